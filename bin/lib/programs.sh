@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# Finds the programs that the other scripts need, and installs those that conda-forge has into a cache.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+cache=${GITOPS_APPLY_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/gitops-apply}
+argocd_version=${ARGOCD_VERSION:-3.4.3}
+
+die() {
+  printf '%s\n' "$@" >&2
+  exit 1
+}
+
+require_java() {
+  local javac=${JAVA_HOME:+$JAVA_HOME/bin/}javac version
+  version=$("$javac" -version 2>&1 | sed -n 's/^javac \([0-9]*\).*/\1/p') || true
+  [[ ${version:-0} -ge 17 ]] ||
+    die "No JDK 17 or later was found." "Install one, then put it on PATH or set JAVA_HOME."
+}
+
+conda_program() {
+  command -v micromamba || command -v mamba || command -v conda ||
+    die "Neither micromamba nor conda was found." \
+      "Install one of them: it fetches Argo CD, Kubernetes and the other servers from conda-forge."
+}
+
+# install_packages NAME OPTION_OR_PACKAGE… keeps one environment per name, made anew when its list changes.
+install_packages() {
+  local prefix=$cache/$1 conda
+  shift
+  [[ $(cat "$prefix/packages" 2>/dev/null) != "$*" ]] || return 0
+  conda=$(conda_program) || exit 1
+  echo "Installing into $prefix: $*" >&2
+  rm -rf "$prefix"
+  mkdir -p "$cache"
+  "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" >&2 ||
+    die "Could not install from conda-forge: $*" "Check the network and the message above, then run this again."
+  echo "$*" >"$prefix/packages"
+}
+
+# Puts a Maven on PATH that Jenkins' parent POM accepts: the user's own if it is 3.9.6 or later.
+require_maven() {
+  local version
+  version=$(mvn --version 2>/dev/null | sed -n 's/.*Apache Maven \([0-9.]*\).*/\1/p') || true
+  if [[ $(printf '3.9.6\n%s\n' "$version" | sort -V | head -n 1) != 3.9.6 ]]; then
+    install_packages maven --no-deps maven=3.9
+    PATH=$cache/maven/opt/maven/bin:$PATH
+  fi
+}
+
+require_servers() {
+  [[ $(uname) == Linux ]] || die "The test servers run on Linux only." "Use a Linux machine, or WSL on Windows."
+  install_packages servers kubernetes-server=1.34.3 kubernetes-client etcd redis-server nginx git curl openssl \
+    socat kustomize kubernetes-helm shellcheck
+  install_packages "argocd-$argocd_version" "argocd-cli=$argocd_version"
+}
+
+# Argo CD's repo server starts git, helm and kustomize by name.
+use_servers() {
+  PATH=$cache/argocd-$argocd_version/bin:$cache/servers/bin:$cache/servers/sbin:$PATH
+}
