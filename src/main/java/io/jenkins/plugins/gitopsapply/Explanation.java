@@ -1,0 +1,35 @@
+package io.jenkins.plugins.gitopsapply;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Why something failed and what to do about it. */
+public record Explanation(String cause, List<String> details, String remedy) implements Serializable {
+    public Explanation {
+        details = List.copyOf(details);
+    }
+
+    public static Explanation of(Throwable thrown) {
+        if (thrown instanceof Failure failure) {
+            return failure.explanation();
+        }
+        List<String> frames = Arrays.stream(thrown.getStackTrace())
+                .limit(5)
+                .map(frame -> "at " + frame)
+                .toList();
+        return new Explanation(
+                "Unexpected error: " + thrown, frames, "This is a fault in GitOps Apply: please report it.");
+    }
+
+    public Explanation map(UnaryOperator<String> change) {
+        return new Explanation(change.apply(cause), details.stream().map(change).toList(), change.apply(remedy));
+    }
+
+    public String text() {
+        return cause + details.stream().map(line -> "\n  " + line).collect(joining()) + "\n" + remedy;
+    }
+}

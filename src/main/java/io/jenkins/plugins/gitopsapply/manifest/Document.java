@@ -1,0 +1,74 @@
+package io.jenkins.plugins.gitopsapply.manifest;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import java.util.List;
+import java.util.Map;
+
+/** One manifest: a tree that checks may tidy in place, and the origin of each of its values. */
+public final class Document {
+    private final Text text;
+    private final ObjectNode tree;
+    private final Map<String, Origin> origins;
+    private final String prefix;
+
+    Document(Text text, ObjectNode tree, Map<String, Origin> origins, String prefix) {
+        this.text = text;
+        this.tree = tree;
+        this.origins = origins;
+        this.prefix = prefix;
+    }
+
+    public ObjectNode tree() {
+        return tree;
+    }
+
+    public String kind() {
+        return Json.text(tree, "/kind");
+    }
+
+    public String name() {
+        return Json.text(tree, "/metadata/name");
+    }
+
+    String title() {
+        return (kind().isEmpty() ? "manifest" : kind()) + (name().isBlank() ? "" : " \"" + name() + "\"");
+    }
+
+    /** The origin of the value at a JSON pointer, or the line of the nearest value that holds it. */
+    public Origin origin(String pointer) {
+        Origin origin = origins.get(prefix + pointer);
+        if (origin != null || pointer.isEmpty()) {
+            return requireNonNullElse(origin, Origin.at(1));
+        }
+        return Origin.at(origin(pointer.substring(0, pointer.lastIndexOf('/'))).line());
+    }
+
+    /** {@code file:line}. */
+    public String location(String pointer) {
+        return text.location(origin(pointer).line());
+    }
+
+    /** The JSON pointers of the values that secret variables went into. */
+    public List<String> secretPointers() {
+        return origins.entrySet().stream()
+                .filter(entry -> entry.getValue().secret() && entry.getKey().startsWith(prefix + "/"))
+                .map(entry -> entry.getKey().substring(prefix.length()))
+                .toList();
+    }
+
+    Document item(int index, ObjectNode item) {
+        return new Document(text, item, origins, prefix + "/items/" + index);
+    }
+
+    /** A JSON pointer as people write it: {@code spec.sources[0].path}. */
+    public static String dotted(String pointer) {
+        return pointer.replaceAll("/(\\d+)(?=/|$)", "[$1]")
+                .replace('/', '.')
+                .replaceFirst("^\\.", "")
+                .replace("~1", "/")
+                .replace("~0", "~");
+    }
+}

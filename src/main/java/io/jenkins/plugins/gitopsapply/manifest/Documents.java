@@ -1,0 +1,113 @@
+package io.jenkins.plugins.gitopsapply.manifest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.reader.ReaderException;
+
+/** Parses YAML or JSON into documents. It only ever builds trees, so no tag can make it create an object. */
+public final class Documents {
+    private static final int DEEPEST = 100;
+    private static final Pattern JSON_ESCAPE = Pattern.compile("\\\\(.)");
+
+    private Documents() {}
+
+    /** The documents of a file that is not a manifest of the user's, such as a kubeconfig. */
+    public static List<Document> parse(Text text) {
+        var problems = new Problems();
+        List<Document> documents = parse(text, Variables.NONE, problems);
+        problems.throwIfAny();
+        return documents;
+    }
+
+    /** Empty documents are passed over, and a list gives its items. */
+    public static List<Document> parse(Text text, Variables variables, Problems problems) {
+        var documents = new ArrayList<Document>();
+        String content = tidy(text.content());
+        var builder = new TreeBuilder(text, variables, problems);
+        try {
+            for (Node node : new Yaml(options()).composeAll(new StringReader(content))) {
+                problems.collect(
+                        () -> builder.document(node).ifPresent(document -> unwrap(document, documents, problems)));
+            }
+        } catch (MarkedYAMLException e) {
+            problems.add(syntax(text, content, e));
+        } catch (ReaderException e) {
+            long line = 1
+                    + content.codePoints()
+                            .takeWhile(c -> c != e.getCodePoint())
+                            .filter(c -> c == '\n')
+                            .count();
+            problems.add(String.format(
+                    Locale.ROOT,
+                    "%s: YAML does not allow the character U+%04X. Remove it.",
+                    text.location((int) line),
+                    e.getCodePoint()));
+        } catch (YAMLException e) {
+            problems.add(text.name() + ": cannot be read as YAML: " + e.getMessage() + ". Simplify the file.");
+        }
+        return documents;
+    }
+
+    private static LoaderOptions options() {
+        var options = new LoaderOptions();
+        options.setCodePointLimit(Integer.MAX_VALUE);
+        options.setNestingDepthLimit(DEEPEST);
+        // What aliases expand to is limited as the tree is built.
+        options.setMaxAliasesForCollections(Integer.MAX_VALUE);
+        return options;
+    }
+
+    /** Files joined with {@code cat} have byte order marks inside. JSON allows tabs and {@code \/}; YAML 1.1 does not. */
+    private static String tidy(String content) {
+        String text = content.indexOf('\uFEFF') < 0 ? content : content.replaceAll("(?m)^\uFEFF", "");
+        String start = text.stripLeading();
+        if (!(start.startsWith("{") || start.startsWith("["))
+                || Json.parse(text).isMissingNode()) {
+            return text;
+        }
+        return JSON_ESCAPE
+                .matcher(text.replace('\t', ' '))
+                .replaceAll(escape -> escape.group(1).equals("/") ? "/" : "$0");
+    }
+
+    private static void unwrap(Document document, List<Document> documents, Problems problems) {
+        JsonNode items = document.tree().path("items");
+        if (!document.kind().endsWith("List") || !(items.isArray() || items.isNull())) {
+            documents.add(document);
+            return;
+        }
+        for (int i = 0; i < items.size(); i++) {
+            if (items.get(i) instanceof ObjectNode item) {
+                unwrap(document.item(i, item), documents, problems);
+            } else {
+                problems.add(
+                        document, "/items/" + i, "this item is not a manifest. Give it a kind, metadata and a spec.");
+            }
+        }
+    }
+
+    /** Leaves out the parser's excerpt of the line, which may hold a secret. */
+    private static String syntax(Text text, String content, MarkedYAMLException e) {
+        int line = e.getProblemMark() == null ? 0 : e.getProblemMark().getLine();
+        String source = content.lines().skip(line).findFirst().orElse("");
+        String remedy = "Check the indentation, quotes and brackets here and just above.";
+        if (source.matches(" *\\t.*")) {
+            remedy = "Indent with spaces, not tabs.";
+        } else if (source.contains("${")) {
+            remedy = "Inside { } or [ ], put a value with ${…} in quotes.";
+        }
+        return text.location(line + 1) + ": not valid YAML: "
+                + String.valueOf(e.getProblem()).strip() + ". " + remedy;
+    }
+}

@@ -1,0 +1,57 @@
+package io.jenkins.plugins.gitopsapply.manifest;
+
+import io.jenkins.plugins.gitopsapply.Failure;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** All that is wrong with the input, so that it can be told at once. Each problem ends with its remedy. */
+public final class Problems {
+    private static final int MOST_SHOWN = 100;
+
+    private final Set<String> found = Collections.synchronizedSet(new LinkedHashSet<>());
+
+    public void add(String problem) {
+        found.add(problem);
+    }
+
+    /** A problem with the value at a JSON pointer. */
+    public void add(Document document, String pointer, String problem) {
+        add(document.location(pointer) + ": " + document.title() + ": " + problem);
+    }
+
+    /** Runs a check, and keeps its failure as a problem. */
+    public void collect(Runnable check) {
+        try {
+            check.run();
+        } catch (Failure e) {
+            add(e.explanation().cause() + " " + e.explanation().remedy());
+        }
+    }
+
+    public boolean isEmpty() {
+        return found.isEmpty();
+    }
+
+    public Optional<Failure> failure() {
+        List<String> all = List.copyOf(found);
+        if (all.size() < 2) {
+            return all.stream()
+                    .findFirst()
+                    .map(only -> new Failure(only, "Nothing was written. Mend this and run again."));
+        }
+        String shown = all.size() > MOST_SHOWN ? "; the first " + MOST_SHOWN + " are:" : ":";
+        return Optional.of(new Failure(
+                "The input has " + all.size() + " problems" + shown,
+                all.subList(0, Math.min(MOST_SHOWN, all.size())),
+                "Nothing was written. Mend these and run again."));
+    }
+
+    public void throwIfAny() {
+        failure().ifPresent(failure -> {
+            throw failure;
+        });
+    }
+}

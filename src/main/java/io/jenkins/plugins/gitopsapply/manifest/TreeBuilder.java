@@ -1,0 +1,161 @@
+package io.jenkins.plugins.gitopsapply.manifest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+
+/** Builds the trees of one text from YAML nodes: expands aliases, merge keys and variables, and notes origins. */
+final class TreeBuilder {
+    private static final int MOST_VALUES = 500_000;
+    private static final long MOST_CHARACTERS = 64L << 20;
+    private static final int DEEPEST = 200;
+    private static final Set<Tag> TYPED = Set.of(Tag.INT, Tag.FLOAT, Tag.BOOL, Tag.NULL);
+
+    private final Text text;
+    private final Variables variables;
+    private final Problems problems;
+    private Map<String, Origin> origins = new HashMap<>();
+    private int values;
+    private long characters;
+
+    TreeBuilder(Text text, Variables variables, Problems problems) {
+        this.text = text;
+        this.variables = variables;
+        this.problems = problems;
+    }
+
+    Optional<Document> document(Node root) {
+        origins = new HashMap<>();
+        JsonNode tree = build(root, "", line(root), 0);
+        if (tree.isArray()) {
+            // What `argocd app list -o json` prints.
+            origins = new HashMap<>();
+            tree = Json.object().put("kind", "List").set("items", build(root, "/items", line(root), 0));
+        }
+        if (tree instanceof ObjectNode object) {
+            return Optional.of(new Document(text, object, origins, ""));
+        }
+        if (!tree.isNull()) {
+            problem(root, "this is a single value, not a manifest. Give a mapping with kind, metadata and spec.");
+        }
+        return Optional.empty();
+    }
+
+    private JsonNode build(Node node, String pointer, int line, int depth) {
+        spend(node, depth, pointer.length());
+        if (node instanceof ScalarNode scalar) {
+            return scalar(scalar, pointer, line);
+        }
+        origins.put(pointer, Origin.at(line));
+        if (node instanceof SequenceNode sequence) {
+            ArrayNode array = Json.array();
+            sequence.getValue()
+                    .forEach(item -> array.add(build(item, pointer + "/" + array.size(), line(item), depth + 1)));
+            return array;
+        }
+        ObjectNode object = Json.object();
+        entries((MappingNode) node, depth)
+                .forEach((key, entry) -> object.set(
+                        key,
+                        build(entry.getValueNode(), Json.pointer(pointer, key), line(entry.getKeyNode()), depth + 1)));
+        return object;
+    }
+
+    private void spend(Node node, int depth, int length) {
+        values++;
+        characters +=
+                length + (node instanceof ScalarNode scalar ? scalar.getValue().length() : 0);
+        if (depth > DEEPEST || values > MOST_VALUES || characters > MOST_CHARACTERS) {
+            throw new Failure(
+                    text.location(line(node)) + ": the file expands to over " + MOST_VALUES + " values, "
+                            + (MOST_CHARACTERS >> 20) + " MiB or " + DEEPEST + " levels.",
+                    "Split it, and check for an alias that refers to itself or to other aliases.");
+        }
+    }
+
+    /** A mapping's own keys beat merged ones, and earlier merged ones beat later ones. */
+    private Map<String, NodeTuple> entries(MappingNode mapping, int depth) {
+        spend(mapping, depth, 0);
+        var entries = new LinkedHashMap<String, NodeTuple>();
+        var merged = new ArrayList<Node>();
+        for (NodeTuple entry : mapping.getValue()) {
+            if (!(entry.getKeyNode() instanceof ScalarNode key)) {
+                problem(entry.getKeyNode(), "a key must be text. Put a value that starts with {{ in quotes.");
+            } else if (key.getTag().equals(Tag.MERGE)) {
+                merged.addAll(
+                        entry.getValueNode() instanceof SequenceNode list
+                                ? list.getValue()
+                                : List.of(entry.getValueNode()));
+            } else {
+                add(key, entry, entries);
+            }
+        }
+        for (Node source : merged) {
+            if (source instanceof MappingNode other) {
+                entries(other, depth + 1).forEach(entries::putIfAbsent);
+            } else {
+                problem(source, "<< can only merge mappings. Point it at an anchor on a mapping.");
+            }
+        }
+        return entries;
+    }
+
+    private void add(ScalarNode key, NodeTuple entry, Map<String, NodeTuple> entries) {
+        if (variables.usedIn(key.getValue())) {
+            problem(key, "the key " + key.getValue() + " uses a variable, but only values can. Write the key out.");
+        }
+        NodeTuple first = entries.putIfAbsent(key.getValue(), entry);
+        if (first != null) {
+            problem(
+                    key,
+                    "duplicate key \"" + key.getValue() + "\", first on line " + line(first.getKeyNode())
+                            + ". Remove one, or put --- between two manifests.");
+        }
+    }
+
+    private JsonNode scalar(ScalarNode scalar, String pointer, int line) {
+        String written = scalar.getValue();
+        boolean substituted = variables.usedIn(written);
+        String value = substituted ? variables.expand(written) : written;
+        origins.put(pointer, new Origin(line, value, substituted, substituted && variables.secretUsedIn(written)));
+        if (!scalar.getTag().startsWith(Tag.PREFIX)) {
+            problem(
+                    scalar,
+                    "the tag " + scalar.getTag() + " is not supported. Put a value that starts with ! in quotes.");
+        }
+        // A scalar spans more than its value where a tag or an anchor comes first; only then can !!str be explicit.
+        boolean plainText =
+                scalar.isPlain() && !substituted && !(scalar.getTag().equals(Tag.STR) && isTagged(scalar));
+        return plainText || TYPED.contains(scalar.getTag()) ? PlainScalar.meaning(value) : TextNode.valueOf(value);
+    }
+
+    private static boolean isTagged(ScalarNode scalar) {
+        int anchor = scalar.getAnchor() == null ? 0 : scalar.getAnchor().length() + "& ".length();
+        return scalar.getEndMark().getIndex() - scalar.getStartMark().getIndex()
+                >= anchor + "!!str ".length() + scalar.getValue().length();
+    }
+
+    private void problem(Node node, String message) {
+        problems.add(text.location(line(node)) + ": " + message);
+    }
+
+    private static int line(Node node) {
+        return node.getStartMark().getLine() + 1;
+    }
+}

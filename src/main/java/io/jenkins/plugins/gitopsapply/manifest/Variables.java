@@ -1,0 +1,64 @@
+package io.jenkins.plugins.gitopsapply.manifest;
+
+import io.jenkins.plugins.gitopsapply.Failure;
+import java.io.Serializable;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The values that replace {@code ${NAME}}. Names that are not given are left alone, for Argo CD has its own. */
+public record Variables(Map<String, String> plain, Map<String, String> secret) implements Serializable {
+    public static final Variables NONE = new Variables(Map.of(), Map.of());
+
+    private static final String NAME = "[A-Za-z_][A-Za-z0-9_]*";
+    private static final Pattern REFERENCE = Pattern.compile("\\$\\{(" + NAME + ")}");
+
+    public Variables {
+        plain = Map.copyOf(plain);
+        secret = Map.copyOf(secret);
+        plain.forEach(Variables::check);
+        secret.forEach(Variables::check);
+        for (String name : plain.keySet()) {
+            if (secret.containsKey(name)) {
+                throw new Failure("The variable " + name + " is given both as plain and as secret.", "Give it once.");
+            }
+        }
+    }
+
+    private static void check(String name, String value) {
+        if (!name.matches(NAME)) {
+            throw new Failure("\"" + name + "\" cannot name a variable.", "Use letters, digits and underscores.");
+        }
+        if (value.isBlank()) {
+            throw new Failure("The variable " + name + " is blank.", "Check where its value comes from.");
+        }
+    }
+
+    boolean usedIn(String text) {
+        return names(text).anyMatch(name -> plain.containsKey(name) || secret.containsKey(name));
+    }
+
+    boolean secretUsedIn(String text) {
+        return names(text).anyMatch(secret::containsKey);
+    }
+
+    private static Stream<String> names(String text) {
+        return text.contains("${")
+                ? REFERENCE.matcher(text).results().map(reference -> reference.group(1))
+                : Stream.empty();
+    }
+
+    /** Replaces in one pass, so a value that looks like a reference stays as it is. */
+    String expand(String text) {
+        return REFERENCE
+                .matcher(text)
+                .replaceAll(reference -> Matcher.quoteReplacement(plain.getOrDefault(
+                        reference.group(1), secret.getOrDefault(reference.group(1), reference.group()))));
+    }
+
+    @Override
+    public String toString() {
+        return "Variables" + plain.keySet() + secret.keySet();
+    }
+}

@@ -1,0 +1,80 @@
+package io.jenkins.plugins.gitopsapply.net;
+
+import io.jenkins.plugins.gitopsapply.Failure;
+import java.io.Serializable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a server is and how to get there.
+ *
+ * @param url scheme, host, port and root path, with no slash at the end
+ * @param headers sent with every request; their values count as secrets
+ */
+public record Endpoint(
+        String url,
+        Tls tls,
+        Map<String, String> headers,
+        @Nullable HttpProxy proxy) implements Serializable {
+    public Endpoint {
+        url = normalise(url);
+        headers = Map.copyOf(headers);
+        headers.forEach(Endpoint::checkHeader);
+    }
+
+    /** Accepts a URL, or {@code host:port} for HTTPS. */
+    public static String normalise(String address) {
+        String text = address.strip();
+        HttpUrl url = HttpUrl.parse(text.contains("://") ? text : "https://" + text);
+        if (text.contains("@")) {
+            throw new Failure("The server's URL holds a user name or password.", "Give those as credentials instead.");
+        }
+        if (url == null || url.query() != null || url.fragment() != null) {
+            throw new Failure(
+                    "\"" + text + "\" is not a server's address.", "Write it as https://HOST[:PORT][/ROOT-PATH].");
+        }
+        return url.toString().replaceAll("/+$", "");
+    }
+
+    /** Headers from lines of the form {@code Name: value}. */
+    public static Map<String, String> parseHeaders(List<String> lines) {
+        var headers = new LinkedHashMap<String, String>();
+        for (String line : lines) {
+            int colon = line.indexOf(':');
+            if (colon > 0) {
+                headers.put(
+                        line.substring(0, colon).strip(),
+                        line.substring(colon + 1).strip());
+            } else if (!line.isBlank()) {
+                throw new Failure("An extra header has no name.", "Write each as \"Name: value\".");
+            }
+        }
+        headers.forEach(Endpoint::checkHeader);
+        return headers;
+    }
+
+    private static void checkHeader(String name, String value) {
+        if (!name.matches("[\\w!#$%&'*+.^`|~-]+") || !value.matches("[\\t\\x20-\\x7e]*")) {
+            throw new Failure(
+                    "An extra header holds a character that HTTP does not allow.",
+                    "Use one line of ASCII for each header, with no space in its name.");
+        }
+    }
+
+    /** The values that must never be shown. */
+    public List<String> secrets() {
+        return Stream.concat(headers.values().stream(), Stream.of(tls.key(), proxy == null ? null : proxy.password()))
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    @Override
+    public String toString() {
+        return url;
+    }
+}

@@ -1,0 +1,175 @@
+package io.jenkins.plugins.gitopsapply.net;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.jenkins.plugins.gitopsapply.Failure;
+import java.io.IOException;
+import java.net.Proxy;
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import javax.net.ssl.X509TrustManager;
+import okhttp3.Authenticator;
+import okhttp3.Call;
+import okhttp3.ConnectionPool;
+import okhttp3.ConnectionSpec;
+import okhttp3.HttpUrl;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.Protocol;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import okhttp3.ResponseBody;
+import okio.BufferedSink;
+import okio.BufferedSource;
+import org.jspecify.annotations.Nullable;
+
+/** Single requests to one endpoint, each within the deadline. All endpoints share one pool of connections. */
+public final class Http {
+    private static final long LARGEST_REPLY = 256L << 20;
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+    private static final ConnectionPool POOL = new ConnectionPool(16, 30, TimeUnit.SECONDS);
+    private static final Cache<Endpoint, OkHttpClient> CLIENTS = new Cache<>(Duration.ofMinutes(30));
+
+    private final Endpoint endpoint;
+    private final Deadline deadline;
+    private final HttpUrl root;
+    private final @Nullable HttpProxy proxy;
+    private final OkHttpClient client;
+
+    public Http(Endpoint endpoint, Deadline deadline) {
+        this.endpoint = endpoint;
+        this.deadline = deadline;
+        this.root = HttpUrl.get(endpoint.url());
+        HttpProxy configured = endpoint.proxy();
+        this.proxy = configured != null && configured.serves(root.host()) ? configured : null;
+        this.client = CLIENTS.get(endpoint, this::newClient);
+    }
+
+    private OkHttpClient newClient() {
+        var builder = new OkHttpClient.Builder()
+                .connectionPool(POOL)
+                // With HTTP/2, a retry would go down the same stalled connection.
+                .protocols(List.of(Protocol.HTTP_1_1))
+                // A redirect could carry credentials to another host.
+                .followRedirects(false)
+                .connectTimeout(CONNECT_TIMEOUT)
+                .readTimeout(Duration.ZERO)
+                .writeTimeout(Duration.ZERO)
+                .proxy(proxy == null ? Proxy.NO_PROXY : proxy.address())
+                .proxyAuthenticator(proxyAuthenticator());
+        if (!root.isHttps()) {
+            // Spares loading the JVM's trusted certificates.
+            return builder.connectionSpecs(List.of(ConnectionSpec.CLEARTEXT)).build();
+        }
+        X509TrustManager trust = endpoint.tls().trustManager();
+        builder.sslSocketFactory(endpoint.tls().context(trust).getSocketFactory(), trust);
+        if (endpoint.tls().insecure()) {
+            builder.hostnameVerifier((host, session) -> true);
+        }
+        return builder.build();
+    }
+
+    private Authenticator proxyAuthenticator() {
+        Optional<String> authorization = proxyAuthorization();
+        return (route, response) -> authorization
+                .filter(value -> response.request().header("Proxy-Authorization") == null)
+                .map(value -> response.request()
+                        .newBuilder()
+                        .header("Proxy-Authorization", value)
+                        .build())
+                .orElse(null);
+    }
+
+    private Optional<String> proxyAuthorization() {
+        return proxy == null ? Optional.empty() : proxy.authorization();
+    }
+
+    /** The URL of a path below the root. Each segment is escaped, so a name can never become a path. */
+    public HttpUrl.Builder url(String... segments) {
+        HttpUrl.Builder url = root.newBuilder();
+        for (String segment : segments) {
+            url.addEncodedPathSegment(URLEncoder.encode(segment, UTF_8).replace("+", "%20"));
+        }
+        return url;
+    }
+
+    /** A body that OkHttp will not send twice on its own, with exactly this content type. */
+    public static RequestBody body(String contentType, String text) {
+        return new OneShotBody(MediaType.get(contentType), text);
+    }
+
+    /**
+     * Sends the request once. Any answer is returned, whatever its status.
+     *
+     * @throws Failure with a diagnosis, if there is no whole answer within {@code patience}
+     */
+    public Reply send(Request.Builder builder, Duration patience) {
+        builder.header("User-Agent", "gitops-apply");
+        endpoint.headers().forEach(builder::header);
+        if (!root.isHttps()) {
+            proxyAuthorization().ifPresent(value -> builder.header("Proxy-Authorization", value));
+        }
+        Request request = builder.build();
+        String what =
+                request.method() + " " + request.url().newBuilder().query(null).build();
+        Call call = client.newCall(request);
+        try {
+            return deadline.call("no answer to " + what, patience, () -> read(call));
+        } catch (TimeoutException e) {
+            throw Diagnosis.silence(what, patience);
+        } catch (IOException e) {
+            throw Diagnosis.of(e, root, proxy);
+        } finally {
+            call.cancel();
+        }
+    }
+
+    private Reply read(Call call) throws IOException {
+        try (Response response = call.execute();
+                ResponseBody body = requireNonNull(response.body());
+                BufferedSource source = body.source()) {
+            if (source.request(LARGEST_REPLY + 1)) {
+                throw new Failure(
+                        endpoint.url() + " sent an answer of over " + (LARGEST_REPLY >> 20) + " MiB.",
+                        "Check that the address is right, or work on fewer objects at a time.");
+            }
+            return new Reply(response.code(), response.headers(), source.readByteArray());
+        }
+    }
+
+    private static final class OneShotBody extends RequestBody {
+        private final MediaType type;
+        private final byte[] bytes;
+
+        OneShotBody(MediaType type, String text) {
+            this.type = type;
+            this.bytes = text.getBytes(UTF_8);
+        }
+
+        @Override
+        public MediaType contentType() {
+            return type;
+        }
+
+        @Override
+        public long contentLength() {
+            return bytes.length;
+        }
+
+        @Override
+        public boolean isOneShot() {
+            return true;
+        }
+
+        @Override
+        public void writeTo(BufferedSink sink) throws IOException {
+            sink.write(bytes);
+        }
+    }
+}

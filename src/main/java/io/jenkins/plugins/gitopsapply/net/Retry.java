@@ -1,0 +1,42 @@
+package io.jenkins.plugins.gitopsapply.net;
+
+import io.jenkins.plugins.gitopsapply.Failure;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Repeats an attempt after transient failures, with growing, jittered pauses, until the deadline. */
+public record Retry(Deadline deadline, Consumer<String> status) {
+    private static final long FIRST_PAUSE_MILLIS = 100;
+    private static final long LONGEST_PAUSE_MILLIS = 3_000;
+
+    /** An attempt that writes must begin by reading, since an unanswered write may have been carried out. */
+    public <T> T call(Supplier<T> attempt) {
+        Failure last = null;
+        for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MILLIS)) {
+            try {
+                return attempt.get();
+            } catch (Deadline.TimedOut e) {
+                throw last == null ? e : deadline.timedOut(last.explanation());
+            } catch (Failure e) {
+                if (!e.isTransient()) {
+                    throw e;
+                }
+                last = e;
+            }
+            status.accept("Retrying: " + last.explanation().cause());
+            deadline.sleep(Duration.ofMillis(ThreadLocalRandom.current().nextLong(pause / 2, pause)));
+            if (deadline.expired()) {
+                throw deadline.timedOut(last.explanation());
+            }
+        }
+    }
+
+    public void run(Runnable attempt) {
+        call(() -> {
+            attempt.run();
+            return true;
+        });
+    }
+}

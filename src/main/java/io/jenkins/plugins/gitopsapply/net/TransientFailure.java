@@ -1,0 +1,17 @@
+package io.jenkins.plugins.gitopsapply.net;
+
+import io.jenkins.plugins.gitopsapply.Failure;
+
+/** A failure that may pass. If it was a write that failed, the server may still have acted on it. */
+public class TransientFailure extends Failure {
+    private static final long serialVersionUID = 1;
+
+    public TransientFailure(String cause, String remedy) {
+        super(cause, remedy);
+    }
+
+    @Override
+    public boolean isTransient() {
+        return true;
+    }
+}

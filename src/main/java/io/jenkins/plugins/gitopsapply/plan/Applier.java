@@ -1,0 +1,59 @@
+package io.jenkins.plugins.gitopsapply.plan;
+
+import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.net.Parallel;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** Carries out a plan's writes in order, and knows at every moment what has become of each change. */
+public final class Applier {
+    private final Plan plan;
+    private final List<Write> writes;
+    private final Map<Subject, Integer> writesLeft = new ConcurrentHashMap<>();
+    private final Set<Subject> attempted = ConcurrentHashMap.newKeySet();
+
+    public Applier(Plan plan, List<Write> writes) {
+        this.plan = plan;
+        this.writes = List.copyOf(writes);
+        writes.forEach(write -> write.subjects().forEach(subject -> writesLeft.merge(subject, 1, Integer::sum)));
+    }
+
+    /** Stops at the first failure, and throws it. */
+    public void apply(Deadline deadline, Consumer<Change> done) {
+        Map<Subject, Change> changes = new HashMap<>();
+        plan.changes().forEach(change -> changes.put(change.subject(), change));
+        var stages = writes.stream().collect(Collectors.groupingBy(Write::stage, TreeMap::new, Collectors.toList()));
+        stages.values()
+                .forEach(stage -> Parallel.forEach(stage, write -> {
+                    deadline.check("not everything was written");
+                    attempted.addAll(write.subjects());
+                    write.action().run();
+                    for (Subject subject : write.subjects()) {
+                        if (writesLeft.merge(subject, -1, Integer::sum) == 0) {
+                            Optional.ofNullable(changes.get(subject)).ifPresent(done);
+                        }
+                    }
+                }));
+    }
+
+    /** The changes with their status. A sync is not reached until its wait says otherwise. */
+    public List<Change> changes() {
+        return plan.changes().stream()
+                .map(change -> change.withStatus(status(change)))
+                .toList();
+    }
+
+    private Change.Status status(Change change) {
+        if (writesLeft.getOrDefault(change.subject(), 0) > 0) {
+            return attempted.contains(change.subject()) ? Change.Status.FAILED : Change.Status.NOT_REACHED;
+        }
+        return change.action() == Change.Action.SYNC ? Change.Status.NOT_REACHED : Change.Status.DONE;
+    }
+}

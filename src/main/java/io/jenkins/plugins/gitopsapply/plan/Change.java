@@ -1,0 +1,98 @@
+package io.jenkins.plugins.gitopsapply.plan;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an apply would do to one object. Nothing in it is secret.
+ *
+ * @param namespace null where the kind has none, or it is the server's own
+ * @param status null in a plan
+ * @param diff the hunks of a unified diff
+ * @param revision the commit to be synced, where it is known
+ * @param notes consequences that the diff does not show
+ * @param url the object's page on its server
+ */
+public record Change(
+        String kind,
+        String name,
+        @Nullable String namespace,
+        Action action,
+        @Nullable Status status,
+        List<Field> fields,
+        String diff,
+        @Nullable String revision,
+        List<String> notes,
+        @Nullable String url) {
+
+    public Change {
+        fields = List.copyOf(fields);
+        notes = List.copyOf(notes);
+    }
+
+    public static Change of(Subject subject, Action action, Comparison comparison) {
+        return new Change(
+                subject.kind(),
+                subject.name(),
+                subject.namespace(),
+                action,
+                null,
+                comparison.fields(),
+                comparison.diff(),
+                null,
+                List.of(),
+                null);
+    }
+
+    public Subject subject() {
+        return new Subject(kind, name, namespace);
+    }
+
+    public Change withAction(Action value) {
+        return new Change(kind, name, namespace, value, status, fields, diff, revision, notes, url);
+    }
+
+    public Change withStatus(Status value) {
+        return new Change(kind, name, namespace, action, value, fields, diff, revision, notes, url);
+    }
+
+    public Change withRevision(@Nullable String value) {
+        return new Change(kind, name, namespace, action, status, fields, diff, value, notes, url);
+    }
+
+    public Change withNotes(List<String> more) {
+        List<String> all = Stream.concat(notes.stream(), more.stream()).toList();
+        return new Change(kind, name, namespace, action, status, fields, diff, revision, all, url);
+    }
+
+    public Change withUrl(@Nullable String value) {
+        return new Change(kind, name, namespace, action, status, fields, diff, revision, notes, value);
+    }
+
+    public enum Action {
+        CREATE,
+        UPDATE,
+        DELETE,
+        SYNC,
+        NONE;
+
+        @JsonValue
+        public String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public enum Status {
+        DONE,
+        FAILED,
+        NOT_REACHED;
+
+        @JsonValue
+        public String word() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
+}

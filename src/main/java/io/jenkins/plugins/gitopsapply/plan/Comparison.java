@@ -1,0 +1,102 @@
+package io.jenkins.plugins.gitopsapply.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.difflib.DiffUtils;
+import com.github.difflib.UnifiedDiffUtils;
+import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
+import com.github.difflib.patch.Patch;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.manifest.YamlText;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** How two versions of an object differ, with secrets masked: as fields, and as the hunks of a unified diff. */
+public record Comparison(List<Field> fields, String diff) {
+    public static final Comparison SAME = new Comparison(List.of(), "");
+
+    private static final String CHANGED_MASK = "(masked, changed)";
+    private static final int CONTEXT_LINES = 3;
+
+    public Comparison {
+        fields = List.copyOf(fields);
+    }
+
+    /**
+     * Compares trees that are already normalised. An object that does not exist is a missing node.
+     *
+     * @param secretPaths {@link Leaves} of {@code before} that may hold secrets whose values this run does not know
+     */
+    public static Comparison of(JsonNode before, JsonNode after, Secrets secrets, Set<String> secretPaths) {
+        if (before.equals(after)) {
+            return SAME;
+        }
+        Map<String, JsonNode> oldLeaves = Leaves.of(before);
+        Map<String, JsonNode> newLeaves = Leaves.of(after);
+        Set<String> replaced = new HashSet<>(secretPaths);
+        replaced.removeIf(path -> Objects.equals(oldLeaves.get(path), newLeaves.get(path)));
+        Set<String> hiddenBefore = new HashSet<>();
+        JsonNode shownBefore = new Redaction(secrets, replaced, value -> {
+                    hiddenBefore.add(value);
+                    return Secrets.MASK;
+                })
+                .apply(before);
+        JsonNode shownAfter = new Redaction(
+                        secrets,
+                        Set.of(),
+                        value -> before.isMissingNode() || hiddenBefore.contains(value) ? Secrets.MASK : CHANGED_MASK)
+                .apply(after);
+
+        var fields = new ArrayList<Field>();
+        for (TreeDiff.Difference difference : TreeDiff.of(before, after)) {
+            if (difference.before(shownBefore).equals(difference.after(shownAfter))) {
+                markChanged(shownAfter, difference.path());
+            }
+            fields.add(new Field(
+                    difference.path(), orNull(difference.before(shownBefore)), orNull(difference.after(shownAfter))));
+        }
+        return new Comparison(
+                fields, hunks(YamlText.of(Json.sorted(shownBefore)), YamlText.of(Json.sorted(shownAfter))));
+    }
+
+    /** Compares texts that hold no secret. One that does not exist is empty. */
+    public static Comparison ofText(String before, String after) {
+        return before.equals(after) ? SAME : new Comparison(List.of(), hunks(before, after));
+    }
+
+    public boolean differs() {
+        return !equals(SAME);
+    }
+
+    /** Secrets that only trade places would otherwise look unchanged. */
+    private static void markChanged(JsonNode tree, String path) {
+        JsonPointer pointer = JsonPointer.compile(path);
+        String marked = tree.at(pointer).asText().replace(Secrets.MASK, CHANGED_MASK);
+        JsonNode parent = tree.at(pointer.head());
+        if (parent instanceof ObjectNode object) {
+            object.put(pointer.last().getMatchingProperty(), marked);
+        } else if (parent instanceof ArrayNode array) {
+            array.set(pointer.last().getMatchingIndex(), marked);
+        }
+    }
+
+    private static JsonNode orNull(JsonNode node) {
+        return node.isMissingNode() ? NullNode.getInstance() : node;
+    }
+
+    private static String hunks(String before, String after) {
+        List<String> old = before.lines().toList();
+        Patch<String> patch = DiffUtils.diff(old, after.lines().toList(), new MyersDiffWithLinearSpace<>());
+        List<String> lines = UnifiedDiffUtils.generateUnifiedDiff("", "", old, patch, CONTEXT_LINES);
+        return lines.stream().skip(2).map(line -> line + "\n").collect(joining());
+    }
+}

@@ -1,0 +1,35 @@
+package io.jenkins.plugins.gitopsapply.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Names each scalar of a tree by a path that picks list items by name, so that it outlasts a reordering. */
+public final class Leaves {
+    private Leaves() {}
+
+    public static Map<String, JsonNode> of(JsonNode tree) {
+        var leaves = new LinkedHashMap<String, JsonNode>();
+        collect(tree, "", leaves);
+        return leaves;
+    }
+
+    private static void collect(JsonNode node, String path, Map<String, JsonNode> leaves) {
+        if (node.isObject()) {
+            node.properties().forEach(entry -> collect(entry.getValue(), Json.pointer(path, entry.getKey()), leaves));
+        } else if (node.isArray()) {
+            for (int i = 0; i < node.size(); i++) {
+                collect(node.get(i), item(path, i, node.get(i)), leaves);
+            }
+        } else {
+            leaves.put(path, node);
+        }
+    }
+
+    static String item(String list, int index, JsonNode item) {
+        return item.path("name").isTextual()
+                ? list + "[name=" + item.path("name").asText() + "]"
+                : list + "/" + index;
+    }
+}

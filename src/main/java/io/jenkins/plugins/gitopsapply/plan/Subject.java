@@ -1,0 +1,15 @@
+package io.jenkins.plugins.gitopsapply.plan;
+
+import org.jspecify.annotations.Nullable;
+
+/** The identity of an object. */
+public record Subject(String kind, String name, @Nullable String namespace) {
+    public String qualifiedName() {
+        return namespace == null ? name : namespace + "/" + name;
+    }
+
+    @Override
+    public String toString() {
+        return kind + " \"" + qualifiedName() + "\"";
+    }
+}

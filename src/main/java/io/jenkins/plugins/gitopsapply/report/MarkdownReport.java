@@ -1,0 +1,73 @@
+package io.jenkins.plugins.gitopsapply.report;
+
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** A report as Markdown, short enough for a pull-request comment. */
+public final class MarkdownReport {
+    /** GitHub takes 65,536 characters; the rest is room for the caller's own words. */
+    private static final int LONGEST = 60_000;
+
+    private static final int LONGEST_BLOCK = 12_000;
+
+    private MarkdownReport() {}
+
+    public static String of(Report report) {
+        var text = new StringBuilder("### " + code(report.title()) + "\n\n**" + report.summary() + "**");
+        Optional.ofNullable(report.target())
+                .ifPresent(target -> text.append(" on ").append(code(target)));
+        text.append("\n\n");
+        Optional.ofNullable(report.error()).ifPresent(error -> text.append(block("text", error.text())));
+        int omitted = 0;
+        for (Change change : report.effective()) {
+            String section = section(change);
+            if (text.length() + section.length() <= LONGEST) {
+                text.append(section);
+            } else {
+                omitted++;
+            }
+        }
+        if (omitted > 0) {
+            text.append("**")
+                    .append(omitted)
+                    .append(" more changes are left out here.** `report.diff` has them all.\n\n");
+        }
+        Optional.ofNullable(report.digest())
+                .ifPresent(
+                        digest -> text.append("Digest: ").append(code(digest)).append('\n'));
+        return TextReport.printable(text.toString());
+    }
+
+    private static String section(Change change) {
+        return "#### " + code(TextReport.heading(change)) + "\n\n"
+                + (change.diff().isEmpty() ? "" : block("diff", change.diff()))
+                + (change.notes().isEmpty() ? "" : block("text", String.join("\n", change.notes())));
+    }
+
+    /** Inside a code span or block, no text can become markup, a link or a mention. */
+    private static String code(String text) {
+        String fence = fence(text, 1);
+        String padding = fence.length() > 1 ? " " : "";
+        return fence + padding + text.replaceAll("\\R", " ") + padding + fence;
+    }
+
+    private static String block(String language, String text) {
+        String shown =
+                text.length() <= LONGEST_BLOCK ? text : text.substring(0, text.lastIndexOf('\n', LONGEST_BLOCK) + 1);
+        long cut = text.lines().count() - shown.lines().count();
+        String fence = fence(shown, 3);
+        return fence + language + "\n" + shown.stripTrailing() + "\n" + fence + "\n\n"
+                + (cut == 0 ? "" : cut + " more lines are left out here; `report.diff` has them.\n\n");
+    }
+
+    private static String fence(String text, int shortest) {
+        int longestRun = Pattern.compile("`+")
+                .matcher(text)
+                .results()
+                .mapToInt(run -> run.group().length())
+                .max()
+                .orElse(0);
+        return "`".repeat(Math.max(shortest, longestRun + 1));
+    }
+}

@@ -1,0 +1,54 @@
+package io.jenkins.plugins.gitopsapply.report;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the wait for one object stands.
+ *
+ * @param summary continues a sentence that starts with the subject: "is Synced at 4f2a91c but Progressing"
+ * @param details the resources that are not ready, and why
+ * @param remedy what to do if it ends like this
+ * @param revision the commit that is being waited for
+ */
+public record Progress(
+        Subject subject,
+        State state,
+        String summary,
+        List<String> details,
+        String remedy,
+        @Nullable String revision) {
+    public Progress {
+        details = List.copyOf(details);
+    }
+
+    public Explanation explanation() {
+        return new Explanation(subject + " " + summary + (summary.endsWith(".") ? "" : "."), details, remedy);
+    }
+
+    public Progress map(UnaryOperator<String> change) {
+        return new Progress(
+                subject,
+                state,
+                change.apply(summary),
+                details.stream().map(change).toList(),
+                change.apply(remedy),
+                revision);
+    }
+
+    public enum State {
+        WAITING,
+        READY,
+        FAILED;
+
+        @JsonValue
+        public String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+}

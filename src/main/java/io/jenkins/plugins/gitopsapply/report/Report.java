@@ -1,0 +1,148 @@
+package io.jenkins.plugins.gitopsapply.report;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Plan;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything about a run, with nothing secret in it. Its JSON is a public format: keys may be added, never changed.
+ *
+ * @param target null, like the digest, where the run failed before it had a plan
+ */
+public record Report(
+        int formatVersion,
+        Action action,
+        @Nullable String label,
+        Outcome outcome,
+        @Nullable Explanation error,
+        @Nullable String target,
+        boolean changed,
+        @Nullable String digest,
+        List<Change> changes,
+        List<Progress> waits,
+        List<Event> timeline) {
+
+    private static final int FORMAT_VERSION = 1;
+    private static final int MOST_EVENTS = 500;
+
+    public Report {
+        changes = List.copyOf(changes);
+        waits = List.copyOf(waits);
+        timeline = List.copyOf(timeline);
+    }
+
+    public static Report started(Action action, @Nullable String label) {
+        return new Report(
+                FORMAT_VERSION,
+                action,
+                label,
+                Outcome.RUNNING,
+                null,
+                null,
+                false,
+                null,
+                List.of(),
+                List.of(),
+                List.of());
+    }
+
+    public Report withPlan(Plan plan) {
+        return new Report(
+                formatVersion,
+                action,
+                label,
+                outcome,
+                error,
+                plan.target(),
+                plan.changed(),
+                plan.digest(),
+                plan.changes(),
+                waits,
+                timeline);
+    }
+
+    public Report withChanges(List<Change> value) {
+        return new Report(
+                formatVersion, action, label, outcome, error, target, changed, digest, value, waits, timeline);
+    }
+
+    /** Takes in the latest of each wait. It gives its change the commit, and decides whether a sync was done. */
+    public Report withProgress(List<Progress> latest) {
+        var bySubject = new LinkedHashMap<Subject, Progress>();
+        Stream.concat(waits.stream(), latest.stream()).forEach(progress -> bySubject.put(progress.subject(), progress));
+        List<Change> settled = changes.stream()
+                .map(change -> settle(change, bySubject.get(change.subject())))
+                .toList();
+        return new Report(
+                formatVersion,
+                action,
+                label,
+                outcome,
+                error,
+                target,
+                changed,
+                digest,
+                settled,
+                List.copyOf(bySubject.values()),
+                timeline);
+    }
+
+    private static Change settle(Change change, @Nullable Progress progress) {
+        if (progress == null) {
+            return change;
+        }
+        Change located = progress.revision() == null ? change : change.withRevision(progress.revision());
+        if (change.action() != Change.Action.SYNC || progress.state() == Progress.State.WAITING) {
+            return located;
+        }
+        return located.withStatus(progress.state() == Progress.State.READY ? Change.Status.DONE : Change.Status.FAILED);
+    }
+
+    /** Adds to the timeline, of which the end is kept. */
+    public Report withEvents(List<Event> more) {
+        List<Event> all = Stream.concat(timeline.stream(), more.stream())
+                .skip(Math.max(0, timeline.size() + more.size() - MOST_EVENTS))
+                .toList();
+        return new Report(formatVersion, action, label, outcome, error, target, changed, digest, changes, waits, all);
+    }
+
+    public Report ended(Outcome how, @Nullable Explanation why) {
+        return new Report(formatVersion, action, label, how, why, target, changed, digest, changes, waits, timeline);
+    }
+
+    /** The changes that do something. */
+    public List<Change> effective() {
+        return changes.stream()
+                .filter(change -> change.action() != Change.Action.NONE)
+                .toList();
+    }
+
+    /** Such as "2 to create, 1 to update". */
+    @JsonProperty(access = JsonProperty.Access.READ_ONLY)
+    public String summary() {
+        if (digest == null) {
+            return "no plan";
+        }
+        var counts = effective().stream()
+                .collect(Collectors.groupingBy(Change::action, TreeMap::new, Collectors.counting()));
+        String summary = counts.entrySet().stream()
+                .map(count -> count.getValue() + " to " + count.getKey().word())
+                .collect(joining(", "));
+        return summary.isEmpty() ? "no changes" : summary;
+    }
+
+    /** Such as "web: apply succeeded". */
+    public String title() {
+        return (label == null ? "" : label + ": ") + action.word() + " " + outcome.word();
+    }
+}

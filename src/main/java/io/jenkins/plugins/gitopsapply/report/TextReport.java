@@ -1,0 +1,98 @@
+package io.jenkins.plugins.gitopsapply.report;
+
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import java.util.List;
+import java.util.Optional;
+
+/** A report as plain text: for the console, and as a unified diff. */
+public final class TextReport {
+    private static final int MOST_LINES_PER_CHANGE = 200;
+
+    private TextReport() {}
+
+    /** The plan, with long diffs cut short. */
+    public static String plan(Report report) {
+        var text = new StringBuilder();
+        for (Change change : report.changes()) {
+            if (change.action() != Change.Action.NONE || !change.notes().isEmpty()) {
+                text.append(sign(change.action()))
+                        .append(' ')
+                        .append(heading(change))
+                        .append('\n');
+                List<String> lines = change.diff().lines().toList();
+                lines.stream()
+                        .limit(MOST_LINES_PER_CHANGE)
+                        .skip(1)
+                        .forEach(line -> text.append("    ")
+                                .append(line.startsWith("@@") ? " ..." : line)
+                                .append('\n'));
+                if (lines.size() > MOST_LINES_PER_CHANGE) {
+                    text.append("    (")
+                            .append(lines.size() - MOST_LINES_PER_CHANGE)
+                            .append(" more lines are in report.diff)\n");
+                }
+                change.notes()
+                        .forEach(note -> text.append("    Note: ").append(note).append('\n'));
+                text.append('\n');
+            }
+        }
+        int unchanged = report.changes().size() - report.effective().size();
+        return text + "Plan: " + report.summary() + (unchanged == 0 ? "" : " (" + unchanged + " unchanged)")
+                + ". Digest: " + report.digest();
+    }
+
+    /** Every change in full. What is not part of a diff stands in comment lines. */
+    public static String diff(Report report) {
+        var text = new StringBuilder();
+        comment(text, report.title() + ": " + report.summary());
+        Optional.ofNullable(report.error()).ifPresent(error -> comment(text, error.text()));
+        for (Change change : report.effective()) {
+            text.append('\n');
+            comment(text, heading(change));
+            change.notes().forEach(note -> comment(text, note));
+            if (!change.diff().isEmpty()) {
+                String path = change.kind() + "/" + change.subject().qualifiedName();
+                text.append("--- ")
+                        .append(change.action() == Change.Action.CREATE ? "/dev/null" : "live/" + path)
+                        .append('\n');
+                text.append("+++ ")
+                        .append(change.action() == Change.Action.DELETE ? "/dev/null" : "declared/" + path)
+                        .append('\n');
+                text.append(change.diff());
+            }
+        }
+        return printable(text.toString());
+    }
+
+    /** Such as {@code update Application "web" at 4f2a91c (done)}. */
+    static String heading(Change change) {
+        String revision = change.revision();
+        Change.Status status = change.status();
+        return (change.action() == Change.Action.NONE ? "keep" : change.action().word()) + " " + change.subject()
+                + (revision == null ? "" : " at " + shortRevision(revision))
+                + (status == null ? "" : " (" + status.word().replace('-', ' ') + ")");
+    }
+
+    public static String shortRevision(String revision) {
+        return revision.replaceAll("\\b([0-9a-f]{7})[0-9a-f]{33,57}\\b", "$1");
+    }
+
+    /** Replaces the control characters with which a text could move the cursor, hide lines or forge a console link. */
+    public static String printable(String text) {
+        return text.replace("\r\n", "\n").replaceAll("[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069&&[^\\n\\t]]", "\uFFFD");
+    }
+
+    private static void comment(StringBuilder text, String words) {
+        words.lines().forEach(line -> text.append("# ").append(line).append('\n'));
+    }
+
+    private static char sign(Change.Action action) {
+        return switch (action) {
+            case CREATE -> '+';
+            case UPDATE -> '~';
+            case DELETE -> '-';
+            case SYNC -> '>';
+            case NONE -> '=';
+        };
+    }
+}

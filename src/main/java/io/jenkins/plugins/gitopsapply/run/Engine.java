@@ -1,0 +1,119 @@
+package io.jenkins.plugins.gitopsapply.run;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.plan.Applier;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Secrets;
+import io.jenkins.plugins.gitopsapply.report.Outcome;
+import io.jenkins.plugins.gitopsapply.report.Progress;
+import io.jenkins.plugins.gitopsapply.report.Report;
+import io.jenkins.plugins.gitopsapply.report.TextReport;
+import java.util.List;
+
+/** Runs operations. It never throws: every outcome is a report. */
+public final class Engine {
+    private Engine() {}
+
+    /** Runs an operation to its end on this thread. */
+    public static Report run(Operation operation, Context context) {
+        var wait = new Wait(start(operation, context), context);
+        while (!wait.checkpoint().finished()) {
+            wait.accept(look(operation, wait.checkpoint().pending(), context));
+            try {
+                context.deadline().sleep(wait.pause());
+            } catch (Deadline.Aborted e) {
+                wait.end(e);
+            }
+        }
+        return wait.checkpoint().report();
+    }
+
+    /** Plans and writes. What is left of the run is a {@link Wait}. */
+    public static Checkpoint start(Operation operation, Context context) {
+        operation.secrets().forEach(context.secrets()::add);
+        Report report = context.options().startReport();
+        try {
+            context.log().doing("Planning");
+            Proposal proposal = operation.plan(context);
+            report = report.withPlan(proposal.plan());
+            context.log().print(TextReport.plan(report));
+            return carryOut(proposal, report, context);
+        } catch (RuntimeException e) {
+            return failed(report, e, context.log());
+        }
+    }
+
+    private static Checkpoint carryOut(Proposal proposal, Report planned, Context context) {
+        Log log = context.log();
+        if (!context.options().action().writes()) {
+            check(proposal, context.options());
+            return succeeded(planned, log);
+        }
+        var applier = new Applier(proposal.plan(), proposal.writes());
+        try {
+            check(proposal, context.options());
+            log.doing("Applying the plan");
+            applier.apply(context.deadline(), change -> announce(change, log));
+            Report applied = planned.withChanges(applier.changes());
+            return proposal.pending()
+                    .get()
+                    .map(pending -> new Checkpoint(applied.withEvents(log.takeEvents()), pending))
+                    .orElseGet(() -> succeeded(applied, log));
+        } catch (RuntimeException e) {
+            return failed(planned.withChanges(applier.changes()), e, log);
+        }
+    }
+
+    private static void check(Proposal proposal, Options options) {
+        proposal.refusal().ifPresent(refusal -> {
+            throw refusal;
+        });
+        String expected = options.expectPlan();
+        if (expected != null && !proposal.plan().honours(expected)) {
+            throw new Failure(
+                    "The plan is no longer the one that was approved (" + expected
+                            + "): the input, a live object or a commit has changed since.",
+                    "Nothing was written. Review the plan above, and pass its digest if it is right.");
+        }
+    }
+
+    private static void announce(Change change, Log log) {
+        switch (change.action()) {
+            case CREATE -> log.event("Created " + change.subject());
+            case UPDATE -> log.event("Updated " + change.subject());
+            case DELETE -> log.event("Deleting " + change.subject());
+            case SYNC, NONE -> {}
+        }
+    }
+
+    public static Sighting look(Operation operation, JsonNode pending, Context context) {
+        Secrets secrets = context.secrets();
+        operation.secrets().forEach(secrets::add);
+        try {
+            Look look = operation.look(pending, context);
+            List<Progress> masked = look.progress().stream()
+                    .map(progress -> progress.map(secrets::mask))
+                    .toList();
+            return new Sighting(new Look(look.pending(), masked), null, false);
+        } catch (RuntimeException e) {
+            boolean passing = e instanceof Deadline.TimedOut
+                    || e instanceof Deadline.Aborted
+                    || (e instanceof Failure failure && failure.isTransient());
+            return new Sighting(null, Explanation.of(e).map(secrets::mask), !passing);
+        }
+    }
+
+    static Checkpoint succeeded(Report report, Log log) {
+        return Checkpoint.of(report.withEvents(log.takeEvents()).ended(Outcome.SUCCEEDED, null));
+    }
+
+    /** Ends a run with what was thrown. */
+    public static Checkpoint failed(Report report, Throwable thrown, Log log) {
+        Outcome outcome = thrown instanceof Deadline.Aborted ? Outcome.ABORTED : Outcome.FAILED;
+        Explanation why = Explanation.of(thrown).map(log.secrets()::mask).map(TextReport::printable);
+        return Checkpoint.of(report.withEvents(log.takeEvents()).ended(outcome, why));
+    }
+}

@@ -1,0 +1,24 @@
+package io.jenkins.plugins.gitopsapply.run;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Set;
+
+/** A request, with its credentials, as plain values that can be sent to an agent but are never stored. */
+public interface Operation extends Serializable {
+    /** The values that must never be shown. */
+    List<String> secrets();
+
+    /** Names the objects that it may write, so that builds can take turns. It contacts no server. */
+    Set<String> claims();
+
+    /** Reads, validates and observes. It writes nothing. */
+    Proposal plan(Context context);
+
+    /**
+     * Takes one look at what is being waited for, and may take the next step towards it. It must be safe to repeat with
+     * the same {@code pending}, as happens after a restart. A transient failure only means another look later.
+     */
+    Look look(JsonNode pending, Context context);
+}

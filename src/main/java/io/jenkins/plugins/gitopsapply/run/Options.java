@@ -1,0 +1,33 @@
+package io.jenkins.plugins.gitopsapply.run;
+
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.plan.Digest;
+import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.report.Report;
+import java.io.Serializable;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every operation is told.
+ *
+ * @param expectPlan the digest of the only plan that may be applied
+ */
+public record Options(
+        Action action,
+        Duration timeout,
+        @Nullable String expectPlan,
+        @Nullable String label) implements Serializable {
+    public static final String DEFAULT_TIMEOUT = "10m";
+
+    public Options {
+        if (expectPlan != null && !Digest.isWellFormed(expectPlan)) {
+            throw new Failure(
+                    "\"" + expectPlan + "\" is not a plan's digest.", "Pass the whole digest that the plan returned.");
+        }
+    }
+
+    public Report startReport() {
+        return Report.started(action, label);
+    }
+}

@@ -1,0 +1,141 @@
+package io.jenkins.plugins.gitopsapply.run;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.report.Progress;
+import io.jenkins.plugins.gitopsapply.report.Report;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Follows a run from sighting to sighting until it has a verdict. It never blocks, so it needs no thread of its own. */
+public final class Wait {
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
+    private static final int MOST_NAMED = 10;
+
+    private final Context context;
+    private Checkpoint checkpoint;
+    private Duration pause = FIRST_PAUSE;
+    private @Nullable Explanation trouble;
+
+    public Wait(Checkpoint checkpoint, Context context) {
+        this.checkpoint = checkpoint;
+        this.context = context;
+        context.log().doing("Looking at what was applied");
+    }
+
+    public synchronized Checkpoint checkpoint() {
+        return checkpoint;
+    }
+
+    /** How long to pause before the next look: little at first and after news, longer while nothing happens. */
+    public synchronized Duration pause() {
+        return checkpoint.finished() ? Duration.ZERO : context.deadline().atMost(pause);
+    }
+
+    public synchronized void accept(Sighting sighting) {
+        if (checkpoint.finished()) {
+            return;
+        }
+        Duration longer = pause.plus(pause.dividedBy(4));
+        pause = longer.compareTo(LONGEST_PAUSE) < 0 ? longer : LONGEST_PAUSE;
+        Look look = sighting.look();
+        if (look != null) {
+            trouble = null;
+            judge(look);
+        } else if (sighting.fatal()) {
+            end(new Failure(requireNonNull(sighting.trouble())));
+        } else if (!context.deadline().expired() && !Thread.currentThread().isInterrupted()) {
+            trouble = requireNonNull(sighting.trouble());
+            context.log().status("Retrying: " + trouble.cause());
+        }
+        if (context.deadline().expired()) {
+            end(context.deadline().timedOut(holdUp()));
+        }
+    }
+
+    /** Ends the run with a failure, unless it has ended already. */
+    public synchronized void end(Throwable why) {
+        if (!checkpoint.finished()) {
+            checkpoint = Engine.failed(checkpoint.report(), why, context.log());
+        }
+    }
+
+    private void judge(Look look) {
+        Set<Progress> known = new HashSet<>(checkpoint.report().waits());
+        for (Progress progress : look.progress()) {
+            if (!known.contains(progress) && progress.state() != Progress.State.FAILED) {
+                pause = FIRST_PAUSE;
+                context.log().event(describe(progress));
+            }
+        }
+        Report report = checkpoint
+                .report()
+                .withProgress(look.progress())
+                .withEvents(context.log().takeEvents());
+        checkpoint = new Checkpoint(report, look.pending());
+        List<Progress> failed = inState(Progress.State.FAILED);
+        List<Progress> waiting = inState(Progress.State.WAITING);
+        if (!failed.isEmpty()) {
+            end(new Failure(together(failed)));
+        } else if (waiting.isEmpty()) {
+            checkpoint = Engine.succeeded(report, context.log());
+        } else {
+            context.log()
+                    .doing(describe(waiting.get(0))
+                            + (waiting.size() == 1 ? "" : "\n  and " + (waiting.size() - 1) + " more"));
+        }
+    }
+
+    private Explanation holdUp() {
+        List<Progress> waiting = inState(Progress.State.WAITING);
+        if (trouble != null) {
+            List<String> lastSeen = waiting.stream()
+                    .limit(MOST_NAMED)
+                    .map(each -> "Last seen: " + each.explanation().cause())
+                    .toList();
+            return new Explanation(trouble.cause(), lastSeen, trouble.remedy());
+        }
+        if (waiting.isEmpty()) {
+            return new Explanation(
+                    "the changes were written, but their state could not be read in time",
+                    List.of(),
+                    "Raise the timeout.");
+        }
+        Explanation all = together(waiting);
+        return new Explanation(
+                all.cause(), all.details(), "Raise the timeout if it only needs longer. " + all.remedy());
+    }
+
+    /** The first object's explanation, with the others' among its details. */
+    private static Explanation together(List<Progress> objects) {
+        Explanation first = objects.get(0).explanation();
+        var details = new ArrayList<>(first.details());
+        objects.stream()
+                .limit(MOST_NAMED)
+                .skip(1)
+                .forEach(other -> details.addAll(describe(other).lines().toList()));
+        if (objects.size() > MOST_NAMED) {
+            details.add("and " + (objects.size() - MOST_NAMED) + " more, which report.json lists");
+        }
+        return new Explanation(first.cause(), details, first.remedy());
+    }
+
+    private static String describe(Progress progress) {
+        return progress.explanation().cause()
+                + progress.details().stream().map(line -> "\n  " + line).collect(joining());
+    }
+
+    private List<Progress> inState(Progress.State state) {
+        return checkpoint.report().waits().stream()
+                .filter(progress -> progress.state() == state)
+                .toList();
+    }
+}

@@ -1,0 +1,101 @@
+package io.jenkins.plugins.gitopsapply.lab;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.net.Endpoint;
+import io.jenkins.plugins.gitopsapply.net.Http;
+import io.jenkins.plugins.gitopsapply.net.Reply;
+import io.jenkins.plugins.gitopsapply.net.Tls;
+import java.time.Duration;
+import java.util.Map;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.Yaml;
+
+/** The lab's Kubernetes API: the other door, through which tests look at what was done and play other writers. */
+public final class Cluster {
+    private static final Map<String, String> GROUPS = Map.of(
+            "applications", "apis/argoproj.io/v1alpha1",
+            "appprojects", "apis/argoproj.io/v1alpha1",
+            "applicationsets", "apis/argoproj.io/v1alpha1",
+            "deployments", "apis/apps/v1",
+            "jobs", "apis/batch/v1");
+
+    private Cluster() {}
+
+    public static JsonNode application(String name) {
+        return get("applications", "argocd", name);
+    }
+
+    public static JsonNode project(String name) {
+        return get("appprojects", "argocd", name);
+    }
+
+    /** The object, or a missing node. */
+    public static JsonNode get(String plural, String namespace, String name) {
+        Reply reply = send("GET", path(plural, namespace, name), null);
+        assertThat(reply.status()).as(reply.text()).isIn(200, 404);
+        return reply.successful() ? reply.json() : MissingNode.getInstance();
+    }
+
+    /** Waits for the object to exist, and returns it. */
+    public static JsonNode await(String plural, String namespace, String name) {
+        Lab.await(
+                plural + " " + name + " did not appear",
+                () -> !get(plural, namespace, name).isMissingNode());
+        return get(plural, namespace, name);
+    }
+
+    /** A merge patch, given as YAML. The name may end in {@code /status}. */
+    public static void patch(String plural, String namespace, String name, String yaml) {
+        Reply reply = send(
+                "PATCH",
+                path(plural, namespace, name),
+                Http.body("application/merge-patch+json", tree(yaml).toString()));
+        assertThat(reply.status()).as(reply.text()).isEqualTo(200);
+    }
+
+    /** Creates an object that is given as YAML. */
+    public static void create(String plural, String namespace, String yaml) {
+        Reply reply = send(
+                "POST",
+                path(plural, namespace, ""),
+                Http.body("application/json", tree(yaml).toString()));
+        assertThat(reply.status()).as(reply.text()).isEqualTo(201);
+    }
+
+    public static void delete(String plural, String namespace, String name) {
+        assertThat(send("DELETE", path(plural, namespace, name), null).status()).isIn(200, 202, 404);
+    }
+
+    public static String newNamespace(String stem) {
+        String name = Lab.unique(stem);
+        create("namespaces", "", "{apiVersion: v1, kind: Namespace, metadata: {name: " + name + "}}");
+        return name;
+    }
+
+    public static JsonNode tree(String yaml) {
+        return Json.tree(new Yaml().load(yaml));
+    }
+
+    private static String path(String plural, String namespace, String name) {
+        return GROUPS.getOrDefault(plural, "api/v1") + (namespace.isEmpty() ? "" : "/namespaces/" + namespace) + "/"
+                + plural + (name.isEmpty() ? "" : "/" + name);
+    }
+
+    private static Reply send(String method, String path, @Nullable RequestBody body) {
+        var endpoint = new Endpoint(
+                Lab.setting("KUBERNETES"),
+                new Tls(Lab.certificate(), false, null, null),
+                Map.of("Authorization", "Bearer " + Lab.setting("KUBERNETES_TOKEN")),
+                null);
+        Duration patience = Duration.ofMinutes(1);
+        return new Http(endpoint, Deadline.after(patience))
+                .send(new Request.Builder().url(endpoint.url() + "/" + path).method(method, body), patience);
+    }
+}
