@@ -1,0 +1,159 @@
+package io.jenkins.plugins.gitopsapply.kube;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.entry;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.manifest.Documents;
+import io.jenkins.plugins.gitopsapply.manifest.Spelling;
+import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.net.Endpoint;
+import io.jenkins.plugins.gitopsapply.net.HttpProxy;
+import io.jenkins.plugins.gitopsapply.net.Tls;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import okhttp3.Credentials;
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Access through kubeconfig files, read as kubectl reads them.
+ *
+ * @param files where several define a name, the first wins; a relative path in one starts at the folder in its name
+ * @param context null for the current one
+ * @param machine null forbids local files and credential plugins, as on a Jenkins controller
+ * @param proxy used unless the cluster has a {@code proxy-url}
+ */
+public record Kubeconfig(
+        List<Text> files,
+        @Nullable String context,
+        @Nullable Machine machine,
+        @Nullable HttpProxy proxy) implements ClusterAccess {
+    public Kubeconfig {
+        files = List.copyOf(files);
+    }
+
+    /** Looks where kubectl does: the given file, {@code KUBECONFIG}, the home folder, then the Pod's account. */
+    public static ClusterAccess discover(@Nullable String file, @Nullable String context, Machine machine) {
+        Map<String, String> environment = machine.environment();
+        String home = environment.getOrDefault("HOME", environment.getOrDefault("USERPROFILE", ""));
+        String listed = environment.getOrDefault("KUBECONFIG", "");
+        Stream<String> usual = listed.isBlank()
+                ? Stream.of(Path.of(home, ".kube", "config").toString())
+                : Stream.of(listed.split(File.pathSeparator));
+        Path folder = Path.of(machine.folder());
+        List<Text> files = (file != null
+                        ? Stream.of(file)
+                        : usual.filter(name -> Files.isRegularFile(folder.resolve(name))))
+                .map(name -> Text.decode(name, KubeconfigEntry.read("The kubeconfig", folder.resolve(name))))
+                .toList();
+        if (files.isEmpty()) {
+            return InCluster.detect(environment)
+                    .orElseThrow(() -> new Failure(
+                            "No kubeconfig was found" + (listed.isBlank() ? "." : " at " + listed + "."),
+                            "Name one with --kubeconfig or KUBECONFIG."));
+        }
+        return new Kubeconfig(files, context, machine, HttpProxy.fromEnvironment(environment, "https://"));
+    }
+
+    @Override
+    public Connection connection() {
+        Map<Text, Document> documents = new LinkedHashMap<>();
+        files.forEach(
+                file -> Documents.parse(file).stream().findFirst().ifPresent(first -> documents.put(file, first)));
+        KubeconfigEntry chosen = entry(documents, "context", context != null ? context : currentContext(documents));
+        KubeconfigEntry cluster = entry(documents, "cluster", chosen.text("cluster"));
+        Endpoint endpoint = endpoint(cluster);
+        Login login = chosen.text("user").isEmpty()
+                ? deadline -> Login.Identity.of("", null, null)
+                : login(entry(documents, "user", chosen.text("user")), endpoint);
+        return new Connection(
+                endpoint, chosen.text("namespace").isEmpty() ? "default" : chosen.text("namespace"), login);
+    }
+
+    private static String currentContext(Map<Text, Document> documents) {
+        return documents.values().stream()
+                .map(document -> Json.text(document.tree(), "/current-context"))
+                .filter(name -> !name.isEmpty())
+                .findFirst()
+                .orElseThrow(() -> new Failure(
+                        "The kubeconfig has no current-context.",
+                        "Check that it is a kubeconfig, and name the context to use."));
+    }
+
+    private KubeconfigEntry entry(Map<Text, Document> documents, String kind, String name) {
+        var names = new ArrayList<String>();
+        for (Map.Entry<Text, Document> file : documents.entrySet()) {
+            JsonNode items = file.getValue().tree().path(kind + "s");
+            for (int i = 0; i < items.size(); i++) {
+                names.add(Json.text(items.path(i), "/name"));
+                if (names.contains(name)) {
+                    return new KubeconfigEntry(
+                            file.getKey(), file.getValue(), "/" + kind + "s/" + i + "/" + kind, machine);
+                }
+            }
+        }
+        throw new Failure(
+                "The kubeconfig has no " + kind + " \"" + name + "\".",
+                names.isEmpty() ? "Check that the whole kubeconfig was given." : Spelling.suggest(name, names));
+    }
+
+    private Endpoint endpoint(KubeconfigEntry cluster) {
+        if (cluster.text("server").isBlank()) {
+            throw cluster.failure("server", "the cluster has no server.", "Add the API server's URL.");
+        }
+        var tls = new Tls(
+                cluster.pem("certificate-authority"),
+                cluster.node("insecure-skip-tls-verify").asBoolean(),
+                null,
+                null);
+        String proxyUrl = cluster.text("proxy-url");
+        var endpoint = new Endpoint(
+                cluster.text("server"),
+                tls,
+                Map.of(),
+                proxyUrl.isEmpty() ? proxy : HttpProxy.parse(proxyUrl, List.of()));
+        String serverName = cluster.text("tls-server-name");
+        if (!serverName.isEmpty()
+                && !serverName.equals(HttpUrl.get(endpoint.url()).host())) {
+            throw cluster.failure(
+                    "tls-server-name",
+                    "tls-server-name is not supported.",
+                    "Use a host name that the certificate lists.");
+        }
+        return endpoint;
+    }
+
+    private static Login login(KubeconfigEntry user, Endpoint cluster) {
+        user.refuse("auth-provider", "Use an exec plugin or a token.");
+        // Ignoring these would act with more rights than were meant.
+        Stream.of("as", "as-groups", "as-uid").forEach(key -> user.refuse(key, "Use that account's own credentials."));
+        String certificate = user.pem("client-certificate");
+        String key = user.pem("client-key");
+        if (!user.text("tokenFile").isEmpty()) {
+            return deadline -> Login.Identity.of(user.file("tokenFile"), certificate, key);
+        }
+        if (!user.text("username").isEmpty()) {
+            String basic = Credentials.basic(user.text("username"), user.text("password"), UTF_8);
+            return deadline -> new Login.Identity(basic, certificate, key);
+        }
+        if (user.node("exec").isObject() && user.text("token").isEmpty() && key == null) {
+            return ExecPlugin.of(user, cluster);
+        }
+        return deadline -> Login.Identity.of(user.text("token"), certificate, key);
+    }
+
+    @Override
+    public String toString() {
+        return "Kubeconfig[context=" + context + "]";
+    }
+}

@@ -1,0 +1,214 @@
+package io.jenkins.plugins.gitopsapply.kube;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.net.Endpoint;
+import io.jenkins.plugins.gitopsapply.net.Http;
+import io.jenkins.plugins.gitopsapply.net.Reply;
+import io.jenkins.plugins.gitopsapply.net.Tls;
+import io.jenkins.plugins.gitopsapply.net.TransientFailure;
+import io.jenkins.plugins.gitopsapply.plan.Secrets;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import okhttp3.HttpUrl;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A client for untyped objects. Each call is one attempt: it throws a {@link TransientFailure} where another may
+ * succeed, and a {@link Rejection} where the server said no.
+ */
+public final class Kubernetes {
+    private static final Duration FIRST_CONTACT = Duration.ofSeconds(12);
+    private static final Duration PATIENCE = Duration.ofSeconds(45);
+
+    private final Connection connection;
+    private final Deadline deadline;
+    private final Secrets secrets;
+
+    /** @param secrets is told every credential that is used */
+    public Kubernetes(ClusterAccess access, Deadline deadline, Secrets secrets) {
+        this.connection = access.connection();
+        this.deadline = deadline;
+        this.secrets = secrets;
+        connection.endpoint().secrets().forEach(secrets::add);
+    }
+
+    public String server() {
+        return connection.endpoint().url();
+    }
+
+    /** The namespace of the context or the Pod. */
+    public String namespace() {
+        return connection.namespace();
+    }
+
+    /** The server with the current credentials: a client certificate, or an {@code Authorization} header. */
+    public Endpoint endpoint() {
+        return endpoint(connection.login().identity(deadline));
+    }
+
+    private Endpoint endpoint(Login.Identity identity) {
+        identity.secrets().forEach(secrets::add);
+        Endpoint bare = connection.endpoint();
+        String authorization = identity.authorization();
+        return new Endpoint(
+                bare.url(),
+                new Tls(bare.tls().authority(), bare.tls().insecure(), identity.certificate(), identity.key()),
+                authorization == null ? Map.of() : Map.of("Authorization", authorization),
+                bare.proxy());
+    }
+
+    /** The server's version, such as {@code v1.34.3}. As a first contact, it fails soon and is not worth repeating. */
+    public String version() {
+        try {
+            Reply reply = send(
+                    FIRST_CONTACT,
+                    http -> new Request.Builder().url(http.url("version").build()));
+            String version = Json.text(answer("tell its version", reply), "/gitVersion");
+            if (version.isEmpty()) {
+                throw new Failure(server() + " is not a Kubernetes API server.", "Check the kubeconfig's server.");
+            }
+            return version;
+        } catch (TransientFailure e) {
+            throw new Failure(e.explanation());
+        }
+    }
+
+    /** Empty where the object, or its whole kind, does not exist. */
+    public Optional<ObjectNode> get(Resource resource, String name) {
+        return found("read " + title(resource, name), send("GET", resource.path(name), Map.of(), null));
+    }
+
+    /** The objects that match a label selector, or all for an empty one. A kind that does not exist has none. */
+    public List<ObjectNode> list(Resource resource, String selector) {
+        Reply reply = send("GET", resource.path(), Map.of("labelSelector", selector), null);
+        return found("list " + resource.plural(), reply).stream()
+                .flatMap(list -> Json.items(list.path("items")))
+                .map(ObjectNode.class::cast)
+                .toList();
+    }
+
+    public ObjectNode create(Resource resource, JsonNode object) {
+        Reply reply = send("POST", resource.path(), Map.of(), body("json", object));
+        return answer("create " + title(resource, name(object)), reply);
+    }
+
+    /** Replaces the object, unless it has changed since the {@code resourceVersion} that it carries. */
+    public ObjectNode update(Resource resource, JsonNode object) {
+        Reply reply = send("PUT", resource.path(name(object)), Map.of(), body("json", object));
+        return answer("update " + title(resource, name(object)), reply);
+    }
+
+    /** A JSON merge patch. Empty where the object does not exist. */
+    public Optional<ObjectNode> patch(Resource resource, String name, JsonNode patch) {
+        Reply reply = send("PATCH", resource.path(name), Map.of(), body("merge-patch+json", patch));
+        return found("patch " + title(resource, name), reply);
+    }
+
+    /** Server-side apply, taking over any field that another manager holds. */
+    public ObjectNode apply(Resource resource, JsonNode object, String manager) {
+        return apply(resource, object, Map.of("fieldManager", manager, "force", "true"));
+    }
+
+    /** What {@link #apply} would store. Nothing is written. */
+    public ObjectNode dryRun(Resource resource, JsonNode object, String manager) {
+        return apply(resource, object, Map.of("fieldManager", manager, "force", "true", "dryRun", "All"));
+    }
+
+    private ObjectNode apply(Resource resource, JsonNode object, Map<String, String> query) {
+        Reply reply = send("PATCH", resource.path(name(object)), query, body("apply-patch+yaml", object));
+        return answer("accept " + title(resource, name(object)), reply);
+    }
+
+    /** Asks for deletion, and says whether there was anything to delete. */
+    public boolean delete(Resource resource, String name) {
+        Reply reply = send("DELETE", resource.path(name), Map.of("propagationPolicy", "Background"), null);
+        return found("delete " + title(resource, name), reply).isPresent();
+    }
+
+    /** Whether the account may use a verb on the named object, or on any for an empty name. */
+    public boolean allows(String verb, Resource resource, String name) {
+        ObjectNode review = Json.object();
+        review.putObject("spec")
+                .putObject("resourceAttributes")
+                .put("verb", verb)
+                .put("group", resource.group())
+                .put("resource", resource.plural())
+                .put("namespace", resource.namespace())
+                .put("name", name);
+        return create(Resource.of("authorization.k8s.io/v1", "selfsubjectaccessreviews"), review)
+                .at("/status/allowed")
+                .asBoolean();
+    }
+
+    /** The collections of an API version by kind, with the given namespace where they have one. */
+    public Map<String, Resource> discover(String apiVersion, String namespace) {
+        String[] path = Resource.of(apiVersion, "").path();
+        Reply reply = send("GET", Arrays.copyOf(path, path.length - 1), Map.of(), null);
+        var kinds = new HashMap<String, Resource>();
+        found("describe " + apiVersion, reply).stream()
+                .flatMap(list -> Json.items(list.path("resources")))
+                .filter(each -> !Json.text(each, "/name").contains("/"))
+                .forEach(each -> kinds.put(
+                        Json.text(each, "/kind"),
+                        new Resource(
+                                apiVersion,
+                                Json.text(each, "/name"),
+                                each.path("namespaced").asBoolean() ? namespace : null)));
+        return kinds;
+    }
+
+    private Reply send(String method, String[] path, Map<String, String> query, @Nullable RequestBody body) {
+        return send(PATIENCE, http -> {
+            HttpUrl.Builder url = http.url(path);
+            query.forEach(url::addQueryParameter);
+            return new Request.Builder().url(url.build()).method(method, body);
+        });
+    }
+
+    private Reply send(Duration patience, Function<Http, Request.Builder> request) {
+        Login.Identity identity = connection.login().identity(deadline);
+        var http = new Http(endpoint(identity), deadline);
+        Reply reply = http.send(request.apply(http), patience);
+        if (reply.status() == 401 && connection.login().renew(identity)) {
+            var renewed = new Http(endpoint(), deadline);
+            return renewed.send(request.apply(renewed), patience);
+        }
+        return reply;
+    }
+
+    private Optional<ObjectNode> found(String doing, Reply reply) {
+        return reply.status() == 404 ? Optional.empty() : Optional.of(answer(doing, reply));
+    }
+
+    private ObjectNode answer(String doing, Reply reply) {
+        if (reply.successful() && reply.json() instanceof ObjectNode object) {
+            return object;
+        }
+        throw Rejection.of(server(), doing, reply);
+    }
+
+    private static RequestBody body(String type, JsonNode tree) {
+        return Http.body("application/" + type, Json.write(tree));
+    }
+
+    private static String name(JsonNode object) {
+        return Json.text(object, "/metadata/name");
+    }
+
+    private static String title(Resource resource, String name) {
+        return resource.plural()
+                + (name.isEmpty() ? "" : "/" + name)
+                + (resource.namespace() == null ? "" : " in " + resource.namespace());
+    }
+}

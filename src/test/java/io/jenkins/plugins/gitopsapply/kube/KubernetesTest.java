@@ -1,0 +1,71 @@
+package io.jenkins.plugins.gitopsapply.kube;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.lab.Cluster;
+import io.jenkins.plugins.gitopsapply.lab.Lab;
+import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.net.TransientFailure;
+import io.jenkins.plugins.gitopsapply.plan.Secrets;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class KubernetesTest {
+    private static Kubernetes client() {
+        var access = new Kubeconfig(List.of(Text.of("kubeconfig", Lab.read("kubeconfig"))), null, null, null);
+        return new Kubernetes(access, Deadline.after(Duration.ofMinutes(2)), new Secrets());
+    }
+
+    private static JsonNode configMap(String data) {
+        return Cluster.tree(
+                "{apiVersion: v1, kind: ConfigMap, metadata: {name: a, labels: {team: x}}, data: " + data + "}");
+    }
+
+    @Test
+    void takesAnObjectThroughItsWholeLife() {
+        Kubernetes kubernetes = client();
+        String namespace = Cluster.newNamespace("kube");
+        Resource maps = requireNonNull(kubernetes.discover("v1", namespace).get("ConfigMap"));
+
+        assertThat(kubernetes
+                        .dryRun(maps, configMap("{k: one}"), "test")
+                        .at("/data/k")
+                        .asText())
+                .isEqualTo("one");
+        assertThat(kubernetes.get(maps, "a")).isEmpty();
+        ObjectNode created = kubernetes.create(maps, configMap("{k: one}"));
+        kubernetes.patch(maps, "a", Cluster.tree("{data: {other: kept}}"));
+        kubernetes.apply(maps, configMap("{k: two}"), "test");
+
+        assertThat(Cluster.get("configmaps", namespace, "a").path("data"))
+                .isEqualTo(Cluster.tree("{k: two, other: kept}"));
+        assertThatThrownBy(() -> kubernetes.update(maps, created)).isInstanceOf(TransientFailure.class);
+        assertThat(kubernetes.list(maps, "team=x")).hasSize(1);
+        assertThat(kubernetes.list(maps, "team=y")).isEmpty();
+        assertThat(kubernetes.delete(maps, "a")).isTrue();
+        assertThat(kubernetes.delete(maps, "a")).isFalse();
+    }
+
+    @Test
+    void treatsAnUnknownKindAsEmpty() {
+        assertThat(client().list(Resource.of("absent.example.com/v1", "things"), ""))
+                .isEmpty();
+        assertThat(client().discover("absent.example.com/v1", "default")).isEmpty();
+    }
+
+    @Test
+    void passesOnTheServersWords() {
+        assertThatThrownBy(
+                        () -> client().create(Resource.of("v1", "configmaps").in("default"), configMap("{'a b': c}")))
+                .isInstanceOfSatisfying(
+                        Rejection.class, e -> assertThat(e.status()).isEqualTo(422))
+                .hasMessageContaining("did not create configmaps/a in default")
+                .hasMessageContaining("a valid config key");
+    }
+}
