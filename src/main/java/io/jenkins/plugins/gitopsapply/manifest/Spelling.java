@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** Suggests what a mistyped name was meant to be. */
 public final class Spelling {
@@ -15,12 +16,16 @@ public final class Spelling {
 
     /** "Did you mean …?" where a valid name is close, else the list of them. */
     public static String suggest(String typed, Collection<String> valid) {
+        return nearest(typed, valid)
+                .map(name -> "Did you mean \"" + name + "\"?")
+                .orElseGet(() -> "Valid here: " + valid.stream().sorted().collect(joining(", ")) + ".");
+    }
+
+    public static Optional<String> nearest(String typed, Collection<String> valid) {
         return valid.stream()
                 .sorted()
                 .min(Comparator.comparingInt(name -> distance(typed, name)))
-                .filter(name -> distance(typed, name) <= Math.max(1, Math.min(typed.length(), name.length()) / 3))
-                .map(name -> "Did you mean \"" + name + "\"?")
-                .orElseGet(() -> "Valid here: " + valid.stream().sorted().collect(joining(", ")) + ".");
+                .filter(name -> distance(typed, name) <= Math.max(1, Math.min(typed.length(), name.length()) / 3));
     }
 
     private static int distance(String typed, String name) {

@@ -52,7 +52,7 @@ public final class Diagnosis {
                 .orElseGet(() -> new TransientFailure(
                         "The connection to " + server + " was lost: " + words,
                         url.isHttps()
-                                ? "Check the server, and any proxy or ingress on the way."
+                                ? "Check the server and any proxy on the way; if this port speaks plain HTTP, use http://."
                                 : "Check the server; if this port expects TLS, use https://."));
     }
 

@@ -68,6 +68,11 @@ public record Change(
         return new Change(kind, name, namespace, action, status, fields, diff, revision, all, url);
     }
 
+    public Change withField(Field field) {
+        List<Field> all = Stream.concat(fields.stream(), Stream.of(field)).toList();
+        return new Change(kind, name, namespace, action, status, all, diff, revision, notes, url);
+    }
+
     public Change withUrl(@Nullable String value) {
         return new Change(kind, name, namespace, action, status, fields, diff, revision, notes, value);
     }

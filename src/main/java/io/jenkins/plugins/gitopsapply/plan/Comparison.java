@@ -1,7 +1,5 @@
 package io.jenkins.plugins.gitopsapply.plan;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -97,6 +95,16 @@ public record Comparison(List<Field> fields, String diff) {
         List<String> old = before.lines().toList();
         Patch<String> patch = DiffUtils.diff(old, after.lines().toList(), new MyersDiffWithLinearSpace<>());
         List<String> lines = UnifiedDiffUtils.generateUnifiedDiff("", "", old, patch, CONTEXT_LINES);
-        return lines.stream().skip(2).map(line -> line + "\n").collect(joining());
+        var text = new StringBuilder();
+        var added = new StringBuilder();
+        // This algorithm interleaves the lines of one edit; people read the old ones first.
+        lines.stream().skip(2).forEach(line -> {
+            if (!line.startsWith("+") && !line.startsWith("-")) {
+                text.append(added);
+                added.setLength(0);
+            }
+            (line.startsWith("+") ? added : text).append(line).append('\n');
+        });
+        return text.append(added).toString();
     }
 }

@@ -9,6 +9,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Names a plan as {@code GOAL-CHANGES}. The first half stays the same once the plan is applied, which tells "already
@@ -19,16 +20,20 @@ public final class Digest {
 
     private Digest() {}
 
-    static String of(String target, List<String> goal, List<Change> changes) {
+    static String ofGoal(String target, Stream<String> goal) {
         ArrayNode ends = Json.array().add(target);
-        goal.stream().sorted().forEach(ends::add);
+        goal.sorted().forEach(ends::add);
+        return fingerprint(ends) + "-";
+    }
+
+    static String ofChanges(List<Change> changes) {
         ArrayNode steps = Json.array();
         changes.stream()
                 .filter(change -> change.action() != Change.Action.NONE)
                 .map(Digest::essence)
                 .sorted()
                 .forEach(steps::add);
-        return fingerprint(ends) + "-" + fingerprint(steps);
+        return fingerprint(steps);
     }
 
     private static String essence(Change change) {
@@ -40,10 +45,6 @@ public final class Digest {
                 .forEach(field -> parts.add(field.path()).add(field.before()).add(field.after()));
         // A change to a text has no fields.
         return fingerprint(change.fields().isEmpty() ? parts.add(change.diff()) : parts);
-    }
-
-    static boolean sameGoal(String digest, String other) {
-        return other.startsWith(digest.substring(0, HALF + 1));
     }
 
     public static boolean isWellFormed(String digest) {

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.plan;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import java.util.LinkedHashMap;
@@ -25,6 +26,18 @@ public final class Leaves {
         } else {
             leaves.put(path, node);
         }
+    }
+
+    /** The name of the leaf at a JSON pointer. */
+    public static String name(JsonNode tree, String pointer) {
+        String path = "";
+        JsonNode node = tree;
+        for (JsonPointer step = JsonPointer.compile(pointer); !step.matches(); step = step.tail()) {
+            boolean list = node.isArray();
+            node = list ? node.path(step.getMatchingIndex()) : node.path(step.getMatchingProperty());
+            path = list ? item(path, step.getMatchingIndex(), node) : Json.pointer(path, step.getMatchingProperty());
+        }
+        return path;
     }
 
     static String item(String list, int index, JsonNode item) {

@@ -36,7 +36,7 @@ public final class Engine {
         operation.secrets().forEach(context.secrets()::add);
         Report report = context.options().startReport();
         try {
-            context.log().doing("Planning");
+            context.log().doing("the plan is being made");
             Proposal proposal = operation.plan(context);
             report = report.withPlan(proposal.plan());
             context.log().print(TextReport.plan(report));
@@ -55,7 +55,7 @@ public final class Engine {
         var applier = new Applier(proposal.plan(), proposal.writes());
         try {
             check(proposal, context.options());
-            log.doing("Applying the plan");
+            log.doing("the plan is being applied");
             applier.apply(context.deadline(), change -> announce(change, log));
             Report applied = planned.withChanges(applier.changes());
             return proposal.pending()

@@ -28,7 +28,7 @@ public final class Wait {
     public Wait(Checkpoint checkpoint, Context context) {
         this.checkpoint = checkpoint;
         this.context = context;
-        context.log().doing("Looking at what was applied");
+        context.log().doing("no status has been read yet");
     }
 
     public synchronized Checkpoint checkpoint() {

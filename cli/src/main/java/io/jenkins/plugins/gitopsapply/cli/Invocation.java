@@ -1,0 +1,109 @@
+package io.jenkins.plugins.gitopsapply.cli;
+
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.net.Durations;
+import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.report.Outcome;
+import io.jenkins.plugins.gitopsapply.report.Report;
+import io.jenkins.plugins.gitopsapply.report.ReportFiles;
+import io.jenkins.plugins.gitopsapply.run.Context;
+import io.jenkins.plugins.gitopsapply.run.Engine;
+import io.jenkins.plugins.gitopsapply.run.Log;
+import io.jenkins.plugins.gitopsapply.run.Operation;
+import io.jenkins.plugins.gitopsapply.run.Options;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that every command has, and the running of its operation under them. */
+final class Invocation {
+    static final int FAILURE = 1;
+    private static final int CHANGES = 2;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "DURATION",
+            description = "One deadline for the whole run. Default: " + Options.DEFAULT_TIMEOUT + ".")
+    String timeout = Options.DEFAULT_TIMEOUT;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "text|json",
+            description = "With json, standard output is the report alone and progress goes to standard error.")
+    Output output = Output.TEXT;
+
+    @Option(
+            names = "--report-dir",
+            paramLabel = "DIR",
+            description = "Where to write report.json, .diff, .md and .html. Default: gitops-apply-report.")
+    String reportDir = "gitops-apply-report";
+
+    @Option(
+            names = "--expect-plan",
+            paramLabel = "DIGEST",
+            description = "Write nothing unless the plan is the one with this digest.")
+    @Nullable
+    String expectPlan;
+
+    @Option(names = "--label", paramLabel = "TEXT", description = "A title for the report.")
+    @Nullable
+    String label;
+
+    @Option(names = "--detailed-exitcode", description = "Exit with 2 when a plan has changes.")
+    boolean detailedExitCode;
+
+    /** Runs an operation, and returns the exit code. A failure to build it is reported like any other. */
+    int run(Shell shell, Action action, Supplier<Operation> operation) {
+        Report report;
+        try (var log = new Log((output == Output.JSON ? shell.err() : shell.out())::println)) {
+            report = report(action, operation, log);
+        }
+        Optional.ofNullable(report.error()).ifPresent(error -> shell.err().println(error.text()));
+        boolean saved = save(report, shell);
+        if (output == Output.JSON) {
+            shell.out().println(Json.pretty(report));
+        }
+        if (!saved || report.outcome() != Outcome.SUCCEEDED) {
+            return FAILURE;
+        }
+        return detailedExitCode && !action.writes() && report.changed() ? CHANGES : 0;
+    }
+
+    private Report report(Action action, Supplier<Operation> operation, Log log) {
+        try {
+            var options = new Options(action, Durations.require("--timeout", timeout), expectPlan, label);
+            Deadline deadline = Deadline.after(options.timeout());
+            return Engine.run(operation.get(), new Context(options, deadline, log));
+        } catch (RuntimeException e) {
+            return Engine.failed(Report.started(action, label), e, log).report();
+        }
+    }
+
+    private boolean save(Report report, Shell shell) {
+        // An abort leaves the thread interrupted, which would close the files' channels.
+        boolean aborted = Thread.interrupted();
+        try {
+            ReportFiles.write(report, shell.directory().resolve(reportDir));
+            return true;
+        } catch (IOException | InvalidPathException e) {
+            shell.err()
+                    .println("The run " + report.outcome().word() + ", but its report cannot be written to " + reportDir
+                            + ".");
+            shell.err().println("Give --report-dir a folder that can be written.");
+            return false;
+        } finally {
+            if (aborted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    enum Output {
+        TEXT,
+        JSON
+    }
+}

@@ -1,0 +1,100 @@
+package io.jenkins.plugins.gitopsapply.cli;
+
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The {@code gitops-apply} program. */
+@Command(
+        name = "gitops-apply",
+        description = "Plans and applies Argo CD and Flux configuration.",
+        footer = "%nExit codes: 0 success, 1 any failure, 2 a plan with changes under --detailed-exitcode.")
+public final class Main {
+    private static final Duration ABORT_GRACE = Duration.ofSeconds(2);
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        var finished = new CountDownLatch(1);
+        Thread main = Thread.currentThread();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> abort(main, finished)));
+        int exitCode = run(Shell.system(), arguments);
+        finished.countDown();
+        System.exit(exitCode);
+    }
+
+    /** On Ctrl-C or SIGTERM, gives the run a moment to stop and write its report. */
+    private static void abort(Thread main, CountDownLatch finished) {
+        if (finished.getCount() == 0) {
+            return;
+        }
+        main.interrupt();
+        try {
+            if (!finished.await(ABORT_GRACE.toMillis(), TimeUnit.MILLISECONDS)) {
+                System.err.println("Aborted before a report could be written.");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        Runtime.getRuntime().halt(Invocation.FAILURE);
+    }
+
+    static int run(Shell shell, String... arguments) {
+        var commandLine = new CommandLine(new Main());
+        // Reading a command's annotations takes time, so only the one that is asked for is built.
+        Map<String, Supplier<Object>> commands = commands(shell);
+        String asked = arguments.length > 0 && commands.containsKey(arguments[0]) ? arguments[0] : null;
+        commands.forEach((name, command) -> {
+            if (asked == null || asked.equals(name)) {
+                commandLine.addSubcommand(name, command.get());
+            }
+        });
+        return commandLine
+                .setOut(shell.out())
+                .setErr(shell.err())
+                .setExpandAtFiles(false)
+                .setUnmatchedOptionsAllowedAsOptionParameters(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setUsageHelpWidth(110)
+                .setUsageHelpLongOptionsMaxWidth(32)
+                .setParameterExceptionHandler((e, all) -> badUsage(e, shell))
+                .execute(arguments);
+    }
+
+    private static Map<String, Supplier<Object>> commands(Shell shell) {
+        var commands = new LinkedHashMap<String, Supplier<Object>>();
+        commands.put("plan", () -> new ManifestCommand.PlanCommand(shell));
+        commands.put("apply", () -> new ManifestCommand.ApplyCommand(shell));
+        commands.put("destroy", () -> new ManifestCommand.DestroyCommand(shell));
+        return commands;
+    }
+
+    private static int badUsage(CommandLine.ParameterException e, Shell shell) {
+        shell.err()
+                .println(
+                        e instanceof CommandLine.UnmatchedArgumentException unmatched
+                                // Only the first word is named: what follows a mistyped flag may be a secret.
+                                ? "Unknown argument: "
+                                        + unmatched.getUnmatched().stream()
+                                                .findFirst()
+                                                .orElse("")
+                                                .replaceFirst("=.*", "")
+                                : e.getMessage());
+        CommandLine.UnmatchedArgumentException.printSuggestions(e, shell.err());
+        shell.err().println("See " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help.");
+        return Invocation.FAILURE;
+    }
+}

@@ -1,0 +1,164 @@
+package io.jenkins.plugins.gitopsapply.cli;
+
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.argocd.ApplyOperation;
+import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
+import io.jenkins.plugins.gitopsapply.manifest.Input;
+import io.jenkins.plugins.gitopsapply.manifest.Variables;
+import io.jenkins.plugins.gitopsapply.report.Action;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code plan}, {@code apply} and {@code destroy}, which take the same flags. */
+@Command(sortOptions = false, abbreviateSynopsis = true)
+abstract class ManifestCommand implements Callable<Integer> {
+    private final Shell shell;
+
+    @Option(
+            names = {"-f", "--file"},
+            arity = "1..*",
+            required = true,
+            paramLabel = "PATH",
+            description = "Manifest files, folders or globs.")
+    List<String> paths = new ArrayList<>();
+
+    @Option(
+            names = "--var",
+            paramLabel = "NAME=VALUE",
+            description = "Replace $${NAME} in the manifests' values. May be repeated.")
+    Map<String, String> variables = new LinkedHashMap<>();
+
+    @Option(
+            names = "--secret-var",
+            paramLabel = "NAME",
+            description = "As --var, with the value taken from the environment and masked.")
+    List<String> secretVariables = new ArrayList<>();
+
+    @Option(
+            names = "--ignore",
+            paramLabel = "PATH",
+            description = "Leave the live value at this path alone. May be repeated.")
+    List<String> ignore = new ArrayList<>();
+
+    @Option(names = "--sync", description = "Sync each application that is not deployed at its current commit.")
+    boolean sync;
+
+    @Option(names = "--sync-prune", description = "Let that sync delete resources that are no longer in the source.")
+    boolean syncPrune;
+
+    @Option(names = "--wait", description = "Wait until each application is Synced and Healthy.")
+    boolean await;
+
+    @Option(
+            names = "--adopt",
+            description = "Take over objects even where that removes fields or another writer holds them.")
+    boolean adopt;
+
+    @Option(
+            names = "--no-validate",
+            description = "Save applications without having Argo CD render their sources first.")
+    boolean skipValidation;
+
+    @Option(
+            names = "--cascade",
+            arity = "0..1",
+            fallbackValue = "true",
+            paramLabel = "true|false",
+            description = "Whether deleting an application deletes its resources. Default: as its finalizer says.")
+    @Nullable
+    Boolean cascade;
+
+    @Mixin
+    Invocation invocation;
+
+    @Mixin
+    ConnectionFlags connection;
+
+    ManifestCommand(Shell shell) {
+        this.shell = shell;
+    }
+
+    abstract Action action();
+
+    @Override
+    public Integer call() {
+        return invocation.run(
+                shell, action(), () -> new ApplyOperation(connection.connection(shell), input(), null, settings()));
+    }
+
+    private Input input() {
+        var secret = new HashMap<String, String>();
+        for (String name : secretVariables) {
+            if (name.contains("=")) {
+                throw new Failure(
+                        "--secret-var was given a value, which others on this machine can see.",
+                        "Give only the name of an environment variable.");
+            }
+            secret.put(name, shell.environment().getOrDefault(name, ""));
+        }
+        return new Input(shell.directory().toString(), false, paths, List.of(), new Variables(variables, secret));
+    }
+
+    private Settings settings() {
+        Set<Settings.Switch> switches = Settings.on(Map.of(
+                Settings.Switch.SYNC,
+                sync,
+                Settings.Switch.SYNC_PRUNE,
+                syncPrune,
+                Settings.Switch.WAIT,
+                await,
+                Settings.Switch.ADOPT,
+                adopt,
+                Settings.Switch.SKIP_VALIDATION,
+                skipValidation));
+        return new Settings(switches, ignore, cascade, null);
+    }
+
+    @Command(description = "Show what apply would do, and write nothing.")
+    static final class PlanCommand extends ManifestCommand {
+        @Option(names = "--destroy", description = "Show what destroy would do instead.")
+        boolean destroy;
+
+        PlanCommand(Shell shell) {
+            super(shell);
+        }
+
+        @Override
+        Action action() {
+            return destroy ? Action.PLAN_DESTROY : Action.PLAN;
+        }
+    }
+
+    @Command(description = "Make Argo CD match the manifests.")
+    static final class ApplyCommand extends ManifestCommand {
+        ApplyCommand(Shell shell) {
+            super(shell);
+        }
+
+        @Override
+        Action action() {
+            return Action.APPLY;
+        }
+    }
+
+    @Command(description = "Delete the objects that the manifests name.")
+    static final class DestroyCommand extends ManifestCommand {
+        DestroyCommand(Shell shell) {
+            super(shell);
+        }
+
+        @Override
+        Action action() {
+            return Action.DESTROY;
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package io.jenkins.plugins.gitopsapply.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.manifest.Text;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+
+/** What the program sees of the world that started it. */
+record Shell(Map<String, String> environment, Path directory, PrintWriter out, PrintWriter err) {
+    static Shell system() {
+        return new Shell(
+                System.getenv(),
+                Path.of("").toAbsolutePath(),
+                new PrintWriter(System.out, true, UTF_8),
+                new PrintWriter(System.err, true, UTF_8));
+    }
+
+    /** A variable's value, unless it is unset or blank. */
+    Optional<String> variable(String name) {
+        return Optional.ofNullable(environment.get(name)).filter(value -> !value.isBlank());
+    }
+
+    /** The text of the file that a flag names. */
+    String read(String flag, String file) {
+        try {
+            return Text.decode(file, Files.readAllBytes(directory.resolve(file)))
+                    .content()
+                    .replace("\uFEFF", "");
+        } catch (IOException | InvalidPathException e) {
+            throw new Failure(
+                    "The file \"" + file + "\", given as " + flag + ", cannot be read.",
+                    "Check its path and permissions.");
+        }
+    }
+}

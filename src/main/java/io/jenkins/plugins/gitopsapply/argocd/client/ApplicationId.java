@@ -1,0 +1,17 @@
+package io.jenkins.plugins.gitopsapply.argocd.client;
+
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+
+/** Where an Application is. With its project in the query, Argo CD says 404 of a missing one; without, 403. */
+public record ApplicationId(Subject subject, String namespace, String project) {
+    public Route route() {
+        return Route.to("applications", subject.name())
+                .with("appNamespace", namespace)
+                .with("project", project);
+    }
+
+    /** Its page in Argo CD's web interface. */
+    public String page(String serverUrl) {
+        return serverUrl + "/applications/" + namespace + "/" + subject.name();
+    }
+}

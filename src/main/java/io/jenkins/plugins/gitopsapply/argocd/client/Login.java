@@ -1,0 +1,33 @@
+package io.jenkins.plugins.gitopsapply.argocd.client;
+
+import io.jenkins.plugins.gitopsapply.Failure;
+import java.io.Serializable;
+
+/** How to prove who we are. */
+public sealed interface Login extends Serializable {
+    String secret();
+
+    /** An account's or a project role's token. */
+    record Token(String secret) implements Login {
+        public Token {
+            secret = secret.strip();
+            if (!secret.matches("[\\x21-\\x7e]+")) {
+                throw new Failure(
+                        "The Argo CD token is blank, or holds a space or a line break.",
+                        "Store the token alone, without \"Bearer\".");
+            }
+        }
+
+        @Override
+        public String toString() {
+            return "a token";
+        }
+    }
+
+    record Password(String username, String secret) implements Login {
+        @Override
+        public String toString() {
+            return "the password of " + username;
+        }
+    }
+}

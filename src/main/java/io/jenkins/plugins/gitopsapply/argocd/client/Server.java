@@ -1,0 +1,15 @@
+package io.jenkins.plugins.gitopsapply.argocd.client;
+
+/**
+ * What first contact learnt.
+ *
+ * @param namespace Argo CD's own, where projects live and applications do by default
+ * @param trackingLabel the label with which a parent application may mark its resources
+ */
+public record Server(
+        String url, String version, String user, String namespace, boolean appsInAnyNamespace, String trackingLabel) {
+    /** Such as "Argo CD v3.4.3". */
+    public String product() {
+        return "Argo CD " + version.replaceFirst("\\+.*", "");
+    }
+}

@@ -1,0 +1,119 @@
+package io.jenkins.plugins.gitopsapply.argocd.kind;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.argocd.check.ApplicationCheck;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
+import io.jenkins.plugins.gitopsapply.argocd.client.Server;
+import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
+import io.jenkins.plugins.gitopsapply.argocd.schema.Schema;
+import io.jenkins.plugins.gitopsapply.argocd.schema.Type;
+import io.jenkins.plugins.gitopsapply.argocd.sync.Deploy;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SpecPrint;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncForecast;
+import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.net.Parallel;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Application. */
+final class ApplicationKind implements Kind {
+    @Override
+    public String name() {
+        return Kinds.APPLICATION;
+    }
+
+    @Override
+    public Type type(Schema schema) {
+        return schema.type("v1alpha1Application");
+    }
+
+    @Override
+    public void check(Document document, Planning planning) {
+        if (Envelope.check(document, type(planning.schema()), planning)) {
+            new ApplicationCheck(document, planning.problems()).check();
+        }
+        Server server = planning.server();
+        if (subject(document, server).namespace() != null && !server.appsInAnyNamespace()) {
+            planning.problems()
+                    .add(
+                            document,
+                            "/metadata/namespace",
+                            "this Argo CD only reads applications in its own namespace, \"" + server.namespace()
+                                    + "\". Write that, and put the workloads' namespace in spec.destination.");
+        }
+    }
+
+    @Override
+    public Subject subject(Document document, Server server) {
+        return Applications.subject(document.tree(), server);
+    }
+
+    @Override
+    public List<Decision> plan(List<Document> documents, Planning planning) {
+        List<Declared> all = documents.stream()
+                .map(document ->
+                        new Declared(document, subject(document, planning.server()), Meaning::ofApplication, planning))
+                .toList();
+        Map<Subject, JsonNode> observed =
+                Applications.observe(all.stream().map(Declared::subject).toList(), planning);
+        var access = new ApplicationAccess(planning);
+        return Parallel.map(all, declared -> {
+            JsonNode live = observed.getOrDefault(declared.subject(), MissingNode.getInstance());
+            if (live.isMissingNode()) {
+                access.checkVisible(declared);
+            }
+            return planning.destroys() ? ApplicationDeletion.decide(declared, live) : apply(declared, live, access);
+        });
+    }
+
+    private static Decision apply(Declared declared, JsonNode live, ApplicationAccess access) {
+        Planning planning = declared.planning();
+        Decision decision = declared.decide(
+                live, Stage.APPLICATIONS, planned -> new ApplicationWriter(declared, live).save(planned));
+        ApplicationId id = Applications.id(declared.document().tree(), planning.server());
+        Change change = decision.change().withUrl(id.page(planning.server().url()));
+        if (change.action() != Change.Action.NONE) {
+            change = change.withNotes(access.checkProject(declared, id.project()));
+        }
+        if (!planning.settings().has(Settings.Switch.SYNC)
+                && !planning.settings().has(Settings.Switch.WAIT)) {
+            return new Decision(change, decision.goal(), decision.writes());
+        }
+        return deploy(declared, live, new Decision(change, decision.goal(), decision.writes()));
+    }
+
+    /** Adds the sync, where one is wanted and needed, and the wait. */
+    private static Decision deploy(Declared declared, JsonNode live, Decision saving) {
+        Planning planning = declared.planning();
+        Settings settings = planning.settings();
+        ObjectNode object = declared.over(live).object();
+        Change change = saving.change();
+        boolean sync = settings.has(Settings.Switch.SYNC);
+        List<String> revisions = List.of();
+        if (sync) {
+            var forecast = SyncForecast.of(Applications.id(live, planning.server()), live, object, planning.client());
+            revisions = forecast.revisions();
+            sync = change.action() != Change.Action.NONE || !forecast.deployed();
+            change = forecast.describe(change, sync, settings.has(Settings.Switch.SYNC_PRUNE));
+        }
+        ApplicationId id = Applications.id(object, planning.server());
+        var goal = new Deploy.Goal(
+                SpecPrint.of(object, Set.copyOf(declared.ownership().secrets()), settings.ignore()),
+                sync,
+                settings.has(Settings.Switch.SYNC_PRUNE),
+                settings.has(Settings.Switch.WAIT),
+                planning.strict());
+        if (goal.sync() || goal.health()) {
+            planning.watches().add(Deploy.start(id, id.page(planning.server().url()), goal, revisions));
+        }
+        return new Decision(
+                change,
+                saving.goal() + (settings.has(Settings.Switch.SYNC) ? " synced, pruning " + goal.prune() : ""),
+                saving.writes());
+    }
+}

@@ -1,0 +1,58 @@
+package io.jenkins.plugins.gitopsapply.argocd.kind;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
+import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.Route;
+import io.jenkins.plugins.gitopsapply.argocd.client.Server;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds Applications through lists. A read of a missing one gives 403, which could as well mean that it is hidden. */
+final class Applications {
+    /** Up to this many are asked for by name, so that a small plan does not download a large server's every object. */
+    private static final int FEW = 5;
+
+    private Applications() {}
+
+    static Map<Subject, JsonNode> observe(List<Subject> subjects, Planning planning) {
+        Stream<JsonNode> found = subjects.size() <= FEW
+                ? subjects.stream().map(Subject::name).distinct().flatMap(name -> named(name, planning.client()))
+                : list(Route.to("applications"), planning.client());
+        return found.collect(
+                Collectors.toMap(application -> subject(application, planning.server()), application -> application));
+    }
+
+    static Stream<JsonNode> named(String name, Client client) {
+        return list(Route.to("applications").with("name", name), client);
+    }
+
+    static Stream<JsonNode> inProject(String project, Client client) {
+        return list(Route.to("applications").with("projects", project), client);
+    }
+
+    private static Stream<JsonNode> list(Route route, Client client) {
+        return Json.items(client.get("list applications", route).path("items"));
+    }
+
+    static Subject subject(JsonNode application, Server server) {
+        String namespace = Json.text(application, "/metadata/namespace");
+        boolean home = namespace.isEmpty() || namespace.equals(server.namespace());
+        return new Subject(Kinds.APPLICATION, Json.text(application, "/metadata/name"), home ? null : namespace);
+    }
+
+    static ApplicationId id(JsonNode application, Server server) {
+        Subject subject = subject(application, server);
+        String project = Json.text(application, "/spec/project");
+        return new ApplicationId(
+                subject,
+                requireNonNullElse(subject.namespace(), server.namespace()),
+                project.isEmpty() ? "default" : project);
+    }
+}

@@ -1,0 +1,26 @@
+package io.jenkins.plugins.gitopsapply.argocd.kind;
+
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Comparison;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.plan.Write;
+import java.util.List;
+
+/**
+ * What is to be done about one object.
+ *
+ * @param goal the end state that was asked for, without secrets, for the plan's digest
+ */
+public record Decision(Change change, String goal, List<Write> writes) {
+    public Decision {
+        writes = List.copyOf(writes);
+    }
+
+    static Decision absent(Subject subject) {
+        return delete(Change.of(subject, Change.Action.NONE, Comparison.SAME), List.of());
+    }
+
+    static Decision delete(Change change, List<Write> writes) {
+        return new Decision(change, change.subject() + " is absent", writes);
+    }
+}

@@ -1,0 +1,139 @@
+package io.jenkins.plugins.gitopsapply.argocd.kind;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Comparison;
+import io.jenkins.plugins.gitopsapply.plan.Redaction;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.plan.Write;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+
+/**
+ * An object as its manifest declares it.
+ *
+ * @param meaning normalises a spec of its kind
+ */
+record Declared(Document document, Subject subject, UnaryOperator<JsonNode> meaning, Planning planning) {
+    /** The object to write in place of {@code live}, which is a missing node for one to create. */
+    Draft over(JsonNode live) {
+        Ownership recorded = Ownership.recordedOn(live).orElse(Ownership.NONE);
+        Ownership declared = ownership();
+        ObjectNode object = Json.object();
+        object.set(
+                "metadata",
+                recorded.replace(live.path("metadata"), document.tree().path("metadata")));
+        object.set("spec", document.tree().path("spec").deepCopy());
+        if (!live.isMissingNode()) {
+            planning.ignore().forEach(rule -> rule.keepLive(object, live));
+        }
+        ObjectNode metadata = object.withObjectProperty("metadata")
+                .put("name", subject.name())
+                .put(
+                        "namespace",
+                        requireNonNullElse(
+                                subject.namespace(), planning.server().namespace()));
+        metadata.withObjectProperty("annotations").put(Ownership.ANNOTATION, declared.text());
+        Ownership both = declared.plus(recorded);
+        Comparison comparison = compare(view(live, both), view(object, both), both);
+        return new Draft(
+                object,
+                comparison,
+                comparison.differs() || !Ownership.recordedOn(live).equals(Optional.of(declared)));
+    }
+
+    /** Decides to create, update or keep the object. {@code save} also runs when only our record needs writing. */
+    Decision decide(JsonNode live, Stage stage, Consumer<Draft> save) {
+        Draft draft = over(live);
+        Takeover.check(this, live, draft.comparison());
+        Change.Action action = live.isMissingNode()
+                ? Change.Action.CREATE
+                : draft.comparison().differs() ? Change.Action.UPDATE : Change.Action.NONE;
+        String goal = subject + " "
+                + Redaction.fingerprint(
+                        view(document.tree(), ownership()),
+                        Set.copyOf(ownership().secrets()));
+        List<Write> writes = draft.needsWrite() ? List.of(stage.write(subject, () -> save.accept(draft))) : List.of();
+        return new Decision(Change.of(subject, action, draft.comparison()), goal, writes);
+    }
+
+    /** The draft over an object that was read again just before writing. It must still be fit to write. */
+    Draft redraft(Draft planned, JsonNode fresh) {
+        Draft draft = over(fresh);
+        if (draft.comparison().differs()
+                && !draft.comparison().fields().equals(planned.comparison().fields())) {
+            if (planning.strict()) {
+                throw new Failure(
+                        subject + " was changed by someone else while the approved plan was being applied.",
+                        "It was left as it is. Plan again.");
+            }
+            Takeover.check(this, fresh, draft.comparison());
+            planning.problems().failure().ifPresent(refusal -> {
+                Explanation why = refusal.explanation();
+                throw new Failure(
+                        why.cause(),
+                        why.details(),
+                        "It was changed after the plan was made, and was left as it is. Plan again.");
+            });
+        }
+        return draft;
+    }
+
+    /** Fails if the server kept something other than the draft, which would show as a change in every later plan. */
+    void verify(Draft draft, JsonNode saved) {
+        Ownership declared = ownership();
+        List<String> lost = compare(view(saved, declared), view(draft.object(), declared), declared).fields().stream()
+                .map(field -> Document.dotted(field.path()) + ": sent " + field.after() + ", kept " + field.before())
+                .toList();
+        if (!lost.isEmpty()) {
+            throw new Failure(
+                    "Argo CD saved " + subject + ", but not as it was sent.",
+                    lost,
+                    "Check that Argo CD's CRDs match its version and whether an admission webhook rewrites it; then declare what it keeps, or ignore these paths.");
+        }
+    }
+
+    /** The change that deletes the live object. */
+    Change deletion(JsonNode live) {
+        Ownership recorded = Ownership.recordedOn(live).orElse(Ownership.NONE).plus(ownership());
+        Takeover.checkDeletion(this, live);
+        return Change.of(
+                subject, Change.Action.DELETE, compare(view(live, recorded), MissingNode.getInstance(), recorded));
+    }
+
+    Ownership ownership() {
+        return Ownership.declaredBy(document, planning.settings().owner());
+    }
+
+    private Comparison compare(JsonNode before, JsonNode after, Ownership ownership) {
+        return Comparison.of(before, after, planning.context().secrets(), Set.copyOf(ownership.secrets()));
+    }
+
+    /** What we answer for in an object: the meaning of its spec, and our share of its metadata. */
+    private JsonNode view(JsonNode object, Ownership ownership) {
+        if (object.isMissingNode()) {
+            return object;
+        }
+        ObjectNode view = Json.object();
+        view.set("metadata", ownership.share(object.path("metadata")));
+        view.set("spec", meaning.apply(object.path("spec")));
+        return view.path("metadata").isEmpty() ? view.without("metadata") : view;
+    }
+
+    /**
+     * @param object metadata and spec, ready to send
+     * @param needsWrite true also where only our record differs, which is no change
+     */
+    record Draft(ObjectNode object, Comparison comparison, boolean needsWrite) {}
+}

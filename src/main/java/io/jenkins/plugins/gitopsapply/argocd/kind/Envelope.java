@@ -1,0 +1,82 @@
+package io.jenkins.plugins.gitopsapply.argocd.kind;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.check.MetadataCheck;
+import io.jenkins.plugins.gitopsapply.argocd.schema.Type;
+import io.jenkins.plugins.gitopsapply.argocd.schema.TypeCheck;
+import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.manifest.Problems;
+import io.jenkins.plugins.gitopsapply.manifest.Spelling;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** What Argo CD's own resources have around their spec: checks it, and removes what a server added to an export. */
+final class Envelope {
+    private static final String API_VERSION = "argoproj.io/v1alpha1";
+    private static final List<String> FIELDS = List.of("apiVersion", "kind", "metadata", "spec");
+    private static final List<String> SERVERS_METADATA = List.of(
+            "uid",
+            "resourceVersion",
+            "generation",
+            "creationTimestamp",
+            "deletionTimestamp",
+            "deletionGracePeriodSeconds",
+            "managedFields",
+            "ownerReferences",
+            "selfLink");
+    private static final List<String> SERVERS_ANNOTATIONS = List.of(
+            Ownership.ANNOTATION,
+            Takeover.TRACKING_ANNOTATION,
+            "kubectl.kubernetes.io/last-applied-configuration",
+            "argocd.argoproj.io/refresh",
+            "argocd.argoproj.io/hydrate",
+            "notified.notifications.argoproj.io");
+    private static final Pattern CONTROLLERS_FINALIZER =
+            Pattern.compile("(pre|post)-delete-finalizer\\.argocd\\.argoproj\\.io.*");
+
+    private Envelope() {}
+
+    /** Checks all but the meaning of the spec. Returns whether that is worth checking too. */
+    static boolean check(Document document, Type type, Planning planning) {
+        strip(document.tree());
+        Problems problems = planning.problems();
+        var metadata = new MetadataCheck(document, problems);
+        var types = new TypeCheck(document, planning.server().product(), problems);
+        types.check(type, "metadata");
+        metadata.checkIdentity();
+        if (!document.tree().path("apiVersion").asText(API_VERSION).equals(API_VERSION)) {
+            problems.add(document, "/apiVersion", "this apiVersion is not Argo CD's. Write " + API_VERSION + ".");
+        }
+        if (planning.destroys()) {
+            return false;
+        }
+        Json.keys(document.tree()).stream()
+                .filter(key -> !FIELDS.contains(key))
+                .forEach(key -> problems.add(
+                        document,
+                        Json.pointer("", key),
+                        "unknown field " + key + ". " + Spelling.suggest(key, FIELDS)));
+        metadata.checkLabelsAndAnnotations();
+        types.check(type, "spec");
+        if (!document.tree().has("spec")) {
+            problems.add(document, "", "there is no spec. Add one: a name alone is only enough to destroy.");
+        }
+        return document.tree().path("spec").isObject();
+    }
+
+    static void strip(ObjectNode tree) {
+        tree.remove(List.of("status", "operation"));
+        if (tree.path("metadata") instanceof ObjectNode metadata) {
+            metadata.remove(SERVERS_METADATA);
+        }
+        if (tree.at("/metadata/annotations") instanceof ObjectNode annotations) {
+            annotations.remove(SERVERS_ANNOTATIONS);
+        }
+        if (tree.at("/metadata/finalizers") instanceof ArrayNode finalizers) {
+            finalizers.removeIf(finalizer ->
+                    CONTROLLERS_FINALIZER.matcher(finalizer.asText()).matches());
+        }
+    }
+}

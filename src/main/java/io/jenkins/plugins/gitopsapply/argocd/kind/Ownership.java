@@ -1,0 +1,111 @@
+package io.jenkins.plugins.gitopsapply.argocd.kind;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
+import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.plan.Leaves;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Our record on an object, in place of a state file: the metadata keys that we declared, so that dropping one removes
+ * it while other writers' keys stay. This is a stored format.
+ *
+ * @param secrets the {@link Leaves} that secret variables went into, so that their old values stay masked
+ */
+record Ownership(
+        @Nullable String owner,
+        List<String> labels,
+        List<String> annotations,
+        List<String> finalizers,
+        List<String> secrets) {
+    static final String ANNOTATION = "gitops-apply.jenkins.io/record";
+    static final Ownership NONE = new Ownership(null, List.of(), List.of(), List.of(), List.of());
+
+    private static final int FORMAT_VERSION = 1;
+
+    static Optional<Ownership> recordedOn(JsonNode object) {
+        JsonNode stored =
+                Json.parse(object.at("/metadata/annotations").path(ANNOTATION).asText());
+        if (!stored.has("formatVersion")) {
+            return Optional.empty();
+        }
+        return Optional.of(new Ownership(
+                stored.path("owner").textValue(),
+                Json.strings(stored.path("labels")),
+                Json.strings(stored.path("annotations")),
+                Json.strings(stored.path("finalizers")),
+                Json.strings(stored.path("secrets"))));
+    }
+
+    static Ownership declaredBy(Document document, @Nullable String owner) {
+        JsonNode metadata = document.tree().path("metadata");
+        return new Ownership(
+                owner,
+                Json.keys(metadata.path("labels")).stream().sorted().toList(),
+                Json.keys(metadata.path("annotations")).stream().sorted().toList(),
+                Json.strings(metadata.path("finalizers")).stream().sorted().toList(),
+                document.secretPointers().stream()
+                        .map(pointer -> Leaves.name(document.tree(), pointer))
+                        .sorted()
+                        .toList());
+    }
+
+    String text() {
+        ObjectNode stored = Json.object().put("formatVersion", FORMAT_VERSION).put("owner", owner);
+        labels.forEach(stored.putArray("labels")::add);
+        annotations.forEach(stored.putArray("annotations")::add);
+        finalizers.forEach(stored.putArray("finalizers")::add);
+        secrets.forEach(stored.putArray("secrets")::add);
+        stored.properties()
+                .removeIf(field -> field.getValue().isNull() || field.getValue().equals(Json.array()));
+        return Json.write(stored);
+    }
+
+    /** The keys of both records. */
+    Ownership plus(Ownership other) {
+        return new Ownership(
+                owner,
+                union(labels, other.labels),
+                union(annotations, other.annotations),
+                union(finalizers, other.finalizers),
+                union(secrets, other.secrets));
+    }
+
+    private static List<String> union(List<String> some, List<String> more) {
+        return Stream.concat(some.stream(), more.stream()).distinct().sorted().toList();
+    }
+
+    /** The live labels, annotations and finalizers, with those of this record replaced by the declared ones. */
+    ObjectNode replace(JsonNode live, JsonNode declared) {
+        ObjectNode metadata = Json.object();
+        metadata.set("labels", copy(live.path("labels")).remove(labels).setAll(copy(declared.path("labels"))));
+        metadata.set(
+                "annotations",
+                copy(live.path("annotations")).remove(annotations).setAll(copy(declared.path("annotations"))));
+        List<String> wanted = Json.strings(declared.path("finalizers"));
+        Stream<String> kept = Json.strings(live.path("finalizers")).stream()
+                .filter(each -> wanted.contains(each) || !finalizers.contains(each));
+        Stream.concat(kept, wanted.stream()).distinct().forEach(metadata.putArray("finalizers")::add);
+        return metadata;
+    }
+
+    /** The part of the metadata that this record covers. */
+    ObjectNode share(JsonNode metadata) {
+        ObjectNode share = Json.object();
+        share.set("labels", copy(metadata.path("labels")).retain(labels));
+        share.set("annotations", copy(metadata.path("annotations")).retain(annotations));
+        finalizers.stream()
+                .filter(Json.strings(metadata.path("finalizers"))::contains)
+                .forEach(share.putArray("finalizers")::add);
+        return Meaning.withoutZeros(share);
+    }
+
+    private static ObjectNode copy(JsonNode map) {
+        return map instanceof ObjectNode object ? object.deepCopy() : Json.object();
+    }
+}

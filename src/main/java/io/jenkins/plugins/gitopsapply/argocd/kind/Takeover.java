@@ -1,0 +1,98 @@
+package io.jenkins.plugins.gitopsapply.argocd.kind;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.plan.Comparison;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Refuses to take an existing object over where that would hurt, until the user asks to adopt it. */
+final class Takeover {
+    static final String TRACKING_ANNOTATION = "argocd.argoproj.io/tracking-id";
+
+    private static final String ADOPT = "adopt it (adopt: true, or --adopt)";
+    private static final int MOST_NAMED = 5;
+
+    private Takeover() {}
+
+    static void check(Declared declared, JsonNode live, Comparison comparison) {
+        if (live.at("/metadata/deletionTimestamp").isTextual()) {
+            refuse(
+                    declared,
+                    "it is being deleted, and a write now could strand its resources. Run again once it is gone.");
+        } else if (!live.isMissingNode() && !adopts(declared)) {
+            otherOwner(declared, live)
+                    .or(() -> comparison.differs() ? reverter(declared, live) : Optional.empty())
+                    .or(() -> Ownership.recordedOn(live).isPresent() ? Optional.empty() : removals(comparison))
+                    .ifPresent(reason -> refuse(declared, reason));
+        }
+    }
+
+    static void checkDeletion(Declared declared, JsonNode live) {
+        if (!adopts(declared)) {
+            otherOwner(declared, live).ifPresent(reason -> refuse(declared, reason));
+        }
+    }
+
+    private static boolean adopts(Declared declared) {
+        return declared.planning().settings().has(Settings.Switch.ADOPT);
+    }
+
+    private static void refuse(Declared declared, String reason) {
+        declared.planning().problems().add(declared.document(), "/metadata/name", reason);
+    }
+
+    private static Optional<String> otherOwner(Declared declared, JsonNode live) {
+        return Ownership.recordedOn(live)
+                .map(Ownership::owner)
+                .filter(owner -> !owner.equals(declared.planning().settings().owner()))
+                .map(owner -> "the owner \"" + owner + "\" holds it. Apply it as that owner, or " + ADOPT + ".");
+    }
+
+    private static Optional<String> reverter(Declared declared, JsonNode live) {
+        return Json.items(live.at("/metadata/ownerReferences"))
+                .filter(owner -> owner.path("kind").asText().equals("ApplicationSet"))
+                .findFirst()
+                .map(owner -> "ApplicationSet \"" + owner.path("name").asText() + "\"")
+                .or(() -> parent(declared, live).map(name -> "the parent Application \"" + name + "\""))
+                .map(writer ->
+                        writer + " manages it and would revert this change. Make the change there, or " + ADOPT + ".");
+    }
+
+    /** A tracking mark only counts if the application that it names really lists the object. */
+    private static Optional<String> parent(Declared declared, JsonNode live) {
+        Planning planning = declared.planning();
+        JsonNode metadata = live.path("metadata");
+        return Stream.of(
+                        metadata.path("annotations").path(TRACKING_ANNOTATION),
+                        metadata.path("labels").path(planning.server().trackingLabel()))
+                .map(mark -> mark.asText().replaceFirst(":.*", "").replaceFirst(".*_", ""))
+                .filter(name -> !name.isEmpty())
+                .filter(name -> Applications.named(name, planning.client())
+                        .flatMap(parent -> Json.items(parent.at("/status/resources")))
+                        .anyMatch(resource -> resource.path("kind")
+                                        .asText()
+                                        .equals(declared.subject().kind())
+                                && resource.path("name")
+                                        .asText()
+                                        .equals(declared.subject().name())))
+                .findFirst();
+    }
+
+    private static Optional<String> removals(Comparison comparison) {
+        List<String> removed = comparison.fields().stream()
+                .filter(field -> field.after().isNull())
+                .map(field -> Document.dotted(field.path()))
+                .toList();
+        String named = removed.stream().limit(MOST_NAMED).collect(joining(", "))
+                + (removed.size() > MOST_NAMED ? " and more" : "");
+        return removed.isEmpty()
+                ? Optional.empty()
+                : Optional.of("it exists already, and this first apply would remove " + named
+                        + ". Declare or ignore that, or " + ADOPT + ".");
+    }
+}

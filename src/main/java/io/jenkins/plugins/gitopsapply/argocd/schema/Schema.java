@@ -1,0 +1,58 @@
+package io.jenkins.plugins.gitopsapply.argocd.schema;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.Server;
+import io.jenkins.plugins.gitopsapply.net.Cache;
+import java.time.Duration;
+import java.util.stream.Stream;
+
+/** The types of one server, from its {@code /swagger.json}. They match its version, so they know what it would drop. */
+public final class Schema {
+    private static final Cache<String, Schema> CACHE = new Cache<>(Duration.ofMinutes(30));
+
+    private final JsonNode definitions;
+
+    private Schema(JsonNode definitions) {
+        this.definitions = definitions;
+        correct();
+    }
+
+    public static Schema of(Client client, Server server) {
+        return CACHE.get(
+                server.url() + " " + server.version(),
+                () -> new Schema(client.swagger().path("definitions")));
+    }
+
+    /** Mends the places where the published schema is not what the server reads. */
+    private void correct() {
+        if (properties("v1alpha1KustomizeSelector") instanceof ObjectNode selector
+                && selector.remove("resId") != null) {
+            Stream.of("group", "version", "kind", "name", "namespace")
+                    .forEach(key -> selector.putObject(key).put("type", "string"));
+        }
+        if (properties("v1alpha1SyncPolicyAutomated") instanceof ObjectNode automated && automated.has("enable")) {
+            automated.set("enabled", automated.remove("enable"));
+        }
+        if (definitions instanceof ObjectNode all) {
+            Stream.of("runtimeRawExtension", "v1JSON", "intstrIntOrString").forEach(all::putObject);
+            all.putObject("v1Time").put("type", "string");
+        }
+    }
+
+    private JsonNode properties(String definition) {
+        return definitions.path(definition).path("properties");
+    }
+
+    /** The type with a name such as {@code v1alpha1Application}. */
+    public Type type(String definition) {
+        if (!definitions.has(definition)) {
+            throw new Failure(
+                    "The server's /swagger.json does not describe " + definition + ".",
+                    "Check that the address leads to a supported Argo CD.");
+        }
+        return new Type(definitions, definitions.path(definition));
+    }
+}

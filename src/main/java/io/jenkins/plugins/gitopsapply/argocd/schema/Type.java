@@ -1,0 +1,58 @@
+package io.jenkins.plugins.gitopsapply.argocd.schema;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import java.util.List;
+import java.util.Optional;
+
+/** One type of a {@link Schema}. */
+public final class Type {
+    private final JsonNode definitions;
+    private final JsonNode definition;
+
+    Type(JsonNode definitions, JsonNode definition) {
+        this.definitions = definitions;
+        String reference = definition.path("$ref").asText();
+        this.definition = reference.isEmpty()
+                ? definition
+                : definitions.path(reference.substring(reference.lastIndexOf('/') + 1));
+    }
+
+    public Shape shape() {
+        return switch (definition.path("type").asText()) {
+            case "object" -> definition.has("additionalProperties") ? Shape.MAP : Shape.OBJECT;
+            case "array" -> Shape.LIST;
+            case "string" -> definition.path("format").asText().equals("int64") ? Shape.INTEGER : Shape.STRING;
+            case "integer" -> Shape.INTEGER;
+            case "boolean" -> Shape.BOOLEAN;
+            default -> Shape.ANY;
+        };
+    }
+
+    public List<String> fields() {
+        return Json.keys(definition.path("properties"));
+    }
+
+    /** The type of a field, of a map's value or of a list's item; empty where there is no such thing. */
+    public Optional<Type> child(String key) {
+        JsonNode child = switch (shape()) {
+            case OBJECT -> definition.path("properties").path(key);
+            case MAP -> definition.path("additionalProperties");
+            case LIST -> definition.path("items");
+            case ANY -> definition;
+            case STRING, INTEGER, BOOLEAN -> MissingNode.getInstance();
+        };
+        return child.isMissingNode() ? Optional.empty() : Optional.of(new Type(definitions, child));
+    }
+
+    public enum Shape {
+        OBJECT,
+        MAP,
+        LIST,
+        STRING,
+        INTEGER,
+        BOOLEAN,
+        ANY
+    }
+}

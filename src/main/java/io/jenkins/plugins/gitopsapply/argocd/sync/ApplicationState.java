@@ -1,0 +1,153 @@
+package io.jenkins.plugins.gitopsapply.argocd.sync;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
+import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Reads an Application's status, most of which may describe an earlier spec or commit. */
+public record ApplicationState(JsonNode application) {
+    private static final int MOST_NAMED = 20;
+
+    /** Such as "Deployment shop/web". */
+    public static String name(JsonNode resource) {
+        String namespace = Json.text(resource, "/namespace");
+        return Json.text(resource, "/kind") + " " + (namespace.isEmpty() ? "" : namespace + "/")
+                + Json.text(resource, "/name");
+    }
+
+    /** The meaning of the sources in a spec, a comparison, an operation or a history entry. */
+    static List<JsonNode> sources(JsonNode holder) {
+        JsonNode hydrator = holder.path("sourceHydrator");
+        if (!holder.path("sources").isEmpty()) {
+            return Json.items(holder.path("sources"))
+                    .<JsonNode>map(Meaning::withoutZeros)
+                    .toList();
+        }
+        JsonNode source = hydrator.isObject()
+                ? Json.object()
+                        .put("repoURL", Json.text(hydrator, "/drySource/repoURL"))
+                        .put("path", Json.text(hydrator, "/syncSource/path"))
+                        .put("targetRevision", Json.text(hydrator, "/syncSource/targetBranch"))
+                : holder.path("source");
+        return List.of(Meaning.withoutZeros(source));
+    }
+
+    /** One for each source, or none. */
+    static List<String> revisions(JsonNode holder) {
+        List<String> several = Json.strings(holder.path("revisions"));
+        return !several.isEmpty()
+                ? several
+                : Stream.of(Json.text(holder, "/revision"))
+                        .filter(one -> !one.isEmpty())
+                        .toList();
+    }
+
+    List<JsonNode> sources() {
+        return sources(application.path("spec"));
+    }
+
+    /** The commits that the controller last compared against. */
+    List<String> revisions() {
+        return revisions(application.at("/status/sync"));
+    }
+
+    String sync() {
+        return application.at("/status/sync/status").asText("Unknown");
+    }
+
+    String health() {
+        return application.at("/status/health/status").asText("Unknown");
+    }
+
+    boolean synced() {
+        return sync().equals("Synced");
+    }
+
+    boolean automated() {
+        JsonNode automated = application.at("/spec/syncPolicy/automated");
+        return automated.isObject() && automated.path("enabled").asBoolean(true);
+    }
+
+    boolean prunesAutomatically() {
+        return automated() && application.at("/spec/syncPolicy/automated/prune").asBoolean();
+    }
+
+    /** Whether the user has asked for retries. Auto-sync has five of its own, which only delay the bad news. */
+    boolean declaresRetries() {
+        return application.at("/spec/syncPolicy/retry/limit").asLong() != 0;
+    }
+
+    SyncOperation operation() {
+        return new SyncOperation(application.path("operation"), application.at("/status/operationState"));
+    }
+
+    /** Whether the status is about this spec, and no older than the last operation. */
+    boolean current() {
+        JsonNode compared = application.at("/status/sync/comparedTo");
+        JsonNode destination = application.at("/spec/destination");
+        // Both times are in UTC and of one length, so they sort as text.
+        return sources(compared).equals(sources())
+                && Json.keys(destination).stream()
+                        .allMatch(key ->
+                                Json.text(destination, "/" + key).equals(Json.text(compared, "/destination/" + key)))
+                && Json.text(application, "/status/reconciledAt")
+                                .compareTo(operation().finishedAt())
+                        >= 0;
+    }
+
+    /** Whether the last sync of the whole application succeeded, with this spec's sources at these commits. */
+    boolean deployed(List<String> revisions) {
+        SyncOperation last = operation();
+        if (last.whole()) {
+            return last.succeeded() && last.covers(sources(), revisions);
+        }
+        JsonNode history = application.at("/status/history");
+        JsonNode entry = history.path(history.size() - 1);
+        return sources(entry).equals(sources()) && revisions(entry).equals(revisions);
+    }
+
+    /** Why the controller cannot compare it at all. */
+    List<String> errors() {
+        return conditions("ComparisonError|InvalidSpecError|UnknownError");
+    }
+
+    List<String> conditions(String types) {
+        return Json.items(application.at("/status/conditions"))
+                .filter(condition -> Json.text(condition, "/type").matches(types))
+                .map(condition -> ApiError.tidy(Json.text(condition, "/message")))
+                .toList();
+    }
+
+    List<String> needingPrune() {
+        return resources()
+                .filter(resource -> resource.path("requiresPruning").asBoolean())
+                .map(ApplicationState::name)
+                .limit(MOST_NAMED)
+                .toList();
+    }
+
+    /** The resources that are not ready, each with the reason. */
+    List<String> unready() {
+        return Stream.concat(conditions("SyncError").stream(), resources().flatMap(ApplicationState::trouble))
+                .limit(MOST_NAMED)
+                .toList();
+    }
+
+    private static Stream<String> trouble(JsonNode resource) {
+        String health = Json.text(resource, "/health/status");
+        String message = ApiError.tidy(Json.text(resource, "/health/message"));
+        if (!health.isEmpty() && !health.equals("Healthy")) {
+            return Stream.of(name(resource) + ": " + health + (message.isEmpty() ? "" : ": " + message));
+        }
+        return Json.text(resource, "/status").equals("OutOfSync")
+                ? Stream.of(name(resource) + ": OutOfSync")
+                : Stream.empty();
+    }
+
+    private Stream<JsonNode> resources() {
+        return Json.items(application.at("/status/resources"));
+    }
+}

@@ -1,0 +1,49 @@
+package io.jenkins.plugins.gitopsapply.argocd.sync;
+
+import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
+import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * Brings one Application to this spec at this commit.
+ *
+ * @param run marks our sync, so that it is recognised even if the answer to starting it was lost
+ * @param revisions the commit of each source; none until they are known
+ * @param head the newer commits that the sources were last seen at, if they have moved on
+ */
+public record Deploy(
+        ApplicationId id, String page, Goal goal, String run, Phase phase, List<String> revisions, List<String> head)
+        implements Watch {
+    public static Deploy start(ApplicationId id, String page, Goal goal, List<String> revisions) {
+        return new Deploy(id, page, goal, UUID.randomUUID().toString(), Phase.RESOLVE, revisions, List.of());
+    }
+
+    @Override
+    public Seen look(Client client) {
+        return new DeployLook(this, client).take();
+    }
+
+    Deploy at(Phase next, List<String> commits) {
+        return new Deploy(id, page, goal, run, next, commits, head);
+    }
+
+    Deploy withHead(List<String> commits) {
+        return new Deploy(id, page, goal, run, phase, revisions, commits);
+    }
+
+    /**
+     * @param health whether to go on, after any sync, until it is Synced and Healthy
+     * @param pinned whether the planned commits were approved, so that no others will do
+     */
+    public record Goal(SpecPrint spec, boolean sync, boolean prune, boolean health, boolean pinned) {}
+
+    public enum Phase {
+        /** Learn which commits are meant. */
+        RESOLVE,
+        /** Start our sync when no other is running. */
+        SYNC,
+        /** Judge what comes of it. */
+        FOLLOW
+    }
+}

@@ -1,0 +1,24 @@
+package io.jenkins.plugins.gitopsapply.argocd.sync;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.schema.IgnoreRule;
+import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
+import io.jenkins.plugins.gitopsapply.plan.Redaction;
+import java.util.List;
+import java.util.Set;
+
+/** Recognises an Application's spec later without holding it, since it may have secrets in it. */
+public record SpecPrint(String hash, Set<String> secretPaths, List<String> ignore) {
+    public static SpecPrint of(JsonNode application, Set<String> secretPaths, List<String> ignore) {
+        ObjectNode view = Json.object().set("spec", application.path("spec").deepCopy());
+        ignore.forEach(path -> new IgnoreRule(path).erase(view));
+        view.set("spec", Meaning.ofApplication(view.path("spec")));
+        return new SpecPrint(Redaction.fingerprint(view, secretPaths), secretPaths, ignore);
+    }
+
+    boolean matches(JsonNode application) {
+        return equals(of(application, secretPaths, ignore));
+    }
+}

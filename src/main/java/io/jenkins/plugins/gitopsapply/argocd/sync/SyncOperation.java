@@ -1,0 +1,94 @@
+package io.jenkins.plugins.gitopsapply.argocd.sync;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
+import java.util.List;
+
+/**
+ * An Application's latest sync, whoever started it.
+ *
+ * @param requested the operation that is queued or running, if any
+ * @param state the controller's account of the last one that it took up
+ */
+record SyncOperation(JsonNode requested, JsonNode state) {
+    /** Operations have no id, so ours carry one among their infos. */
+    static final String RUN_INFO = "GitOps Apply run";
+
+    private static final int MOST_NAMED = 20;
+
+    boolean busy() {
+        return requested.isObject() || running();
+    }
+
+    boolean running() {
+        return phase().equals("Running") || phase().equals("Terminating");
+    }
+
+    boolean succeeded() {
+        return !busy() && phase().equals("Succeeded");
+    }
+
+    boolean failed() {
+        return !busy() && (phase().equals("Failed") || phase().equals("Error"));
+    }
+
+    /** Whether an attempt has failed and the controller means to try again. */
+    boolean retrying() {
+        return phase().equals("Running") && state.path("retryCount").asInt() > 0;
+    }
+
+    boolean startedBy(String run) {
+        return Json.items(operation().path("info"))
+                .anyMatch(info -> Json.text(info, "/value").equals(run));
+    }
+
+    /** Whether it is a real sync of every resource. A self-heal lists the ones that it mends. */
+    boolean whole() {
+        JsonNode sync = operation().path("sync");
+        return sync.isObject()
+                && sync.path("resources").isEmpty()
+                && !sync.path("dryRun").asBoolean();
+    }
+
+    boolean covers(List<JsonNode> sources, List<String> revisions) {
+        return !operation().at("/sync/dryRun").asBoolean()
+                && ApplicationState.sources(state.path("syncResult")).equals(sources)
+                && revisions().equals(revisions);
+    }
+
+    List<String> revisions() {
+        List<String> result = ApplicationState.revisions(state.path("syncResult"));
+        return requested.isObject() || result.isEmpty()
+                ? ApplicationState.revisions(operation().path("sync"))
+                : result;
+    }
+
+    String finishedAt() {
+        return Json.text(state, "/finishedAt");
+    }
+
+    String message() {
+        return ApiError.tidy(Json.text(state, "/message"));
+    }
+
+    /** The hooks and resources that failed. The operation's own message rarely names them. */
+    List<String> failures() {
+        return Json.items(state.at("/syncResult/resources"))
+                .filter(resource -> Json.text(resource, "/status").equals("SyncFailed")
+                        || Json.text(resource, "/hookPhase").matches("Failed|Error"))
+                .map(resource -> ApplicationState.name(resource)
+                        + (resource.has("hookType") ? " (" + Json.text(resource, "/hookType") + " hook)" : "")
+                        + ": " + ApiError.tidy(Json.text(resource, "/message")))
+                .limit(MOST_NAMED)
+                .toList();
+    }
+
+    private JsonNode operation() {
+        return requested.isObject() ? requested : state.path("operation");
+    }
+
+    private String phase() {
+        return Json.text(state, "/phase");
+    }
+}

@@ -1,0 +1,182 @@
+package io.jenkins.plugins.gitopsapply.argocd.sync;
+
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
+import io.jenkins.plugins.gitopsapply.report.Progress;
+import io.jenkins.plugins.gitopsapply.report.TextReport;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Judges what was seen of a {@link Deploy}, and puts it into words. It makes no call. */
+record Verdict(Deploy deploy) {
+    /** The repo server being away says nothing about the application. */
+    private static final Pattern PASSING =
+            Pattern.compile("transport: Error while dialing|error reading from server: EOF");
+
+    /** For a status that is as fresh as it can be made. */
+    Progress of(ApplicationState state) {
+        return superseded(state)
+                .or(() -> ofOperation(state))
+                .or(() -> incomparable(state))
+                .orElseGet(() -> ofStatus(state));
+    }
+
+    Optional<Progress> superseded(ApplicationState state) {
+        if (state.application().isMissingNode()
+                || state.application().at("/metadata/deletionTimestamp").isTextual()) {
+            return Optional.of(failed(
+                    "was superseded: someone has deleted it or moved it to another project",
+                    List.of(),
+                    "Find out who, and run again if this deploy is still wanted."));
+        }
+        return deploy.goal().spec().matches(state.application())
+                ? Optional.empty()
+                : Optional.of(
+                        failed(
+                                "was superseded: someone has changed its spec since this run applied it",
+                                List.of(),
+                                "Run again if this spec is still the right one, and ignore the paths that another tool writes."));
+    }
+
+    /** A running operation is no verdict, whoever's it is. A failed one is, if it is ours or tried what we want. */
+    Optional<Progress> ofOperation(ApplicationState state) {
+        SyncOperation operation = state.operation();
+        if (operation.busy()) {
+            return failedAttempt(state)
+                    .or(() -> Optional.of(waiting("is syncing" + at("to"), progress(operation), see())));
+        }
+        return operation.failed() && concernsUs(state) ? Optional.of(syncFailed(operation)) : Optional.empty();
+    }
+
+    Optional<Progress> failedAttempt(ApplicationState state) {
+        boolean failed = state.operation().retrying() && !state.declaresRetries() && concernsUs(state);
+        return failed ? Optional.of(syncFailed(state.operation())) : Optional.empty();
+    }
+
+    private boolean concernsUs(ApplicationState state) {
+        return state.operation().startedBy(deploy.run())
+                || state.operation().covers(state.sources(), deploy.revisions());
+    }
+
+    Optional<Progress> incomparable(ApplicationState state) {
+        List<String> errors = state.errors();
+        if (errors.isEmpty()) {
+            return state.current()
+                    ? Optional.empty()
+                    : Optional.of(waiting(Refresh.Unanswered.SUMMARY, List.of(), Refresh.Unanswered.REMEDY));
+        }
+        String summary = "cannot be compared with its source: " + errors.get(0);
+        List<String> others = errors.subList(1, errors.size());
+        return Optional.of(
+                PASSING.matcher(errors.get(0)).find()
+                        ? waiting(summary, others, "Check that Argo CD's repo server is running.")
+                        : failed(summary, others, "Mend the source or the spec. " + see()));
+    }
+
+    private Progress ofStatus(ApplicationState state) {
+        boolean deployed = state.deployed(deploy.revisions());
+        boolean movedOn = !state.revisions().equals(deploy.revisions());
+        // A later commit that leaves this application's manifests alone does not undo ours.
+        if (movedOn && !(deployed && (state.synced() || !deploy.goal().health()))) {
+            return overtaken(state.revisions());
+        }
+        if (deploy.goal().sync() && !deployed) {
+            return failed(
+                    "was superseded: another sync has taken the place of this one", List.of(), "Run again. " + see());
+        }
+        if (!state.synced()
+                && !movedOn
+                && !state.needingPrune().isEmpty()
+                && (deploy.goal().sync() ? !deploy.goal().prune() : state.automated())
+                && !state.prunesAutomatically()) {
+            return failed(
+                    "stays OutOfSync" + at("at")
+                            + ", because these resources are no longer in its source and were not pruned",
+                    state.needingPrune(),
+                    "To delete them, sync with pruning (syncPrune: true, or --sync-prune).");
+        }
+        if (!deploy.goal().health()) {
+            return ready("was synced" + at("to"));
+        }
+        if (!state.synced() && !deploy.goal().sync() && !state.automated()) {
+            return failed(
+                    "is " + state.sync() + at("at") + ", and has no automated sync that would change that",
+                    state.unready(),
+                    "Ask for a sync (sync: true, or --sync).");
+        }
+        if (state.synced() && state.health().equals("Healthy")) {
+            return ready("is Synced" + at("at") + " and Healthy");
+        }
+        boolean contrast = state.synced() || state.health().equals("Healthy");
+        return waiting(
+                "is " + state.sync() + at("at") + (contrast ? " but " : " and ") + state.health(),
+                state.unready(),
+                see());
+    }
+
+    Progress queued(ApplicationState state) {
+        return waiting(
+                "is busy with another operation, and will be synced after it",
+                progress(state.operation()),
+                "If that one is stuck, terminate it. " + see());
+    }
+
+    Progress refused(ApiError error) {
+        boolean window = error.words().contains("sync window");
+        return failed(
+                "cannot be synced: " + error.words(),
+                List.of(),
+                window
+                        ? "Run again when the project's sync windows allow it, or let the window permit manual syncs."
+                        : error.explanation().remedy());
+    }
+
+    Progress overtaken(List<String> revisions) {
+        return failed(
+                "was superseded: its source has moved on from " + shown(deploy.revisions()) + " to " + shown(revisions),
+                List.of(),
+                "Run again to deploy that, or set targetRevision to a commit.");
+    }
+
+    private Progress syncFailed(SyncOperation operation) {
+        List<String> failures = operation.failures();
+        String cause = failures.isEmpty() ? operation.message() : failures.get(0);
+        return failed(
+                "failed to sync" + at("to") + ": " + cause,
+                failures.stream().skip(1).toList(),
+                "Mend that and run again. " + see());
+    }
+
+    private static List<String> progress(SyncOperation operation) {
+        return operation.running() && !operation.message().isEmpty() ? List.of(operation.message()) : List.of();
+    }
+
+    private String at(String preposition) {
+        return deploy.revisions().isEmpty() ? "" : " " + preposition + " " + shown(deploy.revisions());
+    }
+
+    private static String shown(List<String> revisions) {
+        return TextReport.shortRevision(String.join(",", revisions));
+    }
+
+    private String see() {
+        return "See " + deploy.page();
+    }
+
+    Progress waiting(String summary, List<String> details, String remedy) {
+        return progress(Progress.State.WAITING, summary, details, remedy);
+    }
+
+    private Progress failed(String summary, List<String> details, String remedy) {
+        return progress(Progress.State.FAILED, summary, details, remedy);
+    }
+
+    private Progress ready(String summary) {
+        return progress(Progress.State.READY, summary, List.of(), "");
+    }
+
+    private Progress progress(Progress.State state, String summary, List<String> details, String remedy) {
+        String revision = deploy.revisions().isEmpty() ? null : String.join(",", deploy.revisions());
+        return new Progress(deploy.id().subject(), state, summary, details, remedy, revision);
+    }
+}

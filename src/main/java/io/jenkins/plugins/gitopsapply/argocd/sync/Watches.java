@@ -1,0 +1,30 @@
+package io.jenkins.plugins.gitopsapply.argocd.sync;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.net.Parallel;
+import io.jenkins.plugins.gitopsapply.report.Progress;
+import io.jenkins.plugins.gitopsapply.run.Look;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/** All that one run still waits for. */
+public record Watches(List<Watch> watches) {
+    public static Optional<JsonNode> pending(Collection<Watch> watches) {
+        return watches.isEmpty() ? Optional.empty() : Optional.of(Json.tree(new Watches(List.copyOf(watches))));
+    }
+
+    public static Look look(JsonNode pending, Client client) {
+        List<Watch.Seen> seen =
+                Parallel.map(Json.convert(pending, Watches.class).watches(), watch -> watch.look(client));
+        List<Watch> left = seen.stream()
+                .filter(each -> each.progress().state() == Progress.State.WAITING)
+                .map(Watch.Seen::next)
+                .toList();
+        return new Look(
+                Json.tree(new Watches(left)),
+                seen.stream().map(Watch.Seen::progress).toList());
+    }
+}

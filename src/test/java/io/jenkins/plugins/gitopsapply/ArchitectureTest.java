@@ -1,0 +1,89 @@
+package io.jenkins.plugins.gitopsapply;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Test;
+
+/** The rules of docs/architecture.md. */
+class ArchitectureTest {
+    private static final String ROOT = "io.jenkins.plugins.gitopsapply";
+    /** A package may use only those before it. */
+    private static final List<String> LAYERS =
+            List.of("net", "manifest", "plan", "report", "run", "kube", "git", "flux", "argocd", "jenkins", "cli");
+
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages(ROOT);
+
+    @Test
+    void onlyTheJenkinsLayerKnowsJenkins() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(ROOT + ".jenkins..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("hudson..", "jenkins..", "org.jenkinsci..", "org.kohsuke..", "com.cloudbees..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void packagesUseOnlyThoseBelowThem() {
+        for (int i = 1; i < LAYERS.size(); i++) {
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(Stream.concat(
+                                    Stream.of(ROOT), LAYERS.stream().limit(i).map(layer -> ROOT + "." + layer + ".."))
+                            .toArray(String[]::new))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAPackage(ROOT + "." + LAYERS.get(i) + "..")
+                    .check(CLASSES);
+        }
+        slices().matching(ROOT + ".argocd.(*)..").should().beFreeOfCycles().check(CLASSES);
+    }
+
+    @Test
+    void noClassHasAnEmptyName() {
+        noClasses()
+                .that()
+                .doNotHaveSimpleName("DescriptorImpl")
+                .should()
+                .haveNameMatching(".*(Utils?|Helper|Manager|Impl)")
+                .check(CLASSES);
+    }
+
+    @Test
+    void onlyTheCommandLineReadsTheEnvironmentOrPrints() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(ROOT + ".cli..")
+                .should()
+                .callMethod(System.class, "getenv")
+                .orShould()
+                .callMethod(System.class, "getenv", String.class)
+                .orShould()
+                .accessField(System.class, "out")
+                .orShould()
+                .accessField(System.class, "err")
+                .check(CLASSES);
+    }
+
+    @Test
+    void everyPackageIsMarkedInternalAndNullChecked() {
+        assertThat(CLASSES.stream().map(JavaClass::getPackage).distinct())
+                .isNotEmpty()
+                .allSatisfy(each -> assertThat(
+                                each.isAnnotatedWith(Internal.class) && each.isAnnotatedWith(NullMarked.class))
+                        .as(each.getName())
+                        .isTrue());
+    }
+}
