@@ -6,6 +6,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Why something failed and what to do about it. */
 public record Explanation(String cause, List<String> details, String remedy) implements Serializable {
@@ -27,6 +28,11 @@ public record Explanation(String cause, List<String> details, String remedy) imp
 
     public Explanation map(UnaryOperator<String> change) {
         return new Explanation(change.apply(cause), details.stream().map(change).toList(), change.apply(remedy));
+    }
+
+    public Explanation withDetails(List<String> more) {
+        return new Explanation(
+                cause, Stream.concat(details.stream(), more.stream()).toList(), remedy);
     }
 
     public String text() {

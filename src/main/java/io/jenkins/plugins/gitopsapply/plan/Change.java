@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.plan;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
 import java.util.Locale;
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param revision the commit to be synced, where it is known
  * @param notes consequences that the diff does not show
  * @param url the object's page on its server
+ * @param preview what a sync would do to an Application's Kubernetes resources; null where that was not asked for or
+ *     cannot be rendered. It is no part of the digest.
  */
 public record Change(
         String kind,
@@ -26,11 +30,13 @@ public record Change(
         String diff,
         @Nullable String revision,
         List<String> notes,
-        @Nullable String url) {
+        @Nullable String url,
+        @Nullable List<Change> preview) {
 
     public Change {
         fields = List.copyOf(fields);
         notes = List.copyOf(notes);
+        preview = preview == null ? null : List.copyOf(preview);
     }
 
     public static Change of(Subject subject, Action action, Comparison comparison) {
@@ -44,6 +50,7 @@ public record Change(
                 comparison.diff(),
                 null,
                 List.of(),
+                null,
                 null);
     }
 
@@ -52,29 +59,38 @@ public record Change(
     }
 
     public Change withAction(Action value) {
-        return new Change(kind, name, namespace, value, status, fields, diff, revision, notes, url);
+        return new Change(kind, name, namespace, value, status, fields, diff, revision, notes, url, preview);
     }
 
     public Change withStatus(Status value) {
-        return new Change(kind, name, namespace, action, value, fields, diff, revision, notes, url);
+        return new Change(kind, name, namespace, action, value, fields, diff, revision, notes, url, preview);
     }
 
     public Change withRevision(@Nullable String value) {
-        return new Change(kind, name, namespace, action, status, fields, diff, value, notes, url);
+        return new Change(kind, name, namespace, action, status, fields, diff, value, notes, url, preview);
     }
 
     public Change withNotes(List<String> more) {
         List<String> all = Stream.concat(notes.stream(), more.stream()).toList();
-        return new Change(kind, name, namespace, action, status, fields, diff, revision, all, url);
+        return new Change(kind, name, namespace, action, status, fields, diff, revision, all, url, preview);
     }
 
     public Change withField(Field field) {
         List<Field> all = Stream.concat(fields.stream(), Stream.of(field)).toList();
-        return new Change(kind, name, namespace, action, status, all, diff, revision, notes, url);
+        return new Change(kind, name, namespace, action, status, all, diff, revision, notes, url, preview);
     }
 
     public Change withUrl(@Nullable String value) {
-        return new Change(kind, name, namespace, action, status, fields, diff, revision, notes, value);
+        return new Change(kind, name, namespace, action, status, fields, diff, revision, notes, value, preview);
+    }
+
+    public Change withPreview(List<Change> value) {
+        return new Change(kind, name, namespace, action, status, fields, diff, revision, notes, url, value);
+    }
+
+    /** The preview, or nothing. */
+    public List<Change> resources() {
+        return requireNonNullElse(preview, List.of());
     }
 
     public enum Action {

@@ -23,7 +23,7 @@ final class HtmlReport {
                 .ifPresent(error -> page.append("<pre class=\"error\">")
                         .append(escape(error.text()))
                         .append("</pre>\n"));
-        report.effective().forEach(change -> page.append(section(change)));
+        report.noteworthy().forEach(change -> page.append(section(change)));
         Optional.ofNullable(report.digest()).ifPresent(digest -> page.append(element("footer", "Digest: " + digest)));
         return page.append("</html>\n").toString();
     }
@@ -33,6 +33,7 @@ final class HtmlReport {
         return "<details open>\n" + element("summary", TextReport.heading(change))
                 + (lines.isEmpty() ? "" : "<pre>" + lines + "</pre>\n")
                 + change.notes().stream().map(note -> element("p", note)).collect(joining())
+                + change.resources().stream().map(HtmlReport::section).collect(joining())
                 + "</details>\n";
     }
 

@@ -1,8 +1,10 @@
 package io.jenkins.plugins.gitopsapply.report;
 
 import io.jenkins.plugins.gitopsapply.plan.Change;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A report as Markdown, short enough for a pull-request comment. */
 public final class MarkdownReport {
@@ -20,8 +22,7 @@ public final class MarkdownReport {
         text.append("\n\n");
         Optional.ofNullable(report.error()).ifPresent(error -> text.append(block("text", error.text())));
         int omitted = 0;
-        for (Change change : report.effective()) {
-            String section = section(change);
+        for (String section : sections(report)) {
             if (text.length() + section.length() <= LONGEST) {
                 text.append(section);
             } else {
@@ -39,8 +40,16 @@ public final class MarkdownReport {
         return TextReport.printable(text.toString());
     }
 
-    private static String section(Change change) {
-        return "#### " + code(TextReport.heading(change)) + "\n\n"
+    private static List<String> sections(Report report) {
+        return report.noteworthy().stream()
+                .flatMap(change -> Stream.concat(
+                        Stream.of(section("#### ", change)),
+                        change.resources().stream().map(resource -> section("##### ", resource))))
+                .toList();
+    }
+
+    private static String section(String level, Change change) {
+        return level + code(TextReport.heading(change)) + "\n\n"
                 + (change.diff().isEmpty() ? "" : block("diff", change.diff()))
                 + (change.notes().isEmpty() ? "" : block("text", String.join("\n", change.notes())));
     }

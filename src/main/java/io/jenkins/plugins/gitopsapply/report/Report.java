@@ -127,6 +127,14 @@ public record Report(
                 .toList();
     }
 
+    /** The changes that do something, and those that only have a preview to show. */
+    public List<Change> noteworthy() {
+        return changes.stream()
+                .filter(change -> change.action() != Change.Action.NONE
+                        || !change.resources().isEmpty())
+                .toList();
+    }
+
     /** Such as "2 to create, 1 to update". */
     @JsonProperty(access = JsonProperty.Access.READ_ONLY)
     public String summary() {

@@ -15,24 +15,9 @@ public final class TextReport {
         var text = new StringBuilder();
         for (Change change : report.changes()) {
             if (change.action() != Change.Action.NONE || !change.notes().isEmpty()) {
-                text.append(sign(change.action()))
-                        .append(' ')
-                        .append(heading(change))
-                        .append('\n');
-                List<String> lines = change.diff().lines().toList();
-                lines.stream()
-                        .limit(MOST_LINES_PER_CHANGE)
-                        .skip(1)
-                        .forEach(line -> text.append("    ")
-                                .append(line.startsWith("@@") ? " ..." : line)
-                                .append('\n'));
-                if (lines.size() > MOST_LINES_PER_CHANGE) {
-                    text.append("    (")
-                            .append(lines.size() - MOST_LINES_PER_CHANGE)
-                            .append(" more lines are in report.diff)\n");
-                }
-                change.notes()
-                        .forEach(note -> text.append("    Note: ").append(note).append('\n'));
+                text.append(section(change));
+                change.resources()
+                        .forEach(resource -> text.append(section(resource).indent(4)));
                 text.append('\n');
             }
         }
@@ -41,27 +26,48 @@ public final class TextReport {
                 + ". Digest: " + report.digest();
     }
 
+    private static String section(Change change) {
+        var text = new StringBuilder(sign(change.action()) + " " + heading(change) + "\n");
+        List<String> lines = change.diff().lines().toList();
+        lines.stream()
+                .limit(MOST_LINES_PER_CHANGE)
+                .skip(1)
+                .forEach(line -> text.append("    ")
+                        .append(line.startsWith("@@") ? " ..." : line)
+                        .append('\n'));
+        if (lines.size() > MOST_LINES_PER_CHANGE) {
+            text.append("    (")
+                    .append(lines.size() - MOST_LINES_PER_CHANGE)
+                    .append(" more lines are in report.diff)\n");
+        }
+        change.notes().forEach(note -> text.append("    Note: ").append(note).append('\n'));
+        return text.toString();
+    }
+
     /** Every change in full. What is not part of a diff stands in comment lines. */
     public static String diff(Report report) {
         var text = new StringBuilder();
         comment(text, report.title() + ": " + report.summary());
         Optional.ofNullable(report.error()).ifPresent(error -> comment(text, error.text()));
-        for (Change change : report.effective()) {
-            text.append('\n');
-            comment(text, heading(change));
-            change.notes().forEach(note -> comment(text, note));
-            if (!change.diff().isEmpty()) {
-                String path = change.kind() + "/" + change.subject().qualifiedName();
-                text.append("--- ")
-                        .append(change.action() == Change.Action.CREATE ? "/dev/null" : "live/" + path)
-                        .append('\n');
-                text.append("+++ ")
-                        .append(change.action() == Change.Action.DELETE ? "/dev/null" : "declared/" + path)
-                        .append('\n');
-                text.append(change.diff());
-            }
-        }
+        report.noteworthy().forEach(change -> patch(text, "", change));
         return printable(text.toString());
+    }
+
+    private static void patch(StringBuilder text, String folder, Change change) {
+        String path = folder + change.kind() + "/" + change.subject().qualifiedName();
+        text.append('\n');
+        comment(text, heading(change));
+        change.notes().forEach(note -> comment(text, note));
+        if (!change.diff().isEmpty()) {
+            text.append("--- ")
+                    .append(change.action() == Change.Action.CREATE ? "/dev/null" : "live/" + path)
+                    .append('\n');
+            text.append("+++ ")
+                    .append(change.action() == Change.Action.DELETE ? "/dev/null" : "declared/" + path)
+                    .append('\n');
+            text.append(change.diff());
+        }
+        change.resources().forEach(resource -> patch(text, path + "/", resource));
     }
 
     /** Such as {@code update Application "web" at 4f2a91c (done)}. */

@@ -11,10 +11,14 @@ import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.report.TextReport;
+import java.time.Duration;
 import java.util.List;
 
 /** Runs operations. It never throws: every outcome is a report. */
 public final class Engine {
+    /** How long {@link #abandon} may take, so that a step still ends within two seconds of its deadline. */
+    public static final Duration GRACE = Duration.ofMillis(1_400);
+
     private Engine() {}
 
     /** Runs an operation to its end on this thread. */
@@ -28,6 +32,7 @@ public final class Engine {
                 wait.end(e);
             }
         }
+        wait.abandoned().ifPresent(pending -> wait.addAftermath(abandon(operation, pending, context)));
         return wait.checkpoint().report();
     }
 
@@ -97,12 +102,30 @@ public final class Engine {
             List<Progress> masked = look.progress().stream()
                     .map(progress -> progress.map(secrets::mask))
                     .toList();
-            return new Sighting(new Look(look.pending(), masked), null, false);
+            return new Sighting(new Look(look.pending(), masked, look.seeThrough()), null, false);
         } catch (RuntimeException e) {
             boolean passing = e instanceof Deadline.TimedOut
                     || e instanceof Deadline.Aborted
                     || (e instanceof Failure failure && failure.isTransient());
             return new Sighting(null, Explanation.of(e).map(secrets::mask), !passing);
+        }
+    }
+
+    /** Has an operation stop what {@link Wait#abandoned} names. It works on an interrupted thread too. */
+    public static List<String> abandon(Operation operation, JsonNode pending, Context context) {
+        Secrets secrets = context.secrets();
+        operation.secrets().forEach(secrets::add);
+        boolean interrupted = Thread.interrupted();
+        try {
+            var brief = new Context(context.options(), Deadline.after(GRACE), context.log());
+            return operation.abandon(pending, brief).stream().map(secrets::mask).toList();
+        } catch (RuntimeException e) {
+            return List.of(secrets.mask("What this run started may still be running. "
+                    + Explanation.of(e).cause()));
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 

@@ -8,9 +8,14 @@ import java.util.List;
  * What one look saw. The wait goes on while any object is waiting and none has failed.
  *
  * @param pending what to pass to the next look
+ * @param seeThrough whether the wait goes on even after a failure, because some object may have to be put back
  */
-public record Look(JsonNode pending, List<Progress> progress) {
+public record Look(JsonNode pending, List<Progress> progress, boolean seeThrough) {
     public Look {
         progress = List.copyOf(progress);
+    }
+
+    public Look(JsonNode pending, List<Progress> progress) {
+        this(pending, progress, false);
     }
 }

@@ -21,4 +21,14 @@ public interface Operation extends Serializable {
      * the same {@code pending}, as happens after a restart. A transient failure only means another look later.
      */
     Look look(JsonNode pending, Context context);
+
+    /**
+     * Stops what it started, after the deadline or an abort has cut the wait short. The context's deadline is a new one,
+     * of a second or so.
+     *
+     * @return what was done, a sentence each
+     */
+    default List<String> abandon(JsonNode pending, Context context) {
+        return List.of();
+    }
 }

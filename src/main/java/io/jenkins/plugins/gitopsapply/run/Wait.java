@@ -3,14 +3,18 @@ package io.jenkins.plugins.gitopsapply.run;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.report.Report;
+import io.jenkins.plugins.gitopsapply.report.TextReport;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +28,7 @@ public final class Wait {
     private Checkpoint checkpoint;
     private Duration pause = FIRST_PAUSE;
     private @Nullable Explanation trouble;
+    private @Nullable JsonNode abandoned;
 
     public Wait(Checkpoint checkpoint, Context context) {
         this.checkpoint = checkpoint;
@@ -57,15 +62,36 @@ public final class Wait {
             context.log().status("Retrying: " + trouble.cause());
         }
         if (context.deadline().expired()) {
-            end(context.deadline().timedOut(holdUp()));
+            List<String> failures = inState(Progress.State.FAILED).stream()
+                    .limit(MOST_NAMED)
+                    .map(each -> each.explanation().cause())
+                    .toList();
+            end(context.deadline().timedOut(holdUp().withDetails(failures)));
         }
     }
 
     /** Ends the run with a failure, unless it has ended already. */
     public synchronized void end(Throwable why) {
         if (!checkpoint.finished()) {
+            if (why instanceof Deadline.TimedOut || why instanceof Deadline.Aborted) {
+                abandoned = checkpoint.pending();
+            }
             checkpoint = Engine.failed(checkpoint.report(), why, context.log());
         }
+    }
+
+    /** What was pending when the deadline or an abort ended the run. Pass it to {@link Engine#abandon}. */
+    public synchronized Optional<JsonNode> abandoned() {
+        return Optional.ofNullable(abandoned);
+    }
+
+    /** Adds to the run's error what was done about the abandoned work. */
+    public synchronized void addAftermath(List<String> sentences) {
+        Report report = checkpoint.report();
+        Explanation why = requireNonNull(report.error());
+        checkpoint = Checkpoint.of(report.ended(
+                report.outcome(),
+                why.withDetails(sentences.stream().map(TextReport::printable).toList())));
     }
 
     private void judge(Look look) {
@@ -83,7 +109,7 @@ public final class Wait {
         checkpoint = new Checkpoint(report, look.pending());
         List<Progress> failed = inState(Progress.State.FAILED);
         List<Progress> waiting = inState(Progress.State.WAITING);
-        if (!failed.isEmpty()) {
+        if (!failed.isEmpty() && (waiting.isEmpty() || !look.seeThrough())) {
             end(new Failure(together(failed)));
         } else if (waiting.isEmpty()) {
             checkpoint = Engine.succeeded(report, context.log());
