@@ -2,7 +2,6 @@ package io.jenkins.plugins.gitopsapply.manifest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import java.io.Serializable;
@@ -11,6 +10,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
+import java.util.Map;
 
 /**
  * The text of one input.
@@ -24,8 +24,8 @@ public record Text(String name, String content, boolean written) implements Seri
     }
 
     /** Text made from a step's arguments. */
-    public static Text generated(String name, JsonNode tree) {
-        return new Text(name, Json.write(tree), false);
+    public static Text generated(String name, Map<String, ?> manifest) {
+        return new Text(name, Json.write(manifest), false);
     }
 
     /** Reads UTF-8, or UTF-16 or UTF-32 as Windows tools save them. */

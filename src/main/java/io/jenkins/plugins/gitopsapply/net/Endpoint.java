@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Where a server is and how to get there.
  *
  * @param url scheme, host, port and root path, with no slash at the end
- * @param headers sent with every request; their values count as secrets
+ * @param headers sent with every request
  */
 public record Endpoint(
         String url,
@@ -68,7 +68,12 @@ public record Endpoint(
 
     /** The values that must never be shown. */
     public List<String> secrets() {
-        return Stream.concat(headers.values().stream(), Stream.of(tls.key(), proxy == null ? null : proxy.password()))
+        // Masking a header such as "X-Stage: prod" would blank that word in every diff.
+        Stream<String> secretHeaders = headers.entrySet().stream()
+                .filter(header -> header.getValue().length() >= 16
+                        || header.getKey().matches("(?i).*(auth|token|secret|key|cookie|pass).*"))
+                .map(Map.Entry::getValue);
+        return Stream.concat(secretHeaders, Stream.of(tls.key(), proxy == null ? null : proxy.password()))
                 .filter(Objects::nonNull)
                 .toList();
     }

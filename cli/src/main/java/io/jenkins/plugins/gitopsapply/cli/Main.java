@@ -86,13 +86,11 @@ public final class Main {
         shell.err()
                 .println(
                         e instanceof CommandLine.UnmatchedArgumentException unmatched
+                                        && !unmatched.getUnmatched().isEmpty()
                                 // Only the first word is named: what follows a mistyped flag may be a secret.
                                 ? "Unknown argument: "
-                                        + unmatched.getUnmatched().stream()
-                                                .findFirst()
-                                                .orElse("")
-                                                .replaceFirst("=.*", "")
-                                : e.getMessage());
+                                        + unmatched.getUnmatched().get(0).replaceFirst("=.*", "")
+                                : String.valueOf(e.getMessage()).replaceAll("('-[\\w-]+)=[^']*", "$1"));
         CommandLine.UnmatchedArgumentException.printSuggestions(e, shell.err());
         shell.err().println("See " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help.");
         return Invocation.FAILURE;

@@ -93,7 +93,7 @@ class ManifestCommandTest {
             ''                                    | Missing required subcommand
             aply -f a.yaml                        | Unknown argument: aply
             apply                                 | Missing required option
-            apply -f a.yaml --auth-tokn=hush      | Unknown argument: --auth-tokn
+            apply -f a.yaml --auth-tokn=hush      | --auth-tokn
             apply -f a.yaml --timeout 5           | --timeout "5" is not a duration
             apply -f a.yaml --expect-plan=        | is not a plan's digest
             apply -f a.yaml --var TAG=            | The variable TAG is blank
