@@ -85,6 +85,11 @@ public record ApplyOperation(
         return Watches.look(pending, new Client(connection, context));
     }
 
+    @Override
+    public List<String> abandon(JsonNode pending, Context context) {
+        return Watches.abandon(pending, new Client(connection, context));
+    }
+
     /** The documents of each kind that there are any of, in the kinds' order. */
     private Map<Kind, List<Document>> read(Problems problems) {
         var documents = new LinkedHashMap<Kind, List<Document>>();
@@ -140,6 +145,13 @@ public record ApplyOperation(
     private static void check(Map<Kind, List<Document>> documents, Planning planning) {
         var first = new HashMap<Subject, Document>();
         documents.forEach((kind, ofKind) -> ofKind.forEach(document -> {
+            if (planning.merges() && !kind.name().equals(Kinds.APPLICATION)) {
+                planning.problems()
+                        .add(
+                                document,
+                                "/kind",
+                                "only an Application can be merged into. Apply it whole, in a step of its own.");
+            }
             kind.check(document, planning);
             Document earlier = first.putIfAbsent(kind.subject(document, planning.server()), document);
             if (earlier != null && !document.name().isBlank()) {

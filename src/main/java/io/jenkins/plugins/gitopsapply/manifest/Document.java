@@ -59,6 +59,11 @@ public final class Document {
                 .toList();
     }
 
+    /** A copy with another spec, whose problems are told at this one's lines. */
+    public Document withSpec(ObjectNode spec) {
+        return new Document(text, tree.deepCopy().set("spec", spec), origins, prefix);
+    }
+
     Document item(int index, ObjectNode item) {
         return new Document(text, item, origins, prefix + "/items/" + index);
     }

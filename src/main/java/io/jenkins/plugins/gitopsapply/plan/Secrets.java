@@ -55,6 +55,14 @@ public final class Secrets {
         return Stream.concat(Stream.of(value, value.strip()), parts.filter(part -> part.length() >= DISTINCTIVE));
     }
 
+    /** A copy in which all that is suspected so far counts as given, and so is masked in diffs under any name. */
+    public Secrets includingSuspects() {
+        var strict = new Secrets();
+        strict.given.addAll(all);
+        strict.all.addAll(all);
+        return strict;
+    }
+
     public String mask(String text) {
         return replace(text, all, value -> MASK);
     }

@@ -6,6 +6,7 @@ import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,16 @@ public record Progress(
 
     public Explanation explanation() {
         return new Explanation(subject + " " + summary + (summary.endsWith(".") ? "" : "."), details, remedy);
+    }
+
+    public Progress withDetail(String line) {
+        return new Progress(
+                subject,
+                state,
+                summary,
+                Stream.concat(details.stream(), Stream.of(line)).toList(),
+                remedy,
+                revision);
     }
 
     public Progress map(UnaryOperator<String> change) {

@@ -26,7 +26,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import okhttp3.Request;
@@ -126,12 +125,7 @@ public final class Argo {
 
     /** Does something, once, at the moment when the console shows these words. */
     public Argo when(String words, Runnable action) {
-        var done = new AtomicBoolean();
-        watcher = watcher.andThen(line -> {
-            if (line.contains(words) && !done.getAndSet(true)) {
-                action.run();
-            }
-        });
+        watcher = watcher.andThen(Result.once(words, action));
         return this;
     }
 

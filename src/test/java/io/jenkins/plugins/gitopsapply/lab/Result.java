@@ -15,6 +15,7 @@ import io.jenkins.plugins.gitopsapply.run.Log;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import io.jenkins.plugins.gitopsapply.run.Options;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /** What a user sees of a run: its report and its console. */
@@ -30,6 +31,16 @@ public record Result(Report report, String console) {
             Report report = Engine.run(operation, new Context(options, Deadline.after(options.timeout()), log));
             return new Result(report, String.join("\n", lines));
         }
+    }
+
+    /** A watcher that does something, once, at the moment when the console shows these words. */
+    public static Consumer<String> once(String words, Runnable action) {
+        var done = new AtomicBoolean();
+        return line -> {
+            if (line.contains(words) && !done.getAndSet(true)) {
+                action.run();
+            }
+        };
     }
 
     public Report succeeded() {

@@ -79,6 +79,8 @@ public final class Main {
         commands.put("plan", () -> new ManifestCommand.PlanCommand(shell));
         commands.put("apply", () -> new ManifestCommand.ApplyCommand(shell));
         commands.put("destroy", () -> new ManifestCommand.DestroyCommand(shell));
+        commands.put("sync", () -> new SelectionCommand.SyncCommand(shell));
+        commands.put("rollback", () -> new SelectionCommand.RollbackCommand(shell));
         return commands;
     }
 

@@ -26,7 +26,6 @@ abstract class ManifestCommand implements Callable<Integer> {
     @Option(
             names = {"-f", "--file"},
             arity = "1..*",
-            required = true,
             paramLabel = "PATH",
             description = "Manifest files, folders or globs.")
     List<String> paths = new ArrayList<>();
@@ -78,6 +77,12 @@ abstract class ManifestCommand implements Callable<Integer> {
     Boolean cascade;
 
     @Mixin
+    PromotionFlags promotion;
+
+    @Mixin
+    DeployFlags deploy;
+
+    @Mixin
     Invocation invocation;
 
     @Mixin
@@ -105,7 +110,12 @@ abstract class ManifestCommand implements Callable<Integer> {
             }
             secret.put(name, shell.environment().getOrDefault(name, ""));
         }
-        return new Input(shell.directory().toString(), false, paths, List.of(), new Variables(variables, secret));
+        return new Input(
+                shell.directory().toString(),
+                false,
+                paths,
+                promotion.manifests(paths),
+                new Variables(variables, secret));
     }
 
     private Settings settings() {
@@ -120,6 +130,8 @@ abstract class ManifestCommand implements Callable<Integer> {
                 adopt,
                 Settings.Switch.SKIP_VALIDATION,
                 skipValidation));
+        switches.addAll(promotion.switches());
+        switches.addAll(deploy.switches());
         return new Settings(switches, ignore, cascade, null);
     }
 

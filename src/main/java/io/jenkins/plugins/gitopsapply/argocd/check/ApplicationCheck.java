@@ -7,6 +7,7 @@ import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import io.jenkins.plugins.gitopsapply.manifest.Spelling;
 import io.jenkins.plugins.gitopsapply.net.Durations;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -87,19 +88,23 @@ public record ApplicationCheck(Document document, Problems problems) {
         }
     }
 
-    /** Argo CD stores any text here. Newer servers may know more options, so only near misses are refused. */
     private void checkSyncOptions() {
         JsonNode options = document.tree().at("/spec/syncPolicy/syncOptions");
         for (int i = 0; i < options.size(); i++) {
             String pointer = "/spec/syncPolicy/syncOptions/" + i;
-            String name = text(pointer).replaceFirst("=.*", "");
-            if (!text(pointer).matches("\\w+=\\S+")) {
-                problem(pointer, "is not a sync option. Write it like CreateNamespace=true.");
-            } else if (!SYNC_OPTIONS.contains(name)
-                    && Spelling.nearest(name, SYNC_OPTIONS).isPresent()) {
-                problem(pointer, "names the unknown option " + name + ". " + Spelling.suggest(name, SYNC_OPTIONS));
-            }
+            syncOptionFault(text(pointer)).ifPresent(fault -> problem(pointer, fault));
         }
+    }
+
+    /** Argo CD takes any text for one. Newer servers may know more options, so only near misses are refused. */
+    public static Optional<String> syncOptionFault(String option) {
+        String name = option.replaceFirst("=.*", "");
+        if (!option.matches("\\w+=\\S+")) {
+            return Optional.of("is not a sync option. Write it like CreateNamespace=true.");
+        }
+        return Spelling.nearest(name, SYNC_OPTIONS)
+                .filter(nearest -> !SYNC_OPTIONS.contains(name))
+                .map(nearest -> "names the unknown option " + name + ". " + Spelling.suggest(name, SYNC_OPTIONS));
     }
 
     private String text(String pointer) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.net.Cache;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Http;
 import io.jenkins.plugins.gitopsapply.net.Reply;
 import io.jenkins.plugins.gitopsapply.run.Context;
@@ -29,6 +30,11 @@ public final class Client {
         this.connection = connection;
         this.context = context;
         this.http = new Http(connection.endpoint(), context.deadline());
+    }
+
+    /** The same server and user, under another deadline. */
+    public Client within(Deadline deadline) {
+        return new Client(connection, new Context(context.options(), deadline, context.log()));
     }
 
     public Context context() {

@@ -6,19 +6,24 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.argocd.check.ApplicationCheck;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Server;
+import io.jenkins.plugins.gitopsapply.argocd.merge.Overlay;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Schema;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Type;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Deploy;
+import io.jenkins.plugins.gitopsapply.argocd.sync.GuardedDeploy;
+import io.jenkins.plugins.gitopsapply.argocd.sync.Release;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SpecPrint;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncForecast;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncOrder;
+import io.jenkins.plugins.gitopsapply.argocd.sync.Watch;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 
 /** Application. */
 final class ApplicationKind implements Kind {
@@ -34,7 +39,11 @@ final class ApplicationKind implements Kind {
 
     @Override
     public void check(Document document, Planning planning) {
-        if (Envelope.check(document, type(planning.schema()), planning)) {
+        JsonNode written = document.tree().path("spec").deepCopy();
+        boolean hasSpec = Envelope.check(document, type(planning.schema()), planning);
+        if (planning.merges()) {
+            Overlay.restoreNulls(written, document.tree().path("spec"));
+        } else if (hasSpec) {
             new ApplicationCheck(document, planning.problems()).check();
         }
         Server server = planning.server();
@@ -61,21 +70,26 @@ final class ApplicationKind implements Kind {
                 .toList();
         Map<Subject, JsonNode> observed =
                 Applications.observe(all.stream().map(Declared::subject).toList(), planning);
+        if (planning.merges()) {
+            Merge.check(all, observed, planning);
+        }
         var access = new ApplicationAccess(planning);
-        return Parallel.map(all, declared -> {
+        List<Decision> decisions = Parallel.map(all, declared -> {
             JsonNode live = observed.getOrDefault(declared.subject(), MissingNode.getInstance());
             if (live.isMissingNode()) {
                 access.checkVisible(declared);
             }
             return planning.destroys() ? ApplicationDeletion.decide(declared, live) : apply(declared, live, access);
         });
+        boolean preview = Settings.previews(planning.settings().switches()) && !planning.destroys();
+        return preview ? Previews.add(decisions, all, observed, planning) : decisions;
     }
 
     private static Decision apply(Declared declared, JsonNode live, ApplicationAccess access) {
         Planning planning = declared.planning();
         Decision decision = declared.decide(
                 live, Stage.APPLICATIONS, planned -> new ApplicationWriter(declared, live).save(planned));
-        ApplicationId id = Applications.id(declared.document().tree(), planning.server());
+        ApplicationId id = Applications.id(declared.over(live).object(), planning.server());
         Change change = decision.change().withUrl(id.page(planning.server().url()));
         if (change.action() != Change.Action.NONE) {
             change = change.withNotes(access.checkProject(declared, id.project()));
@@ -103,13 +117,22 @@ final class ApplicationKind implements Kind {
         }
         ApplicationId id = Applications.id(object, planning.server());
         var goal = new Deploy.Goal(
-                SpecPrint.of(object, Set.copyOf(declared.ownership().secrets()), settings.ignore()),
+                SpecPrint.of(object, Applications.secretPaths(object), settings.ignore()),
                 sync,
                 settings.has(Settings.Switch.SYNC_PRUNE),
                 settings.has(Settings.Switch.WAIT),
-                planning.strict());
+                planning.strict(),
+                SyncOrder.PLAIN.with(SyncOrder.Trait.TERMINATE, settings.has(Settings.Switch.TERMINATE)));
         if (goal.sync() || goal.health()) {
-            planning.watches().add(Deploy.start(id, id.page(planning.server().url()), goal, revisions));
+            Deploy deploy = Deploy.start(id, id.page(planning.server().url()), goal, revisions);
+            boolean guarded = settings.has(Settings.Switch.ROLLBACK_ON_FAILURE);
+            Optional<Release> fallback = GuardedDeploy.fallback(live, object).filter(release -> guarded);
+            planning.watches()
+                    .add(fallback.<Watch>map(release -> new GuardedDeploy(deploy, release.id()))
+                            .orElse(deploy));
+            if (guarded && change.action() != Change.Action.NONE) {
+                change = change.withNotes(List.of(GuardedDeploy.describe(fallback)));
+            }
         }
         return new Decision(
                 change,

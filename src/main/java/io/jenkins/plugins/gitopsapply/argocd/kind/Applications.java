@@ -8,14 +8,18 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.client.Server;
+import io.jenkins.plugins.gitopsapply.plan.Leaves;
+import io.jenkins.plugins.gitopsapply.plan.Secrets;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds Applications through lists. A read of a missing one gives 403, which could as well mean that it is hidden. */
-final class Applications {
+public final class Applications {
     /** Up to this many are asked for by name, so that a small plan does not download a large server's every object. */
     private static final int FEW = 5;
 
@@ -29,7 +33,7 @@ final class Applications {
                 Collectors.toMap(application -> subject(application, planning.server()), application -> application));
     }
 
-    static Stream<JsonNode> named(String name, Client client) {
+    public static Stream<JsonNode> named(String name, Client client) {
         return list(Route.to("applications").with("name", name), client);
     }
 
@@ -47,7 +51,46 @@ final class Applications {
         return new Subject(Kinds.APPLICATION, Json.text(application, "/metadata/name"), home ? null : namespace);
     }
 
-    static ApplicationId id(JsonNode application, Server server) {
+    /** The leaves of a live object that secret variables once went into. */
+    public static Set<String> secretPaths(JsonNode live) {
+        return Set.copyOf(Ownership.recordedOn(live).orElse(Ownership.NONE).secrets());
+    }
+
+    /** Has the values at those leaves masked, in a run that is not given the variables. */
+    public static void learnSecrets(JsonNode application, JsonNode live, Secrets secrets) {
+        Set<String> paths = secretPaths(live);
+        Leaves.of(Json.object().set("spec", application.path("spec"))).forEach((path, value) -> {
+            if (paths.contains(path)) {
+                secrets.add(value.asText());
+            }
+        });
+    }
+
+    /** Names the ApplicationSet or parent application that would revert a change to a live object. */
+    public static Optional<String> manager(JsonNode live, String kind, Server server, Client client) {
+        return Json.items(live.at("/metadata/ownerReferences"))
+                .filter(owner -> owner.path("kind").asText().equals("ApplicationSet"))
+                .findFirst()
+                .map(owner -> "ApplicationSet \"" + owner.path("name").asText() + "\"")
+                .or(() -> parent(live.path("metadata"), kind, server, client)
+                        .map(name -> "the parent Application \"" + name + "\""));
+    }
+
+    /** A tracking mark only counts if the application that it names really lists the object. */
+    private static Optional<String> parent(JsonNode metadata, String kind, Server server, Client client) {
+        return Stream.of(
+                        metadata.path("annotations").path(Takeover.TRACKING_ANNOTATION),
+                        metadata.path("labels").path(server.trackingLabel()))
+                .map(mark -> mark.asText().replaceFirst(":.*", "").replaceFirst(".*_", ""))
+                .filter(name -> !name.isEmpty())
+                .filter(name -> named(name, client)
+                        .flatMap(parent -> Json.items(parent.at("/status/resources")))
+                        .anyMatch(resource -> Json.text(resource, "/kind").equals(kind)
+                                && resource.path("name").equals(metadata.path("name"))))
+                .findFirst();
+    }
+
+    public static ApplicationId id(JsonNode application, Server server) {
         Subject subject = subject(application, server);
         String project = Json.text(application, "/spec/project");
         return new ApplicationId(

@@ -28,6 +28,9 @@ import java.util.function.UnaryOperator;
 record Declared(Document document, Subject subject, UnaryOperator<JsonNode> meaning, Planning planning) {
     /** The object to write in place of {@code live}, which is a missing node for one to create. */
     Draft over(JsonNode live) {
+        if (planning.merges()) {
+            return new Merge(this).over(live);
+        }
         Ownership recorded = Ownership.recordedOn(live).orElse(Ownership.NONE);
         Ownership declared = ownership();
         ObjectNode object = Json.object();
@@ -46,7 +49,7 @@ record Declared(Document document, Subject subject, UnaryOperator<JsonNode> mean
                                 subject.namespace(), planning.server().namespace()));
         metadata.withObjectProperty("annotations").put(Ownership.ANNOTATION, declared.text());
         Ownership both = declared.plus(recorded);
-        Comparison comparison = compare(view(live, both), view(object, both), both);
+        Comparison comparison = compareObjects(live, object, both);
         return new Draft(
                 object,
                 comparison,
@@ -93,7 +96,7 @@ record Declared(Document document, Subject subject, UnaryOperator<JsonNode> mean
     /** Fails if the server kept something other than the draft, which would show as a change in every later plan. */
     void verify(Draft draft, JsonNode saved) {
         Ownership declared = ownership();
-        List<String> lost = compare(view(saved, declared), view(draft.object(), declared), declared).fields().stream()
+        List<String> lost = compareObjects(saved, draft.object(), declared).fields().stream()
                 .map(field -> Document.dotted(field.path()) + ": sent " + field.after() + ", kept " + field.before())
                 .toList();
         if (!lost.isEmpty()) {
@@ -114,6 +117,10 @@ record Declared(Document document, Subject subject, UnaryOperator<JsonNode> mean
 
     Ownership ownership() {
         return Ownership.declaredBy(document, planning.settings().owner());
+    }
+
+    Comparison compareObjects(JsonNode before, JsonNode after, Ownership ownership) {
+        return compare(view(before, ownership), view(after, ownership), ownership);
     }
 
     private Comparison compare(JsonNode before, JsonNode after, Ownership ownership) {

@@ -37,6 +37,10 @@ public record Planning(
         return context().options().action().destroys();
     }
 
+    public boolean merges() {
+        return settings.has(Settings.Switch.MERGE) && !destroys();
+    }
+
     /** Whether only the approved plan may be applied. */
     boolean strict() {
         return context().options().expectPlan() != null;

@@ -3,12 +3,10 @@ package io.jenkins.plugins.gitopsapply.argocd.kind;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Refuses to take an existing object over where that would hurt, until the user asks to adopt it. */
 final class Takeover {
@@ -25,9 +23,13 @@ final class Takeover {
                     declared,
                     "it is being deleted, and a write now could strand its resources. Run again once it is gone.");
         } else if (!live.isMissingNode() && !adopts(declared)) {
+            // A merge takes nothing over, and removes only what it names.
+            boolean whole = !declared.planning().merges();
             otherOwner(declared, live)
+                    .filter(reason -> whole)
                     .or(() -> comparison.differs() ? reverter(declared, live) : Optional.empty())
-                    .or(() -> Ownership.recordedOn(live).isPresent() ? Optional.empty() : removals(comparison))
+                    .or(() ->
+                            !whole || Ownership.recordedOn(live).isPresent() ? Optional.empty() : removals(comparison))
                     .ifPresent(reason -> refuse(declared, reason));
         }
     }
@@ -54,33 +56,10 @@ final class Takeover {
     }
 
     private static Optional<String> reverter(Declared declared, JsonNode live) {
-        return Json.items(live.at("/metadata/ownerReferences"))
-                .filter(owner -> owner.path("kind").asText().equals("ApplicationSet"))
-                .findFirst()
-                .map(owner -> "ApplicationSet \"" + owner.path("name").asText() + "\"")
-                .or(() -> parent(declared, live).map(name -> "the parent Application \"" + name + "\""))
+        Planning planning = declared.planning();
+        return Applications.manager(live, declared.subject().kind(), planning.server(), planning.client())
                 .map(writer ->
                         writer + " manages it and would revert this change. Make the change there, or " + ADOPT + ".");
-    }
-
-    /** A tracking mark only counts if the application that it names really lists the object. */
-    private static Optional<String> parent(Declared declared, JsonNode live) {
-        Planning planning = declared.planning();
-        JsonNode metadata = live.path("metadata");
-        return Stream.of(
-                        metadata.path("annotations").path(TRACKING_ANNOTATION),
-                        metadata.path("labels").path(planning.server().trackingLabel()))
-                .map(mark -> mark.asText().replaceFirst(":.*", "").replaceFirst(".*_", ""))
-                .filter(name -> !name.isEmpty())
-                .filter(name -> Applications.named(name, planning.client())
-                        .flatMap(parent -> Json.items(parent.at("/status/resources")))
-                        .anyMatch(resource -> resource.path("kind")
-                                        .asText()
-                                        .equals(declared.subject().kind())
-                                && resource.path("name")
-                                        .asText()
-                                        .equals(declared.subject().name())))
-                .findFirst();
     }
 
     private static Optional<String> removals(Comparison comparison) {

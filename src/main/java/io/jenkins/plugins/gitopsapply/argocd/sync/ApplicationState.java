@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
@@ -19,7 +20,7 @@ public record ApplicationState(JsonNode application) {
     }
 
     /** The meaning of the sources in a spec, a comparison, an operation or a history entry. */
-    static List<JsonNode> sources(JsonNode holder) {
+    public static List<JsonNode> sources(JsonNode holder) {
         JsonNode hydrator = holder.path("sourceHydrator");
         if (!holder.path("sources").isEmpty()) {
             return Json.items(holder.path("sources"))
@@ -33,6 +34,19 @@ public record ApplicationState(JsonNode application) {
                         .put("targetRevision", Json.text(hydrator, "/syncSource/targetBranch"))
                 : holder.path("source");
         return List.of(Meaning.withoutZeros(source));
+    }
+
+    /** The very nodes of a spec's sources, to be changed in place. */
+    public static List<ObjectNode> writtenSources(JsonNode spec) {
+        Stream<JsonNode> sources =
+                spec.path("sources").isEmpty() ? Stream.of(spec.path("source")) : Json.items(spec.path("sources"));
+        return sources.filter(JsonNode::isObject).map(ObjectNode.class::cast).toList();
+    }
+
+    public static List<JsonNode> withoutRevisions(List<JsonNode> sources) {
+        return sources.stream()
+                .<JsonNode>map(source -> source.<ObjectNode>deepCopy().without("targetRevision"))
+                .toList();
     }
 
     /** One for each source, or none. */
@@ -66,12 +80,12 @@ public record ApplicationState(JsonNode application) {
         return sync().equals("Synced");
     }
 
-    boolean automated() {
+    public boolean automated() {
         JsonNode automated = application.at("/spec/syncPolicy/automated");
         return automated.isObject() && automated.path("enabled").asBoolean(true);
     }
 
-    boolean prunesAutomatically() {
+    public boolean prunesAutomatically() {
         return automated() && application.at("/spec/syncPolicy/automated/prune").asBoolean();
     }
 
@@ -110,7 +124,7 @@ public record ApplicationState(JsonNode application) {
     }
 
     /** Why the controller cannot compare it at all. */
-    List<String> errors() {
+    public List<String> errors() {
         return conditions("ComparisonError|InvalidSpecError|UnknownError");
     }
 
@@ -136,6 +150,20 @@ public record ApplicationState(JsonNode application) {
                 .toList();
     }
 
+    /** After a partial sync, the resources that it was about and that are not ready, each with the reason. */
+    List<String> unready(SyncOrder order) {
+        // The status compares with the spec's revision, so after another one only health means anything.
+        boolean otherRevision = order.revision() != null;
+        return resources()
+                .filter(resource ->
+                        order.resources().isEmpty() || order.resources().contains(ResourceId.of(resource)))
+                .filter(resource ->
+                        !otherRevision || !Json.text(resource, "/health/status").matches("|Healthy|Missing"))
+                .flatMap(ApplicationState::trouble)
+                .limit(MOST_NAMED)
+                .toList();
+    }
+
     private static Stream<String> trouble(JsonNode resource) {
         String health = Json.text(resource, "/health/status");
         String message = ApiError.tidy(Json.text(resource, "/health/message"));
@@ -147,7 +175,7 @@ public record ApplicationState(JsonNode application) {
                 : Stream.empty();
     }
 
-    private Stream<JsonNode> resources() {
+    public Stream<JsonNode> resources() {
         return Json.items(application.at("/status/resources"));
     }
 }

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import java.util.List;
@@ -21,7 +22,29 @@ public record Deploy(
 
     @Override
     public Seen look(Client client) {
-        return new DeployLook(this, client).take();
+        DeployLook.Taken taken = new DeployLook(this, client).take();
+        return new Seen(taken.deploy(), taken.progress());
+    }
+
+    @Override
+    public List<String> abandon(Client client) {
+        return goal.order().has(SyncOrder.Trait.TERMINATE) ? Termination.ofOwn(this, client) : List.of();
+    }
+
+    ApplicationState read(Client client) {
+        return new ApplicationState(client.findOnce("read " + id.subject(), id.route()));
+    }
+
+    /** The deploy that takes this one back. */
+    Deploy undoing(Release earlier, JsonNode live) {
+        SpecPrint restored = SpecPrint.of(
+                earlier.restoredIn(live), goal.spec().secretPaths(), goal.spec().ignore());
+        SyncOrder order = SyncOrder.PLAIN.with(SyncOrder.Trait.DISPLACE_AUTO_SYNC, true);
+        return start(
+                id,
+                page,
+                new Goal(restored, goal.sync(), goal.prune(), goal.health(), false, order),
+                earlier.revisions());
     }
 
     Deploy at(Phase next, List<String> commits) {
@@ -36,7 +59,7 @@ public record Deploy(
      * @param health whether to go on, after any sync, until it is Synced and Healthy
      * @param pinned whether the planned commits were approved, so that no others will do
      */
-    public record Goal(SpecPrint spec, boolean sync, boolean prune, boolean health, boolean pinned) {}
+    public record Goal(SpecPrint spec, boolean sync, boolean prune, boolean health, boolean pinned, SyncOrder order) {}
 
     public enum Phase {
         /** Learn which commits are meant. */

@@ -5,11 +5,9 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
-import io.jenkins.plugins.gitopsapply.plan.Redaction;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** One look at a {@link Deploy}: takes it through as many phases as it can, making the calls that each needs. */
 final class DeployLook {
@@ -21,15 +19,19 @@ final class DeployLook {
         this.client = client;
     }
 
-    Watch.Seen take() {
+    Taken take() {
         Progress progress;
         try {
-            progress = advance(new ApplicationState(
-                    client.findOnce("read " + deploy.id().subject(), deploy.id().route())));
+            progress = advance(deploy.read(client));
         } catch (Refresh.Unanswered e) {
             progress = verdict().waiting(Refresh.Unanswered.SUMMARY, List.of(), Refresh.Unanswered.REMEDY);
+        } catch (ApiError e) {
+            if (!e.notFound()) {
+                throw e;
+            }
+            progress = verdict().superseded(deploy.read(client)).orElseThrow(() -> e);
         }
-        return new Watch.Seen(deploy, progress);
+        return new Taken(deploy, progress);
     }
 
     private Progress advance(ApplicationState state) {
@@ -37,8 +39,11 @@ final class DeployLook {
         if (superseded.isPresent()) {
             return superseded.get();
         }
-        // Argo CD quotes Helm parameters in its errors, so learn which values are secret.
-        Redaction.of(state.application().path("spec"), client.context().secrets(), Set.of());
+        deploy.goal().spec().learnSecrets(state.application(), client.context().secrets());
+        if (order().has(SyncOrder.Trait.DISPLACE_AUTO_SYNC)
+                && state.operation().automatedForOther(state.sources(), deploy.revisions())) {
+            Termination.request(deploy.id(), client);
+        }
         if (deploy.phase() != Deploy.Phase.FOLLOW && state.operation().startedBy(deploy.run())) {
             return started(state);
         }
@@ -73,7 +78,8 @@ final class DeployLook {
         if (state.operation().busy()) {
             return verdict().failedAttempt(state).orElseGet(() -> verdict().queued(state));
         }
-        if (state.automated() && state.current() && state.synced() && state.deployed(deploy.revisions())) {
+        boolean done = state.automated() && state.current() && state.synced() && state.deployed(deploy.revisions());
+        if (done && !order().has(SyncOrder.Trait.EVEN_IF_SYNCED)) {
             // Auto-sync has done it, and syncing again would run the hooks twice.
             deploy = deploy.at(Deploy.Phase.FOLLOW, deploy.revisions());
             return advance(state);
@@ -88,8 +94,14 @@ final class DeployLook {
             }
             return e.words().contains("another operation is already in progress")
                     ? verdict().queued(state)
-                    : verdict().refused(e);
+                    : verdict()
+                            .superseded(deploy.read(client))
+                            .orElseGet(() -> verdict().refused(e, windows(e)));
         }
+    }
+
+    private List<String> windows(ApiError refusal) {
+        return refusal.words().contains("sync window") ? SyncWindows.blocking(deploy.id(), client) : List.of();
     }
 
     private ObjectNode request(ApplicationState state) {
@@ -114,6 +126,7 @@ final class DeployLook {
                 }
             }
         }
+        order().addTo(request, state.application());
         return request;
     }
 
@@ -136,6 +149,13 @@ final class DeployLook {
         if (operation.isPresent()) {
             return operation.get();
         }
+        if (order().partial()) {
+            // No revision tells a status from before this sync from one after it, so only a sure refresh may end the
+            // wait.
+            Progress progress = verdict().of(seen);
+            boolean settled = progress.state() == Progress.State.WAITING && seen.current();
+            return settled ? progress : verdict().of(Refresh.surely(deploy.id(), client));
+        }
         ApplicationState state = seen.current() ? seen : Refresh.once(deploy.id(), client);
         boolean expected = state.revisions().equals(deploy.revisions())
                 || state.revisions().equals(deploy.head());
@@ -147,7 +167,14 @@ final class DeployLook {
         return verdict().of(state);
     }
 
+    private SyncOrder order() {
+        return deploy.goal().order();
+    }
+
     private Verdict verdict() {
         return new Verdict(deploy);
     }
+
+    /** @param deploy as far as it has come */
+    record Taken(Deploy deploy, Progress progress) {}
 }

@@ -4,20 +4,55 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
+import java.time.Duration;
 
 /** Has the controller compare an Application against its sources as they are now. It needs only the right to read. */
-final class Refresh {
+public final class Refresh {
+    private static final String NORMAL = "normal";
+    private static final String HARD = "hard";
+    private static final Duration PATIENCE = Duration.ofSeconds(15);
+
     private Refresh() {}
 
     /** The answer may come from a comparison that was already under way, about an earlier spec or commit. */
     static ApplicationState once(ApplicationId id, Client client) {
+        return insist(id, NORMAL, client);
+    }
+
+    /** Has the manifests rendered anew, for sources whose output can change without a commit. */
+    public static void hard(ApplicationId id, Client client) {
+        client.context().retry().run(() -> insist(id, HARD, client));
+    }
+
+    /**
+     * The controller can lose a request that comes just as it finishes another, and then sleeps for minutes. The request
+     * is an annotation, so repeating it changes nothing; only one of the other kind wakes the controller.
+     */
+    private static ApplicationState insist(ApplicationId id, String kind, Client client) {
+        Deadline deadline = client.context().deadline();
+        try {
+            return request(id, kind, client.within(Deadline.after(deadline.atMost(PATIENCE))));
+        } catch (Unanswered e) {
+            if (kind.equals(HARD)) {
+                request(id, NORMAL, client);
+            }
+            return request(id, HARD, client);
+        }
+    }
+
+    private static ApplicationState request(ApplicationId id, String kind, Client client) {
         client.context().log().doing("Argo CD's application controller has not compared " + id.subject() + " yet.");
         try {
             return new ApplicationState(
-                    client.getSlowly("refresh " + id.subject(), id.route().with("refresh", "normal")));
+                    client.getSlowly("refresh " + id.subject(), id.route().with("refresh", kind)));
         } catch (Deadline.TimedOut e) {
             throw new Unanswered(id);
         }
+    }
+
+    /** As {@link #surely}, for a plan, which has no next look to leave a retry to. */
+    public static ApplicationState patiently(ApplicationId id, Client client) {
+        return client.context().retry().call(() -> surely(id, client));
     }
 
     /** The second comparison starts after the first has ended, and so after this call began. */

@@ -6,6 +6,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.schema.IgnoreRule;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
 import io.jenkins.plugins.gitopsapply.plan.Redaction;
+import io.jenkins.plugins.gitopsapply.plan.Secrets;
 import java.util.List;
 import java.util.Set;
 
@@ -16,6 +17,11 @@ public record SpecPrint(String hash, Set<String> secretPaths, List<String> ignor
         ignore.forEach(path -> new IgnoreRule(path).erase(view));
         view.set("spec", Meaning.ofApplication(view.path("spec")));
         return new SpecPrint(Redaction.fingerprint(view, secretPaths), secretPaths, ignore);
+    }
+
+    /** Argo CD quotes Helm parameters in its errors, so the values that are secret must be known. */
+    void learnSecrets(JsonNode application, Secrets secrets) {
+        Redaction.of(Json.object().set("spec", application.path("spec")), secrets, secretPaths);
     }
 
     boolean matches(JsonNode application) {

@@ -29,16 +29,27 @@ public record SyncForecast(List<String> revisions, boolean deployed, List<String
                     .map(source -> Json.text(source, "/targetRevision"))
                     .toList();
             return new SyncForecast(
-                    targets.stream().allMatch(COMMIT.asMatchPredicate()) ? targets : List.of(), false, List.of());
+                    targets.stream().allMatch(SyncForecast::isCommit) ? targets : List.of(), false, List.of());
         }
-        ApplicationState state = client.context().retry().call(() -> Refresh.surely(id, client));
+        ApplicationState state = Refresh.patiently(id, client);
+        SyncForecast forecast = of(state);
+        return state.sources().equals(sources)
+                ? forecast
+                : new SyncForecast(forecast.revisions, forecast.deployed, List.of());
+    }
+
+    /** For the spec as it is, from a status that was refreshed just now. */
+    public static SyncForecast of(ApplicationState state) {
         if (!state.errors().isEmpty()) {
             return new SyncForecast(List.of(), false, List.of());
         }
         boolean deployed =
                 state.current() && state.synced() && !state.operation().busy() && state.deployed(state.revisions());
-        return new SyncForecast(
-                state.revisions(), deployed, state.sources().equals(sources) ? state.needingPrune() : List.of());
+        return new SyncForecast(state.revisions(), deployed, state.needingPrune());
+    }
+
+    public static boolean isCommit(String revision) {
+        return COMMIT.matcher(revision).matches();
     }
 
     private static List<List<String>> references(List<JsonNode> sources) {

@@ -38,6 +38,14 @@ record SyncOperation(JsonNode requested, JsonNode state) {
         return phase().equals("Running") && state.path("retryCount").asInt() > 0;
     }
 
+    /** Whether auto-sync is at work on something other than these sources at these commits. */
+    boolean automatedForOther(List<JsonNode> sources, List<String> revisions) {
+        return phase().equals("Running")
+                && operation().at("/initiatedBy/automated").asBoolean()
+                && state.has("syncResult")
+                && !covers(sources, revisions);
+    }
+
     boolean startedBy(String run) {
         return Json.items(operation().path("info"))
                 .anyMatch(info -> Json.text(info, "/value").equals(run));

@@ -13,19 +13,29 @@ record Verdict(Deploy deploy) {
     private static final Pattern PASSING =
             Pattern.compile("transport: Error while dialing|error reading from server: EOF");
 
+    private static final String SUPERSEDED = "was superseded: ";
+
+    /** Whether it failed only because someone else's change came after it, which must then be left alone. */
+    static boolean isSuperseded(Progress progress) {
+        return progress.summary().startsWith(SUPERSEDED);
+    }
+
     /** For a status that is as fresh as it can be made. */
     Progress of(ApplicationState state) {
         return superseded(state)
                 .or(() -> ofOperation(state))
-                .or(() -> incomparable(state))
-                .orElseGet(() -> ofStatus(state));
+                .or(() -> order().revision() == null ? incomparable(state) : Optional.empty())
+                .orElseGet(() -> order().partial() ? ofPart(state) : ofStatus(state));
     }
 
     Optional<Progress> superseded(ApplicationState state) {
         if (state.application().isMissingNode()
                 || state.application().at("/metadata/deletionTimestamp").isTextual()) {
+            if (order().has(SyncOrder.Trait.SKIP_IF_DELETED)) {
+                return Optional.of(ready("was deleted meanwhile, and is skipped"));
+            }
             return Optional.of(failed(
-                    "was superseded: someone has deleted it or moved it to another project",
+                    SUPERSEDED + "someone has deleted it or moved it to another project",
                     List.of(),
                     "Find out who, and run again if this deploy is still wanted."));
         }
@@ -33,7 +43,7 @@ record Verdict(Deploy deploy) {
                 ? Optional.empty()
                 : Optional.of(
                         failed(
-                                "was superseded: someone has changed its spec since this run applied it",
+                                SUPERSEDED + "someone has changed its spec since this run applied it",
                                 List.of(),
                                 "Run again if this spec is still the right one, and ignore the paths that another tool writes."));
     }
@@ -81,8 +91,7 @@ record Verdict(Deploy deploy) {
             return overtaken(state.revisions());
         }
         if (deploy.goal().sync() && !deployed) {
-            return failed(
-                    "was superseded: another sync has taken the place of this one", List.of(), "Run again. " + see());
+            return displaced();
         }
         if (!state.synced()
                 && !movedOn
@@ -93,7 +102,7 @@ record Verdict(Deploy deploy) {
                     "stays OutOfSync" + at("at")
                             + ", because these resources are no longer in its source and were not pruned",
                     state.needingPrune(),
-                    "To delete them, sync with pruning (syncPrune: true, or --sync-prune).");
+                    "To delete them, sync with pruning (syncPrune: true or --sync-prune; on a sync or rollback, prune: true or --prune).");
         }
         if (!deploy.goal().health()) {
             return ready("was synced" + at("to"));
@@ -114,6 +123,32 @@ record Verdict(Deploy deploy) {
                 see());
     }
 
+    /** After a sync of some resources, or to another revision, which may rightly leave the application OutOfSync. */
+    private Progress ofPart(ApplicationState state) {
+        if (order().revision() != null && !state.operation().startedBy(deploy.run())) {
+            return displaced();
+        }
+        String synced = (order().resources().isEmpty() ? "was synced" : "had the selected resources synced") + at("to");
+        if (!deploy.goal().health()) {
+            return ready(synced);
+        }
+        List<String> unready = state.unready(order());
+        return unready.isEmpty()
+                ? ready(synced + ", and all of that is Healthy")
+                : waiting(synced + ", but not all of that is ready", unready, see());
+    }
+
+    private Progress displaced() {
+        return failed(SUPERSEDED + "another sync has taken the place of this one", List.of(), "Run again. " + see());
+    }
+
+    /** Why a deploy has not come as far as its sync. */
+    Progress unstarted(ApplicationState state) {
+        return state.operation().busy()
+                ? queued(state)
+                : waiting(Refresh.Unanswered.SUMMARY, List.of(), Refresh.Unanswered.REMEDY);
+    }
+
     Progress queued(ApplicationState state) {
         return waiting(
                 "is busy with another operation, and will be synced after it",
@@ -121,19 +156,18 @@ record Verdict(Deploy deploy) {
                 "If that one is stuck, terminate it. " + see());
     }
 
-    Progress refused(ApiError error) {
-        boolean window = error.words().contains("sync window");
+    Progress refused(ApiError error, List<String> windows) {
         return failed(
                 "cannot be synced: " + error.words(),
-                List.of(),
-                window
+                windows,
+                !windows.isEmpty()
                         ? "Run again when the project's sync windows allow it, or let the window permit manual syncs."
                         : error.explanation().remedy());
     }
 
     Progress overtaken(List<String> revisions) {
         return failed(
-                "was superseded: its source has moved on from " + shown(deploy.revisions()) + " to " + shown(revisions),
+                SUPERSEDED + "its source has moved on from " + shown(deploy.revisions()) + " to " + shown(revisions),
                 List.of(),
                 "Run again to deploy that, or set targetRevision to a commit.");
     }
@@ -159,6 +193,10 @@ record Verdict(Deploy deploy) {
         return TextReport.shortRevision(String.join(",", revisions));
     }
 
+    private SyncOrder order() {
+        return deploy.goal().order();
+    }
+
     private String see() {
         return "See " + deploy.page();
     }
@@ -167,7 +205,7 @@ record Verdict(Deploy deploy) {
         return progress(Progress.State.WAITING, summary, details, remedy);
     }
 
-    private Progress failed(String summary, List<String> details, String remedy) {
+    Progress failed(String summary, List<String> details, String remedy) {
         return progress(Progress.State.FAILED, summary, details, remedy);
     }
 

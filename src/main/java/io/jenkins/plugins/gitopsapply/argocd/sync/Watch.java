@@ -4,15 +4,28 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.report.Progress;
+import java.util.List;
 
 /** Something to wait for. It holds no secret, and is stored as JSON while a Pipeline waits. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Deploy.class, name = "deploy"),
+    @JsonSubTypes.Type(value = GuardedDeploy.class, name = "guarded-deploy"),
+    @JsonSubTypes.Type(value = Rollback.class, name = "rollback"),
     @JsonSubTypes.Type(value = Deletion.class, name = "deletion")
 })
-public sealed interface Watch permits Deploy, Deletion {
+public sealed interface Watch permits Deploy, Deletion, GuardedDeploy, Rollback {
     Seen look(Client client);
+
+    /** Stops what it started, when the run is cut short, and says what it did. */
+    default List<String> abandon(Client client) {
+        return List.of();
+    }
+
+    /** Whether the run must go on for its sake after another has failed. */
+    default boolean mustBeSeenThrough() {
+        return false;
+    }
 
     /** @param next what to look at next time, if it is still waiting */
     record Seen(Watch next, Progress progress) {}

@@ -25,6 +25,13 @@ public record Watches(List<Watch> watches) {
                 .toList();
         return new Look(
                 Json.tree(new Watches(left)),
-                seen.stream().map(Watch.Seen::progress).toList());
+                seen.stream().map(Watch.Seen::progress).toList(),
+                left.stream().anyMatch(Watch::mustBeSeenThrough));
+    }
+
+    public static List<String> abandon(JsonNode pending, Client client) {
+        return Parallel.map(Json.convert(pending, Watches.class).watches(), watch -> watch.abandon(client)).stream()
+                .flatMap(List::stream)
+                .toList();
     }
 }

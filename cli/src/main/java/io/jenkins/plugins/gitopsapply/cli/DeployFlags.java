@@ -1,0 +1,27 @@
+package io.jenkins.plugins.gitopsapply.cli;
+
+import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
+import java.util.Map;
+import java.util.Set;
+import picocli.CommandLine.Option;
+
+/** The flags about a sync that {@code apply}, {@code sync} and {@code rollback} share. */
+final class DeployFlags {
+    @Option(names = "--preview", description = "Also show what a sync would do to the Kubernetes resources.")
+    boolean preview;
+
+    @Option(
+            names = "--preview-by-copy",
+            description = "As --preview, with temporary applications for what cannot be rendered read-only.")
+    boolean previewByCopy;
+
+    @Option(names = "--terminate", description = "End this run's sync if it times out or is interrupted.")
+    boolean terminate;
+
+    Set<Settings.Switch> switches() {
+        return Settings.on(Map.of(
+                Settings.Switch.PREVIEW, preview,
+                Settings.Switch.PREVIEW_BY_COPY, previewByCopy,
+                Settings.Switch.TERMINATE, terminate));
+    }
+}

@@ -1,0 +1,67 @@
+package io.jenkins.plugins.gitopsapply.cli;
+
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
+import io.jenkins.plugins.gitopsapply.argocd.merge.Promotion;
+import io.jenkins.plugins.gitopsapply.manifest.Text;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that change part of a live application, and take the change back if it fails. */
+final class PromotionFlags {
+    @Option(names = "--merge", description = "Lay the manifests over live applications, which keep their other fields.")
+    boolean merge;
+
+    @Option(
+            names = "--name",
+            paramLabel = "APP",
+            description = "In place of --file: the application to merge --image, --helm-set and --revision into.")
+    @Nullable
+    String name;
+
+    @Option(
+            names = "--image",
+            paramLabel = "IMAGE",
+            description = "Set a Kustomize image, such as nginx:1.27. May be repeated.")
+    List<String> images = new ArrayList<>();
+
+    @Option(names = "--helm-set", paramLabel = "NAME=VALUE", description = "Set a Helm parameter. May be repeated.")
+    Map<String, String> helmParameters = new LinkedHashMap<>();
+
+    @Option(names = "--revision", paramLabel = "REVISION", description = "Set the targetRevision.")
+    @Nullable
+    String revision;
+
+    @Option(names = "--source-name", paramLabel = "NAME", description = "Which of several sources those are for.")
+    @Nullable
+    String sourceName;
+
+    @Option(
+            names = "--rollback-on-failure",
+            description = "Put the earlier source and commit back if the sync or wait fails. The run still fails.")
+    boolean rollbackOnFailure;
+
+    /** The manifest that the short forms stand for, if they were used in place of files. */
+    List<Text> manifests(List<String> files) {
+        var promotion = new Promotion(images, helmParameters, revision, sourceName);
+        if (name == null && promotion.isEmpty() && !files.isEmpty()) {
+            return List.of();
+        }
+        if (name == null || promotion.isEmpty() || !files.isEmpty()) {
+            throw new Failure(
+                    "Missing required option, or options that do not go together.",
+                    "Give either --file, or --name with --image, --helm-set or --revision.");
+        }
+        return List.of(promotion.manifest("--name", name));
+    }
+
+    Set<Settings.Switch> switches() {
+        return Settings.on(Map.of(
+                Settings.Switch.MERGE, merge || name != null, Settings.Switch.ROLLBACK_ON_FAILURE, rollbackOnFailure));
+    }
+}

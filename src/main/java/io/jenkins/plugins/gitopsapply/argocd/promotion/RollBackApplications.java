@@ -1,0 +1,141 @@
+package io.jenkins.plugins.gitopsapply.argocd.promotion;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
+import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
+import io.jenkins.plugins.gitopsapply.argocd.kind.Applications;
+import io.jenkins.plugins.gitopsapply.argocd.kind.Decision;
+import io.jenkins.plugins.gitopsapply.argocd.kind.Kinds;
+import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
+import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
+import io.jenkins.plugins.gitopsapply.argocd.sync.Refresh;
+import io.jenkins.plugins.gitopsapply.argocd.sync.Release;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncForecast;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncOrder;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Comparison;
+import io.jenkins.plugins.gitopsapply.plan.Secrets;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.plan.Write;
+import io.jenkins.plugins.gitopsapply.run.Context;
+import io.jenkins.plugins.gitopsapply.run.Proposal;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes an earlier release into each application's spec, and syncs it. Argo CD's own rollback leaves the spec alone,
+ * so it is refused under auto-sync and undone by the next sync.
+ *
+ * @param historyId the entry to go back to
+ * @param revision or the commit or targetRevision of that entry; with neither, the release before the present one
+ */
+public record RollBackApplications(
+        Connection connection,
+        Selection selection,
+        @Nullable Long historyId,
+        @Nullable String revision,
+        Set<Settings.Switch> switches)
+        implements SelectionOperation {
+    public RollBackApplications {
+        switches = Set.copyOf(switches);
+        if (historyId != null && (revision != null || selection.names().size() != 1)) {
+            throw new Failure(
+                    "A history id belongs to one application.", "Give it with one name, and without a revision.");
+        }
+        if (revision != null && revision.isBlank()) {
+            throw new Failure("The revision is blank.", "Check where its value comes from, or leave it out.");
+        }
+    }
+
+    @Override
+    public Proposal plan(Context context) {
+        return propose(context, this::decide);
+    }
+
+    private Target.Course decide(Target target) {
+        JsonNode live = target.live();
+        Release release = choose(target);
+        ObjectNode restored = release.restoredIn(live);
+        Secrets secrets = target.client().context().secrets();
+        Applications.learnSecrets(restored, live, secrets);
+        Comparison comparison = Comparison.of(view(live), view(restored), secrets, Set.of());
+        if (comparison.differs() && !target.has(Settings.Switch.ADOPT)) {
+            Applications.manager(live, Kinds.APPLICATION, target.server(), target.client())
+                    .ifPresent(manager -> {
+                        throw target.refusal(
+                                "is managed by " + manager + ", which would revert the rollback.",
+                                List.of(),
+                                "Roll back there, or go ahead regardless (adopt: true, or --adopt).");
+                    });
+        }
+        boolean sync = comparison.differs()
+                || !SyncForecast.of(Refresh.patiently(target.id(), target.client()))
+                        .deployed();
+        Change change = new SyncForecast(release.revisions(), !sync, List.of())
+                .describe(
+                        target.change(comparison.differs() ? Change.Action.UPDATE : Change.Action.NONE, comparison),
+                        sync,
+                        false)
+                .withNotes(
+                        sync
+                                ? List.of("It goes back to " + release + ", deployed at "
+                                        + Json.text(release.entry(), "/deployedAt") + ".")
+                                : List.of());
+        Subject subject = target.id().subject();
+        List<Write> writes = comparison.differs()
+                ? List.of(new Write(0, subject, () -> write(target, release, restored)))
+                : List.of();
+        String goal =
+                subject + " " + target.print(restored).hash() + " pruning " + target.has(Settings.Switch.SYNC_PRUNE);
+        SyncOrder order = SyncOrder.PLAIN.with(SyncOrder.Trait.DISPLACE_AUTO_SYNC, true);
+        return new Target.Course(
+                new Decision(change, goal, writes),
+                restored.path("spec"),
+                target.deploy(restored, sync, order, release.revisions()));
+    }
+
+    private Release choose(Target target) {
+        List<Release> history = Release.history(target.live());
+        String commit = revision;
+        Optional<Release> chosen = historyId != null
+                ? Release.numbered(historyId, target.live())
+                : commit != null
+                        ? history.stream()
+                                .filter(release -> release.names(commit))
+                                .findFirst()
+                        : Release.previous(target.live());
+        String wanted =
+                historyId != null ? "entry " + historyId : commit != null ? "release of " + commit : "earlier release";
+        return chosen.orElseThrow(
+                () -> target.refusal(
+                        "has no " + wanted + " in its history.",
+                        history.stream().map(release -> "It has " + release).toList(),
+                        "To deploy any other revision, write it into the spec (argocdApplication with revision, or apply --revision)."));
+    }
+
+    private static JsonNode view(JsonNode application) {
+        return Json.object().set("spec", Meaning.ofApplication(application.path("spec")));
+    }
+
+    private static void write(Target target, Release release, JsonNode restored) {
+        ApplicationId id = target.id();
+        Client client = target.client();
+        client.context().retry().run(() -> {
+            JsonNode fresh = client.getOnce("read " + id.subject(), id.route());
+            if (view(fresh).equals(view(target.live()))) {
+                release.restore(id, fresh, client);
+            } else if (!view(fresh).equals(view(restored))) {
+                throw target.refusal(
+                        "was changed by someone else after the plan was made.",
+                        List.of(),
+                        "It was left as it is. Plan again.");
+            }
+        });
+    }
+}

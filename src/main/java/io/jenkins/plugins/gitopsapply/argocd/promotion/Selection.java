@@ -1,0 +1,91 @@
+package io.jenkins.plugins.gitopsapply.argocd.promotion;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.Route;
+import io.jenkins.plugins.gitopsapply.argocd.client.Server;
+import io.jenkins.plugins.gitopsapply.argocd.kind.Applications;
+import io.jenkins.plugins.gitopsapply.argocd.kind.Kinds;
+import io.jenkins.plugins.gitopsapply.net.Parallel;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applications, by name or by label.
+ *
+ * @param names each may start with a namespace and a slash
+ * @param selector a Kubernetes label selector
+ */
+public record Selection(List<String> names, @Nullable String selector) implements Serializable {
+    public Selection {
+        names = names.stream().distinct().toList();
+        if (names.stream().anyMatch(name -> !name.matches("([^\\s/]+/)?[^\\s/]+"))
+                || (selector != null && selector.isBlank())) {
+            throw new Failure(
+                    "An application's name or the selector is blank or malformed.",
+                    "Check where its value comes from.");
+        }
+        if (names.isEmpty() == (selector == null)) {
+            throw new Failure(
+                    names.isEmpty() ? "No application is named." : "Both names and a selector are given.",
+                    "Give either names or a label selector.");
+        }
+    }
+
+    /** The named ones. What a selector matches is only known to the server. */
+    Stream<Subject> subjects() {
+        return names.stream().map(name -> new Subject(Kinds.APPLICATION, bare(name), null));
+    }
+
+    /** The live objects, of which there is at least one. */
+    List<JsonNode> find(Client client, Server server) {
+        List<JsonNode> found = selector == null
+                ? Parallel.map(names, name -> named(name, client, server)).stream()
+                        .distinct()
+                        .toList()
+                : matching(selector, client, server);
+        found.forEach(application -> Applications.learnSecrets(
+                application, application, client.context().secrets()));
+        return found;
+    }
+
+    private static JsonNode named(String name, Client client, Server server) {
+        String namespace = name.contains("/") ? name.substring(0, name.indexOf('/')) : server.namespace();
+        JsonNode application = Applications.named(bare(name), client)
+                .filter(each -> Applications.id(each, server).namespace().equals(namespace))
+                .findFirst()
+                .orElseThrow(() -> new Failure(
+                        "Application \"" + name + "\" does not exist, or is hidden from \"" + server.user() + "\".",
+                        "Check the name, and that this credential may get it."));
+        if (isDeleted(application)) {
+            throw new Failure("Application \"" + name + "\" is being deleted.", "Apply it again once it is gone.");
+        }
+        return application;
+    }
+
+    private static List<JsonNode> matching(String selector, Client client, Server server) {
+        Route route = Route.to("applications").with("selector", selector);
+        List<JsonNode> found = Json.items(client.get("list applications", route).path("items"))
+                .filter(application -> !isDeleted(application))
+                .toList();
+        if (found.isEmpty()) {
+            throw new Failure(
+                    "The selector \"" + selector + "\" matches no application that \"" + server.user() + "\" can see.",
+                    "Check the labels, and this credential's rights.");
+        }
+        return found;
+    }
+
+    private static boolean isDeleted(JsonNode application) {
+        return application.at("/metadata/deletionTimestamp").isTextual();
+    }
+
+    private static String bare(String name) {
+        return name.substring(name.indexOf('/') + 1);
+    }
+}

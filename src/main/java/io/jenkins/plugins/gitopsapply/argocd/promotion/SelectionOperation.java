@@ -1,0 +1,94 @@
+package io.jenkins.plugins.gitopsapply.argocd.promotion;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
+import io.jenkins.plugins.gitopsapply.argocd.client.Server;
+import io.jenkins.plugins.gitopsapply.argocd.kind.Decision;
+import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
+import io.jenkins.plugins.gitopsapply.argocd.preview.Preview;
+import io.jenkins.plugins.gitopsapply.argocd.sync.Watches;
+import io.jenkins.plugins.gitopsapply.net.Parallel;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Plan;
+import io.jenkins.plugins.gitopsapply.run.Context;
+import io.jenkins.plugins.gitopsapply.run.Look;
+import io.jenkins.plugins.gitopsapply.run.Operation;
+import io.jenkins.plugins.gitopsapply.run.Proposal;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** An operation that decides on a course for each selected application. */
+sealed interface SelectionOperation extends Operation permits SyncApplications, RollBackApplications {
+    Connection connection();
+
+    Selection selection();
+
+    /** Of these, it heeds those about pruning, waiting, terminating, adopting and previews. */
+    Set<Settings.Switch> switches();
+
+    @Override
+    default List<String> secrets() {
+        return connection().secrets();
+    }
+
+    @Override
+    default Set<String> claims() {
+        return selection()
+                .subjects()
+                .map(subject -> connection().endpoint().url() + " " + subject)
+                .collect(Collectors.toSet());
+    }
+
+    default Proposal propose(Context context, Function<Target, Target.Course> decide) {
+        if (context.options().action().destroys()) {
+            throw new Failure("A sync or a rollback cannot destroy.", "Use the action plan or apply.");
+        }
+        var client = new Client(connection(), context);
+        Server server = client.greet();
+        context.log().event("Connected to " + server.product() + " at " + server.url() + " as " + server.user() + ".");
+        List<Target> targets = selection().find(client, server).stream()
+                .map(live -> new Target(live, server, client, switches()))
+                .toList();
+        List<Target.Course> courses = Parallel.map(targets, decide);
+        List<Decision> decisions = courses.stream().map(Target.Course::decision).toList();
+        List<Preview> previews = IntStream.range(0, targets.size())
+                .mapToObj(i -> new Preview(
+                        decisions.get(i).change(),
+                        targets.get(i).id(),
+                        targets.get(i).live(),
+                        courses.get(i).spec(),
+                        switches().contains(Settings.Switch.SYNC_PRUNE)))
+                .toList();
+        List<Change> changes = Settings.previews(switches())
+                ? Preview.of(previews, switches().contains(Settings.Switch.PREVIEW_BY_COPY), client)
+                : previews.stream().map(Preview::change).toList();
+        List<String> commits = changes.stream()
+                .map(change -> change.subject() + " " + change.revision())
+                .toList();
+        return new Proposal(
+                Plan.of(server.url(), decisions.stream().map(Decision::goal).toList(), commits, changes),
+                Optional.empty(),
+                decisions.stream()
+                        .flatMap(decision -> decision.writes().stream())
+                        .toList(),
+                () -> Watches.pending(courses.stream()
+                        .flatMap(course -> course.watch().stream())
+                        .toList()));
+    }
+
+    @Override
+    default Look look(JsonNode pending, Context context) {
+        return Watches.look(pending, new Client(connection(), context));
+    }
+
+    @Override
+    default List<String> abandon(JsonNode pending, Context context) {
+        return Watches.abandon(pending, new Client(connection(), context));
+    }
+}

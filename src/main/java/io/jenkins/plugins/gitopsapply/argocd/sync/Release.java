@@ -1,0 +1,101 @@
+package io.jenkins.plugins.gitopsapply.argocd.sync;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
+import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.Route;
+import io.jenkins.plugins.gitopsapply.report.TextReport;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** An entry of an Application's history: the sources and commits of a sync that succeeded. */
+public record Release(JsonNode entry) {
+    /** Those that can be put back into the spec, newest first. A hydrator's commits are not the spec's to name. */
+    public static List<Release> history(JsonNode application) {
+        return Json.items(application.at("/status/history"))
+                .map(Release::new)
+                .filter(release -> !application.path("spec").has("sourceHydrator")
+                        && release.revisions().size() == release.sources().size())
+                .sorted(Comparator.comparingLong(Release::id).reversed())
+                .toList();
+    }
+
+    public static Optional<Release> numbered(long id, JsonNode application) {
+        return history(application).stream()
+                .filter(release -> release.id() == id)
+                .findFirst();
+    }
+
+    /** The last one before what the application is, or has been trying to become. */
+    public static Optional<Release> previous(JsonNode application) {
+        List<Release> history = history(application);
+        if (history.isEmpty()) {
+            return Optional.empty();
+        }
+        var state = new ApplicationState(application);
+        SyncOperation last = state.operation();
+        Release newest = history.get(0);
+        List<String> aim = last.whole() && !last.succeeded() ? last.revisions() : newest.revisions();
+        return newest.is(state.sources(), aim)
+                ? history.stream()
+                        .filter(release -> !release.is(newest.sources(), newest.revisions()))
+                        .findFirst()
+                : Optional.of(newest);
+    }
+
+    public long id() {
+        return entry.path("id").asLong();
+    }
+
+    public List<String> revisions() {
+        return ApplicationState.revisions(entry);
+    }
+
+    /** Whether it deployed this commit, given by its first characters, or had this targetRevision. */
+    public boolean names(String revision) {
+        return revisions().stream()
+                        .anyMatch(commit -> commit.equals(revision)
+                                || (revision.matches("[0-9a-f]{7,}") && commit.startsWith(revision)))
+                || sources().stream()
+                        .anyMatch(source -> Json.text(source, "/targetRevision").equals(revision));
+    }
+
+    /** Whether these sources at these commits would deploy the same, however they name the commits. */
+    boolean is(List<JsonNode> sources, List<String> revisions) {
+        return revisions().equals(revisions)
+                && ApplicationState.withoutRevisions(sources()).equals(ApplicationState.withoutRevisions(sources));
+    }
+
+    private List<JsonNode> sources() {
+        return ApplicationState.sources(entry);
+    }
+
+    /** A copy of an application with these sources, held at these commits: a branch would bring the fault back. */
+    public ObjectNode restoredIn(JsonNode application) {
+        ObjectNode restored = application.deepCopy();
+        ObjectNode spec = restored.withObjectProperty("spec").remove(List.of("source", "sources"));
+        String key = entry.path("sources").isEmpty() ? "source" : "sources";
+        spec.set(key, entry.path(key).deepCopy());
+        List<ObjectNode> sources = ApplicationState.writtenSources(spec);
+        for (int i = 0; i < sources.size(); i++) {
+            sources.get(i).put("targetRevision", revisions().get(i));
+        }
+        return restored;
+    }
+
+    /** Writes it into the spec of an application that was read just now. */
+    public void restore(ApplicationId id, JsonNode live, Client client) {
+        // It has been deployed before, and rendering it again would only take time.
+        Route route = id.route().below("spec").with("validate", false);
+        client.send("roll back " + id.subject(), "PUT", route, restoredIn(live).path("spec"));
+    }
+
+    /** Such as "4f2a91c (history entry 3)". */
+    @Override
+    public String toString() {
+        return TextReport.shortRevision(String.join(",", revisions())) + " (history entry " + id() + ")";
+    }
+}

@@ -1,0 +1,80 @@
+package io.jenkins.plugins.gitopsapply.argocd.sync;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
+import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.report.Progress;
+import io.jenkins.plugins.gitopsapply.report.TextReport;
+
+/**
+ * Puts an earlier release back after a failed deploy. However that goes, it ends as the deploy's failure.
+ *
+ * @param release the number of the history entry
+ * @param back the deploy of that release
+ */
+public record Rollback(Deploy failed, Progress failure, long release, Deploy back) implements Watch {
+    @Override
+    public Seen look(Client client) {
+        try {
+            prepare(failed.read(client), client);
+            DeployLook.Taken taken = new DeployLook(back, client).take();
+            return new Seen(new Rollback(failed, failure, release, taken.deploy()), describe(taken.progress()));
+        } catch (ApiError e) {
+            if (e.isTransient()) {
+                throw e;
+            }
+            return new Seen(
+                    this,
+                    failure.withDetail("Its rollback failed. " + e.explanation().cause()));
+        }
+    }
+
+    /** The spec comes first, so that auto-sync does not start the failed source again. */
+    private void prepare(ApplicationState state, Client client) {
+        JsonNode live = state.application();
+        if (back.phase() == Deploy.Phase.RESOLVE && failed.goal().spec().matches(live)) {
+            Release.numbered(release, live).ifPresent(earlier -> earlier.restore(failed.id(), live, client));
+        }
+        if (state.operation().busy() && state.operation().startedBy(failed.run())) {
+            Termination.request(failed.id(), client);
+        }
+    }
+
+    Progress starting(Release earlier) {
+        return new Progress(
+                failure.subject(),
+                Progress.State.WAITING,
+                "will be rolled back to " + earlier + ", because it " + failure.summary(),
+                failure.details(),
+                failure.remedy(),
+                failure.revision());
+    }
+
+    private Progress describe(Progress undoing) {
+        String target = TextReport.shortRevision(String.join(",", back.revisions()));
+        return switch (undoing.state()) {
+            case READY -> failure.withDetail("It was rolled back to " + target + ", and " + undoing.summary() + ".");
+            case FAILED ->
+                undoing.details().stream()
+                        .reduce(
+                                failure.withDetail(
+                                        "It was being rolled back to " + target + ", but " + undoing.summary()),
+                                Progress::withDetail,
+                                (first, second) -> second);
+            case WAITING ->
+                new Progress(
+                                failure.subject(),
+                                Progress.State.WAITING,
+                                "is being rolled back, and " + undoing.summary(),
+                                undoing.details(),
+                                undoing.remedy(),
+                                failure.revision())
+                        .withDetail("Its deploy " + failure.summary());
+        };
+    }
+
+    @Override
+    public boolean mustBeSeenThrough() {
+        return true;
+    }
+}

@@ -1,0 +1,71 @@
+package io.jenkins.plugins.gitopsapply.argocd.sync;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is special about one sync.
+ *
+ * @param revision what to sync in place of the spec's targetRevision
+ * @param options sync options that are laid over the Application's own
+ * @param resources the only resources to sync; none means all
+ */
+public record SyncOrder(
+        @Nullable String revision, List<String> options, List<ResourceId> resources, Set<Trait> traits) {
+    public static final SyncOrder PLAIN = new SyncOrder(null, List.of(), List.of(), Set.of());
+
+    public SyncOrder {
+        options = List.copyOf(options);
+        resources = List.copyOf(resources);
+        traits = Set.copyOf(traits);
+    }
+
+    public SyncOrder with(Trait trait, boolean wanted) {
+        Set<Trait> more = new HashSet<>(traits);
+        more.add(trait);
+        return wanted ? new SyncOrder(revision, options, resources, more) : this;
+    }
+
+    boolean has(Trait trait) {
+        return traits.contains(trait);
+    }
+
+    /** Whether the application may rightly be OutOfSync after it. */
+    boolean partial() {
+        return revision != null || !resources.isEmpty();
+    }
+
+    /** Adds itself to the body of a sync request. */
+    void addTo(ObjectNode request, JsonNode application) {
+        if (revision != null) {
+            request.put("revision", revision);
+        }
+        resources.forEach(resource -> request.withArrayProperty("resources").add(Json.tree(resource)));
+        if (!options.isEmpty()) {
+            // A request's options replace the spec's, which would lose CreateNamespace and the like.
+            var byName = new LinkedHashMap<String, String>();
+            Stream.concat(Json.strings(application.at("/spec/syncPolicy/syncOptions")).stream(), options.stream())
+                    .forEach(option -> byName.put(option.replaceFirst("=.*", ""), option));
+            byName.values().forEach(request.putObject("syncOptions").putArray("items")::add);
+        }
+    }
+
+    /** These names are stored while a Pipeline waits. */
+    public enum Trait {
+        /** End our sync if the run is cut short. */
+        TERMINATE,
+        /** Sync although nothing is out of sync. */
+        EVEN_IF_SYNCED,
+        /** It is no failure if the application goes away, as when its parent prunes it. */
+        SKIP_IF_DELETED,
+        /** End an auto-sync of another source or commit, which would otherwise retry for minutes. */
+        DISPLACE_AUTO_SYNC
+    }
+}
