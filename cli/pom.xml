@@ -98,6 +98,9 @@
     <testResources>
       <testResource>
         <directory>${root}/src/test/resources</directory>
+        <excludes>
+          <exclude>META-INF/services/**</exclude>
+        </excludes>
       </testResource>
     </testResources>
     <plugins>

@@ -58,3 +58,14 @@ require_servers() {
 use_servers() {
   PATH=$cache/argocd-$argocd_version/bin:$cache/servers/bin:$cache/servers/sbin:$PATH
 }
+
+# Starts the servers in a new folder, exports their settings, and has them stopped however this script ends.
+start_lab() {
+  lab=$(mktemp -d "${TMPDIR:-/tmp}/gitops-apply.XXXXXX")
+  trap 'trap "" INT TERM HUP; "$root/bin/lab" down "$lab"' EXIT
+  trap 'exit 130' INT TERM HUP
+  echo "Starting Kubernetes, Argo CD $argocd_version and the other servers on loopback..."
+  "$root/bin/lab" up "$lab"
+  # shellcheck source=/dev/null
+  source "$lab/env"
+}

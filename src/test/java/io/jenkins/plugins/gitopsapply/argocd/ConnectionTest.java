@@ -30,9 +30,11 @@ import java.util.Map;
 import java.util.stream.Stream;
 import okhttp3.mockwebserver.MockResponse;
 import okhttp3.mockwebserver.MockWebServer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("concurrent")
 class ConnectionTest {
     private static Login token() {
         return new Login.Token(Lab.setting("CI_TOKEN"));

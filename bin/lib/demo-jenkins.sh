@@ -1,0 +1,68 @@
+# shellcheck shell=bash disable=SC2154
+# A real Jenkins for the demo, with the packaged plugin, configured as code, on loopback and off the internet.
+
+build_plugin() {
+  echo "Building the plugin..."
+  mvn --batch-mode --quiet --file "$root/pom.xml" -Dmaven.test.skip package hpi:resolve-test-dependencies \
+    dependency:copy-dependencies -DincludeTypes=executable-war,war -Dmdep.stripVersion "-DoutputDirectory=$lab" ||
+    die "The plugin could not be built." "See Maven's message above."
+}
+
+# add_job NAME JENKINSFILE: its workspace starts with a copy of examples/, as a checkout would leave it.
+add_job() {
+  mkdir -p "$lab/jenkins/jobs/$1" "$lab/jenkins/workspace"
+  cp -r "$root/examples" "$lab/jenkins/workspace/$1"
+  cat >"$lab/jenkins/jobs/$1/config.xml" <<XML
+<flow-definition>
+  <definition class="org.jenkinsci.plugins.workflow.cps.CpsFlowDefinition">
+    <script><![CDATA[$(<"$2")]]></script>
+    <sandbox>true</sandbox>
+  </definition>
+</flow-definition>
+XML
+}
+
+secret() { # NAME VALUE
+  mkdir -p "$lab/secrets"
+  printf %s "$2" >"$lab/secrets/$1"
+}
+
+start_jenkins() { # NAME=VALUE… for the builds' environment
+  local port
+  port=$(free_port)
+  jenkins=http://127.0.0.1:$port
+  mkdir -p "$lab/jenkins/plugins" "$lab/casc"
+  cp "$root"/target/test-classes/test-dependencies/*.hpi "$root/target/gitops-apply.hpi" "$lab/jenkins/plugins"
+  cp "$root"/examples/jenkins*.yaml "$lab/casc"
+  echo "unclassified: {location: {url: '$jenkins/'}}" >"$lab/casc/location.yaml"
+  echo "Starting Jenkins..."
+  start jenkins env -i "PATH=$PATH" "HOME=$lab/home" LANG=C.UTF-8 "JENKINS_HOME=$lab/jenkins" \
+    "CASC_JENKINS_CONFIG=$lab/casc" "SECRETS=$lab/secrets" "$@" \
+    "${JAVA_HOME:+$JAVA_HOME/bin/}java" -XX:TieredStopAtLevel=1 "-Djava.io.tmpdir=$lab/tmp" \
+    -Djenkins.install.runSetupWizard=false -Djenkins.model.Jenkins.slaveAgentPort=-1 \
+    -Dhudson.model.UsageStatistics.disabled=true -Dhudson.model.UpdateCenter.never=true \
+    -Dhudson.model.UpdateCenter.updateCenterUrl=file:/no-update-site/ -Dhudson.model.DownloadService.never=true \
+    "-Dhudson.model.DownloadService\$Downloadable.defaultInterval=9000000000000" \
+    -jar "$lab/jenkins-war.war" --httpListenAddress=127.0.0.1 "--httpPort=$port"
+  await jenkins web /api/json
+}
+
+web() { # PATH CURL_OPTION…
+  curl --silent --fail --noproxy '*' --cookie "$lab/cookies" --cookie-jar "$lab/cookies" "$jenkins$1" "${@:2}"
+}
+
+# run_job NAME shows a new build's console, and fails unless the build succeeds.
+run_job() {
+  local crumb number
+  crumb=$(web '/crumbIssuer/api/xml?xpath=concat(//crumbRequestField,":",//crumb)')
+  number=$(web "/job/$1/api/xml?tree=nextBuildNumber" | sed -E 's/.*<nextBuildNumber>([0-9]+).*/\1/')
+  web "/job/$1/build?delay=0" --request POST --header "$crumb"
+  until [[ $(web "/job/$1/$number/api/xml?tree=building") == *'<building>false'* ]]; do
+    kill -0 "$(<"$lab/jenkins.pid")" || die "Jenkins has stopped. Its log ends:" "$(tail -n 15 "$lab/jenkins.log")"
+    sleep 0.5
+  done
+  web "/job/$1/$number/consoleText" | grep -v '^\[Pipeline\]'
+  [[ $(web "/job/$1/$number/api/xml?tree=result") == *SUCCESS* ]] || die "The build of $1 failed."
+  mkdir -p "$reports/$1-$number"
+  cp -r "$lab/jenkins/jobs/$1/builds/$number/archive/gitops-apply/." "$reports/$1-$number"
+}

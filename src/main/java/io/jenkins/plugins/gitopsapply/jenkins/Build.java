@@ -1,0 +1,40 @@
+package io.jenkins.plugins.gitopsapply.jenkins;
+
+import hudson.EnvVars;
+import hudson.FilePath;
+import hudson.model.Run;
+import hudson.model.TaskListener;
+import hudson.remoting.VirtualChannel;
+import io.jenkins.plugins.gitopsapply.Failure;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The build that a step runs in.
+ *
+ * @param workspace null outside a {@code node} block
+ */
+public record Build(
+        Run<?, ?> run, TaskListener listener, @Nullable FilePath workspace, EnvVars environment) {
+    public CredentialSource credentials() {
+        return new CredentialSource.OfRun(run);
+    }
+
+    /** Whether the work runs in the controller's JVM, where it may not read local files or start programs. */
+    public boolean onController() {
+        return workspace == null || !workspace.isRemote();
+    }
+
+    /** The path of the current directory on the machine that does the work. */
+    public String directory(String argument) {
+        if (workspace == null) {
+            throw new Failure(
+                    "`" + argument + "` needs a workspace, but this step is outside any node.",
+                    "Move it into a node block, or pass the text itself.");
+        }
+        return workspace.getRemote();
+    }
+
+    VirtualChannel channel() {
+        return workspace == null ? FilePath.localChannel : workspace.getChannel();
+    }
+}

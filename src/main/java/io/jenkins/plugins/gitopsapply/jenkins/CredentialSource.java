@@ -1,0 +1,68 @@
+package io.jenkins.plugins.gitopsapply.jenkins;
+
+import com.cloudbees.plugins.credentials.CredentialsProvider;
+import com.cloudbees.plugins.credentials.common.StandardCredentials;
+import com.cloudbees.plugins.credentials.domains.DomainRequirement;
+import com.cloudbees.plugins.credentials.domains.URIRequirementBuilder;
+import hudson.Util;
+import hudson.model.ItemGroup;
+import hudson.model.Run;
+import hudson.security.ACL;
+import io.jenkins.plugins.gitopsapply.Failure;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds credentials by id, for a build or for a form. */
+public sealed interface CredentialSource {
+    /** @param url where it will be sent, which its domain must allow; empty if that is no one server */
+    Optional<StandardCredentials> find(String id, String url);
+
+    /**
+     * The credential, which must be of one of these types.
+     *
+     * @param wanted names those types for the user: "a Secret text"
+     */
+    default StandardCredentials require(
+            String id, String url, String wanted, List<Class<? extends StandardCredentials>> types) {
+        StandardCredentials found = find(id, url)
+                .orElseThrow(() -> new Failure(
+                        "There is no credential \"" + id + "\" that this job may use"
+                                + (url.isEmpty() ? "." : " for " + url + "."),
+                        "Check its id, and that its folder, scope and domain allow it here."));
+        if (types.stream().noneMatch(type -> type.isInstance(found))) {
+            throw new Failure("The credential \"" + id + "\" is of the wrong kind.", "Use " + wanted + " credential.");
+        }
+        return found;
+    }
+
+    default <C extends StandardCredentials> C require(String id, String url, String wanted, Class<C> type) {
+        return type.cast(require(id, url, wanted, List.of(type)));
+    }
+
+    static List<DomainRequirement> requirements(@Nullable String url) {
+        return URIRequirementBuilder.fromUri(Util.fixEmpty(url)).build();
+    }
+
+    /** Those that a build may use, by its folders, its authentication and its parameters. Each use is tracked. */
+    record OfRun(Run<?, ?> run) implements CredentialSource {
+        @Override
+        public Optional<StandardCredentials> find(String id, String url) {
+            StandardCredentials found =
+                    CredentialsProvider.findCredentialById(id, StandardCredentials.class, run, requirements(url));
+            return Optional.ofNullable(CredentialsProvider.track(run, found));
+        }
+    }
+
+    /** Those of a folder, or of Jenkins itself. The caller must have checked the user's permission. */
+    record OfGroup(ItemGroup<?> group) implements CredentialSource {
+        @Override
+        public Optional<StandardCredentials> find(String id, String url) {
+            return CredentialsProvider.lookupCredentialsInItemGroup(
+                            StandardCredentials.class, group, ACL.SYSTEM2, requirements(url))
+                    .stream()
+                    .filter(credential -> credential.getId().equals(id))
+                    .findFirst();
+        }
+    }
+}

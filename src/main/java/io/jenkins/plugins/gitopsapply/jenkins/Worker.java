@@ -1,0 +1,88 @@
+package io.jenkins.plugins.gitopsapply.jenkins;
+
+import static java.util.Objects.requireNonNullElse;
+
+import hudson.model.TaskListener;
+import hudson.remoting.RequestAbortedException;
+import hudson.remoting.VirtualChannel;
+import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.net.Threads;
+import io.jenkins.plugins.gitopsapply.net.TransientFailure;
+import io.jenkins.plugins.gitopsapply.run.Context;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Sends errands to where a build's work runs: its agent if it has one, and never the controller in the agent's place. */
+public final class Worker {
+    /** How long after the deadline or an abort an agent may take to answer. */
+    static final Duration GRACE = Duration.ofMillis(1200);
+
+    private Worker() {}
+
+    /**
+     * Blocks until the errand is done. An interrupt is passed on to it, and stays set on this thread.
+     *
+     * @throws Failure if the agent is gone, or does not answer in time
+     */
+    public static <T> T run(Build build, Context context, Class<T> result, Errand errand) {
+        VirtualChannel channel = build.channel();
+        Duration remaining = context.deadline().remaining();
+        var call = new ErrandCall(UUID.randomUUID().toString(), errand, context.options(), remaining, build.listener());
+        Future<String> answer = Threads.workers().submit(() -> channel.call(call));
+        try {
+            return Json.read(answer.get(remaining.plus(GRACE).toMillis(), TimeUnit.MILLISECONDS), result);
+        } catch (InterruptedException e) {
+            return Json.read(abort(channel, call, answer), result);
+        } catch (TimeoutException e) {
+            throw context.deadline()
+                    .timedOut(new Explanation(
+                            "the agent did not answer",
+                            List.of(),
+                            "Check the agent's load and connection, and run again."));
+        } catch (ExecutionException e) {
+            throw lost(requireNonNullElse(e.getCause(), e));
+        } finally {
+            answer.cancel(true);
+        }
+    }
+
+    private static String abort(VirtualChannel channel, ErrandCall call, Future<String> answer) {
+        Future<Boolean> abort = Threads.workers().submit(() -> channel.call(new ErrandCall.Abort(call.id())));
+        try {
+            return answer.get(GRACE.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException | ExecutionException | TimeoutException e) {
+            throw new Deadline.Aborted();
+        } finally {
+            abort.cancel(true);
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** The failure to report when a call to the agent throws. */
+    public static RuntimeException lost(Throwable thrown) {
+        if (thrown instanceof IOException || thrown instanceof RequestAbortedException) {
+            return new TransientFailure(
+                    "The build's agent cannot be reached: " + thrown.getMessage(),
+                    "Bring it back and run again; what is already done is not repeated.");
+        }
+        return thrown instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(thrown);
+    }
+
+    /** Prints to a build's console, also from a thread that has been interrupted. */
+    public static void print(TaskListener listener, String text) {
+        boolean interrupted = Thread.interrupted();
+        listener.getLogger().println(text);
+        listener.getLogger().flush();
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,253 @@
+package io.jenkins.plugins.gitopsapply.jenkins.config;
+
+import com.cloudbees.plugins.credentials.common.StandardCertificateCredentials;
+import com.cloudbees.plugins.credentials.common.StandardCredentials;
+import com.cloudbees.plugins.credentials.common.StandardUsernamePasswordCredentials;
+import hudson.Extension;
+import hudson.Util;
+import hudson.model.Describable;
+import hudson.model.Descriptor;
+import hudson.model.Item;
+import hudson.util.FormValidation;
+import hudson.util.ListBoxModel;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
+import io.jenkins.plugins.gitopsapply.argocd.client.Login;
+import io.jenkins.plugins.gitopsapply.argocd.client.Server;
+import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
+import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
+import io.jenkins.plugins.gitopsapply.jenkins.Network;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.net.Endpoint;
+import io.jenkins.plugins.gitopsapply.net.Tls;
+import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.run.Context;
+import io.jenkins.plugins.gitopsapply.run.Log;
+import io.jenkins.plugins.gitopsapply.run.Options;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import jenkins.model.Jenkins;
+import org.jenkinsci.Symbol;
+import org.jenkinsci.plugins.plaincredentials.StringCredentials;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.stapler.AncestorInPath;
+import org.kohsuke.stapler.DataBoundConstructor;
+import org.kohsuke.stapler.DataBoundSetter;
+import org.kohsuke.stapler.QueryParameter;
+import org.kohsuke.stapler.StaplerRequest2;
+import org.kohsuke.stapler.verb.POST;
+
+/** An Argo CD and how to reach it. It holds the ids of credentials, never their values. */
+public final class ArgoCdServer implements Describable<ArgoCdServer> {
+    /** A Secret text is a token; a user name and password log in. */
+    public static final List<Class<? extends StandardCredentials>> LOGIN_TYPES =
+            List.of(StringCredentials.class, StandardUsernamePasswordCredentials.class);
+
+    private final String name;
+    private final String url;
+    private @Nullable String credentialsId;
+    private @Nullable String caCertificate;
+    private boolean insecure;
+    private @Nullable String clientCertificateCredentialsId;
+    private @Nullable String headers;
+    private @Nullable String headersCredentialsId;
+
+    @DataBoundConstructor
+    public ArgoCdServer(@Nullable String name, @Nullable String url) {
+        this.name = Util.fixNull(name).strip();
+        this.url = Util.fixNull(url).strip();
+    }
+
+    /** @param login the id of a credential to use in place of the server's own */
+    public Connection connect(CredentialSource credentials, @Nullable String login) {
+        String address = Endpoint.normalise(url);
+        Network.checkCompliance(address, insecure);
+        var lines = new ArrayList<>(Util.fixNull(headers).lines().toList());
+        if (headersCredentialsId != null) {
+            lines.addAll(credentials
+                    .require(headersCredentialsId, address, "a Secret text", StringCredentials.class)
+                    .getSecret()
+                    .getPlainText()
+                    .lines()
+                    .toList());
+        }
+        Tls tls = clientCertificateCredentialsId == null
+                ? new Tls(caCertificate, insecure, null, null)
+                : ClientCertificate.tls(
+                        credentials.require(
+                                clientCertificateCredentialsId,
+                                address,
+                                "a Certificate",
+                                StandardCertificateCredentials.class),
+                        caCertificate,
+                        insecure);
+        var endpoint = new Endpoint(address, tls, Endpoint.parseHeaders(lines), Network.proxy());
+        return new Connection(endpoint, login(credentials, login == null ? credentialsId : login, address), false);
+    }
+
+    private static Login login(CredentialSource credentials, @Nullable String id, String address) {
+        if (id == null) {
+            throw new Failure(
+                    "No credential is given for " + address + ".", "Set credentialsId, on the step or on the server.");
+        }
+        StandardCredentials found =
+                credentials.require(id, address, "a Secret text (a token) or a Username with password", LOGIN_TYPES);
+        return found instanceof StandardUsernamePasswordCredentials user
+                ? new Login.Password(user.getUsername(), user.getPassword().getPlainText())
+                : new Login.Token(((StringCredentials) found).getSecret().getPlainText());
+    }
+
+    public String getName() {
+        return name;
+    }
+
+    public String getUrl() {
+        return url;
+    }
+
+    public @Nullable String getCredentialsId() {
+        return credentialsId;
+    }
+
+    @DataBoundSetter
+    public void setCredentialsId(@Nullable String credentialsId) {
+        this.credentialsId = Util.fixEmptyAndTrim(credentialsId);
+    }
+
+    public @Nullable String getCaCertificate() {
+        return caCertificate;
+    }
+
+    @DataBoundSetter
+    public void setCaCertificate(@Nullable String caCertificate) {
+        this.caCertificate = Util.fixEmptyAndTrim(caCertificate);
+    }
+
+    public boolean isInsecure() {
+        return insecure;
+    }
+
+    @DataBoundSetter
+    public void setInsecure(boolean insecure) {
+        this.insecure = insecure;
+    }
+
+    public @Nullable String getClientCertificateCredentialsId() {
+        return clientCertificateCredentialsId;
+    }
+
+    @DataBoundSetter
+    public void setClientCertificateCredentialsId(@Nullable String clientCertificateCredentialsId) {
+        this.clientCertificateCredentialsId = Util.fixEmptyAndTrim(clientCertificateCredentialsId);
+    }
+
+    public @Nullable String getHeaders() {
+        return headers;
+    }
+
+    @DataBoundSetter
+    public void setHeaders(@Nullable String headers) {
+        this.headers = Util.fixEmptyAndTrim(headers);
+    }
+
+    public @Nullable String getHeadersCredentialsId() {
+        return headersCredentialsId;
+    }
+
+    @DataBoundSetter
+    public void setHeadersCredentialsId(@Nullable String headersCredentialsId) {
+        this.headersCredentialsId = Util.fixEmptyAndTrim(headersCredentialsId);
+    }
+
+    @Extension
+    @Symbol("argocdServer")
+    public static final class DescriptorImpl extends Descriptor<ArgoCdServer> {
+        private static final Duration TEST_TIMEOUT = Duration.ofSeconds(15);
+
+        @Override
+        public String getDisplayName() {
+            return "Argo CD server";
+        }
+
+        @POST
+        public FormValidation doCheckName(@AncestorInPath @Nullable Item item, @QueryParameter String value) {
+            checkPermission(item);
+            return FormValidation.validateRequired(value);
+        }
+
+        @POST
+        public FormValidation doCheckUrl(
+                @AncestorInPath @Nullable Item item, @QueryParameter String value, @QueryParameter boolean insecure) {
+            checkPermission(item);
+            return value.isBlank()
+                    ? FormValidation.validateRequired(value)
+                    : validate(() -> {
+                        String address = Endpoint.normalise(value);
+                        Network.checkCompliance(address, insecure);
+                        return address.startsWith("http:")
+                                ? FormValidation.warning("Over plain HTTP, anyone on the way can read the credential.")
+                                : FormValidation.ok();
+                    });
+        }
+
+        @POST
+        public ListBoxModel doFillCredentialsIdItems(
+                @AncestorInPath @Nullable Item item, @QueryParameter String url, @QueryParameter String credentialsId) {
+            return CredentialList.of(item, url, credentialsId, LOGIN_TYPES);
+        }
+
+        @POST
+        public ListBoxModel doFillClientCertificateCredentialsIdItems(
+                @AncestorInPath @Nullable Item item,
+                @QueryParameter String url,
+                @QueryParameter String clientCertificateCredentialsId) {
+            return CredentialList.of(
+                    item, url, clientCertificateCredentialsId, List.of(StandardCertificateCredentials.class));
+        }
+
+        @POST
+        public ListBoxModel doFillHeadersCredentialsIdItems(
+                @AncestorInPath @Nullable Item item,
+                @QueryParameter String url,
+                @QueryParameter String headersCredentialsId) {
+            return CredentialList.of(item, url, headersCredentialsId, List.of(StringCredentials.class));
+        }
+
+        /** Takes the form's fields as request parameters. It pairs a stored credential with any URL, so it is for administrators. */
+        @POST
+        public FormValidation doTestConnection(StaplerRequest2 request) {
+            Jenkins.get().checkPermission(Jenkins.ADMINISTER);
+            var server = new ArgoCdServer("", request.getParameter("url"));
+            request.bindParameters(server);
+            return validate(() -> {
+                try (var log = new Log(line -> {})) {
+                    var context = new Context(
+                            new Options(Action.PLAN, TEST_TIMEOUT, null, null), Deadline.after(TEST_TIMEOUT), log);
+                    Server found = new Client(
+                                    server.connect(new CredentialSource.OfGroup(Jenkins.get()), null), context)
+                            .greet();
+                    return FormValidation.ok("Connected to %s as %s.", found.product(), found.user());
+                }
+            });
+        }
+
+        private static void checkPermission(@Nullable Item item) {
+            if (item == null) {
+                Jenkins.get().checkPermission(Jenkins.ADMINISTER);
+            } else {
+                item.checkPermission(Item.CONFIGURE);
+            }
+        }
+
+        private static FormValidation validate(Supplier<FormValidation> check) {
+            try {
+                return check.get();
+            } catch (Failure e) {
+                return FormValidation.error(e.explanation().text());
+            }
+        }
+    }
+}

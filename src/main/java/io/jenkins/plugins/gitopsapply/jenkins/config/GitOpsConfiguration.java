@@ -1,0 +1,56 @@
+package io.jenkins.plugins.gitopsapply.jenkins.config;
+
+import hudson.BulkChange;
+import hudson.Extension;
+import hudson.ExtensionList;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import jenkins.model.GlobalConfiguration;
+import net.sf.json.JSONObject;
+import org.jenkinsci.Symbol;
+import org.kohsuke.stapler.DataBoundSetter;
+import org.kohsuke.stapler.StaplerRequest2;
+
+/** The plugin's part of the system configuration. */
+@Extension
+@Symbol("gitOpsApply")
+public final class GitOpsConfiguration extends GlobalConfiguration {
+    private List<ArgoCdServer> argocdServers = new ArrayList<>();
+
+    public GitOpsConfiguration() {
+        load();
+    }
+
+    public static GitOpsConfiguration get() {
+        return ExtensionList.lookupSingleton(GitOpsConfiguration.class);
+    }
+
+    @Override
+    public String getDisplayName() {
+        return "GitOps Apply";
+    }
+
+    public synchronized List<ArgoCdServer> getArgocdServers() {
+        return List.copyOf(argocdServers);
+    }
+
+    @DataBoundSetter
+    public synchronized void setArgocdServers(List<ArgoCdServer> servers) {
+        argocdServers = new ArrayList<>(servers);
+        save();
+    }
+
+    @Override
+    public boolean configure(StaplerRequest2 request, JSONObject form) throws FormException {
+        try (var change = new BulkChange(this)) {
+            // A form from which the last server was removed has no list at all.
+            setArgocdServers(request.bindJSONToList(ArgoCdServer.class, form.opt("argocdServers")));
+            request.bindJSON(this, form.discard("argocdServers"));
+            change.commit();
+            return true;
+        } catch (IOException e) {
+            throw new FormException(e, "argocdServers");
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package io.jenkins.plugins.gitopsapply.jenkins.steps;
+
+import hudson.Util;
+import hudson.model.Item;
+import hudson.util.ListBoxModel;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
+import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
+import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
+import io.jenkins.plugins.gitopsapply.jenkins.config.Servers;
+import java.util.stream.Stream;
+import jenkins.model.Jenkins;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.stapler.AncestorInPath;
+import org.kohsuke.stapler.DataBoundSetter;
+import org.kohsuke.stapler.QueryParameter;
+import org.kohsuke.stapler.verb.POST;
+
+/** A step that talks to one Argo CD: a named server, or one given by URL. */
+public abstract class ArgoCdStep extends GitOpsStep {
+    private static final long serialVersionUID = 1;
+
+    private @Nullable String server;
+    private @Nullable String serverUrl;
+    private @Nullable String credentialsId;
+    private @Nullable String caCertificate;
+    private boolean insecure;
+
+    protected final Connection connection(Build build) {
+        if (serverUrl == null && caCertificate == null && !insecure) {
+            return Servers.visibleTo(build.run().getParent()).pick(server).connect(build.credentials(), credentialsId);
+        }
+        // A job must not be able to send a named server's credential somewhere else, or weaken its TLS.
+        if (server != null || serverUrl == null) {
+            throw new Failure(
+                    "serverUrl, caCertificate and insecure cannot change a named server.",
+                    "Give either server, or serverUrl with credentialsId.");
+        }
+        var given = new ArgoCdServer("", serverUrl);
+        given.setCaCertificate(caCertificate);
+        given.setInsecure(insecure);
+        return given.connect(build.credentials(), credentialsId);
+    }
+
+    public @Nullable String getServer() {
+        return server;
+    }
+
+    @DataBoundSetter
+    public void setServer(@Nullable String server) {
+        this.server = Util.fixEmptyAndTrim(server);
+    }
+
+    public @Nullable String getServerUrl() {
+        return serverUrl;
+    }
+
+    @DataBoundSetter
+    public void setServerUrl(@Nullable String serverUrl) {
+        this.serverUrl = Util.fixEmptyAndTrim(serverUrl);
+    }
+
+    public @Nullable String getCredentialsId() {
+        return credentialsId;
+    }
+
+    @DataBoundSetter
+    public void setCredentialsId(@Nullable String credentialsId) {
+        this.credentialsId = Util.fixEmptyAndTrim(credentialsId);
+    }
+
+    public @Nullable String getCaCertificate() {
+        return caCertificate;
+    }
+
+    @DataBoundSetter
+    public void setCaCertificate(@Nullable String caCertificate) {
+        this.caCertificate = Util.fixEmptyAndTrim(caCertificate);
+    }
+
+    public boolean isInsecure() {
+        return insecure;
+    }
+
+    @DataBoundSetter
+    public void setInsecure(boolean insecure) {
+        this.insecure = insecure;
+    }
+
+    public abstract static class ArgoCdStepDescriptor extends GitOpsStepDescriptor {
+        @POST
+        public ListBoxModel doFillServerItems(@AncestorInPath @Nullable Item item, @QueryParameter String server) {
+            boolean permitted = item == null
+                    ? Jenkins.get().hasPermission(Jenkins.ADMINISTER)
+                    : item.hasPermission(Item.EXTENDED_READ);
+            var servers = new ListBoxModel(new ListBoxModel.Option("- the only one configured, or a URL -", ""));
+            Stream.concat(
+                            permitted ? Servers.visibleTo(item).names().stream() : Stream.empty(),
+                            Stream.ofNullable(Util.fixEmpty(server)))
+                    .distinct()
+                    .forEach(servers::add);
+            return servers;
+        }
+
+        @POST
+        public ListBoxModel doFillCredentialsIdItems(
+                @AncestorInPath @Nullable Item item,
+                @QueryParameter String serverUrl,
+                @QueryParameter String credentialsId) {
+            return CredentialList.of(item, serverUrl, credentialsId, ArgoCdServer.LOGIN_TYPES);
+        }
+    }
+}

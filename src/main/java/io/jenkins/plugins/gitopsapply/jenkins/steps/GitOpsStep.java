@@ -1,0 +1,93 @@
+package io.jenkins.plugins.gitopsapply.jenkins.steps;
+
+import hudson.AbortException;
+import hudson.Util;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.net.Durations;
+import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.run.Operation;
+import io.jenkins.plugins.gitopsapply.run.Options;
+import java.io.Serializable;
+import org.jenkinsci.plugins.workflow.steps.Step;
+import org.jenkinsci.plugins.workflow.steps.StepContext;
+import org.jenkinsci.plugins.workflow.steps.StepExecution;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.stapler.DataBoundSetter;
+
+/** What all steps that run an operation have in common. A step holds only ids of credentials, so it can be stored. */
+public abstract class GitOpsStep extends Step implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    private String action = Action.APPLY.word();
+    private String timeout = Options.DEFAULT_TIMEOUT;
+    private @Nullable String expectPlan;
+    private @Nullable String label;
+    private boolean failOnError = true;
+
+    /** Binds credentials and builds the request. It runs on the controller, and again after a restart. */
+    protected abstract Operation operation(Build build);
+
+    protected final Options options() {
+        return new Options(Action.parse(action), Durations.require("timeout", timeout), expectPlan, label);
+    }
+
+    /** What to call this run among a build's others. */
+    final String title() {
+        return label == null ? getDescriptor().getFunctionName() + " " + action : label;
+    }
+
+    @Override
+    public StepExecution start(StepContext context) throws AbortException {
+        try {
+            return new GitOpsExecution(this, context);
+        } catch (Failure e) {
+            throw new AbortException(e.getMessage());
+        }
+    }
+
+    public String getAction() {
+        return action;
+    }
+
+    @DataBoundSetter
+    public void setAction(String action) {
+        this.action = action;
+    }
+
+    public String getTimeout() {
+        return timeout;
+    }
+
+    @DataBoundSetter
+    public void setTimeout(String timeout) {
+        this.timeout = timeout;
+    }
+
+    public @Nullable String getExpectPlan() {
+        return expectPlan;
+    }
+
+    @DataBoundSetter
+    public void setExpectPlan(@Nullable String expectPlan) {
+        this.expectPlan = Util.fixEmptyAndTrim(expectPlan);
+    }
+
+    public @Nullable String getLabel() {
+        return label;
+    }
+
+    @DataBoundSetter
+    public void setLabel(@Nullable String label) {
+        this.label = Util.fixEmptyAndTrim(label);
+    }
+
+    public boolean isFailOnError() {
+        return failOnError;
+    }
+
+    @DataBoundSetter
+    public void setFailOnError(boolean failOnError) {
+        this.failOnError = failOnError;
+    }
+}

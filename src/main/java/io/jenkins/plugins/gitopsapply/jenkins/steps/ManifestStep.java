@@ -1,0 +1,137 @@
+package io.jenkins.plugins.gitopsapply.jenkins.steps;
+
+import static java.util.Objects.requireNonNullElse;
+
+import hudson.Util;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.argocd.ApplyOperation;
+import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
+import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.manifest.Input;
+import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.manifest.Variables;
+import io.jenkins.plugins.gitopsapply.run.Operation;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jenkinsci.plugins.plaincredentials.StringCredentials;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.stapler.DataBoundSetter;
+
+/** A step that plans, applies or destroys what manifests declare. */
+public abstract class ManifestStep extends ArgoCdStep {
+    private static final long serialVersionUID = 1;
+
+    private @Nullable String file;
+    private @Nullable String yaml;
+    private @Nullable Map<String, String> vars;
+    private @Nullable Map<String, String> secretVars;
+    private @Nullable List<String> ignore;
+    private boolean adopt;
+
+    /** The one kind that this step is for; null for any. */
+    abstract @Nullable String kind();
+
+    /** The object that the step's own arguments describe, if they do. */
+    abstract Optional<Text> described();
+
+    Map<Settings.Switch, Boolean> switches() {
+        return new EnumMap<>(Map.of(Settings.Switch.ADOPT, adopt));
+    }
+
+    @Nullable
+    Boolean cascade() {
+        return null;
+    }
+
+    @Override
+    protected Operation operation(Build build) {
+        var settings = new Settings(Settings.on(switches()), requireNonNullElse(ignore, List.of()), cascade(), null);
+        return new ApplyOperation(connection(build), input(build), kind(), settings);
+    }
+
+    private Input input(Build build) {
+        List<Text> inline = Stream.concat(
+                        Stream.ofNullable(yaml).map(text -> Text.of("yaml", text)), described().stream())
+                .toList();
+        if (inline.size() + (file == null ? 0 : 1) != 1) {
+            throw new Failure(
+                    getDescriptor().getFunctionName() + " needs exactly one input.", "Give one of file, yaml or name.");
+        }
+        return new Input(
+                file == null ? "" : build.directory("file"),
+                true,
+                Stream.ofNullable(file).toList(),
+                inline,
+                variables(build));
+    }
+
+    private Variables variables(Build build) {
+        var secret = new HashMap<String, String>();
+        requireNonNullElse(secretVars, Map.<String, String>of())
+                .forEach((name, id) -> secret.put(
+                        name,
+                        build.credentials()
+                                .require(id, "", "a Secret text", StringCredentials.class)
+                                .getSecret()
+                                .getPlainText()));
+        return new Variables(requireNonNullElse(vars, Map.of()), secret);
+    }
+
+    public @Nullable String getFile() {
+        return file;
+    }
+
+    @DataBoundSetter
+    public void setFile(@Nullable String file) {
+        this.file = Util.fixEmptyAndTrim(file);
+    }
+
+    public @Nullable String getYaml() {
+        return yaml;
+    }
+
+    @DataBoundSetter
+    public void setYaml(@Nullable String yaml) {
+        this.yaml = Util.fixEmpty(yaml);
+    }
+
+    public @Nullable Map<String, String> getVars() {
+        return vars;
+    }
+
+    @DataBoundSetter
+    public void setVars(@Nullable Map<String, String> vars) {
+        this.vars = vars;
+    }
+
+    public @Nullable Map<String, String> getSecretVars() {
+        return secretVars;
+    }
+
+    @DataBoundSetter
+    public void setSecretVars(@Nullable Map<String, String> secretVars) {
+        this.secretVars = secretVars;
+    }
+
+    public @Nullable List<String> getIgnore() {
+        return ignore;
+    }
+
+    @DataBoundSetter
+    public void setIgnore(@Nullable List<String> ignore) {
+        this.ignore = ignore;
+    }
+
+    public boolean isAdopt() {
+        return adopt;
+    }
+
+    @DataBoundSetter
+    public void setAdopt(boolean adopt) {
+        this.adopt = adopt;
+    }
+}

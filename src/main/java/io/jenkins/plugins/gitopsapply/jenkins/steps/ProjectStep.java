@@ -1,0 +1,123 @@
+package io.jenkins.plugins.gitopsapply.jenkins.steps;
+
+import static java.util.Objects.requireNonNullElse;
+
+import hudson.Extension;
+import hudson.Util;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.argocd.kind.Kinds;
+import io.jenkins.plugins.gitopsapply.manifest.Text;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.stapler.DataBoundConstructor;
+import org.kohsuke.stapler.DataBoundSetter;
+
+/** {@code argocdProject}. */
+public final class ProjectStep extends ManifestStep {
+    private static final long serialVersionUID = 1;
+
+    private @Nullable String name;
+    private @Nullable Map<String, Object> spec;
+    private @Nullable String description;
+    private @Nullable List<String> sourceRepos;
+    private @Nullable String destinationServer;
+    private @Nullable List<String> destinationNamespaces;
+
+    @DataBoundConstructor
+    public ProjectStep() {}
+
+    @Override
+    String kind() {
+        return Kinds.PROJECT;
+    }
+
+    @Override
+    Optional<Text> described() {
+        if (destinationServer != null && destinationNamespaces == null) {
+            throw new Failure(
+                    "destinationServer is given without destinationNamespaces.",
+                    "List the namespaces, or '*' for all.");
+        }
+        String cluster = requireNonNullElse(destinationServer, Described.IN_CLUSTER);
+        return new Described()
+                .with("description", description)
+                .with("sourceRepos", sourceRepos)
+                .with(
+                        "destinations",
+                        destinationNamespaces == null
+                                ? null
+                                : destinationNamespaces.stream()
+                                        .map(each -> Map.of("server", cluster, "namespace", each))
+                                        .toList())
+                .manifest(name, null, spec);
+    }
+
+    public @Nullable String getName() {
+        return name;
+    }
+
+    @DataBoundSetter
+    public void setName(@Nullable String name) {
+        this.name = Util.fixEmptyAndTrim(name);
+    }
+
+    public @Nullable Map<String, Object> getSpec() {
+        return spec;
+    }
+
+    @DataBoundSetter
+    public void setSpec(@Nullable Map<String, Object> spec) {
+        this.spec = spec;
+    }
+
+    public @Nullable String getDescription() {
+        return description;
+    }
+
+    @DataBoundSetter
+    public void setDescription(@Nullable String description) {
+        this.description = Util.fixEmptyAndTrim(description);
+    }
+
+    public @Nullable List<String> getSourceRepos() {
+        return sourceRepos;
+    }
+
+    @DataBoundSetter
+    public void setSourceRepos(@Nullable List<String> sourceRepos) {
+        this.sourceRepos = sourceRepos;
+    }
+
+    public @Nullable String getDestinationServer() {
+        return destinationServer;
+    }
+
+    @DataBoundSetter
+    public void setDestinationServer(@Nullable String destinationServer) {
+        this.destinationServer = Util.fixEmptyAndTrim(destinationServer);
+    }
+
+    public @Nullable List<String> getDestinationNamespaces() {
+        return destinationNamespaces;
+    }
+
+    @DataBoundSetter
+    public void setDestinationNamespaces(@Nullable List<String> destinationNamespaces) {
+        this.destinationNamespaces = destinationNamespaces;
+    }
+
+    @Extension
+    public static final class DescriptorImpl extends ArgoCdStepDescriptor {
+        @Override
+        public String getFunctionName() {
+            return "argocdProject";
+        }
+
+        @Override
+        public String getDisplayName() {
+            return "Plan or apply an Argo CD project";
+        }
+    }
+}

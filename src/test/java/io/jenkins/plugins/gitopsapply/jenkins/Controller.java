@@ -1,0 +1,165 @@
+package io.jenkins.plugins.gitopsapply.jenkins;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.cloudbees.plugins.credentials.CredentialsProvider;
+import com.cloudbees.plugins.credentials.CredentialsScope;
+import com.cloudbees.plugins.credentials.common.StandardCredentials;
+import com.cloudbees.plugins.credentials.domains.Domain;
+import com.cloudbees.plugins.credentials.impl.UsernamePasswordCredentialsImpl;
+import com.fasterxml.jackson.databind.JsonNode;
+import hudson.model.Run;
+import hudson.slaves.DumbSlave;
+import hudson.util.Secret;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
+import io.jenkins.plugins.gitopsapply.jenkins.config.GitOpsConfiguration;
+import io.jenkins.plugins.gitopsapply.lab.Lab;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
+import jenkins.model.Jenkins;
+import org.jenkinsci.plugins.plaincredentials.impl.StringCredentialsImpl;
+import org.jenkinsci.plugins.workflow.cps.CpsFlowDefinition;
+import org.jenkinsci.plugins.workflow.job.WorkflowJob;
+import org.jenkinsci.plugins.workflow.job.WorkflowRun;
+import org.jvnet.hudson.test.JenkinsRule;
+import org.jvnet.hudson.test.fixtures.JenkinsSessionFixture;
+
+/**
+ * A real Jenkins with an agent in a JVM of its own, labelled {@code remote}. Its one Argo CD server, {@code lab}, is
+ * the lab's behind nginx. It has the credentials {@code token} and {@code password}.
+ */
+public final class Controller implements AutoCloseable {
+    private final CountDownLatch testsOver = new CountDownLatch(1);
+    private final Thread session;
+    private final JenkinsRule rule;
+
+    Controller() {
+        var started = new CompletableFuture<JenkinsRule>();
+        session = new Thread(() -> serve(started), "Shared Jenkins");
+        session.start();
+        rule = started.join();
+    }
+
+    /** The harness keeps a Jenkins only for the length of one call, so that call lasts until the tests are over. */
+    private void serve(CompletableFuture<JenkinsRule> started) {
+        var fixture = new JenkinsSessionFixture();
+        try {
+            fixture.setUp(Controller.class.getName(), "serve");
+            fixture.then(running -> {
+                configure();
+                DumbSlave agent = running.createSlave("remote", "remote", null);
+                agent.setNumExecutors(30);
+                running.jenkins.updateNode(agent);
+                running.waitOnline(agent);
+                started.complete(running);
+                testsOver.await();
+            });
+            fixture.tearDown();
+        } catch (Throwable e) {
+            started.completeExceptionally(e);
+        }
+    }
+
+    /** Gives the running Jenkins the lab's server and credentials. */
+    public static void configure() throws Exception {
+        addSecret("token", Lab.setting("CI_TOKEN"));
+        add(new UsernamePasswordCredentialsImpl(
+                CredentialsScope.GLOBAL, "password", "", "admin", Lab.setting("PASSWORD")));
+        var server = new ArgoCdServer("lab", Lab.setting("INGRESS"));
+        server.setCredentialsId("token");
+        server.setCaCertificate(Lab.certificate());
+        GitOpsConfiguration.get().setArgocdServers(List.of(server));
+    }
+
+    public static void add(StandardCredentials credential) throws IOException {
+        CredentialsProvider.lookupStores(Jenkins.get()).iterator().next().addCredentials(Domain.global(), credential);
+    }
+
+    public static String addSecret(String id, String value) throws IOException {
+        add(new StringCredentialsImpl(CredentialsScope.GLOBAL, id, "", Secret.fromString(value)));
+        return id;
+    }
+
+    /** A Groovy string literal. */
+    public static String quote(String text) {
+        return "'" + text.replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n") + "'";
+    }
+
+    public JenkinsRule rule() {
+        return rule;
+    }
+
+    /** A Pipeline job that runs in the sandbox. */
+    public WorkflowJob job(String script) throws Exception {
+        WorkflowJob job = rule.createProject(WorkflowJob.class, Lab.unique("job"));
+        job.setDefinition(new CpsFlowDefinition(script, true));
+        return job;
+    }
+
+    public WorkflowRun start(String script) throws Exception {
+        return requireNonNull(job(script).scheduleBuild2(0)).waitForStart();
+    }
+
+    public WorkflowRun succeeds(String script) throws Exception {
+        return rule.buildAndAssertSuccess(job(script));
+    }
+
+    /** The log of a build that must fail, and without a stack trace. */
+    public String fails(String script) throws Exception {
+        String log = JenkinsRule.getLog(rule.buildAndAssertStatus(hudson.model.Result.FAILURE, job(script)));
+        assertThat(log).doesNotContain("\tat ");
+        return log;
+    }
+
+    public static List<String> artifacts(Run<?, ?> run) {
+        return run.getArtifacts().stream()
+                .map(artifact -> artifact.relativePath)
+                .toList();
+    }
+
+    /** The archived {@code report.json} of a build's only step. */
+    public static JsonNode report(Run<?, ?> run) throws IOException {
+        List<String> reports = artifacts(run).stream()
+                .filter(path -> path.endsWith("report.json"))
+                .toList();
+        assertThat(reports).hasSize(1);
+        try (InputStream json =
+                run.getArtifactManager().root().child(reports.get(0)).open()) {
+            return Json.parse(json.readAllBytes());
+        }
+    }
+
+    /** The files below a folder that hold a text. */
+    public static List<Path> filesWith(String text, File folder) throws IOException {
+        var found = new ArrayList<Path>();
+        try (Stream<Path> files = Files.walk(folder.toPath())) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                if (Files.readString(file, StandardCharsets.ISO_8859_1).contains(text)) {
+                    found.add(file);
+                }
+            }
+        }
+        return found;
+    }
+
+    @Override
+    public void close() {
+        testsOver.countDown();
+        try {
+            session.join();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

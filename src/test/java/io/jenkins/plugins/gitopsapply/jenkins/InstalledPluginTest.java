@@ -1,0 +1,135 @@
+package io.jenkins.plugins.gitopsapply.jenkins;
+
+import io.jenkins.plugins.gitopsapply.argocd.Argo;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import hudson.FilePath;
+import hudson.model.Result;
+import io.jenkins.plugins.casc.ConfigurationAsCode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.Manifests;
+import io.jenkins.plugins.gitopsapply.argocd.Workload;
+import io.jenkins.plugins.gitopsapply.lab.Cluster;
+import io.jenkins.plugins.gitopsapply.lab.Lab;
+import io.jenkins.plugins.gitopsapply.lab.Repository;
+import java.io.File;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import org.jenkinsci.plugins.workflow.cps.CpsFlowDefinition;
+import org.jenkinsci.plugins.workflow.job.WorkflowJob;
+import org.jenkinsci.plugins.workflow.job.WorkflowRun;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.jvnet.hudson.test.JenkinsRule;
+import org.jvnet.hudson.test.junit.jupiter.RealJenkinsExtension;
+
+/** The plugin as Jenkins really loads it: in a JVM of its own, with its own class loader, across a restart. */
+@Tag("concurrent")
+class InstalledPluginTest {
+    @RegisterExtension
+    final RealJenkinsExtension jenkins = new RealJenkinsExtension()
+            .javaOptions(Offline.javaOptions())
+            .javaOptions("-XX:TieredStopAtLevel=1")
+            .withTimeout(600);
+
+    @Test
+    void runsTheExampleAndGoesOnWaitingAfterARestart(@TempDir Path secrets) throws Throwable {
+        Argo.given("{kind: Application, metadata: {name: web}}").destroy().succeeded();
+        var repository = new Repository();
+        var chart = new HashMap<String, String>();
+        for (String file : List.of("web/Chart.yaml", "web/values.yaml", "web/templates/settings.yaml")) {
+            chart.put(file, Files.readString(Path.of("examples", file)));
+        }
+        repository.commit(chart);
+        var slow = new Workload();
+        slow.commit("web.yaml", Manifests.deployment("web"));
+        var never = new Workload();
+        never.commit("web.yaml", Manifests.deployment("web"));
+        Files.writeString(secrets.resolve("ARGOCD_SERVER"), Lab.setting("INGRESS"));
+        Files.writeString(secrets.resolve("ARGOCD_AUTH_TOKEN"), Lab.setting("CI_TOKEN"));
+        Files.writeString(secrets.resolve("ARGOCD_CA"), Lab.certificate());
+        jenkins.extraEnv("SECRETS", secrets.toString())
+                .extraEnv("LAB_CI_TOKEN", "")
+                .extraEnv("REPO_URL", repository.url());
+
+        try (var silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            jenkins.then(new BeforeRestart(
+                    Path.of("examples").toAbsolutePath().toString(),
+                    slow.manifest(),
+                    never.manifest(),
+                    silent.getLocalPort()));
+        }
+        assertThat(Json.text(Cluster.get("configmaps", "shop", "web"), "/data/greeting"))
+                .isEqualTo("Welcome to the shop");
+        assertThat(Controller.filesWith(Lab.setting("CI_TOKEN"), jenkins.getHome()))
+                .as("with Pipelines paused")
+                .isEmpty();
+
+        slow.rollOut("web");
+        jenkins.then(InstalledPluginTest::afterRestart);
+    }
+
+    private record BeforeRestart(String examples, String slow, String never, int silentPort)
+            implements RealJenkinsExtension.Step {
+        @Override
+        public void run(JenkinsRule rule) throws Throwable {
+            ConfigurationAsCode.get().configure(examples + "/jenkins.yaml");
+            WorkflowJob example = job(rule, "example", Files.readString(Path.of(examples, "Jenkinsfile")));
+            new FilePath(new File(examples)).copyRecursiveTo("argocd/*", rule.jenkins.getWorkspaceFor(example));
+            rule.assertLogContains("and Healthy", rule.buildAndAssertSuccess(example));
+
+            WorkflowRun waiting = start(
+                    rule, "waiting", "node { argocdApplication yaml: '''" + slow + "''', sync: true, wait: true }");
+            rule.waitForMessage("but Progressing", waiting);
+            rule.waitForMessage(
+                    "Plan:",
+                    start(
+                            rule,
+                            "expiring",
+                            "argocdApplication yaml: '''" + never + "''', sync: true, wait: true, timeout: '12s'"));
+            rule.waitForMessage("but Progressing", last(rule, "expiring"));
+            rule.waitForMessage("[Pipeline] argocdProject", start(rule, "writing", """
+                    def target = [serverUrl: 'http://127.0.0.1:%d', credentialsId: 'argocd-token']
+                    retry(count: 2, conditions: [nonresumable()]) {
+                      def first = target
+                      target = [:]
+                      argocdProject([name: 'retried', description: 'x', action: 'plan'] + first)
+                    }""".formatted(silentPort)));
+        }
+    }
+
+    private static void afterRestart(JenkinsRule rule) throws Throwable {
+        WorkflowRun waiting = rule.assertBuildStatusSuccess(rule.waitForCompletion(last(rule, "waiting")));
+        rule.assertLogContains("Waiting again after a restart", waiting);
+        rule.assertLogContains("and Healthy", waiting);
+
+        WorkflowRun expiring = rule.assertBuildStatus(Result.FAILURE, rule.waitForCompletion(last(rule, "expiring")));
+        rule.assertLogContains("Timed out after 12s: Application", expiring);
+
+        rule.assertLogContains(
+                "Retrying", rule.assertBuildStatusSuccess(rule.waitForCompletion(last(rule, "writing"))));
+    }
+
+    private static WorkflowJob job(JenkinsRule rule, String name, String script) throws Exception {
+        WorkflowJob job = rule.createProject(WorkflowJob.class, name);
+        job.setDefinition(new CpsFlowDefinition(script, true));
+        return job;
+    }
+
+    private static WorkflowRun start(JenkinsRule rule, String name, String script) throws Exception {
+        return requireNonNull(job(rule, name, script).scheduleBuild2(0)).waitForStart();
+    }
+
+    private static WorkflowRun last(JenkinsRule rule, String name) {
+        return requireNonNull(rule.jenkins.getItemByFullName(name, WorkflowJob.class))
+                .getLastBuild();
+    }
+}
