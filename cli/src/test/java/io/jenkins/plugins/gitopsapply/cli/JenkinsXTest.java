@@ -1,0 +1,86 @@
+package io.jenkins.plugins.gitopsapply.cli;
+
+import io.jenkins.plugins.gitopsapply.lab.Cluster;
+import java.io.File;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.io.IOException;
+import io.jenkins.plugins.gitopsapply.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.lab.Lab;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import io.jenkins.plugins.gitopsapply.lab.Program;
+import io.jenkins.plugins.gitopsapply.lab.Repository;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+/** Plays Lighthouse and Tekton for examples/jenkins-x. */
+class JenkinsXTest {
+    private static final Path EXAMPLE = Path.of("examples", "jenkins-x");
+
+    private final Repository repository = new Repository();
+    private final String name = Cluster.newNamespace("storefront");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void plansAPullRequestReadOnlyAndAppliesItsMerge() throws IOException {
+        String settings = Files.readString(EXAMPLE.resolve("app/settings.yaml"));
+        String manifests = Files.readString(EXAMPLE.resolve("argocd/storefront.yaml"));
+        Files.writeString(Files.createDirectory(folder.resolve("argocd")).resolve("all.yaml"), manifests.replace("storefront", name));
+        install();
+        String base = repository.commit(Map.of("app/settings.yaml", settings));
+        run("postsubmits", Map.of("PULL_BASE_SHA", base));
+        repository.git("switch", "--quiet", "--create", "feature");
+        String head = repository.commit(Map.of("app/settings.yaml", settings.replace("\"1\"", "\"2\"")));
+
+        assertThat(run("presubmits", Map.of("PULL_BASE_SHA", base, "PULL_PULL_SHA", head)))
+                .contains("as viewer", "~ update ConfigMap \"" + name + "/settings\"", "Plan: 1 to update");
+        assertThat(liveValue()).isEqualTo("1");
+
+        assertThat(run("postsubmits", Map.of("PULL_BASE_SHA", head))).contains("and Healthy");
+        assertThat(liveValue()).isEqualTo("2");
+    }
+
+    /** Stands in for the image, in which the program is on PATH. */
+    private void install() throws IOException {
+        Path program = Files.createDirectory(folder.resolve("bin")).resolve("gitops-apply");
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        String classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+                .map(entry -> Path.of(entry).toAbsolutePath().toString())
+                .collect(joining(File.pathSeparator));
+        Files.writeString(program, "#!/bin/sh\nexec '%s' -XX:TieredStopAtLevel=1 -cp '%s' %s \"$@\"\n".formatted(java, classPath, Main.class.getName()));
+        Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));
+    }
+
+    /** Runs the script of the pipeline that a trigger names, and returns its output. */
+    private String run(String trigger, Map<String, String> commits) throws IOException {
+        String source = Json.text(read("triggers.yaml"), "/spec/" + trigger + "/0/source");
+        JsonNode step = read(source).at("/spec/pipelineSpec/tasks/0/taskSpec/steps/1");
+        Map<String, String> tokens = Map.of("argocd-plan", "VIEWER_TOKEN", "argocd-apply", "CI_TOKEN");
+        var environment = new HashMap<>(commits);
+        environment.put("REPO_URL", repository.url());
+        environment.put("ARGOCD_SERVER", Lab.setting("ARGOCD"));
+        environment.put("ARGOCD_AUTH_TOKEN", Lab.setting(requireNonNull(tokens.get(Json.text(step, "/envFrom/0/secretRef/name")))));
+        environment.put("PATH", folder.resolve("bin") + File.pathSeparator + Lab.setting("PATH"));
+        // A container has a /tmp of its own.
+        String script = Json.text(step, "/script").replace("/tmp/", folder + "/");
+        return Program.run(environment, script, List.of("--chdir=" + folder, "sh")).succeeded();
+    }
+
+    private static JsonNode read(String file) throws IOException {
+        return Cluster.tree(Files.readString(EXAMPLE.resolve(".lighthouse/jenkins-x").resolve(file)));
+    }
+
+    private String liveValue() {
+        return Json.text(Cluster.get("configmaps", name, "settings"), "/data/value");
+    }
+}
