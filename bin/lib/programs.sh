@@ -51,12 +51,13 @@ require_servers() {
   [[ $(uname) == Linux ]] || die "The test servers run on Linux only." "Use a Linux machine, or WSL on Windows."
   install_packages servers kubernetes-server=1.34.3 kubernetes-client etcd redis-server nginx git curl openssl \
     socat kustomize kubernetes-helm shellcheck
+  install_packages gnupg gnupg
   install_packages "argocd-$argocd_version" "argocd-cli=$argocd_version"
 }
 
-# Argo CD's repo server starts git, helm and kustomize by name.
+# Argo CD's repo server starts git, helm and kustomize by name, and its API server gpg.
 use_servers() {
-  PATH=$cache/argocd-$argocd_version/bin:$cache/servers/bin:$cache/servers/sbin:$PATH
+  PATH=$cache/argocd-$argocd_version/bin:$cache/servers/bin:$cache/servers/sbin:$cache/gnupg/bin:$PATH
 }
 
 # Starts the servers in a new folder, exports their settings, and has them stopped however this script ends.

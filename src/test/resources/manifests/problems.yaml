@@ -75,3 +75,59 @@ kind: Application #! there is no spec
 metadata: {name: twice, namespace: argocd} #! it is declared twice, first at in.yaml:65
 ---
 kind: Aplication #! Did you mean "Application"?
+---
+kind: Secret #! Make it a Secret labelled argocd.argoproj.io/secret-type
+metadata: {name: unlabelled}
+---
+kind: Secret
+metadata: {name: repo, labels: {argocd.argoproj.io/secret-type: repository}}
+data:
+  username: not base64! #! is not base64
+stringData:
+  url: http://127.0.0.1:1/a #! spec.password is a variable that was not given
+  password: ${FORGOTTEN}
+  insecure: maybe #! must be "true" or "false"
+  githubAppID: seven #! must be a whole number
+  sshPrivatekey: x #! Did you mean "sshPrivateKey"?
+---
+kind: Secret
+metadata: {name: template, labels: {argocd.argoproj.io/secret-type: repo-creds}}
+stringData:
+  url: http://me:hush@127.0.0.1:1/ #! holds a password
+---
+kind: Secret
+metadata: {name: cluster, labels: {argocd.argoproj.io/secret-type: cluster}}
+stringData:
+  server: https://127.0.0.1:1
+  config: '{"bearertoken": "x"}' #! Did you mean "bearerToken"?
+---
+kind: Secret
+metadata: {name: cluster, labels: {argocd.argoproj.io/secret-type: cluster}}
+stringData:
+  kubeconfig: "users: []" #! has no current-context
+---
+kind: ConfigMap
+metadata: {name: argocd-tls-certs-cm}
+data:
+  "*": text #! is not a host name
+  git.example.com: text #! is not a PEM certificate
+---
+kind: ConfigMap
+metadata: {name: argocd-ssh-known-hosts-cm}
+data:
+  ssh_known_hosts: "|1|hashed ssh-rsa AAAA" #! with no hashed name
+---
+kind: ConfigMap
+metadata: {name: argocd-gpg-keys-cm}
+data:
+  4AEE18F83AFDEB23: text #! is not one PGP public key
+---
+kind: ApplicationSet
+metadata: {name: set}
+spec:
+  generators:
+    - clusters: #! must hold exactly one generator
+    - matrix: {generators: [{clusters: {}}]} #! needs exactly two generators
+    - merge: {generators: [{clusters: {}}, {clusters: {}}]} #! needs mergeKeys
+  template:
+    spec: {project: "{{team}}"} #! is a template

@@ -13,10 +13,12 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
@@ -88,6 +90,27 @@ public final class Json {
     /** The elements of an array; none for a missing or null one. */
     public static Stream<JsonNode> items(JsonNode array) {
         return StreamSupport.stream(array.spliterator(), false);
+    }
+
+    /** The elements of an array that are objects. */
+    public static List<ObjectNode> objects(JsonNode array) {
+        return items(array)
+                .filter(JsonNode::isObject)
+                .map(ObjectNode.class::cast)
+                .toList();
+    }
+
+    /** A copy with each text value changed. */
+    public static JsonNode mapText(JsonNode node, UnaryOperator<String> change) {
+        if (node.isArray()) {
+            return array().addAll(items(node).map(item -> mapText(item, change)).toList());
+        }
+        if (!node.isObject()) {
+            return node.isTextual() ? TextNode.valueOf(change.apply(node.asText())) : node;
+        }
+        ObjectNode copy = object();
+        node.properties().forEach(field -> copy.set(field.getKey(), mapText(field.getValue(), change)));
+        return copy;
     }
 
     /** The text at a JSON pointer; empty where there is none. */

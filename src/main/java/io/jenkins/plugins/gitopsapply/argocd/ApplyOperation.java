@@ -1,23 +1,24 @@
 package io.jenkins.plugins.gitopsapply.argocd;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
-import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Decision;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Kind;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Kinds;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Planning;
+import io.jenkins.plugins.gitopsapply.argocd.kind.Pruning;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
 import io.jenkins.plugins.gitopsapply.argocd.schema.IgnoreRule;
-import io.jenkins.plugins.gitopsapply.argocd.schema.Schema;
+import io.jenkins.plugins.gitopsapply.argocd.sync.Children;
+import io.jenkins.plugins.gitopsapply.argocd.sync.Watch;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Watches;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.Input;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import io.jenkins.plugins.gitopsapply.manifest.Spelling;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -28,13 +29,11 @@ import io.jenkins.plugins.gitopsapply.run.Proposal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -64,20 +63,18 @@ public record ApplyOperation(
     @Override
     public Proposal plan(Context context) {
         var problems = new Problems();
-        Map<Kind, List<Document>> documents = read(problems);
-        Planning planning = connect(context, problems);
-        check(documents, planning);
+        Map<Kind, List<Document>> manifests = read(problems);
+        Planning planning = Planning.start(new Client(connection, context), settings, problems);
+        Map<Kind, List<Document>> objects = check(manifests, planning);
         problems.throwIfAny();
-        List<Decision> decisions = documents.entrySet().stream()
-                .flatMap(kind -> kind.getKey().plan(kind.getValue(), planning).stream())
-                .toList();
+        List<Decision> decisions = decide(objects, planning);
         return new Proposal(
                 plan(decisions, planning),
                 problems.failure(),
                 decisions.stream()
                         .flatMap(decision -> decision.writes().stream())
                         .toList(),
-                () -> Watches.pending(planning.watches()));
+                () -> Watches.pending(watches(planning)));
     }
 
     @Override
@@ -93,10 +90,7 @@ public record ApplyOperation(
     /** The documents of each kind that there are any of, in the kinds' order. */
     private Map<Kind, List<Document>> read(Problems problems) {
         var documents = new LinkedHashMap<Kind, List<Document>>();
-        Kinds.all().stream()
-                .filter(kind -> onlyKind == null || kind.name().equals(onlyKind))
-                .forEach(kind -> documents.put(kind, new ArrayList<>()));
-        List<String> names = documents.keySet().stream().map(Kind::name).toList();
+        kinds(false).forEach(kind -> documents.put(kind, new ArrayList<>()));
         for (Document document : input.read(problems)) {
             if (onlyKind != null && document.kind().isEmpty()) {
                 document.tree().put("kind", onlyKind);
@@ -106,43 +100,46 @@ public record ApplyOperation(
                     .findFirst()
                     .ifPresentOrElse(
                             kind -> kind.getValue().add(document),
-                            () -> problems.add(
-                                    document,
-                                    "/kind",
-                                    (document.kind().isEmpty()
-                                                    ? "it has no kind. "
-                                                    : "this kind cannot be applied here. ")
-                                            + Spelling.suggest(document.kind(), names)));
+                            () -> problems.add(document, "/kind", unknownKind(document)));
         }
         documents.values().removeIf(List::isEmpty);
         return documents;
     }
 
-    private Planning connect(Context context, Problems problems) {
-        var ignore = new ArrayList<IgnoreRule>();
-        settings.ignore().forEach(path -> problems.collect(() -> ignore.add(new IgnoreRule(path))));
-        try {
-            var client = new Client(connection, context);
-            Server server = client.greet();
-            context.log()
-                    .event("Connected to " + server.product() + " at " + server.url() + " as " + server.user() + ".");
-            return new Planning(
-                    client,
-                    server,
-                    Schema.of(client, server),
-                    settings,
-                    ignore,
-                    problems,
-                    new HashSet<>(),
-                    new ConcurrentLinkedQueue<>());
-        } catch (Deadline.Aborted e) {
-            throw e;
-        } catch (Failure e) {
-            throw problems.failure().orElse(e);
+    private List<Kind> kinds(boolean dependentsFirst) {
+        var kinds = new ArrayList<>(Kinds.all());
+        kinds.removeIf(kind -> onlyKind != null && !kind.name().equals(onlyKind));
+        if (dependentsFirst) {
+            Collections.reverse(kinds);
         }
+        return kinds;
     }
 
-    private static void check(Map<Kind, List<Document>> documents, Planning planning) {
+    private String unknownKind(Document document) {
+        List<String> forms = kinds(false).stream().map(Kind::form).toList();
+        String alike = forms.stream()
+                .filter(form -> form.startsWith(document.kind() + " "))
+                .collect(joining(", or a "));
+        if (!alike.isEmpty()) {
+            return "Argo CD's API has no place for it. Make it a " + alike + ".";
+        }
+        return (document.kind().isEmpty() ? "it has no kind. " : "this kind cannot be applied here. ")
+                + Spelling.suggest(
+                        document.kind(),
+                        forms.stream()
+                                .map(form -> form.replaceFirst(" .*", ""))
+                                .distinct()
+                                .toList());
+    }
+
+    /** Gives the objects that the manifests declare. */
+    private static Map<Kind, List<Document>> check(Map<Kind, List<Document>> manifests, Planning planning) {
+        var documents = new LinkedHashMap<Kind, List<Document>>();
+        manifests.forEach((kind, ofKind) -> documents.put(
+                kind,
+                ofKind.stream()
+                        .flatMap(manifest -> kind.check(manifest, planning).stream())
+                        .toList()));
         var first = new HashMap<Subject, Document>();
         documents.forEach((kind, ofKind) -> ofKind.forEach(document -> {
             if (planning.merges() && !kind.name().equals(Kinds.APPLICATION)) {
@@ -152,7 +149,7 @@ public record ApplyOperation(
                                 "/kind",
                                 "only an Application can be merged into. Apply it whole, in a step of its own.");
             }
-            kind.check(document, planning);
+
             Document earlier = first.putIfAbsent(kind.subject(document, planning.server()), document);
             if (earlier != null && !document.name().isBlank()) {
                 planning.problems()
@@ -166,7 +163,8 @@ public record ApplyOperation(
         planning.declared().addAll(first.keySet());
         for (IgnoreRule rule : planning.ignore()) {
             List<Optional<String>> faults = documents.keySet().stream()
-                    .map(kind -> rule.fault(kind.type(planning.schema())))
+                    .flatMap(kind -> kind.type(planning.schema()).stream())
+                    .map(rule::fault)
                     .toList();
             if (faults.stream().allMatch(Optional::isPresent)) {
                 faults.stream()
@@ -175,16 +173,33 @@ public record ApplyOperation(
                         .ifPresent(planning.problems()::add);
             }
         }
+        return documents;
+    }
+
+    /** What depends on others is deleted first, and planned first, so that they know it is going. */
+    private List<Decision> decide(Map<Kind, List<Document>> objects, Planning planning) {
+        var decisions = new ArrayList<Decision>();
+        for (Kind kind : kinds(planning.destroys())) {
+            Optional.ofNullable(objects.get(kind)).ifPresent(ofKind -> decisions.addAll(kind.plan(ofKind, planning)));
+        }
+        if (settings.has(Settings.Switch.PRUNE)) {
+            decisions.addAll(new Pruning(planning).plan(kinds(true), decisions));
+        }
+        return decisions;
+    }
+
+    private List<Watch> watches(Planning planning) {
+        return planning.watches().stream()
+                .map(watch -> settings.has(Settings.Switch.WAIT_FOR_CHILDREN)
+                        ? Children.after(watch, planning.server())
+                        : watch)
+                .toList();
     }
 
     private Plan plan(List<Decision> decisions, Planning planning) {
-        List<Change> changes =
-                new ArrayList<>(decisions.stream().map(Decision::change).toList());
-        if (planning.destroys()) {
-            Collections.reverse(changes);
-        }
+        List<Change> changes = decisions.stream().map(Decision::change).toList();
         List<Change> applications = changes.stream()
-                .filter(change -> change.kind().equals(Kinds.APPLICATION))
+                .filter(change -> change.kind().equals(Kinds.APPLICATION) && change.action() != Change.Action.DELETE)
                 .toList();
         List<String> commits = applications.stream().anyMatch(change -> change.revision() == null)
                 ? List.of()
@@ -192,6 +207,12 @@ public record ApplyOperation(
                         .map(change -> change.subject() + " " + change.revision())
                         .toList();
         return Plan.of(
-                planning.server().url(), decisions.stream().map(Decision::goal).toList(), commits, changes);
+                planning.server().url(),
+                decisions.stream()
+                        .map(Decision::goal)
+                        .filter(goal -> !goal.isEmpty())
+                        .toList(),
+                commits,
+                changes);
     }
 }

@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.manifest;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import java.util.List;
@@ -19,6 +20,22 @@ public final class Document {
         this.tree = tree;
         this.origins = origins;
         this.prefix = prefix;
+    }
+
+    /** An object that no file declares. */
+    public static Document generated(String source, ObjectNode tree) {
+        return new Document(new Text(source, "", false), tree, Map.of(), "");
+    }
+
+    /** An object that the value at a JSON pointer stands for. All of it is located there. */
+    public Document part(String pointer, ObjectNode object) {
+        return new Document(text, object, Map.of("", Origin.at(origin(pointer).line())), "");
+    }
+
+    /** The JSON in the text at a pointer, or a missing node. No variable can alter its structure, if it had one. */
+    public JsonNode json(String pointer) {
+        JsonNode parsed = origin(pointer).json();
+        return parsed.isObject() ? parsed.deepCopy() : Json.parse(Json.text(tree, pointer));
     }
 
     public ObjectNode tree() {

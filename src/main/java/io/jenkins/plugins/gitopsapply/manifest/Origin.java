@@ -1,14 +1,18 @@
 package io.jenkins.plugins.gitopsapply.manifest;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+
 /**
  * Where a value came from.
  *
  * @param spelling a scalar as it was written, before it was given a type
  * @param substituted whether a variable made it, so that its type is still open
  * @param secret whether a secret variable is part of it
+ * @param json a JSON object written as text, with its variables replaced after parsing; else a missing node
  */
-public record Origin(int line, String spelling, boolean substituted, boolean secret) {
+public record Origin(int line, String spelling, boolean substituted, boolean secret, JsonNode json) {
     static Origin at(int line) {
-        return new Origin(line, "", false, false);
+        return new Origin(line, "", false, false, MissingNode.getInstance());
     }
 }

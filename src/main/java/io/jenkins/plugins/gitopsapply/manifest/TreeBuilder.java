@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.manifest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.jenkins.plugins.gitopsapply.Failure;
@@ -133,7 +134,11 @@ final class TreeBuilder {
         String written = scalar.getValue();
         boolean substituted = variables.usedIn(written);
         String value = substituted ? variables.expand(written) : written;
-        origins.put(pointer, new Origin(line, value, substituted, substituted && variables.secretUsedIn(written)));
+        JsonNode json = substituted && written.stripLeading().startsWith("{")
+                ? Json.mapText(Json.parse(written), variables::expand)
+                : MissingNode.getInstance();
+        origins.put(
+                pointer, new Origin(line, value, substituted, substituted && variables.secretUsedIn(written), json));
         if (!scalar.getTag().startsWith(Tag.PREFIX)) {
             problem(
                     scalar,

@@ -17,7 +17,7 @@ public final class Applier {
     private final Plan plan;
     private final List<Write> writes;
     private final Map<Subject, Integer> writesLeft = new ConcurrentHashMap<>();
-    private final Set<Subject> attempted = ConcurrentHashMap.newKeySet();
+    private final Set<Write> unfinished = ConcurrentHashMap.newKeySet();
 
     public Applier(Plan plan, List<Write> writes) {
         this.plan = plan;
@@ -33,8 +33,9 @@ public final class Applier {
         stages.values()
                 .forEach(stage -> Parallel.forEach(stage, write -> {
                     deadline.check("not everything was written");
-                    attempted.addAll(write.subjects());
+                    unfinished.add(write);
                     write.action().run();
+                    unfinished.remove(write);
                     for (Subject subject : write.subjects()) {
                         if (writesLeft.merge(subject, -1, Integer::sum) == 0) {
                             Optional.ofNullable(changes.get(subject)).ifPresent(done);
@@ -52,7 +53,9 @@ public final class Applier {
 
     private Change.Status status(Change change) {
         if (writesLeft.getOrDefault(change.subject(), 0) > 0) {
-            return attempted.contains(change.subject()) ? Change.Status.FAILED : Change.Status.NOT_REACHED;
+            boolean failed =
+                    unfinished.stream().anyMatch(write -> write.subjects().contains(change.subject()));
+            return failed ? Change.Status.FAILED : Change.Status.NOT_REACHED;
         }
         return change.action() == Change.Action.SYNC ? Change.Status.NOT_REACHED : Change.Status.DONE;
     }

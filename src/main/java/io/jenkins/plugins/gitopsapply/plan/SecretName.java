@@ -8,7 +8,7 @@ final class SecretName {
     private static final Pattern WORD_BREAK = Pattern.compile("[^A-Za-z0-9]+|(?<=[a-z0-9])(?=[A-Z])");
     private static final Pattern SECRET = Pattern.compile(
             "passw(or)?d|passphrase|secret|token|credential|\\b(pass|pwd|dsn|creds)\\b"
-                    + "|(api|access|private|signing|encryption|license|master|account|ssh|tls|client) ?key|connection ?string|dockerconfig");
+                    + "|(api|access|private|signing|encryption|license|master|account|ssh|tls|client) ?key|cert ?key|key ?data|connection ?string|dockerconfig");
     /** Such a name points to a secret, or configures one, without holding it. */
     private static final Pattern REFERENCE = Pattern.compile(
             "\\bexisting secret|pull secrets?$|\\b(name|names|namespace|ref|path|file|enabled|ttl|length)$");

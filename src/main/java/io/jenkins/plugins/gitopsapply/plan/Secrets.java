@@ -21,6 +21,11 @@ public final class Secrets {
     private static final int DISTINCTIVE = 6;
 
     private static final Pattern URL_PASSWORD = Pattern.compile("(://[^/\\s:@]*:)[^/\\s]+@");
+
+    /** The lines of a kubeconfig that hold no secret, and that a plan for its cluster has too. */
+    private static final Pattern KUBECONFIG_OUTLINE =
+            Pattern.compile("(- )?(apiVersion|kind|name|namespace|server|clusters?|users?|contexts?):( [\\w.:/-]+)?");
+
     private static final Comparator<String> LONGEST_FIRST =
             Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder());
 
@@ -51,7 +56,11 @@ public final class Secrets {
                 quoted.substring(1, quoted.length() - 1),
                 URLEncoder.encode(value, UTF_8),
                 Base64.getEncoder().withoutPadding().encodeToString(value.getBytes(UTF_8)));
-        Stream<String> parts = Stream.concat(encoded, value.lines().map(String::strip));
+        Stream<String> parts = Stream.concat(
+                encoded,
+                value.lines()
+                        .map(String::strip)
+                        .filter(KUBECONFIG_OUTLINE.asMatchPredicate().negate()));
         return Stream.concat(Stream.of(value, value.strip()), parts.filter(part -> part.length() >= DISTINCTIVE));
     }
 

@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.report;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.manifest.Spelling;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
@@ -11,16 +12,20 @@ public enum Action {
     PLAN,
     APPLY,
     DESTROY,
-    PLAN_DESTROY;
+    PLAN_DESTROY,
+    /** Belongs to the step and the command of that name, and cannot be asked of another. */
+    GET;
 
     public static Action parse(String word) {
-        return Stream.of(values())
+        List<Action> choices =
+                Stream.of(values()).filter(action -> action != GET).toList();
+        return choices.stream()
                 .filter(action -> action.word().equals(word))
                 .findFirst()
                 .orElseThrow(() -> new Failure(
                         "\"" + word + "\" is not an action.",
                         Spelling.suggest(
-                                word, Stream.of(values()).map(Action::word).toList())));
+                                word, choices.stream().map(Action::word).toList())));
     }
 
     @JsonValue

@@ -3,7 +3,9 @@ package io.jenkins.plugins.gitopsapply.report;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.manifest.YamlText;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Everything about a run, with nothing secret in it. Its JSON is a public format: keys may be added, never changed.
  *
  * @param target null, like the digest, where the run failed before it had a plan
+ * @param objects what a get has found
  */
 public record Report(
         int formatVersion,
@@ -30,7 +33,8 @@ public record Report(
         @Nullable String digest,
         List<Change> changes,
         List<Progress> waits,
-        List<Event> timeline) {
+        List<Event> timeline,
+        List<JsonNode> objects) {
 
     private static final int FORMAT_VERSION = 1;
     private static final int MOST_EVENTS = 500;
@@ -39,6 +43,7 @@ public record Report(
         changes = List.copyOf(changes);
         waits = List.copyOf(waits);
         timeline = List.copyOf(timeline);
+        objects = List.copyOf(objects);
     }
 
     public static Report started(Action action, @Nullable String label) {
@@ -53,10 +58,15 @@ public record Report(
                 null,
                 List.of(),
                 List.of(),
+                List.of(),
                 List.of());
     }
 
     public Report withPlan(Plan plan) {
+        return withPlan(plan, objects);
+    }
+
+    public Report withPlan(Plan plan, List<JsonNode> found) {
         return new Report(
                 formatVersion,
                 action,
@@ -68,12 +78,13 @@ public record Report(
                 plan.digest(),
                 plan.changes(),
                 waits,
-                timeline);
+                timeline,
+                found);
     }
 
     public Report withChanges(List<Change> value) {
         return new Report(
-                formatVersion, action, label, outcome, error, target, changed, digest, value, waits, timeline);
+                formatVersion, action, label, outcome, error, target, changed, digest, value, waits, timeline, objects);
     }
 
     /** Takes in the latest of each wait. It gives its change the commit, and decides whether a sync was done. */
@@ -94,7 +105,8 @@ public record Report(
                 digest,
                 settled,
                 List.copyOf(bySubject.values()),
-                timeline);
+                timeline,
+                objects);
     }
 
     private static Change settle(Change change, @Nullable Progress progress) {
@@ -113,11 +125,13 @@ public record Report(
         List<Event> all = Stream.concat(timeline.stream(), more.stream())
                 .skip(Math.max(0, timeline.size() + more.size() - MOST_EVENTS))
                 .toList();
-        return new Report(formatVersion, action, label, outcome, error, target, changed, digest, changes, waits, all);
+        return new Report(
+                formatVersion, action, label, outcome, error, target, changed, digest, changes, waits, all, objects);
     }
 
     public Report ended(Outcome how, @Nullable Explanation why) {
-        return new Report(formatVersion, action, label, how, why, target, changed, digest, changes, waits, timeline);
+        return new Report(
+                formatVersion, action, label, how, why, target, changed, digest, changes, waits, timeline, objects);
     }
 
     /** The changes that do something. */
@@ -138,6 +152,9 @@ public record Report(
     /** Such as "2 to create, 1 to update". */
     @JsonProperty(access = JsonProperty.Access.READ_ONLY)
     public String summary() {
+        if (action == Action.GET) {
+            return objects.size() + " found";
+        }
         if (digest == null) {
             return "no plan";
         }
@@ -147,6 +164,12 @@ public record Report(
                 .map(count -> count.getValue() + " to " + count.getKey().word())
                 .collect(joining(", "));
         return summary.isEmpty() ? "no changes" : summary;
+    }
+
+    /** The objects of a get as YAML documents. */
+    @JsonProperty(access = JsonProperty.Access.READ_ONLY)
+    public @Nullable String yaml() {
+        return action == Action.GET ? objects.stream().map(YamlText::of).collect(joining("---\n")) : null;
     }
 
     /** Such as "web: apply succeeded". */

@@ -12,6 +12,9 @@ public final class TextReport {
 
     /** The plan, with long diffs cut short. */
     public static String plan(Report report) {
+        if (report.action() == Action.GET) {
+            return "Objects: " + report.summary() + ".";
+        }
         var text = new StringBuilder();
         for (Change change : report.changes()) {
             if (change.action() != Change.Action.NONE || !change.notes().isEmpty()) {

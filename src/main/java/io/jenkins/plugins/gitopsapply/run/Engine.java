@@ -43,7 +43,7 @@ public final class Engine {
         try {
             context.log().doing("the plan is being made");
             Proposal proposal = operation.plan(context);
-            report = report.withPlan(proposal.plan());
+            report = report.withPlan(proposal.plan(), proposal.objects());
             context.log().print(TextReport.plan(report));
             return carryOut(proposal, report, context);
         } catch (RuntimeException e) {

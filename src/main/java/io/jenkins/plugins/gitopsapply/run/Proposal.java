@@ -13,9 +13,25 @@ import java.util.function.Supplier;
  *
  * @param refusal why it must not be applied; the plan is still shown
  * @param pending gives, after the writes, a secret-free description of what is left to wait for, if anything
+ * @param objects what a read has found, with secrets masked
  */
-public record Proposal(Plan plan, Optional<Failure> refusal, List<Write> writes, Supplier<Optional<JsonNode>> pending) {
+public record Proposal(
+        Plan plan,
+        Optional<Failure> refusal,
+        List<Write> writes,
+        Supplier<Optional<JsonNode>> pending,
+        List<JsonNode> objects) {
     public Proposal {
         writes = List.copyOf(writes);
+        objects = List.copyOf(objects);
+    }
+
+    public Proposal(Plan plan, Optional<Failure> refusal, List<Write> writes, Supplier<Optional<JsonNode>> pending) {
+        this(plan, refusal, writes, pending, List.of());
+    }
+
+    public static Proposal ofFindings(String target, List<JsonNode> objects) {
+        return new Proposal(
+                Plan.of(target, List.of(), List.of()), Optional.empty(), List.of(), Optional::empty, objects);
     }
 }

@@ -40,6 +40,7 @@ public final class Argo {
     private List<String> ignore = List.of();
     private Duration timeout = Duration.ofMinutes(2);
     private Consumer<String> watcher = line -> {};
+    private int maxDeletes = Settings.DEFAULT_MAX_DELETES;
     private @Nullable Boolean cascade;
     private @Nullable String owner;
     private @Nullable String expectPlan;
@@ -139,6 +140,17 @@ public final class Argo {
         return this;
     }
 
+    public Argo pruning(String name, int most) {
+        maxDeletes = most;
+        return owner(name).with(Settings.Switch.PRUNE);
+    }
+
+    public static Result get(String kind, List<String> names, @Nullable String selector, boolean export) {
+        var operation =
+                new GetOperation(connection(new Login.Token(Lab.setting("CI_TOKEN"))), kind, names, selector, export);
+        return Result.of(operation, new Options(Action.GET, Duration.ofMinutes(2), null, null));
+    }
+
     public Argo expecting(Report plan) {
         expectPlan = requireNonNull(plan.digest());
         return this;
@@ -161,7 +173,7 @@ public final class Argo {
                 connection,
                 Input.of(Text.of("in.yaml", yaml), variables),
                 null,
-                new Settings(switches, ignore, cascade, owner));
+                new Settings(switches, ignore, cascade, owner, maxDeletes));
         return Result.of(operation, new Options(action, timeout, expectPlan, null), watcher);
     }
 

@@ -59,13 +59,15 @@ final class Invocation {
     /** Runs an operation, and returns the exit code. A failure to build it is reported like any other. */
     int run(Shell shell, Action action, Supplier<Operation> operation) {
         Report report;
-        try (var log = new Log((output == Output.JSON ? shell.err() : shell.out())::println)) {
+        try (var log = new Log((output == Output.JSON || action == Action.GET ? shell.err() : shell.out())::println)) {
             report = report(action, operation, log);
         }
         Optional.ofNullable(report.error()).ifPresent(error -> shell.err().println(error.text()));
         boolean saved = save(report, shell);
         if (output == Output.JSON) {
             shell.out().println(Json.pretty(report));
+        } else {
+            Optional.ofNullable(report.yaml()).ifPresent(yaml -> yaml.lines().forEach(shell.out()::println));
         }
         if (!saved || report.outcome() != Outcome.SUCCEEDED) {
             return FAILURE;

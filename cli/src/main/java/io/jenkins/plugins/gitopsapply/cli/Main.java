@@ -81,6 +81,7 @@ public final class Main {
         commands.put("destroy", () -> new ManifestCommand.DestroyCommand(shell));
         commands.put("sync", () -> new SelectionCommand.SyncCommand(shell));
         commands.put("rollback", () -> new SelectionCommand.RollbackCommand(shell));
+        commands.put("get", () -> new GetCommand(shell));
         return commands;
     }
 

@@ -43,6 +43,12 @@ abstract class ManifestCommand implements Callable<Integer> {
     List<String> secretVariables = new ArrayList<>();
 
     @Option(
+            names = "--secret-file",
+            paramLabel = "NAME=FILE",
+            description = "As --secret-var, with the text of a file, such as an SSH key or a kubeconfig.")
+    Map<String, String> secretFiles = new LinkedHashMap<>();
+
+    @Option(
             names = "--ignore",
             paramLabel = "PATH",
             description = "Leave the live value at this path alone. May be repeated.")
@@ -58,13 +64,31 @@ abstract class ManifestCommand implements Callable<Integer> {
     boolean await;
 
     @Option(
+            names = "--wait-for-children",
+            description = "As --wait, and also for the applications that a set or a parent application makes.")
+    boolean awaitChildren;
+
+    @Option(names = "--owner", paramLabel = "NAME", description = "Hold the objects under this name.")
+    @Nullable
+    String owner;
+
+    @Option(names = "--prune", description = "Delete the owner's objects that are no longer declared.")
+    boolean prune;
+
+    @Option(
+            names = "--max-deletes",
+            paramLabel = "COUNT",
+            description = "Refuse to prune more than this. Default: " + Settings.DEFAULT_MAX_DELETES + ".")
+    int maxDeletes = Settings.DEFAULT_MAX_DELETES;
+
+    @Option(
             names = "--adopt",
             description = "Take over objects even where that removes fields or another writer holds them.")
     boolean adopt;
 
     @Option(
             names = "--no-validate",
-            description = "Save applications without having Argo CD render their sources first.")
+            description = "Save even what Argo CD cannot render or generate, and update an unreachable repository.")
     boolean skipValidation;
 
     @Option(
@@ -110,6 +134,7 @@ abstract class ManifestCommand implements Callable<Integer> {
             }
             secret.put(name, shell.environment().getOrDefault(name, ""));
         }
+        secretFiles.forEach((name, file) -> secret.put(name, shell.read("--secret-file", file)));
         return new Input(
                 shell.directory().toString(),
                 false,
@@ -126,13 +151,17 @@ abstract class ManifestCommand implements Callable<Integer> {
                 syncPrune,
                 Settings.Switch.WAIT,
                 await,
+                Settings.Switch.WAIT_FOR_CHILDREN,
+                awaitChildren,
+                Settings.Switch.PRUNE,
+                prune,
                 Settings.Switch.ADOPT,
                 adopt,
                 Settings.Switch.SKIP_VALIDATION,
                 skipValidation));
         switches.addAll(promotion.switches());
         switches.addAll(deploy.switches());
-        return new Settings(switches, ignore, cascade, null);
+        return new Settings(switches, ignore, cascade, owner, maxDeletes);
     }
 
     @Command(description = "Show what apply would do, and write nothing.")

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
@@ -23,13 +24,17 @@ final class ApplicationDeletion {
     private ApplicationDeletion() {}
 
     static Decision decide(Declared declared, JsonNode live) {
+        Planning planning = declared.planning();
+        planning.fates().put(declared.subject(), MissingNode.getInstance());
         if (live.isMissingNode()) {
             return Decision.absent(declared.subject());
         }
-        Planning planning = declared.planning();
         List<String> finalizers = Json.strings(live.at("/metadata/finalizers"));
-        boolean cascade = requireNonNullElse(
-                planning.settings().cascade(), finalizers.stream().anyMatch(each -> each.startsWith(FINALIZER)));
+        boolean cascade = requireNonNullElse(planning.settings().cascade(), cascades(live));
+        Json.items(live.at("/status/resources"))
+                .filter(resource -> cascade && Json.text(resource, "/kind").equals(Kinds.APPLICATION))
+                .map(child -> Applications.subject(Json.object().set("metadata", child), planning.server()))
+                .forEach(child -> planning.fates().putIfAbsent(child, MissingNode.getInstance()));
         ApplicationId id = Applications.id(live, planning.server());
         Route request = id.route()
                 .with("cascade", cascade)
@@ -42,6 +47,11 @@ final class ApplicationDeletion {
                 .withNotes(fate(live, cascade));
         return Decision.delete(
                 change, List.of(Stage.DELETE_APPLICATIONS.write(id.subject(), () -> delete(id, request, planning))));
+    }
+
+    /** Whether an object has the finalizer that takes its resources with it. */
+    static boolean cascades(JsonNode live) {
+        return Json.strings(live.at("/metadata/finalizers")).stream().anyMatch(each -> each.startsWith(FINALIZER));
     }
 
     private static List<String> fate(JsonNode live, boolean cascade) {

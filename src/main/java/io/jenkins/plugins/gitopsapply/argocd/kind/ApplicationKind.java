@@ -27,20 +27,22 @@ import java.util.Optional;
 
 /** Application. */
 final class ApplicationKind implements Kind {
+    private static final String TYPE = "v1alpha1Application";
+
     @Override
     public String name() {
         return Kinds.APPLICATION;
     }
 
     @Override
-    public Type type(Schema schema) {
-        return schema.type("v1alpha1Application");
+    public Optional<Type> type(Schema schema) {
+        return Optional.of(schema.type(TYPE));
     }
 
     @Override
-    public void check(Document document, Planning planning) {
+    public List<Document> check(Document document, Planning planning) {
         JsonNode written = document.tree().path("spec").deepCopy();
-        boolean hasSpec = Envelope.check(document, type(planning.schema()), planning);
+        boolean hasSpec = Envelope.check(document, planning.schema().type(TYPE), planning);
         if (planning.merges()) {
             Overlay.restoreNulls(written, document.tree().path("spec"));
         } else if (hasSpec) {
@@ -55,6 +57,8 @@ final class ApplicationKind implements Kind {
                             "this Argo CD only reads applications in its own namespace, \"" + server.namespace()
                                     + "\". Write that, and put the workloads' namespace in spec.destination.");
         }
+        planning.fates().put(subject(document, server), document.tree());
+        return List.of(document);
     }
 
     @Override
@@ -63,11 +67,22 @@ final class ApplicationKind implements Kind {
     }
 
     @Override
+    public List<ObjectNode> list(Query query, Planning planning) {
+        return Applications.list(query, planning);
+    }
+
+    @Override
+    public ObjectNode export(ObjectNode live, Planning planning) {
+        return Envelope.export(name(), live, Meaning::ofApplication);
+    }
+
+    @Override
     public List<Decision> plan(List<Document> documents, Planning planning) {
         List<Declared> all = documents.stream()
                 .map(document ->
                         new Declared(document, subject(document, planning.server()), Meaning::ofApplication, planning))
                 .toList();
+
         Map<Subject, JsonNode> observed =
                 Applications.observe(all.stream().map(Declared::subject).toList(), planning);
         if (planning.merges()) {

@@ -3,11 +3,13 @@ package io.jenkins.plugins.gitopsapply.argocd.kind;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.client.Server;
+import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationSetState;
 import io.jenkins.plugins.gitopsapply.plan.Leaves;
 import io.jenkins.plugins.gitopsapply.plan.Secrets;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -31,6 +33,23 @@ public final class Applications {
                 : list(Route.to("applications"), planning.client());
         return found.collect(
                 Collectors.toMap(application -> subject(application, planning.server()), application -> application));
+    }
+
+    /** Named ones are read one by one, since a list leaves out the health of their resources. */
+    static List<ObjectNode> list(Query query, Planning planning) {
+        Client client = planning.client();
+        Stream<JsonNode> found = query.names().isEmpty()
+                ? list(
+                        Route.to("applications")
+                                .with("selector", query.selector().text()),
+                        client)
+                : query.names().stream()
+                        .map(name -> name.replaceFirst(".*/", ""))
+                        .distinct()
+                        .flatMap(name -> named(name, client))
+                        .map(application -> id(application, planning.server()))
+                        .map(id -> client.get("read " + id.subject(), id.route()));
+        return found.map(ObjectNode.class::cast).toList();
     }
 
     public static Stream<JsonNode> named(String name, Client client) {
@@ -68,10 +87,8 @@ public final class Applications {
 
     /** Names the ApplicationSet or parent application that would revert a change to a live object. */
     public static Optional<String> manager(JsonNode live, String kind, Server server, Client client) {
-        return Json.items(live.at("/metadata/ownerReferences"))
-                .filter(owner -> owner.path("kind").asText().equals("ApplicationSet"))
-                .findFirst()
-                .map(owner -> "ApplicationSet \"" + owner.path("name").asText() + "\"")
+        return ApplicationSetState.parentOf(live)
+                .map(name -> "ApplicationSet \"" + name + "\"")
                 .or(() -> parent(live.path("metadata"), kind, server, client)
                         .map(name -> "the parent Application \"" + name + "\""));
     }

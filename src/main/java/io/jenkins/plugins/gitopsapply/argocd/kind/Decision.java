@@ -9,7 +9,8 @@ import java.util.List;
 /**
  * What is to be done about one object.
  *
- * @param goal the end state that was asked for, without secrets, for the plan's digest
+ * @param goal the end state that was asked for, without secrets, for the plan's digest; empty where
+ *     nothing was asked of this object
  */
 public record Decision(Change change, String goal, List<Write> writes) {
     public Decision {
@@ -22,5 +23,10 @@ public record Decision(Change change, String goal, List<Write> writes) {
 
     static Decision delete(Change change, List<Write> writes) {
         return new Decision(change, change.subject() + " is absent", writes);
+    }
+
+    /** A change that others bring about. It is no part of the goal, which must stay the same once it is done. */
+    static Decision consequence(Change change, List<Write> writes) {
+        return new Decision(change, "", writes);
     }
 }

@@ -1,15 +1,20 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.check.MetadataCheck;
+import io.jenkins.plugins.gitopsapply.argocd.check.Placeholders;
+import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Type;
 import io.jenkins.plugins.gitopsapply.argocd.schema.TypeCheck;
+import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationSetState;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import io.jenkins.plugins.gitopsapply.manifest.Spelling;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** What Argo CD's own resources have around their spec: checks it, and removes what a server added to an export. */
@@ -29,6 +34,7 @@ final class Envelope {
     private static final List<String> SERVERS_ANNOTATIONS = List.of(
             Ownership.ANNOTATION,
             Takeover.TRACKING_ANNOTATION,
+            ApplicationSetState.REFRESH,
             "kubectl.kubernetes.io/last-applied-configuration",
             "argocd.argoproj.io/refresh",
             "argocd.argoproj.io/hydrate",
@@ -52,18 +58,45 @@ final class Envelope {
         if (planning.destroys()) {
             return false;
         }
-        Json.keys(document.tree()).stream()
-                .filter(key -> !FIELDS.contains(key))
-                .forEach(key -> problems.add(
-                        document,
-                        Json.pointer("", key),
-                        "unknown field " + key + ". " + Spelling.suggest(key, FIELDS)));
+        checkFields(document, FIELDS, planning);
+        Placeholders.refuseMasks(document, problems);
         metadata.checkLabelsAndAnnotations();
         types.check(type, "spec");
         if (!document.tree().has("spec")) {
             problems.add(document, "", "there is no spec. Add one: a name alone is only enough to destroy.");
         }
         return document.tree().path("spec").isObject();
+    }
+
+    static void checkFields(Document document, List<String> fields, Planning planning) {
+        Json.keys(document.tree()).stream()
+                .filter(key -> !fields.contains(key))
+                .forEach(key -> planning.problems()
+                        .add(
+                                document,
+                                Json.pointer("", key),
+                                "unknown field " + key + ". " + Spelling.suggest(key, fields)));
+    }
+
+    static void checkAtHome(Document document, String plural, Planning planning) {
+        String namespace = Json.text(document.tree(), "/metadata/namespace");
+        String home = planning.server().namespace();
+        if (!namespace.isEmpty() && !namespace.equals(home)) {
+            planning.problems()
+                    .add(
+                            document,
+                            "/metadata/namespace",
+                            "its namespace is \"" + namespace + "\", but Argo CD only reads " + plural
+                                    + " in its own namespace, \"" + home
+                                    + "\". Write that, or leave the namespace out.");
+        }
+    }
+
+    static ObjectNode export(String kind, ObjectNode live, UnaryOperator<JsonNode> meaning) {
+        strip(live);
+        ObjectNode manifest = Json.object().put("apiVersion", API_VERSION).put("kind", kind);
+        manifest.set("metadata", Meaning.withoutZeros(live.path("metadata")));
+        return manifest.set("spec", meaning.apply(live.path("spec")));
     }
 
     static void strip(ObjectNode tree) {

@@ -1,29 +1,48 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Schema;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Type;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.List;
+import java.util.Optional;
 
-/** A kind of object that can be declared. A new kind is one of these, and a line in {@link Kinds}. */
+/**
+ * A kind of object that can be declared. A new kind is one of these, and a line in {@link Kinds}. Whatever form its
+ * manifests have, an object of it is a tree of {@code metadata}, {@code spec} and, when live, {@code status}.
+ */
 public interface Kind {
     /** What plans call it. */
     String name();
+
+    /** How a manifest of it is recognised, starting with the manifest's own kind. */
+    default String form() {
+        return name();
+    }
 
     default boolean describes(Document document) {
         return document.kind().equals(name());
     }
 
-    /** The type that ignore paths must fit. */
-    Type type(Schema schema);
+    /** The type that ignore paths must fit. A kind without one has no metadata on the server, and so no owner either. */
+    Optional<Type> type(Schema schema);
 
-    /** Tidies a document and reports all that is wrong with it. To destroy, only its identity must be right. */
-    void check(Document document, Planning planning);
+    /**
+     * Reports all that is wrong with a manifest, and gives the objects that it declares. To destroy, only their identity
+     * must be right.
+     */
+    List<Document> check(Document manifest, Planning planning);
 
     Subject subject(Document document, Server server);
 
     /** Observes the objects, with as few calls as it can, and decides what to do with each. It writes nothing. */
     List<Decision> plan(List<Document> documents, Planning planning);
+
+    /** The live objects that the query asks for, and perhaps more. */
+    List<ObjectNode> list(Query query, Planning planning);
+
+    /** A manifest that declares a live object, without what the server added. */
+    ObjectNode export(ObjectNode live, Planning planning);
 }

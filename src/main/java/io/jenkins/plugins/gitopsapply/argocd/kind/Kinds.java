@@ -1,15 +1,54 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind;
 
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.manifest.Spelling;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 
 /** Every kind, with those that others depend on first. */
 public final class Kinds {
     public static final String PROJECT = "AppProject";
     public static final String APPLICATION = "Application";
+    public static final String APPLICATION_SET = "ApplicationSet";
+
+    private static final List<Kind> ALL = List.of(
+            new TlsCertificateKind(),
+            new KnownHostKind(),
+            new GpgKeyKind(),
+            new RepositoryCredentialsKind(),
+            new ProjectKind(),
+            new RepositoryKind(),
+            new ClusterKind(),
+            new ApplicationKind(),
+            new ApplicationSetKind());
+
+    /** The argocd program's words. */
+    private static final Map<String, String> ALIASES = Map.of(
+            "app", APPLICATION,
+            "appset", APPLICATION_SET,
+            "proj", PROJECT,
+            "project", PROJECT,
+            "repo", "Repository",
+            "repocreds", "RepositoryCredentials",
+            "gpg", "GPGKey");
 
     private Kinds() {}
 
     public static List<Kind> all() {
-        return List.of(new ProjectKind(), new ApplicationKind());
+        return ALL;
+    }
+
+    public static List<String> names() {
+        return ALL.stream().map(Kind::name).toList();
+    }
+
+    /** The kind with this name, in any case, or with this alias. */
+    public static Kind named(String word) {
+        String name = ALIASES.getOrDefault(word, word);
+        return ALL.stream()
+                .filter(kind -> kind.name().toLowerCase(Locale.ROOT).equals(name.toLowerCase(Locale.ROOT)))
+                .findFirst()
+                .orElseThrow(() -> new Failure("\"" + word + "\" is not a kind.", Spelling.suggest(word, names())));
     }
 }

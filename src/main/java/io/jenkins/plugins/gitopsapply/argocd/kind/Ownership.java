@@ -76,6 +76,16 @@ record Ownership(
                 union(secrets, other.secrets));
     }
 
+    /** This record, with only those labels and annotations that the other has too. */
+    Ownership withKeysOnlyOf(Ownership other) {
+        return new Ownership(
+                owner,
+                labels.stream().filter(other.labels::contains).toList(),
+                annotations.stream().filter(other.annotations::contains).toList(),
+                finalizers,
+                secrets);
+    }
+
     private static List<String> union(List<String> some, List<String> more) {
         return Stream.concat(some.stream(), more.stream()).distinct().sorted().toList();
     }

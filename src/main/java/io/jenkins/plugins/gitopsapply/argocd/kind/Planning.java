@@ -1,22 +1,32 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.argocd.schema.IgnoreRule;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Schema;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Watch;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.run.Context;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
  * What the kinds share while one plan is made and applied.
  *
+ * @param destroys whether the objects at hand are to be deleted
  * @param problems what forbids the apply
  * @param declared every object of the input
+ * @param fates what this run makes of Applications, directly or not: a missing node for one that goes
  * @param watches gathers, during the apply, what is left to wait for
  */
 public record Planning(
@@ -24,17 +34,51 @@ public record Planning(
         Server server,
         Schema schema,
         Settings settings,
+        boolean destroys,
         List<IgnoreRule> ignore,
         Problems problems,
         Set<Subject> declared,
+        Map<Subject, JsonNode> fates,
         Queue<Watch> watches) {
+
+    /** Makes first contact. What is already known to be wrong with the input is told before any fault of the server's. */
+    public static Planning start(Client client, Settings settings, Problems problems) {
+        var ignore = new ArrayList<IgnoreRule>();
+        settings.ignore().forEach(path -> problems.collect(() -> ignore.add(new IgnoreRule(path))));
+        try {
+            Context context = client.context();
+            Server server = client.greet();
+            context.log()
+                    .event("Connected to " + server.product() + " at " + server.url() + " as " + server.user() + ".");
+            return new Planning(
+                    client,
+                    server,
+                    Schema.of(client, server),
+                    settings,
+                    context.options().action().destroys(),
+                    ignore,
+                    problems,
+                    new HashSet<>(),
+                    new ConcurrentHashMap<>(),
+                    new ConcurrentLinkedQueue<>());
+        } catch (Deadline.Aborted e) {
+            throw e;
+        } catch (Failure e) {
+            throw problems.failure().orElse(e);
+        }
+    }
 
     public Context context() {
         return client.context();
     }
 
-    public boolean destroys() {
-        return context().options().action().destroys();
+    Planning deleting() {
+        return new Planning(client, server, schema, settings, true, ignore, problems, declared, fates, watches);
+    }
+
+    /** Whether the input has an object of one of these kinds. */
+    boolean declares(String... kinds) {
+        return declared.stream().map(Subject::kind).anyMatch(List.of(kinds)::contains);
     }
 
     public boolean merges() {

@@ -15,12 +15,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cascade whether deleting an Application deletes its workloads; null follows its finalizer
  * @param owner the name under which objects are held, so that another owner does not take them by accident
+ * @param maxDeletes the most objects that pruning may delete
  */
 public record Settings(
         Set<Switch> switches,
         List<String> ignore,
         @Nullable Boolean cascade,
-        @Nullable String owner) implements Serializable {
+        @Nullable String owner,
+        int maxDeletes) implements Serializable {
+    public static final int DEFAULT_MAX_DELETES = 10;
+
     public Settings {
         switches = Set.copyOf(switches);
         ignore = List.copyOf(ignore);
@@ -33,12 +37,26 @@ public record Settings(
                     "A rollback on failure was asked for, but nothing that could fail.",
                     "Ask for a sync or a wait too.");
         }
+        if (switches.containsAll(Set.of(Switch.ROLLBACK_ON_FAILURE, Switch.WAIT_FOR_CHILDREN))) {
+            throw new Failure("A rollback on failure cannot go with a wait for children.", "Leave one of them out.");
+        }
         if (switches.contains(Switch.MERGE) && owner != null) {
             throw new Failure("A merge declares only part of an object, so it cannot own it.", "Leave the owner out.");
+        }
+        if (owner == null ? switches.contains(Switch.PRUNE) : owner.isBlank()) {
+            throw new Failure(
+                    "The owner is missing or blank.", "Name one: pruning deletes only what that owner applied.");
+        }
+        if (maxDeletes < 0) {
+            throw new Failure("The most that pruning may delete is negative.", "Give 0 or more.");
         }
         if (switches.contains(Switch.SYNC_PRUNE) && !switches.contains(Switch.SYNC)) {
             throw new Failure("Pruning during a sync was asked for, but no sync.", "Ask for a sync too.");
         }
+    }
+
+    public Settings(Set<Switch> switches, List<String> ignore, @Nullable Boolean cascade, @Nullable String owner) {
+        this(switches, ignore, cascade, owner, DEFAULT_MAX_DELETES);
     }
 
     /** The switches that are on. */
@@ -50,7 +68,7 @@ public record Settings(
     }
 
     public boolean has(Switch which) {
-        return switches.contains(which);
+        return switches.contains(which) || (which == Switch.WAIT && switches.contains(Switch.WAIT_FOR_CHILDREN));
     }
 
     /** Whether these switches ask for a preview of either sort. */
@@ -71,6 +89,10 @@ public record Settings(
         TERMINATE,
         /** Take an object over even where that removes fields or another writer holds it. */
         ADOPT,
+        /** Delete the owner's objects that are no longer declared. */
+        PRUNE,
+        /** Wait, and then also for the Applications that a set or a parent application makes. */
+        WAIT_FOR_CHILDREN,
         /** Do not have Argo CD render an Application's source before it saves it. */
         SKIP_VALIDATION,
         SYNC,

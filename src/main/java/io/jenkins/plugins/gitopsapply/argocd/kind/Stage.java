@@ -3,12 +3,22 @@ package io.jenkins.plugins.gitopsapply.argocd.kind;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.plan.Write;
 
-/** The order of writes. */
+/** The order of writes: what others need comes first, and goes last. */
 enum Stage {
+    TRUST,
+    CREDENTIAL_TEMPLATES,
     PROJECTS,
+    REPOSITORIES_AND_CLUSTERS,
+    /** While two clusters share a name, no application can be saved with it. */
+    DELETE_REPLACED_CLUSTERS,
     APPLICATIONS,
+    DELETE_APPLICATION_SETS,
     DELETE_APPLICATIONS,
-    DELETE_PROJECTS;
+    NARROW_PROJECTS,
+    DELETE_REPOSITORIES_AND_CLUSTERS,
+    DELETE_PROJECTS,
+    DELETE_CREDENTIAL_TEMPLATES,
+    DELETE_TRUST;
 
     Write write(Subject subject, Runnable action) {
         return new Write(ordinal(), subject, action);

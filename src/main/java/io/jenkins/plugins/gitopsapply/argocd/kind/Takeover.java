@@ -18,7 +18,7 @@ final class Takeover {
     private Takeover() {}
 
     static void check(Declared declared, JsonNode live, Comparison comparison) {
-        if (live.at("/metadata/deletionTimestamp").isTextual()) {
+        if (Dependents.terminating(live)) {
             refuse(
                     declared,
                     "it is being deleted, and a write now could strand its resources. Run again once it is gone.");
@@ -35,9 +35,11 @@ final class Takeover {
     }
 
     static void checkDeletion(Declared declared, JsonNode live) {
-        if (!adopts(declared)) {
-            otherOwner(declared, live).ifPresent(reason -> refuse(declared, reason));
-        }
+        ownerInTheWay(declared, live).ifPresent(reason -> refuse(declared, reason));
+    }
+
+    static Optional<String> ownerInTheWay(Declared declared, JsonNode live) {
+        return adopts(declared) ? Optional.empty() : otherOwner(declared, live);
     }
 
     private static boolean adopts(Declared declared) {

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -16,8 +17,18 @@ import java.util.Set;
  */
 public final class Meaning {
     /** Users' own data, in which an empty value counts. */
-    private static final Set<String> VERBATIM =
-            Set.of("valuesObject", "labels", "annotations", "commonLabels", "commonAnnotations", "map", "options");
+    private static final Set<String> VERBATIM = Set.of(
+            "valuesObject",
+            "labels",
+            "annotations",
+            "commonLabels",
+            "commonAnnotations",
+            "map",
+            "options",
+            "elements",
+            "values",
+            "matchLabels",
+            "input");
     /** Go pointers, whose zero differs from their absence. The schema does not tell them from other fields. */
     private static final Set<String> ZERO_COUNTS = Set.of(
             "revisionHistoryLimit",
@@ -33,7 +44,11 @@ public final class Meaning {
             "orphanedResources",
             "string",
             "array",
-            "map");
+            "map",
+            "shard",
+            "requeueAfterSeconds",
+            "maxUpdate",
+            "includeSharedProjects");
     /** In a lone source Argo CD drops these when empty. In one of several they stay, and decide the tool. */
     private static final List<String> TOOLS = List.of("helm", "kustomize", "directory");
     /** Switches that qualify other Kustomize settings, and are dropped from a lone source that has none. */
@@ -62,6 +77,29 @@ public final class Meaning {
             source.remove("kustomize");
         }
         return meaning;
+    }
+
+    public static ObjectNode ofApplicationSet(JsonNode spec) {
+        ObjectNode meaning = withoutZeros(spec);
+        keepGenerators(spec, meaning);
+        if (meaning.path("template") instanceof ObjectNode template) {
+            template.set("spec", ofApplication(spec.at("/template/spec")));
+        }
+        return meaning;
+    }
+
+    /** A generator without settings, such as {@code clusters: {}}, still generates. */
+    private static void keepGenerators(JsonNode written, JsonNode meaning) {
+        for (int i = 0; i < written.path("generators").size(); i++) {
+            for (Map.Entry<String, JsonNode> type :
+                    written.path("generators").path(i).properties()) {
+                if (!type.getKey().equals("selector")
+                        && type.getValue().isObject()
+                        && meaning.path("generators").path(i) instanceof ObjectNode generator) {
+                    keepGenerators(type.getValue(), generator.withObjectProperty(type.getKey()));
+                }
+            }
+        }
     }
 
     public static ObjectNode ofProject(JsonNode spec) {

@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.argocd.schema;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.net.Cache;
@@ -44,6 +45,18 @@ public final class Schema {
 
     private JsonNode properties(String definition) {
         return definitions.path(definition).path("properties");
+    }
+
+    public boolean has(String definition) {
+        return definitions.has(definition);
+    }
+
+    /** The type of an object with Kubernetes' metadata, and a spec of the named type. */
+    public Type manifest(String spec) {
+        ObjectNode manifest = Json.object().put("type", "object");
+        manifest.withObject("/properties/metadata").put("$ref", "v1ObjectMeta");
+        manifest.withObject("/properties/spec").put("$ref", spec);
+        return new Type(definitions, manifest);
     }
 
     /** The type with a name such as {@code v1alpha1Application}. */

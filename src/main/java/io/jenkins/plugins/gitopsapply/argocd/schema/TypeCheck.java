@@ -87,7 +87,7 @@ public record TypeCheck(Document document, String product, Problems problems) {
 
     private JsonNode text(JsonNode value, String pointer, Origin origin) {
         if (value.isNumber()) {
-            return TextNode.valueOf(origin.spelling());
+            return TextNode.valueOf(origin.spelling().isEmpty() ? value.asText() : origin.spelling());
         }
         return value.isTextual()
                 ? value

@@ -12,9 +12,11 @@ import java.util.List;
     @JsonSubTypes.Type(value = Deploy.class, name = "deploy"),
     @JsonSubTypes.Type(value = GuardedDeploy.class, name = "guarded-deploy"),
     @JsonSubTypes.Type(value = Rollback.class, name = "rollback"),
-    @JsonSubTypes.Type(value = Deletion.class, name = "deletion")
+    @JsonSubTypes.Type(value = Deletion.class, name = "deletion"),
+    @JsonSubTypes.Type(value = Generation.class, name = "generation"),
+    @JsonSubTypes.Type(value = Children.class, name = "children")
 })
-public sealed interface Watch permits Deploy, Deletion, GuardedDeploy, Rollback {
+public sealed interface Watch permits Deploy, Deletion, GuardedDeploy, Rollback, Generation, Children {
     Seen look(Client client);
 
     /** Stops what it started, when the run is cut short, and says what it did. */

@@ -1,0 +1,49 @@
+package io.jenkins.plugins.gitopsapply.argocd.check;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.manifest.Problems;
+import io.jenkins.plugins.gitopsapply.plan.Secrets;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+
+/** Finds values that only stand for a secret, and would overwrite the real one. */
+public final class Placeholders {
+    private Placeholders() {}
+
+    public static void refuseMasks(Document document, Problems problems) {
+        refuse(
+                document,
+                text -> text.contains(Secrets.MASK),
+                "is masked, as in an export. Put the real value or a secret variable there.",
+                problems);
+    }
+
+    /** Not for Argo CD's own resources, in which it replaces variables of its own. */
+    public static void refuseVariables(Document document, Problems problems) {
+        refuse(
+                document,
+                text -> text.strip().matches("\\$\\{\\w+}"),
+                "is a variable that was not given. Add it to secretVars (--secret-var).",
+                problems);
+    }
+
+    private static void refuse(Document document, Predicate<String> test, String message, Problems problems) {
+        visit(document.tree(), "", (pointer, text) -> {
+            if (test.test(text)) {
+                problems.add(document, pointer, Document.dotted(pointer) + " " + message);
+            }
+        });
+    }
+
+    private static void visit(JsonNode node, String pointer, BiConsumer<String, String> visitor) {
+        if (node.isTextual()) {
+            visitor.accept(pointer, node.asText());
+        }
+        node.properties().forEach(field -> visit(field.getValue(), Json.pointer(pointer, field.getKey()), visitor));
+        for (int i = 0; node.isArray() && i < node.size(); i++) {
+            visit(node.get(i), pointer + "/" + i, visitor);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package io.jenkins.plugins.gitopsapply.argocd.kind;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
+import io.jenkins.plugins.gitopsapply.argocd.client.Route;
+import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationSetState;
+import io.jenkins.plugins.gitopsapply.argocd.sync.Deletion;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Deletes an ApplicationSet. Kubernetes then deletes its Applications, and each one's finalizer decides the rest. */
+final class ApplicationSetDeletion {
+    private ApplicationSetDeletion() {}
+
+    static Decision decide(Declared declared, JsonNode live) {
+        if (live.isMissingNode()) {
+            return Decision.absent(declared.subject());
+        }
+        Planning planning = declared.planning();
+        var set = new ApplicationSetState(live);
+        boolean orphans = !set.mayDelete() && ApplicationDeletion.cascades(live);
+        var listing = new ChildListing(planning);
+        for (JsonNode child : orphans ? List.<JsonNode>of() : set.children(planning.client())) {
+            listing.delete(child);
+            Boolean cascade = planning.settings().cascade();
+            if (cascade != null && cascade != ApplicationDeletion.cascades(child)) {
+                planning.problems()
+                        .add(
+                                declared.document(),
+                                "/metadata/name",
+                                "cascade does not reach a set's applications, and they would "
+                                        + (cascade ? "leave" : "delete")
+                                        + " their resources. Leave cascade out, or first apply the set with"
+                                        + " syncPolicy.preserveResourcesOnDeletion: " + !cascade + ".");
+            }
+        }
+        Change change = listing.addTo(declared.deletion(live))
+                .withNotes(orphans ? List.of("Its applications stay, as its syncPolicy says.") : List.of());
+        return Decision.delete(
+                change, List.of(Stage.DELETE_APPLICATION_SETS.write(declared.subject(), () -> delete(declared, set))));
+    }
+
+    private static void delete(Declared declared, ApplicationSetState set) {
+        Planning planning = declared.planning();
+        Subject subject = declared.subject();
+        Route route = ApplicationSetKind.route(subject);
+        planning.context().retry().run(() -> {
+            if (ApplicationSetKind.read(declared).isObject()) {
+                planning.client().delete("delete " + subject, route);
+            }
+        });
+        // Until an object is marked as going, a watch would take it for one that was made again.
+        planning.context()
+                .await(() -> Stream.concat(
+                                Stream.of(planning.context().retry().call(() -> ApplicationSetKind.read(declared))),
+                                set.children(planning.client()).stream())
+                        .filter(object -> object.isObject() && !Dependents.terminating(object))
+                        .findFirst()
+                        .map(object -> "Kubernetes has not begun to delete all of " + subject));
+        planning.watches().add(new Deletion(subject, route));
+        for (JsonNode child : set.children(planning.client())) {
+            ApplicationId id = Applications.id(child, planning.server());
+            planning.watches().add(new Deletion(id.subject(), id.route()));
+        }
+    }
+}

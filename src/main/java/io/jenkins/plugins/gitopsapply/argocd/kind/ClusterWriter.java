@@ -1,0 +1,172 @@
+package io.jenkins.plugins.gitopsapply.argocd.kind;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
+import io.jenkins.plugins.gitopsapply.argocd.client.Route;
+import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Digest;
+import io.jenkins.plugins.gitopsapply.plan.Redaction;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import java.net.URLEncoder;
+import java.util.List;
+import java.util.Set;
+
+/** Plans and saves one cluster. Argo CD blanks whatever a whole update leaves out, so without a login none is sent. */
+final class ClusterWriter {
+    private static final Route ROUTE = Route.to("clusters");
+    private static final List<String> SPEC = List.of("name", "project", "namespaces", "shard", "clusterResources");
+
+    private final Declared declared;
+    private final JsonNode observed;
+    private final Planning planning;
+    private final ClusterSeal seal;
+    private final boolean keepsConfig;
+
+    ClusterWriter(Declared declared, JsonNode observed) {
+        this.declared = declared;
+        this.observed = observed;
+        this.planning = declared.planning();
+        this.seal = new ClusterSeal(
+                declared.subject().name(), declared.document().tree().at("/spec/config"));
+        this.keepsConfig = seal.wouldBlank(observed);
+    }
+
+    static List<ObjectNode> list(Planning planning) {
+        return Json.items(planning.client().get("list clusters", ROUTE).path("items"))
+                .map(ClusterWriter::shape)
+                .toList();
+    }
+
+    static JsonNode find(List<ObjectNode> clusters, String server) {
+        return clusters.stream()
+                .filter(cluster -> Json.text(cluster, "/metadata/name").equals(server))
+                .<JsonNode>map(cluster -> cluster)
+                .findFirst()
+                .orElse(MissingNode.getInstance());
+    }
+
+    static void delete(Subject subject, Planning planning) {
+        planning.context().retry().run(() -> {
+            if (find(list(planning), subject.name()).isObject()) {
+                planning.client().delete("delete " + subject, ROUTE.below(subject.name()));
+            }
+        });
+    }
+
+    private static ObjectNode shape(JsonNode item) {
+        ObjectNode spec = Meaning.withoutZeros(item).retain(SPEC);
+        ObjectNode cluster = ListedKind.object(
+                Json.text(item, "/server"), spec.set("config", ClusterSeal.visible(item.path("config"))));
+        cluster.withObjectProperty("metadata").setAll(Meaning.withoutZeros(item).retain("labels", "annotations"));
+        return cluster.set("status", Meaning.withoutZeros(item.path("info")));
+    }
+
+    Decision decide() {
+        if (keepsConfig) {
+            keepConfig();
+        }
+        JsonNode live = comparable(observed);
+        Decision decision = declared.decide(live, Stage.REPOSITORIES_AND_CLUSTERS, this::save);
+        Change change = decision.change()
+                .withUrl(planning.server().url() + "/settings/clusters/"
+                        + URLEncoder.encode(declared.subject().name(), UTF_8));
+        String goal = declared.subject() + " "
+                + Digest.fingerprint(Redaction.of(
+                        declared.document().tree(), planning.context().secrets(), Set.of()));
+        if (!resends(live)) {
+            return new Decision(change, goal, decision.writes());
+        }
+        String why = seal.incomplete() ? "Argo CD hides its password or environment" : "Argo CD cannot connect to it";
+        return new Decision(
+                change.withNotes(List.of(why + ", so an apply sends its config again.")),
+                goal,
+                List.of(Stage.REPOSITORIES_AND_CLUSTERS.write(declared.subject(), () -> save(declared.over(live)))));
+    }
+
+    private void keepConfig() {
+        ObjectNode spec = declared.document().tree().withObjectProperty("spec");
+        ObjectNode wanted = ClusterSeal.visible(spec.path("config"));
+        if (spec.has("config") && !wanted.equals(observed.at("/spec/config"))) {
+            planning.problems()
+                    .add(
+                            declared.document(),
+                            "",
+                            "changing its config would blank the login that Argo CD hides. Declare that too, or"
+                                    + " \"bearerToken\": \"\" for none.");
+        }
+        spec.set("config", spec.has("config") ? wanted : observed.at("/spec/config"));
+    }
+
+    private JsonNode comparable(JsonNode live) {
+        return keepsConfig ? live : seal.reveal(live);
+    }
+
+    /** The hashes say what we last sent, and someone may have overwritten that since. */
+    private boolean resends(JsonNode live) {
+        return live.isObject()
+                && !keepsConfig
+                && (seal.incomplete()
+                        || Json.text(live, "/status/connectionState/status").equals("Failed"));
+    }
+
+    private void save(Declared.Draft planned) {
+        planning.context().retry().run(() -> {
+            JsonNode live = comparable(find(list(planning), declared.subject().name()));
+            Declared.Draft draft = declared.redraft(planned, live);
+            if (draft.needsWrite() || resends(live)) {
+                declared.verify(draft, comparable(shape(write(body(draft.object()), live))));
+            }
+        });
+    }
+
+    private ObjectNode body(ObjectNode cluster) {
+        ObjectNode body = cluster.withObjectProperty("spec")
+                .deepCopy()
+                .put("server", declared.subject().name());
+        body.setAll(cluster.withObjectProperty("metadata").deepCopy().retain("labels", "annotations"));
+        if (!keepsConfig) {
+            body.withObjectProperty("annotations").put(ClusterSeal.ANNOTATION, seal.text());
+        }
+        return body;
+    }
+
+    private JsonNode write(ObjectNode body, JsonNode live) {
+        Route route = ROUTE.below(declared.subject().name());
+        if (live.isMissingNode()) {
+            return send("create", "POST", ROUTE, body);
+        }
+        if (!keepsConfig) {
+            return send("update", "PUT", route, body);
+        }
+        JsonNode wanted = shape(body);
+        SPEC.stream()
+                .filter(field -> !wanted.at("/spec/" + field).equals(live.at("/spec/" + field)))
+                .forEach(field -> send("update", "PUT", route.with("updatedFields", field), body));
+        if (!wanted.at("/metadata/labels").equals(live.at("/metadata/labels"))) {
+            send("update", "PUT", route.with("updatedFields", "labels"), body);
+        }
+        // Our record goes last, so that a run that is cut short still knows which labels were ours.
+        return send("update", "PUT", route.with("updatedFields", "annotations"), body);
+    }
+
+    private JsonNode send(String verb, String method, Route route, JsonNode body) {
+        try {
+            return planning.client().send(verb + " " + declared.subject(), method, route, body);
+        } catch (ApiError e) {
+            if (e.denied() || e.isTransient()) {
+                throw e;
+            }
+            // The cluster's own 401 comes back as Argo CD's.
+            throw new Failure(
+                    e.explanation().cause(),
+                    "Check that Argo CD can reach the cluster, and that the cluster accepts these credentials.");
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package io.jenkins.plugins.gitopsapply.argocd.kind;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import java.util.HashMap;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * The Applications that need a project, a cluster or a repository. Argo CD cannot finish deleting one once that is gone.
+ *
+ * @param project the only one that they can be in; empty for any
+ */
+record Dependents(Subject needed, String project, Predicate<JsonNode> needs, Planning planning) {
+    private static final int MOST_NAMED = 10;
+
+    static Dependents ofProject(Subject project, Planning planning) {
+        return new Dependents(
+                project,
+                project.name(),
+                application -> Applications.id(application, planning.server())
+                        .project()
+                        .equals(project.name()),
+                planning);
+    }
+
+    /** Names those that will still need it after this run. */
+    Optional<String> staying() {
+        var after = new HashMap<Subject, JsonNode>();
+        live().filter(application -> !terminating(application))
+                .forEach(application -> after.put(subject(application), application));
+        after.putAll(planning.fates());
+        String names = after.entrySet().stream()
+                .filter(each -> each.getValue().isObject() && needs.test(each.getValue()))
+                .map(each -> each.getKey().qualifiedName())
+                .sorted()
+                .limit(MOST_NAMED)
+                .collect(joining(", "));
+        return Optional.of(names).filter(text -> !text.isEmpty());
+    }
+
+    void refuseIfAnyStay(Document document) {
+        staying()
+                .ifPresent(names -> planning.problems()
+                        .add(
+                                document,
+                                "/metadata/name",
+                                "these applications still use it: " + names + ". Destroy or move them first."));
+    }
+
+    /** Waits until none needs it. */
+    void awaitAll() {
+        await(application -> true);
+    }
+
+    /** Waits for those that are being deleted, or are about to be. */
+    void awaitLeaving() {
+        await(application -> terminating(application)
+                || planning.fates()
+                        .getOrDefault(subject(application), application)
+                        .isMissingNode());
+    }
+
+    private void await(Predicate<JsonNode> awaited) {
+        planning.context()
+                .await(() -> live().filter(needs.and(awaited))
+                        .findFirst()
+                        .map(application -> needed + " has to wait until " + subject(application) + " is gone"));
+    }
+
+    private Stream<JsonNode> live() {
+        return Applications.inProject(project, planning.client());
+    }
+
+    private Subject subject(JsonNode application) {
+        return Applications.subject(application, planning.server());
+    }
+
+    static boolean terminating(JsonNode object) {
+        return object.at("/metadata/deletionTimestamp").isTextual();
+    }
+}

@@ -1,0 +1,85 @@
+package io.jenkins.plugins.gitopsapply.argocd.kind;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.Route;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** A public key against which Argo CD verifies commits, named by its id. */
+final class GpgKeyKind extends TrustKind {
+    private static final Route ROUTE = Route.to("gpgkeys");
+    private static final String ARMOUR = "armoured";
+
+    GpgKeyKind() {
+        super("argocd-gpg-keys-cm");
+    }
+
+    @Override
+    public String name() {
+        return "GPGKey";
+    }
+
+    @Override
+    List<ObjectNode> read(String id, String armoured) {
+        PgpKey key = PgpKey.parse(armoured);
+        if (!key.id().equals(id)) {
+            throw new Failure(
+                    "The key under \"" + id + "\" has the id " + key.id() + ".", "Name the entry after that.");
+        }
+        return List.of(describe(key, armoured));
+    }
+
+    private static ObjectNode describe(PgpKey key, String armoured) {
+        return object(key.id(), Json.convert(key, ObjectNode.class).put(ARMOUR, armoured));
+    }
+
+    @Override
+    public List<ObjectNode> list(Query query, Planning planning) {
+        var keys = new ArrayList<ObjectNode>();
+        Client client = planning.client();
+        inTurn(
+                planning,
+                () -> Json.items(client.get("list GPG keys", ROUTE).path("items"))
+                        .map(item -> Json.text(item, "/keyID"))
+                        .filter(id -> query.names().isEmpty() || query.names().contains(id))
+                        .map(id -> Json.text(client.get("read the GPG key " + id, ROUTE.below(id)), "/keyData"))
+                        .forEach(armoured -> keys.add(describe(PgpKey.parse(armoured), armoured))));
+        return keys;
+    }
+
+    @Override
+    public ObjectNode export(ObjectNode live, Planning planning) {
+        return manifest(Json.text(live, "/spec/id"), Json.text(live, "/spec/" + ARMOUR), planning.server());
+    }
+
+    @Override
+    JsonNode view(JsonNode spec, Entry entry) {
+        return spec.<ObjectNode>deepCopy().without(ARMOUR);
+    }
+
+    @Override
+    Optional<String> hidden(Entry entry) {
+        return Optional.empty();
+    }
+
+    /** Argo CD passes over a key whose id it knows, even one with a new subkey or expiry date. */
+    @Override
+    void save(Entry entry, boolean differs) {
+        if (differs) {
+            if (entry.exists()) {
+                remove(entry);
+            }
+            entry.send("POST", ROUTE, Json.object().put("keyData", Json.text(entry.spec(), "/" + ARMOUR)));
+        }
+    }
+
+    @Override
+    void remove(Entry entry) {
+        entry.delete(ROUTE.with("keyID", entry.subject().name()));
+    }
+}

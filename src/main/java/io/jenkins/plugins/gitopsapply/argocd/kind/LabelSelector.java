@@ -1,0 +1,58 @@
+package io.jenkins.plugins.gitopsapply.argocd.kind;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A Kubernetes label selector. Argo CD can apply one to applications and sets only, so it is applied here. */
+public final class LabelSelector {
+    public static final LabelSelector ANY = new LabelSelector("");
+
+    private static final Pattern COMMA_OUTSIDE_BRACKETS = Pattern.compile(",(?![^(]*\\))");
+    private static final Pattern PRESENCE = Pattern.compile("(!?)\\s*([\\w./-]+)");
+    private static final Pattern EQUALITY = Pattern.compile("([\\w./-]+)\\s*(==?|!=)\\s*([\\w.-]*)");
+    private static final Pattern MEMBERSHIP = Pattern.compile("([\\w./-]+)\\s+(in|notin)\\s*\\(([\\w.,\\s-]+)\\)");
+
+    private final String text;
+    private final List<Predicate<JsonNode>> requirements;
+
+    public LabelSelector(String text) {
+        this.text = text;
+        this.requirements = text.isEmpty()
+                ? List.of()
+                : Stream.of(COMMA_OUTSIDE_BRACKETS.split(text, -1))
+                        .map(part -> requirement(part.strip(), text))
+                        .toList();
+    }
+
+    private static Predicate<JsonNode> requirement(String part, String whole) {
+        Matcher presence = PRESENCE.matcher(part);
+        if (presence.matches()) {
+            return labels -> labels.has(presence.group(2)) == presence.group(1).isEmpty();
+        }
+        Matcher match = Stream.of(EQUALITY, MEMBERSHIP)
+                .map(form -> form.matcher(part))
+                .filter(Matcher::matches)
+                .findFirst()
+                .orElseThrow(() -> new Failure(
+                        "\"" + whole + "\" is not a label selector.",
+                        "Write it like team=shop,env!=prod or env in (dev,test)."));
+        Set<String> values = new HashSet<>(List.of(match.group(3).strip().split("\\s*,\\s*", -1)));
+        boolean wanted = !Set.of("!=", "notin").contains(match.group(2));
+        return labels -> values.contains(labels.path(match.group(1)).textValue()) == wanted;
+    }
+
+    public boolean matches(JsonNode object) {
+        return requirements.stream().allMatch(requirement -> requirement.test(object.at("/metadata/labels")));
+    }
+
+    public String text() {
+        return text;
+    }
+}

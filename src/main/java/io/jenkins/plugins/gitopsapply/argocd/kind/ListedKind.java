@@ -1,0 +1,198 @@
+package io.jenkins.plugins.gitopsapply.argocd.kind;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.Server;
+import io.jenkins.plugins.gitopsapply.argocd.schema.Schema;
+import io.jenkins.plugins.gitopsapply.argocd.schema.Type;
+import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Comparison;
+import io.jenkins.plugins.gitopsapply.plan.Digest;
+import io.jenkins.plugins.gitopsapply.plan.Redaction;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
+
+/**
+ * A kind that Argo CD keeps as entries in a list, with no metadata. Only the list tells whether one exists: a read of a
+ * missing one gives 403 or 500.
+ */
+abstract class ListedKind implements Kind {
+    private final Stage saving;
+    private final Stage deleting;
+
+    ListedKind(Stage saving, Stage deleting) {
+        this.saving = saving;
+        this.deleting = deleting;
+    }
+
+    /** The part of the declared or the live spec that both sides can show, in one spelling. */
+    abstract JsonNode view(JsonNode spec, Entry entry);
+
+    /** Names what is declared but cannot be seen, and so must be offered to the server in each apply. */
+    abstract Optional<String> hidden(Entry entry);
+
+    /** @param differs whether the views do */
+    abstract void save(Entry entry, boolean differs);
+
+    abstract void remove(Entry entry);
+
+    /** What the server takes for the same object. */
+    String identity(Subject subject) {
+        return subject.qualifiedName();
+    }
+
+    /** Reports an entry that the list might only be hiding. */
+    void checkAbsent(Entry entry) {}
+
+    /** Runs one attempt to write, and what it reads for that. */
+    void inTurn(Planning planning, Runnable attempt) {
+        attempt.run();
+    }
+
+    @Override
+    public final Optional<Type> type(Schema schema) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Subject subject(Document document, Server server) {
+        return new Subject(name(), document.name(), null);
+    }
+
+    static ObjectNode object(String name, JsonNode spec) {
+        ObjectNode object = Json.object();
+        object.putObject("metadata").put("name", name);
+        return object.set("spec", spec);
+    }
+
+    @Override
+    public final List<Decision> plan(List<Document> documents, Planning planning) {
+        Map<String, JsonNode> live = observe(documents, planning);
+        var first = new HashMap<String, Document>();
+        var decisions = new ArrayList<Decision>();
+        for (Document document : documents) {
+            Subject subject = subject(document, planning.server());
+            Document twin = first.putIfAbsent(identity(subject), document);
+            if (twin != null) {
+                planning.problems()
+                        .add(
+                                document,
+                                "",
+                                "to Argo CD it is the same as the one at " + twin.location("") + ". Keep one.");
+            }
+            var entry = new Entry(
+                    document, subject, live.getOrDefault(identity(subject), MissingNode.getInstance()), planning);
+            if (!entry.exists()) {
+                checkAbsent(entry);
+            }
+            decisions.add(planning.destroys() ? destroy(entry) : apply(entry));
+        }
+        return decisions;
+    }
+
+    private Map<String, JsonNode> observe(List<Document> documents, Planning planning) {
+        var specs = new HashMap<String, JsonNode>();
+        var query = new Query(documents.stream().map(Document::name).toList(), LabelSelector.ANY);
+        for (ObjectNode live : list(query, planning)) {
+            specs.putIfAbsent(identity(subject(Document.generated("", live), planning.server())), live.path("spec"));
+        }
+        return specs;
+    }
+
+    Entry reread(Entry entry) {
+        return entry.over(observe(List.of(entry.document()), entry.planning())
+                .getOrDefault(identity(entry.subject()), MissingNode.getInstance()));
+    }
+
+    private Decision apply(Entry entry) {
+        Comparison comparison = difference(entry);
+        Change.Action action = !entry.exists()
+                ? Change.Action.CREATE
+                : comparison.differs() ? Change.Action.UPDATE : Change.Action.NONE;
+        Optional<String> hidden = entry.exists() ? hidden(entry) : Optional.empty();
+        Change change = Change.of(entry.subject(), action, comparison)
+                .withNotes(hidden.stream()
+                        .map(what -> "Argo CD hides its " + what + "; an apply updates whatever differs there.")
+                        .toList());
+        String goal = entry.subject() + " "
+                + Digest.fingerprint(
+                        Redaction.of(entry.spec(), entry.planning().context().secrets(), Set.of()));
+        boolean writes = comparison.differs() || hidden.isPresent();
+        return new Decision(
+                change, goal, writes ? List.of(saving.write(entry.subject(), () -> write(entry))) : List.of());
+    }
+
+    private void write(Entry planned) {
+        Planning planning = planned.planning();
+        var retrying = new AtomicBoolean();
+        planning.context()
+                .retry()
+                .run(() -> inTurn(planning, () -> {
+                    Entry entry = retrying.getAndSet(true) ? reread(planned) : planned;
+                    boolean differs = difference(entry).differs();
+                    save(entry, differs);
+                    if (differs) {
+                        verify(reread(entry));
+                    }
+                }));
+    }
+
+    private void verify(Entry saved) {
+        List<String> lost = difference(saved).fields().stream()
+                .map(field -> Document.dotted(field.path()) + ": sent " + field.after() + ", kept " + field.before())
+                .toList();
+        if (!lost.isEmpty()) {
+            throw new Failure(
+                    "Argo CD accepted " + saved.subject() + ", but does not list it as it was sent.",
+                    lost,
+                    "Run again, in case another writer was at work; otherwise declare what it keeps.");
+        }
+    }
+
+    private Decision destroy(Entry entry) {
+        if (!entry.exists()) {
+            return Decision.absent(entry.subject());
+        }
+        Comparison comparison = compare(entry, view(entry.live(), entry), MissingNode.getInstance());
+        return Decision.delete(
+                Change.of(entry.subject(), Change.Action.DELETE, comparison),
+                List.of(deleting.write(entry.subject(), () -> delete(entry))));
+    }
+
+    void delete(Entry planned) {
+        planned.planning()
+                .context()
+                .retry()
+                .run(() -> inTurn(planned.planning(), () -> {
+                    Entry entry = reread(planned);
+                    if (entry.exists()) {
+                        remove(entry);
+                    }
+                }));
+    }
+
+    private Comparison difference(Entry entry) {
+        return compare(entry, entry.exists() ? view(entry.live(), entry) : entry.live(), view(entry.spec(), entry));
+    }
+
+    private static Comparison compare(Entry entry, JsonNode before, JsonNode after) {
+        UnaryOperator<JsonNode> wrap =
+                spec -> spec.isMissingNode() ? spec : Json.object().set("spec", spec);
+        return Comparison.of(
+                wrap.apply(before),
+                wrap.apply(after),
+                entry.planning().context().secrets(),
+                Set.of());
+    }
+}

@@ -1,0 +1,75 @@
+package io.jenkins.plugins.gitopsapply.argocd.kind;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.plan.Secrets;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Finds live objects of one kind, and makes them fit to be shown. */
+public record Lookup(Kind kind, Query query, Planning planning) {
+    /** Fails where a name or a selector matches nothing. */
+    public List<JsonNode> find(boolean export) {
+        List<ObjectNode> all = kind.list(query, planning).stream()
+                .filter(query.selector()::matches)
+                .sorted(Comparator.comparing(live -> subject(live).qualifiedName()))
+                .toList();
+        if (all.isEmpty() && !query.selector().text().isEmpty()) {
+            throw missing("matches \"" + query.selector().text() + "\"");
+        }
+        List<ObjectNode> found = query.names().isEmpty()
+                ? all
+                : query.names().stream()
+                        .flatMap(name -> named(name, all).stream())
+                        .distinct()
+                        .toList();
+        return found.stream()
+                .map(this::shown)
+                .<JsonNode>map(live -> export ? kind.export(live, planning) : live)
+                .toList();
+    }
+
+    /** A cluster or a repository also answers to the name in its spec, and a host key to its host. */
+    private List<ObjectNode> named(String name, List<ObjectNode> all) {
+        List<Function<ObjectNode, String>> spellings = List.of(
+                live -> subject(live).qualifiedName(),
+                live -> Json.text(live, "/metadata/namespace") + "/"
+                        + subject(live).name(),
+                live -> Json.text(live, "/spec/name") + Json.text(live, "/spec/host"));
+        return spellings.stream()
+                .map(spelling -> all.stream()
+                        .filter(spelling.andThen(name::equals)::apply)
+                        .toList())
+                .filter(matches -> !matches.isEmpty())
+                .findFirst()
+                .orElseThrow(() -> missing("is named \"" + name + "\""));
+    }
+
+    private Subject subject(ObjectNode live) {
+        return kind.subject(Document.generated("", live), planning.server());
+    }
+
+    private ObjectNode shown(ObjectNode live) {
+        Set<String> secretPaths =
+                Set.copyOf(Ownership.recordedOn(live).orElse(Ownership.NONE).secrets());
+        Secrets secrets = planning.context().secrets();
+        ObjectNode object = Json.object().put("kind", kind.name()).setAll(live.deepCopy());
+        object.withObjectProperty("metadata").remove("managedFields");
+        if (object.at("/metadata/annotations") instanceof ObjectNode annotations) {
+            annotations.remove(ClusterSeal.ANNOTATION);
+        }
+        return new SecretTraces(secretPaths, secrets).maskIn(object);
+    }
+
+    private Failure missing(String what) {
+        return new Failure(
+                "No " + kind.name() + " that \"" + planning.server().user() + "\" can see " + what + ".",
+                "Check the spelling, and this credential's rights.");
+    }
+}

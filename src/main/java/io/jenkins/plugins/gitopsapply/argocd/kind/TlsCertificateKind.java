@@ -1,0 +1,99 @@
+package io.jenkins.plugins.gitopsapply.argocd.kind;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.net.Pem;
+import java.security.cert.Certificate;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The certificates that Argo CD trusts for one HTTPS host. It shows only their subjects, which a renewal keeps. */
+final class TlsCertificateKind extends TrustKind {
+    static final String NAME = "TLSCertificate";
+
+    private static final Pattern COMMON_NAME = Pattern.compile("(?:^|[,+])CN=((?:\\\\.|[^,+\\\\])*+)");
+    private static final Map<String, String> ALGORITHMS = Map.of("EC", "ecdsa", "EdDSA", "ed25519");
+
+    TlsCertificateKind() {
+        super("argocd-tls-certs-cm");
+    }
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    List<ObjectNode> read(String host, String pem) {
+        if (!host.matches(Certificates.HOST)) {
+            throw new Failure("\"" + host + "\" is not a host name.", "Write the name alone, without a port.");
+        }
+        if (pem.contains("PRIVATE KEY")) {
+            throw new Failure("The value for " + host + " holds a private key.", "Give only certificates.");
+        }
+        ObjectNode spec = Json.object().put("host", host).put("pem", pem);
+        for (Certificate each : Pem.certificates("value for " + host, pem)) {
+            String algorithm = each.getPublicKey().getAlgorithm();
+            describe(
+                    spec,
+                    ((X509Certificate) each).getSubjectX500Principal().getName(),
+                    ALGORITHMS.getOrDefault(algorithm, algorithm.toLowerCase(Locale.ROOT)));
+        }
+        return List.of(object(host, spec));
+    }
+
+    @Override
+    public List<ObjectNode> list(Query query, Planning planning) {
+        var specs = new TreeMap<String, ObjectNode>();
+        Certificates.HTTPS
+                .list(planning)
+                .forEach(item -> describe(
+                        specs.computeIfAbsent(
+                                Json.text(item, "/serverName"),
+                                host -> Json.object().put("host", host)),
+                        Json.text(item, "/certInfo"),
+                        Json.text(item, "/certSubType")));
+        return specs.entrySet().stream()
+                .map(each -> object(each.getKey(), each.getValue()))
+                .toList();
+    }
+
+    /** Go and Java order and name the other parts of a subject differently. */
+    private static void describe(ObjectNode spec, String subject, String algorithm) {
+        Matcher name = COMMON_NAME.matcher(subject);
+        spec.withArrayProperty("certificates")
+                .addObject()
+                .put("commonName", name.find() ? name.group(1).replace("\\", "") : "")
+                .put("algorithm", algorithm);
+    }
+
+    @Override
+    JsonNode view(JsonNode spec, Entry entry) {
+        return spec.<ObjectNode>deepCopy().without("pem");
+    }
+
+    @Override
+    Optional<String> hidden(Entry entry) {
+        return Optional.of("certificate data");
+    }
+
+    @Override
+    void save(Entry entry, boolean differs) {
+        if (Certificates.HTTPS.save(entry, "", Json.text(entry.spec(), "/pem")) && !differs) {
+            entry.announceHidden("certificate data");
+        }
+    }
+
+    @Override
+    void remove(Entry entry) {
+        Certificates.HTTPS.remove(entry, "");
+    }
+}

@@ -1,0 +1,76 @@
+package io.jenkins.plugins.gitopsapply.argocd.sync;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
+import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.Route;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads an ApplicationSet, and finds its Applications. */
+public record ApplicationSetState(JsonNode set) {
+    /** The annotation that asks its controller to generate afresh. */
+    public static final String REFRESH = "argocd.argoproj.io/application-set-refresh";
+
+    public static Route route(String name, String namespace) {
+        return Route.to("applicationsets", name).with("appsetNamespace", namespace);
+    }
+
+    /** The name of the set that holds an Application. */
+    public static Optional<String> parentOf(JsonNode application) {
+        return Json.items(application.at("/metadata/ownerReferences"))
+                .filter(owner -> Json.text(owner, "/kind").equals("ApplicationSet"))
+                .map(owner -> Json.text(owner, "/name"))
+                .findFirst();
+    }
+
+    public boolean owns(JsonNode application) {
+        return parentOf(application).equals(Optional.of(Json.text(set, "/metadata/name")))
+                && application.at("/metadata/namespace").equals(set.at("/metadata/namespace"));
+    }
+
+    /** Those that it owns now. The list in its status lags, and is cut short. */
+    public List<JsonNode> children(Client client) {
+        boolean oneProject =
+                set.at("/spec/generators").findValuesAsText("project").stream().allMatch(String::isEmpty);
+        Route route = Route.to("applications")
+                .with("projects", oneProject ? Json.text(set, "/spec/template/spec/project") : "");
+        return Json.items(client.get("list applications", route).path("items"))
+                .filter(this::owns)
+                .toList();
+    }
+
+    public boolean mayUpdate() {
+        return !policy().matches("create-only|create-delete");
+    }
+
+    public boolean mayDelete() {
+        return !policy().matches("create-only|create-update");
+    }
+
+    private String policy() {
+        return Json.text(set, "/spec/syncPolicy/applicationsSync");
+    }
+
+    /** Whether its controller starts the syncs, step by step, in place of auto-sync. */
+    boolean rolling() {
+        return Json.text(set, "/spec/strategy/type").equals("RollingSync");
+    }
+
+    boolean generated() {
+        return !set.at("/metadata/annotations").has(REFRESH)
+                && !set.at("/status/conditions").isEmpty();
+    }
+
+    /** Why it could not generate, the last time that it tried; empty if it could. */
+    String error() {
+        return Json.items(set.at("/status/conditions"))
+                .filter(condition -> Json.text(condition, "/type").equals("ErrorOccurred")
+                        && Json.text(condition, "/status").equals("True"))
+                .map(condition -> ApiError.tidy(Json.text(condition, "/message")))
+                .collect(joining("; "));
+    }
+}

@@ -1,0 +1,109 @@
+package io.jenkins.plugins.gitopsapply.argocd.sync;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.Route;
+import io.jenkins.plugins.gitopsapply.argocd.client.Server;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.report.Progress;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Waits for a set or a parent application, and then until every Application below it is Synced and Healthy.
+ *
+ * @param parent null once it is ready
+ * @param revision the commit at which the parent was ready
+ * @param refreshed the applications whose status is known to be newer than the parent's
+ * @param settled those found ready that have no children of their own, and need no further look
+ */
+public record Children(
+        @Nullable Watch parent,
+        Subject subject,
+        Route route,
+        String serverUrl,
+        String homeNamespace,
+        @Nullable String revision,
+        Set<String> refreshed,
+        Set<String> settled)
+        implements Watch {
+    private static final int MOST_NAMED = 10;
+
+    /** Extends a wait for a deploy or a generation. Any other stays as it is. */
+    public static Watch after(Watch watch, Server server) {
+        if (watch instanceof Deploy deploy) {
+            return of(watch, deploy.id().subject(), deploy.id().route(), server);
+        }
+        return watch instanceof Generation set ? of(watch, set.subject(), set.route(), server) : watch;
+    }
+
+    private static Children of(Watch parent, Subject subject, Route route, Server server) {
+        return new Children(parent, subject, route, server.url(), server.namespace(), null, Set.of(), Set.of());
+    }
+
+    @Override
+    public Seen look(Client client) {
+        if (parent == null) {
+            return lookBelow(client);
+        }
+        Seen seen = parent.look(client);
+        Progress progress = seen.progress();
+        return progress.state() == Progress.State.READY
+                ? next(null, progress.revision(), refreshed, settled).lookBelow(client)
+                : new Seen(next(seen.next(), null, refreshed, settled), progress);
+    }
+
+    @Override
+    public List<String> abandon(Client client) {
+        return parent == null ? List.of() : parent.abandon(client);
+    }
+
+    private Seen lookBelow(Client client) {
+        JsonNode object = client.findOnce("read " + subject, route);
+        if (object.isMissingNode()) {
+            return seen(
+                    this, Progress.State.FAILED, "was superseded: someone has deleted it", List.of(), "Find out who.");
+        }
+        var family = new FamilyLook(this, client);
+        List<Progress> below = family.below(subject, object);
+        Children next = next(null, revision, family.refreshed(), family.settled());
+        List<Progress> unready = below.stream()
+                .filter(child -> child.state() != Progress.State.READY)
+                .sorted(Comparator.comparing(child -> child.state() != Progress.State.FAILED))
+                .toList();
+        if (unready.isEmpty()) {
+            // A list may lag behind the controller, so only a look that meets no one new is final.
+            return next.refreshed.equals(refreshed)
+                    ? seen(
+                            next,
+                            Progress.State.READY,
+                            "and its children (" + below.size() + ") are ready",
+                            List.of(),
+                            "")
+                    : seen(next, Progress.State.WAITING, "is being checked for further children", List.of(), "");
+        }
+        Progress first = unready.get(0);
+        String summary = first.state() == Progress.State.FAILED
+                ? "has a child that failed: " + first.explanation().cause()
+                : "is waiting for " + unready.size() + " of " + below.size() + " children";
+        List<String> details = unready.stream()
+                .limit(MOST_NAMED)
+                .flatMap(child -> Stream.concat(
+                        Stream.of(child.explanation().cause()),
+                        child.details().stream().map(line -> "  " + line)))
+                .skip(first.state() == Progress.State.FAILED ? 1 : 0)
+                .toList();
+        return seen(next, first.state(), summary, details, first.remedy());
+    }
+
+    private Children next(@Nullable Watch watch, @Nullable String commit, Set<String> fresh, Set<String> ready) {
+        return new Children(watch, subject, route, serverUrl, homeNamespace, commit, fresh, ready);
+    }
+
+    private Seen seen(Children next, Progress.State state, String summary, List<String> details, String remedy) {
+        return new Seen(next, new Progress(subject, state, summary, details, remedy, revision));
+    }
+}

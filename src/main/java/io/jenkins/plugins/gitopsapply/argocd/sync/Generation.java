@@ -1,0 +1,63 @@
+package io.jenkins.plugins.gitopsapply.argocd.sync;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.Route;
+import io.jenkins.plugins.gitopsapply.plan.Digest;
+import io.jenkins.plugins.gitopsapply.plan.Redaction;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.report.Progress;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Waits until an ApplicationSet's controller has generated from the spec that was just saved.
+ *
+ * @param earlierError a hash of the error that it showed before, which stays until the controller comes round
+ * @param doubtUntil when that error starts to count, in milliseconds since 1970
+ */
+public record Generation(Subject subject, Route route, String earlierError, long doubtUntil) implements Watch {
+    private static final Duration DOUBT = Duration.ofSeconds(30);
+
+    public static Generation after(Subject subject, Route route, JsonNode before) {
+        return new Generation(
+                subject,
+                route,
+                hash(new ApplicationSetState(before).error()),
+                Instant.now().plus(DOUBT).toEpochMilli());
+    }
+
+    @Override
+    public Seen look(Client client) {
+        var state = new ApplicationSetState(client.findOnce("read " + subject, route));
+        Redaction.of(state.set().path("spec"), client.context().secrets(), Set.of());
+        String error = state.error();
+        if (state.set().isMissingNode()) {
+            return seen(Progress.State.FAILED, "was superseded: someone has deleted it", "Find out who.");
+        }
+        boolean doubted = hash(error).equals(earlierError) && Instant.now().toEpochMilli() < doubtUntil;
+        if (!error.isEmpty() && !doubted) {
+            return seen(
+                    Progress.State.FAILED,
+                    "cannot generate its applications: " + error,
+                    "Mend its generators or its template, and run again.");
+        }
+        return error.isEmpty() && state.generated()
+                ? seen(Progress.State.READY, "has generated its applications", "")
+                : seen(
+                        Progress.State.WAITING,
+                        "has not generated its applications yet",
+                        "Check that Argo CD's ApplicationSet controller is running.");
+    }
+
+    private Seen seen(Progress.State state, String summary, String remedy) {
+        return new Seen(this, new Progress(subject, state, summary, List.of(), remedy, null));
+    }
+
+    private static String hash(String error) {
+        return Digest.fingerprint(TextNode.valueOf(error));
+    }
+}

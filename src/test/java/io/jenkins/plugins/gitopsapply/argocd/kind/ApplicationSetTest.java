@@ -1,0 +1,158 @@
+package io.jenkins.plugins.gitopsapply.argocd.kind;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.argocd.Argo;
+import io.jenkins.plugins.gitopsapply.argocd.Manifests;
+import io.jenkins.plugins.gitopsapply.argocd.Workload;
+import io.jenkins.plugins.gitopsapply.lab.Cluster;
+import io.jenkins.plugins.gitopsapply.lab.Lab;
+import io.jenkins.plugins.gitopsapply.lab.Result;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Field;
+import io.jenkins.plugins.gitopsapply.report.Progress;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+
+class ApplicationSetTest {
+    private static final String AUTOMATED = "syncPolicy: {automated: {prune: true}}";
+
+    private final String name = Lab.unique("set");
+
+    @Test
+    void thePlanListsWhatWouldBeCreatedTakenOverAndDeleted() {
+        Argo.given(
+                        Declarations.set(name, "default", "stays", "goes"),
+                        Manifests.application(name + "-mine", "", "", ""))
+                .unvalidated()
+                .owner(name)
+                .apply()
+                .succeeded();
+        Cluster.await("applications", "argocd", name + "-goes");
+        Argo next = Argo.given(Declarations.set(name, "default", "stays", "comes", "mine"));
+
+        if (!Argo.atLeast(2, 14)) {
+            assertThat(next.owner(name).plan().console()).contains("cannot generate them for a plan");
+            assertThat(Cluster.application(name + "-comes").isMissingNode()).isTrue();
+            return;
+        }
+        Lab.await(
+                "the child is not listed",
+                () -> next.owner(name).plan().console().contains("-goes\" and"));
+        assertThat(next.pruning(name, 10).plan().succeeded().effective())
+                .singleElement()
+                .extracting(Change::notes)
+                .isEqualTo(List.of(
+                        "Deletes Application \"" + name + "-goes\" and its resources.",
+                        "Creates Application \"" + name + "-comes\".",
+                        "Takes over the existing Application \"" + name + "-mine\", and replaces its spec."));
+        assertThat(Argo.given(Declarations.set(name + "-twins", "default", "a", "a"))
+                        .apply()
+                        .failure())
+                .contains("-twins-a\" twice");
+        assertThat(Argo.given(Declarations.setOf(name, "list: {elements: [{id: '{{'}]}", "project: default")
+                                .replace("generators", "goTemplate: true, generators"))
+                        .owner(name)
+                        .plan()
+                        .failure())
+                .contains("cannot generate its applications");
+    }
+
+    /** None is run: each address is a closed loopback port. */
+    @Test
+    void everyGeneratorSurvivesTheRoundTripAndALabelThatCannotGoIsNoDiff() throws IOException {
+        String yaml = Files.readString(Path.of("src/test/resources/manifests/generators.yaml"))
+                .replace("NAME", name);
+        Argo.given(yaml).unvalidated().settle();
+        JsonNode generators = Cluster.get("applicationsets", "argocd", name).at("/spec/generators");
+        assertThat(generators).hasSize(9);
+
+        Result emptied = Argo.given(yaml.replace("requeueAfterSeconds: 0", "")
+                        .replace("empty: \"\"", "")
+                        .replace("labels: {team: a}", ""))
+                .unvalidated()
+                .plan();
+        assertThat(emptied.succeeded().changes().get(0).fields())
+                .extracting(Field::path)
+                .allMatch(path -> path.startsWith("/spec/generators"))
+                .hasSize(2);
+        assertThat(emptied.console()).contains("cannot remove team from its labels");
+        Argo.given(yaml).destroy().succeeded();
+    }
+
+    @Test
+    void waitsForItsChildrenAndDeletesThemBeforeTheirProject() {
+        var workload = new Workload();
+        workload.commit("web.yaml", Manifests.deployment("web"));
+        String template = "project: %s, source: {repoURL: '%s', path: app, targetRevision: '{{revision}}'}, %s, %s"
+                .formatted(name, workload.repository().url(), Manifests.destination(workload.name()), AUTOMATED);
+        Function<String, Argo> at = revision -> Argo.given(
+                        Declarations.setOf(name, "list: {elements: [{id: web, revision: " + revision + "}]}", template),
+                        Manifests.project(name, Manifests.OPEN_PROJECT))
+                .with(Settings.Switch.WAIT_FOR_CHILDREN);
+
+        Result first = at.apply("main")
+                .when("Progressing", () -> workload.rollOut("web"))
+                .apply();
+        first.succeeded();
+        assertThat(first.console()).contains("is waiting for 1 of 1 children", "and its children (1) are ready");
+        assertThat(workload.liveValue()).isEqualTo("1");
+
+        assertThat(at.apply("no-such-branch").apply().failure())
+                .contains("has a child that failed", name + "-web", "no-such-branch");
+
+        assertThat(at.apply("main").cascade(false).destroy().failure()).contains("cascade does not reach");
+        Cluster.patch("configmaps", workload.name(), "settings", "metadata: {finalizers: [example.com/hold]}");
+        at.apply("main")
+                .when(
+                        "has to wait until",
+                        () -> Cluster.patch("configmaps", workload.name(), "settings", "metadata: {finalizers: []}"))
+                .destroy()
+                .succeeded();
+        assertThat(workload.liveValue()).isEmpty();
+        assertThat(Cluster.application(name + "-web").isMissingNode()).isTrue();
+        assertThat(Cluster.project(name).isMissingNode()).isTrue();
+    }
+
+    @Test
+    void aWaitFailsOnWhatOnlyTheControllerReportsAndPassesOnceThatIsMended() {
+        String good = Declarations.set(name, "default", "a");
+        Function<String, Result> apply =
+                yaml -> Argo.given(yaml).with(Settings.Switch.WAIT).apply();
+
+        assertThat(apply.apply(good.replace("server: 'https://kubernetes.default.svc'", "name: no-such-cluster"))
+                        .failure())
+                .contains("cannot generate its applications", "no-such-cluster");
+        assertThat(apply.apply(good).succeeded().waits())
+                .singleElement()
+                .extracting(Progress::summary)
+                .isEqualTo("has generated its applications");
+        assertThat(Cluster.application(name + "-a").isObject()).isTrue();
+    }
+
+    @Test
+    void aParentWaitsForItsChildrenButNotForOneThatItPrunes() {
+        var parent = new Workload();
+        var child = new Workload();
+        var pruned = new Workload();
+        pruned.commit("never.yaml", Manifests.deployment("never-ready"));
+        parent.commit("child.yaml", child.manifest("namespace: argocd", "main", "project: default, " + AUTOMATED));
+        parent.commit("pruned.yaml", pruned.manifest("namespace: argocd", "main", "project: default, " + AUTOMATED));
+        Argo argo = Argo.given(parent.manifest()).with(Settings.Switch.SYNC, Settings.Switch.SYNC_PRUNE);
+        argo.apply().succeeded();
+        parent.commit("pruned.yaml", "");
+        child.set("2");
+
+        Result result = argo.with(Settings.Switch.WAIT_FOR_CHILDREN).apply();
+
+        result.succeeded();
+        assertThat(result.console()).contains("and its children (1) are ready");
+        assertThat(child.liveValue()).isEqualTo("2");
+        assertThat(Cluster.application(pruned.name()).isMissingNode()).isTrue();
+    }
+}
