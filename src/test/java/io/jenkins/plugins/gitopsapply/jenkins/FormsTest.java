@@ -7,6 +7,8 @@ import io.jenkins.plugins.gitopsapply.jenkins.steps.ApplicationStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStepDescriptor;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ProjectStep;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.RollbackStep;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.SyncStep;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,6 +41,10 @@ class FormsTest {
         step.setCascade(false);
         step.setFailOnError(false);
         step.setTimeout("5m");
+        step.setImage(new ArrayList<>(List.of("web=other:1")));
+        step.setHelmParameters(new LinkedHashMap<>(Map.of("tag", "1")));
+        step.setRollbackOnFailure(true);
+        step.setPreview(true);
         return step;
     }
 
@@ -47,7 +53,12 @@ class FormsTest {
         var project = new ProjectStep();
         project.setYaml("kind: AppProject\nmetadata: {name: \"<b>\"}\n");
         project.setSourceRepos(new ArrayList<>(List.of("*")));
-        for (GitOpsStep step : List.of(everyArgument(), project)) {
+        var sync = new SyncStep();
+        sync.setName(new ArrayList<>(List.of("web", "api")));
+        sync.setWait(false);
+        var rollback = new RollbackStep();
+        rollback.setHistoryId(0);
+        for (GitOpsStep step : List.of(everyArgument(), sync, rollback, project)) {
             assertThat(new StepConfigTester(jenkins.rule()).configRoundTrip(step))
                     .usingRecursiveComparison()
                     .isEqualTo(step);

@@ -1,25 +1,26 @@
 package io.jenkins.plugins.gitopsapply.cli;
 
-import io.jenkins.plugins.gitopsapply.lab.Cluster;
-import java.io.File;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import io.jenkins.plugins.gitopsapply.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import io.jenkins.plugins.gitopsapply.lab.Lab;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import io.jenkins.plugins.gitopsapply.lab.Program;
-import io.jenkins.plugins.gitopsapply.lab.Repository;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.lab.Cluster;
+import io.jenkins.plugins.gitopsapply.lab.Lab;
+import io.jenkins.plugins.gitopsapply.lab.Program;
+import io.jenkins.plugins.gitopsapply.lab.Repository;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Plays Lighthouse and Tekton for examples/jenkins-x. */
 class JenkinsXTest {
@@ -35,7 +36,9 @@ class JenkinsXTest {
     void plansAPullRequestReadOnlyAndAppliesItsMerge() throws IOException {
         String settings = Files.readString(EXAMPLE.resolve("app/settings.yaml"));
         String manifests = Files.readString(EXAMPLE.resolve("argocd/storefront.yaml"));
-        Files.writeString(Files.createDirectory(folder.resolve("argocd")).resolve("all.yaml"), manifests.replace("storefront", name));
+        Files.writeString(
+                Files.createDirectory(folder.resolve("argocd")).resolve("all.yaml"),
+                manifests.replace("storefront", name));
         install();
         String base = repository.commit(Map.of("app/settings.yaml", settings));
         run("postsubmits", Map.of("PULL_BASE_SHA", base));
@@ -57,7 +60,10 @@ class JenkinsXTest {
         String classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
                 .map(entry -> Path.of(entry).toAbsolutePath().toString())
                 .collect(joining(File.pathSeparator));
-        Files.writeString(program, "#!/bin/sh\nexec '%s' -XX:TieredStopAtLevel=1 -cp '%s' %s \"$@\"\n".formatted(java, classPath, Main.class.getName()));
+        Files.writeString(
+                program,
+                "#!/bin/sh\nexec '%s' -XX:TieredStopAtLevel=1 -cp '%s' %s \"$@\"\n"
+                        .formatted(java, classPath, Main.class.getName()));
         Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));
     }
 
@@ -69,15 +75,19 @@ class JenkinsXTest {
         var environment = new HashMap<>(commits);
         environment.put("REPO_URL", repository.url());
         environment.put("ARGOCD_SERVER", Lab.setting("ARGOCD"));
-        environment.put("ARGOCD_AUTH_TOKEN", Lab.setting(requireNonNull(tokens.get(Json.text(step, "/envFrom/0/secretRef/name")))));
+        environment.put(
+                "ARGOCD_AUTH_TOKEN",
+                Lab.setting(requireNonNull(tokens.get(Json.text(step, "/envFrom/0/secretRef/name")))));
         environment.put("PATH", folder.resolve("bin") + File.pathSeparator + Lab.setting("PATH"));
         // A container has a /tmp of its own.
         String script = Json.text(step, "/script").replace("/tmp/", folder + "/");
-        return Program.run(environment, script, List.of("--chdir=" + folder, "sh")).succeeded();
+        return Program.run(environment, script, List.of("--chdir=" + folder, "sh"))
+                .succeeded();
     }
 
     private static JsonNode read(String file) throws IOException {
-        return Cluster.tree(Files.readString(EXAMPLE.resolve(".lighthouse/jenkins-x").resolve(file)));
+        return Cluster.tree(
+                Files.readString(EXAMPLE.resolve(".lighthouse/jenkins-x").resolve(file)));
     }
 
     private String liveValue() {

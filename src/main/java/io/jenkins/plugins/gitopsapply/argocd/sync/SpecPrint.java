@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.plan.Redaction;
 import io.jenkins.plugins.gitopsapply.plan.Secrets;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Recognises an Application's spec later without holding it, since it may have secrets in it. */
 public record SpecPrint(String hash, Set<String> secretPaths, List<String> ignore) {
@@ -21,7 +22,9 @@ public record SpecPrint(String hash, Set<String> secretPaths, List<String> ignor
 
     /** Argo CD quotes Helm parameters in its errors, so the values that are secret must be known. */
     void learnSecrets(JsonNode application, Secrets secrets) {
-        Redaction.of(Json.object().set("spec", application.path("spec")), secrets, secretPaths);
+        Stream.of("/spec", "/status/operationState/syncResult")
+                .forEach(sources ->
+                        Redaction.of(Json.object().set("spec", application.at(sources)), secrets, secretPaths));
     }
 
     boolean matches(JsonNode application) {

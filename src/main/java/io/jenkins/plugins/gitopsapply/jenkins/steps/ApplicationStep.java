@@ -1,9 +1,14 @@
 package io.jenkins.plugins.gitopsapply.jenkins.steps;
 
+import static java.util.Objects.requireNonNullElse;
+
 import hudson.Extension;
 import hudson.Util;
+import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Kinds;
+import io.jenkins.plugins.gitopsapply.argocd.merge.Promotion;
 import io.jenkins.plugins.gitopsapply.manifest.Text;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +29,10 @@ public final class ApplicationStep extends DeployStep {
     private @Nullable String targetRevision;
     private @Nullable String destinationServer;
     private @Nullable String destinationNamespace;
+    private @Nullable List<String> image;
+    private @Nullable Map<String, String> helmParameters;
+    private @Nullable String revision;
+    private @Nullable String sourceName;
 
     @DataBoundConstructor
     public ApplicationStep() {}
@@ -34,7 +43,34 @@ public final class ApplicationStep extends DeployStep {
     }
 
     @Override
+    boolean merges() {
+        return super.merges() || !promotion().isEmpty();
+    }
+
+    private Promotion promotion() {
+        return new Promotion(
+                requireNonNullElse(image, List.of()),
+                requireNonNullElse(helmParameters, Map.of()),
+                revision,
+                sourceName);
+    }
+
+    @Override
     Optional<Text> described() {
+        Described fields = fields();
+        if (promotion().isEmpty()) {
+            return fields.manifest(name, namespace, spec);
+        }
+        if (name == null || spec != null || !fields.isEmpty()) {
+            throw new Failure(
+                    "image, helmParameters, revision and sourceName go with name alone.",
+                    "To change more than these, give the fields as spec or yaml, with merge: true.");
+        }
+        return Optional.of(
+                promotion().manifest("the step's arguments", namespace == null ? name : namespace + "/" + name));
+    }
+
+    private Described fields() {
         Described source = new Described()
                 .with("repoURL", repoUrl)
                 .with("path", path)
@@ -43,13 +79,11 @@ public final class ApplicationStep extends DeployStep {
         Described destination = new Described()
                 .with(
                         "server",
-                        destinationServer == null && !source.isEmpty() ? Described.IN_CLUSTER : destinationServer)
+                        destinationServer == null && !source.isEmpty() && !merges()
+                                ? Described.IN_CLUSTER
+                                : destinationServer)
                 .with("namespace", destinationNamespace);
-        return new Described()
-                .with("project", project)
-                .with("source", source)
-                .with("destination", destination)
-                .manifest(name, namespace, spec);
+        return new Described().with("project", project).with("source", source).with("destination", destination);
     }
 
     public @Nullable String getName() {
@@ -140,6 +174,42 @@ public final class ApplicationStep extends DeployStep {
     @DataBoundSetter
     public void setDestinationNamespace(@Nullable String destinationNamespace) {
         this.destinationNamespace = Util.fixEmptyAndTrim(destinationNamespace);
+    }
+
+    public @Nullable List<String> getImage() {
+        return image;
+    }
+
+    @DataBoundSetter
+    public void setImage(@Nullable List<String> image) {
+        this.image = image;
+    }
+
+    public @Nullable Map<String, String> getHelmParameters() {
+        return helmParameters;
+    }
+
+    @DataBoundSetter
+    public void setHelmParameters(@Nullable Map<String, String> helmParameters) {
+        this.helmParameters = helmParameters;
+    }
+
+    public @Nullable String getRevision() {
+        return revision;
+    }
+
+    @DataBoundSetter
+    public void setRevision(@Nullable String revision) {
+        this.revision = Util.fixEmptyAndTrim(revision);
+    }
+
+    public @Nullable String getSourceName() {
+        return sourceName;
+    }
+
+    @DataBoundSetter
+    public void setSourceName(@Nullable String sourceName) {
+        this.sourceName = Util.fixEmptyAndTrim(sourceName);
     }
 
     @Extension

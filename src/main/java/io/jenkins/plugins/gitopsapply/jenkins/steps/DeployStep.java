@@ -16,6 +16,11 @@ public abstract class DeployStep extends ManifestStep {
     private boolean wait;
     private boolean validate = true;
     private @Nullable Boolean cascade;
+    private boolean merge;
+    private boolean rollbackOnFailure;
+    private boolean terminate;
+    private boolean preview;
+    private boolean previewByCopy;
 
     @Override
     Map<Settings.Switch, Boolean> switches() {
@@ -24,7 +29,16 @@ public abstract class DeployStep extends ManifestStep {
         switches.put(Settings.Switch.SYNC_PRUNE, syncPrune);
         switches.put(Settings.Switch.WAIT, wait);
         switches.put(Settings.Switch.SKIP_VALIDATION, !validate);
+        switches.put(Settings.Switch.MERGE, merges());
+        switches.put(Settings.Switch.ROLLBACK_ON_FAILURE, rollbackOnFailure);
+        switches.put(Settings.Switch.TERMINATE, terminate);
+        switches.put(Settings.Switch.PREVIEW, preview);
+        switches.put(Settings.Switch.PREVIEW_BY_COPY, previewByCopy);
         return switches;
+    }
+
+    boolean merges() {
+        return merge;
     }
 
     @Override
@@ -76,6 +90,51 @@ public abstract class DeployStep extends ManifestStep {
     @DataBoundSetter
     public void setCascade(@Nullable Boolean cascade) {
         this.cascade = cascade;
+    }
+
+    public boolean isMerge() {
+        return merge;
+    }
+
+    @DataBoundSetter
+    public void setMerge(boolean merge) {
+        this.merge = merge;
+    }
+
+    public boolean isRollbackOnFailure() {
+        return rollbackOnFailure;
+    }
+
+    @DataBoundSetter
+    public void setRollbackOnFailure(boolean rollbackOnFailure) {
+        this.rollbackOnFailure = rollbackOnFailure;
+    }
+
+    public boolean isTerminate() {
+        return terminate;
+    }
+
+    @DataBoundSetter
+    public void setTerminate(boolean terminate) {
+        this.terminate = terminate;
+    }
+
+    public boolean isPreview() {
+        return preview;
+    }
+
+    @DataBoundSetter
+    public void setPreview(boolean preview) {
+        this.preview = preview;
+    }
+
+    public boolean isPreviewByCopy() {
+        return previewByCopy;
+    }
+
+    @DataBoundSetter
+    public void setPreviewByCopy(boolean previewByCopy) {
+        this.previewByCopy = previewByCopy;
     }
 
     public abstract static class DeployStepDescriptor extends ArgoCdStepDescriptor {

@@ -57,7 +57,7 @@ public abstract class GitOpsStepDescriptor extends StepDescriptor {
 
     @Override
     public @Nullable String argumentsToString(Map<String, Object> arguments) {
-        return Stream.of("label", "file", "name", "url")
+        return Stream.of("label", "file", "name", "selector", "url")
                 .map(arguments::get)
                 .filter(String.class::isInstance)
                 .map(String.class::cast)

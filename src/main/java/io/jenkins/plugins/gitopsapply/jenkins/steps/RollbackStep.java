@@ -1,0 +1,66 @@
+package io.jenkins.plugins.gitopsapply.jenkins.steps;
+
+import hudson.Extension;
+import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
+import io.jenkins.plugins.gitopsapply.argocd.promotion.RollBackApplications;
+import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.run.Operation;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.stapler.DataBoundConstructor;
+import org.kohsuke.stapler.DataBoundSetter;
+
+/** {@code argocdRollback}. */
+public final class RollbackStep extends SelectionStep {
+    private static final long serialVersionUID = 1;
+
+    private @Nullable Integer historyId;
+    private boolean adopt;
+
+    @DataBoundConstructor
+    public RollbackStep() {}
+
+    @Override
+    Map<Settings.Switch, Boolean> switches() {
+        Map<Settings.Switch, Boolean> switches = super.switches();
+        switches.put(Settings.Switch.ADOPT, adopt);
+        return switches;
+    }
+
+    @Override
+    protected Operation operation(Build build) {
+        Long entry = historyId == null ? null : Long.valueOf(historyId);
+        return new RollBackApplications(connection(build), selection(), entry, getRevision(), Settings.on(switches()));
+    }
+
+    public @Nullable Integer getHistoryId() {
+        return historyId;
+    }
+
+    @DataBoundSetter
+    public void setHistoryId(@Nullable Integer historyId) {
+        this.historyId = historyId;
+    }
+
+    public boolean isAdopt() {
+        return adopt;
+    }
+
+    @DataBoundSetter
+    public void setAdopt(boolean adopt) {
+        this.adopt = adopt;
+    }
+
+    @Extension
+    public static final class DescriptorImpl extends SelectionStepDescriptor {
+        @Override
+        public String getFunctionName() {
+            return "argocdRollback";
+        }
+
+        @Override
+        public String getDisplayName() {
+            return "Roll Argo CD applications back";
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package io.jenkins.plugins.gitopsapply.jenkins.steps;
+
+import static java.util.Objects.requireNonNullElse;
+
+import hudson.Util;
+import hudson.util.ListBoxModel;
+import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
+import io.jenkins.plugins.gitopsapply.argocd.promotion.Selection;
+import io.jenkins.plugins.gitopsapply.report.Action;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.stapler.DataBoundSetter;
+import org.kohsuke.stapler.verb.POST;
+
+/** A step that syncs applications which exist already, picked by name or by label. */
+public abstract class SelectionStep extends ArgoCdStep {
+    private static final long serialVersionUID = 1;
+
+    private @Nullable List<String> name;
+    private @Nullable String selector;
+    private @Nullable String revision;
+    private boolean prune;
+    private boolean wait = true;
+    private boolean terminate;
+    private boolean preview;
+    private boolean previewByCopy;
+
+    final Selection selection() {
+        return new Selection(requireNonNullElse(name, List.of()), selector);
+    }
+
+    Map<Settings.Switch, Boolean> switches() {
+        return new EnumMap<>(Map.of(
+                Settings.Switch.SYNC_PRUNE, prune,
+                Settings.Switch.WAIT, wait,
+                Settings.Switch.TERMINATE, terminate,
+                Settings.Switch.PREVIEW, preview,
+                Settings.Switch.PREVIEW_BY_COPY, previewByCopy));
+    }
+
+    public @Nullable List<String> getName() {
+        return name;
+    }
+
+    @DataBoundSetter
+    public void setName(@Nullable List<String> name) {
+        this.name = name;
+    }
+
+    public @Nullable String getSelector() {
+        return selector;
+    }
+
+    @DataBoundSetter
+    public void setSelector(@Nullable String selector) {
+        this.selector = Util.fixEmptyAndTrim(selector);
+    }
+
+    public @Nullable String getRevision() {
+        return revision;
+    }
+
+    @DataBoundSetter
+    public void setRevision(@Nullable String revision) {
+        this.revision = Util.fixEmptyAndTrim(revision);
+    }
+
+    public boolean isPrune() {
+        return prune;
+    }
+
+    @DataBoundSetter
+    public void setPrune(boolean prune) {
+        this.prune = prune;
+    }
+
+    public boolean isWait() {
+        return wait;
+    }
+
+    @DataBoundSetter
+    public void setWait(boolean wait) {
+        this.wait = wait;
+    }
+
+    public boolean isTerminate() {
+        return terminate;
+    }
+
+    @DataBoundSetter
+    public void setTerminate(boolean terminate) {
+        this.terminate = terminate;
+    }
+
+    public boolean isPreview() {
+        return preview;
+    }
+
+    @DataBoundSetter
+    public void setPreview(boolean preview) {
+        this.preview = preview;
+    }
+
+    public boolean isPreviewByCopy() {
+        return previewByCopy;
+    }
+
+    @DataBoundSetter
+    public void setPreviewByCopy(boolean previewByCopy) {
+        this.previewByCopy = previewByCopy;
+    }
+
+    public abstract static class SelectionStepDescriptor extends ArgoCdStepDescriptor {
+        @Override
+        @POST
+        @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
+        public ListBoxModel doFillActionItems() {
+            return new ListBoxModel().add(Action.APPLY.word()).add(Action.PLAN.word());
+        }
+    }
+}

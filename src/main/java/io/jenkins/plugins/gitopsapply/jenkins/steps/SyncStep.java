@@ -1,0 +1,87 @@
+package io.jenkins.plugins.gitopsapply.jenkins.steps;
+
+import static java.util.Objects.requireNonNullElse;
+
+import hudson.Extension;
+import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
+import io.jenkins.plugins.gitopsapply.argocd.promotion.SyncApplications;
+import io.jenkins.plugins.gitopsapply.argocd.promotion.SyncRequest;
+import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.run.Operation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.stapler.DataBoundConstructor;
+import org.kohsuke.stapler.DataBoundSetter;
+
+/** {@code argocdSync}. */
+public final class SyncStep extends SelectionStep {
+    private static final long serialVersionUID = 1;
+
+    private @Nullable List<String> syncOptions;
+    private @Nullable List<String> resources;
+    private boolean hardRefresh;
+    private boolean evenIfSynced;
+
+    @DataBoundConstructor
+    public SyncStep() {}
+
+    @Override
+    protected Operation operation(Build build) {
+        var request = new SyncRequest(
+                getRevision(),
+                requireNonNullElse(syncOptions, List.of()),
+                requireNonNullElse(resources, List.of()),
+                hardRefresh,
+                evenIfSynced);
+        return new SyncApplications(connection(build), selection(), request, Settings.on(switches()));
+    }
+
+    public @Nullable List<String> getSyncOptions() {
+        return syncOptions;
+    }
+
+    @DataBoundSetter
+    public void setSyncOptions(@Nullable List<String> syncOptions) {
+        this.syncOptions = syncOptions;
+    }
+
+    public @Nullable List<String> getResources() {
+        return resources;
+    }
+
+    @DataBoundSetter
+    public void setResources(@Nullable List<String> resources) {
+        this.resources = resources;
+    }
+
+    public boolean isHardRefresh() {
+        return hardRefresh;
+    }
+
+    @DataBoundSetter
+    public void setHardRefresh(boolean hardRefresh) {
+        this.hardRefresh = hardRefresh;
+    }
+
+    public boolean isEvenIfSynced() {
+        return evenIfSynced;
+    }
+
+    @DataBoundSetter
+    public void setEvenIfSynced(boolean evenIfSynced) {
+        this.evenIfSynced = evenIfSynced;
+    }
+
+    @Extension
+    public static final class DescriptorImpl extends SelectionStepDescriptor {
+        @Override
+        public String getFunctionName() {
+            return "argocdSync";
+        }
+
+        @Override
+        public String getDisplayName() {
+            return "Sync Argo CD applications";
+        }
+    }
+}
