@@ -36,6 +36,11 @@ class ArchitectureTest {
     }
 
     @Test
+    void noAgentCanCallTheController() {
+        noClasses().should().dependOnClassesThat().haveNameMatching(".*(SlaveToMaster|AgentToController).*").check(CLASSES);
+    }
+
+    @Test
     void packagesUseOnlyThoseBelowThem() {
         for (int i = 1; i < LAYERS.size(); i++) {
             noClasses()

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
+import io.jenkins.plugins.gitopsapply.report.Report;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
@@ -17,6 +19,18 @@ import java.util.Set;
 public record BoundOperation(Operation operation, Context context) {
     public BoundOperation {
         operation.secrets().forEach(context.secrets()::add);
+    }
+
+    /** Holds this thread until the run has ended. An interrupt aborts it. */
+    public Report runToEnd(Build build) {
+        var wait = new Wait(start(build), context);
+        wait.follow(pending -> look(build, pending));
+        boolean interrupted = Thread.interrupted();
+        abandon(build, wait);
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        return wait.checkpoint().report();
     }
 
     /** Plans and writes, in turn with other builds. */

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
+import jenkins.model.Jenkins;
+
 import com.cloudbees.plugins.credentials.CredentialsProvider;
 import com.cloudbees.plugins.credentials.common.StandardCredentials;
 import com.cloudbees.plugins.credentials.domains.DomainRequirement;
@@ -51,6 +53,20 @@ public sealed interface CredentialSource {
             StandardCredentials found =
                     CredentialsProvider.findCredentialById(id, StandardCredentials.class, run, requirements(url));
             return Optional.ofNullable(CredentialsProvider.track(run, found));
+        }
+    }
+
+    /**
+     * For a global server that an administrator has limited or made read-only. Its own credentials may be system-scoped,
+     * so that no job can get at them in another way.
+     *
+     * @param jobsOwn the id that the job has chosen, which gets no such favour
+     */
+    record OfGuardedServer(Run<?, ?> run, @Nullable String jobsOwn) implements CredentialSource {
+        @Override
+        public Optional<StandardCredentials> find(String id, String url) {
+            Optional<StandardCredentials> administrators = id.equals(jobsOwn) ? Optional.empty() : new OfGroup(Jenkins.get()).find(id, url);
+            return administrators.map(found -> CredentialsProvider.track(run, found)).or(() -> new OfRun(run).find(id, url));
         }
     }
 

@@ -33,6 +33,9 @@ public final class Worker {
      * @throws Failure if the agent is gone, or does not answer in time
      */
     public static <T> T run(Build build, Context context, Class<T> result, Errand errand) {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new Deadline.Aborted();
+        }
         VirtualChannel channel = build.channel();
         Duration remaining = context.deadline().remaining();
         var call = new ErrandCall(UUID.randomUUID().toString(), errand, context.options(), remaining, build.listener());

@@ -24,14 +24,7 @@ public final class Engine {
     /** Runs an operation to its end on this thread. */
     public static Report run(Operation operation, Context context) {
         var wait = new Wait(start(operation, context), context);
-        while (!wait.checkpoint().finished()) {
-            wait.accept(look(operation, wait.checkpoint().pending(), context));
-            try {
-                context.deadline().sleep(wait.pause());
-            } catch (Deadline.Aborted e) {
-                wait.end(e);
-            }
-        }
+        wait.follow(pending -> look(operation, pending, context));
         wait.abandoned().ifPresent(pending -> wait.addAftermath(abandon(operation, pending, context)));
         return wait.checkpoint().report();
     }

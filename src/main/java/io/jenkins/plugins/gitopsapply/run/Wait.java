@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.run;
 
+import java.util.function.Function;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -18,7 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Follows a run from sighting to sighting until it has a verdict. It never blocks, so it needs no thread of its own. */
+/** Follows a run from sighting to sighting until it has a verdict. Only {@link #follow} blocks, so it needs no thread of its own. */
 public final class Wait {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
@@ -43,6 +45,18 @@ public final class Wait {
     /** How long to pause before the next look: little at first and after news, longer while nothing happens. */
     public synchronized Duration pause() {
         return checkpoint.finished() ? Duration.ZERO : context.deadline().atMost(pause);
+    }
+
+    /** Looks and pauses on this thread until the run has ended. An interrupt aborts it. */
+    public void follow(Function<JsonNode, Sighting> look) {
+        while (!checkpoint().finished()) {
+            accept(look.apply(checkpoint().pending()));
+            try {
+                context.deadline().sleep(pause());
+            } catch (Deadline.Aborted e) {
+                end(e);
+            }
+        }
     }
 
     public synchronized void accept(Sighting sighting) {

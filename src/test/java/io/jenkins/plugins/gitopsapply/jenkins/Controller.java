@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
+import java.nio.file.NoSuchFileException;
+
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,6 +19,7 @@ import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
 import io.jenkins.plugins.gitopsapply.jenkins.config.GitOpsConfiguration;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import java.io.File;
+import org.jenkinsci.plugins.workflow.support.steps.input.InputAction;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -122,6 +125,24 @@ public final class Controller implements AutoCloseable {
         return log;
     }
 
+    /** A simulated browser that is patient with a busy machine. */
+    public JenkinsRule.WebClient browser(boolean scripts) {
+        JenkinsRule.WebClient browser = rule.createWebClient().withJavaScriptEnabled(scripts).withThrowExceptionOnFailingStatusCode(false);
+        browser.getOptions().setCssEnabled(false);
+        browser.getOptions().setTimeout(300_000);
+        return browser;
+    }
+
+    public void submitUnchanged(String formPath) throws Exception {
+        try (JenkinsRule.WebClient browser = browser(true)) {
+            assertThat(rule.submit(browser.goTo(formPath).getFormByName("config")).getWebResponse().getStatusCode()).isEqualTo(200);
+        }
+    }
+
+    public static void approve(WorkflowRun build) throws Exception {
+        build.getAction(InputAction.class).getExecutions().get(0).doProceedEmpty();
+    }
+
     public static List<String> artifacts(Run<?, ?> run) {
         return run.getArtifacts().stream()
                 .map(artifact -> artifact.relativePath)
@@ -145,8 +166,12 @@ public final class Controller implements AutoCloseable {
         var found = new ArrayList<Path>();
         try (Stream<Path> files = Files.walk(folder.toPath())) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
-                if (Files.readString(file, StandardCharsets.ISO_8859_1).contains(text)) {
-                    found.add(file);
+                try {
+                    if (Files.readString(file, StandardCharsets.ISO_8859_1).contains(text)) {
+                        found.add(file);
+                    }
+                } catch (NoSuchFileException e) {
+                    // Jenkins saves through temporary files.
                 }
             }
         }

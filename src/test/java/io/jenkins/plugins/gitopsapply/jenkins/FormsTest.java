@@ -1,5 +1,15 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
+import org.jenkinsci.plugins.structs.describable.DescribableParameter;
+import hudson.ExtensionList;
+import hudson.model.FreeStyleProject;
+import java.util.HashMap;
+import io.jenkins.plugins.gitopsapply.lab.Lab;
+import org.jenkinsci.plugins.workflow.steps.Step;
+import io.jenkins.plugins.gitopsapply.jenkins.freestyle.StepBuilder;
+import org.jenkinsci.plugins.workflow.steps.StepDescriptor;
+import hudson.model.TaskListener;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
@@ -7,8 +17,6 @@ import io.jenkins.plugins.gitopsapply.jenkins.steps.ApplicationStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStepDescriptor;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ProjectStep;
-import io.jenkins.plugins.gitopsapply.jenkins.steps.RollbackStep;
-import io.jenkins.plugins.gitopsapply.jenkins.steps.SyncStep;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,45 +32,52 @@ import org.yaml.snakeyaml.Yaml;
 
 @SharedJenkins
 class FormsTest {
-    private static ApplicationStep everyArgument() {
-        var step = new ApplicationStep();
-        step.setAction("plan");
-        step.setServer("lab");
-        step.setCredentialsId("password");
-        step.setName("web");
-        step.setSpec(new Yaml()
-                .load("source: {targetRevision: '1.10', helm: {valuesObject: {'on': true, list: [1, 'a: b']}}}"));
-        step.setVars(new LinkedHashMap<>(Map.of("TAG", "a=b")));
-        step.setSecretVars(new LinkedHashMap<>(Map.of("PASSWORD", "token")));
-        step.setIgnore(new ArrayList<>(List.of("/spec/info", "spec.source.helm.parameters[name=a]")));
-        step.setSync(true);
-        step.setWait(true);
-        step.setValidate(false);
-        step.setCascade(false);
-        step.setFailOnError(false);
-        step.setTimeout("5m");
-        step.setImage(new ArrayList<>(List.of("web=other:1")));
-        step.setHelmParameters(new LinkedHashMap<>(Map.of("tag", "1")));
-        step.setRollbackOnFailure(true);
-        step.setPreview(true);
-        return step;
+    /** Values for the arguments whose form offers a choice. */
+    private static final Map<String, String> CHOICES = Map.of("action", "plan", "onDrift", "fail", "server", "lab");
+
+    /** A step in which every argument differs from its default. */
+    private static Step withEveryArgument(Class<? extends Step> type) {
+        var model = DescribableModel.of(type);
+        var required = new HashMap<String, Object>();
+        model.getParameters().stream().filter(DescribableParameter::isRequired).forEach(parameter -> required.put(parameter.getName(), sample(parameter)));
+        var arguments = new HashMap<String, Object>();
+        for (DescribableParameter parameter : model.getParameters()) {
+            String name = parameter.getName();
+            var trial = new HashMap<>(required);
+            trial.put(name, sample(parameter));
+            boolean differs = DescribableModel.uninstantiate2_(model.instantiate(trial, TaskListener.NULL)).getArguments().containsKey(name);
+            arguments.put(name, differs ? sample(parameter) : false);
+        }
+        return model.instantiate(arguments, TaskListener.NULL);
     }
 
+    private static Object sample(DescribableParameter parameter) {
+        String type = parameter.getRawType().getTypeName().replaceAll("[a-z]+\\.", "");
+        return switch (type) {
+            case "boolean", "Boolean" -> true;
+            case "int", "Integer" -> 7;
+            case "List<String>" -> new ArrayList<>(List.of("/spec/info", "a[name=b]"));
+            case "Map<String, String>" -> new LinkedHashMap<>(Map.of("TAG", "a=b"));
+            case "Map<String, Object>" -> new Yaml().load("source: {targetRevision: '1.10', helm: {valuesObject: {'on': true, list: [1, 'a: b']}}}");
+            default -> CHOICES.getOrDefault(parameter.getName(), "<b>" + parameter.getName());
+        };
+    }
+
+    /** A freestyle builder has its step's own form, so one page tries both for every step. */
     @Test
-    void aStepComesBackFromItsFormUnchanged(Controller jenkins) throws Exception {
-        var project = new ProjectStep();
-        project.setYaml("kind: AppProject\nmetadata: {name: \"<b>\"}\n");
-        project.setSourceRepos(new ArrayList<>(List.of("*")));
-        var sync = new SyncStep();
-        sync.setName(new ArrayList<>(List.of("web", "api")));
-        sync.setWait(false);
-        var rollback = new RollbackStep();
-        rollback.setHistoryId(0);
-        for (GitOpsStep step : List.of(everyArgument(), sync, rollback, project)) {
-            assertThat(new StepConfigTester(jenkins.rule()).configRoundTrip(step))
-                    .usingRecursiveComparison()
-                    .isEqualTo(step);
+    void everyStepHasABuilderAndComesBackFromItsFormUnchanged(Controller jenkins) throws Exception {
+        FreeStyleProject job = jenkins.rule().createFreeStyleProject(Lab.unique("forms"));
+        var steps = new ArrayList<Step>();
+        for (StepBuilder.StepBuilderDescriptor builder : ExtensionList.lookup(StepBuilder.StepBuilderDescriptor.class)) {
+            Step step = withEveryArgument(builder.getStepDescriptor().clazz.asSubclass(Step.class));
+            steps.add(step);
+            job.getBuildersList().add(DescribableModel.of(builder.clazz).instantiate(Map.of("step", step), TaskListener.NULL));
         }
+        assertThat(steps.stream().<StepDescriptor>map(Step::getDescriptor)).containsExactlyInAnyOrderElementsOf(
+                ExtensionList.lookup(GitOpsStepDescriptor.class).stream().filter(descriptor -> !descriptor.takesImplicitBlockArgument()).toList());
+
+        jenkins.submitUnchanged(job.getUrl() + "configure");
+        assertThat(job.getBuildersList().getAll(StepBuilder.class).stream().map(StepBuilder::getStep).toList()).usingRecursiveComparison().isEqualTo(steps);
     }
 
     @Test
@@ -73,7 +88,7 @@ class FormsTest {
         step.setVars(new LinkedHashMap<>(Map.of("TAG", "v1")));
         step.setSync(true);
         tester.assertRoundTrip(
-                new StepConfigTester(jenkins.rule()).configRoundTrip(step),
+                step,
                 "argocdApplication file: 'web.yaml', sync: true, vars: [TAG: 'v1']");
         tester.assertGenerateSnippet(
                 "{'stapler-class': '%s', name: 'shop', spec: 'sourceRepos: [a]', label: '', timeout: '10m'}"

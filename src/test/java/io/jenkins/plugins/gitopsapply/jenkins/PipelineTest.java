@@ -106,7 +106,7 @@ class PipelineTest {
         assertThat(Cluster.application(workload.name()).isMissingNode()).isTrue();
         assertThat(Json.text(Controller.report(build), "/summary")).isEqualTo("1 to create");
 
-        build.getAction(InputAction.class).getExecutions().get(0).doProceedEmpty();
+        Controller.approve(build);
         jenkins.rule().assertBuildStatusSuccess(jenkins.rule().waitForCompletion(build));
         assertThat(workload.liveValue()).isEqualTo("1");
     }

@@ -87,11 +87,12 @@ class ServerConfigurationTest {
                     argocdServers:
                       - {name: guarded, url: '%s', credentialsId: token, caCertificate: %s,
                          clientCertificateCredentialsId: client, headers: 'X-Team: shop', headersCredentialsId: gate}
-                      - {name: unchecked, url: '%s', credentialsId: password, insecure: true}
+                      - {name: unchecked, url: '%s', credentialsId: password, insecure: true, readOnly: true}
+                      - {name: limited, url: 'http://127.0.0.1:1', folders: [team/a, other]}
                 """.formatted(Lab.setting("GUARDED_INGRESS"), Json.write(Lab.certificate()), Lab.setting("INGRESS")));
         List<ArgoCdServer> imported = GitOpsConfiguration.get().getArgocdServers();
 
-        try (JenkinsRule.WebClient browser = jenkins.rule().createWebClient()) {
+        try (JenkinsRule.WebClient browser = jenkins.browser(true)) {
             HtmlPage page = browser.goTo("configure");
             page.<HtmlButton>getFirstByXPath("//button[normalize-space()='Test connection']")
                     .click();
@@ -108,7 +109,7 @@ class ServerConfigurationTest {
         var export = new ByteArrayOutputStream();
         ConfigurationAsCode.get().export(export);
         assertThat(export.toString(UTF_8))
-                .contains("headersCredentialsId: \"gate\"", "insecure: true")
+                .contains("headersCredentialsId: \"gate\"", "insecure: true", "readOnly: true", "- \"team/a\"")
                 .doesNotContain("open-sesame");
 
         try (var proxy = new TestProxy("squid", "calamari")) {

@@ -109,6 +109,7 @@ class InputTest {
             'a: 1\\nb: 2\\na: 3'         | in.yaml:3: duplicate key "a"   | first on line 1
             'a: 1\\nb: {{ .Values.b }}'  | in.yaml:2: a key must be text  | in quotes
             'a: !vault secret'           | in.yaml:1: the tag !vault      | in quotes
+            'a: !!java.io.File [b]'      | in.yaml:1: not valid YAML      | Global tag is not allowed
             'a: &a [*a]'                 | in.yaml:1: the file expands    | refers to itself
             'a: &a {<<: *a}'             | in.yaml:1: the file expands    | refers to itself
             'argocd/web.yaml'            | in.yaml:1: this is a single    | Give a mapping

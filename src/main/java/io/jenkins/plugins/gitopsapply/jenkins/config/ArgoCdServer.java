@@ -1,5 +1,9 @@
 package io.jenkins.plugins.gitopsapply.jenkins.config;
 
+import com.cloudbees.hudson.plugins.folder.AbstractFolder;
+
+import java.util.stream.Collectors;
+
 import com.cloudbees.plugins.credentials.common.StandardCertificateCredentials;
 import com.cloudbees.plugins.credentials.common.StandardCredentials;
 import com.cloudbees.plugins.credentials.common.StandardUsernamePasswordCredentials;
@@ -54,6 +58,8 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
     private @Nullable String clientCertificateCredentialsId;
     private @Nullable String headers;
     private @Nullable String headersCredentialsId;
+ private List<String> folders = new ArrayList<>();
+ private boolean readOnly;
 
     @DataBoundConstructor
     public ArgoCdServer(@Nullable String name, @Nullable String url) {
@@ -162,8 +168,31 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
         this.headersCredentialsId = Util.fixEmptyAndTrim(headersCredentialsId);
     }
 
-    @Extension
-    @Symbol("argocdServer")
+    public List<String> getFolders() {
+        return List.copyOf(folders);
+    }
+
+    /** The form sends them as one text. */
+    @DataBoundSetter
+    public void setFolders(List<String> names) {
+        folders = names.stream().flatMap(String::lines).map(line -> line.strip().replaceAll("^/|/$", "")).filter(line -> !line.isEmpty()).collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    boolean admits(Item item) {
+        return folders.isEmpty() || folders.stream().anyMatch(folder -> (item.getFullName() + "/").startsWith(folder + "/"));
+    }
+
+    public boolean isReadOnly() {
+        return readOnly;
+    }
+
+    @DataBoundSetter
+    public void setReadOnly(boolean readOnly) {
+        this.readOnly = readOnly;
+    }
+
+
+    @Extension @Symbol("argocdServer")
     public static final class DescriptorImpl extends Descriptor<ArgoCdServer> {
         private static final Duration TEST_TIMEOUT = Duration.ofSeconds(15);
 
@@ -216,10 +245,10 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
             return CredentialList.of(item, url, headersCredentialsId, List.of(StringCredentials.class));
         }
 
-        /** Takes the form's fields as request parameters. It pairs a stored credential with any URL, so it is for administrators. */
+        /** Takes the form's fields as request parameters. It pairs a stored credential with any URL, so it is only for those who could save this server. */
         @POST
-        public FormValidation doTestConnection(StaplerRequest2 request) {
-            Jenkins.get().checkPermission(Jenkins.ADMINISTER);
+        public FormValidation doTestConnection(@AncestorInPath @Nullable AbstractFolder<?> folder, StaplerRequest2 request) { checkPermission(folder);
+            var credentials = new CredentialSource.OfGroup(folder == null ? Jenkins.get() : folder);
             var server = new ArgoCdServer("", request.getParameter("url"));
             request.bindParameters(server);
             return validate(() -> {
@@ -227,11 +256,16 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
                     var context = new Context(
                             new Options(Action.PLAN, TEST_TIMEOUT, null, null), Deadline.after(TEST_TIMEOUT), log);
                     Server found = new Client(
-                                    server.connect(new CredentialSource.OfGroup(Jenkins.get()), null), context)
+                                    server.connect(credentials, null), context)
                             .greet();
                     return FormValidation.ok("Connected to %s as %s.", found.product(), found.user());
                 }
             });
+        }
+
+        /** For the form's text area. */
+        public String lines(@Nullable List<String> values) {
+            return String.join("\n", Util.fixNull(values));
         }
 
         private static void checkPermission(@Nullable Item item) {

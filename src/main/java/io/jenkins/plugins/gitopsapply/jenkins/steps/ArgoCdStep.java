@@ -27,9 +27,14 @@ public abstract class ArgoCdStep extends GitOpsStep {
     private @Nullable String caCertificate;
     private boolean insecure;
 
+    /** Whether it would change anything in Argo CD, which a read-only server refuses. */
+    protected boolean writes() {
+        return options().action().writes();
+    }
+
     protected final Connection connection(Build build) {
         if (serverUrl == null && caCertificate == null && !insecure) {
-            return Servers.visibleTo(build.run().getParent()).pick(server).connect(build.credentials(), credentialsId);
+            return Servers.connect(build, server, credentialsId, writes());
         }
         // A job must not be able to send a named server's credential somewhere else, or weaken its TLS.
         if (server != null || serverUrl == null) {

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.jenkins.steps;
 
+import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,14 +10,15 @@ import hudson.EnvVars;
 import hudson.FilePath;
 import hudson.model.Computer;
 import hudson.model.Run;
+import hudson.model.Result;
+import org.jenkinsci.plugins.workflow.graph.FlowNode;
+import org.jenkinsci.plugins.workflow.actions.WarningAction;
 import hudson.model.TaskListener;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.jenkins.BoundOperation;
 import io.jenkins.plugins.gitopsapply.jenkins.Build;
-import io.jenkins.plugins.gitopsapply.jenkins.ReportArchive;
-import io.jenkins.plugins.gitopsapply.jenkins.ReportsAction;
 import io.jenkins.plugins.gitopsapply.jenkins.Worker;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Durations;
@@ -182,18 +185,12 @@ final class GitOpsExecution extends StepExecution {
     private void finish(Report report) throws IOException, InterruptedException {
         rest();
         run().log().close();
-        TaskListener listener = required(TaskListener.class);
-        Map<String, Object> result = ReportArchive.publish(report, reportId(), required(Run.class), listener);
-        Explanation error = report.error();
-        Throwable cause = stopped;
-        if (cause != null) {
-            getContext().onFailure(cause);
-        } else if (error != null && step.isFailOnError()) {
-            getContext().onFailure(new AbortException(error.text()));
-        } else {
-            Optional.ofNullable(error).ifPresent(ignored -> listener.error(ignored.text()));
-            getContext().onSuccess(result);
-        }
+        var conclusion = Conclusion.draw(step, report, reportId(), required(Run.class), required(TaskListener.class));
+        FlowNode node = required(FlowNode.class);
+        conclusion.warning().ifPresent(warning -> node.addOrReplaceAction(new WarningAction(Result.UNSTABLE).withMessage(warning)));
+        Optional.ofNullable(stopped)
+                .or(() -> conclusion.failure().map(AbortException::new))
+                .ifPresentOrElse(getContext()::onFailure, () -> getContext().onSuccess(conclusion.result()));
     }
 
     private synchronized void schedule(Duration delay, Stage stage) {
@@ -235,7 +232,7 @@ final class GitOpsExecution extends StepExecution {
 
     private BoundOperation operation(Build build) throws IOException, InterruptedException {
         if (operation == null) {
-            operation = new BoundOperation(step.operation(build), run());
+            operation = step.bind(build, run());
         }
         return operation;
     }

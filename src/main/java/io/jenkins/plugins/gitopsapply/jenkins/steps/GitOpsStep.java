@@ -1,5 +1,8 @@
 package io.jenkins.plugins.gitopsapply.jenkins.steps;
 
+import io.jenkins.plugins.gitopsapply.jenkins.BoundOperation;
+import io.jenkins.plugins.gitopsapply.run.Context;
+
 import hudson.AbortException;
 import hudson.Util;
 import io.jenkins.plugins.gitopsapply.Failure;
@@ -24,16 +27,23 @@ public abstract class GitOpsStep extends Step implements Serializable {
     private @Nullable String expectPlan;
     private @Nullable String label;
     private boolean failOnError = true;
+ private String onDrift = OnDrift.IGNORE.word();
 
     /** Binds credentials and builds the request. It runs on the controller, and again after a restart. */
     protected abstract Operation operation(Build build);
 
-    protected final Options options() {
+    public final BoundOperation bind(Build build, Context context) {
+        return new BoundOperation(operation(build), context);
+    }
+
+    /** Also refuses a value of any argument here that makes no sense. */
+    public final Options options() {
+        OnDrift.parse(onDrift);
         return new Options(Action.parse(action), Durations.require("timeout", timeout), expectPlan, label);
     }
 
     /** What to call this run among a build's others. */
-    final String title() {
+    public final String title() {
         return label == null ? getDescriptor().getFunctionName() + " " + action : label;
     }
 
@@ -82,7 +92,17 @@ public abstract class GitOpsStep extends Step implements Serializable {
         this.label = Util.fixEmptyAndTrim(label);
     }
 
-    public boolean isFailOnError() {
+    public String getOnDrift() {
+        return onDrift;
+    }
+
+    @DataBoundSetter
+    public void setOnDrift(String onDrift) {
+        this.onDrift = onDrift;
+    }
+
+
+ public boolean isFailOnError() {
         return failOnError;
     }
 

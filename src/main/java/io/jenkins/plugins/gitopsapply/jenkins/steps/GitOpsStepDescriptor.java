@@ -75,6 +75,14 @@ public abstract class GitOpsStepDescriptor extends StepDescriptor {
         return actions;
     }
 
+    @POST
+    @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
+    public ListBoxModel doFillOnDriftItems() {
+        var choices = new ListBoxModel();
+        OnDrift.words().forEach(choices::add);
+        return choices;
+    }
+
     private DescribableModel<? extends Step> model() {
         return DescribableModel.of(clazz);
     }

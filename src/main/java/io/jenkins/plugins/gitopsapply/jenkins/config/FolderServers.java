@@ -1,0 +1,35 @@
+package io.jenkins.plugins.gitopsapply.jenkins.config;
+
+import com.cloudbees.hudson.plugins.folder.AbstractFolder;
+import com.cloudbees.hudson.plugins.folder.AbstractFolderProperty;
+import com.cloudbees.hudson.plugins.folder.AbstractFolderPropertyDescriptor;
+import java.util.ArrayList;
+import org.kohsuke.stapler.DataBoundConstructor;
+import hudson.Extension;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.jenkinsci.Symbol;
+import hudson.Util;
+
+/** The Argo CD servers that a folder defines for the jobs inside it. */
+public final class FolderServers extends AbstractFolderProperty<AbstractFolder<?>> {
+    private final List<ArgoCdServer> argocdServers;
+
+    @DataBoundConstructor
+    public FolderServers(@Nullable List<ArgoCdServer> argocdServers) {
+        this.argocdServers = new ArrayList<>(Util.fixNull(argocdServers));
+    }
+
+    public List<ArgoCdServer> getArgocdServers() {
+        return List.copyOf(argocdServers);
+    }
+
+    @Extension
+    @Symbol("gitOpsApply")
+    public static final class DescriptorImpl extends AbstractFolderPropertyDescriptor {
+        @Override
+        public String getDisplayName() {
+            return "GitOps Apply";
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package io.jenkins.plugins.gitopsapply.jenkins.freestyle;
+
+import io.jenkins.plugins.gitopsapply.jenkins.steps.ApplicationStep;
+import org.kohsuke.stapler.DataBoundConstructor;
+import hudson.Extension;
+import org.jenkinsci.Symbol;
+
+/** {@code argocdApplication} in a freestyle job. */
+public final class ApplicationBuilder extends StepBuilder {
+    @DataBoundConstructor
+    public ApplicationBuilder(ApplicationStep step) {
+        super(step);
+    }
+
+    @Extension
+    @Symbol("argocdApplicationBuilder")
+    public static final class DescriptorImpl extends StepBuilderDescriptor {
+        public DescriptorImpl() {
+            super(ApplicationStep.class);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package io.jenkins.plugins.gitopsapply.jenkins.pages;
+
+import io.jenkins.plugins.gitopsapply.report.Action;
+import java.util.ArrayList;
+import java.util.Collection;
+import hudson.Extension;
+import hudson.model.InvisibleAction;
+import hudson.model.Job;
+import java.util.List;
+import hudson.model.Run;
+import jenkins.model.TransientActionFactory;
+
+/** Lists a job's latest applies and destroys on its page. */
+public final class RecentDeploys extends InvisibleAction {
+    private static final int BUILDS_SEARCHED = 20;
+    private static final int MOST_SHOWN = 10;
+
+    private final Job<?, ?> job;
+
+    private RecentDeploys(Job<?, ?> job) {
+        this.job = job;
+    }
+
+    /** The latest first. */
+    public List<ReportEntry> getRuns() {
+        var runs = new ArrayList<ReportEntry>();
+        Run<?, ?> build = job.getLastBuild();
+        for (int searched = 0; build != null && searched < BUILDS_SEARCHED && runs.size() < MOST_SHOWN; searched++) {
+            int position = runs.size();
+            build.getActions(ReportsAction.class).stream()
+                    .flatMap(action -> action.getRuns().stream())
+                    .filter(run -> !run.getAction().isEmpty() && Action.parse(run.getAction()).writes())
+                    .forEach(run -> runs.add(position, run));
+            build = build.getPreviousBuild();
+        }
+        return runs.subList(0, Math.min(MOST_SHOWN, runs.size()));
+    }
+
+    @Extension
+    @SuppressWarnings("rawtypes") // Job.class can only be raw.
+    public static final class Factory extends TransientActionFactory<Job> {
+        @Override
+        public Class<Job> type() {
+            return Job.class;
+        }
+
+        @Override
+        public Class<RecentDeploys> actionType() {
+            return RecentDeploys.class;
+        }
+
+        @Override
+        public Collection<RecentDeploys> createFor(Job job) {
+            return List.of(new RecentDeploys(job));
+        }
+    }
+}

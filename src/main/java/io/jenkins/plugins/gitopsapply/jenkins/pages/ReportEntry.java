@@ -1,0 +1,126 @@
+package io.jenkins.plugins.gitopsapply.jenkins.pages;
+
+import hudson.model.Api;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import hudson.Functions;
+import java.io.IOException;
+import jenkins.model.Jenkins;
+import java.util.List;
+import hudson.model.ModelObject;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.jenkins.plugins.gitopsapply.report.Outcome;
+import io.jenkins.plugins.gitopsapply.report.Report;
+import hudson.model.Run;
+import io.jenkins.plugins.gitopsapply.report.TextReport;
+import hudson.Util;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import org.kohsuke.stapler.export.Exported;
+import org.kohsuke.stapler.export.ExportedBean;
+
+/** One run of a step, and its page. Only this summary is stored with the build; the report is an artifact. */
+@ExportedBean
+public final class ReportEntry implements ModelObject {
+    private final String id;
+    private final String title;
+    private volatile String action = "";
+    private volatile String outcome = Outcome.RUNNING.word();
+    private volatile String summary = "";
+    private volatile String commit = "";
+    private volatile boolean changed;
+    private transient @Nullable Run<?, ?> build;
+
+    ReportEntry(String id, String title) {
+        this.id = id;
+        this.title = title;
+    }
+
+    void attach(Run<?, ?> owner) {
+        build = owner;
+    }
+
+    void record(Report report) {
+        List<String> commits = report.changes().stream().map(Change::revision).filter(Objects::nonNull).distinct().toList();
+        action = report.action().word();
+        summary = report.summary();
+        commit = commits.size() == 1 ? commits.get(0) : "";
+        changed = report.changed();
+        outcome = report.outcome().word();
+    }
+
+    @Exported
+    public String getId() {
+        return id;
+    }
+
+    @Override
+    @Exported(name = "title")
+    public String getDisplayName() {
+        return title;
+    }
+
+    @Exported
+    public String getAction() {
+        return action;
+    }
+
+    /** A run that is cut off with its build, as by a hard kill, never says how it ended. */
+    @Exported
+    public String getOutcome() {
+        return outcome.equals(Outcome.RUNNING.word()) && !getBuild().isBuilding() ? Outcome.ABORTED.word() : outcome;
+    }
+
+    @Exported
+    public String getSummary() {
+        return summary;
+    }
+
+    /** The commit that was planned or deployed; empty unless there is exactly one. */
+    @Exported
+    public String getCommit() {
+        return commit;
+    }
+
+    @Exported
+    public boolean isChanged() {
+        return changed;
+    }
+
+    @Exported
+    public String getUrl() {
+        return requireNonNullElse(Jenkins.get().getRootUrl(), "/") + getPath();
+    }
+
+    /** Of its page, below Jenkins' root. */
+    public String getPath() {
+        return getBuild().getUrl() + ReportsAction.URL_NAME + "/" + id + "/";
+    }
+
+    /** Of its files, among the build's artifacts. */
+    @Exported
+    public String getFolder() {
+        return ReportsAction.URL_NAME + "/" + id + "/";
+    }
+
+    public String getShortCommit() {
+        return TextReport.shortRevision(commit);
+    }
+
+    public Run<?, ?> getBuild() {
+        return requireNonNull(build);
+    }
+
+    public Api getApi() {
+        return new Api(this);
+    }
+
+    /** What the page shows; null while the step runs, or once the artifacts have been discarded. */
+    public @Nullable ReportView view(@Nullable String filter, @Nullable String page) throws IOException {
+        if (Functions.isArtifactsPermissionEnabled()) {
+            getBuild().checkPermission(Run.ARTIFACTS);
+        }
+        return ReportArchive.read(this).map(report -> new ReportView(report, Util.fixNull(filter).strip(), Util.fixNull(page))).orElse(null);
+    }
+}

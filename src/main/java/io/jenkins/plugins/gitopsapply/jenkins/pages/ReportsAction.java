@@ -1,0 +1,86 @@
+package io.jenkins.plugins.gitopsapply.jenkins.pages;
+
+import hudson.model.Api;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import hudson.model.Run;
+import jenkins.model.RunAction2;
+import static java.util.Objects.requireNonNull;
+
+import org.kohsuke.stapler.export.Exported;
+import org.kohsuke.stapler.export.ExportedBean;
+
+/** A build's list of its GitOps runs. */
+@ExportedBean
+public final class ReportsAction implements RunAction2 {
+    static final String URL_NAME = "gitops-apply";
+
+    private static final Object CREATION = new Object();
+
+    private final List<ReportEntry> runs = new CopyOnWriteArrayList<>();
+    private transient @Nullable Run<?, ?> build;
+
+    public static ReportsAction of(Run<?, ?> build) {
+        synchronized (CREATION) {
+            ReportsAction action = build.getAction(ReportsAction.class);
+            if (action == null) {
+                action = new ReportsAction();
+                build.addAction(action);
+            }
+            return action;
+        }
+    }
+
+    /** Sets a page and a folder aside for one run's report, and returns its id. Parallel steps each get their own. */
+    public synchronized String reserve(String title) {
+        String slug = title.replaceAll("[^A-Za-z0-9]+", "-").replaceAll("(?<=^.{40}).*|^-|-$", "");
+        var entry = new ReportEntry((runs.size() + 1) + (slug.isEmpty() ? "" : "-" + slug), title);
+        entry.attach(getBuild());
+        runs.add(entry);
+        return entry.getId();
+    }
+
+    @Exported(inline = true, visibility = 2)
+    public List<ReportEntry> getRuns() {
+        return List.copyOf(runs);
+    }
+
+    public @Nullable ReportEntry getDynamic(String id) {
+        return runs.stream().filter(entry -> entry.getId().equals(id)).findFirst().orElse(null);
+    }
+
+    public Run<?, ?> getBuild() {
+        return requireNonNull(build);
+    }
+
+    public Api getApi() {
+        return new Api(this);
+    }
+
+    @Override
+    public void onAttached(Run<?, ?> owner) {
+        build = owner;
+    }
+
+    @Override
+    public void onLoad(Run<?, ?> owner) {
+        build = owner;
+        runs.forEach(entry -> entry.attach(owner));
+    }
+
+    @Override
+    public String getIconFileName() {
+        return "symbol-git-compare-outline plugin-ionicons-api";
+    }
+
+    @Override
+    public String getDisplayName() {
+        return "GitOps Apply";
+    }
+
+    @Override
+    public String getUrlName() {
+        return URL_NAME;
+    }
+}
