@@ -37,7 +37,11 @@ class ArchitectureTest {
 
     @Test
     void noAgentCanCallTheController() {
-        noClasses().should().dependOnClassesThat().haveNameMatching(".*(SlaveToMaster|AgentToController).*").check(CLASSES);
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(".*(SlaveToMaster|AgentToController).*")
+                .check(CLASSES);
     }
 
     @Test

@@ -1,7 +1,5 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
-import jenkins.model.Jenkins;
-
 import com.cloudbees.plugins.credentials.CredentialsProvider;
 import com.cloudbees.plugins.credentials.common.StandardCredentials;
 import com.cloudbees.plugins.credentials.domains.DomainRequirement;
@@ -13,6 +11,7 @@ import hudson.security.ACL;
 import io.jenkins.plugins.gitopsapply.Failure;
 import java.util.List;
 import java.util.Optional;
+import jenkins.model.Jenkins;
 import org.jspecify.annotations.Nullable;
 
 /** Finds credentials by id, for a build or for a form. */
@@ -65,8 +64,11 @@ public sealed interface CredentialSource {
     record OfGuardedServer(Run<?, ?> run, @Nullable String jobsOwn) implements CredentialSource {
         @Override
         public Optional<StandardCredentials> find(String id, String url) {
-            Optional<StandardCredentials> administrators = id.equals(jobsOwn) ? Optional.empty() : new OfGroup(Jenkins.get()).find(id, url);
-            return administrators.map(found -> CredentialsProvider.track(run, found)).or(() -> new OfRun(run).find(id, url));
+            Optional<StandardCredentials> administrators =
+                    id.equals(jobsOwn) ? Optional.empty() : new OfGroup(Jenkins.get()).find(id, url);
+            return administrators
+                    .map(found -> CredentialsProvider.track(run, found))
+                    .or(() -> new OfRun(run).find(id, url));
         }
     }
 

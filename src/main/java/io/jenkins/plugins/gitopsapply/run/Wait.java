@@ -1,7 +1,5 @@
 package io.jenkins.plugins.gitopsapply.run;
 
-import java.util.function.Function;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -18,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a run from sighting to sighting until it has a verdict. Only {@link #follow} blocks, so it needs no thread of its own. */

@@ -1,7 +1,5 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
-import java.nio.file.NoSuchFileException;
-
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,11 +17,11 @@ import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
 import io.jenkins.plugins.gitopsapply.jenkins.config.GitOpsConfiguration;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import java.io.File;
-import org.jenkinsci.plugins.workflow.support.steps.input.InputAction;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +33,7 @@ import org.jenkinsci.plugins.plaincredentials.impl.StringCredentialsImpl;
 import org.jenkinsci.plugins.workflow.cps.CpsFlowDefinition;
 import org.jenkinsci.plugins.workflow.job.WorkflowJob;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
+import org.jenkinsci.plugins.workflow.support.steps.input.InputAction;
 import org.jvnet.hudson.test.JenkinsRule;
 import org.jvnet.hudson.test.fixtures.JenkinsSessionFixture;
 
@@ -127,7 +126,8 @@ public final class Controller implements AutoCloseable {
 
     /** A simulated browser that is patient with a busy machine. */
     public JenkinsRule.WebClient browser(boolean scripts) {
-        JenkinsRule.WebClient browser = rule.createWebClient().withJavaScriptEnabled(scripts).withThrowExceptionOnFailingStatusCode(false);
+        JenkinsRule.WebClient browser =
+                rule.createWebClient().withJavaScriptEnabled(scripts).withThrowExceptionOnFailingStatusCode(false);
         browser.getOptions().setCssEnabled(false);
         browser.getOptions().setTimeout(300_000);
         return browser;
@@ -135,7 +135,10 @@ public final class Controller implements AutoCloseable {
 
     public void submitUnchanged(String formPath) throws Exception {
         try (JenkinsRule.WebClient browser = browser(true)) {
-            assertThat(rule.submit(browser.goTo(formPath).getFormByName("config")).getWebResponse().getStatusCode()).isEqualTo(200);
+            assertThat(rule.submit(browser.goTo(formPath).getFormByName("config"))
+                            .getWebResponse()
+                            .getStatusCode())
+                    .isEqualTo(200);
         }
     }
 

@@ -1,32 +1,29 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
-import org.jenkinsci.plugins.structs.describable.DescribableParameter;
-import hudson.ExtensionList;
-import hudson.model.FreeStyleProject;
-import java.util.HashMap;
-import io.jenkins.plugins.gitopsapply.lab.Lab;
-import org.jenkinsci.plugins.workflow.steps.Step;
-import io.jenkins.plugins.gitopsapply.jenkins.freestyle.StepBuilder;
-import org.jenkinsci.plugins.workflow.steps.StepDescriptor;
-import hudson.model.TaskListener;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import hudson.ExtensionList;
+import hudson.model.FreeStyleProject;
+import hudson.model.TaskListener;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
+import io.jenkins.plugins.gitopsapply.jenkins.freestyle.StepBuilder;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ApplicationStep;
-import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStepDescriptor;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ProjectStep;
+import io.jenkins.plugins.gitopsapply.lab.Lab;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jenkinsci.plugins.structs.describable.DescribableModel;
+import org.jenkinsci.plugins.structs.describable.DescribableParameter;
 import org.jenkinsci.plugins.workflow.cps.SnippetizerTester;
-import org.jenkinsci.plugins.workflow.steps.StepConfigTester;
+import org.jenkinsci.plugins.workflow.steps.Step;
+import org.jenkinsci.plugins.workflow.steps.StepDescriptor;
 import org.junit.jupiter.api.Test;
 import org.yaml.snakeyaml.Yaml;
 
@@ -39,13 +36,17 @@ class FormsTest {
     private static Step withEveryArgument(Class<? extends Step> type) {
         var model = DescribableModel.of(type);
         var required = new HashMap<String, Object>();
-        model.getParameters().stream().filter(DescribableParameter::isRequired).forEach(parameter -> required.put(parameter.getName(), sample(parameter)));
+        model.getParameters().stream()
+                .filter(DescribableParameter::isRequired)
+                .forEach(parameter -> required.put(parameter.getName(), sample(parameter)));
         var arguments = new HashMap<String, Object>();
         for (DescribableParameter parameter : model.getParameters()) {
             String name = parameter.getName();
             var trial = new HashMap<>(required);
             trial.put(name, sample(parameter));
-            boolean differs = DescribableModel.uninstantiate2_(model.instantiate(trial, TaskListener.NULL)).getArguments().containsKey(name);
+            boolean differs = DescribableModel.uninstantiate2_(model.instantiate(trial, TaskListener.NULL))
+                    .getArguments()
+                    .containsKey(name);
             arguments.put(name, differs ? sample(parameter) : false);
         }
         return model.instantiate(arguments, TaskListener.NULL);
@@ -58,7 +59,10 @@ class FormsTest {
             case "int", "Integer" -> 7;
             case "List<String>" -> new ArrayList<>(List.of("/spec/info", "a[name=b]"));
             case "Map<String, String>" -> new LinkedHashMap<>(Map.of("TAG", "a=b"));
-            case "Map<String, Object>" -> new Yaml().load("source: {targetRevision: '1.10', helm: {valuesObject: {'on': true, list: [1, 'a: b']}}}");
+            case "Map<String, Object>" ->
+                new Yaml()
+                        .load(
+                                "source: {targetRevision: '1.10', helm: {valuesObject: {'on': true, list: [1, 'a: b']}}}");
             default -> CHOICES.getOrDefault(parameter.getName(), "<b>" + parameter.getName());
         };
     }
@@ -68,16 +72,24 @@ class FormsTest {
     void everyStepHasABuilderAndComesBackFromItsFormUnchanged(Controller jenkins) throws Exception {
         FreeStyleProject job = jenkins.rule().createFreeStyleProject(Lab.unique("forms"));
         var steps = new ArrayList<Step>();
-        for (StepBuilder.StepBuilderDescriptor builder : ExtensionList.lookup(StepBuilder.StepBuilderDescriptor.class)) {
+        for (StepBuilder.StepBuilderDescriptor builder :
+                ExtensionList.lookup(StepBuilder.StepBuilderDescriptor.class)) {
             Step step = withEveryArgument(builder.getStepDescriptor().clazz.asSubclass(Step.class));
             steps.add(step);
-            job.getBuildersList().add(DescribableModel.of(builder.clazz).instantiate(Map.of("step", step), TaskListener.NULL));
+            job.getBuildersList()
+                    .add(DescribableModel.of(builder.clazz).instantiate(Map.of("step", step), TaskListener.NULL));
         }
-        assertThat(steps.stream().<StepDescriptor>map(Step::getDescriptor)).containsExactlyInAnyOrderElementsOf(
-                ExtensionList.lookup(GitOpsStepDescriptor.class).stream().filter(descriptor -> !descriptor.takesImplicitBlockArgument()).toList());
+        assertThat(steps.stream().<StepDescriptor>map(Step::getDescriptor))
+                .containsExactlyInAnyOrderElementsOf(ExtensionList.lookup(GitOpsStepDescriptor.class).stream()
+                        .filter(descriptor -> !descriptor.takesImplicitBlockArgument())
+                        .toList());
 
         jenkins.submitUnchanged(job.getUrl() + "configure");
-        assertThat(job.getBuildersList().getAll(StepBuilder.class).stream().map(StepBuilder::getStep).toList()).usingRecursiveComparison().isEqualTo(steps);
+        assertThat(job.getBuildersList().getAll(StepBuilder.class).stream()
+                        .map(StepBuilder::getStep)
+                        .toList())
+                .usingRecursiveComparison()
+                .isEqualTo(steps);
     }
 
     @Test
@@ -87,9 +99,7 @@ class FormsTest {
         step.setFile("web.yaml");
         step.setVars(new LinkedHashMap<>(Map.of("TAG", "v1")));
         step.setSync(true);
-        tester.assertRoundTrip(
-                step,
-                "argocdApplication file: 'web.yaml', sync: true, vars: [TAG: 'v1']");
+        tester.assertRoundTrip(step, "argocdApplication file: 'web.yaml', sync: true, vars: [TAG: 'v1']");
         tester.assertGenerateSnippet(
                 "{'stapler-class': '%s', name: 'shop', spec: 'sourceRepos: [a]', label: '', timeout: '10m'}"
                         .formatted(ProjectStep.class.getName()),

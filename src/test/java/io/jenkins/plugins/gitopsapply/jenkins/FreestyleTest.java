@@ -1,25 +1,25 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import hudson.model.FreeStyleBuild;
+import hudson.model.FreeStyleProject;
+import hudson.model.Label;
+import hudson.model.ParametersDefinitionProperty;
+import hudson.model.Result;
+import hudson.model.StringParameterDefinition;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.Manifests;
+import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.jenkins.freestyle.ApplicationBuilder;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ApplicationStep;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
-import hudson.model.FreeStyleBuild;
-import hudson.model.FreeStyleProject;
-import java.io.IOException;
-import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
-import hudson.model.Label;
+import java.io.IOException;
 import java.util.LinkedHashMap;
-import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import java.util.Map;
-import hudson.model.ParametersDefinitionProperty;
-import hudson.model.StringParameterDefinition;
 import org.junit.jupiter.api.Test;
-import io.jenkins.plugins.gitopsapply.argocd.Workload;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.Objects.requireNonNull;
-
-import hudson.model.Result;
 
 @SharedJenkins
 class FreestyleTest {
@@ -39,7 +39,8 @@ class FreestyleTest {
         step.setWait(true);
         FreeStyleProject job = jenkins.rule().createFreeStyleProject(Lab.unique("freestyle"));
         job.setAssignedLabel(Label.get("remote"));
-        job.addProperty(new ParametersDefinitionProperty(new StringParameterDefinition("BRANCH", "main"), new StringParameterDefinition("EMPTY", "")));
+        job.addProperty(new ParametersDefinitionProperty(
+                new StringParameterDefinition("BRANCH", "main"), new StringParameterDefinition("EMPTY", "")));
         job.getBuildersList().add(new ApplicationBuilder(step));
         return job;
     }
@@ -48,13 +49,18 @@ class FreestyleTest {
     void deploysOnAnAgentWithTheBuildsVariables() throws Exception {
         FreeStyleBuild build = jenkins.rule().buildAndAssertSuccess(job("$BRANCH"));
         assertThat(workload.liveValue()).isEqualTo("1");
-        assertThat(Json.text(Cluster.application(workload.name()), "/spec/info/0/value")).isEqualTo("$JOB_NAME");
-        assertThat(Json.text(Controller.report(build), "/label")).isEqualTo("$" + build.getParent().getName());
+        assertThat(Json.text(Cluster.application(workload.name()), "/spec/info/0/value"))
+                .isEqualTo("$JOB_NAME");
+        assertThat(Json.text(Controller.report(build), "/label"))
+                .isEqualTo("$" + build.getParent().getName());
     }
 
     @Test
     void refusesAVariableThatIsUnsetOrBlank() throws Exception {
-        jenkins.rule().assertLogContains("vars uses $BRANHC, which this build does not set", jenkins.rule().buildAndAssertStatus(Result.FAILURE, job("$BRANHC")));
+        jenkins.rule()
+                .assertLogContains(
+                        "vars uses $BRANHC, which this build does not set",
+                        jenkins.rule().buildAndAssertStatus(Result.FAILURE, job("$BRANHC")));
         jenkins.rule().assertLogContains("ERROR: ", jenkins.rule().buildAndAssertStatus(Result.FAILURE, job("$EMPTY")));
         assertThat(Cluster.application(workload.name()).isMissingNode()).isTrue();
     }

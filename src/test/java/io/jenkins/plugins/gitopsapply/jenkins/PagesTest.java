@@ -1,35 +1,34 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
-import io.jenkins.plugins.gitopsapply.report.Action;
-import io.jenkins.plugins.gitopsapply.plan.Change;
-import io.jenkins.plugins.gitopsapply.lab.Cluster;
-import io.jenkins.plugins.gitopsapply.plan.Comparison;
-import java.util.stream.IntStream;
-import org.jvnet.hudson.test.JenkinsRule;
+import static io.jenkins.plugins.gitopsapply.jenkins.Controller.quote;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import hudson.model.Result;
+import hudson.model.TaskListener;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.lab.Lab;
-import java.util.List;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
-import io.jenkins.plugins.gitopsapply.report.Outcome;
-import io.jenkins.plugins.gitopsapply.plan.Plan;
-import io.jenkins.plugins.gitopsapply.report.Report;
+import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportArchive;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportEntry;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
+import io.jenkins.plugins.gitopsapply.lab.Cluster;
+import io.jenkins.plugins.gitopsapply.lab.Lab;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Comparison;
+import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
-import hudson.model.TaskListener;
-import org.junit.jupiter.api.Test;
+import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.report.Outcome;
+import io.jenkins.plugins.gitopsapply.report.Report;
 import java.net.URLEncoder;
-import org.jenkinsci.plugins.workflow.job.WorkflowRun;
-import io.jenkins.plugins.gitopsapply.argocd.Workload;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import static io.jenkins.plugins.gitopsapply.jenkins.Controller.quote;
-
-import hudson.model.Result;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.htmlunit.html.DomNode;
 import org.htmlunit.html.HtmlPage;
+import org.jenkinsci.plugins.workflow.job.WorkflowRun;
+import org.junit.jupiter.api.Test;
+import org.jvnet.hudson.test.JenkinsRule;
 
 @SharedJenkins
 class PagesTest {
@@ -46,13 +45,16 @@ class PagesTest {
             HtmlPage page = browser.goTo(path);
             assertThat(page.getWebResponse().getStatusCode()).isEqualTo(200);
             DomNode panel = page.getElementById("main-panel");
-            assertThat(panel.querySelectorAll("img[src=x], [onerror], [style*=gitops], a[href^=javascript]")).isEmpty();
+            assertThat(panel.querySelectorAll("img[src=x], [onerror], [style*=gitops], a[href^=javascript]"))
+                    .isEmpty();
             return panel;
         }
     }
 
     private static List<String> texts(DomNode page, String selector) {
-        return page.querySelectorAll(selector).stream().map(node -> node.getTextContent().strip()).toList();
+        return page.querySelectorAll(selector).stream()
+                .map(node -> node.getTextContent().strip())
+                .toList();
     }
 
     @Test
@@ -63,39 +65,68 @@ class PagesTest {
                 def web = [yaml: %s, sync: true, wait: true, label: '../%s']
                 argocdApplication(web + [action: 'plan'])
                 input 'Deploy?'
-                argocdApplication(web)""".formatted(quote(workload.manifest("", "main", "info: [{name: note, value: '" + HOSTILE + "'}]")), HOSTILE));
+                argocdApplication(web)""".formatted(
+                quote(workload.manifest("", "main", "info: [{name: note, value: '" + HOSTILE + "'}]")), HOSTILE));
         jenkins.rule().waitForMessage("Proceed or Abort", build);
         ReportEntry plan = ReportsAction.of(build).getRuns().get(0);
         assertThat(plan.getFolder()).isEqualTo("gitops-apply/1-img-src-x-onerror-alert-1/");
-        assertThat(texts(open(build.getUrl()), ".gitops-runs td")).containsExactly("../" + HOSTILE, "succeeded", "1 to create", "");
+        assertThat(texts(open(build.getUrl()), ".gitops-runs td"))
+                .containsExactly("../" + HOSTILE, "succeeded", "1 to create", "");
         assertThat(texts(open(plan.getPath()), ".gitops-diff__added")).contains("+    value: " + HOSTILE);
 
         Controller.approve(build);
         jenkins.rule().assertBuildStatus(Result.FAILURE, jenkins.rule().waitForCompletion(build));
         DomNode failure = open(ReportsAction.of(build).getRuns().get(1).getPath());
-        assertThat(texts(failure, ".gitops-error strong")).singleElement().asString().contains("Not_Valid", "is invalid");
+        assertThat(texts(failure, ".gitops-error strong"))
+                .singleElement()
+                .asString()
+                .contains("Not_Valid", "is invalid");
         assertThat(texts(failure, ".gitops-timeline td")).contains("Created Application \"" + workload.name() + "\"");
-        assertThat(failure.querySelectorAll("a[href='" + Lab.setting("INGRESS") + "/applications/argocd/" + workload.name() + "']")).hasSize(1);
+        assertThat(failure.querySelectorAll(
+                        "a[href='" + Lab.setting("INGRESS") + "/applications/argocd/" + workload.name() + "']"))
+                .hasSize(1);
 
-        assertThat(texts(open(build.getParent().getUrl()), ".gitops-runs td")).as("deploys, not plans").hasSize(5).endsWith("failed", "1 to create", workload.head().substring(0, 7));
+        assertThat(texts(open(build.getParent().getUrl()), ".gitops-runs td"))
+                .as("deploys, not plans")
+                .hasSize(5)
+                .endsWith("failed", "1 to create", workload.head().substring(0, 7));
         build.reload();
-        String api = jenkins.rule().getJSON(build.getUrl() + "api/json?tree=actions[runs[action,outcome,summary,commit]]").getContentAsString();
-        assertThat(Json.parse(api).findValue("runs").path(1)).isEqualTo(Cluster.tree("{action: apply, commit: '" + workload.head() + "', outcome: failed, summary: 1 to create}"));
+        String api = jenkins.rule()
+                .getJSON(build.getUrl() + "api/json?tree=actions[runs[action,outcome,summary,commit]]")
+                .getContentAsString();
+        assertThat(Json.parse(api).findValue("runs").path(1))
+                .isEqualTo(Cluster.tree(
+                        "{action: apply, commit: '" + workload.head() + "', outcome: failed, summary: 1 to create}"));
     }
 
     @Test
     void aLargeReportIsPagedAndFilteredAndItsLinksAreDistrusted() throws Exception {
         List<Change> changes = IntStream.range(0, 2000)
-                .mapToObj(i -> Change.of(new Subject("Application", "app-" + i, null), Change.Action.UPDATE, Comparison.ofText("old", "new")).withUrl("javascript:alert(1)"))
+                .mapToObj(i -> Change.of(
+                                new Subject("Application", "app-" + i, null),
+                                Change.Action.UPDATE,
+                                Comparison.ofText("old", "new"))
+                        .withUrl("javascript:alert(1)"))
                 .toList();
         WorkflowRun build = jenkins.succeeds("echo 'large'");
         String id = ReportsAction.of(build).reserve("large");
-        ReportArchive.publish(Report.started(Action.PLAN, null).withPlan(Plan.of("target", List.of(), changes)).ended(Outcome.SUCCEEDED, null), id, build, TaskListener.NULL);
+        ReportArchive.publish(
+                Report.started(Action.PLAN, null)
+                        .withPlan(Plan.of("target", List.of(), changes))
+                        .ended(Outcome.SUCCEEDED, null),
+                id,
+                build,
+                TaskListener.NULL);
         String page = build.getUrl() + "gitops-apply/" + id + "/";
 
-        assertThat(texts(open(page + "?page=40"), ".gitops-change strong")).hasSize(50).endsWith("app-1999");
-        assertThat(texts(open(page + "?filter=APP-1234&page=x"), ".gitops-change[open] strong")).containsExactly("app-1234");
-        assertThat(open(page + "?filter=%22%3E" + URLEncoder.encode(HOSTILE, UTF_8)).asNormalizedText()).contains("No change matches");
+        assertThat(texts(open(page + "?page=40"), ".gitops-change strong"))
+                .hasSize(50)
+                .endsWith("app-1999");
+        assertThat(texts(open(page + "?filter=APP-1234&page=x"), ".gitops-change[open] strong"))
+                .containsExactly("app-1234");
+        assertThat(open(page + "?filter=%22%3E" + URLEncoder.encode(HOSTILE, UTF_8))
+                        .asNormalizedText())
+                .contains("No change matches");
         build.deleteArtifacts();
         assertThat(open(page).asNormalizedText()).contains("2000 to update", "may have been discarded");
     }
@@ -103,7 +134,8 @@ class PagesTest {
     @Test
     void aDriftCheckMarksTheBuildOnlyWhenThereIsDrift() throws Exception {
         String step = "argocdProject name: '" + Lab.unique("drift") + "', description: 'x', ";
-        WorkflowRun unstable = jenkins.rule().buildAndAssertStatus(Result.UNSTABLE, jenkins.job(step + "action: 'plan', onDrift: 'unstable'"));
+        WorkflowRun unstable = jenkins.rule()
+                .buildAndAssertStatus(Result.UNSTABLE, jenkins.job(step + "action: 'plan', onDrift: 'unstable'"));
         jenkins.rule().assertLogContains("has drifted from what is declared: 1 to create.", unstable);
         assertThat(jenkins.fails(step + "action: 'plan', onDrift: 'fail'")).contains("ERROR: What is live has drifted");
         jenkins.succeeds(step + "onDrift: 'fail'\n" + step + "action: 'plan', onDrift: 'fail'");

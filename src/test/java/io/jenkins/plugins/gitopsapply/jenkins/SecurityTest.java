@@ -1,53 +1,53 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
-import hudson.security.ACL;
-import hudson.security.ACLContext;
-import org.junit.jupiter.api.AfterEach;
-import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
-import java.util.ArrayList;
-import hudson.security.AuthorizationStrategy;
-import io.jenkins.plugins.gitopsapply.lab.Cluster;
-import org.jenkinsci.plugins.workflow.cps.CpsFlowDefinition;
-import com.cloudbees.plugins.credentials.CredentialsProvider;
-import com.cloudbees.plugins.credentials.CredentialsScope;
-import hudson.model.Descriptor;
-import com.cloudbees.plugins.credentials.domains.Domain;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
-import hudson.ExtensionList;
-import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
-import com.cloudbees.hudson.plugins.folder.Folder;
-import io.jenkins.plugins.gitopsapply.jenkins.config.FolderServers;
-import io.jenkins.plugins.gitopsapply.jenkins.config.GitOpsConfiguration;
-import com.cloudbees.plugins.credentials.domains.HostnameSpecification;
-import java.io.IOException;
-import org.junit.jupiter.api.parallel.Isolated;
-import hudson.model.Item;
-import jenkins.model.Jenkins;
-import org.jvnet.hudson.test.JenkinsRule;
-import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.lab.Lab;
-import java.util.List;
-import java.util.Map;
-import org.jvnet.hudson.test.MockAuthorizationStrategy;
-import jenkins.model.ModifiableTopLevelItemGroup;
-import org.kohsuke.stapler.verb.POST;
-import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
-import hudson.util.Secret;
-import hudson.security.SecurityRealm;
-import org.jenkinsci.plugins.plaincredentials.impl.StringCredentialsImpl;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
-import org.jenkinsci.plugins.workflow.job.WorkflowJob;
-import org.jenkinsci.plugins.workflow.job.WorkflowRun;
-import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.cloudbees.hudson.plugins.folder.Folder;
+import com.cloudbees.plugins.credentials.CredentialsProvider;
+import com.cloudbees.plugins.credentials.CredentialsScope;
+import com.cloudbees.plugins.credentials.domains.Domain;
+import com.cloudbees.plugins.credentials.domains.HostnameSpecification;
+import hudson.ExtensionList;
+import hudson.model.Descriptor;
+import hudson.model.Item;
 import hudson.model.Result;
+import hudson.security.ACL;
+import hudson.security.ACLContext;
+import hudson.security.AuthorizationStrategy;
+import hudson.security.SecurityRealm;
+import hudson.util.Secret;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.Workload;
+import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
+import io.jenkins.plugins.gitopsapply.jenkins.config.FolderServers;
+import io.jenkins.plugins.gitopsapply.jenkins.config.GitOpsConfiguration;
+import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
+import io.jenkins.plugins.gitopsapply.lab.Cluster;
+import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
+import io.jenkins.plugins.gitopsapply.lab.Lab;
+import java.io.IOException;
 import java.lang.reflect.Method;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import jenkins.model.Jenkins;
+import jenkins.model.ModifiableTopLevelItemGroup;
 import org.htmlunit.HttpMethod;
 import org.htmlunit.WebRequest;
 import org.htmlunit.WebResponse;
+import org.jenkinsci.plugins.plaincredentials.impl.StringCredentialsImpl;
+import org.jenkinsci.plugins.workflow.cps.CpsFlowDefinition;
+import org.jenkinsci.plugins.workflow.job.WorkflowJob;
+import org.jenkinsci.plugins.workflow.job.WorkflowRun;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.api.parallel.Isolated;
+import org.jvnet.hudson.test.JenkinsRule;
+import org.jvnet.hudson.test.MockAuthorizationStrategy;
+import org.kohsuke.stapler.verb.POST;
 
 /** With security on. The kinds of flaw are those that Jenkins' advisories most often name. */
 @SharedJenkins
@@ -68,10 +68,17 @@ class SecurityTest {
 
     private void secure() {
         Jenkins.get().setSecurityRealm(jenkins.rule().createDummySecurityRealm());
-        Jenkins.get().setAuthorizationStrategy(new MockAuthorizationStrategy()
-                .grant(Jenkins.ADMINISTER).everywhere().to("admin")
-                .grant(Jenkins.READ, Item.READ).everywhere().to("reader", "owner")
-                .grant(Item.CONFIGURE).onFolders(folder).to("owner"));
+        Jenkins.get()
+                .setAuthorizationStrategy(new MockAuthorizationStrategy()
+                        .grant(Jenkins.ADMINISTER)
+                        .everywhere()
+                        .to("admin")
+                        .grant(Jenkins.READ, Item.READ)
+                        .everywhere()
+                        .to("reader", "owner")
+                        .grant(Item.CONFIGURE)
+                        .onFolders(folder)
+                        .to("owner"));
     }
 
     @AfterEach
@@ -83,14 +90,16 @@ class SecurityTest {
 
     private WebResponse request(String user, HttpMethod method, String path) throws Exception {
         try (JenkinsRule.WebClient browser = jenkins.browser(false).withBasicApiToken(user)) {
-            return browser.loadWebResponse(new WebRequest(URI.create(jenkins.rule().getURL() + path).toURL(), method));
+            return browser.loadWebResponse(
+                    new WebRequest(URI.create(jenkins.rule().getURL() + path).toURL(), method));
         }
     }
 
     @SuppressWarnings("try")
- private String build(ModifiableTopLevelItemGroup place, Result expected, String script) throws Exception {
+    private String build(ModifiableTopLevelItemGroup place, Result expected, String script) throws Exception {
         try (ACLContext ignored = ACL.as2(ACL.SYSTEM2)) {
-            var job = (WorkflowJob) place.createProject(ExtensionList.lookupSingleton(WorkflowJob.DescriptorImpl.class), Lab.unique("job"), true);
+            var job = (WorkflowJob) place.createProject(
+                    ExtensionList.lookupSingleton(WorkflowJob.DescriptorImpl.class), Lab.unique("job"), true);
             job.setDefinition(new CpsFlowDefinition(script, true));
             return JenkinsRule.getLog(jenkins.rule().buildAndAssertStatus(expected, job));
         }
@@ -103,41 +112,63 @@ class SecurityTest {
         var checked = new ArrayList<String>();
         for (Descriptor<?> descriptor : Jenkins.get().getExtensionList(Descriptor.class)) {
             for (Method method : descriptor.getClass().getMethods()) {
-                if (method.getDeclaringClass().getName().contains(".gitopsapply.") && method.getName().matches("do[A-Z].*")) {
-                    assertThat(method.getAnnotation(POST.class)).as("%s", method).isNotNull();
+                if (method.getDeclaringClass().getName().contains(".gitopsapply.")
+                        && method.getName().matches("do[A-Z].*")) {
+                    assertThat(method.getAnnotation(POST.class))
+                            .as("%s", method)
+                            .isNotNull();
                     if (method.getName().matches("doFill.*(CredentialsId|Server)Items")) {
-                        String path = folder.getUrl() + descriptor.getDescriptorUrl() + "/f" + method.getName().substring("doF".length());
-                        assertThat(request("reader", HttpMethod.POST, path).getContentAsString()).as(path).contains("\"values\"").doesNotContain(secret, "\"lab\"");
+                        String path = folder.getUrl() + descriptor.getDescriptorUrl() + "/f"
+                                + method.getName().substring("doF".length());
+                        assertThat(request("reader", HttpMethod.POST, path).getContentAsString())
+                                .as(path)
+                                .contains("\"values\"")
+                                .doesNotContain(secret, "\"lab\"");
                         checked.add(path);
                     }
                 }
             }
         }
         assertThat(checked).hasSizeGreaterThan(4);
-        assertThat(request("owner", HttpMethod.POST, folder.getUrl() + SERVER + "/fillCredentialsIdItems").getContentAsString()).contains(secret);
-        assertThat(request("owner", HttpMethod.POST, SERVER + "/fillCredentialsIdItems").getContentAsString()).doesNotContain(secret);
+        assertThat(request("owner", HttpMethod.POST, folder.getUrl() + SERVER + "/fillCredentialsIdItems")
+                        .getContentAsString())
+                .contains(secret);
+        assertThat(request("owner", HttpMethod.POST, SERVER + "/fillCredentialsIdItems")
+                        .getContentAsString())
+                .doesNotContain(secret);
     }
 
     @Test
     void testConnectionIsOnlyForThoseWhoCouldSaveTheServer() throws Exception {
-        Controller.add(new StringCredentialsImpl(CredentialsScope.SYSTEM, name, "", Secret.fromString(Lab.setting("CI_TOKEN"))));
+        Controller.add(new StringCredentialsImpl(
+                CredentialsScope.SYSTEM, name, "", Secret.fromString(Lab.setting("CI_TOKEN"))));
         secure();
         try (var relay = new FaultyRelay()) {
             String test = SERVER + "/testConnection?url=" + relay.url() + "&credentialsId=";
-            assertThat(request("reader", HttpMethod.POST, folder.getUrl() + test + "token").getStatusCode()).isEqualTo(403);
-            assertThat(request("owner", HttpMethod.POST, test + "token").getStatusCode()).isEqualTo(403);
-            assertThat(request("admin", HttpMethod.GET, test + "token").getStatusCode()).isEqualTo(404);
-            assertThat(request("owner", HttpMethod.POST, folder.getUrl() + test + name).getContentAsString()).contains("There is no credential");
+            assertThat(request("reader", HttpMethod.POST, folder.getUrl() + test + "token")
+                            .getStatusCode())
+                    .isEqualTo(403);
+            assertThat(request("owner", HttpMethod.POST, test + "token").getStatusCode())
+                    .isEqualTo(403);
+            assertThat(request("admin", HttpMethod.GET, test + "token").getStatusCode())
+                    .isEqualTo(404);
+            assertThat(request("owner", HttpMethod.POST, folder.getUrl() + test + name)
+                            .getContentAsString())
+                    .contains("There is no credential");
             assertThat(relay.requests()).isEmpty();
 
-            assertThat(request("owner", HttpMethod.POST, folder.getUrl() + test + "token").getContentAsString()).contains("Connected to");
-            assertThat(request("admin", HttpMethod.POST, test + name).getContentAsString()).contains("Connected to");
+            assertThat(request("owner", HttpMethod.POST, folder.getUrl() + test + "token")
+                            .getContentAsString())
+                    .contains("Connected to");
+            assertThat(request("admin", HttpMethod.POST, test + name).getContentAsString())
+                    .contains("Connected to");
         }
     }
 
     @Test
     void aLimitedServerLendsItsSystemCredentialOnlyWithinItsLimits() throws Exception {
-        Controller.add(new StringCredentialsImpl(CredentialsScope.SYSTEM, name, "", Secret.fromString(Lab.setting("CI_TOKEN"))));
+        Controller.add(new StringCredentialsImpl(
+                CredentialsScope.SYSTEM, name, "", Secret.fromString(Lab.setting("CI_TOKEN"))));
         ArgoCdServer limited = server("limited", name);
         limited.setFolders(List.of(name));
         ArgoCdServer readOnly = server("read-only", name);
@@ -147,45 +178,64 @@ class SecurityTest {
         secure();
         String step = "argocdProject name: '" + name + "', description: 'x', ";
 
-        assertThat(build(lookalike, Result.FAILURE, step + "server: 'limited'")).contains("This job has no Argo CD server named \"limited\"");
-        assertThat(build(lookalike, Result.FAILURE, step + "server: 'read-only'")).contains("is read-only");
-        assertThat(build(lookalike, Result.FAILURE, "argocdApplication name: 'x', server: 'read-only', action: 'destroy'")).contains("is read-only");
+        assertThat(build(lookalike, Result.FAILURE, step + "server: 'limited'"))
+                .contains("This job has no Argo CD server named \"limited\"");
+        assertThat(build(lookalike, Result.FAILURE, step + "server: 'read-only'"))
+                .contains("is read-only");
+        assertThat(build(
+                        lookalike,
+                        Result.FAILURE,
+                        "argocdApplication name: 'x', server: 'read-only', action: 'plan', previewByCopy: true"))
+                .contains("is read-only");
         assertThat(build(folder, Result.FAILURE, step + "server: 'open'")).contains("There is no credential");
-        assertThat(build(folder, Result.FAILURE, step + "server: 'limited', credentialsId: '" + name + "'")).contains("There is no credential");
-        assertThat(build(folder, Result.FAILURE, step + "server: 'limited', secretVars: [A: '" + name + "']")).contains("There is no credential");
+        assertThat(build(folder, Result.FAILURE, step + "server: 'limited', credentialsId: '" + name + "'"))
+                .contains("There is no credential");
+        assertThat(build(folder, Result.FAILURE, step + "server: 'limited', secretVars: [A: '" + name + "']"))
+                .contains("There is no credential");
         assertThat(Cluster.project(name).isMissingNode()).isTrue();
 
-        assertThat(build(lookalike, Result.SUCCESS, step + "server: 'read-only', action: 'plan'")).contains("1 to create");
+        assertThat(build(lookalike, Result.SUCCESS, step + "server: 'read-only', action: 'plan'"))
+                .contains("1 to create");
         assertThat(build(folder, Result.SUCCESS, step + "server: 'limited'")).contains("Created AppProject");
     }
 
     @Test
     void aFoldersServerServesThatFolderWithTheJobsOwnCredentials() throws Exception {
-        Controller.add(new StringCredentialsImpl(CredentialsScope.SYSTEM, name, "", Secret.fromString(Lab.setting("CI_TOKEN"))));
+        Controller.add(new StringCredentialsImpl(
+                CredentialsScope.SYSTEM, name, "", Secret.fromString(Lab.setting("CI_TOKEN"))));
         ArgoCdServer grasping = server("grasping", name);
         grasping.setReadOnly(true);
         List<ArgoCdServer> defined = List.of(server("lab", "password"), grasping);
         folder.addProperty(new FolderServers(defined));
         jenkins.submitUnchanged(folder.getUrl() + "configure");
         folder.doReload();
-        assertThat(folder.getProperties().get(FolderServers.class).getArgocdServers()).usingRecursiveComparison().isEqualTo(defined);
+        assertThat(folder.getProperties().get(FolderServers.class).getArgocdServers())
+                .usingRecursiveComparison()
+                .isEqualTo(defined);
         secure();
         String plan = "argocdProject name: 'x', description: 'y', action: 'plan', ";
 
         assertThat(build(folder, Result.SUCCESS, plan + "server: 'lab'")).contains("as admin.");
         assertThat(build(Jenkins.get(), Result.SUCCESS, plan + "server: 'lab'")).contains("as ci.");
         assertThat(build(folder, Result.FAILURE, plan + "server: 'grasping'")).contains("There is no credential");
-        assertThat(build(Jenkins.get(), Result.FAILURE, plan + "server: 'grasping'")).contains("has no Argo CD server named");
+        assertThat(build(Jenkins.get(), Result.FAILURE, plan + "server: 'grasping'"))
+                .contains("has no Argo CD server named");
     }
 
     @Test
     void aCredentialGoesOnlyToTheHostsOfItsDomain() throws Exception {
         var domain = new Domain(name, "", List.of(new HostnameSpecification("localhost", "")));
-        CredentialsProvider.lookupStores(Jenkins.get()).iterator().next().addDomain(
-                domain, new StringCredentialsImpl(CredentialsScope.GLOBAL, name, "", Secret.fromString(Lab.setting("CI_TOKEN"))));
+        CredentialsProvider.lookupStores(Jenkins.get())
+                .iterator()
+                .next()
+                .addDomain(
+                        domain,
+                        new StringCredentialsImpl(
+                                CredentialsScope.GLOBAL, name, "", Secret.fromString(Lab.setting("CI_TOKEN"))));
         String plan = "argocdProject name: 'x', description: 'y', action: 'plan', credentialsId: '" + name + "'";
         assertThat(build(folder, Result.SUCCESS, plan)).contains("as ci.");
-        assertThat(build(folder, Result.FAILURE, plan + ", serverUrl: '" + Lab.setting("ARGOCD") + "'")).contains("There is no credential");
+        assertThat(build(folder, Result.FAILURE, plan + ", serverUrl: '" + Lab.setting("ARGOCD") + "'"))
+                .contains("There is no credential");
     }
 
     @Test
@@ -193,20 +243,30 @@ class SecurityTest {
         String planted = "planted-" + name;
         Controller.addSecret(name, planted);
         var workload = new Workload();
-        workload.repository().commit(Map.of("app/Chart.yaml", "{apiVersion: v2, name: chart, version: 1.0.0}", "app/templates/a.yaml", "{{ fail .Values.note }}"));
+        workload.repository()
+                .commit(Map.of(
+                        "app/Chart.yaml",
+                        "{apiVersion: v2, name: chart, version: 1.0.0}",
+                        "app/templates/a.yaml",
+                        "{{ fail .Values.note }}"));
         String manifest = workload.manifest("", "main, helm: {parameters: [{name: note, value: '${NOTE}'}]}", "");
         WorkflowRun build = jenkins.start("""
                 def result = node('remote') { argocdApplication yaml: %s, secretVars: [NOTE: '%s'], validate: false, wait: true, failOnError: false }
                 echo "$result"
                 input 'Paused, with the result in the stored program'""".formatted(Controller.quote(manifest), name));
         jenkins.rule().waitForMessage("Proceed or Abort", build);
-        assertThat(Json.text(Controller.report(build), "/error/cause")).as("Helm's error quotes the value").contains("cannot be compared", "(masked)");
+        assertThat(Json.text(Controller.report(build), "/error/cause"))
+                .as("Helm's error quotes the value")
+                .contains("cannot be compared", "(masked)");
 
         for (String secret : List.of(planted, Lab.setting("CI_TOKEN"), Lab.setting("PASSWORD"))) {
             assertThat(Controller.filesWith(secret, Jenkins.get().getRootDir())).isEmpty();
         }
         try (JenkinsRule.WebClient browser = jenkins.browser(false)) {
-            assertThat(browser.goTo(ReportsAction.of(build).getRuns().get(0).getPath()).asXml()).contains("(masked)").doesNotContain(planted);
+            assertThat(browser.goTo(ReportsAction.of(build).getRuns().get(0).getPath())
+                            .asXml())
+                    .contains("(masked)")
+                    .doesNotContain(planted);
         }
         Controller.approve(build);
         jenkins.rule().waitForCompletion(build);

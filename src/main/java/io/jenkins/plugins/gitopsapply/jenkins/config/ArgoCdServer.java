@@ -1,9 +1,6 @@
 package io.jenkins.plugins.gitopsapply.jenkins.config;
 
 import com.cloudbees.hudson.plugins.folder.AbstractFolder;
-
-import java.util.stream.Collectors;
-
 import com.cloudbees.plugins.credentials.common.StandardCertificateCredentials;
 import com.cloudbees.plugins.credentials.common.StandardCredentials;
 import com.cloudbees.plugins.credentials.common.StandardUsernamePasswordCredentials;
@@ -33,6 +30,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import jenkins.model.Jenkins;
 import org.jenkinsci.Symbol;
 import org.jenkinsci.plugins.plaincredentials.StringCredentials;
@@ -58,8 +56,8 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
     private @Nullable String clientCertificateCredentialsId;
     private @Nullable String headers;
     private @Nullable String headersCredentialsId;
- private List<String> folders = new ArrayList<>();
- private boolean readOnly;
+    private List<String> folders = new ArrayList<>();
+    private boolean readOnly;
 
     @DataBoundConstructor
     public ArgoCdServer(@Nullable String name, @Nullable String url) {
@@ -175,11 +173,16 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
     /** The form sends them as one text. */
     @DataBoundSetter
     public void setFolders(List<String> names) {
-        folders = names.stream().flatMap(String::lines).map(line -> line.strip().replaceAll("^/|/$", "")).filter(line -> !line.isEmpty()).collect(Collectors.toCollection(ArrayList::new));
+        folders = names.stream()
+                .flatMap(String::lines)
+                .map(line -> line.strip().replaceAll("^/|/$", ""))
+                .filter(line -> !line.isEmpty())
+                .collect(Collectors.toCollection(ArrayList::new));
     }
 
     boolean admits(Item item) {
-        return folders.isEmpty() || folders.stream().anyMatch(folder -> (item.getFullName() + "/").startsWith(folder + "/"));
+        return folders.isEmpty()
+                || folders.stream().anyMatch(folder -> (item.getFullName() + "/").startsWith(folder + "/"));
     }
 
     public boolean isReadOnly() {
@@ -191,8 +194,8 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
         this.readOnly = readOnly;
     }
 
-
-    @Extension @Symbol("argocdServer")
+    @Extension
+    @Symbol("argocdServer")
     public static final class DescriptorImpl extends Descriptor<ArgoCdServer> {
         private static final Duration TEST_TIMEOUT = Duration.ofSeconds(15);
 
@@ -247,7 +250,9 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
 
         /** Takes the form's fields as request parameters. It pairs a stored credential with any URL, so it is only for those who could save this server. */
         @POST
-        public FormValidation doTestConnection(@AncestorInPath @Nullable AbstractFolder<?> folder, StaplerRequest2 request) { checkPermission(folder);
+        public FormValidation doTestConnection(
+                @AncestorInPath @Nullable AbstractFolder<?> folder, StaplerRequest2 request) {
+            checkPermission(folder);
             var credentials = new CredentialSource.OfGroup(folder == null ? Jenkins.get() : folder);
             var server = new ArgoCdServer("", request.getParameter("url"));
             request.bindParameters(server);
@@ -255,9 +260,7 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
                 try (var log = new Log(line -> {})) {
                     var context = new Context(
                             new Options(Action.PLAN, TEST_TIMEOUT, null, null), Deadline.after(TEST_TIMEOUT), log);
-                    Server found = new Client(
-                                    server.connect(credentials, null), context)
-                            .greet();
+                    Server found = new Client(server.connect(credentials, null), context).greet();
                     return FormValidation.ok("Connected to %s as %s.", found.product(), found.user());
                 }
             });

@@ -3,13 +3,13 @@ package io.jenkins.plugins.gitopsapply.jenkins.config;
 import com.cloudbees.hudson.plugins.folder.AbstractFolder;
 import com.cloudbees.hudson.plugins.folder.AbstractFolderProperty;
 import com.cloudbees.hudson.plugins.folder.AbstractFolderPropertyDescriptor;
-import java.util.ArrayList;
-import org.kohsuke.stapler.DataBoundConstructor;
 import hudson.Extension;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.jenkinsci.Symbol;
 import hudson.Util;
+import java.util.ArrayList;
+import java.util.List;
+import org.jenkinsci.Symbol;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.stapler.DataBoundConstructor;
 
 /** The Argo CD servers that a folder defines for the jobs inside it. */
 public final class FolderServers extends AbstractFolderProperty<AbstractFolder<?>> {

@@ -1,9 +1,9 @@
 package io.jenkins.plugins.gitopsapply.jenkins.freestyle;
 
-import io.jenkins.plugins.gitopsapply.jenkins.steps.ApplicationStep;
-import org.kohsuke.stapler.DataBoundConstructor;
 import hudson.Extension;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.ApplicationStep;
 import org.jenkinsci.Symbol;
+import org.kohsuke.stapler.DataBoundConstructor;
 
 /** {@code argocdApplication} in a freestyle job. */
 public final class ApplicationBuilder extends StepBuilder {
@@ -16,7 +16,7 @@ public final class ApplicationBuilder extends StepBuilder {
     @Symbol("argocdApplicationBuilder")
     public static final class DescriptorImpl extends StepBuilderDescriptor {
         public DescriptorImpl() {
-            super(ApplicationStep.class);
+            super(new ApplicationStep.DescriptorImpl());
         }
     }
 }

@@ -1,7 +1,6 @@
 package io.jenkins.plugins.gitopsapply.jenkins.freestyle;
 
 import hudson.AbortException;
-import org.jenkinsci.plugins.structs.describable.DescribableModel;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStepDescriptor;
@@ -9,11 +8,12 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
-import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.Set;
+import org.jenkinsci.plugins.structs.describable.DescribableModel;
 
 /**
  * Expands {@code $NAME} and {@code ${NAME}} in a step's fields, and then checks it as a Pipeline's arguments are checked.
@@ -26,7 +26,8 @@ record Expansion(Map<String, String> environment, Set<String> sensitive) {
     private static final Set<String> MANIFESTS = Set.of("yaml", "spec", "kustomizationOverride");
 
     GitOpsStep of(GitOpsStep step) throws AbortException {
-        var arguments = new HashMap<String, Object>(DescribableModel.uninstantiate2_(step).getArguments());
+        var arguments = new HashMap<String, Object>(
+                DescribableModel.uninstantiate2_(step).getArguments());
         try {
             arguments.replaceAll((name, value) -> MANIFESTS.contains(name) ? value : expand(name, value));
             var expanded = (GitOpsStep) ((GitOpsStepDescriptor) step.getDescriptor()).newInstance(arguments);
@@ -46,7 +47,9 @@ record Expansion(Map<String, String> environment, Set<String> sensitive) {
         if (value instanceof List<?> list) {
             return list.stream().map(each -> expand(field, each)).toList();
         }
-        return value instanceof String text ? REFERENCE.matcher(text).replaceAll(reference -> Matcher.quoteReplacement(valueOf(field, reference))) : value;
+        return value instanceof String text
+                ? REFERENCE.matcher(text).replaceAll(reference -> Matcher.quoteReplacement(valueOf(field, reference)))
+                : value;
     }
 
     private String valueOf(String field, MatchResult reference) {
@@ -55,9 +58,13 @@ record Expansion(Map<String, String> environment, Set<String> sensitive) {
         }
         String name = reference.group(reference.group(1) == null ? 2 : 1);
         if (sensitive.contains(name)) {
-            throw new Failure(field + " uses $" + name + ", which holds a secret.", "Store it as a credential, and give that among the secret variables.");
+            throw new Failure(
+                    field + " uses $" + name + ", which holds a secret.",
+                    "Store it as a credential, and give that among the secret variables.");
         }
-        return Optional.ofNullable(environment.get(name)).orElseThrow(() ->
-                new Failure(field + " uses $" + name + ", which this build does not set.", "Check its name, or write $$ for a dollar sign."));
+        return Optional.ofNullable(environment.get(name))
+                .orElseThrow(() -> new Failure(
+                        field + " uses $" + name + ", which this build does not set.",
+                        "Check its name, or write $$ for a dollar sign."));
     }
 }

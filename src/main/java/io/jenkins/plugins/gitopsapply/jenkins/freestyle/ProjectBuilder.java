@@ -1,9 +1,9 @@
 package io.jenkins.plugins.gitopsapply.jenkins.freestyle;
 
-import org.kohsuke.stapler.DataBoundConstructor;
 import hudson.Extension;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ProjectStep;
 import org.jenkinsci.Symbol;
+import org.kohsuke.stapler.DataBoundConstructor;
 
 /** {@code argocdProject} in a freestyle job. */
 public final class ProjectBuilder extends StepBuilder {
@@ -16,7 +16,7 @@ public final class ProjectBuilder extends StepBuilder {
     @Symbol("argocdProjectBuilder")
     public static final class DescriptorImpl extends StepBuilderDescriptor {
         public DescriptorImpl() {
-            super(ProjectStep.class);
+            super(new ProjectStep.DescriptorImpl());
         }
     }
 }

@@ -1,32 +1,32 @@
 package io.jenkins.plugins.gitopsapply.jenkins.freestyle;
 
 import hudson.AbortException;
-import hudson.model.AbstractBuild;
-import hudson.model.AbstractProject;
-import io.jenkins.plugins.gitopsapply.jenkins.Build;
-import hudson.model.BuildListener;
-import io.jenkins.plugins.gitopsapply.jenkins.steps.Conclusion;
-import io.jenkins.plugins.gitopsapply.run.Context;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
-import hudson.model.Descriptor;
-import io.jenkins.plugins.gitopsapply.run.Engine;
 import hudson.EnvVars;
 import hudson.FilePath;
-import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStep;
-import java.io.IOException;
-import jenkins.model.Jenkins;
 import hudson.Launcher;
-import io.jenkins.plugins.gitopsapply.run.Log;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.jenkins.plugins.gitopsapply.run.Options;
-import io.jenkins.plugins.gitopsapply.report.Outcome;
-import io.jenkins.plugins.gitopsapply.report.Report;
-import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
-import io.jenkins.plugins.gitopsapply.jenkins.Worker;
-
+import hudson.model.AbstractBuild;
+import hudson.model.AbstractProject;
+import hudson.model.BuildListener;
+import hudson.model.Descriptor;
 import hudson.tasks.BuildStepDescriptor;
 import hudson.tasks.Builder;
+import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.jenkins.Worker;
+import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.Conclusion;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStep;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStepDescriptor;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.report.Outcome;
+import io.jenkins.plugins.gitopsapply.report.Report;
+import io.jenkins.plugins.gitopsapply.run.Context;
+import io.jenkins.plugins.gitopsapply.run.Engine;
+import io.jenkins.plugins.gitopsapply.run.Log;
+import io.jenkins.plugins.gitopsapply.run.Options;
+import java.io.IOException;
+import java.util.Optional;
+import jenkins.model.Jenkins;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a Pipeline step's operation to its end in a freestyle build. */
 public abstract class StepBuilder extends Builder {
@@ -41,7 +41,8 @@ public abstract class StepBuilder extends Builder {
     }
 
     @Override
-    public boolean perform(AbstractBuild<?, ?> run, Launcher launcher, BuildListener listener) throws IOException, InterruptedException {
+    public boolean perform(AbstractBuild<?, ?> run, Launcher launcher, BuildListener listener)
+            throws IOException, InterruptedException {
         FilePath workspace = run.getWorkspace();
         if (workspace == null) {
             throw new AbortException("The build's agent is offline.\nBring it back and run again.");
@@ -52,7 +53,8 @@ public abstract class StepBuilder extends Builder {
         String reportId = ReportsAction.of(run).reserve(expanded.title());
         Report report = run(expanded, new Build(run, listener, workspace, environment));
         boolean aborted = Thread.interrupted();
-        Optional<String> failure = Conclusion.draw(expanded, report, reportId, run, listener).failure();
+        Optional<String> failure =
+                Conclusion.draw(expanded, report, reportId, run, listener).failure();
         if (aborted || report.outcome() == Outcome.ABORTED) {
             throw new InterruptedException();
         }
@@ -66,7 +68,8 @@ public abstract class StepBuilder extends Builder {
         Options options = step.options();
         try (var log = new Log(text -> Worker.print(build.listener(), text))) {
             try {
-                return step.bind(build, new Context(options, Deadline.after(options.timeout()), log)).runToEnd(build);
+                return step.bind(build, new Context(options, Deadline.after(options.timeout()), log))
+                        .runToEnd(build);
             } catch (RuntimeException e) {
                 return Engine.failed(options.startReport(), e, log).report();
             }
@@ -75,19 +78,20 @@ public abstract class StepBuilder extends Builder {
 
     /** Takes its name, form and help from the step's own descriptor. */
     public abstract static class StepBuilderDescriptor extends BuildStepDescriptor<Builder> {
-        private final Class<? extends GitOpsStep> stepType;
+        private final GitOpsStepDescriptor step;
 
-        StepBuilderDescriptor(Class<? extends GitOpsStep> stepType) {
-            this.stepType = stepType;
+        /** Takes an instance of its own: Jenkins asks for the name while it is still loading the registered one. */
+        StepBuilderDescriptor(GitOpsStepDescriptor step) {
+            this.step = step;
         }
 
         public Descriptor<?> getStepDescriptor() {
-            return Jenkins.get().getDescriptorOrDie(stepType);
+            return Jenkins.get().getDescriptorOrDie(step.clazz);
         }
 
         @Override
         public String getDisplayName() {
-            return getStepDescriptor().getDisplayName();
+            return step.getDisplayName();
         }
 
         @Override

@@ -1,13 +1,13 @@
 package io.jenkins.plugins.gitopsapply.jenkins.pages;
 
-import io.jenkins.plugins.gitopsapply.report.Action;
-import java.util.ArrayList;
-import java.util.Collection;
 import hudson.Extension;
 import hudson.model.InvisibleAction;
 import hudson.model.Job;
-import java.util.List;
 import hudson.model.Run;
+import io.jenkins.plugins.gitopsapply.report.Action;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 import jenkins.model.TransientActionFactory;
 
 /** Lists a job's latest applies and destroys on its page. */
@@ -29,7 +29,8 @@ public final class RecentDeploys extends InvisibleAction {
             int position = runs.size();
             build.getActions(ReportsAction.class).stream()
                     .flatMap(action -> action.getRuns().stream())
-                    .filter(run -> !run.getAction().isEmpty() && Action.parse(run.getAction()).writes())
+                    .filter(run -> !run.getAction().isEmpty()
+                            && Action.parse(run.getAction()).writes())
                     .forEach(run -> runs.add(position, run));
             build = build.getPreviousBuild();
         }

@@ -1,29 +1,29 @@
 package io.jenkins.plugins.gitopsapply.jenkins.pages;
 
-import jenkins.util.BuildListenerAdapter;
-import java.util.stream.Collectors;
-import hudson.FilePath;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import io.jenkins.plugins.gitopsapply.Json;
-import hudson.Launcher;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import io.jenkins.plugins.gitopsapply.report.MarkdownReport;
-import java.util.Optional;
-import java.nio.file.Path;
-import io.jenkins.plugins.gitopsapply.report.Report;
-import io.jenkins.plugins.gitopsapply.report.ReportFiles;
-import hudson.model.Run;
-import hudson.model.TaskListener;
-import java.io.UncheckedIOException;
-import hudson.Util;
-import jenkins.util.VirtualFile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import hudson.FilePath;
+import hudson.Launcher;
+import hudson.Util;
 import hudson.console.HyperlinkNote;
+import hudson.model.Run;
+import hudson.model.TaskListener;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.report.MarkdownReport;
+import io.jenkins.plugins.gitopsapply.report.Report;
+import io.jenkins.plugins.gitopsapply.report.ReportFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import jenkins.util.BuildListenerAdapter;
+import jenkins.util.VirtualFile;
 
 /** Keeps a run's report files among the build's artifacts, wherever those are stored. */
 public final class ReportArchive {
@@ -34,7 +34,8 @@ public final class ReportArchive {
      *
      * @param id from {@link ReportsAction#reserve}
      */
-    public static Map<String, Object> publish(Report report, String id, Run<?, ?> build, TaskListener listener) throws IOException, InterruptedException {
+    public static Map<String, Object> publish(Report report, String id, Run<?, ?> build, TaskListener listener)
+            throws IOException, InterruptedException {
         ReportEntry entry = requireNonNull(ReportsAction.of(build).getDynamic(id));
         archive(report, entry, listener);
         entry.record(report);
@@ -42,18 +43,28 @@ public final class ReportArchive {
         listener.getLogger().println("Report: " + HyperlinkNote.encodeTo("/" + entry.getPath(), entry.getFolder()));
 
         var result = new LinkedHashMap<String, Object>();
-        Json.tree(report).properties().forEach(field -> result.put(field.getKey(), Json.convert(field.getValue(), Object.class)));
+        Json.tree(report)
+                .properties()
+                .forEach(field -> result.put(field.getKey(), Json.convert(field.getValue(), Object.class)));
         result.put("url", entry.getUrl());
         result.put("markdown", MarkdownReport.of(report));
         return result;
     }
 
     /** The files are made on the controller, so that they exist even when the agent is lost or there is none. */
-    private static void archive(Report report, ReportEntry entry, TaskListener listener) throws IOException, InterruptedException {
+    private static void archive(Report report, ReportEntry entry, TaskListener listener)
+            throws IOException, InterruptedException {
         Path folder = Files.createTempDirectory("gitops-apply");
         try {
-            Map<String, String> files = ReportFiles.write(report, folder).stream().collect(Collectors.toMap(name -> entry.getFolder() + name, name -> name));
-            entry.getBuild().pickArtifactManager().archive(new FilePath(folder.toFile()), new Launcher.LocalLauncher(listener), BuildListenerAdapter.wrap(listener), files);
+            Map<String, String> files = ReportFiles.write(report, folder).stream()
+                    .collect(Collectors.toMap(name -> entry.getFolder() + name, name -> name));
+            entry.getBuild()
+                    .pickArtifactManager()
+                    .archive(
+                            new FilePath(folder.toFile()),
+                            new Launcher.LocalLauncher(listener),
+                            BuildListenerAdapter.wrap(listener),
+                            files);
         } finally {
             Util.deleteRecursive(folder.toFile());
         }

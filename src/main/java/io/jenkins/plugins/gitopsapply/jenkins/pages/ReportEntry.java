@@ -1,22 +1,22 @@
 package io.jenkins.plugins.gitopsapply.jenkins.pages;
 
-import hudson.model.Api;
-import io.jenkins.plugins.gitopsapply.plan.Change;
-import hudson.Functions;
-import java.io.IOException;
-import jenkins.model.Jenkins;
-import java.util.List;
-import hudson.model.ModelObject;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.jenkins.plugins.gitopsapply.report.Outcome;
-import io.jenkins.plugins.gitopsapply.report.Report;
-import hudson.model.Run;
-import io.jenkins.plugins.gitopsapply.report.TextReport;
-import hudson.Util;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import hudson.Functions;
+import hudson.Util;
+import hudson.model.Api;
+import hudson.model.ModelObject;
+import hudson.model.Run;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.report.Outcome;
+import io.jenkins.plugins.gitopsapply.report.Report;
+import io.jenkins.plugins.gitopsapply.report.TextReport;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import jenkins.model.Jenkins;
+import org.jspecify.annotations.Nullable;
 import org.kohsuke.stapler.export.Exported;
 import org.kohsuke.stapler.export.ExportedBean;
 
@@ -42,7 +42,11 @@ public final class ReportEntry implements ModelObject {
     }
 
     void record(Report report) {
-        List<String> commits = report.changes().stream().map(Change::revision).filter(Objects::nonNull).distinct().toList();
+        List<String> commits = report.changes().stream()
+                .map(Change::revision)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
         action = report.action().word();
         summary = report.summary();
         commit = commits.size() == 1 ? commits.get(0) : "";
@@ -121,6 +125,8 @@ public final class ReportEntry implements ModelObject {
         if (Functions.isArtifactsPermissionEnabled()) {
             getBuild().checkPermission(Run.ARTIFACTS);
         }
-        return ReportArchive.read(this).map(report -> new ReportView(report, Util.fixNull(filter).strip(), Util.fixNull(page))).orElse(null);
+        return ReportArchive.read(this)
+                .map(report -> new ReportView(report, Util.fixNull(filter).strip(), Util.fixNull(page)))
+                .orElse(null);
     }
 }

@@ -1,20 +1,21 @@
 package io.jenkins.plugins.gitopsapply.jenkins.pages;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import hudson.Util;
 import io.jenkins.plugins.gitopsapply.plan.Change;
-import java.util.Comparator;
-import java.time.Duration;
 import io.jenkins.plugins.gitopsapply.report.Event;
-import java.time.Instant;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.report.TextReport;
 import java.net.URLEncoder;
-import hudson.Util;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A report, filtered and cut into pages, so that its page needs no script and stays quick however large it is. */
 public final class ReportView {
@@ -32,17 +33,23 @@ public final class ReportView {
         this.report = report;
         this.filter = filter;
         String wanted = filter.toLowerCase(Locale.ROOT);
-        this.matching = report.noteworthy().stream().filter(change -> mentions(change, wanted)).toList();
+        this.matching = report.noteworthy().stream()
+                .filter(change -> mentions(change, wanted))
+                .toList();
         this.page = page.matches("[1-9]\\d{0,5}") ? Math.min(Integer.parseInt(page), getPages()) : 1;
     }
 
     private static boolean mentions(Change change, String wanted) {
-        String text = change.action().word() + " " + change.kind() + " " + change.subject().qualifiedName() + " " + status(change) + "\n" + change.diff();
-        return text.toLowerCase(Locale.ROOT).contains(wanted) || change.resources().stream().anyMatch(resource -> mentions(resource, wanted));
+        String text = change.action().word() + " " + change.kind() + " "
+                + change.subject().qualifiedName() + " " + status(change) + "\n" + change.diff();
+        return text.toLowerCase(Locale.ROOT).contains(wanted)
+                || change.resources().stream().anyMatch(resource -> mentions(resource, wanted));
     }
 
     private static String status(Change change) {
-        return Optional.ofNullable(change.status()).map(status -> status.word().replace('-', ' ')).orElse("");
+        return Optional.ofNullable(change.status())
+                .map(status -> status.word().replace('-', ' '))
+                .orElse("");
     }
 
     public Report getReport() {
@@ -75,7 +82,11 @@ public final class ReportView {
     }
 
     public List<Card> getCards() {
-        return matching.stream().skip((page - 1L) * PAGE_SIZE).limit(PAGE_SIZE).map(change -> new Card(change, matching.size() <= MOST_UNFOLDED)).toList();
+        return matching.stream()
+                .skip((page - 1L) * PAGE_SIZE)
+                .limit(PAGE_SIZE)
+                .map(change -> new Card(change, matching.size() <= MOST_UNFOLDED))
+                .toList();
     }
 
     /** The objects that did not become ready, failed ones first. */
@@ -110,7 +121,12 @@ public final class ReportView {
         }
 
         public List<Line> lines() {
-            return TextReport.printable(change.diff()).lines().skip(1).limit(MOST_LINES).map(Line::of).toList();
+            return TextReport.printable(change.diff())
+                    .lines()
+                    .skip(1)
+                    .limit(MOST_LINES)
+                    .map(Line::of)
+                    .toList();
         }
 
         public long omittedLines() {
@@ -118,14 +134,19 @@ public final class ReportView {
         }
 
         public List<Card> resources() {
-            return change.resources().stream().map(resource -> new Card(resource, unfolded && change.resources().size() <= MOST_UNFOLDED)).toList();
+            return change.resources().stream()
+                    .map(resource ->
+                            new Card(resource, unfolded && change.resources().size() <= MOST_UNFOLDED))
+                    .toList();
         }
     }
 
     /** @param kind added, removed, context, or gap for the unchanged lines that are folded away */
     public record Line(String kind, String text) {
         static Line of(String line) {
-            return line.startsWith("@@") ? new Line("gap", " ⋯") : new Line(line.startsWith("+") ? "added" : line.startsWith("-") ? "removed" : "context", line);
+            return line.startsWith("@@")
+                    ? new Line("gap", " ⋯")
+                    : new Line(line.startsWith("+") ? "added" : line.startsWith("-") ? "removed" : "context", line);
         }
     }
 }

@@ -1,13 +1,13 @@
 package io.jenkins.plugins.gitopsapply.jenkins.pages;
 
-import hudson.model.Api;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import hudson.model.Run;
-import jenkins.model.RunAction2;
 import static java.util.Objects.requireNonNull;
 
+import hudson.model.Api;
+import hudson.model.Run;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import jenkins.model.RunAction2;
+import org.jspecify.annotations.Nullable;
 import org.kohsuke.stapler.export.Exported;
 import org.kohsuke.stapler.export.ExportedBean;
 
@@ -47,7 +47,10 @@ public final class ReportsAction implements RunAction2 {
     }
 
     public @Nullable ReportEntry getDynamic(String id) {
-        return runs.stream().filter(entry -> entry.getId().equals(id)).findFirst().orElse(null);
+        return runs.stream()
+                .filter(entry -> entry.getId().equals(id))
+                .findFirst()
+                .orElse(null);
     }
 
     public Run<?, ?> getBuild() {

@@ -1,17 +1,16 @@
 package io.jenkins.plugins.gitopsapply.jenkins.steps;
 
+import hudson.model.Result;
+import hudson.model.Run;
+import hudson.model.TaskListener;
 import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportArchive;
+import io.jenkins.plugins.gitopsapply.report.Outcome;
+import io.jenkins.plugins.gitopsapply.report.Report;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import io.jenkins.plugins.gitopsapply.report.Outcome;
-import io.jenkins.plugins.gitopsapply.report.Report;
-import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportArchive;
-import hudson.model.Run;
-import hudson.model.TaskListener;
-
-import hudson.model.Result;
 
 /**
  * What a finished run means for its build, in a Pipeline and a freestyle job alike.
@@ -22,11 +21,15 @@ import hudson.model.Result;
  */
 public record Conclusion(Map<String, Object> result, Optional<String> failure, Optional<String> warning) {
     /** Archives the report, and marks the build if the step asks for that. */
-    public static Conclusion draw(GitOpsStep step, Report finished, String reportId, Run<?, ?> build, TaskListener listener) throws IOException, InterruptedException {
+    public static Conclusion draw(
+            GitOpsStep step, Report finished, String reportId, Run<?, ?> build, TaskListener listener)
+            throws IOException, InterruptedException {
         OnDrift onDrift = OnDrift.parse(step.getOnDrift());
         Optional<String> drift = onDrift.finding(finished);
         Report report = drift.filter(finding -> onDrift == OnDrift.FAIL)
-                .map(finding -> finished.ended(Outcome.FAILED, new Explanation(finding, List.of(), "Apply the declaration, or change it to match.")))
+                .map(finding -> finished.ended(
+                        Outcome.FAILED,
+                        new Explanation(finding, List.of(), "Apply the declaration, or change it to match.")))
                 .orElse(finished);
         Optional<String> warning = drift.filter(finding -> onDrift == OnDrift.UNSTABLE);
         warning.ifPresent(finding -> {
@@ -37,6 +40,9 @@ public record Conclusion(Map<String, Object> result, Optional<String> failure, O
         if (!step.isFailOnError()) {
             error.ifPresent(listener::error);
         }
-        return new Conclusion(ReportArchive.publish(report, reportId, build, listener), error.filter(text -> step.isFailOnError()), warning);
+        return new Conclusion(
+                ReportArchive.publish(report, reportId, build, listener),
+                error.filter(text -> step.isFailOnError()),
+                warning);
     }
 }

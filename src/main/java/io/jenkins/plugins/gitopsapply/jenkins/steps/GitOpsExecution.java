@@ -1,7 +1,5 @@
 package io.jenkins.plugins.gitopsapply.jenkins.steps;
 
-import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,10 +7,8 @@ import hudson.AbortException;
 import hudson.EnvVars;
 import hudson.FilePath;
 import hudson.model.Computer;
-import hudson.model.Run;
 import hudson.model.Result;
-import org.jenkinsci.plugins.workflow.graph.FlowNode;
-import org.jenkinsci.plugins.workflow.actions.WarningAction;
+import hudson.model.Run;
 import hudson.model.TaskListener;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
@@ -20,6 +16,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.jenkins.BoundOperation;
 import io.jenkins.plugins.gitopsapply.jenkins.Build;
 import io.jenkins.plugins.gitopsapply.jenkins.Worker;
+import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Durations;
 import io.jenkins.plugins.gitopsapply.report.Report;
@@ -34,10 +31,11 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import org.jenkinsci.plugins.workflow.actions.WarningAction;
+import org.jenkinsci.plugins.workflow.graph.FlowNode;
 import org.jenkinsci.plugins.workflow.steps.StepContext;
 import org.jenkinsci.plugins.workflow.steps.StepExecution;
 import org.jenkinsci.plugins.workflow.steps.SynchronousResumeNotSupportedException;
@@ -187,7 +185,9 @@ final class GitOpsExecution extends StepExecution {
         run().log().close();
         var conclusion = Conclusion.draw(step, report, reportId(), required(Run.class), required(TaskListener.class));
         FlowNode node = required(FlowNode.class);
-        conclusion.warning().ifPresent(warning -> node.addOrReplaceAction(new WarningAction(Result.UNSTABLE).withMessage(warning)));
+        conclusion
+                .warning()
+                .ifPresent(warning -> node.addOrReplaceAction(new WarningAction(Result.UNSTABLE).withMessage(warning)));
         Optional.ofNullable(stopped)
                 .or(() -> conclusion.failure().map(AbortException::new))
                 .ifPresentOrElse(getContext()::onFailure, () -> getContext().onSuccess(conclusion.result()));

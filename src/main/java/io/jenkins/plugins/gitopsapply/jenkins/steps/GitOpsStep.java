@@ -1,14 +1,13 @@
 package io.jenkins.plugins.gitopsapply.jenkins.steps;
 
-import io.jenkins.plugins.gitopsapply.jenkins.BoundOperation;
-import io.jenkins.plugins.gitopsapply.run.Context;
-
 import hudson.AbortException;
 import hudson.Util;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.jenkins.BoundOperation;
 import io.jenkins.plugins.gitopsapply.jenkins.Build;
 import io.jenkins.plugins.gitopsapply.net.Durations;
 import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.run.Context;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import io.jenkins.plugins.gitopsapply.run.Options;
 import java.io.Serializable;
@@ -27,7 +26,7 @@ public abstract class GitOpsStep extends Step implements Serializable {
     private @Nullable String expectPlan;
     private @Nullable String label;
     private boolean failOnError = true;
- private String onDrift = OnDrift.IGNORE.word();
+    private String onDrift = OnDrift.IGNORE.word();
 
     /** Binds credentials and builds the request. It runs on the controller, and again after a restart. */
     protected abstract Operation operation(Build build);
@@ -101,8 +100,7 @@ public abstract class GitOpsStep extends Step implements Serializable {
         this.onDrift = onDrift;
     }
 
-
- public boolean isFailOnError() {
+    public boolean isFailOnError() {
         return failOnError;
     }
 

@@ -1,22 +1,26 @@
 package io.jenkins.plugins.gitopsapply.jenkins.steps;
 
-import io.jenkins.plugins.gitopsapply.report.Action;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.manifest.Spelling;
+import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.report.Outcome;
+import io.jenkins.plugins.gitopsapply.report.Report;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import io.jenkins.plugins.gitopsapply.report.Outcome;
-import io.jenkins.plugins.gitopsapply.report.Report;
-import io.jenkins.plugins.gitopsapply.manifest.Spelling;
 import java.util.stream.Stream;
 
 /** What a plan that finds changes does to its build. */
 enum OnDrift {
-    IGNORE, UNSTABLE, FAIL;
+    IGNORE,
+    UNSTABLE,
+    FAIL;
 
     static OnDrift parse(String word) {
-        return Stream.of(values()).filter(each -> each.word().equals(word)).findFirst().orElseThrow(() ->
-                new Failure("onDrift cannot be \"" + word + "\".", Spelling.suggest(word, words())));
+        return Stream.of(values())
+                .filter(each -> each.word().equals(word))
+                .findFirst()
+                .orElseThrow(() -> new Failure("onDrift cannot be \"" + word + "\".", Spelling.suggest(word, words())));
     }
 
     static List<String> words() {
@@ -30,6 +34,8 @@ enum OnDrift {
     /** What to say of a report, if this is to act on it. */
     Optional<String> finding(Report report) {
         boolean drifted = report.action() == Action.PLAN && report.outcome() == Outcome.SUCCEEDED && report.changed();
-        return this != IGNORE && drifted ? Optional.of("What is live has drifted from what is declared: " + report.summary() + ".") : Optional.empty();
+        return this != IGNORE && drifted
+                ? Optional.of("What is live has drifted from what is declared: " + report.summary() + ".")
+                : Optional.empty();
     }
 }

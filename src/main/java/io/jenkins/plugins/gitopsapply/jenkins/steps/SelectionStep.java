@@ -103,6 +103,11 @@ public abstract class SelectionStep extends ArgoCdStep {
         this.preview = preview;
     }
 
+    @Override
+    protected boolean writes() {
+        return super.writes() || previewByCopy;
+    }
+
     public boolean isPreviewByCopy() {
         return previewByCopy;
     }
