@@ -1,5 +1,8 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
+import java.util.concurrent.CompletableFuture;
+import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
+
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -59,12 +62,15 @@ class InstalledPluginTest {
                 .extraEnv("LAB_CI_TOKEN", "")
                 .extraEnv("REPO_URL", repository.url());
 
-        try (var silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+        var stopped = new CompletableFuture<Boolean>();
+        try (var relay = new FaultyRelay()) {
+            relay.before("POST /api/v1/projects", stopped::join);
             jenkins.then(new BeforeRestart(
                     Path.of("examples").toAbsolutePath().toString(),
                     slow.manifest(),
                     never.manifest(),
-                    silent.getLocalPort()));
+                    relay.url()));
+ stopped.complete(true);
         }
         assertThat(Json.text(Cluster.get("configmaps", "shop", "web"), "/data/greeting"))
                 .isEqualTo("Welcome to the shop");
@@ -76,7 +82,7 @@ class InstalledPluginTest {
         jenkins.then(InstalledPluginTest::afterRestart);
     }
 
-    private record BeforeRestart(String examples, String slow, String never, int silentPort)
+    private record BeforeRestart(String examples, String slow, String never, String stalling)
             implements RealJenkinsExtension.Step {
         @Override
         public void run(JenkinsRule rule) throws Throwable {
@@ -95,13 +101,13 @@ class InstalledPluginTest {
                             "expiring",
                             "argocdApplication yaml: '''" + never + "''', sync: true, wait: true, timeout: '12s'"));
             rule.waitForMessage("but Progressing", last(rule, "expiring"));
-            rule.waitForMessage("[Pipeline] argocdProject", start(rule, "writing", """
-                    def target = [serverUrl: 'http://127.0.0.1:%d', credentialsId: 'argocd-token']
+            rule.waitForMessage("Plan: 1 to create", start(rule, "writing", """
+                    def target = [serverUrl: '%s', credentialsId: 'argocd-token']
                     retry(count: 2, conditions: [nonresumable()]) {
                       def first = target
                       target = [:]
-                      argocdProject([name: 'retried', description: 'x', action: 'plan'] + first)
-                    }""".formatted(silentPort)));
+                      argocdProject([name: '%s', description: 'x'] + first)
+                    }""".formatted(stalling, Lab.unique("retried"))));
         }
     }
 
