@@ -63,6 +63,23 @@ class RollbackTest {
     }
 
     @Test
+    void masksASecretVariableThatOnlyTheHistoryStillHolds() {
+        Argo whole = Argo.given(Chart.in(workload).manifest()).with(Settings.Switch.SYNC, Settings.Switch.ADOPT);
+        whole.apply().succeeded();
+        Chart.set(workload, "other", "${HUSH}")
+                .variables(Map.of(), Map.of("HUSH", "a-planted-secret"))
+                .with(Settings.Switch.SYNC)
+                .apply()
+                .succeeded();
+        whole.settle();
+
+        Result plan = it().with(Settings.Switch.PREVIEW_BY_COPY).planning().rollBack();
+
+        assertThat(plan.succeeded().changes().get(0).resources()).hasSize(1);
+        assertThat(plan.everything()).contains("name: other").doesNotContain("a-planted-secret");
+    }
+
+    @Test
     void restoresEachOfSeveralSources() {
         var second = new Workload();
         second.commit("settings.yaml", Manifests.configMap("second", "1"));

@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 public final class Selected {
     private final Selection selection;
     private final Set<Settings.Switch> switches = EnumSet.of(Settings.Switch.WAIT);
+    private Connection connection = Argo.connection(new Login.Token(Lab.setting("CI_TOKEN")));
     private Action action = Action.APPLY;
-    private Duration timeout = Duration.ofMinutes(2);
     private @Nullable String expectPlan;
     private Consumer<String> watcher = line -> {};
 
@@ -46,13 +46,13 @@ public final class Selected {
         return this;
     }
 
-    public Selected planning() {
-        action = Action.PLAN;
+    public Selected through(Connection value) {
+        connection = value;
         return this;
     }
 
-    public Selected within(int seconds) {
-        timeout = Duration.ofSeconds(seconds);
+    public Selected planning() {
+        action = Action.PLAN;
         return this;
     }
 
@@ -71,7 +71,7 @@ public final class Selected {
     }
 
     public Result sync(SyncRequest request) {
-        return run(new SyncApplications(connection(), selection, request, switches));
+        return run(new SyncApplications(connection, selection, request, switches));
     }
 
     public Result rollBack() {
@@ -79,14 +79,10 @@ public final class Selected {
     }
 
     public Result rollBack(@Nullable Long historyId, @Nullable String revision) {
-        return run(new RollBackApplications(connection(), selection, historyId, revision, switches));
-    }
-
-    private static Connection connection() {
-        return Argo.connection(new Login.Token(Lab.setting("CI_TOKEN")));
+        return run(new RollBackApplications(connection, selection, historyId, revision, switches));
     }
 
     private Result run(Operation operation) {
-        return Result.of(operation, new Options(action, timeout, expectPlan, null), watcher);
+        return Result.of(operation, new Options(action, Duration.ofMinutes(2), expectPlan, null), watcher);
     }
 }

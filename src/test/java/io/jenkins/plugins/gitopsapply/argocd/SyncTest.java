@@ -6,15 +6,19 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.Login;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
 import io.jenkins.plugins.gitopsapply.argocd.promotion.SyncRequest;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
+import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Result;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.Report;
+import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -108,12 +112,30 @@ class SyncTest {
         Argo.given(pruned.manifest(label, "main", "")).apply().succeeded();
 
         Result result = Selected.labelled("group=" + workload.name())
+                .with(Settings.Switch.WAIT_FOR_CHILDREN)
                 .when("but Progressing", () -> Cluster.delete("applications", "argocd", pruned.name()))
                 .sync();
 
         assertThat(result.succeeded().summary()).isEqualTo("2 to sync");
-        assertThat(result.console()).contains(pruned.name() + "\" was deleted meanwhile, and is skipped");
+        assertThat(result.console())
+                .contains(pruned.name() + "\" was deleted meanwhile, and is skipped", "and its children (0) are ready");
         assertThat(workload.liveValue()).isEqualTo("1");
+    }
+
+    @Test
+    void asksAgainWhenARefreshIsLost() throws IOException {
+        declare("", "");
+        var answer = new Semaphore(0);
+        try (var relay = new FaultyRelay()) {
+            relay.before("GET /api/v1/applications/" + workload.name(), answer::acquireUninterruptibly);
+
+            Result plan = it().through(Argo.connection(relay.url(), new Login.Token(Lab.setting("CI_TOKEN"))))
+                    .planning()
+                    .sync();
+
+            answer.release();
+            assertThat(plan.succeeded().changes().get(0).revision()).isEqualTo(workload.head());
+        }
     }
 
     @Test

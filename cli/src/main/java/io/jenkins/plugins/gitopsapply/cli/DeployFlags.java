@@ -18,10 +18,20 @@ final class DeployFlags {
     @Option(names = "--terminate", description = "End this run's sync if it times out or is interrupted.")
     boolean terminate;
 
+    @Option(
+            names = "--wait-for-children",
+            description = "As --wait, and also for the applications that a set or a parent application makes.")
+    boolean awaitChildren;
+
     Set<Settings.Switch> switches() {
         return Settings.on(Map.of(
-                Settings.Switch.PREVIEW, preview,
-                Settings.Switch.PREVIEW_BY_COPY, previewByCopy,
-                Settings.Switch.TERMINATE, terminate));
+                Settings.Switch.PREVIEW,
+                preview,
+                Settings.Switch.PREVIEW_BY_COPY,
+                previewByCopy,
+                Settings.Switch.TERMINATE,
+                terminate,
+                Settings.Switch.WAIT_FOR_CHILDREN,
+                awaitChildren));
     }
 }

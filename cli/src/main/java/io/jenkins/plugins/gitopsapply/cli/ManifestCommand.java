@@ -63,11 +63,6 @@ abstract class ManifestCommand implements Callable<Integer> {
     @Option(names = "--wait", description = "Wait until each application is Synced and Healthy.")
     boolean await;
 
-    @Option(
-            names = "--wait-for-children",
-            description = "As --wait, and also for the applications that a set or a parent application makes.")
-    boolean awaitChildren;
-
     @Option(names = "--owner", paramLabel = "NAME", description = "Hold the objects under this name.")
     @Nullable
     String owner;
@@ -151,8 +146,6 @@ abstract class ManifestCommand implements Callable<Integer> {
                 syncPrune,
                 Settings.Switch.WAIT,
                 await,
-                Settings.Switch.WAIT_FOR_CHILDREN,
-                awaitChildren,
                 Settings.Switch.PRUNE,
                 prune,
                 Settings.Switch.ADOPT,

@@ -32,7 +32,7 @@ record Declared(Document document, Subject subject, UnaryOperator<JsonNode> mean
             return new Merge(this).over(live);
         }
         Ownership recorded = Ownership.recordedOn(live).orElse(Ownership.NONE);
-        Ownership declared = ownership();
+        Ownership declared = ownership().withFormerSecrets(recorded, document.tree());
         ObjectNode object = Json.object();
         object.set(
                 "metadata",

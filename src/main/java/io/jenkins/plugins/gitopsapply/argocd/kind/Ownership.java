@@ -8,6 +8,7 @@ import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.plan.Leaves;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +65,18 @@ record Ownership(
         stored.properties()
                 .removeIf(field -> field.getValue().isNull() || field.getValue().equals(Json.array()));
         return Json.write(stored);
+    }
+
+    /** Keeps the secret leaves that a manifest has dropped: Argo CD's history holds them, and a rollback restores them. */
+    Ownership withFormerSecrets(Ownership recorded, JsonNode manifest) {
+        if (secrets.containsAll(recorded.secrets)) {
+            return this;
+        }
+        Set<String> declared = Leaves.of(manifest).keySet();
+        List<String> dropped = recorded.secrets.stream()
+                .filter(leaf -> !declared.contains(leaf))
+                .toList();
+        return new Ownership(owner, labels, annotations, finalizers, union(secrets, dropped));
     }
 
     /** The keys of both records. */

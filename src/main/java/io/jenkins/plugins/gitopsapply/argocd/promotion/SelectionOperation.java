@@ -12,6 +12,7 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.Watches;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
+import io.jenkins.plugins.gitopsapply.report.Action;
 import io.jenkins.plugins.gitopsapply.run.Context;
 import io.jenkins.plugins.gitopsapply.run.Look;
 import io.jenkins.plugins.gitopsapply.run.Operation;
@@ -46,8 +47,8 @@ sealed interface SelectionOperation extends Operation permits SyncApplications, 
     }
 
     default Proposal propose(Context context, Function<Target, Target.Course> decide) {
-        if (context.options().action().destroys()) {
-            throw new Failure("A sync or a rollback cannot destroy.", "Use the action plan or apply.");
+        if (!Set.of(Action.PLAN, Action.APPLY).contains(context.options().action())) {
+            throw new Failure("A sync or a rollback has no such action.", "Use plan or apply.");
         }
         var client = new Client(connection(), context);
         Server server = client.greet();

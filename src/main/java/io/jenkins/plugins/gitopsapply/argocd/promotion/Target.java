@@ -8,6 +8,7 @@ import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Applications;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Decision;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
+import io.jenkins.plugins.gitopsapply.argocd.sync.Children;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Deploy;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SpecPrint;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncOrder;
@@ -38,15 +39,17 @@ record Target(JsonNode live, Server server, Client client, Set<Settings.Switch> 
 
     /** The wait that brings it to the spec of {@code application}, if there is anything to wait for. */
     Optional<Watch> deploy(JsonNode application, boolean sync, SyncOrder order, List<String> revisions) {
+        boolean children = has(Settings.Switch.WAIT_FOR_CHILDREN);
         var goal = new Deploy.Goal(
                 print(application),
                 sync,
                 has(Settings.Switch.SYNC_PRUNE),
-                has(Settings.Switch.WAIT),
+                has(Settings.Switch.WAIT) || children,
                 client.context().options().expectPlan() != null,
                 order.with(SyncOrder.Trait.TERMINATE, has(Settings.Switch.TERMINATE)));
         return Optional.<Watch>of(Deploy.start(id(), id().page(server.url()), goal, revisions))
-                .filter(watch -> goal.sync() || goal.health());
+                .filter(watch -> goal.sync() || goal.health())
+                .map(watch -> children ? Children.after(watch, server) : watch);
     }
 
     Failure refusal(String cause, List<String> details, String remedy) {

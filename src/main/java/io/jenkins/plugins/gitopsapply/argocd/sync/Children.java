@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Waits for a set or a parent application, and then until every Application below it is Synced and Healthy.
  *
  * @param parent null once it is ready
+ * @param optional whether it is no failure if the parent is deleted
  * @param revision the commit at which the parent was ready
  * @param refreshed the applications whose status is known to be newer than the parent's
  * @param settled those found ready that have no children of their own, and need no further look
@@ -26,6 +27,7 @@ public record Children(
         Route route,
         String serverUrl,
         String homeNamespace,
+        boolean optional,
         @Nullable String revision,
         Set<String> refreshed,
         Set<String> settled)
@@ -35,13 +37,15 @@ public record Children(
     /** Extends a wait for a deploy or a generation. Any other stays as it is. */
     public static Watch after(Watch watch, Server server) {
         if (watch instanceof Deploy deploy) {
-            return of(watch, deploy.id().subject(), deploy.id().route(), server);
+            boolean optional = deploy.goal().order().has(SyncOrder.Trait.SKIP_IF_DELETED);
+            return of(watch, deploy.id().subject(), deploy.id().route(), server, optional);
         }
-        return watch instanceof Generation set ? of(watch, set.subject(), set.route(), server) : watch;
+        return watch instanceof Generation set ? of(watch, set.subject(), set.route(), server, false) : watch;
     }
 
-    private static Children of(Watch parent, Subject subject, Route route, Server server) {
-        return new Children(parent, subject, route, server.url(), server.namespace(), null, Set.of(), Set.of());
+    private static Children of(Watch parent, Subject subject, Route route, Server server, boolean optional) {
+        return new Children(
+                parent, subject, route, server.url(), server.namespace(), optional, null, Set.of(), Set.of());
     }
 
     @Override
@@ -63,6 +67,11 @@ public record Children(
 
     private Seen lookBelow(Client client) {
         JsonNode object = client.findOnce("read " + subject, route);
+        if (optional
+                && (object.isMissingNode()
+                        || object.at("/metadata/deletionTimestamp").isTextual())) {
+            return seen(this, Progress.State.READY, Verdict.SKIPPED, List.of(), "");
+        }
         if (object.isMissingNode()) {
             return seen(
                     this, Progress.State.FAILED, "was superseded: someone has deleted it", List.of(), "Find out who.");
@@ -100,7 +109,7 @@ public record Children(
     }
 
     private Children next(@Nullable Watch watch, @Nullable String commit, Set<String> fresh, Set<String> ready) {
-        return new Children(watch, subject, route, serverUrl, homeNamespace, commit, fresh, ready);
+        return new Children(watch, subject, route, serverUrl, homeNamespace, optional, commit, fresh, ready);
     }
 
     private Seen seen(Children next, Progress.State state, String summary, List<String> details, String remedy) {

@@ -12,12 +12,28 @@ import java.util.UUID;
  * @param run marks our sync, so that it is recognised even if the answer to starting it was lost
  * @param revisions the commit of each source; none until they are known
  * @param head the newer commits that the sources were last seen at, if they have moved on
+ * @param stirred when the controller was last given something to do, in epoch milliseconds
  */
 public record Deploy(
-        ApplicationId id, String page, Goal goal, String run, Phase phase, List<String> revisions, List<String> head)
+        ApplicationId id,
+        String page,
+        Goal goal,
+        String run,
+        Phase phase,
+        List<String> revisions,
+        List<String> head,
+        long stirred)
         implements Watch {
     public static Deploy start(ApplicationId id, String page, Goal goal, List<String> revisions) {
-        return new Deploy(id, page, goal, UUID.randomUUID().toString(), Phase.RESOLVE, revisions, List.of());
+        return new Deploy(
+                id,
+                page,
+                goal,
+                UUID.randomUUID().toString(),
+                Phase.RESOLVE,
+                revisions,
+                List.of(),
+                System.currentTimeMillis());
     }
 
     @Override
@@ -48,11 +64,11 @@ public record Deploy(
     }
 
     Deploy at(Phase next, List<String> commits) {
-        return new Deploy(id, page, goal, run, next, commits, head);
+        return new Deploy(id, page, goal, run, next, commits, head, System.currentTimeMillis());
     }
 
     Deploy withHead(List<String> commits) {
-        return new Deploy(id, page, goal, run, phase, revisions, commits);
+        return new Deploy(id, page, goal, run, phase, revisions, commits, stirred);
     }
 
     /**

@@ -6,11 +6,14 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.report.Progress;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
 /** One look at a {@link Deploy}: takes it through as many phases as it can, making the calls that each needs. */
 final class DeployLook {
+    private static final Duration SILENCE = Duration.ofSeconds(10);
+
     private final Client client;
     private Deploy deploy;
 
@@ -22,7 +25,7 @@ final class DeployLook {
     Taken take() {
         Progress progress;
         try {
-            progress = advance(deploy.read(client));
+            progress = advance(awake(deploy.read(client)));
         } catch (Refresh.Unanswered e) {
             progress = verdict().waiting(Refresh.Unanswered.SUMMARY, List.of(), Refresh.Unanswered.REMEDY);
         } catch (ApiError e) {
@@ -32,6 +35,15 @@ final class DeployLook {
             progress = verdict().superseded(deploy.read(client)).orElseThrow(() -> e);
         }
         return new Taken(deploy, progress);
+    }
+
+    /** The controller can lose a sync that is requested just as it finishes a comparison. Any refresh wakes it. */
+    private ApplicationState awake(ApplicationState state) {
+        if (!state.operation().silent() || System.currentTimeMillis() - deploy.stirred() < SILENCE.toMillis()) {
+            return state;
+        }
+        deploy = deploy.at(deploy.phase(), deploy.revisions());
+        return Refresh.once(deploy.id(), client);
     }
 
     private Progress advance(ApplicationState state) {

@@ -53,7 +53,9 @@ public record Rollback(Deploy failed, Progress failure, long release, Deploy bac
     private Progress describe(Progress undoing) {
         String target = TextReport.shortRevision(String.join(",", back.revisions()));
         return switch (undoing.state()) {
-            case READY -> failure.withDetail("It was rolled back to " + target + ", and " + undoing.summary() + ".");
+            case READY ->
+                failure.withDetail("It was rolled back to " + target + ", and " + undoing.summary() + ".")
+                        .withDetail("Its targetRevision stays at that commit until it is set again.");
             case FAILED ->
                 undoing.details().stream()
                         .reduce(

@@ -25,6 +25,11 @@ record SyncOperation(JsonNode requested, JsonNode state) {
         return phase().equals("Running") || phase().equals("Terminating");
     }
 
+    /** Whether one was asked for, and the controller has had nothing to say about it yet. */
+    boolean silent() {
+        return busy() && (!running() || message().isEmpty());
+    }
+
     boolean succeeded() {
         return !busy() && phase().equals("Succeeded");
     }

@@ -13,6 +13,8 @@ record Verdict(Deploy deploy) {
     private static final Pattern PASSING =
             Pattern.compile("transport: Error while dialing|error reading from server: EOF");
 
+    static final String SKIPPED = "was deleted meanwhile, and is skipped";
+
     private static final String SUPERSEDED = "was superseded: ";
 
     /** Whether it failed only because someone else's change came after it, which must then be left alone. */
@@ -32,7 +34,7 @@ record Verdict(Deploy deploy) {
         if (state.application().isMissingNode()
                 || state.application().at("/metadata/deletionTimestamp").isTextual()) {
             if (order().has(SyncOrder.Trait.SKIP_IF_DELETED)) {
-                return Optional.of(ready("was deleted meanwhile, and is skipped"));
+                return Optional.of(ready(SKIPPED));
             }
             return Optional.of(failed(
                     SUPERSEDED + "someone has deleted it or moved it to another project",

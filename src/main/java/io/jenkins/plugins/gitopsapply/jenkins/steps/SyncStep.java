@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.argocd.promotion.SyncRequest;
 import io.jenkins.plugins.gitopsapply.jenkins.Build;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
@@ -21,9 +22,17 @@ public final class SyncStep extends SelectionStep {
     private @Nullable List<String> resources;
     private boolean hardRefresh;
     private boolean evenIfSynced;
+    private boolean waitForChildren;
 
     @DataBoundConstructor
     public SyncStep() {}
+
+    @Override
+    Map<Settings.Switch, Boolean> switches() {
+        Map<Settings.Switch, Boolean> switches = super.switches();
+        switches.put(Settings.Switch.WAIT_FOR_CHILDREN, waitForChildren);
+        return switches;
+    }
 
     @Override
     protected Operation operation(Build build) {
@@ -70,6 +79,15 @@ public final class SyncStep extends SelectionStep {
     @DataBoundSetter
     public void setEvenIfSynced(boolean evenIfSynced) {
         this.evenIfSynced = evenIfSynced;
+    }
+
+    public boolean isWaitForChildren() {
+        return waitForChildren;
+    }
+
+    @DataBoundSetter
+    public void setWaitForChildren(boolean waitForChildren) {
+        this.waitForChildren = waitForChildren;
     }
 
     @Extension
