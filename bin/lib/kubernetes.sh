@@ -2,34 +2,39 @@
 # A Kubernetes control plane with no kubelet: objects are real, but no Pod ever runs.
 
 start_kubernetes() {
-  local etcd peer token
+  local peer
   etcd=http://127.0.0.1:$(free_port) peer=http://127.0.0.1:$(free_port) kubernetes_port=$(free_port)
-  token=$(openssl rand -hex 16)
+  kubernetes_token=$(openssl rand -hex 16)
   openssl req -x509 -newkey rsa:2048 -nodes -days 30 -subj /CN=localhost -keyout tls.key -out tls.crt \
     -addext subjectAltName=DNS:localhost,IP:127.0.0.1 2>/dev/null
-  echo "$token,admin,1,system:masters" >tokens.csv
+  echo "$kubernetes_token,admin,1,system:masters" >tokens.csv
 
   start etcd etcd --data-dir etcd --unsafe-no-fsync --listen-client-urls "$etcd" --advertise-client-urls "$etcd" \
     --listen-peer-urls "$peer" --initial-advertise-peer-urls "$peer" --initial-cluster "default=$peer"
-  start kube-apiserver kube-apiserver --etcd-servers "$etcd" --bind-address 127.0.0.1 \
-    --secure-port "$kubernetes_port" --advertise-address 127.0.0.1 --endpoint-reconciler-type none \
+  start_cluster kube "$kubernetes_port" argocd
+
+  publish LAB_CA "$lab/tls.crt"
+  publish LAB_KUBECONFIG "$KUBECONFIG"
+  publish LAB_KUBERNETES "https://127.0.0.1:$kubernetes_port"
+  publish LAB_KUBERNETES_TOKEN "$kubernetes_token"
+}
+
+# Writes its kubeconfig to $KUBECONFIG.
+start_cluster() { # NAME PORT NAMESPACE
+  start "$1-apiserver" kube-apiserver --etcd-servers "$etcd" --etcd-prefix "/$1" --bind-address 127.0.0.1 \
+    --secure-port "$2" --advertise-address 127.0.0.1 --endpoint-reconciler-type none \
     --service-cluster-ip-range 10.96.0.0/16 --tls-cert-file tls.crt --tls-private-key-file tls.key \
     --client-ca-file tls.crt --token-auth-file tokens.csv \
     --authorization-mode RBAC --disable-admission-plugins ServiceAccount \
     --service-account-issuer https://localhost --service-account-key-file tls.key \
     --service-account-signing-key-file tls.key
 
-  kubectl config set-cluster lab --server "https://127.0.0.1:$kubernetes_port" --certificate-authority tls.crt --embed-certs
-  kubectl config set-credentials admin --token "$token"
-  kubectl config set-context lab --cluster lab --user admin --namespace argocd
+  kubectl config set-cluster lab --server "https://127.0.0.1:$2" --certificate-authority tls.crt --embed-certs
+  kubectl config set-credentials admin --token "$kubernetes_token"
+  kubectl config set-context lab --cluster lab --user admin --namespace "$3"
   kubectl config use-context lab
-  await kube-apiserver kubectl get --raw /readyz
+  await "$1-apiserver" kubectl get --raw /readyz
 
-  start kube-controller-manager kube-controller-manager --kubeconfig "$KUBECONFIG" --secure-port 0 \
+  start "$1-controller-manager" kube-controller-manager --kubeconfig "$KUBECONFIG" --secure-port 0 \
     --leader-elect=false --controllers namespace-controller,garbage-collector-controller
-
-  publish LAB_CA "$lab/tls.crt"
-  publish LAB_KUBECONFIG "$KUBECONFIG"
-  publish LAB_KUBERNETES "https://127.0.0.1:$kubernetes_port"
-  publish LAB_KUBERNETES_TOKEN "$token"
 }

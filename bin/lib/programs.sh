@@ -53,11 +53,13 @@ require_servers() {
     socat kustomize kubernetes-helm shellcheck
   install_packages gnupg gnupg
   install_packages "argocd-$argocd_version" "argocd-cli=$argocd_version"
+  install_packages flux flux=2.8.8 gitea=1.25.5 openssh nss_wrapper
 }
 
 # Argo CD's repo server starts git, helm and kustomize by name, and its API server gpg.
 use_servers() {
-  PATH=$cache/argocd-$argocd_version/bin:$cache/servers/bin:$cache/servers/sbin:$cache/gnupg/bin:$PATH
+  PATH=$cache/gnupg/bin:$cache/flux/bin:$PATH
+  PATH=$cache/argocd-$argocd_version/bin:$cache/servers/bin:$cache/servers/sbin:$PATH
 }
 
 # Starts the servers in a new folder, exports their settings, and has them stopped however this script ends.

@@ -88,7 +88,7 @@ public final class Diagnosis {
         return requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
     }
 
-    private static Stream<Throwable> causes(Throwable e) {
+    public static Stream<Throwable> causes(Throwable e) {
         return Stream.iterate(e, Objects::nonNull, Throwable::getCause).limit(10);
     }
 }

@@ -101,7 +101,11 @@ public final class Http {
 
     /** A body that OkHttp will not send twice on its own, with exactly this content type. */
     public static RequestBody body(String contentType, String text) {
-        return new OneShotBody(MediaType.get(contentType), text);
+        return body(contentType, text.getBytes(UTF_8));
+    }
+
+    public static RequestBody body(String contentType, byte[] bytes) {
+        return new OneShotBody(MediaType.get(contentType), bytes.clone());
     }
 
     /**
@@ -147,9 +151,9 @@ public final class Http {
         private final MediaType type;
         private final byte[] bytes;
 
-        OneShotBody(MediaType type, String text) {
+        OneShotBody(MediaType type, byte[] bytes) {
             this.type = type;
-            this.bytes = text.getBytes(UTF_8);
+            this.bytes = bytes;
         }
 
         @Override

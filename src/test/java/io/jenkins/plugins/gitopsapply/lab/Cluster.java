@@ -89,10 +89,15 @@ public final class Cluster {
     }
 
     private static Reply send(String method, String path, @Nullable RequestBody body) {
+        return send(Lab.setting("KUBERNETES"), Lab.setting("KUBERNETES_TOKEN"), method, path, body);
+    }
+
+    /** A request to any of the lab's TLS servers. */
+    static Reply send(String server, String token, String method, String path, @Nullable RequestBody body) {
         var endpoint = new Endpoint(
-                Lab.setting("KUBERNETES"),
+                server,
                 new Tls(Lab.certificate(), false, null, null),
-                Map.of("Authorization", "Bearer " + Lab.setting("KUBERNETES_TOKEN")),
+                Map.of("Authorization", "Bearer " + token),
                 null);
         Duration patience = Duration.ofMinutes(1);
         return new Http(endpoint, Deadline.after(patience))

@@ -1,0 +1,67 @@
+package io.jenkins.plugins.gitopsapply.git;
+
+import java.util.List;
+import org.eclipse.jgit.errors.TransportException;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.transport.BasePackFetchConnection;
+import org.eclipse.jgit.transport.BasePackPushConnection;
+import org.eclipse.jgit.transport.FetchConnection;
+import org.eclipse.jgit.transport.PackTransport;
+import org.eclipse.jgit.transport.PushConnection;
+import org.eclipse.jgit.transport.RefSpec;
+import org.eclipse.jgit.transport.TagOpt;
+import org.eclipse.jgit.transport.Transport;
+import org.eclipse.jgit.transport.URIish;
+
+/** Lets JGit speak the pack protocol over an exchange that is already open. */
+final class ExchangeTransport extends Transport implements PackTransport {
+    private final Wire.Exchange exchange;
+
+    ExchangeTransport(Repository local, Wire.Exchange exchange) {
+        super(local, new URIish());
+        this.exchange = exchange;
+        setTagOpt(TagOpt.NO_TAGS);
+    }
+
+    @Override
+    public FetchConnection openFetch() throws TransportException {
+        return new Fetch();
+    }
+
+    @Override
+    public PushConnection openPush() throws TransportException {
+        return new Push();
+    }
+
+    @Override
+    public void close() {
+        exchange.close();
+    }
+
+    private final class Fetch extends BasePackFetchConnection {
+        Fetch() throws TransportException {
+            super(ExchangeTransport.this);
+            statelessRPC = exchange.stateless();
+            init(exchange.input(), exchange.output());
+            if (!readAdvertisedRefs()) {
+                lsRefs(List.of(new RefSpec("refs/heads/*:refs/heads/*")), Constants.HEAD);
+            }
+        }
+    }
+
+    private final class Push extends BasePackPushConnection {
+        Push() throws TransportException {
+            super(ExchangeTransport.this);
+            statelessRPC = exchange.stateless();
+            init(exchange.input(), exchange.output());
+            readAdvertisedRefs();
+        }
+
+        /** JGit would start a fetch to find out why; the host has already said. */
+        @Override
+        protected TransportException noRepository(Throwable cause) {
+            return new TransportException("The host ended the conversation", cause);
+        }
+    }
+}

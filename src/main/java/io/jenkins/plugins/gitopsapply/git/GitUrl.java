@@ -1,0 +1,86 @@
+package io.jenkins.plugins.gitopsapply.git;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.jenkins.plugins.gitopsapply.Failure;
+import java.net.URL;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The address of a repository, in the form that Flux accepts.
+ *
+ * @param user empty where the URL names none
+ * @param port -1 for the scheme's own
+ */
+public record GitUrl(String scheme, String user, String host, int port, String path) {
+    private static final Pattern SCP = Pattern.compile("(?:([^@/:]+)@)?([^@/:\\\\]{2,}):/?([^/].*)");
+    private static final Pattern URL = Pattern.compile(
+            "(https?|ssh)://(?:([^@/]+)@)?([\\w.-]+|\\[[0-9a-f:]+])(?::(\\d{1,5}))?(/[^\\s?#]+)",
+            Pattern.CASE_INSENSITIVE);
+    private static final int SSH_PORT = 22;
+    private static final int HIGHEST_PORT = 65_535;
+
+    /** Also reads the short form {@code user@host:path}. */
+    public static GitUrl parse(String option, String text) {
+        Matcher scp = SCP.matcher(text.strip());
+        Matcher url = URL.matcher(
+                !text.contains("://") && scp.matches()
+                        ? "ssh://" + (scp.group(1) == null ? "" : scp.group(1) + "@") + scp.group(2) + "/"
+                                + scp.group(3)
+                        : text.strip());
+        if (!url.matches() || Integer.parseInt(requireNonNullElse(url.group(4), "0")) > HIGHEST_PORT) {
+            // The text is not repeated, since it may hold a token.
+            throw new Failure(
+                    option + " is not the URL of a Git repository.",
+                    "Write https://HOST/PATH, ssh://USER@HOST[:PORT]/PATH or USER@HOST:PATH.");
+        }
+        var parsed = new GitUrl(
+                url.group(1).toLowerCase(Locale.ROOT),
+                requireNonNullElse(url.group(2), ""),
+                url.group(3),
+                Integer.parseInt(requireNonNullElse(url.group(4), "-1")),
+                url.group(5));
+        if (parsed.user.contains(":")) {
+            throw new Failure(option + " holds a password.", "Give it as a credential instead.");
+        }
+        // Over HTTP, what stands before the @ may be a token, and this URL is committed.
+        return parsed.isSsh() ? parsed : parsed.withUser("");
+    }
+
+    public boolean isSsh() {
+        return scheme.equals("ssh");
+    }
+
+    GitUrl withUser(String name) {
+        return new GitUrl(scheme, name, host, port, path);
+    }
+
+    String bareHost() {
+        return host.replaceAll("[\\[\\]]", "");
+    }
+
+    int sshPort() {
+        return port < 0 ? SSH_PORT : port;
+    }
+
+    /** The server's name in a known_hosts file. */
+    String knownAs() {
+        return sshPort() == SSH_PORT ? bareHost() : "[" + bareHost() + "]:" + port;
+    }
+
+    /** Whether both name one repository, perhaps over different transports. */
+    public boolean sameRepository(GitUrl other) {
+        return host.equalsIgnoreCase(other.host) && name().equals(other.name());
+    }
+
+    private String name() {
+        return path.replaceFirst("(\\.git)?/*$", "");
+    }
+
+    @Override
+    public String toString() {
+        return scheme + "://" + (user.isEmpty() ? "" : user + "@") + host + (port < 0 ? "" : ":" + port) + path;
+    }
+}

@@ -1,0 +1,99 @@
+package io.jenkins.plugins.gitopsapply.git;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.FileMode;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectInserter;
+import org.eclipse.jgit.lib.ObjectReader;
+import org.eclipse.jgit.lib.TreeFormatter;
+import org.eclipse.jgit.treewalk.CanonicalTreeParser;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One name in a Git tree.
+ *
+ * @param raw the name with one character for each byte, so that others' files keep theirs whatever the encoding
+ */
+record TreeEntry(String raw, FileMode mode, ObjectId id) {
+    static TreeEntry named(String name, FileMode mode, ObjectId id) {
+        return new TreeEntry(new String(name.getBytes(UTF_8), StandardCharsets.ISO_8859_1), mode, id);
+    }
+
+    /** The entries of a tree; none for a null or zero id. */
+    static List<TreeEntry> of(ObjectReader reader, @Nullable ObjectId tree) throws IOException {
+        var entries = new ArrayList<TreeEntry>();
+        if (tree != null && !tree.equals(ObjectId.zeroId())) {
+            for (var parser = new CanonicalTreeParser(null, reader, tree); !parser.eof(); parser.next()) {
+                var name = new byte[parser.getNameLength()];
+                parser.getName(name, 0);
+                entries.add(new TreeEntry(
+                        new String(name, StandardCharsets.ISO_8859_1),
+                        parser.getEntryFileMode(),
+                        parser.getEntryObjectId()));
+            }
+        }
+        return entries;
+    }
+
+    /** The tree with files written or, where their text is empty, deleted. Only the folders on the way are read. */
+    static TreeFormatter edit(
+            ObjectReader reader, ObjectInserter inserter, @Nullable ObjectId tree, Map<String, String> files)
+            throws IOException {
+        var entries = new ArrayList<>(of(reader, tree));
+        var folders = new TreeMap<String, Map<String, String>>();
+        for (Map.Entry<String, String> file : files.entrySet()) {
+            String[] parts = file.getKey().split("/", 2);
+            if (parts.length == 2) {
+                folders.computeIfAbsent(parts[0], name -> new TreeMap<>()).put(parts[1], file.getValue());
+                continue;
+            }
+            take(entries, parts[0]);
+            if (!file.getValue().isEmpty()) {
+                ObjectId blob =
+                        inserter.insert(Constants.OBJ_BLOB, file.getValue().getBytes(UTF_8));
+                entries.add(named(parts[0], FileMode.REGULAR_FILE, blob));
+            }
+        }
+        for (Map.Entry<String, Map<String, String>> folder : folders.entrySet()) {
+            TreeFormatter edited = edit(reader, inserter, take(entries, folder.getKey()), folder.getValue());
+            if (edited.toByteArray().length > 0) {
+                entries.add(named(folder.getKey(), FileMode.TREE, inserter.insert(edited)));
+            }
+        }
+        var formatter = new TreeFormatter();
+        entries.stream()
+                .sorted(Comparator.comparing(entry -> entry.isFolder() ? entry.raw + "/" : entry.raw))
+                .forEach(entry ->
+                        formatter.append(entry.raw.getBytes(StandardCharsets.ISO_8859_1), entry.mode, entry.id));
+        return formatter;
+    }
+
+    private static @Nullable ObjectId take(List<TreeEntry> entries, String name) {
+        Optional<TreeEntry> entry =
+                entries.stream().filter(each -> each.name().equals(name)).findFirst();
+        entry.ifPresent(entries::remove);
+        return entry.map(TreeEntry::id).orElse(null);
+    }
+
+    String name() {
+        return new String(raw.getBytes(StandardCharsets.ISO_8859_1), UTF_8);
+    }
+
+    boolean isFolder() {
+        return FileMode.TREE.equals(mode.getBits());
+    }
+
+    boolean isLink() {
+        return FileMode.SYMLINK.equals(mode.getBits()) || FileMode.GITLINK.equals(mode.getBits());
+    }
+}

@@ -1,0 +1,50 @@
+package io.jenkins.plugins.gitopsapply.git;
+
+import io.jenkins.plugins.gitopsapply.lab.Lab;
+import io.jenkins.plugins.gitopsapply.lab.SshRepository;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.net.Retry;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Git clients for the lab's hosts. */
+final class Clients {
+    static final Author AUTHOR = new Author("Flux", "", null);
+
+    private Clients() {}
+
+    static Deadline deadline() {
+        return Deadline.after(Duration.ofMinutes(3));
+    }
+
+    static HostTrust trust(String knownHosts, boolean firstUse) {
+        return new HostTrust(Lab.certificate(), true, knownHosts, firstUse, List.of());
+    }
+
+    static GitCredential.SshKey key(String privateKey, String passphrase) {
+        return new GitCredential.SshKey("", privateKey, passphrase);
+    }
+
+    static GitClient of(Remote remote) {
+        return new GitClient(remote, new Retry(deadline(), status -> {}));
+    }
+
+    static GitClient of(String url, @Nullable GitCredential credential) {
+        return of(new Remote(url, credential, trust(SshRepository.knownHosts(), false), null));
+    }
+
+    static GitClient of(SshRepository repository) {
+        return of(repository.url(), key(SshRepository.key(), ""));
+    }
+
+    static Edit edit(String path, String text) {
+        return new Edit(Map.of(path, text), Set.of(), "Write " + path);
+    }
+
+    static String write(GitClient git, String path, String text) {
+        return git.publish(git.fetch("main", "main"), edit(path, text), AUTHOR);
+    }
+}

@@ -1,0 +1,167 @@
+package io.jenkins.plugins.gitopsapply.git;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.jenkins.plugins.gitopsapply.lab.Program;
+import io.jenkins.plugins.gitopsapply.lab.SshRepository;
+import io.jenkins.plugins.gitopsapply.net.Parallel;
+import io.jenkins.plugins.gitopsapply.net.Threads;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.eclipse.jgit.lib.ObjectId;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class GitClientTest {
+    private final SshRepository repository = new SshRepository();
+    private final GitClient git = Clients.of(repository);
+
+    @Test
+    void makesARootCommitInAnEmptyRepositoryAndNoneWhenNothingChanges() {
+        String revision = Clients.write(git, "clusters/ünï/a.yaml", "a");
+
+        assertThat(Clients.write(git, "clusters/ünï/a.yaml", "a")).isEqualTo(revision);
+        assertThat(repository.git("log", "--format=%H %an <%ae> %s", "main"))
+                .startsWith(revision + " Flux <> Write")
+                .hasLineCount(1);
+        repository.git("fsck", "--strict");
+    }
+
+    @Test
+    void startsAMissingBranchFromTheDefaultOne() {
+        repository.git("symbolic-ref", "HEAD", "refs/heads/master");
+        String master = repository.commit("master", Map.of("README", "hello"));
+
+        Snapshot missing = git.fetch("main", "main");
+        git.publish(missing, Clients.edit("a", "a"), Clients.AUTHOR);
+
+        assertThat(missing.source()).contains("master");
+        assertThat(repository.git("rev-parse", "main^", "master").lines()).containsOnly(master);
+    }
+
+    @Test
+    void fetchesOneCommitAndLeavesOtherFilesAsTheyAre() throws IOException {
+        String first = repository.commit("main", Map.of("a.b", "1", "a/x", "2", "a-b", "3", "gone/only", "4"));
+        repository.commit("main", Map.of("z", "5"));
+
+        Snapshot head = git.fetch("main", "main");
+        git.publish(head, new Edit(Map.of("a/y", "6", "gone/only", ""), Set.of(), "Edit"), Clients.AUTHOR);
+
+        assertThat(head.repository().getObjectDatabase().has(ObjectId.fromString(first)))
+                .isFalse();
+        assertThat(repository.files("main")).containsExactly("a-b", "a.b", "a/x", "a/y", "z");
+        assertThat(repository.git("rev-list", "main")).hasLineCount(3);
+        repository.git("fsck", "--strict");
+        assertThatThrownBy(() -> head.read("z/file")).hasMessageContaining("z is a file");
+    }
+
+    @Test
+    void redoesALostRaceOnTheNewHead() {
+        repository.commit("main", Map.of("first", "1"));
+        Snapshot planned = git.fetch("main", "main");
+        String theirs = repository.commit("main", Map.of("theirs", "2"));
+
+        git.publish(planned, Clients.edit("ours", "3"), Clients.AUTHOR);
+
+        assertThat(repository.files("main")).containsExactly("first", "ours", "theirs");
+        assertThat(repository.git("rev-parse", "main^").strip()).isEqualTo(theirs);
+    }
+
+    @Test
+    void redoesARaceThatOnlyTheHostNotices() {
+        String base = repository.commit("main", Map.of("first", "1"));
+        String theirs = repository.commit("main", Map.of("theirs", "2"));
+        repository.git("update-ref", "refs/heads/main", base);
+        repository.preReceiveHook("rm \"$0\"; env -u GIT_QUARANTINE_PATH git update-ref refs/heads/main " + theirs);
+
+        Clients.write(git, "ours", "3");
+
+        assertThat(repository.files("main")).containsExactly("first", "ours", "theirs");
+    }
+
+    @Test
+    void landsTenClustersPushedToOneEmptyBranchAtOnce() {
+        List<String> paths = IntStream.range(0, 10)
+                .mapToObj(i -> "clusters/" + i + "/gotk-sync.yaml")
+                .toList();
+        List<Snapshot> plans = Parallel.map(paths, path -> git.fetch("main", "main"));
+
+        IntStream.range(0, paths.size())
+                .mapToObj(i -> CompletableFuture.runAsync(
+                        () -> git.publish(plans.get(i), Clients.edit(paths.get(i), "sync"), Clients.AUTHOR),
+                        Threads.workers()))
+                .toList()
+                .forEach(CompletableFuture::join);
+
+        assertThat(repository.files("main")).isEqualTo(paths);
+        assertThat(repository.git("rev-list", "main")).hasLineCount(10);
+    }
+
+    @Test
+    void stopsWhenTheRaceChangedWhatThePlanRestsOn() {
+        Snapshot planned = git.fetch("main", "main");
+        String theirs = repository.commit("main", Map.of("patch.yaml", "new"));
+
+        assertThatThrownBy(() ->
+                        git.publish(planned, new Edit(Map.of("a", "a"), Set.of("patch.yaml"), "Edit"), Clients.AUTHOR))
+                .hasMessageContaining("Someone changed patch.yaml on main");
+        assertThat(repository.head()).isEqualTo(theirs);
+    }
+
+    @Test
+    void failsAtOnceWithTheWordsOfAHook() throws IOException {
+        repository.preReceiveHook("echo tried >>attempts; echo 'Ticket number missing' >&2; exit 1");
+
+        assertThatThrownBy(() -> Clients.write(git, "a", "a"))
+                .hasMessageContainingAll("rejected the push to main", "Ticket number missing", "reviewBranch");
+        assertThat(Files.readAllLines(repository.folder().resolve("attempts"))).hasSize(1);
+    }
+
+    @Test
+    void tellsDescendantsFromOlderAndUnrelatedCommits() {
+        String older = repository.commit("main", Map.of("a", "1"));
+        String ours = repository.commit("main", Map.of("a", "2"));
+        String later = repository.commit("main", Map.of("a", "3"));
+
+        assertThat(git.descends("main", later, ours)).isTrue();
+        assertThat(git.descends("main", older, ours)).isFalse();
+        assertThat(git.descends("main", "f".repeat(40), ours)).isFalse();
+    }
+
+    @Test
+    void signsSoThatGitVerifiesTheCommit(@TempDir Path home) throws IOException {
+        Map<String, String> environment = Map.of("GNUPGHOME", home.toString());
+        String id = Program.run(environment, "", List.of("bash", "-ec", """
+                trap 'gpgconf --kill gpg-agent' EXIT
+                echo s2k-count 65536 >"$GNUPGHOME/gpg-agent.conf"
+                gpg() { command gpg -q --batch --pinentry-mode loopback --passphrase sesame "$@"; }
+                gpg --quick-generate-key other@example.com ed25519 sign
+                gpg --quick-generate-key flux@example.com rsa2048 cert
+                id=$(gpg --list-keys --with-colons flux@example.com | awk -F: '/^fpr/ {print $10}')
+                gpg --quick-add-key "$id" ed25519 sign
+                gpg --export-secret-keys >"$GNUPGHOME/ring"; printf %s "${id: -16}"
+                """)).succeeded();
+        byte[] ring = Files.readAllBytes(home.resolve("ring"));
+
+        git.publish(
+                git.fetch("main", "main"),
+                Clients.edit("a", "a"),
+                new Author("Flux", "flux@example.com", Author.SigningKey.of(ring, "sesame", id)));
+
+        Program verified = Program.run(
+                environment, "", List.of("git", "--git-dir", repository.folder().toString(), "verify-commit", "main"));
+        verified.succeeded();
+        assertThat(verified.errors()).contains("Good signature from \"flux@example.com\"");
+        assertThatThrownBy(new Author("Flux", "", Author.SigningKey.of(ring, "wrong", id))::check)
+                .hasMessageContaining("passphrase");
+        assertThatThrownBy(new Author("Flux", "", Author.SigningKey.of(ring, "sesame", "0123456789ABCDEF"))::check)
+                .hasMessageContaining(id);
+    }
+}

@@ -1,0 +1,139 @@
+package io.jenkins.plugins.gitopsapply.git;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.jenkins.plugins.gitopsapply.lab.GiteaRepository;
+import io.jenkins.plugins.gitopsapply.lab.Lab;
+import io.jenkins.plugins.gitopsapply.lab.Program;
+import io.jenkins.plugins.gitopsapply.lab.SshRepository;
+import io.jenkins.plugins.gitopsapply.lab.TestProxy;
+import io.jenkins.plugins.gitopsapply.net.HttpProxy;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import okhttp3.mockwebserver.Dispatcher;
+import okhttp3.mockwebserver.MockResponse;
+import okhttp3.mockwebserver.MockWebServer;
+import okhttp3.mockwebserver.RecordedRequest;
+import okio.Buffer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class HttpsTest {
+    @Test
+    void pushesWithAPasswordATokenAndABearerThroughAProxy() throws IOException {
+        var repository = new GiteaRepository();
+        var password = new GitCredential.Password(GiteaRepository.USER, Lab.setting("GITEA_PASSWORD"));
+
+        Clients.write(Clients.of(repository.url(), password), "a", "1");
+        Clients.write(
+                Clients.of(
+                        repository.url().replace(".git", "/"),
+                        new GitCredential.Password("git", GiteaRepository.token())),
+                "b",
+                "2");
+        try (var proxy = new TestProxy("gate", "sesame")) {
+            var through = new HttpProxy("127.0.0.1", proxy.port(), "gate", "sesame", List.of());
+            Clients.write(
+                    Clients.of(new Remote(
+                            repository.url(),
+                            new GitCredential.Bearer(GiteaRepository.token()),
+                            Clients.trust("", false),
+                            through)),
+                    "c",
+                    "3");
+            assertThat(proxy.tunnels()).isPositive();
+        }
+
+        assertThat(repository.git("ls-tree", "--name-only", "main").lines()).containsExactly("a", "b", "c");
+    }
+
+    @Test
+    void saysWhyTheHostWillNotHaveIt() {
+        var repository = new GiteaRepository();
+        var reader = new GitCredential.Password("git", GiteaRepository.newToken("read:repository"));
+        var noAuthority = new HostTrust(null, false, "", false, List.of());
+
+        assertThatThrownBy(() -> Clients.write(Clients.of(repository.url(), reader), "a", "1"))
+                .hasMessageContaining("denied write access");
+        assertThatThrownBy(() -> Clients.write(
+                        Clients.of(repository.url(), new GitCredential.Password("ops@example.com", "wrong")), "a", "1"))
+                .hasMessageContainingAll("refused the login", "x-bitbucket-api-token-auth");
+        assertThatThrownBy(() -> Clients.write(Clients.of(repository.url().replace(".git", "x.git"), reader), "a", "1"))
+                .hasMessageContaining("does not exist");
+        assertThatThrownBy(() ->
+                        Clients.write(Clients.of(new Remote(repository.url(), reader, noAuthority, null)), "a", "1"))
+                .hasMessageContaining("is not trusted");
+        assertThatThrownBy(() -> Clients.of(new Remote("http://127.0.0.1:1/r", reader, noAuthority, null)))
+                .hasMessageContaining("allowInsecureHttp");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "403, denied read access",
+        "200, does not answer as a Git repository",
+        "302, redirects to http://127.0.0.1:1/info/refs"
+    })
+    void neverTakesARefusalForAnEmptyRepository(int status, String message) throws IOException {
+        try (var host = new MockWebServer()) {
+            host.enqueue(
+                    new MockResponse().setResponseCode(status).setHeader("Location", "http://127.0.0.1:1/info/refs"));
+            host.start(InetAddress.getLoopbackAddress(), 0);
+
+            assertThatThrownBy(() -> Clients.of("http://127.0.0.1:" + host.getPort() + "/r", null)
+                            .fetch("main", "main"))
+                    .hasMessageContaining(message);
+            assertThat(host.getRequestCount()).isEqualTo(1);
+        }
+    }
+
+    /** Real git behind a host that speaks only the first protocol, redirects as GitLab does, and loses one answer. */
+    @Test
+    void makesOneCommitWhenTheAnswerToAPushIsLost() throws IOException {
+        var repository = new SshRepository();
+        repository.commit("main", Map.of("first", "1"));
+        repository.commit("main", Map.of("second", "2"));
+        try (var host = new MockWebServer()) {
+            host.setDispatcher(new Dispatcher() {
+                @Override
+                public MockResponse dispatch(RecordedRequest request) {
+                    String path = requireNonNull(request.getPath());
+                    if (!path.startsWith("/r.git/")) {
+                        return new MockResponse()
+                                .setResponseCode(301)
+                                .setHeader("Location", path.replace("/r/", "/r.git/"));
+                    }
+                    MockResponse answer = serve(repository, path.replaceFirst(".*git-", ""), request);
+                    return path.endsWith("/git-receive-pack") ? answer.setResponseCode(502) : answer;
+                }
+            });
+            host.start(InetAddress.getLoopbackAddress(), 0);
+
+            assertThat(Clients.write(Clients.of("http://127.0.0.1:" + host.getPort() + "/r", null), "a", "1"))
+                    .isEqualTo(repository.head());
+            assertThat(repository.git("rev-list", "main")).hasLineCount(3);
+        }
+    }
+
+    private static MockResponse serve(SshRepository repository, String service, RecordedRequest request) {
+        boolean advertise = "GET".equals(request.getMethod());
+        String script =
+                "base64 -d | git $0 --stateless-rpc " + (advertise ? "--advertise-refs" : "") + " \"$1\" | base64";
+        String answer = Program.run(
+                        request.getBody().readByteString().base64(),
+                        "bash",
+                        "-c",
+                        script,
+                        service,
+                        repository.folder().toString())
+                .succeeded();
+        return new MockResponse()
+                .setHeader("Content-Type", "application/x-git-" + service + (advertise ? "-advertisement" : "-result"))
+                .setBody(new Buffer().write(Base64.getMimeDecoder().decode(answer)));
+    }
+}

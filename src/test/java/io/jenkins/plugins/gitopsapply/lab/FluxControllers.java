@@ -1,0 +1,141 @@
+package io.jenkins.plugins.gitopsapply.lab;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.net.Threads;
+import io.jenkins.plugins.gitopsapply.plan.Digest;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Plays Flux's controllers and the kubelet for one namespace, since no Pod can run. As source-controller would, it
+ * clones with nothing but the GitRepository and its Secret, using the real git and ssh, and reports the real commit.
+ */
+public final class FluxControllers implements AutoCloseable {
+    private static final String CLONE = """
+            cd "$(mktemp -d -p "$HOME")"; umask 077
+            if [[ $URL == ssh:* ]]; then
+              printf %s "$S_identity" >identity; printf '%s\\n' "$S_known_hosts" >known_hosts
+              [[ -z $S_password ]] || ssh-keygen -q -p -P "$S_password" -N '' -f identity >/dev/null
+              export GIT_SSH_COMMAND="ssh -F none -i $PWD/identity -o IdentitiesOnly=yes -o BatchMode=yes \
+                -o StrictHostKeyChecking=yes -o UserKnownHostsFile=$PWD/known_hosts -o GlobalKnownHostsFile=none"
+            else
+              printf %s "$S_ca_crt" >ca.crt
+              export GIT_SSL_CAINFO=$PWD/ca.crt GIT_TERMINAL_PROMPT=0 no_proxy='*'
+              login="Bearer $S_bearerToken"
+              [[ -n $S_bearerToken ]] || login="Basic $(printf %s "$S_username:$S_password" | base64 -w 0)"
+            fi
+            git -c "http.extraHeader=Authorization: $login" clone -q --depth 1 --branch "$REF" "$URL" clone
+            test -d "clone/$FOLDER"
+            git -C clone rev-parse HEAD
+            """;
+
+    private final String namespace;
+    private final AtomicBoolean running = new AtomicBoolean(true);
+    private final CompletableFuture<Void> loop;
+
+    public FluxControllers(String namespace) {
+        this.namespace = namespace;
+        this.loop = CompletableFuture.runAsync(this::watch, Threads.workers());
+    }
+
+    private void watch() {
+        while (running.get()) {
+            JsonNode root = FluxCluster.get(FluxCluster.root(namespace));
+            if (!requested(root).equals(Json.text(root, "/status/lastHandledReconcileAt"))) {
+                reconcile(namespace);
+            }
+            LockSupport.parkNanos(Duration.ofMillis(200).toNanos());
+        }
+    }
+
+    /** One round of all controllers. */
+    public static void reconcile(String namespace) {
+        rollOut(namespace);
+        JsonNode root = FluxCluster.get(FluxCluster.root(namespace));
+        JsonNode source = FluxCluster.get(FluxCluster.source(namespace));
+        String ref = source.at("/spec/ref").has("tag")
+                ? Json.text(source, "/spec/ref/tag")
+                : Json.text(source, "/spec/ref/branch");
+        var environment = new HashMap<>(
+                Map.of("URL", Json.text(source, "/spec/url"), "REF", ref, "FOLDER", Json.text(root, "/spec/path")));
+        FluxCluster.secret(namespace, Json.text(source, "/spec/secretRef/name"))
+                .forEach((key, value) -> environment.put("S_" + key.replace('.', '_'), value));
+        Program clone = Program.run(environment, "", List.of("bash", "-ec", CLONE));
+        if (clone.exitCode() == 0) {
+            String revision = ref + "@sha1:" + clone.output().strip();
+            report(FluxCluster.source(namespace), source, "Succeeded", "stored artifact", revision);
+            report(FluxCluster.root(namespace), root, "Succeeded", "Applied revision", revision);
+        } else {
+            report(FluxCluster.source(namespace), source, "AuthenticationFailed", clone.errors(), "");
+            report(FluxCluster.root(namespace), root, "ArtifactFailed", "Source artifact not found", "");
+        }
+    }
+
+    public static void rollOut(String namespace) {
+        for (JsonNode each : FluxCluster.get("apis/apps/v1/namespaces/" + namespace + "/deployments")
+                .path("items")) {
+            FluxCluster.patch(
+                    FluxCluster.deployment(namespace, Json.text(each, "/metadata/name")) + "/status",
+                    """
+                    status:
+                      {observedGeneration: %s, replicas: 1, updatedReplicas: 1, readyReplicas: 1, availableReplicas: 1,
+                       conditions: [{type: Available, status: 'True'}, {type: Progressing, status: 'True', reason: NewReplicaSetAvailable}]}
+                    """.formatted(each.at("/metadata/generation")));
+        }
+    }
+
+    /** Answers the object's latest request. Any reason but {@code Succeeded} is a failure. */
+    public static void report(String path, String reason, String message, String revision) {
+        report(path, FluxCluster.get(path), reason, message, revision);
+    }
+
+    private static void report(String path, JsonNode object, String reason, String message, String revision) {
+        boolean ready = reason.equals("Succeeded");
+        String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+        long generation = object.at("/metadata/generation").asLong();
+        ObjectNode status = Json.object().put("lastHandledReconcileAt", requested(object));
+        status.putArray("conditions")
+                .addObject()
+                .put("type", "Ready")
+                .put("status", ready ? "True" : "False")
+                .put("reason", reason)
+                .put("message", message)
+                .put("observedGeneration", generation)
+                .put("lastTransitionTime", now);
+        if (ready) {
+            status.put("observedGeneration", generation);
+        }
+        if (Json.text(object, "/kind").equals("Kustomization")) {
+            status.put("lastAttemptedRevision", revision).put("lastAppliedRevision", ready ? revision : null);
+        } else if (ready) {
+            status.putObject("artifact")
+                    .put("revision", revision)
+                    .put("digest", "sha256:" + Digest.sha256(revision.getBytes(UTF_8)))
+                    .put("path", "played")
+                    .put("url", "http://localhost/played")
+                    .put("lastUpdateTime", now);
+        }
+        FluxCluster.patch(path + "/status", Json.object().set("status", status).toString());
+    }
+
+    public static String requested(JsonNode object) {
+        return Json.text(object, "/metadata/annotations/reconcile.fluxcd.io~1requestedAt");
+    }
+
+    @Override
+    public void close() {
+        running.set(false);
+        loop.join();
+    }
+}

@@ -1,0 +1,88 @@
+package io.jenkins.plugins.gitopsapply.lab;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.net.Http;
+import io.jenkins.plugins.gitopsapply.net.Reply;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A private repository in the lab's Gitea, which starts empty. */
+public final class GiteaRepository {
+    public static final String USER = "ops";
+
+    private final String name = Lab.unique("fleet");
+
+    public GiteaRepository() {
+        call("POST", "user/repos", "{name: " + name + ", private: true, default_branch: main}");
+    }
+
+    public static String token() {
+        return Lab.setting("GITEA_TOKEN");
+    }
+
+    /** A new token with a scope such as {@code read:repository}. */
+    public static String newToken(String scope) {
+        String answer = Program.run(
+                        Json.write(Map.of("name", Lab.unique("token"), "scopes", List.of(scope))),
+                        "curl",
+                        "-sSf",
+                        "--noproxy",
+                        "*",
+                        "--cacert",
+                        Lab.setting("CA"),
+                        "-u",
+                        USER + ":" + Lab.setting("GITEA_PASSWORD"),
+                        "--json",
+                        "@-",
+                        Lab.setting("GITEA") + "/api/v1/users/" + USER + "/tokens")
+                .succeeded();
+        return Json.text(Json.parse(answer), "/sha1");
+    }
+
+    public String url() {
+        return Lab.setting("GITEA") + "/" + USER + "/" + name + ".git";
+    }
+
+    public String sshUrl() {
+        return Lab.setting("GITEA_SSH") + "/" + USER + "/" + name + ".git";
+    }
+
+    public void addDeployKey(String publicKey, boolean readOnly) {
+        api(
+                "POST",
+                "keys",
+                "{title: " + Lab.unique("key") + ", key: '" + publicKey + "', read_only: " + readOnly + "}");
+    }
+
+    /** Looks at the repository on Gitea's disk. */
+    public String git(String... arguments) {
+        String folder = Lab.setting("DIR") + "/gitea/data/gitea-repositories/" + USER + "/" + name + ".git";
+        return Program.run(
+                        Map.of(),
+                        "",
+                        Stream.concat(Stream.of("git", "--git-dir", folder), Stream.of(arguments))
+                                .toList())
+                .succeeded()
+                .strip();
+    }
+
+    /** A call to this repository's API, with a body given as YAML. */
+    public JsonNode api(String method, String path, String yaml) {
+        return call(method, "repos/" + USER + "/" + name + "/" + path, yaml);
+    }
+
+    private static JsonNode call(String method, String path, String yaml) {
+        Reply reply = Cluster.send(
+                Lab.setting("GITEA"),
+                token(),
+                method,
+                "api/v1/" + path,
+                Http.body("application/json", Cluster.tree(yaml).toString()));
+        assertThat(reply.successful()).as(reply.text()).isTrue();
+        return reply.json();
+    }
+}
