@@ -30,7 +30,7 @@ public final class YamlText {
         return text.toString();
     }
 
-    private static Node node(JsonNode tree) {
+    public static Node node(JsonNode tree) {
         if (tree.isObject()) {
             List<NodeTuple> entries = tree.properties().stream()
                     .map(entry -> new NodeTuple(string(entry.getKey()), node(entry.getValue())))

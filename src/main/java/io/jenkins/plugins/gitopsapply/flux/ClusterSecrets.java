@@ -1,0 +1,211 @@
+package io.jenkins.plugins.gitopsapply.flux;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.git.GitCredential;
+import io.jenkins.plugins.gitopsapply.git.KnownHosts;
+import io.jenkins.plugins.gitopsapply.git.Remote;
+import io.jenkins.plugins.gitopsapply.kube.Resource;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Comparison;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.run.Context;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The Secrets that Flux pulls with. They are never in Git. */
+final class ClusterSecrets {
+    private static final String KNOWN_HOSTS = "known_hosts";
+    private static final String DOCKER_CONFIG = ".dockerconfigjson";
+
+    /** One that is left from another kind of login would confuse Flux. Any other key belongs to someone else. */
+    private static final List<String> GIT_KEYS = List.of(
+            "username",
+            "password",
+            "bearerToken",
+            "identity",
+            "identity.pub",
+            KNOWN_HOSTS,
+            "ca.crt",
+            "caFile",
+            "githubAppID",
+            "githubAppInstallationID",
+            "githubAppInstallationOwner",
+            "githubAppBaseURL",
+            "githubAppPrivateKey");
+
+    private final FluxBootstrap request;
+    private final LiveCluster live;
+    private final Resource secrets;
+    private final JsonNode gitSecret;
+
+    ClusterSecrets(FluxBootstrap request, LiveCluster live) {
+        this.request = request;
+        this.live = live;
+        this.secrets = Kinds.SECRETS.in(request.installation().namespace());
+        this.gitSecret = live.get(secrets, request.sync().secretName());
+    }
+
+    /** The Secret is where a first use is remembered. */
+    Remote pinned(Remote remote) {
+        Context context = live.context();
+        return remote.pinned(
+                KnownHosts.settle(remote, value(gitSecret, KNOWN_HOSTS), context.deadline(), context.log()::event));
+    }
+
+    /** @param push with its host keys pinned */
+    Step plan(Remote push, Guards guards) {
+        return Step.all(List.of(git(push, guards), registry(guards)));
+    }
+
+    private Step git(Remote push, Guards guards) {
+        Pull pull = request.pull();
+        String name = request.sync().secretName();
+        if (!pull.createSecret() || (!pull.hasOwnCredential() && push.credential() == null)) {
+            List<String> notes =
+                    gitSecret.isMissingNode() ? List.of("It is left empty, since Flux needs it to exist.") : List.of();
+            return step(name, "Opaque", gitSecret, List.of(), Map.of(), notes, guards);
+        }
+        Remote remote = pull.url() == null ? pull.remote(push) : pinned(pull.remote(request.remote()));
+        List<String> notes = pull.hasOwnCredential()
+                ? List.of()
+                : List.of(
+                        "The credential that pushes is stored in the cluster. Give a read-only pull credential to avoid that.");
+        return step(name, "Opaque", gitSecret, GIT_KEYS, gitValues(remote, pull.gitHubApp()), notes, guards);
+    }
+
+    private static Map<String, String> gitValues(Remote remote, Pull.@Nullable GitHubApp app) {
+        var values = new HashMap<String, String>();
+        if (remote.credential() instanceof GitCredential.SshKey key) {
+            values.put("identity", key.privateKey());
+            values.put("identity.pub", key.publicKey() + "\n");
+            values.put("password", key.passphrase());
+            values.put(KNOWN_HOSTS, remote.trust().knownHosts());
+        } else {
+            values.put("ca.crt", requireNonNullElse(remote.trust().caCertificate(), ""));
+        }
+        if (remote.credential() instanceof GitCredential.Password login) {
+            values.put("username", login.username());
+            values.put("password", login.password());
+        } else if (remote.credential() instanceof GitCredential.Bearer bearer) {
+            values.put("bearerToken", bearer.token().strip());
+        } else if (app != null) {
+            values.put("githubAppID", app.id());
+            values.put("githubAppInstallationID", app.installationId());
+            values.put("githubAppInstallationOwner", app.installationOwner());
+            values.put("githubAppBaseURL", app.baseUrl());
+            values.put("githubAppPrivateKey", app.privateKey());
+        }
+        values.values().removeIf(String::isEmpty);
+        return values;
+    }
+
+    private Step registry(Guards guards) {
+        GitCredential.Password login = request.pull().registryLogin();
+        if (login == null) {
+            return Step.NOTHING;
+        }
+        ObjectNode config = Json.object();
+        config.putObject("auths")
+                .putObject(request.installation().registry())
+                .put("username", login.username())
+                .put("password", login.password())
+                .put("auth", (login.username() + ":" + login.password()).getBytes(UTF_8));
+        String name = request.installation().imagePullSecret();
+        return step(
+                name,
+                "kubernetes.io/dockerconfigjson",
+                live.get(secrets, name),
+                List.of(DOCKER_CONFIG),
+                Map.of(DOCKER_CONFIG, Json.write(config)),
+                List.of(),
+                guards);
+    }
+
+    private Step step(
+            String name,
+            String type,
+            JsonNode old,
+            List<String> keys,
+            Map<String, String> values,
+            List<String> notes,
+            Guards guards) {
+        var subject = new Subject("Secret", name, secrets.namespace());
+        ObjectNode before = Json.object();
+        ObjectNode after = Json.object();
+        ObjectNode patch = Json.object();
+        for (String key : keys) {
+            String stored = value(old, key);
+            String wanted = values.get(key);
+            if (old.path("data").has(key)) {
+                before.put(key, stored);
+            }
+            if (wanted != null) {
+                // A file's last line break is no change.
+                after.put(
+                        key,
+                        (stored + wanted).contains("\n") && stored.strip().equals(wanted.strip()) ? stored : wanted);
+            }
+            patch.put(key, wanted == null ? null : wanted.getBytes(UTF_8));
+        }
+        boolean absent = old.isMissingNode();
+        Comparison comparison = Comparison.of(
+                absent ? old : shown(before), shown(after), live.context().secrets(), Set.of());
+        Change.Action action =
+                absent ? Change.Action.CREATE : comparison.differs() ? Change.Action.UPDATE : Change.Action.NONE;
+        if (action != Change.Action.NONE) {
+            guards.requireRight(live, absent ? "create" : "patch", secrets, subject);
+        }
+        if (action == Change.Action.UPDATE
+                && (old.path("immutable").asBoolean()
+                        || (keys.contains(DOCKER_CONFIG)
+                                && !Json.text(old, "/type").equals(type)))) {
+            guards.refuse(
+                    subject + " is immutable, or not of the type " + type + ".", "Delete it, or use another name.");
+        }
+        return Step.of(
+                Change.of(subject, action, comparison).withNotes(notes),
+                Step.Stage.SUPPORT,
+                () -> write(name, type, patch));
+    }
+
+    private void write(String name, String type, ObjectNode data) {
+        live.run(client -> {
+            if (client.patch(secrets, name, Json.object().set("data", data)).isEmpty()) {
+                ObjectNode secret = Kinds.object(
+                                secrets, "Secret", request.installation().namespace(), name)
+                        .put("type", type);
+                ObjectNode present = secret.putObject("data");
+                data.properties().stream()
+                        .filter(entry -> !entry.getValue().isNull())
+                        .forEach(entry -> present.set(entry.getKey(), entry.getValue()));
+                client.create(secrets, secret);
+            }
+        });
+    }
+
+    /** Encoded as in the cluster, so that masking it does not also mask a user name wherever that appears. */
+    private static JsonNode shown(ObjectNode values) {
+        ObjectNode secret = Json.object().put("kind", "Secret");
+        ObjectNode data = secret.putObject("data");
+        values.properties()
+                .forEach(entry -> data.put(
+                        entry.getKey(),
+                        Base64.getEncoder()
+                                .encodeToString(entry.getValue().asText().getBytes(UTF_8))));
+        return secret;
+    }
+
+    private static String value(JsonNode secret, String key) {
+        return new String(
+                Base64.getDecoder().decode(secret.path("data").path(key).asText()), UTF_8);
+    }
+}

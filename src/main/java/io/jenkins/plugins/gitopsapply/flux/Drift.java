@@ -1,0 +1,214 @@
+package io.jenkins.plugins.gitopsapply.flux;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.flux.render.Labels;
+import io.jenkins.plugins.gitopsapply.kube.Rejection;
+import io.jenkins.plugins.gitopsapply.kube.Resource;
+import io.jenkins.plugins.gitopsapply.net.Parallel;
+import io.jenkins.plugins.gitopsapply.net.TransientFailure;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Comparison;
+import io.jenkins.plugins.gitopsapply.plan.Digest;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Compares objects with the cluster by asking the server what applying each would store. */
+final class Drift {
+    private static final String MANAGER = "flux";
+    private static final List<String> BOOKKEEPING =
+            List.of("managedFields", "resourceVersion", "generation", "uid", "creationTimestamp");
+
+    private final LiveCluster live;
+    private final Guards guards;
+    private final List<ObjectNode> objects;
+    private final Set<JsonNode> generated;
+    private final Map<String, Map<String, Resource>> served = new HashMap<>();
+
+    /** @param generated the objects before the user's patches */
+    Drift(LiveCluster live, Guards guards, List<ObjectNode> objects, Set<JsonNode> generated) {
+        this.live = live;
+        this.guards = guards;
+        this.objects = objects;
+        this.generated = generated;
+        objects.forEach(object -> served.computeIfAbsent(
+                Json.text(object, "/apiVersion"), version -> live.call(client -> client.discover(version, ""))));
+    }
+
+    Step plan() {
+        return Step.all(Parallel.map(
+                objects, object -> guards.attempt(() -> plan(object.deepCopy())).orElse(Step.NOTHING)));
+    }
+
+    private Step plan(ObjectNode wanted) {
+        String kind = Json.text(wanted, "/kind");
+        Optional<Resource> known = Optional.ofNullable(
+                served.getOrDefault(Json.text(wanted, "/apiVersion"), Map.of()).get(kind));
+        Resource resource = locate(wanted, known.or(() -> defined(wanted)));
+        var subject = new Subject(kind, Kinds.name(wanted), resource.namespace());
+        return live.call(client -> client.get(resource, subject.name())
+                .map(current -> update(subject, resource, current, wanted))
+                .orElseGet(() -> create(subject, resource, wanted, known.isPresent())));
+    }
+
+    /** The collection of a kind whose definition is among the objects. */
+    private Optional<Resource> defined(JsonNode object) {
+        String apiVersion = Json.text(object, "/apiVersion");
+        return objects.stream()
+                .map(each -> each.path("spec"))
+                .filter(spec -> spec.at("/names/kind").equals(object.path("kind")))
+                .filter(spec -> Json.items(spec.path("versions"))
+                        .anyMatch(version ->
+                                apiVersion.equals(Json.text(spec, "/group") + "/" + Json.text(version, "/name"))))
+                .map(spec -> new Resource(
+                        apiVersion,
+                        Json.text(spec, "/names/plural"),
+                        Json.text(spec, "/scope").equals("Namespaced") ? "" : null))
+                .findFirst();
+    }
+
+    private static Resource locate(JsonNode object, Optional<Resource> kind) {
+        Subject subject = Kinds.subject(Json.text(object, "/kind"), object);
+        Resource resource = kind.orElseThrow(() -> new Failure(
+                subject + " is of a kind that the cluster does not have in " + Json.text(object, "/apiVersion") + ".",
+                "Move it out of Flux's own folder, or install its definition first."));
+        if (resource.namespace() != null && subject.namespace() == null) {
+            throw new Failure(subject + " has no namespace.", "Give it one.");
+        }
+        return resource.namespace() == null ? resource : resource.in(subject.namespace());
+    }
+
+    private Step create(Subject subject, Resource resource, ObjectNode wanted, boolean kindExists) {
+        guards.requireRight(live, "create", resource, subject);
+        guards.requireRight(live, "patch", resource, subject);
+        boolean asGenerated = generated.contains(wanted);
+        if (kindExists) {
+            validate(resource, wanted, asGenerated);
+        }
+        Comparison comparison = asGenerated ? Comparison.SAME : compare(MissingNode.getInstance(), wanted);
+        return step(Change.of(subject, Change.Action.CREATE, comparison), resource, wanted, false);
+    }
+
+    private void validate(Resource resource, ObjectNode wanted, boolean asGenerated) {
+        try {
+            live.kubernetes().dryRun(resource, wanted, MANAGER);
+        } catch (Rejection e) {
+            if (e.status() != 404 || !isComing(resource.namespace())) {
+                throw e;
+            }
+            if (!asGenerated) {
+                validateElsewhere(resource, wanted);
+            }
+        }
+    }
+
+    private boolean isComing(@Nullable String namespace) {
+        return objects.stream()
+                .anyMatch(object -> Json.text(object, "/kind").equals("Namespace")
+                        && Kinds.name(object).equals(namespace));
+    }
+
+    /** Its own namespace does not exist yet, but a dry run in any other finds a faulty patch before it is pushed. */
+    private void validateElsewhere(Resource resource, ObjectNode wanted) {
+        ObjectNode moved = wanted.deepCopy();
+        moved.withObjectProperty("metadata").put("namespace", "default");
+        try {
+            live.kubernetes().dryRun(resource.in("default"), moved, MANAGER);
+        } catch (Rejection e) {
+            if (e.status() != 403) {
+                throw e;
+            }
+        }
+    }
+
+    private Step update(Subject subject, Resource resource, ObjectNode current, ObjectNode wanted) {
+        guards.requireStaying(subject, current);
+        boolean foreign = guards.checkOwner(subject, current);
+        if (subject.kind().equals(Kinds.DEFINITION)) {
+            if (!guards.keepsStoredVersions(subject, current, wanted)) {
+                return Step.NOTHING;
+            }
+            // Two installations in one cluster share the definitions, and would relabel them in turn.
+            String instance = Labels.of(current, Labels.INSTANCE);
+            if (!instance.isEmpty() && !Labels.of(wanted, Labels.INSTANCE).isEmpty()) {
+                wanted.withObject("/metadata/labels").put(Labels.INSTANCE, instance);
+            }
+            if (plainlySame(current, wanted)) {
+                return Step.of(
+                        Change.of(subject, Change.Action.NONE, Comparison.SAME), Step.Stage.DEFINITIONS, () -> {});
+            }
+        }
+        ObjectNode predicted = live.kubernetes().dryRun(resource, wanted, MANAGER);
+        boolean disown = foreign && Labels.of(wanted, Labels.MANAGED_BY).isEmpty();
+        if (disown) {
+            predicted.withObject("/metadata/labels").remove(Labels.MANAGED_BY);
+        }
+        Comparison comparison = compare(essence(current), essence(predicted));
+        if (comparison.differs()
+                && !current.at("/metadata/resourceVersion").equals(predicted.at("/metadata/resourceVersion"))) {
+            throw new TransientFailure(
+                    subject + " changed while it was being compared.", "Find out what keeps writing it.");
+        }
+        return step(
+                Change.of(subject, comparison.differs() ? Change.Action.UPDATE : Change.Action.NONE, comparison),
+                resource,
+                wanted,
+                disown);
+    }
+
+    /** Spares the server its costliest dry runs: it adds only one default to a definition, and Flux two labels. */
+    private static boolean plainlySame(ObjectNode definition, ObjectNode wanted) {
+        ObjectNode bare = essence(definition);
+        bare.withObject("/metadata/labels")
+                .remove(List.of("kustomize.toolkit.fluxcd.io/name", "kustomize.toolkit.fluxcd.io/namespace"));
+        if (Json.text(bare, "/spec/conversion/strategy").equals("None")) {
+            bare.withObjectProperty("spec").remove("conversion");
+        }
+        return Digest.fingerprint(bare).equals(Digest.fingerprint(wanted));
+    }
+
+    private Comparison compare(JsonNode before, JsonNode after) {
+        return Comparison.of(before, after, live.context().secrets(), Set.of());
+    }
+
+    private static ObjectNode essence(ObjectNode object) {
+        ObjectNode copy = object.deepCopy();
+        copy.remove("status");
+        copy.withObjectProperty("metadata").remove(BOOKKEEPING);
+        return copy;
+    }
+
+    private Step step(Change change, Resource resource, ObjectNode wanted, boolean disown) {
+        return Step.of(change, stage(change.kind(), resource), () -> {
+            live.run(client -> client.apply(resource, wanted, MANAGER));
+            if (disown) {
+                ObjectNode patch = Json.object();
+                patch.withObject("/metadata/labels").putNull(Labels.MANAGED_BY);
+                live.run(client -> client.patch(resource, change.name(), patch));
+            }
+            if (change.kind().equals(Kinds.DEFINITION)) {
+                live.await(
+                        change.subject() + " is not established",
+                        () -> Kinds.holds(live.get(resource, change.name()), "Established"));
+            }
+        });
+    }
+
+    private static Step.Stage stage(String kind, Resource resource) {
+        return switch (kind) {
+            case Kinds.DEFINITION, "Namespace" -> Step.Stage.DEFINITIONS;
+            case "ClusterRoleBinding", "RoleBinding" -> Step.Stage.BINDINGS;
+            case Kinds.DEPLOYMENT -> Step.Stage.CONTROLLERS;
+            default ->
+                resource.group().matches("[^.]*|.*\\.k8s\\.io") ? Step.Stage.SUPPORT : Step.Stage.CUSTOM_RESOURCES;
+        };
+    }
+}

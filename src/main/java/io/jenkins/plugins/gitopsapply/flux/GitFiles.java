@@ -1,0 +1,210 @@
+package io.jenkins.plugins.gitopsapply.flux;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.flux.kustomize.Kustomize;
+import io.jenkins.plugins.gitopsapply.git.Edit;
+import io.jenkins.plugins.gitopsapply.git.Snapshot;
+import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.manifest.Documents;
+import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.manifest.YamlText;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Comparison;
+import io.jenkins.plugins.gitopsapply.plan.Secrets;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Flux's folder on one branch: what it holds, and what it should. */
+final class GitFiles {
+    static final String COMPONENTS = "gotk-components.yaml";
+    static final String SYNC = "gotk-sync.yaml";
+
+    private final Snapshot snapshot;
+    private final String folder;
+    private final Map<String, String> wanted = new LinkedHashMap<>();
+    private final Set<String> premises = new HashSet<>();
+    private final Map<String, String> kept = new LinkedHashMap<>();
+
+    GitFiles(Snapshot snapshot, String folder) {
+        this.snapshot = snapshot;
+        this.folder = folder;
+    }
+
+    Snapshot snapshot() {
+        return snapshot;
+    }
+
+    GitFiles install(String components, String sync, @Nullable String override) {
+        generate(COMPONENTS, components);
+        generate(SYNC, sync);
+        Optional<Text> existing = new Kustomize(this::read).find(folder);
+        String path = existing.map(Text::name).orElse(path(Kustomize.FILE_NAMES.get(0)));
+        if (override != null || existing.isEmpty()) {
+            write(path, override != null ? override : kustomization(resources(folder, "")));
+        }
+        return this;
+    }
+
+    /** A kustomization with the user's own patches is kept, for the next bootstrap to use. */
+    GitFiles uninstall(@Nullable String override) {
+        Stream.of(COMPONENTS, SYNC)
+                .map(this::path)
+                .filter(path -> stored(path).isPresent())
+                .forEach(path -> write(path, ""));
+        new Kustomize(this::read).find(folder).ifPresent(file -> {
+            if (sameObjects(file.content(), requireNonNullElse(override, kustomization(List.of())))) {
+                write(file.name(), "");
+            } else {
+                kept.put(file.name(), "It holds settings of your own.");
+            }
+        });
+        return this;
+    }
+
+    /** The Terraform provider orders the components differently, and that is no reason for a commit. */
+    private void generate(String name, String text) {
+        Optional<String> stored = stored(path(name));
+        if (stored.filter(old -> sameObjects(old, text)).isEmpty()) {
+            write(path(name), text);
+        }
+    }
+
+    private void write(String path, String text) {
+        if (!snapshot.list(path).isEmpty()) {
+            throw new Failure(
+                    path + " is a folder on the branch " + snapshot.branch() + ".", "Move it out of the way.");
+        }
+        wanted.put(path, text);
+    }
+
+    private static boolean sameObjects(String one, String other) {
+        try {
+            return one.equals(other) || objects(one).equals(objects(other));
+        } catch (Failure e) {
+            return false;
+        }
+    }
+
+    static Set<JsonNode> objects(String text) {
+        return Documents.parse(Text.of("", text)).stream().map(Document::tree).collect(Collectors.toSet());
+    }
+
+    private static String kustomization(List<String> others) {
+        ObjectNode file = Json.object()
+                .put("apiVersion", "kustomize.config.k8s.io/v1beta1")
+                .put("kind", "Kustomization");
+        Stream.concat(Stream.of(COMPONENTS, SYNC), others.stream())
+                .distinct()
+                .sorted()
+                .forEach(file.putArray("resources")::add);
+        return YamlText.of(file);
+    }
+
+    /** Without a kustomization Flux applies every manifest in the folder, so a new one must list them all. */
+    private List<String> resources(String parent, String prefix) {
+        var found = new ArrayList<String>();
+        for (String name : snapshot.list(parent)) {
+            String path = parent + "/" + name;
+            if (snapshot.list(path).isEmpty()
+                    ? name.matches(".*\\.ya?ml")
+                    : new Kustomize(this::read).find(path).isPresent()) {
+                found.add(prefix + name);
+            } else {
+                found.addAll(resources(path, prefix + name + "/"));
+            }
+        }
+        return found;
+    }
+
+    /** What Flux will make of the folder. */
+    List<ObjectNode> build() {
+        var kustomize = new Kustomize(this::read);
+        var seen = new HashSet<String>();
+        List<ObjectNode> objects = new Kustomize(path -> {
+                    seen.add(path);
+                    return read(path);
+                })
+                .build(folder);
+        for (String name : List.of(COMPONENTS, SYNC)) {
+            if (!seen.contains(path(name))) {
+                throw new Failure(
+                        kustomize.find(folder).orElseThrow().name() + " does not list " + name
+                                + ", so Flux would delete itself.",
+                        "Add it to resources.");
+            }
+        }
+        return objects;
+    }
+
+    private Optional<Text> read(String path) {
+        String text = wanted.get(path);
+        if (text != null) {
+            return Optional.of(Text.of(path, text));
+        }
+        premises.add(path);
+        return snapshot.read(path).map(bytes -> Text.decode(path, bytes));
+    }
+
+    private Optional<String> stored(String path) {
+        return snapshot.read(path).map(bytes -> new String(bytes, UTF_8));
+    }
+
+    private String path(String name) {
+        return folder + "/" + name;
+    }
+
+    Edit edit(String message) {
+        return new Edit(wanted, premises, message);
+    }
+
+    boolean differ() {
+        return !edit("").isIn(snapshot);
+    }
+
+    List<Change> changes(Secrets secrets) {
+        var changes = new ArrayList<Change>();
+        wanted.forEach((path, text) -> {
+            Optional<String> old = stored(path);
+            if (!old.equals(Optional.of(text))) {
+                Change.Action action = text.isEmpty()
+                        ? Change.Action.DELETE
+                        : old.isEmpty() ? Change.Action.CREATE : Change.Action.UPDATE;
+                // Thousands of generated lines tell a reader nothing, where the whole file comes or goes.
+                boolean bulk = path.equals(path(COMPONENTS)) && action != Change.Action.UPDATE;
+                UnaryOperator<String> shown = content -> secrets.mask(bulk ? header(content) : content);
+                Change change = Change.of(
+                        file(path), action, Comparison.ofText(shown.apply(old.orElse("")), shown.apply(text)));
+                changes.add(
+                        bulk ? change.withNotes(List.of("Only the header of this generated file is shown.")) : change);
+            }
+        });
+        kept.forEach((path, why) -> changes.add(
+                Change.of(file(path), Change.Action.NONE, Comparison.SAME).withNotes(List.of(why))));
+        return changes;
+    }
+
+    private static String header(String text) {
+        return text.lines().takeWhile(line -> line.matches("---|#.*")).collect(joining("\n"));
+    }
+
+    private static Subject file(String path) {
+        return new Subject("File", path, null);
+    }
+}

@@ -1,0 +1,162 @@
+package io.jenkins.plugins.gitopsapply.flux;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.flux.render.FluxVersion;
+import io.jenkins.plugins.gitopsapply.flux.render.Labels;
+import io.jenkins.plugins.gitopsapply.git.GitUrl;
+import io.jenkins.plugins.gitopsapply.kube.Rejection;
+import io.jenkins.plugins.gitopsapply.kube.Resource;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
+
+/** The reasons not to go ahead. All are gathered while planning, so none is first met after a push. */
+final class Guards {
+    private static final int MOST_SHOWN = 10;
+
+    private final boolean adopt;
+    private final Queue<Explanation> refusals = new ConcurrentLinkedQueue<>();
+
+    Guards(boolean adopt) {
+        this.adopt = adopt;
+    }
+
+    void refuse(String cause, String remedy) {
+        refusals.add(new Explanation(cause, List.of(), remedy));
+    }
+
+    /** Runs a check, and keeps the server's "no" as a refusal. */
+    <T> Optional<T> attempt(Supplier<T> check) {
+        try {
+            return Optional.of(check.get());
+        } catch (Rejection e) {
+            refusals.add(e.explanation());
+            return Optional.empty();
+        }
+    }
+
+    void requireRight(LiveCluster live, String verb, Resource resource, Subject subject) {
+        if (!live.call(client -> client.allows(verb, resource, subject.name()))) {
+            refuse(
+                    "This account may not " + verb + " " + subject + ".",
+                    "Use an account with cluster-admin rights, as Flux requires.");
+        }
+    }
+
+    void requireStaying(Subject subject, JsonNode live) {
+        if (live.at("/metadata/deletionTimestamp").isTextual()) {
+            refuse(
+                    subject + " is being deleted.",
+                    "Wait until it is gone; destroy clears Flux's finalizers if they hold it up.");
+        }
+    }
+
+    /** Returns whether another tool installed the object. */
+    boolean checkOwner(Subject subject, JsonNode live) {
+        String owner = Labels.of(live, Labels.MANAGED_BY);
+        if (!List.of(Kinds.DEFINITION, Kinds.DEPLOYMENT).contains(subject.kind())
+                || owner.isEmpty()
+                || owner.equals("flux")) {
+            return false;
+        }
+        if (owner.equals("flux-operator")) {
+            refuse(
+                    "Flux Operator manages the Flux in this cluster, and would undo any change.",
+                    "Change its FluxInstance instead.");
+        } else if (!adopt) {
+            refuse(owner + " manages the Flux in this cluster.", "Change it there, or set adopt to take it over.");
+        }
+        return true;
+    }
+
+    /** The server checks this too, but only in words about a status field. */
+    boolean keepsStoredVersions(Subject subject, JsonNode live, JsonNode wanted) {
+        var dropped = new ArrayList<>(Json.strings(live.at("/status/storedVersions")));
+        wanted.at("/spec/versions").forEach(version -> dropped.remove(Json.text(version, "/name")));
+        if (!dropped.isEmpty()) {
+            refuse(
+                    subject + " has objects stored as " + String.join(", ", dropped)
+                            + ", which this Flux no longer has.",
+                    "Run `flux migrate` on the cluster and the repository first.");
+        }
+        return dropped.isEmpty();
+    }
+
+    /** Pointing a running Flux elsewhere makes it delete whatever the new place lacks. */
+    void requireSameOrigin(Origin live, Origin wanted) {
+        if (!adopt) {
+            live.differences(wanted)
+                    .forEach(
+                            difference -> refuse(
+                                    "The Flux in this cluster syncs " + difference + ".",
+                                    "Check the arguments and the kubeconfig. If this is meant, set adopt; a moved Flux prunes what the new place lacks."));
+        }
+    }
+
+    /** Leaving the version out must not undo an upgrade. */
+    void requireNoDowngrade(JsonNode namespace, FluxVersion version) {
+        FluxVersion.parse(Labels.of(namespace, Labels.VERSION))
+                .filter(running -> running.compareTo(version) > 0)
+                .ifPresent(running -> refuse(
+                        "The cluster runs Flux " + running + ", and with no version given it would go back to "
+                                + version + ".",
+                        "Name the version."));
+    }
+
+    Optional<Failure> refusal() {
+        List<Explanation> all = refusals.stream().distinct().toList();
+        var others = new ArrayList<String>();
+        all.stream().skip(1).limit(MOST_SHOWN).forEach(other -> others.add("Also: " + other.cause()));
+        if (all.size() > MOST_SHOWN + 1) {
+            others.add("and " + (all.size() - MOST_SHOWN - 1) + " more");
+        }
+        return all.stream()
+                .findFirst()
+                .map(first -> new Failure(first.cause(), others, "Nothing was written. " + first.remedy()));
+    }
+
+    /** Where a Flux syncs from. A part that is unknown is empty. */
+    record Origin(String url, String branch, Optional<String> path) {
+        static Origin of(JsonNode source, JsonNode root) {
+            return new Origin(
+                    Json.text(source, "/spec/url"),
+                    Json.text(source, "/spec/ref/branch"),
+                    root.isMissingNode() ? Optional.empty() : Optional.of(Sync.clean(Json.text(root, "/spec/path"))));
+        }
+
+        static Origin live(LiveCluster cluster, String namespace) {
+            return of(
+                    cluster.get(Kinds.SOURCES.in(namespace), namespace),
+                    cluster.get(Kinds.KUSTOMIZATIONS.in(namespace), namespace));
+        }
+
+        private List<String> differences(Origin wanted) {
+            var differences = new ArrayList<String>();
+            if (!url.isEmpty() && !sameRepository(url, wanted.url)) {
+                differences.add("from " + url + ", not " + wanted.url);
+            }
+            if (!branch.isEmpty() && !wanted.branch.isEmpty() && !branch.equals(wanted.branch)) {
+                differences.add("the branch " + branch + ", not " + wanted.branch);
+            }
+            if (path.isPresent() && !path.equals(wanted.path)) {
+                differences.add("the path ./" + path.get() + ", not ./" + wanted.path.orElse(""));
+            }
+            return differences;
+        }
+
+        static boolean sameRepository(String one, String other) {
+            try {
+                return GitUrl.parse("url", one).sameRepository(GitUrl.parse("url", other));
+            } catch (Failure e) {
+                return one.equals(other);
+            }
+        }
+    }
+}

@@ -1,0 +1,187 @@
+package io.jenkins.plugins.gitopsapply.flux;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.git.GitClient;
+import io.jenkins.plugins.gitopsapply.git.Remote;
+import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
+import io.jenkins.plugins.gitopsapply.kube.Resource;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.report.Progress;
+import io.jenkins.plugins.gitopsapply.report.TextReport;
+import io.jenkins.plugins.gitopsapply.run.Context;
+import io.jenkins.plugins.gitopsapply.run.Look;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Judges whether Flux has taken up this run's commit. What it said before it was asked to look again does not count. */
+final class Reconciliation {
+    private static final String REQUESTED_AT = "reconcile.fluxcd.io/requestedAt";
+
+    /** Flux keeps trying after any failure, but these need a person. */
+    private static final Set<String> HOPELESS = Set.of("AuthenticationFailed", "BuildFailed");
+
+    private final Awaited awaited;
+    private final Remote remote;
+    private final Kubernetes kubernetes;
+    private final Context context;
+    private final Map<String, Boolean> descendants;
+
+    Reconciliation(JsonNode pending, Remote remote, Kubernetes kubernetes, Context context) {
+        this.awaited = Json.convert(pending, Awaited.class);
+        this.remote = remote;
+        this.kubernetes = kubernetes;
+        this.context = context;
+        this.descendants = new HashMap<>(awaited.descendants());
+    }
+
+    /** Asks Flux to look now, and returns the token that it will echo when it has. */
+    static String request(LiveCluster live, String namespace) {
+        String token = Instant.now().toString();
+        ObjectNode patch = Json.object();
+        patch.withObject("/metadata/annotations").put(REQUESTED_AT, token);
+        Stream.of(Kinds.SOURCES, Kinds.KUSTOMIZATIONS)
+                .forEach(kind -> live.run(client -> client.patch(kind.in(namespace), namespace, patch)));
+        return token;
+    }
+
+    Look look() {
+        var progress = new ArrayList<Progress>();
+        awaited.controllers().forEach(controller -> progress.add(Rollout.of(controller, kubernetes)));
+        JsonNode source = get(Kinds.SOURCES);
+        String fetched = Json.text(source, "/status/artifact/revision");
+        progress.add(judge("GitRepository", source, fetched, fetched, ""));
+        JsonNode root = get(Kinds.KUSTOMIZATIONS);
+        progress.add(judge(
+                "Kustomization",
+                root,
+                Json.text(root, "/status/lastAppliedRevision"),
+                Json.text(root, "/status/lastAttemptedRevision"),
+                fetched));
+        var next = new Awaited(
+                awaited.namespace(),
+                awaited.token(),
+                awaited.branch(),
+                awaited.revision(),
+                awaited.knownHosts(),
+                awaited.controllers(),
+                descendants);
+        return new Look(Json.tree(next), progress);
+    }
+
+    private JsonNode get(Resource kind) {
+        return kubernetes
+                .get(kind.in(awaited.namespace()), awaited.namespace())
+                .map(JsonNode.class::cast)
+                .orElse(MissingNode.getInstance());
+    }
+
+    /** @param fetched the source's revision, when the object is the one that applies it */
+    private Progress judge(String kind, JsonNode object, String reached, String attempted, String fetched) {
+        boolean source = kind.equals("GitRepository");
+        JsonNode ready = Kinds.condition(object, "Ready");
+        String reason = Json.text(ready, "/reason");
+        var verdict = new Verdict(kind, source ? "source-controller" : "kustomize-controller");
+        if (object.isMissingNode()) {
+            return verdict.of(Progress.State.FAILED, "was deleted", List.of());
+        }
+        if (object.at("/spec/suspend").asBoolean()) {
+            return verdict.of(Progress.State.FAILED, "is suspended", List.of("`flux resume` lets it sync again."));
+        }
+        List<String> words = Json.text(ready, "/message").lines().toList();
+        if (!answered(object, ready)) {
+            return verdict.of(
+                    Progress.State.WAITING,
+                    "has not been reconciled since this run asked",
+                    Kinds.holds(object, "Ready")
+                            ? List.of()
+                            : words.stream().map(line -> "Earlier: " + line).toList());
+        }
+        if (!Kinds.holds(object, "Ready")) {
+            boolean hopeless = (Kinds.holds(object, "Stalled") || HOPELESS.contains(reason))
+                    && (source || isOurs(attempted, fetched));
+            return verdict.of(
+                    hopeless ? Progress.State.FAILED : Progress.State.WAITING, "is not Ready: " + reason, words);
+        }
+        String at = "is Ready at " + TextReport.shortRevision(reached);
+        if (isOurs(reached, source ? reached : fetched)) {
+            return verdict.of(Progress.State.READY, at, List.of());
+        }
+        return verdict.of(
+                Progress.State.WAITING,
+                at + ", but not yet at " + TextReport.shortRevision(requireNonNullElse(awaited.revision(), fetched)),
+                List.of());
+    }
+
+    /** Someone's later request replaces ours, and the answer to theirs will do. */
+    private boolean answered(JsonNode object, JsonNode ready) {
+        String handled = Json.text(object, "/status/lastHandledReconcileAt");
+        String latest = Json.text(object, Json.pointer("/metadata/annotations", REQUESTED_AT));
+        // After a failure, Flux moves only the condition's generation on.
+        long observed = Math.max(
+                object.at("/status/observedGeneration").asLong(),
+                ready.path("observedGeneration").asLong());
+        return !handled.isEmpty()
+                && List.of(awaited.token(), latest).contains(handled)
+                && observed == object.at("/metadata/generation").asLong();
+    }
+
+    private boolean isOurs(String revision, String fetched) {
+        String ours = awaited.revision();
+        if (ours == null || revision.isEmpty()) {
+            return !revision.isEmpty() && revision.equals(fetched);
+        }
+        String commit = revision.substring(revision.lastIndexOf(':') + 1);
+        return commit.equals(ours)
+                || descendants.computeIfAbsent(
+                        commit,
+                        other -> new GitClient(remote.pinned(awaited.knownHosts()), context.retry())
+                                .descends(awaited.branch(), other, ours));
+    }
+
+    private final class Verdict {
+        private final String kind;
+        private final String controller;
+
+        Verdict(String kind, String controller) {
+            this.kind = kind;
+            this.controller = controller;
+        }
+
+        Progress of(Progress.State state, String summary, List<String> details) {
+            String namespace = awaited.namespace();
+            return new Progress(
+                    new Subject(kind, namespace, namespace),
+                    state,
+                    summary,
+                    details,
+                    "See: kubectl -n " + namespace + " logs deployment/" + controller,
+                    awaited.revision());
+        }
+    }
+
+    /**
+     * What a wait needs to know. It is stored, and holds no secret.
+     *
+     * @param revision null where Flux follows something other than the branch
+     * @param descendants whether each commit that Flux has reported comes after ours
+     */
+    record Awaited(
+            String namespace,
+            String token,
+            String branch,
+            @Nullable String revision,
+            String knownHosts,
+            List<Subject> controllers,
+            Map<String, Boolean> descendants) {}
+}

@@ -1,0 +1,42 @@
+package io.jenkins.plugins.gitopsapply.flux;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
+import io.jenkins.plugins.gitopsapply.kube.Resource;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.report.Progress;
+import io.jenkins.plugins.gitopsapply.run.Look;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** An object that was deleted, but goes only when all that it holds has gone. */
+record Removal(Subject subject, Resource resource) {
+    static Look look(JsonNode pending, Kubernetes kubernetes) {
+        return new Look(
+                pending,
+                Json.items(pending)
+                        .map(each -> Json.convert(each, Removal.class).progress(kubernetes))
+                        .toList());
+    }
+
+    private Progress progress(Kubernetes kubernetes) {
+        String remedy = "Remove the finalizers of other controllers that hold it up.";
+        return kubernetes
+                .get(resource, subject.name())
+                .map(object -> new Progress(
+                        subject, Progress.State.WAITING, "is still being deleted", reasons(object), remedy, null))
+                .orElseGet(() -> new Progress(subject, Progress.State.READY, "is gone", List.of(), remedy, null));
+    }
+
+    private static List<String> reasons(JsonNode object) {
+        return Stream.of(
+                        "Terminating",
+                        "NamespaceContentRemaining",
+                        "NamespaceFinalizersRemaining",
+                        "NamespaceDeletionDiscoveryFailure")
+                .filter(type -> Kinds.holds(object, type))
+                .map(type -> Json.text(Kinds.condition(object, type), "/message"))
+                .toList();
+    }
+}

@@ -1,0 +1,141 @@
+package io.jenkins.plugins.gitopsapply.flux.kustomize;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.manifest.Documents;
+import io.jenkins.plugins.gitopsapply.manifest.Text;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Builds a folder of a repository as {@code kustomize build} would. */
+public final class Kustomize {
+    public static final List<String> FILE_NAMES = List.of("kustomization.yaml", "kustomization.yml", "Kustomization");
+
+    private static final Set<String> FIELDS = Set.of(
+            "apiVersion",
+            "kind",
+            "metadata",
+            "resources",
+            "patchesStrategicMerge",
+            "patches",
+            "namespace",
+            "labels",
+            "patchesJson6902",
+            "images");
+
+    private final Function<String, Optional<Text>> files;
+    private final Set<String> building = new HashSet<>();
+
+    /** @param files reads a path from the repository's root */
+    public Kustomize(Function<String, Optional<Text>> files) {
+        this.files = files;
+    }
+
+    /** The kustomization file of a folder, if it has one. */
+    public Optional<Text> find(String folder) {
+        return FILE_NAMES.stream()
+                .flatMap(name -> files.apply(folder + "/" + name).stream())
+                .findFirst();
+    }
+
+    public List<ObjectNode> build(String folder) {
+        Text text = find(folder).orElseThrow();
+        Setting root = Documents.parse(text).stream()
+                .findFirst()
+                .map(document -> new Setting(document, ""))
+                .orElseThrow(() -> new Failure(text.name() + " is empty.", "List the resources in it, or delete it."));
+        root.allowOnly(FIELDS);
+        if (!building.add(folder)) {
+            throw root.failure("this folder includes itself.", "Remove the loop from resources.");
+        }
+        var objects = new ArrayList<ObjectNode>();
+        root.items("resources").forEach(resource -> add(objects, resource, load(folder, resource)));
+        building.remove(folder);
+
+        root.items("patchesStrategicMerge")
+                .forEach(entry -> new Patch(entry, entry.text().contains("\n") ? entry.inline() : file(folder, entry))
+                        .apply(objects));
+        root.items("patches").forEach(entry -> patch(folder, entry).apply(objects));
+        Transformers.namespace(root.at("namespace"), objects);
+        root.items("labels").forEach(entry -> Transformers.labels(entry, objects));
+        root.items("patchesJson6902").forEach(entry -> patch(folder, entry).apply(objects));
+        root.items("images").forEach(entry -> Transformers.images(entry, objects));
+        return objects;
+    }
+
+    private List<ObjectNode> load(String folder, Setting resource) {
+        String path = resolve(folder, resource);
+        Optional<Text> file = files.apply(path);
+        if (file.isPresent()) {
+            return Documents.parse(file.get()).stream().map(Kustomize::object).toList();
+        }
+        if (find(path).isEmpty()) {
+            throw resource.failure(
+                    "\"" + resource.text() + "\" is not a file, or a folder with a kustomization, in this repository.",
+                    "Check the path. Remote bases are not supported.");
+        }
+        return build(path);
+    }
+
+    private static ObjectNode object(Document document) {
+        var whole = new Setting(document, "");
+        if (document.kind().isEmpty()
+                || document.name().isEmpty()
+                || whole.at("apiVersion").text().isEmpty()) {
+            throw whole.failure("this is not a Kubernetes object.", "Give it an apiVersion, a kind and a name.");
+        }
+        if (document.tree().has("sops")) {
+            throw whole.failure(
+                    "this object is encrypted with SOPS.",
+                    "Move it out of Flux's own folder; Flux will decrypt it there.");
+        }
+        return document.tree();
+    }
+
+    private static void add(List<ObjectNode> objects, Setting resource, List<ObjectNode> more) {
+        for (ObjectNode object : more) {
+            if (objects.stream().anyMatch(other -> ObjectName.of(other).equals(ObjectName.of(object)))) {
+                throw resource.failure(
+                        ObjectName.of(object) + " is declared twice.", "Use a patch to change an object.");
+            }
+            objects.add(object);
+        }
+    }
+
+    private Patch patch(String folder, Setting entry) {
+        entry.allowOnly(Set.of("patch", "path", "target"));
+        if (entry.at("patch").exists() == entry.at("path").exists()) {
+            throw entry.failure("a patch needs either patch or path.", "Give one of them.");
+        }
+        return new Patch(
+                entry,
+                entry.at("path").exists()
+                        ? file(folder, entry.at("path"))
+                        : entry.at("patch").inline());
+    }
+
+    private Text file(String folder, Setting path) {
+        return files.apply(resolve(folder, path))
+                .orElseThrow(() -> path.failure("the file \"" + path.text() + "\" does not exist.", "Check the path."));
+    }
+
+    private static String resolve(String folder, Setting path) {
+        var names = new ArrayDeque<String>();
+        for (String name : (folder + "/" + path.text()).split("/", -1)) {
+            if (name.equals("..") ? names.pollLast() == null : path.text().startsWith("/")) {
+                throw path.failure(
+                        "\"" + path.text() + "\" is outside the repository.", "Use a relative path within it.");
+            }
+            if (!name.matches("\\.{0,2}")) {
+                names.add(name);
+            }
+        }
+        return String.join("/", names);
+    }
+}

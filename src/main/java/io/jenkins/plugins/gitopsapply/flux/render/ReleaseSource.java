@@ -1,0 +1,107 @@
+package io.jenkins.plugins.gitopsapply.flux.render;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.manifest.Problems;
+import io.jenkins.plugins.gitopsapply.net.HttpProxy;
+import io.jenkins.plugins.gitopsapply.run.Context;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Function;
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where Flux's manifests come from.
+ *
+ * @param version {@code latest}, or null for that of an export and otherwise the default
+ * @param manifests a file or URL; one that ends in a slash stands for Flux's releases page; null for that page itself
+ * @param folder where a relative file is looked for; null forbids local files, as on a Jenkins controller
+ * @param cache a folder for downloads; null to keep them in memory only
+ */
+public record ReleaseSource(
+        @Nullable String version,
+        @Nullable String manifests,
+        @Nullable String folder,
+        @Nullable String cache,
+        @Nullable HttpProxy proxy)
+        implements Serializable {
+    private static final String RELEASES = "https://github.com/fluxcd/flux2/releases/";
+    private static final String LATEST = "latest";
+
+    public void check(Problems problems) {
+        if (version != null && !version.equals(LATEST)) {
+            problems.collect(() -> FluxVersion.supported(version));
+        }
+    }
+
+    public Release load(Context context) {
+        String place = requireNonNullElse(manifests, RELEASES);
+        var downloads = new Downloads(proxy, context.retry());
+        if (place.matches("(?i)https?://.*/")) {
+            var page = new ReleasePage(Downloads.url(place), downloads, cache);
+            FluxVersion chosen = LATEST.equals(version) ? page.latest() : named().orElse(FluxVersion.DEFAULT);
+            return Release.read(ReleasePage.ARCHIVE, page.archive(chosen, context.log()), Optional.of(chosen));
+        }
+        if (LATEST.equals(version)) {
+            throw new Failure("version \"latest\" does not say what the given manifests are.", "Name their version.");
+        }
+        if (place.matches("(?i)https?://.*")) {
+            HttpUrl url = Downloads.url(place);
+            String name = url.pathSegments().get(url.pathSize() - 1);
+            return given(
+                    name, downloads.get(url), other -> downloads.find(requireNonNull(url.resolve(other))), context);
+        }
+        Path file = file(place);
+        byte[] bytes = read(file)
+                .orElseThrow(() -> new Failure(
+                        "manifests: " + place + " cannot be read.", "Check the path, which starts at " + folder + "."));
+        return given(String.valueOf(file.getFileName()), bytes, other -> read(file.resolveSibling(other)), context);
+    }
+
+    private Optional<FluxVersion> named() {
+        return Optional.ofNullable(version).map(FluxVersion::supported);
+    }
+
+    private Release given(String name, byte[] bytes, Function<String, Optional<byte[]>> beside, Context context) {
+        Release release = Release.read(name, bytes, named());
+        if (!release.labelled()) {
+            String checksums = release.version().checksumFile();
+            beside.apply(checksums)
+                    .ifPresentOrElse(
+                            listed -> ReleasePage.verify(name, bytes, release.version(), listed),
+                            () -> context.log()
+                                    .event("Warning: " + name + " does not say which Flux it is, and will be labelled "
+                                            + release.version() + " unchecked. Put " + checksums
+                                            + " beside it to have that checked."));
+        }
+        return release;
+    }
+
+    private Path file(String name) {
+        if (folder == null) {
+            throw new Failure(
+                    "manifests would read a file of the Jenkins controller, which is not allowed.",
+                    "Run the step on an agent, or give a URL.");
+        }
+        try {
+            return Path.of(folder).resolve(name);
+        } catch (InvalidPathException e) {
+            throw new Failure("manifests is neither a file's path nor an HTTP URL.", "Check it for stray characters.");
+        }
+    }
+
+    static Optional<byte[]> read(Path file) {
+        try {
+            return Optional.of(Files.readAllBytes(file));
+        } catch (IOException e) {
+            return Optional.empty();
+        }
+    }
+}

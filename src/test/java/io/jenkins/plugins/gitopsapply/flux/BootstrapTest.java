@@ -1,0 +1,175 @@
+package io.jenkins.plugins.gitopsapply.flux;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.git.GitCredential;
+import io.jenkins.plugins.gitopsapply.lab.FluxCluster;
+import io.jenkins.plugins.gitopsapply.lab.Result;
+import io.jenkins.plugins.gitopsapply.lab.SshRepository;
+import io.jenkins.plugins.gitopsapply.plan.Field;
+import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.report.Progress;
+import java.util.Base64;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceAccessMode;
+import org.junit.jupiter.api.parallel.ResourceLock;
+
+@ResourceLock(value = FluxCluster.LOCK, mode = ResourceAccessMode.READ)
+class BootstrapTest {
+    private final SshRepository repository = new SshRepository();
+    private final Bootstrap flux = new Bootstrap(repository);
+
+    @Test
+    void bootstrapsAnEmptyRepositoryOverSshAndThenHasNothingToDo() {
+        String key = SshRepository.newKey("-t ed25519 -a 2 -N open-sesame");
+        flux.credential = new GitCredential.SshKey("ignored", key, "open-sesame");
+        flux.knownHosts = "";
+
+        Result plan = flux.run(Action.PLAN);
+        assertThat(flux.changes(plan))
+                .contains(
+                        "create Branch main",
+                        "create File gotk-sync.yaml",
+                        "create Deployment source-controller",
+                        "create Secret flux-system");
+        assertThat(repository.refs()).isEmpty();
+        assertThat(FluxCluster.hasNamespace(flux.namespace)).isFalse();
+
+        Result applied = flux.applyAndWait();
+        assertThat(applied.succeeded().waits())
+                .hasSize(4)
+                .last()
+                .extracting(Progress::summary)
+                .isEqualTo("is Ready at main@sha1:" + repository.head().substring(0, 7));
+        assertThat(applied.console())
+                .contains("on first use: ssh-ed25519 SHA256:", "The credential that pushes is stored in the cluster");
+        assertThat(plan.everything() + applied.everything())
+                .doesNotContain(
+                        "open-sesame",
+                        key.lines().toList().get(2),
+                        Base64.getEncoder().encodeToString(key.getBytes(UTF_8)).substring(80, 140));
+        assertThat(repository.git("log", "--format=%B", "main").strip())
+                .isEqualTo("Set up Flux " + flux.version + " in ./clusters/prod\n\n[ci skip]");
+        assertThat(Json.text(FluxCluster.get(FluxCluster.source(flux.namespace)), "/spec/url"))
+                .startsWith("ssh://deploy@127.0.0.1:");
+        assertThat(FluxCluster.secret(flux.namespace, "flux-system").get("known_hosts"))
+                .hasLineCount(3)
+                .startsWith("[127.0.0.1]:");
+        assertThat(FluxCluster.get(FluxCluster.root(flux.namespace))
+                        .at("/metadata/managedFields/0")
+                        .toString())
+                .contains("\"manager\":\"flux\",\"operation\":\"Apply\"");
+
+        Result again = flux.run(Action.PLAN);
+        assertThat(flux.changes(again)).isEmpty();
+        assertThat(again.console()).doesNotContain("first use");
+    }
+
+    @Test
+    void findsAndRepairsDriftWhateverTheStatusSays() {
+        flux.applyAndWait().succeeded();
+        String head = repository.head();
+        FluxCluster.delete(FluxCluster.deployment(flux.namespace, "source-controller"));
+        FluxCluster.patch(
+                FluxCluster.deployment(flux.namespace, "kustomize-controller"),
+                "{metadata: {labels: {team: ops}}, spec: {replicas: 0}}");
+
+        Result plan = flux.run(Action.PLAN);
+        assertThat(flux.changes(plan))
+                .containsExactly("create Deployment source-controller", "update Deployment kustomize-controller");
+        assertThat(plan.report().effective().get(1).fields())
+                .extracting(Field::path)
+                .containsExactly("/spec/replicas");
+
+        flux.expectPlan = plan.report().digest();
+        flux.logLevel = "debug";
+        assertThat(flux.apply().failure()).contains("no longer the one that was approved");
+        flux.logLevel = "info";
+        flux.applyAndWait().succeeded();
+
+        assertThat(FluxCluster.get(FluxCluster.deployment(flux.namespace, "kustomize-controller"))
+                        .at("/metadata/labels/team")
+                        .asText())
+                .isEqualTo("ops");
+        assertThat(flux.plan()).isEmpty();
+        assertThat(repository.head()).isEqualTo(head);
+    }
+
+    @Test
+    void keepsTheUsersKustomizationAndAppliesItsPatchesFromTheStart() {
+        String own = Bootstrap.kustomization("""
+                # Decrypt with age.
+                patches:
+                  - target: {kind: Kustomization}
+                    patch: '- {op: add, path: /spec/decryption, value: {provider: sops}}'
+                  - path: ../../../patches/proxy.yaml
+                    target: {kind: Deployment}
+                """).replace("\n", "\r\n");
+        repository.commit(
+                "main",
+                Map.of(
+                        flux.file("kustomization.yaml"),
+                        own,
+                        flux.file("gotk-components.yaml"),
+                        "",
+                        "patches/proxy.yaml",
+                        "{kind: Deployment, metadata: {name: all}, spec: {template: {spec: {containers: [{name: manager, env: [{name: NO_PROXY, value: .svc}]}]}}}}"));
+
+        flux.apply().succeeded();
+
+        JsonNode root = FluxCluster.get(FluxCluster.root(flux.namespace));
+        JsonNode controller = FluxCluster.get(FluxCluster.deployment(flux.namespace, "source-controller"));
+        assertThat(Json.text(root, "/spec/decryption/provider")).isEqualTo("sops");
+        assertThat(Json.text(controller, "/spec/template/spec/containers/0/env/0/name"))
+                .isEqualTo("NO_PROXY");
+        assertThat(root.at("/metadata/generation").asInt()).isOne();
+        assertThat(repository.file(flux.file("kustomization.yaml"))).isEqualTo(own);
+        assertThat(flux.plan()).isEmpty();
+    }
+
+    @Test
+    void appliesAnOverrideTwiceWithOneCommitAndShowsALaterChangeInGitAndTheCluster() {
+        flux.kustomization =
+                Bootstrap.kustomization("images: [{name: ghcr.io/fluxcd/source-controller, newTag: patched}]\n");
+        flux.apply().succeeded();
+        flux.apply().succeeded();
+
+        assertThat(repository.git("rev-list", "main")).hasLineCount(1);
+        assertThat(repository.file(flux.file("kustomization.yaml"))).isEqualTo(flux.kustomization);
+        assertThat(repository.file(flux.file("gotk-components.yaml"))).contains("kind: Deployment");
+
+        flux.logLevel = "debug";
+        Result changed = flux.apply();
+        assertThat(flux.changes(changed))
+                .containsExactly(
+                        "update File gotk-components.yaml",
+                        "update Deployment source-controller",
+                        "update Deployment kustomize-controller");
+        assertThat(changed.report().effective())
+                .allSatisfy(change -> assertThat(change.diff()).containsPattern("(?m)^\\+ +- --log-level=debug"));
+    }
+
+    @Test
+    void listsManifestsThatAreAlreadyInTheFolderAndSaysThatTheBranchIsNew() {
+        repository.git("symbolic-ref", "HEAD", "refs/heads/master");
+        repository.commit(
+                "master",
+                Map.of(
+                        flux.file("more/settings.yaml"),
+                        "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: " + flux.namespace
+                                + "}}",
+                        flux.file("README.md"),
+                        "Ours"));
+
+        Result applied = flux.apply();
+
+        assertThat(flux.changes(applied)).contains("create Branch main", "create ConfigMap settings");
+        assertThat(applied.console()).contains("It starts from master.");
+        assertThat(repository.file(flux.file("kustomization.yaml")))
+                .endsWith("- gotk-sync.yaml\n- more/settings.yaml\n");
+    }
+}

@@ -1,0 +1,50 @@
+# "secretGenerator" cannot be built
+secretGenerator: [{name: a}]
+---
+# Did you mean "patches"?
+patchs: []
+---
+# Remote bases are not supported
+resources: [objects.yaml, 'https://localhost/base']
+---
+# is outside the repository
+resources: [../../elsewhere.yaml]
+---
+# is declared twice
+resources: [objects.yaml, ./objects.yaml]
+---
+# includes itself
+resources: [.]
+---
+# there is no Deployment "default/source-controller" to patch
+patches: [{patch: '{apiVersion: apps/v1, kind: Deployment, metadata: {name: source-controller}}'}]
+---
+# needs a target
+patches: [{path: operations.yaml}]
+---
+# there is no /spec/absent
+patches: [{target: {kind: Deployment}, patch: '- {op: add, path: /spec/absent/key, value: 1}'}]
+---
+# the test of /spec/replicas failed
+patches: [{target: {name: source-controller, kind: Deployment}, patch: '- {op: test, path: /spec/replicas, value: 9}'}]
+---
+# "absent.yaml" does not exist
+patches: [{path: absent.yaml}]
+---
+# is not a regular expression
+patches: [{path: operations.yaml, target: {name: '*'}}]
+---
+# "options" cannot be built
+patches: [{path: merge.yaml, options: {allowNameChange: true}}]
+---
+# namespace would have to move
+namespace: elsewhere
+---
+# includeSelectors is not supported
+labels: [{pairs: {a: b}, includeSelectors: true}]
+---
+# a patch in [ ] must be JSON
+patches: [{target: {kind: Deployment}, patch: '[{op: remove, path: /spec}]'}]
+---
+# a port that is already there
+patches: [{target: {kind: Service}, patch: '{kind: Service, metadata: {name: any}, spec: {ports: [{port: 80, name: web}]}}'}]
