@@ -8,6 +8,18 @@ credentials:
               id: argocd-token
               scope: GLOBAL
               secret: ${ARGOCD_AUTH_TOKEN}
+          # These two are for flux/Jenkinsfile.
+          - basicSSHUserPrivateKey:
+              id: fleet-push
+              scope: GLOBAL
+              username: git
+              privateKeySource:
+                directEntry:
+                  privateKey: ${FLEET_KEY}
+          - string:
+              id: prod-cluster
+              scope: GLOBAL
+              secret: ${PROD_KUBECONFIG}
 unclassified:
   gitOpsApply:
     argocdServers:

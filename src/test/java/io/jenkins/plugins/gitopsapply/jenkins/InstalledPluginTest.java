@@ -1,8 +1,5 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
-import java.util.concurrent.CompletableFuture;
-import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
-
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,15 +11,15 @@ import io.jenkins.plugins.gitopsapply.argocd.Argo;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
+import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Repository;
 import java.io.File;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jenkinsci.plugins.workflow.cps.CpsFlowDefinition;
 import org.jenkinsci.plugins.workflow.job.WorkflowJob;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
@@ -66,11 +63,8 @@ class InstalledPluginTest {
         try (var relay = new FaultyRelay()) {
             relay.before("POST /api/v1/projects", stopped::join);
             jenkins.then(new BeforeRestart(
-                    Path.of("examples").toAbsolutePath().toString(),
-                    slow.manifest(),
-                    never.manifest(),
-                    relay.url()));
- stopped.complete(true);
+                    Path.of("examples").toAbsolutePath().toString(), slow.manifest(), never.manifest(), relay.url()));
+            stopped.complete(true);
         }
         assertThat(Json.text(Cluster.get("configmaps", "shop", "web"), "/data/greeting"))
                 .isEqualTo("Welcome to the shop");
@@ -101,7 +95,8 @@ class InstalledPluginTest {
                             "expiring",
                             "argocdApplication yaml: '''" + never + "''', sync: true, wait: true, timeout: '12s'"));
             rule.waitForMessage("but Progressing", last(rule, "expiring"));
-            rule.waitForMessage("Plan: 1 to create", start(rule, "writing", """
+            rule.waitForMessage(
+                    "Plan: 1 to create", start(rule, "writing", """
                     def target = [serverUrl: '%s', credentialsId: 'argocd-token']
                     retry(count: 2, conditions: [nonresumable()]) {
                       def first = target

@@ -82,6 +82,7 @@ public final class Main {
         commands.put("sync", () -> new SelectionCommand.SyncCommand(shell));
         commands.put("rollback", () -> new SelectionCommand.RollbackCommand(shell));
         commands.put("get", () -> new GetCommand(shell));
+        commands.put("flux", () -> FluxCommand.group(shell));
         return commands;
     }
 

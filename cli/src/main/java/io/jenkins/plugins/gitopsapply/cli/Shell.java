@@ -29,10 +29,12 @@ record Shell(Map<String, String> environment, Path directory, PrintWriter out, P
 
     /** The text of the file that a flag names. */
     String read(String flag, String file) {
+        return Text.decode(file, bytes(flag, file)).content().replace("\uFEFF", "");
+    }
+
+    byte[] bytes(String flag, String file) {
         try {
-            return Text.decode(file, Files.readAllBytes(directory.resolve(file)))
-                    .content()
-                    .replace("\uFEFF", "");
+            return Files.readAllBytes(directory.resolve(file));
         } catch (IOException | InvalidPathException e) {
             throw new Failure(
                     "The file \"" + file + "\", given as " + flag + ", cannot be read.",

@@ -1,0 +1,162 @@
+package io.jenkins.plugins.gitopsapply.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.flux.Sync;
+import io.jenkins.plugins.gitopsapply.flux.render.Installation;
+import io.jenkins.plugins.gitopsapply.flux.render.ReleaseSource;
+import io.jenkins.plugins.gitopsapply.git.GitCredential;
+import io.jenkins.plugins.gitopsapply.net.HttpProxy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+/** The flags that say which Flux is installed, and what it syncs. */
+final class FluxInstallFlags {
+    @Option(names = "--path", paramLabel = "DIR", description = "The cluster's folder in the repository.")
+    @Nullable
+    String path;
+
+    @Option(
+            names = {"-v", "--version"},
+            paramLabel = "VERSION",
+            description = "Flux's version, or latest. Default: that of an export, or else v2.8.5.")
+    @Nullable
+    String version;
+
+    @Option(
+            names = "--manifests",
+            paramLabel = "FILE_OR_URL",
+            description =
+                    "A release's archive or install.yaml, an export, or a mirror of the releases page (ending in a slash).")
+    @Nullable
+    String manifests;
+
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NAME",
+            description = "Where Flux runs.")
+    String namespace = Installation.DEFAULT_NAMESPACE;
+
+    @Option(
+            names = "--components",
+            split = ",",
+            paramLabel = "NAME",
+            defaultValue = Installation.DEFAULT_COMPONENTS,
+            description = "The controllers.")
+    List<String> components = new ArrayList<>();
+
+    @Option(
+            names = "--components-extra",
+            split = ",",
+            paramLabel = "NAME",
+            showDefaultValue = CommandLine.Help.Visibility.NEVER,
+            description = "More controllers: image-reflector-controller, image-automation-controller, source-watcher.")
+    List<String> componentsExtra = new ArrayList<>();
+
+    @Option(names = "--registry", paramLabel = "HOST/PATH", description = "Where the controllers' images are.")
+    String registry = Installation.DEFAULT_REGISTRY;
+
+    @Option(names = "--image-pull-secret", paramLabel = "NAME", description = "The Secret with which they are pulled.")
+    @Nullable
+    String imagePullSecret;
+
+    @Option(
+            names = "--registry-creds",
+            paramLabel = "USER:PASSWORD",
+            description = "Stored in that Secret. Default: $$REGISTRY_CREDS.")
+    @Nullable
+    String registryCredentials;
+
+    @Option(names = "--cluster-domain", paramLabel = "DOMAIN", description = "The cluster's DNS domain.")
+    String clusterDomain = Installation.DEFAULT_CLUSTER_DOMAIN;
+
+    @Option(names = "--log-level", paramLabel = "info|debug|error", description = "Of the controllers.")
+    String logLevel = Installation.DEFAULT_LOG_LEVEL;
+
+    @Option(
+            names = "--network-policy",
+            arity = "0..1",
+            fallbackValue = "true",
+            paramLabel = "true|false",
+            description = "Keep other namespaces away from the controllers.")
+    boolean networkPolicy = true;
+
+    @Option(
+            names = "--watch-all-namespaces",
+            arity = "0..1",
+            fallbackValue = "true",
+            paramLabel = "true|false",
+            description = "With false, Flux watches only its own.")
+    boolean watchAllNamespaces = true;
+
+    @Option(
+            names = "--toleration-keys",
+            split = ",",
+            paramLabel = "KEY",
+            showDefaultValue = CommandLine.Help.Visibility.NEVER,
+            description = "Taints that the controllers tolerate.")
+    List<String> tolerationKeys = new ArrayList<>();
+
+    @Option(names = "--interval", paramLabel = "DURATION", description = "How often Flux fetches.")
+    String interval = Sync.DEFAULT_INTERVAL;
+
+    @Option(names = "--secret-name", paramLabel = "NAME", description = "The Secret with which Flux fetches.")
+    String secretName = Sync.DEFAULT_SECRET_NAME;
+
+    @Option(names = "--recurse-submodules", description = "Have Flux fetch submodules.")
+    boolean recurseSubmodules;
+
+    @Option(
+            names = "--kustomization-override",
+            paramLabel = "FILE",
+            description = "Committed as kustomization.yaml, in place of any in Git.")
+    @Nullable
+    String kustomizationOverride;
+
+    Installation installation() {
+        return new Installation(
+                namespace,
+                Stream.concat(components.stream(), componentsExtra.stream()).toList(),
+                registry,
+                requireNonNullElse(imagePullSecret, ""),
+                clusterDomain,
+                logLevel,
+                networkPolicy,
+                watchAllNamespaces,
+                tolerationKeys);
+    }
+
+    Sync sync(Shell shell) {
+        String override =
+                kustomizationOverride == null ? null : shell.read("--kustomization-override", kustomizationOverride);
+        return new Sync(requireNonNullElse(path, ""), interval, secretName, recurseSubmodules, override);
+    }
+
+    ReleaseSource release(Shell shell) {
+        String cache = shell.variable("XDG_CACHE_HOME")
+                .or(() -> shell.variable("HOME").map(home -> home + "/.cache"))
+                .map(folder -> folder + "/gitops-apply/flux-releases")
+                .orElse(null);
+        HttpProxy proxy = HttpProxy.fromEnvironment(shell.environment(), requireNonNullElse(manifests, "https://"));
+        return new ReleaseSource(version, manifests, shell.directory().toString(), cache, proxy);
+    }
+
+    GitCredential.@Nullable Password registryLogin(Shell shell) {
+        return Optional.ofNullable(registryCredentials)
+                .or(() -> shell.variable("REGISTRY_CREDS"))
+                .map(text -> {
+                    String[] parts = text.split(":", 2);
+                    if (parts.length < 2) {
+                        throw new Failure("--registry-creds has no password.", "Write it as USER:PASSWORD.");
+                    }
+                    return new GitCredential.Password(parts[0], parts[1]);
+                })
+                .orElse(null);
+    }
+}

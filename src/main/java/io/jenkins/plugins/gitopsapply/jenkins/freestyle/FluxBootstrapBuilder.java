@@ -1,0 +1,22 @@
+package io.jenkins.plugins.gitopsapply.jenkins.freestyle;
+
+import hudson.Extension;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.FluxBootstrapStep;
+import org.jenkinsci.Symbol;
+import org.kohsuke.stapler.DataBoundConstructor;
+
+/** {@code fluxBootstrap} in a freestyle job. */
+public final class FluxBootstrapBuilder extends StepBuilder {
+    @DataBoundConstructor
+    public FluxBootstrapBuilder(FluxBootstrapStep step) {
+        super(step);
+    }
+
+    @Extension
+    @Symbol("fluxBootstrapBuilder")
+    public static final class DescriptorImpl extends StepBuilderDescriptor {
+        public DescriptorImpl() {
+            super(new FluxBootstrapStep.DescriptorImpl());
+        }
+    }
+}

@@ -1,0 +1,225 @@
+package io.jenkins.plugins.gitopsapply.jenkins.steps;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.cloudbees.plugins.credentials.common.StandardUsernamePasswordCredentials;
+import hudson.Extension;
+import hudson.Util;
+import hudson.model.Item;
+import hudson.util.ListBoxModel;
+import io.jenkins.plugins.gitopsapply.flux.Choices;
+import io.jenkins.plugins.gitopsapply.flux.FluxBootstrap;
+import io.jenkins.plugins.gitopsapply.flux.Sync;
+import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
+import io.jenkins.plugins.gitopsapply.jenkins.FluxCredentials;
+import io.jenkins.plugins.gitopsapply.jenkins.Network;
+import io.jenkins.plugins.gitopsapply.kube.Kubeconfig;
+import io.jenkins.plugins.gitopsapply.kube.Machine;
+import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.run.Operation;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jenkinsci.plugins.plaincredentials.StringCredentials;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.stapler.AncestorInPath;
+import org.kohsuke.stapler.DataBoundConstructor;
+import org.kohsuke.stapler.DataBoundSetter;
+import org.kohsuke.stapler.QueryParameter;
+import org.kohsuke.stapler.verb.POST;
+
+/** {@code fluxBootstrap}: plans, applies or destroys a Flux installation and its files in Git. */
+public final class FluxBootstrapStep extends FluxInstallationStep {
+    private static final long serialVersionUID = 1;
+
+    private final String kubeconfigCredentialsId;
+    private @Nullable String path;
+    private @Nullable String kubeContext;
+    private @Nullable String interval;
+    private @Nullable String secretName;
+    private boolean recurseSubmodules;
+    private @Nullable String kustomizationOverride;
+    private boolean wait = true;
+    private boolean adopt;
+    private boolean keepNamespace;
+    private boolean keepGitFiles;
+
+    @DataBoundConstructor
+    public FluxBootstrapStep(String url, String kubeconfigCredentialsId) {
+        super(url);
+        this.kubeconfigCredentialsId = kubeconfigCredentialsId;
+    }
+
+    @Override
+    protected Operation operation(Build build) {
+        var credentials = new FluxCredentials(build.credentials());
+        Machine agent = build.onController() ? null : new Machine(build.directory("exec"), build.environment());
+        Text kubeconfig = Text.of("kubeconfig", credentials.text(kubeconfigCredentialsId));
+        var sync = new Sync(
+                Util.fixNull(path),
+                requireNonNullElse(interval, Sync.DEFAULT_INTERVAL),
+                requireNonNullElse(secretName, Sync.DEFAULT_SECRET_NAME),
+                recurseSubmodules,
+                kustomizationOverride);
+        return new FluxBootstrap(
+                new Kubeconfig(List.of(kubeconfig), kubeContext, agent, Network.proxy()),
+                remote(
+                        credentials,
+                        storesPushCredential() && !options().action().destroys()),
+                commits(credentials),
+                sync,
+                pull(credentials, installation().registry()),
+                release(build),
+                installation(),
+                new Choices(wait, adopt, keepNamespace, keepGitFiles));
+    }
+
+    public @Nullable String getPath() {
+        return path;
+    }
+
+    @DataBoundSetter
+    public void setPath(@Nullable String path) {
+        this.path = Util.fixEmptyAndTrim(path);
+    }
+
+    public String getKubeconfigCredentialsId() {
+        return kubeconfigCredentialsId;
+    }
+
+    public @Nullable String getKubeContext() {
+        return kubeContext;
+    }
+
+    @DataBoundSetter
+    public void setKubeContext(@Nullable String kubeContext) {
+        this.kubeContext = Util.fixEmptyAndTrim(kubeContext);
+    }
+
+    public @Nullable String getInterval() {
+        return interval;
+    }
+
+    @DataBoundSetter
+    public void setInterval(@Nullable String interval) {
+        this.interval = Util.fixEmptyAndTrim(interval);
+    }
+
+    public @Nullable String getSecretName() {
+        return secretName;
+    }
+
+    @DataBoundSetter
+    public void setSecretName(@Nullable String secretName) {
+        this.secretName = Util.fixEmptyAndTrim(secretName);
+    }
+
+    public boolean isRecurseSubmodules() {
+        return recurseSubmodules;
+    }
+
+    @DataBoundSetter
+    public void setRecurseSubmodules(boolean recurseSubmodules) {
+        this.recurseSubmodules = recurseSubmodules;
+    }
+
+    public @Nullable String getKustomizationOverride() {
+        return kustomizationOverride;
+    }
+
+    @DataBoundSetter
+    public void setKustomizationOverride(@Nullable String kustomizationOverride) {
+        this.kustomizationOverride = Util.fixEmpty(kustomizationOverride);
+    }
+
+    public boolean isWait() {
+        return wait;
+    }
+
+    @DataBoundSetter
+    public void setWait(boolean wait) {
+        this.wait = wait;
+    }
+
+    public boolean isAdopt() {
+        return adopt;
+    }
+
+    @DataBoundSetter
+    public void setAdopt(boolean adopt) {
+        this.adopt = adopt;
+    }
+
+    public boolean isKeepNamespace() {
+        return keepNamespace;
+    }
+
+    @DataBoundSetter
+    public void setKeepNamespace(boolean keepNamespace) {
+        this.keepNamespace = keepNamespace;
+    }
+
+    public boolean isKeepGitFiles() {
+        return keepGitFiles;
+    }
+
+    @DataBoundSetter
+    public void setKeepGitFiles(boolean keepGitFiles) {
+        this.keepGitFiles = keepGitFiles;
+    }
+
+    @Extension
+    public static final class DescriptorImpl extends GitOpsStepDescriptor {
+        @Override
+        public String getFunctionName() {
+            return "fluxBootstrap";
+        }
+
+        @Override
+        public String getDisplayName() {
+            return "Plan, apply or destroy a Flux bootstrap";
+        }
+
+        @POST
+        public ListBoxModel doFillGitCredentialsIdItems(
+                @AncestorInPath @Nullable Item item, @QueryParameter String gitCredentialsId) {
+            return CredentialList.of(item, null, gitCredentialsId, FluxCredentials.GIT_TYPES);
+        }
+
+        @POST
+        public ListBoxModel doFillPullCredentialsIdItems(
+                @AncestorInPath @Nullable Item item, @QueryParameter String pullCredentialsId) {
+            return CredentialList.of(
+                    item,
+                    null,
+                    pullCredentialsId,
+                    Stream.concat(FluxCredentials.GIT_TYPES.stream(), FluxCredentials.TEXT_TYPES.stream())
+                            .toList());
+        }
+
+        @POST
+        public ListBoxModel doFillKubeconfigCredentialsIdItems(
+                @AncestorInPath @Nullable Item item, @QueryParameter String kubeconfigCredentialsId) {
+            return CredentialList.of(item, null, kubeconfigCredentialsId, FluxCredentials.TEXT_TYPES);
+        }
+
+        @POST
+        public ListBoxModel doFillRegistryCredentialsIdItems(
+                @AncestorInPath @Nullable Item item, @QueryParameter String registryCredentialsId) {
+            return CredentialList.of(
+                    item, null, registryCredentialsId, List.of(StandardUsernamePasswordCredentials.class));
+        }
+
+        @POST
+        public ListBoxModel doFillGpgKeyRingCredentialsIdItems(
+                @AncestorInPath @Nullable Item item, @QueryParameter String gpgKeyRingCredentialsId) {
+            return CredentialList.of(item, null, gpgKeyRingCredentialsId, FluxCredentials.TEXT_TYPES);
+        }
+
+        @POST
+        public ListBoxModel doFillGpgPassphraseCredentialsIdItems(
+                @AncestorInPath @Nullable Item item, @QueryParameter String gpgPassphraseCredentialsId) {
+            return CredentialList.of(item, null, gpgPassphraseCredentialsId, List.of(StringCredentials.class));
+        }
+    }
+}

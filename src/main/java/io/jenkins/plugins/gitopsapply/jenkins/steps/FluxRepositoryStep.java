@@ -1,0 +1,198 @@
+package io.jenkins.plugins.gitopsapply.jenkins.steps;
+
+import static java.util.Objects.requireNonNullElse;
+
+import hudson.Util;
+import io.jenkins.plugins.gitopsapply.flux.Commits;
+import io.jenkins.plugins.gitopsapply.git.Author;
+import io.jenkins.plugins.gitopsapply.git.GitCredential;
+import io.jenkins.plugins.gitopsapply.git.GitUrl;
+import io.jenkins.plugins.gitopsapply.git.HostTrust;
+import io.jenkins.plugins.gitopsapply.git.Remote;
+import io.jenkins.plugins.gitopsapply.jenkins.FluxCredentials;
+import io.jenkins.plugins.gitopsapply.jenkins.Network;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.stapler.DataBoundSetter;
+
+/** The arguments of {@code fluxBootstrap} that say how Jenkins reaches the repository and commits. */
+public abstract class FluxRepositoryStep extends GitOpsStep {
+    private static final long serialVersionUID = 1;
+
+    private final String url;
+    private @Nullable String gitCredentialsId;
+    private @Nullable String branch;
+    private @Nullable String knownHosts;
+    private boolean trustOnFirstUse;
+    private @Nullable String reviewBranch;
+    private @Nullable String caCertificate;
+    private boolean allowInsecureHttp;
+    private @Nullable List<String> hostKeyAlgorithms;
+    private @Nullable String authorName;
+    private @Nullable String authorEmail;
+    private @Nullable String commitMessageAppendix;
+    private @Nullable String gpgKeyRingCredentialsId;
+    private @Nullable String gpgPassphraseCredentialsId;
+    private @Nullable String gpgKeyId;
+
+    FluxRepositoryStep(String url) {
+        this.url = url;
+    }
+
+    /** @param stored whether the cluster is to keep the credential */
+    final Remote remote(FluxCredentials credentials, boolean stored) {
+        GitUrl address = GitUrl.parse("url", url);
+        Network.checkCompliance(address.toString(), false);
+        var trust = new HostTrust(
+                caCertificate,
+                allowInsecureHttp,
+                Util.fixNull(knownHosts),
+                trustOnFirstUse,
+                Util.fixNull(hostKeyAlgorithms));
+        GitCredential credential = gitCredentialsId == null ? null : credentials.git(gitCredentialsId, address, stored);
+        return new Remote(url, credential, trust, Network.proxy());
+    }
+
+    final Commits commits(FluxCredentials credentials) {
+        String passphrase = gpgPassphraseCredentialsId == null ? "" : credentials.text(gpgPassphraseCredentialsId);
+        Author.SigningKey key = gpgKeyRingCredentialsId == null
+                ? null
+                : Author.SigningKey.of(credentials.bytes(gpgKeyRingCredentialsId), passphrase, Util.fixNull(gpgKeyId));
+        var author = new Author(requireNonNullElse(authorName, Author.DEFAULT_NAME), Util.fixNull(authorEmail), key);
+        return new Commits(
+                requireNonNullElse(branch, Commits.DEFAULT_BRANCH),
+                reviewBranch,
+                author,
+                Util.fixNull(commitMessageAppendix));
+    }
+
+    public String getUrl() {
+        return url;
+    }
+
+    public @Nullable String getGitCredentialsId() {
+        return gitCredentialsId;
+    }
+
+    @DataBoundSetter
+    public void setGitCredentialsId(@Nullable String gitCredentialsId) {
+        this.gitCredentialsId = Util.fixEmptyAndTrim(gitCredentialsId);
+    }
+
+    public @Nullable String getBranch() {
+        return branch;
+    }
+
+    @DataBoundSetter
+    public void setBranch(@Nullable String branch) {
+        this.branch = Util.fixEmptyAndTrim(branch);
+    }
+
+    public @Nullable String getKnownHosts() {
+        return knownHosts;
+    }
+
+    @DataBoundSetter
+    public void setKnownHosts(@Nullable String knownHosts) {
+        this.knownHosts = Util.fixEmptyAndTrim(knownHosts);
+    }
+
+    public boolean isTrustOnFirstUse() {
+        return trustOnFirstUse;
+    }
+
+    @DataBoundSetter
+    public void setTrustOnFirstUse(boolean trustOnFirstUse) {
+        this.trustOnFirstUse = trustOnFirstUse;
+    }
+
+    public @Nullable String getReviewBranch() {
+        return reviewBranch;
+    }
+
+    @DataBoundSetter
+    public void setReviewBranch(@Nullable String reviewBranch) {
+        this.reviewBranch = Util.fixEmptyAndTrim(reviewBranch);
+    }
+
+    public @Nullable String getCaCertificate() {
+        return caCertificate;
+    }
+
+    @DataBoundSetter
+    public void setCaCertificate(@Nullable String caCertificate) {
+        this.caCertificate = Util.fixEmptyAndTrim(caCertificate);
+    }
+
+    public boolean isAllowInsecureHttp() {
+        return allowInsecureHttp;
+    }
+
+    @DataBoundSetter
+    public void setAllowInsecureHttp(boolean allowInsecureHttp) {
+        this.allowInsecureHttp = allowInsecureHttp;
+    }
+
+    public @Nullable List<String> getHostKeyAlgorithms() {
+        return hostKeyAlgorithms;
+    }
+
+    @DataBoundSetter
+    public void setHostKeyAlgorithms(@Nullable List<String> hostKeyAlgorithms) {
+        this.hostKeyAlgorithms = hostKeyAlgorithms;
+    }
+
+    public @Nullable String getAuthorName() {
+        return authorName;
+    }
+
+    @DataBoundSetter
+    public void setAuthorName(@Nullable String authorName) {
+        this.authorName = Util.fixEmptyAndTrim(authorName);
+    }
+
+    public @Nullable String getAuthorEmail() {
+        return authorEmail;
+    }
+
+    @DataBoundSetter
+    public void setAuthorEmail(@Nullable String authorEmail) {
+        this.authorEmail = Util.fixEmptyAndTrim(authorEmail);
+    }
+
+    public @Nullable String getCommitMessageAppendix() {
+        return commitMessageAppendix;
+    }
+
+    @DataBoundSetter
+    public void setCommitMessageAppendix(@Nullable String commitMessageAppendix) {
+        this.commitMessageAppendix = Util.fixEmptyAndTrim(commitMessageAppendix);
+    }
+
+    public @Nullable String getGpgKeyRingCredentialsId() {
+        return gpgKeyRingCredentialsId;
+    }
+
+    @DataBoundSetter
+    public void setGpgKeyRingCredentialsId(@Nullable String gpgKeyRingCredentialsId) {
+        this.gpgKeyRingCredentialsId = Util.fixEmptyAndTrim(gpgKeyRingCredentialsId);
+    }
+
+    public @Nullable String getGpgPassphraseCredentialsId() {
+        return gpgPassphraseCredentialsId;
+    }
+
+    @DataBoundSetter
+    public void setGpgPassphraseCredentialsId(@Nullable String gpgPassphraseCredentialsId) {
+        this.gpgPassphraseCredentialsId = Util.fixEmptyAndTrim(gpgPassphraseCredentialsId);
+    }
+
+    public @Nullable String getGpgKeyId() {
+        return gpgKeyId;
+    }
+
+    @DataBoundSetter
+    public void setGpgKeyId(@Nullable String gpgKeyId) {
+        this.gpgKeyId = Util.fixEmptyAndTrim(gpgKeyId);
+    }
+}
