@@ -20,6 +20,7 @@ enum Stage {
     DELETE_CREDENTIAL_TEMPLATES,
     DELETE_TRUST;
 
+    @SuppressWarnings("EnumOrdinal") // The order of the constants is what this type is for.
     Write write(Subject subject, Runnable action) {
         return new Write(ordinal(), subject, action);
     }
