@@ -14,6 +14,7 @@ public abstract class DeployStep extends ManifestStep {
     private boolean sync;
     private boolean syncPrune;
     private boolean wait;
+    private boolean waitForChildren;
     private boolean validate = true;
     private @Nullable Boolean cascade;
     private boolean merge;
@@ -28,6 +29,7 @@ public abstract class DeployStep extends ManifestStep {
         switches.put(Settings.Switch.SYNC, sync);
         switches.put(Settings.Switch.SYNC_PRUNE, syncPrune);
         switches.put(Settings.Switch.WAIT, wait);
+        switches.put(Settings.Switch.WAIT_FOR_CHILDREN, waitForChildren);
         switches.put(Settings.Switch.SKIP_VALIDATION, !validate);
         switches.put(Settings.Switch.MERGE, merges());
         switches.put(Settings.Switch.ROLLBACK_ON_FAILURE, rollbackOnFailure);
@@ -72,6 +74,15 @@ public abstract class DeployStep extends ManifestStep {
     @DataBoundSetter
     public void setWait(boolean wait) {
         this.wait = wait;
+    }
+
+    public boolean isWaitForChildren() {
+        return waitForChildren;
+    }
+
+    @DataBoundSetter
+    public void setWaitForChildren(boolean waitForChildren) {
+        this.waitForChildren = waitForChildren;
     }
 
     public boolean isValidate() {

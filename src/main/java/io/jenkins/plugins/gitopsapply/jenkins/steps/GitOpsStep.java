@@ -31,6 +31,10 @@ public abstract class GitOpsStep extends Step implements Serializable {
     /** Binds credentials and builds the request. It runs on the controller, and again after a restart. */
     protected abstract Operation operation(Build build);
 
+    Action action() {
+        return Action.parse(action);
+    }
+
     public final BoundOperation bind(Build build, Context context) {
         return new BoundOperation(operation(build), context);
     }
@@ -38,12 +42,12 @@ public abstract class GitOpsStep extends Step implements Serializable {
     /** Also refuses a value of any argument here that makes no sense. */
     public final Options options() {
         OnDrift.parse(onDrift);
-        return new Options(Action.parse(action), Durations.require("timeout", timeout), expectPlan, label);
+        return new Options(action(), Durations.require("timeout", timeout), expectPlan, label);
     }
 
     /** What to call this run among a build's others. */
     public final String title() {
-        return label == null ? getDescriptor().getFunctionName() + " " + action : label;
+        return label == null ? getDescriptor().getFunctionName() + " " + action().word() : label;
     }
 
     @Override

@@ -9,15 +9,12 @@ import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
 import io.jenkins.plugins.gitopsapply.jenkins.Build;
 import io.jenkins.plugins.gitopsapply.manifest.Input;
 import io.jenkins.plugins.gitopsapply.manifest.Text;
-import io.jenkins.plugins.gitopsapply.manifest.Variables;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jenkinsci.plugins.plaincredentials.StringCredentials;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.stapler.DataBoundSetter;
 
@@ -47,38 +44,37 @@ public abstract class ManifestStep extends ArgoCdStep {
         return null;
     }
 
+    List<String> paths() {
+        return Stream.ofNullable(file).toList();
+    }
+
+    Settings settings() {
+        return new Settings(Settings.on(switches()), requireNonNullElse(ignore, List.of()), cascade(), null);
+    }
+
     @Override
     protected Operation operation(Build build) {
-        var settings = new Settings(Settings.on(switches()), requireNonNullElse(ignore, List.of()), cascade(), null);
-        return new ApplyOperation(connection(build), input(build), kind(), settings);
+        return new ApplyOperation(connection(build), input(build), kind(), settings());
     }
 
     private Input input(Build build) {
         List<Text> inline = Stream.concat(
                         Stream.ofNullable(yaml).map(text -> Text.of("yaml", text)), described().stream())
                 .toList();
-        if (inline.size() + (file == null ? 0 : 1) != 1) {
+        if (inline.size() + (paths().isEmpty() ? 0 : 1) != 1) {
             throw new Failure(
-                    getDescriptor().getFunctionName() + " needs exactly one input.", "Give one of file, yaml or name.");
+                    getDescriptor().getFunctionName() + " needs exactly one input.",
+                    "Give one of file, yaml or " + (kind() == null ? "files." : "name."));
         }
         return new Input(
-                file == null ? "" : build.directory("file"),
+                paths().isEmpty() ? "" : build.directory("file"),
                 true,
-                Stream.ofNullable(file).toList(),
+                paths(),
                 inline,
-                variables(build));
-    }
-
-    private Variables variables(Build build) {
-        var secret = new HashMap<String, String>();
-        requireNonNullElse(secretVars, Map.<String, String>of())
-                .forEach((name, id) -> secret.put(
-                        name,
-                        build.credentials()
-                                .require(id, "", "a Secret text", StringCredentials.class)
-                                .getSecret()
-                                .getPlainText()));
-        return new Variables(requireNonNullElse(vars, Map.of()), secret);
+                CredentialVariables.bind(
+                        requireNonNullElse(vars, Map.of()),
+                        requireNonNullElse(secretVars, Map.of()),
+                        build.credentials()));
     }
 
     public @Nullable String getFile() {

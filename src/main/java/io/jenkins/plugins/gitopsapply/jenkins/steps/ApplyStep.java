@@ -1,0 +1,102 @@
+package io.jenkins.plugins.gitopsapply.jenkins.steps;
+
+import static java.util.Objects.requireNonNullElse;
+
+import hudson.Extension;
+import hudson.Util;
+import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
+import io.jenkins.plugins.gitopsapply.manifest.Text;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.stapler.DataBoundConstructor;
+import org.kohsuke.stapler.DataBoundSetter;
+
+/** {@code argocdApply}. */
+public final class ApplyStep extends DeployStep {
+    private static final long serialVersionUID = 1;
+
+    private @Nullable List<String> files;
+    private @Nullable String owner;
+    private boolean prune;
+    private int maxDeletes = Settings.DEFAULT_MAX_DELETES;
+
+    @DataBoundConstructor
+    public ApplyStep() {}
+
+    @Override
+    @Nullable
+    String kind() {
+        return null;
+    }
+
+    @Override
+    Optional<Text> described() {
+        return Optional.empty();
+    }
+
+    @Override
+    List<String> paths() {
+        return Stream.concat(super.paths().stream(), Stream.ofNullable(files).flatMap(List::stream))
+                .toList();
+    }
+
+    @Override
+    Settings settings() {
+        Map<Settings.Switch, Boolean> switches = switches();
+        switches.put(Settings.Switch.PRUNE, prune);
+        return new Settings(
+                Settings.on(switches), requireNonNullElse(getIgnore(), List.of()), cascade(), owner, maxDeletes);
+    }
+
+    public @Nullable List<String> getFiles() {
+        return files;
+    }
+
+    @DataBoundSetter
+    public void setFiles(@Nullable List<String> files) {
+        this.files = files;
+    }
+
+    public @Nullable String getOwner() {
+        return owner;
+    }
+
+    @DataBoundSetter
+    public void setOwner(@Nullable String owner) {
+        this.owner = Util.fixEmptyAndTrim(owner);
+    }
+
+    public boolean isPrune() {
+        return prune;
+    }
+
+    @DataBoundSetter
+    public void setPrune(boolean prune) {
+        this.prune = prune;
+    }
+
+    public int getMaxDeletes() {
+        return maxDeletes;
+    }
+
+    @DataBoundSetter
+    public void setMaxDeletes(int maxDeletes) {
+        this.maxDeletes = maxDeletes;
+    }
+
+    @Extension
+    public static final class DescriptorImpl extends DeployStepDescriptor {
+        @Override
+        public String getFunctionName() {
+            return "argocdApply";
+        }
+
+        @Override
+        public String getDisplayName() {
+            return "Plan or apply any Argo CD configuration";
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package io.jenkins.plugins.gitopsapply.jenkins.steps;
+
+import com.cloudbees.jenkins.plugins.sshcredentials.SSHUserPrivateKey;
+import com.cloudbees.plugins.credentials.common.StandardCredentials;
+import com.cloudbees.plugins.credentials.common.StandardUsernamePasswordCredentials;
+import com.cloudbees.plugins.credentials.common.UsernameCredentials;
+import hudson.util.Secret;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
+import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.manifest.Variables;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jenkinsci.plugins.plaincredentials.FileCredentials;
+import org.jenkinsci.plugins.plaincredentials.StringCredentials;
+
+/** Turns {@code secretVars} into variables: NAME is a credential's secret, and NAME_USR its user name if it has one. */
+final class CredentialVariables {
+    private static final String WANTED = "a Secret text, Secret file, Username with password or SSH key";
+    private static final List<Class<? extends StandardCredentials>> TYPES = List.of(
+            StringCredentials.class,
+            FileCredentials.class,
+            StandardUsernamePasswordCredentials.class,
+            SSHUserPrivateKey.class);
+
+    private CredentialVariables() {}
+
+    static Variables bind(Map<String, String> given, Map<String, String> ids, CredentialSource source) {
+        var plain = new HashMap<>(given);
+        var secret = new HashMap<String, String>();
+        ids.forEach((name, id) -> {
+            StandardCredentials credential = source.require(id, "", WANTED, TYPES);
+            secret.put(name, secretOf(credential));
+            if (credential instanceof UsernameCredentials user
+                    && !user.getUsername().isBlank()) {
+                (user.isUsernameSecret() ? secret : plain).put(name + "_USR", user.getUsername());
+            }
+        });
+        return new Variables(plain, secret);
+    }
+
+    private static String secretOf(StandardCredentials credential) {
+        if (credential instanceof StringCredentials text) {
+            return text.getSecret().getPlainText();
+        }
+        if (credential instanceof StandardUsernamePasswordCredentials login) {
+            return login.getPassword().getPlainText();
+        }
+        return credential instanceof SSHUserPrivateKey key ? keyOf(key) : textOf((FileCredentials) credential);
+    }
+
+    private static String keyOf(SSHUserPrivateKey key) {
+        if (!Secret.toString(key.getPassphrase()).isEmpty()
+                || key.getPrivateKeys().size() != 1) {
+            throw new Failure(
+                    "The credential \"" + key.getId() + "\" is not one SSH key without a passphrase.",
+                    "Argo CD can use no other: store such a key.");
+        }
+        return key.getPrivateKeys().get(0);
+    }
+
+    private static String textOf(FileCredentials file) {
+        try (InputStream content = file.getContent()) {
+            return Text.decode(file.getId(), content.readAllBytes()).content().replace("\uFEFF", "");
+        } catch (IOException e) {
+            throw new Failure("The credential \"" + file.getId() + "\" cannot be read.", "Upload its file again.");
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package io.jenkins.plugins.gitopsapply.jenkins.steps;
+
+import static java.util.Objects.requireNonNullElse;
+
+import hudson.Extension;
+import hudson.Util;
+import hudson.util.ListBoxModel;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.argocd.GetOperation;
+import io.jenkins.plugins.gitopsapply.argocd.kind.Kinds;
+import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.run.Operation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.stapler.DataBoundConstructor;
+import org.kohsuke.stapler.DataBoundSetter;
+import org.kohsuke.stapler.verb.POST;
+
+/** {@code argocdGet}. */
+public final class GetStep extends ArgoCdStep {
+    private static final long serialVersionUID = 1;
+
+    private String kind = Kinds.APPLICATION;
+    private @Nullable List<String> name;
+    private @Nullable String selector;
+    private boolean export;
+
+    @DataBoundConstructor
+    public GetStep() {}
+
+    @Override
+    Action action() {
+        if (super.action() != Action.APPLY || getExpectPlan() != null) {
+            throw new Failure("argocdGet only reads, so it has no action or expectPlan.", "Leave them out.");
+        }
+        return Action.GET;
+    }
+
+    @Override
+    protected Operation operation(Build build) {
+        // A list that came out empty must not mean every object.
+        if (name != null && name.isEmpty()) {
+            throw new Failure("argocdGet: name is empty.", "Give a name, or leave it out to read all.");
+        }
+        return new GetOperation(connection(build), kind, requireNonNullElse(name, List.of()), selector, export);
+    }
+
+    public String getKind() {
+        return kind;
+    }
+
+    @DataBoundSetter
+    public void setKind(String kind) {
+        this.kind = kind;
+    }
+
+    public @Nullable List<String> getName() {
+        return name;
+    }
+
+    @DataBoundSetter
+    public void setName(@Nullable List<String> name) {
+        this.name = name;
+    }
+
+    public @Nullable String getSelector() {
+        return selector;
+    }
+
+    @DataBoundSetter
+    public void setSelector(@Nullable String selector) {
+        this.selector = Util.fixEmptyAndTrim(selector);
+    }
+
+    public boolean isExport() {
+        return export;
+    }
+
+    @DataBoundSetter
+    public void setExport(boolean export) {
+        this.export = export;
+    }
+
+    @Extension
+    public static final class DescriptorImpl extends ArgoCdStepDescriptor {
+        @Override
+        public String getFunctionName() {
+            return "argocdGet";
+        }
+
+        @Override
+        public String getDisplayName() {
+            return "Read or export Argo CD objects";
+        }
+
+        @POST
+        @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
+        public ListBoxModel doFillKindItems() {
+            var kinds = new ListBoxModel();
+            Kinds.names().forEach(kinds::add);
+            return kinds;
+        }
+    }
+}
