@@ -131,3 +131,7 @@ spec:
     - merge: {generators: [{clusters: {}}, {clusters: {}}]} #! needs mergeKeys
   template:
     spec: {project: "{{team}}"} #! is a template
+---
+kind: ConfigMap #! it has no entries
+metadata: {name: argocd-ssh-known-hosts-cm}
+data: {ssh_known_hosts: "# none yet"}

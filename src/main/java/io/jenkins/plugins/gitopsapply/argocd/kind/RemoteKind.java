@@ -82,7 +82,7 @@ abstract class RemoteKind extends ListedKind {
         return SecretForm.export(label, title.strip(), Json.object(), own(live.path("spec")), planning.server());
     }
 
-    /** The part of a live spec that is not inherited. */
+    /** The part of a live spec that can be declared as it is. */
     JsonNode own(JsonNode spec) {
         return spec;
     }

@@ -91,9 +91,10 @@ final class RepositoryKind extends RemoteKind {
     @Override
     JsonNode own(JsonNode spec) {
         ObjectNode own = Meaning.withoutZeros(spec);
+        // Older servers show it, but without its password it would fail the connection test.
+        own.remove("username");
         if (own.remove(INHERITS) != null) {
             own.remove(INHERITED.stream().filter(key -> !key.equals("type")).toList());
-            own.remove("username");
         }
         return own;
     }

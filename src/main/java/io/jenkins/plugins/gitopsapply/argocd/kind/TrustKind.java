@@ -45,6 +45,7 @@ abstract class TrustKind extends ListedKind {
         Envelope.checkFields(manifest, FIELDS, planning);
         Envelope.checkAtHome(manifest, "this ConfigMap", planning);
         var objects = new ArrayList<Document>();
+        boolean readable = true;
         JsonNode data = manifest.tree().path("data");
         for (String key : Json.keys(data)) {
             String pointer = Json.pointer("/data", key);
@@ -52,6 +53,7 @@ abstract class TrustKind extends ListedKind {
                 read(key, data.path(key).asText())
                         .forEach(object -> objects.add(manifest.part(pointer, object.put("kind", name()))));
             } catch (Failure e) {
+                readable = false;
                 planning.problems()
                         .add(
                                 manifest,
@@ -59,8 +61,8 @@ abstract class TrustKind extends ListedKind {
                                 e.explanation().cause() + " " + e.explanation().remedy());
             }
         }
-        if (data.isEmpty()) {
-            planning.problems().add(manifest, "", "it has no data. Add an entry, or leave it out.");
+        if (objects.isEmpty() && readable) {
+            planning.problems().add(manifest, "", "it has no entries. Add one, or leave it out.");
         }
         return objects;
     }
