@@ -22,6 +22,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.Argo;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Declarations;
+import io.jenkins.plugins.gitopsapply.jenkins.pages.RecentDeploys;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ApplyStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GetStep;
 import io.jenkins.plugins.gitopsapply.lab.ChartRepository;
@@ -40,7 +41,6 @@ import org.jenkinsci.plugins.plaincredentials.impl.FileCredentialsImpl;
 import org.jenkinsci.plugins.workflow.cps.SnippetizerTester;
 import org.jenkinsci.plugins.workflow.job.WorkflowJob;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
-import org.jenkinsci.plugins.workflow.steps.StepConfigTester;
 import org.jenkinsci.plugins.workflow.support.steps.input.InputAction;
 import org.junit.jupiter.api.Test;
 import org.jvnet.hudson.test.JenkinsRule;
@@ -94,6 +94,9 @@ class ApplyStepTest {
             assertThat(Declarations.stored(sshPrefix, "sshPrivateKey")).isEqualTo(key);
             assertThat(JenkinsRule.getLog(build))
                     .contains("get: " + name + " is Successful", "secret-type: repository");
+            assertThat(build.getParent().getAction(RecentDeploys.class).getRuns())
+                    .as("a read is no deploy")
+                    .hasSize(1);
             assertThat(Controller.filesWith("-of-" + name, build.getRootDir())).isEmpty();
         }
         assertThat(jenkins.fails("argocdGet action: 'destroy'")).contains("argocdGet only reads");
@@ -160,13 +163,13 @@ class ApplyStepTest {
         var get = new GetStep();
         get.setKind("Cluster");
         get.setSelector("env=prod");
-        var forms = new StepConfigTester(jenkins.rule());
+
         var snippets = new SnippetizerTester(jenkins.rule());
 
         snippets.assertRoundTrip(
-                forms.configRoundTrip(apply),
+                apply,
                 "argocdApply files: ['argocd', 'teams/*.yaml'], owner: 'platform', prune: true, waitForChildren: true");
-        snippets.assertRoundTrip(forms.configRoundTrip(get), "argocdGet kind: 'Cluster', selector: 'env=prod'");
+        snippets.assertRoundTrip(get, "argocdGet kind: 'Cluster', selector: 'env=prod'");
     }
 
     /** A job that runs an example unchanged, with its folder and the variables that a checkout would give it. */

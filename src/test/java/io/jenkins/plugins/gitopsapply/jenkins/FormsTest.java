@@ -8,6 +8,7 @@ import hudson.model.TaskListener;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
 import io.jenkins.plugins.gitopsapply.jenkins.freestyle.StepBuilder;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ApplicationStep;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.GetStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStepDescriptor;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ProjectStep;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jenkinsci.plugins.structs.describable.DescribableModel;
 import org.jenkinsci.plugins.structs.describable.DescribableParameter;
@@ -30,7 +32,11 @@ import org.yaml.snakeyaml.Yaml;
 @SharedJenkins
 class FormsTest {
     /** Values for the arguments whose form offers a choice. */
-    private static final Map<String, String> CHOICES = Map.of("action", "plan", "onDrift", "fail", "server", "lab");
+    private static final Map<String, String> CHOICES =
+            Map.of("action", "plan", "onDrift", "fail", "server", "lab", "kind", "Cluster");
+
+    /** A step that only reads refuses these, and its form lacks them. */
+    private static final Set<String> NOT_FOR_GET = Set.of("action", "expectPlan", "onDrift");
 
     /** A step in which every argument differs from its default. */
     private static Step withEveryArgument(Class<? extends Step> type) {
@@ -48,6 +54,9 @@ class FormsTest {
                     .getArguments()
                     .containsKey(name);
             arguments.put(name, differs ? sample(parameter) : false);
+        }
+        if (type == GetStep.class) {
+            arguments.keySet().removeAll(NOT_FOR_GET);
         }
         return model.instantiate(arguments, TaskListener.NULL);
     }

@@ -8,6 +8,7 @@ import io.jenkins.plugins.gitopsapply.report.Action;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.Stream;
 import jenkins.model.TransientActionFactory;
 
 /** Lists a job's latest applies and destroys on its page. */
@@ -29,8 +30,10 @@ public final class RecentDeploys extends InvisibleAction {
             int position = runs.size();
             build.getActions(ReportsAction.class).stream()
                     .flatMap(action -> action.getRuns().stream())
-                    .filter(run -> !run.getAction().isEmpty()
-                            && Action.parse(run.getAction()).writes())
+                    .filter(run -> Stream.of(Action.values())
+                            .filter(Action::writes)
+                            .map(Action::word)
+                            .anyMatch(run.getAction()::equals))
                     .forEach(run -> runs.add(position, run));
             build = build.getPreviousBuild();
         }

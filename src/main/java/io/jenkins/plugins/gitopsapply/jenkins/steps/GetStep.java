@@ -31,8 +31,10 @@ public final class GetStep extends ArgoCdStep {
 
     @Override
     Action action() {
-        if (super.action() != Action.APPLY || getExpectPlan() != null) {
-            throw new Failure("argocdGet only reads, so it has no action or expectPlan.", "Leave them out.");
+        if (super.action() != Action.APPLY
+                || getExpectPlan() != null
+                || !getOnDrift().equals(new GetStep().getOnDrift())) {
+            throw new Failure("argocdGet only reads, so it has no action, expectPlan or onDrift.", "Leave them out.");
         }
         return Action.GET;
     }

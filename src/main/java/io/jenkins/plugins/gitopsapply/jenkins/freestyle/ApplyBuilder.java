@@ -1,0 +1,22 @@
+package io.jenkins.plugins.gitopsapply.jenkins.freestyle;
+
+import hudson.Extension;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.ApplyStep;
+import org.jenkinsci.Symbol;
+import org.kohsuke.stapler.DataBoundConstructor;
+
+/** {@code argocdApply} in a freestyle job. */
+public final class ApplyBuilder extends StepBuilder {
+    @DataBoundConstructor
+    public ApplyBuilder(ApplyStep step) {
+        super(step);
+    }
+
+    @Extension
+    @Symbol("argocdApplyBuilder")
+    public static final class DescriptorImpl extends StepBuilderDescriptor {
+        public DescriptorImpl() {
+            super(new ApplyStep.DescriptorImpl());
+        }
+    }
+}
