@@ -65,7 +65,7 @@ use_servers() {
 # Starts the servers in a new folder, exports their settings, and has them stopped however this script ends.
 start_lab() {
   lab=$(mktemp -d "${TMPDIR:-/tmp}/gitops-apply.XXXXXX")
-  trap 'trap "" INT TERM HUP; "$root/bin/lab" down "$lab"' EXIT
+  trap 'trap "" INT TERM HUP; jobs -p | xargs -r kill 2>/dev/null || true; "$root/bin/lab" down "$lab"' EXIT
   trap 'exit 130' INT TERM HUP
   echo "Starting Kubernetes, Argo CD $argocd_version and the other servers on loopback..."
   "$root/bin/lab" up "$lab"

@@ -12,6 +12,9 @@ public final class Refresh {
     private static final String HARD = "hard";
     private static final Duration PATIENCE = Duration.ofSeconds(15);
 
+    /** Makes it unlikely that a second request is lost; see {@link #insist}. */
+    private static final Duration BREATHER = Duration.ofMillis(100);
+
     private Refresh() {}
 
     /** The answer may come from a comparison that was already under way, about an earlier spec or commit. */
@@ -58,6 +61,7 @@ public final class Refresh {
     /** The second comparison starts after the first has ended, and so after this call began. */
     static ApplicationState surely(ApplicationId id, Client client) {
         once(id, client);
+        client.context().deadline().sleep(BREATHER);
         return once(id, client);
     }
 
