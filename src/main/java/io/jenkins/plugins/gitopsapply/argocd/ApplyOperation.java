@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.argocd;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Decision;
@@ -134,6 +135,14 @@ public record ApplyOperation(
 
     /** Gives the objects that the manifests declare. */
     private static Map<Kind, List<Document>> check(Map<Kind, List<Document>> manifests, Planning planning) {
+        manifests.forEach((kind, ofKind) -> {
+            if (!Kinds.reachable(kind, planning.client())) {
+                throw new Failure(
+                        ofKind.get(0).location("/kind") + ": a " + kind.name()
+                                + " needs Argo CD's API server, which core mode does without.",
+                        "Connect to the API server, with a port-forward if it is not exposed.");
+            }
+        });
         var documents = new LinkedHashMap<Kind, List<Document>>();
         manifests.forEach((kind, ofKind) -> documents.put(
                 kind,

@@ -70,6 +70,7 @@ public record Endpoint(
     public List<String> secrets() {
         // Masking a header such as "X-Stage: prod" would blank that word in every diff.
         Stream<String> secretHeaders = headers.entrySet().stream()
+                .filter(header -> !header.getKey().equalsIgnoreCase("User-Agent"))
                 .filter(header -> header.getValue().length() >= 16
                         || header.getKey().matches("(?i).*(auth|token|secret|key|cookie|pass).*"))
                 .map(Map.Entry::getValue);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.jenkins.plugins.gitopsapply.Failure;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Proxy;
 import java.net.URLEncoder;
 import java.time.Duration;
@@ -12,11 +13,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import javax.net.SocketFactory;
 import javax.net.ssl.X509TrustManager;
 import okhttp3.Authenticator;
 import okhttp3.Call;
 import okhttp3.ConnectionPool;
 import okhttp3.ConnectionSpec;
+import okhttp3.Dispatcher;
+import okhttp3.Dns;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
@@ -25,6 +29,8 @@ import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
 import okhttp3.ResponseBody;
+import okhttp3.WebSocket;
+import okhttp3.WebSocketListener;
 import okio.BufferedSink;
 import okio.BufferedSource;
 import org.jspecify.annotations.Nullable;
@@ -43,12 +49,23 @@ public final class Http {
     private final OkHttpClient client;
 
     public Http(Endpoint endpoint, Deadline deadline) {
+        this(endpoint, deadline, null);
+    }
+
+    /** @param tunnel makes the sockets, in place of the network; equal tunnels share connections */
+    public Http(Endpoint endpoint, Deadline deadline, @Nullable SocketFactory tunnel) {
         this.endpoint = endpoint;
         this.deadline = deadline;
         this.root = HttpUrl.get(endpoint.url());
         HttpProxy configured = endpoint.proxy();
         this.proxy = configured != null && configured.serves(root.host()) ? configured : null;
-        this.client = CLIENTS.get(endpoint, this::newClient);
+        OkHttpClient direct = CLIENTS.get(endpoint, this::newClient);
+        this.client = tunnel == null
+                ? direct
+                : direct.newBuilder()
+                        .socketFactory(tunnel)
+                        .dns(new TunnelDns(tunnel))
+                        .build();
     }
 
     private OkHttpClient newClient() {
@@ -114,12 +131,7 @@ public final class Http {
      * @throws Failure with a diagnosis, if there is no whole answer within {@code patience}
      */
     public Reply send(Request.Builder builder, Duration patience) {
-        builder.header("User-Agent", "gitops-apply");
-        endpoint.headers().forEach(builder::header);
-        if (!root.isHttps()) {
-            proxyAuthorization().ifPresent(value -> builder.header("Proxy-Authorization", value));
-        }
-        Request request = builder.build();
+        Request request = complete(builder);
         String what =
                 request.method() + " " + request.url().newBuilder().query(null).build();
         Call call = client.newCall(request);
@@ -128,10 +140,32 @@ public final class Http {
         } catch (TimeoutException e) {
             throw Diagnosis.silence(what, patience);
         } catch (IOException e) {
-            throw Diagnosis.of(e, root, proxy);
+            throw diagnose(e);
         } finally {
             call.cancel();
         }
+    }
+
+    /** Starts to connect. The listener hears how that ends, and the caller must bound the wait. */
+    public WebSocket openWebSocket(Request.Builder builder, WebSocketListener listener) {
+        // OkHttp's own threads would keep the JVM alive.
+        return client.newBuilder()
+                .dispatcher(new Dispatcher(Threads.workers()))
+                .build()
+                .newWebSocket(complete(builder), listener);
+    }
+
+    public Failure diagnose(IOException e) {
+        return Diagnosis.of(e, root, proxy);
+    }
+
+    private Request complete(Request.Builder builder) {
+        builder.header("User-Agent", "gitops-apply");
+        endpoint.headers().forEach(builder::header);
+        if (!root.isHttps()) {
+            proxyAuthorization().ifPresent(value -> builder.header("Proxy-Authorization", value));
+        }
+        return builder.build();
     }
 
     private Reply read(Call call) throws IOException {
@@ -144,6 +178,14 @@ public final class Http {
                         "Check that the address is right, or work on fewer objects at a time.");
             }
             return new Reply(response.code(), response.headers(), source.readByteArray());
+        }
+    }
+
+    /** A tunnel needs no address. OkHttp pools connections by resolver, so this also keeps tunnels apart. */
+    private record TunnelDns(SocketFactory tunnel) implements Dns {
+        @Override
+        public List<InetAddress> lookup(String host) {
+            return List.of(InetAddress.getLoopbackAddress());
         }
     }
 

@@ -12,8 +12,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** How to reach Argo CD, in the flags and variables of the argocd program and its Terraform provider. */
@@ -79,46 +81,95 @@ final class ConnectionFlags {
             description = "Wait, within the timeout, for an Argo CD that is still starting.")
     boolean awaitServer;
 
-    /** A flag beats {@code ARGOCD_OPTS}, which beats the other variables. */
+    @Option(names = "--user-agent", paramLabel = "TEXT", description = "The User-Agent header. Default: gitops-apply.")
+    @Nullable
+    String userAgent;
+
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            description = "The argocd program's config file. Default: ARGOCD_CONFIG_PATH, or where that program looks.")
+    @Nullable
+    String config;
+
+    @Option(
+            names = "--argocd-context",
+            paramLabel = "NAME",
+            description = "A context in it. Default: ARGOCD_CONTEXT, or the current one.")
+    @Nullable
+    String context;
+
+    @Mixin
+    ClusterFlags cluster = new ClusterFlags();
+
+    /** A flag beats {@code ARGOCD_OPTS}, which beats the other variables, which beat the config file. */
     Connection connection(Shell shell) {
         ConnectionFlags opts = fromOpts(shell);
-        String address = either(server, opts.server)
-                .or(() -> shell.variable("ARGOCD_SERVER"))
-                .filter(value -> !value.isBlank())
+        ClusterFlags through = cluster.over(opts.cluster);
+        Optional<String> contextName = either(context, opts.context).or(() -> shell.variable("ARGOCD_CONTEXT"));
+        // A context that is asked for names its own server: ARGOCD_SERVER must not be sent its token.
+        Optional<String> named = either(server, opts.server)
+                .or(() -> shell.variable("ARGOCD_SERVER").filter(any -> contextName.isEmpty()));
+        if (named.filter(String::isBlank).isPresent()) {
+            throw new Failure("--server is blank.", "Give the server's address.");
+        }
+        // The argocd program files a login that it made through a port-forward under this name.
+        Optional<String> sought = through.asked() ? Optional.of("port-forward") : named;
+        ArgocdContext saved = ArgocdContext.find(
+                shell, either(config, opts.config).or(() -> shell.variable("ARGOCD_CONFIG_PATH")), contextName, sought);
+
+        boolean core = through.core || saved.is("core");
+        boolean inCluster = core || through.asked() || saved.text("server").equals(Optional.of("port-forward"));
+        String address = named.or(() -> inCluster ? Optional.of(Connection.UNEXPOSED_URL) : saved.text("server"))
                 .orElseThrow(() -> new Failure("No Argo CD server is named.", "Give --server, or set ARGOCD_SERVER."));
-        String url = Endpoint.normalise(
-                        address.contains("://") || !(plaintext || opts.plaintext) ? address : "http://" + address)
-                + either(rootPath, opts.rootPath)
-                        .map(path -> "/" + path.replaceFirst("^/+", ""))
-                        .orElse("");
+        return new Connection(
+                endpoint(address, shell, opts, saved),
+                core ? new Login.Core() : login(shell, opts, saved),
+                awaitServer || opts.awaitServer,
+                inCluster ? through.installation(shell) : null);
+    }
+
+    private Endpoint endpoint(String address, Shell shell, ConnectionFlags opts, ArgocdContext saved) {
+        boolean plain = plaintext || opts.plaintext || saved.is("plain-text");
+        String base = Endpoint.normalise(address.contains("://") || !plain ? address : "http://" + address);
+        String root = either(rootPath, opts.rootPath)
+                .or(() -> saved.text("grpc-web-root-path"))
+                .map(path -> "/" + path.replaceAll("^/+|/+$", ""))
+                .orElse("");
+        String url = HttpUrl.get(base).encodedPath().equals(root) ? base : base + root;
         var tls = new Tls(
                 either(serverCertificate, opts.serverCertificate)
                         .map(file -> shell.read("--server-crt", file))
+                        .or(() -> saved.pem("certificate-authority-data"))
                         .orElse(null),
                 insecure
                         || opts.insecure
+                        || saved.is("insecure")
                         || shell.variable("ARGOCD_INSECURE")
                                 .filter(value -> value.matches("(?i)true|t|1"))
                                 .isPresent(),
                 either(clientCertificate, opts.clientCertificate)
                         .map(file -> shell.read("--client-crt", file))
+                        .or(() -> saved.pem("client-certificate-data"))
                         .orElse(null),
                 either(clientKey, opts.clientKey)
                         .map(file -> shell.read("--client-crt-key", file))
+                        .or(() -> saved.pem("client-certificate-key-data"))
                         .orElse(null));
         Map<String, String> extra = Endpoint.parseHeaders(
                 Stream.concat(opts.headers.stream(), headers.stream()).toList());
-        var endpoint = new Endpoint(url, tls, extra, HttpProxy.fromEnvironment(shell.environment(), url));
-        return new Connection(endpoint, login(shell, opts), awaitServer || opts.awaitServer);
+        either(userAgent, opts.userAgent).ifPresent(value -> extra.put("User-Agent", value));
+        return new Endpoint(url, tls, extra, HttpProxy.fromEnvironment(shell.environment(), url));
     }
 
-    private Login login(Shell shell, ConnectionFlags opts) {
+    private Login login(Shell shell, ConnectionFlags opts, ArgocdContext saved) {
         return either(token, opts.token)
                 .or(() -> shell.variable("ARGOCD_AUTH_TOKEN"))
                 .<Login>map(Login.Token::new)
                 .or(() -> shell.variable("ARGOCD_AUTH_USERNAME")
                         .flatMap(name -> shell.variable("ARGOCD_AUTH_PASSWORD")
                                 .map(password -> new Login.Password(name, password))))
+                .or(() -> saved.token().map(Login.Token::new))
                 .orElseThrow(() -> new Failure(
                         "There is no credential for Argo CD.",
                         "Set ARGOCD_AUTH_TOKEN, or ARGOCD_AUTH_USERNAME and ARGOCD_AUTH_PASSWORD."));

@@ -83,6 +83,7 @@ public final class Main {
         commands.put("rollback", () -> new SelectionCommand.RollbackCommand(shell));
         commands.put("get", () -> new GetCommand(shell));
         commands.put("flux", () -> FluxCommand.group(shell));
+        commands.put("token", () -> TokenCommand.group(shell));
         return commands;
     }
 

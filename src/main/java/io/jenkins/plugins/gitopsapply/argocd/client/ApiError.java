@@ -1,9 +1,12 @@
 package io.jenkins.plugins.gitopsapply.argocd.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.kube.Rejection;
 import io.jenkins.plugins.gitopsapply.net.Reply;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** An answer that says no. Argo CD reports many lasting faults as HTTP 500, so its gRPC code and words decide. */
@@ -18,8 +21,12 @@ public final class ApiError extends Failure {
     private final String words;
     private final boolean passing;
 
-    private ApiError(String attempt, int status, String words, boolean passing, String remedy) {
-        super("Could not " + attempt + ": " + words, remedy);
+    ApiError(String attempt, int status, String words, boolean passing, String remedy) {
+        this(new Explanation("Could not " + attempt + ": " + words, List.of(), remedy), status, words, passing);
+    }
+
+    private ApiError(Explanation explanation, int status, String words, boolean passing) {
+        super(explanation);
         this.status = status;
         this.words = words;
         this.passing = passing;
@@ -41,6 +48,15 @@ public final class ApiError extends Failure {
                 || body.path("code").asInt() == CONFLICT
                 || PASSING.matcher(message).find();
         return new ApiError(attempt, reply.status(), tidy(message), passing, remedy(reply.status(), passing));
+    }
+
+    /** In core mode, it is Kubernetes that says no. */
+    static ApiError of(Rejection rejection) {
+        return new ApiError(
+                rejection.explanation(),
+                rejection.status(),
+                rejection.explanation().cause(),
+                false);
     }
 
     /** One line, without the wrapping that each of Argo CD's servers adds to an error. */
@@ -66,6 +82,10 @@ public final class ApiError extends Failure {
 
     public boolean notFound() {
         return status == 404;
+    }
+
+    public boolean unauthenticated() {
+        return status == 401;
     }
 
     public boolean denied() {

@@ -1,18 +1,45 @@
 package io.jenkins.plugins.gitopsapply.argocd.client;
 
+import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An Argo CD and the way in.
  *
+ * @param endpoint with a {@code cluster}, its URL is not dialled: it only gives the root path, and links to pages
  * @param awaitServer whether first contact waits, until the deadline, for a server that is still starting
+ * @param cluster null for an Argo CD that is reached at its own address
  */
-public record Connection(Endpoint endpoint, Login login, boolean awaitServer) implements Serializable {
+public record Connection(
+        Endpoint endpoint,
+        Login login,
+        boolean awaitServer,
+        @Nullable Installation cluster) implements Serializable {
+    /** Where {@code argocd admin dashboard} and the usual {@code kubectl port-forward} show an unexposed Argo CD. */
+    public static final String UNEXPOSED_URL = "http://localhost:8080";
+
+    public Connection {
+        if (login instanceof Login.Core && cluster == null) {
+            throw new Failure("Core mode has no cluster to work on.", "Give a kubeconfig.");
+        }
+    }
+
+    public Connection(Endpoint endpoint, Login login, boolean awaitServer) {
+        this(endpoint, login, awaitServer, null);
+    }
+
+    /** The same server, as another user. */
+    public Connection as(Login other) {
+        return new Connection(endpoint, other, awaitServer, cluster);
+    }
+
     public List<String> secrets() {
         return Stream.concat(Stream.of(login.secret()), endpoint.secrets().stream())
+                .filter(secret -> !secret.isEmpty())
                 .toList();
     }
 }

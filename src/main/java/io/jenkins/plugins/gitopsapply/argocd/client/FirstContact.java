@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import io.jenkins.plugins.gitopsapply.run.Context;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.function.Supplier;
 import okhttp3.Request;
 
 /** Finds out, quickly and before any credential of Argo CD's is sent, whether an address leads to its API. */
@@ -18,24 +19,32 @@ final class FirstContact {
 
     private FirstContact() {}
 
-    /** The server's version. */
-    static String version(Connection connection, Http http, Context context) {
+    /** Retries for a moment, or until the deadline for a server that may still be starting. */
+    static <T> T make(Connection connection, Context context, Supplier<T> attempt) {
         Deadline window = Deadline.after(RETRY_WINDOW);
         return context.retry().call(() -> {
             try {
-                return ask(connection.endpoint().url(), http);
+                return attempt.get();
             } catch (TransientFailure e) {
                 throw window.expired() && !connection.awaitServer() ? new Failure(e.explanation()) : e;
             }
         });
     }
 
-    private static String ask(String url, Http http) {
-        Reply reply =
-                http.send(new Request.Builder().url(http.url("api", "version").build()), PATIENCE);
+    static Reply askVersion(Http http) {
+        return http.send(new Request.Builder().url(http.url("api", "version").build()), PATIENCE);
+    }
+
+    /** @param starting whether an ingress may not have its route to the server yet */
+    static String version(String url, Http http, boolean starting) {
+        Reply reply = askVersion(http);
         String version = Json.text(reply.json(), "/Version");
         if (!reply.successful() || version.isEmpty()) {
-            throw diagnose(url, reply);
+            Failure failure = diagnose(url, reply);
+            throw starting && reply.status() == 404
+                    ? new TransientFailure(
+                            failure.explanation().cause(), failure.explanation().remedy())
+                    : failure;
         }
         return version;
     }

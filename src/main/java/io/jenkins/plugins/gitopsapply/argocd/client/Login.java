@@ -24,6 +24,14 @@ public sealed interface Login extends Serializable {
         }
     }
 
+    /** Core mode: Argo CD's API server is not used, and Kubernetes decides what the kubeconfig's user may do. */
+    record Core() implements Login {
+        @Override
+        public String secret() {
+            return "";
+        }
+    }
+
     record Password(String username, String secret) implements Login {
         @Override
         public String toString() {

@@ -43,7 +43,7 @@ final class ApplicationDeletion {
                         cascade && finalizers.contains(FINALIZER + "/background") ? "background" : "");
         Change change = declared.deletion(live)
                 .withField(new Field("/cascade", NullNode.getInstance(), BooleanNode.valueOf(cascade)))
-                .withUrl(id.page(planning.server().url()))
+                .withUrl(id.page(planning.server().pages()))
                 .withNotes(fate(live, cascade));
         return Decision.delete(
                 change, List.of(Stage.DELETE_APPLICATIONS.write(id.subject(), () -> delete(id, request, planning))));

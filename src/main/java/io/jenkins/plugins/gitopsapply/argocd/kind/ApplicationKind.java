@@ -105,7 +105,7 @@ final class ApplicationKind implements Kind {
         Decision decision = declared.decide(
                 live, Stage.APPLICATIONS, planned -> new ApplicationWriter(declared, live).save(planned));
         ApplicationId id = Applications.id(declared.over(live).object(), planning.server());
-        Change change = decision.change().withUrl(id.page(planning.server().url()));
+        Change change = decision.change().withUrl(id.page(planning.server().pages()));
         if (change.action() != Change.Action.NONE) {
             change = change.withNotes(access.checkProject(declared, id.project()));
         }
@@ -139,7 +139,7 @@ final class ApplicationKind implements Kind {
                 planning.strict(),
                 SyncOrder.PLAIN.with(SyncOrder.Trait.TERMINATE, settings.has(Settings.Switch.TERMINATE)));
         if (goal.sync() || goal.health()) {
-            Deploy deploy = Deploy.start(id, id.page(planning.server().url()), goal, revisions);
+            Deploy deploy = Deploy.start(id, id.page(planning.server().pages()), goal, revisions);
             boolean guarded = settings.has(Settings.Switch.ROLLBACK_ON_FAILURE);
             Optional<Release> fallback = GuardedDeploy.fallback(live, object).filter(release -> guarded);
             planning.watches()

@@ -75,7 +75,7 @@ final class ClusterWriter {
         JsonNode live = comparable(observed);
         Decision decision = declared.decide(live, Stage.REPOSITORIES_AND_CLUSTERS, this::save);
         Change change = decision.change()
-                .withUrl(planning.server().url() + "/settings/clusters/"
+                .withUrl(planning.server().pages() + "/settings/clusters/"
                         + URLEncoder.encode(declared.subject().name(), UTF_8));
         String goal = declared.subject() + " "
                 + Digest.fingerprint(Redaction.of(

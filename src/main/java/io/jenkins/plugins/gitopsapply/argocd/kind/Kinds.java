@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind;
 
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.manifest.Spelling;
 import java.util.List;
 import java.util.Locale;
@@ -37,6 +38,11 @@ public final class Kinds {
 
     public static List<Kind> all() {
         return ALL;
+    }
+
+    /** Core mode has only the kinds that are Kubernetes objects of their own. */
+    public static boolean reachable(Kind kind, Client client) {
+        return !client.core() || List.of(PROJECT, APPLICATION, APPLICATION_SET).contains(kind.name());
     }
 
     public static List<String> names() {

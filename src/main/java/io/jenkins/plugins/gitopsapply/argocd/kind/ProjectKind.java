@@ -90,7 +90,7 @@ final class ProjectKind implements Kind {
         var writer = new ProjectWriter(declared, live);
         Decision decision = declared.decide(live, Stage.PROJECTS, planned -> writer.save());
         Change change = decision.change()
-                .withUrl(declared.planning().server().url() + "/settings/projects/" + subject.name())
+                .withUrl(declared.planning().server().pages() + "/settings/projects/" + subject.name())
                 .withNotes(RoleTokens.revocations(live, declared.over(live).object()));
         List<Write> writes = writer.needsTwoSteps(live)
                 ? List.of(

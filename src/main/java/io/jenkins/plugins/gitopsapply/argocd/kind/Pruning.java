@@ -30,7 +30,10 @@ public final class Pruning {
         spared.addAll(known);
         var decisions = new ArrayList<Decision>();
         for (Kind kind : kinds) {
-            List<Document> stale = kind.type(planning.schema()).isPresent() ? stale(kind, spared) : List.of();
+            List<Document> stale = Kinds.reachable(kind, planning.client())
+                            && kind.type(planning.schema()).isPresent()
+                    ? stale(kind, spared)
+                    : List.of();
             if (!stale.isEmpty()) {
                 kind.plan(stale, planning.deleting()).stream()
                         .map(decision -> Decision.consequence(

@@ -30,7 +30,7 @@ record Target(JsonNode live, Server server, Client client, Set<Settings.Switch> 
     }
 
     Change change(Change.Action action, Comparison comparison) {
-        return Change.of(id().subject(), action, comparison).withUrl(id().page(server.url()));
+        return Change.of(id().subject(), action, comparison).withUrl(id().page(server.pages()));
     }
 
     SpecPrint print(JsonNode application) {
@@ -47,7 +47,7 @@ record Target(JsonNode live, Server server, Client client, Set<Settings.Switch> 
                 has(Settings.Switch.WAIT) || children,
                 client.context().options().expectPlan() != null,
                 order.with(SyncOrder.Trait.TERMINATE, has(Settings.Switch.TERMINATE)));
-        return Optional.<Watch>of(Deploy.start(id(), id().page(server.url()), goal, revisions))
+        return Optional.<Watch>of(Deploy.start(id(), id().page(server.pages()), goal, revisions))
                 .filter(watch -> goal.sync() || goal.health())
                 .map(watch -> children ? Children.after(watch, server) : watch);
     }

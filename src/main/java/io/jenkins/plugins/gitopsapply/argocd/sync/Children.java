@@ -45,7 +45,7 @@ public record Children(
 
     private static Children of(Watch parent, Subject subject, Route route, Server server, boolean optional) {
         return new Children(
-                parent, subject, route, server.url(), server.namespace(), optional, null, Set.of(), Set.of());
+                parent, subject, route, server.pages(), server.namespace(), optional, null, Set.of(), Set.of());
     }
 
     @Override

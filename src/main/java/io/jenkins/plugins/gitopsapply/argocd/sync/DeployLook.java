@@ -97,6 +97,10 @@ final class DeployLook {
             return advance(state);
         }
         try {
+            if (client.core()) {
+                // With no API server to resolve the commits, only the controller can.
+                Refresh.surely(deploy.id(), client);
+            }
             Route route = Route.to("applications", deploy.id().subject().name(), "sync");
             return started(
                     new ApplicationState(client.send("sync " + deploy.id().subject(), "POST", route, request(state))));

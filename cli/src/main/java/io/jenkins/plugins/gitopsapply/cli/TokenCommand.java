@@ -1,0 +1,226 @@
+package io.jenkins.plugins.gitopsapply.cli;
+
+import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.token.Holder;
+import io.jenkins.plugins.gitopsapply.argocd.token.Lifetime;
+import io.jenkins.plugins.gitopsapply.argocd.token.Renewal;
+import io.jenkins.plugins.gitopsapply.argocd.token.Series;
+import io.jenkins.plugins.gitopsapply.argocd.token.Token;
+import io.jenkins.plugins.gitopsapply.argocd.token.TokenRecord;
+import io.jenkins.plugins.gitopsapply.argocd.token.Tokens;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.net.Durations;
+import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.report.TextReport;
+import io.jenkins.plugins.gitopsapply.run.Context;
+import io.jenkins.plugins.gitopsapply.run.Log;
+import io.jenkins.plugins.gitopsapply.run.Options;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code token create}, {@code renew}, {@code list} and {@code revoke}. A token is never in a report, so they write none. */
+@Command(sortOptions = false, abbreviateSynopsis = true)
+abstract class TokenCommand implements Callable<Integer> {
+    private static final String NAME = "gitops-apply";
+
+    final Shell shell;
+
+    @Option(names = "--project", paramLabel = "NAME", description = "With --role: the project.")
+    @Nullable
+    String project;
+
+    @Option(names = "--role", paramLabel = "NAME", description = "The project's role whose token is meant.")
+    @Nullable
+    String role;
+
+    @Option(names = "--account", paramLabel = "NAME", description = "The local account whose token is meant.")
+    @Nullable
+    String account;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "DURATION",
+            description = "One deadline for the whole run. Default: " + Options.DEFAULT_TIMEOUT + ".")
+    String timeout = Options.DEFAULT_TIMEOUT;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "text|json",
+            description = "The form of standard output. Progress goes to standard error.")
+    Invocation.Output output = Invocation.Output.TEXT;
+
+    @Mixin
+    ConnectionFlags connection;
+
+    TokenCommand(Shell shell) {
+        this.shell = shell;
+    }
+
+    static CommandLine group(Shell shell) {
+        return new CommandLine(new Group())
+                .addSubcommand("create", new Create(shell))
+                .addSubcommand("renew", new Renew(shell))
+                .addSubcommand("list", new Listing(shell))
+                .addSubcommand("revoke", new Revoke(shell));
+    }
+
+    abstract void run(Holder holder, Context context);
+
+    @Override
+    public Integer call() {
+        try (var log = new Log(shell.err()::println)) {
+            try {
+                var options = new Options(Action.APPLY, Durations.require("--timeout", timeout), null, null);
+                run(Holder.of(project, role, account), new Context(options, Deadline.after(options.timeout()), log));
+                return 0;
+            } catch (RuntimeException e) {
+                log.print(Explanation.of(e).text());
+                return Invocation.FAILURE;
+            }
+        }
+    }
+
+    Tokens connect(Holder holder, Context context) {
+        return Tokens.connect(connection.connection(shell), holder, context);
+    }
+
+    void show(Object json, List<String> lines) {
+        (output == Invocation.Output.JSON ? List.of(Json.pretty(json)) : lines).forEach(shell.out()::println);
+    }
+
+    @Command(description = "Create, renew, list and revoke the tokens of a project's role or of an account.")
+    static final class Group {}
+
+    @Command(description = "Issue a token, and print it alone on standard output.")
+    static final class Create extends TokenCommand {
+        @Option(
+                names = "--expires-in",
+                paramLabel = "DURATION",
+                description = "Such as 30m or 90d, or never. Default: " + Lifetime.SHORT + ".")
+        String expiresIn = Lifetime.SHORT;
+
+        @Option(names = "--name", paramLabel = "TEXT", description = "The start of its id. Default: " + NAME + ".")
+        String name = NAME;
+
+        Create(Shell shell) {
+            super(shell);
+        }
+
+        @Override
+        void run(Holder holder, Context context) {
+            var lifetime = new Lifetime(Lifetime.parse("--expires-in", expiresIn), null, null);
+            Token token = connect(holder, context).issue(Series.start(name), lifetime.expiresIn());
+            Map<String, Object> json = token.facts().describe();
+            json.put("token", token.secret());
+            show(json, List.of(token.secret()));
+        }
+    }
+
+    @Command(description = "Keep a token in a file: replace it when it is due, and then revoke the old one.")
+    static final class Renew extends TokenCommand {
+        @Option(
+                names = "--file",
+                required = true,
+                paramLabel = "FILE",
+                description = "Holds the token. Only its owner may read it.")
+        String file = "";
+
+        @Option(
+                names = "--expires-in",
+                required = true,
+                paramLabel = "DURATION",
+                description = "Such as 12h or 90d, or never.")
+        String expiresIn = "";
+
+        @Option(
+                names = "--renew-before",
+                paramLabel = "DURATION",
+                description = "Replace it when less than this is left.")
+        @Nullable
+        String renewBefore;
+
+        @Option(
+                names = "--renew-after",
+                paramLabel = "DURATION",
+                description = "Replace it when it is older than this.")
+        @Nullable
+        String renewAfter;
+
+        Renew(Shell shell) {
+            super(shell);
+        }
+
+        @Override
+        void run(Holder holder, Context context) {
+            var lifetime = new Lifetime(
+                    Lifetime.parse("--expires-in", expiresIn),
+                    Lifetime.parse("--renew-before", renewBefore),
+                    Lifetime.parse("--renew-after", renewAfter));
+            var store = new TokenFile(shell, file);
+            var renewal = new Renewal(connection.connection(shell), holder, lifetime, NAME, store.read());
+            Token token = renewal.choose(context);
+            if (renewal.replacedBy(token)) {
+                try {
+                    store.write(token);
+                } catch (Failure e) {
+                    renewal.withdraw(token, context);
+                    throw e;
+                }
+            }
+            renewal.retireOthers(token, context);
+            show(renewal.describe(token), List.of());
+        }
+    }
+
+    @Command(description = "List the tokens' ids and times.")
+    static final class Listing extends TokenCommand {
+        Listing(Shell shell) {
+            super(shell);
+        }
+
+        @Override
+        void run(Holder holder, Context context) {
+            List<TokenRecord> tokens = connect(holder, context).list();
+            show(
+                    tokens.stream().map(TokenRecord::describe).toList(),
+                    tokens.stream()
+                            .map(token -> TextReport.printable(token.id()) + "\t" + token.expiry())
+                            .toList());
+        }
+    }
+
+    @Command(description = "Revoke tokens. One that is gone already is no error.")
+    static final class Revoke extends TokenCommand {
+        @Option(
+                names = "--id",
+                required = true,
+                paramLabel = "ID",
+                description = "As create and list show it. May be repeated.")
+        List<String> ids = new ArrayList<>();
+
+        Revoke(Shell shell) {
+            super(shell);
+        }
+
+        @Override
+        void run(Holder holder, Context context) {
+            if (ids.stream().anyMatch(id -> id.isBlank() || Token.parse(id).isPresent())) {
+                throw new Failure("--id is blank, or is a token and not its id.", "Give the id that token list shows.");
+            }
+            List<String> revoked = connect(holder, context).revoke(token -> ids.contains(token.id()));
+            ids.stream()
+                    .filter(id -> !revoked.contains(id))
+                    .forEach(id -> context.log().print("There is no token " + id + " of " + holder + "."));
+            show(Map.of("revoked", revoked), List.of());
+        }
+    }
+}

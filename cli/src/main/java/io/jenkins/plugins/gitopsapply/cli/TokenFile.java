@@ -1,0 +1,45 @@
+package io.jenkins.plugins.gitopsapply.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.argocd.token.Token;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+
+/** A file that holds one token. A reader sees the old token or the new one, never half of one. */
+record TokenFile(Shell shell, String name) {
+    /** Empty where there is no file yet. Any other content is refused, so that a wrong path destroys nothing. */
+    String read() {
+        String content = Files.exists(path()) ? shell.read("--file", name) : "";
+        if (!content.isBlank() && Token.parse(content).isEmpty()) {
+            throw new Failure(
+                    "The file \"" + name + "\" holds something other than a role's or account's token.",
+                    "Name another file, or empty this one.");
+        }
+        return content;
+    }
+
+    void write(Token token) {
+        try {
+            Path target = Files.exists(path()) ? path().toRealPath() : path();
+            // A temporary file is made so that only its owner may read it.
+            Path draft = Files.createTempFile(requireNonNull(target.getParent()), ".token", null);
+            try {
+                Files.writeString(draft, token.secret() + "\n");
+                Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+            } finally {
+                Files.deleteIfExists(draft);
+            }
+        } catch (IOException e) {
+            throw new Failure(
+                    "The file \"" + name + "\" cannot be written.", "Check that its folder exists and can be written.");
+        }
+    }
+
+    private Path path() {
+        return shell.directory().resolve(name);
+    }
+}

@@ -1,0 +1,102 @@
+package io.jenkins.plugins.gitopsapply.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.token.Roles;
+import io.jenkins.plugins.gitopsapply.lab.Program;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TokenCommandTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void createsListsAndRevokes() {
+        String project = Roles.newProject("ci");
+        Function<String, Program> token = command -> new Terminal(folder)
+                .connected()
+                .run(("token " + command + " --role ci --project " + project).split(" "));
+
+        Program created = token.apply("create --expires-in 2d --name nightly");
+        String secret = created.succeeded().strip();
+        assertThat(Roles.works(secret)).isTrue();
+        assertThat(created.errors()).contains("Issued the token nightly-").doesNotContain(secret);
+
+        JsonNode listed = Json.parse(token.apply("list -o json").succeeded()).path(0);
+        assertThat(Duration.between(
+                        Instant.parse(Json.text(listed, "/issuedAt")), Instant.parse(Json.text(listed, "/expiresAt"))))
+                .hasDays(2);
+
+        token.apply("revoke --id " + Json.text(listed, "/id")).succeeded();
+        Roles.awaitRefusal(secret);
+        assertThat(token.apply("revoke --id " + Json.text(listed, "/id")).errors())
+                .contains("There is no token");
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void aTokenInAFileRenewsItself() throws IOException {
+        String[] renew = "token renew --account viewer --file token -o json --expires-in 1h".split(" ");
+        Terminal terminal = new Terminal(folder).connected();
+        terminal.run(renew).succeeded();
+        String first = Files.readString(folder.resolve("token")).strip();
+        assertThat(Files.getPosixFilePermissions(folder.resolve("token")))
+                .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+        assertThat(Json.parse(terminal.run(renew).succeeded()).path("renewed")).isEqualTo(BooleanNode.FALSE);
+
+        renew[renew.length - 1] = "2h";
+        Program renewed = terminal.set("ARGOCD_AUTH_TOKEN", first).run(renew);
+
+        assertThat(Json.parse(renewed.succeeded()).path("renewed")).isEqualTo(BooleanNode.TRUE);
+        String second = Files.readString(folder.resolve("token")).strip();
+        assertThat(Roles.works(second)).isTrue();
+        Roles.awaitRefusal(first);
+        assertThat(renewed.output() + renewed.errors()).doesNotContain(first, second);
+    }
+
+    @Test
+    void aTokenThatCannotBeStoredIsRevokedAndOtherFilesAreLeftAlone() throws IOException {
+        String project = Roles.newProject("ci");
+        Files.writeString(folder.resolve("notes"), "precious");
+        Function<String, Program> renew = file -> new Terminal(folder)
+                .connected()
+                .run("token", "renew", "--project", project, "--role", "ci", "--expires-in", "1h", "--file", file);
+
+        assertThat(renew.apply("no-folder/token").errors()).contains("cannot be written");
+        assertThat(renew.apply("notes").errors()).contains("holds something other than");
+
+        assertThat(Roles.ids(project, "ci")).isEmpty();
+        assertThat(folder.resolve("notes")).hasContent("precious");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            token                                                              | Missing required subcommand
+            token create                                                       | whose token is meant
+            token create --project p                                           | whose token is meant
+            token create --project p --role r --account a                      | whose token is meant
+            token create --account a --expires-in 0s                           | is not a duration above zero
+            token create --account a --expires-in 10ms                         | less than a second
+            token renew --account a --file f --expires-in 1h --renew-before 2h | it only lasts 1h
+            token revoke --account a --id=                                     | --id is blank
+            """)
+    void badUsageExitsWithOneAndAClearMessage(String arguments, String message) {
+        Program result = new Terminal(folder).run(arguments.split(" "));
+
+        assertThat(result.exitCode()).isEqualTo(1);
+        assertThat(result.errors()).contains(message).doesNotContain("\tat ");
+    }
+}

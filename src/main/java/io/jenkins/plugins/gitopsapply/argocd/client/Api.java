@@ -1,0 +1,14 @@
+package io.jenkins.plugins.gitopsapply.argocd.client;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+
+/** Answers the routes of Argo CD's REST API: its API server does, or in core mode we do. */
+sealed interface Api permits RestApi, CoreApi {
+    Server greet();
+
+    /** One attempt. The body of a GET is a missing node. */
+    JsonNode call(String attempt, String method, Route route, JsonNode body, Duration patience);
+
+    JsonNode swagger();
+}

@@ -1,0 +1,46 @@
+package io.jenkins.plugins.gitopsapply.argocd.client;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.kube.ClusterAccess;
+import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
+import io.jenkins.plugins.gitopsapply.run.Context;
+import java.io.Serializable;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where an Argo CD is installed, for one that is reached through the Kubernetes API.
+ *
+ * @param namespace null for that of the kubeconfig's context
+ * @param serverName the {@code app.kubernetes.io/name} label of the API server's Pods
+ */
+public record Installation(ClusterAccess access, @Nullable String namespace, String serverName)
+        implements Serializable {
+    public static final String DEFAULT_SERVER_NAME = "argocd-server";
+    private static final Pattern NAME = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
+
+    public Installation {
+        for (String name : new String[] {namespace, serverName}) {
+            if (name != null && !NAME.matcher(name).matches()) {
+                throw new Failure(
+                        "\"" + name + "\" cannot be the name of Argo CD's namespace or server.",
+                        "Use lower-case letters, digits and hyphens.");
+            }
+        }
+    }
+
+    Kubernetes open(Context context) {
+        return new Kubernetes(access, context.deadline(), context.secrets());
+    }
+
+    String namespace(Kubernetes kubernetes) {
+        return requireNonNullElse(namespace, kubernetes.namespace());
+    }
+
+    /** Names this Argo CD in reports and digests. */
+    String url(Kubernetes kubernetes) {
+        return kubernetes.server() + "/api/v1/namespaces/" + namespace(kubernetes);
+    }
+}

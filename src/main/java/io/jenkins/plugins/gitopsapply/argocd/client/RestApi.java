@@ -1,0 +1,147 @@
+package io.jenkins.plugins.gitopsapply.argocd.client;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.net.Cache;
+import io.jenkins.plugins.gitopsapply.net.Http;
+import io.jenkins.plugins.gitopsapply.net.Reply;
+import io.jenkins.plugins.gitopsapply.run.Context;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import okhttp3.Headers;
+import okhttp3.Request;
+
+/** Argo CD's API server, spoken to in plain HTTP/1.1, which passes every ingress. */
+final class RestApi implements Api {
+    /** A login takes up to a second, and a wait would otherwise log in for each look. */
+    private static final Cache<Connection, String> SESSIONS = new Cache<>(Duration.ofMinutes(30));
+
+    private final Connection connection;
+    private final Context context;
+    private final String url;
+    private final Supplier<Http> http;
+
+    RestApi(Connection connection, Context context) {
+        this.connection = connection;
+        this.context = context;
+        Installation cluster = connection.cluster();
+        if (cluster == null) {
+            var direct = new Http(connection.endpoint(), context.deadline());
+            this.url = connection.endpoint().url();
+            this.http = () -> direct;
+        } else {
+            var tunnel = new ServerTunnel(cluster, connection.endpoint(), context);
+            this.url = tunnel.url();
+            this.http = tunnel::http;
+        }
+    }
+
+    @Override
+    public Server greet() {
+        String version = FirstContact.make(
+                connection, context, () -> FirstContact.version(url, http.get(), connection.awaitServer()));
+        String user = user();
+        JsonNode settings = get("read Argo CD's settings", Route.to("settings"));
+        String namespace = Json.text(settings, "/controllerNamespace");
+        return new Server(
+                url,
+                connection.endpoint().url(),
+                version,
+                user,
+                namespace.isEmpty() ? "argocd" : namespace,
+                settings.path("appsInAnyNamespaceEnabled").asBoolean(),
+                Json.text(settings, "/appLabelKey"));
+    }
+
+    /** A bad token is no error to this call, and with anonymous access it is none to any other. */
+    private String user() {
+        for (int attempt = 0; ; attempt++) {
+            String token = token();
+            JsonNode user = get("check the credential", Route.to("session", "userinfo"));
+            if (user.path("loggedIn").asBoolean()) {
+                return Json.text(user, "/username");
+            }
+            if (attempt > 0 || connection.login() instanceof Login.Token) {
+                throw new Failure(
+                        url + " does not accept the token: it has expired, was revoked or is another server's.",
+                        "Make a new token, and store it in place of this one.");
+            }
+            SESSIONS.forget(connection, token);
+        }
+    }
+
+    private JsonNode get(String attempt, Route route) {
+        return context.retry().call(() -> call(attempt, "GET", route, MissingNode.getInstance(), Client.READ_PATIENCE));
+    }
+
+    @Override
+    public JsonNode call(String attempt, String method, Route route, JsonNode body, Duration patience) {
+        Function<String, Reply> send =
+                token -> send(method, route, body, patience, Map.of("Authorization", "Bearer " + token));
+        String token = token();
+        Reply reply = send.apply(token);
+        if (reply.status() == 401 && connection.login() instanceof Login.Password) {
+            SESSIONS.forget(connection, token);
+            reply = send.apply(token());
+        }
+        return answer(attempt, reply);
+    }
+
+    @Override
+    public JsonNode swagger() {
+        Http server = http.get();
+        return answer(
+                "read Argo CD's schema, /swagger.json",
+                server.send(new Request.Builder().url(server.url("swagger.json").build()), Client.READ_PATIENCE));
+    }
+
+    private Reply send(String method, Route route, JsonNode body, Duration patience, Map<String, String> headers) {
+        Http server = http.get();
+        var request = new Request.Builder().url(route.on(server)).headers(Headers.of(headers));
+        if (method.equals("GET")) {
+            // Argo CD holds a refresh for as long as its controller takes. This makes it let go when we do.
+            request.header("Grpc-Timeout", (context.deadline().atMost(patience).toSeconds() + 1) + "S");
+        } else {
+            request.method(method, Http.body("application/json", Json.write(body)));
+        }
+        return server.send(request, patience);
+    }
+
+    private static JsonNode answer(String attempt, Reply reply) {
+        if (!reply.successful()) {
+            throw ApiError.of(attempt, reply);
+        }
+        JsonNode body = reply.json();
+        if (!body.isObject()) {
+            throw new Failure(
+                    "Could not " + attempt + ": the answer is not JSON.",
+                    "Check whether a gateway or sign-in page stands in front of Argo CD.");
+        }
+        return body;
+    }
+
+    private synchronized String token() {
+        if (!(connection.login() instanceof Login.Password password)) {
+            return connection.login().secret();
+        }
+        String session = SESSIONS.get(connection, () -> context.retry().call(() -> logIn(password)));
+        context.secrets().add(session);
+        return session;
+    }
+
+    private String logIn(Login.Password password) {
+        ObjectNode body = Json.object().put("username", password.username()).put("password", password.secret());
+        Reply reply = send("POST", Route.to("session"), body, Client.READ_PATIENCE, Map.of());
+        if (reply.status() == 401) {
+            throw new Failure(
+                    url + " refused the login of \"" + password.username() + "\".",
+                    "Check the password. After five wrong ones, Argo CD refuses the right one too for five minutes.");
+        }
+        return new Login.Token(Json.text(answer("log in", reply), "/token")).secret();
+    }
+}

@@ -1,0 +1,61 @@
+package io.jenkins.plugins.gitopsapply.argocd.client;
+
+import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
+import io.jenkins.plugins.gitopsapply.kube.PortForward;
+import io.jenkins.plugins.gitopsapply.net.Cache;
+import io.jenkins.plugins.gitopsapply.net.Endpoint;
+import io.jenkins.plugins.gitopsapply.net.Http;
+import io.jenkins.plugins.gitopsapply.net.Reply;
+import io.jenkins.plugins.gitopsapply.net.Tls;
+import io.jenkins.plugins.gitopsapply.run.Context;
+import java.time.Duration;
+import okhttp3.HttpUrl;
+
+/** The way to an API server that is not exposed: a port-forward to one of its Pods. */
+final class ServerTunnel {
+    private static final int PORT = 8080;
+    private static final Cache<Installation, String> SCHEMES = new Cache<>(Duration.ofMinutes(1));
+
+    /** The Pod's certificate is usually self-signed, and it is Kubernetes that vouches for the Pod. */
+    private static final Tls VOUCHED_FOR = new Tls(null, true, null, null);
+
+    private final Installation installation;
+    private final Endpoint endpoint;
+    private final Context context;
+    private final Kubernetes kubernetes;
+
+    ServerTunnel(Installation installation, Endpoint endpoint, Context context) {
+        this.installation = installation;
+        this.endpoint = endpoint;
+        this.context = context;
+        this.kubernetes = installation.open(context);
+    }
+
+    String url() {
+        return installation.url(kubernetes);
+    }
+
+    Http http() {
+        return http(SCHEMES.get(installation, this::scheme));
+    }
+
+    /** The port serves TLS unless the server runs with --insecure. Asked in plain HTTP, it then redirects or refuses. */
+    private String scheme() {
+        Reply reply = FirstContact.askVersion(http("http"));
+        return reply.redirects() || reply.status() == 400 ? "https" : "http";
+    }
+
+    private Http http(String scheme) {
+        String url = scheme + "://" + installation.serverName() + ":" + PORT
+                + HttpUrl.get(endpoint.url()).encodedPath();
+        var pods = new PortForward.Target(
+                installation.access(),
+                installation.namespace(kubernetes),
+                "app.kubernetes.io/name=" + installation.serverName(),
+                PORT);
+        return new Http(
+                new Endpoint(url, VOUCHED_FOR, endpoint.headers(), null),
+                context.deadline(),
+                new PortForward(pods, kubernetes, context.deadline()));
+    }
+}

@@ -1,0 +1,41 @@
+package io.jenkins.plugins.gitopsapply.argocd.token;
+
+import java.io.Serializable;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The tokens that are issued for one purpose. Their ids begin alike, so one whose answer was lost can still be found
+ * and revoked. No id is used twice: Argo CD would accept the revoked token that had it again.
+ */
+public record Series(String prefix) implements Serializable {
+    private static final int LONGEST_NAME = 60;
+    private static final Pattern ID = Pattern.compile("(.+-[0-9a-f]{12}-)[0-9a-f]{12}");
+
+    /** @param name tells people, in Argo CD's list of tokens, what they are for */
+    public static Series start(String name) {
+        String plain = name.replaceAll("[^A-Za-z0-9]+", "-");
+        return new Series(plain.substring(0, Math.min(LONGEST_NAME, plain.length())) + "-" + random() + "-");
+    }
+
+    /** Empty for a token that something else issued. */
+    static Optional<Series> of(Token token) {
+        Matcher id = ID.matcher(token.id());
+        return id.matches() ? Optional.of(new Series(id.group(1))) : Optional.empty();
+    }
+
+    String newId() {
+        return prefix + random();
+    }
+
+    public boolean has(TokenRecord token) {
+        return token.id().startsWith(prefix);
+    }
+
+    private static String random() {
+        String uuid = UUID.randomUUID().toString();
+        return uuid.substring(uuid.lastIndexOf('-') + 1);
+    }
+}

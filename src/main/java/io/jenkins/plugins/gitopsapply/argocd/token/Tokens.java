@@ -1,0 +1,241 @@
+package io.jenkins.plugins.gitopsapply.argocd.token;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
+import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
+import io.jenkins.plugins.gitopsapply.argocd.client.Login;
+import io.jenkins.plugins.gitopsapply.argocd.client.Route;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.net.TransientFailure;
+import io.jenkins.plugins.gitopsapply.run.Context;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tokens of one role or account.
+ *
+ * <p>Argo CD accepts a revoked role token for as long as the role has another that was issued in the same second. So a
+ * role is given at most one token a second, and keeps each until that second is over.
+ */
+public final class Tokens {
+    /** Writers of one project or account take turns within a JVM. Between JVMs, a lost race is retried. */
+    private static final List<Semaphore> TURNS =
+            Stream.generate(() -> new Semaphore(1, true)).limit(64).toList();
+
+    private static final Duration CLEAN_UP = Duration.ofMillis(1_500);
+
+    private final Connection connection;
+    private final Holder holder;
+    private final Context context;
+    private final Client client;
+
+    private Tokens(Connection connection, Holder holder, Context context) {
+        this.connection = connection;
+        this.holder = holder;
+        this.context = context;
+        this.client = new Client(connection, context);
+    }
+
+    /** Makes first contact. */
+    public static Tokens connect(Connection connection, Holder holder, Context context) {
+        connection.secrets().forEach(context.secrets()::add);
+        var tokens = new Tokens(connection, holder, context);
+        if (tokens.client.core()) {
+            throw new Failure(
+                    "Tokens are issued by Argo CD's API server, which core mode does without.",
+                    "Connect to the API server, with a port-forward if it is not exposed.");
+        }
+        tokens.client.greet();
+        return tokens;
+    }
+
+    public List<TokenRecord> list() {
+        return holder.tokens(client.get("read the tokens of " + holder, holder.object()));
+    }
+
+    /**
+     * A new token, which the server has been seen to accept.
+     *
+     * @param lifetime null for one that never expires
+     */
+    public Token issue(Series series, @Nullable Duration lifetime) {
+        context.log().doing("a token of " + holder + " is being issued");
+        var tried = new HashSet<String>();
+        try {
+            Optional<Token> issued;
+            while ((issued = context.retry().call(() -> inTurn(() -> tryToIssue(series, lifetime, tried)))).isEmpty()) {
+                context.deadline()
+                        .sleep(untilNextSecond()
+                                .plusMillis(ThreadLocalRandom.current().nextLong(200)));
+                context.deadline().check("others keep issuing tokens of " + holder + ", which can have one a second");
+            }
+            Token token = issued.get();
+            context.retry().run(() -> checkAccepted(token));
+            context.log()
+                    .event("Issued " + token + " of " + holder + ". It "
+                            + token.facts().expiry() + ".");
+            return token;
+        } catch (Failure e) {
+            abandon(tried);
+            throw e;
+        }
+    }
+
+    /** Empty where this second is taken. */
+    private Optional<Token> tryToIssue(Series series, @Nullable Duration lifetime, Set<String> tried) {
+        List<TokenRecord> before = read();
+        before.stream().filter(token -> tried.contains(token.id())).forEach(this::delete);
+        if (rivals(before, "", Instant.now().getEpochSecond())) {
+            return Optional.empty();
+        }
+        String id = series.newId();
+        tried.add(id);
+        ObjectNode request = Json.object().put("id", id).put("expiresIn", lifetime == null ? 0 : lifetime.toSeconds());
+        String secret =
+                Json.text(client.send("issue a token of " + holder, "POST", holder.issuing(), request), "/token");
+        context.secrets().add(secret);
+        Token token = Token.parse(secret)
+                .orElseThrow(() -> new Failure(
+                        "Argo CD's answer holds no token of " + holder + ".",
+                        "Check what stands in front of Argo CD."));
+        List<TokenRecord> after = read();
+        if (after.stream().noneMatch(listed -> listed.id().equals(id))) {
+            throw new TransientFailure("Another writer overwrote the new token of " + holder + ".", "Run again.");
+        }
+        if (rivals(after, id, token.facts().issuedAt())) {
+            delete(token.facts());
+            return Optional.empty();
+        }
+        return Optional.of(token);
+    }
+
+    private boolean rivals(List<TokenRecord> tokens, String id, long second) {
+        return holder.project() != null
+                && tokens.stream()
+                        .anyMatch(other ->
+                                other.issuedAt() == second && !other.id().equals(id));
+    }
+
+    /** The server checks tokens against a cache, which may lag. */
+    private void checkAccepted(Token token) {
+        if (!accepts(token)) {
+            throw new TransientFailure(
+                    "Argo CD does not accept the new token of " + holder + ".",
+                    "Check that the account is enabled, and the lifetime long enough.");
+        }
+    }
+
+    boolean accepts(Token token) {
+        try {
+            return new Client(connection.as(new Login.Token(token.secret())), context)
+                    .get("try a token", Route.to("session", "userinfo"))
+                    .path("loggedIn")
+                    .asBoolean();
+        } catch (ApiError e) {
+            if (e.unauthenticated()) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    /** Nobody has seen these tokens, so one that cannot be removed in a moment is only clutter. */
+    private void abandon(Set<String> ids) {
+        boolean aborted = Thread.interrupted();
+        try {
+            if (!ids.isEmpty()) {
+                var briefly = new Tokens(
+                        connection, holder, new Context(context.options(), Deadline.after(CLEAN_UP), context.log()));
+                briefly.read().stream()
+                        .filter(token -> ids.contains(token.id()))
+                        .forEach(briefly::delete);
+            }
+        } catch (Failure e) {
+            context.log()
+                    .print("An unused token of " + holder + " may be left: "
+                            + e.explanation().cause());
+        } finally {
+            if (aborted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Revokes the tokens that match, and gives their ids. A project or account that is gone has none. */
+    public List<String> revoke(Predicate<TokenRecord> which) {
+        context.log().doing("a token of " + holder + " is being revoked");
+        var revoked = new LinkedHashSet<String>();
+        List<TokenRecord> left;
+        // Argo CD answers 200 even where it has revoked nothing, so only a read tells.
+        while (!(left = context.retry().call(this::read).stream().filter(which).toList()).isEmpty()) {
+            if (left.stream().anyMatch(token -> revoked.contains(token.id()))
+                    || rivals(left, "", Instant.now().getEpochSecond())) {
+                context.deadline().sleep(untilNextSecond());
+            }
+            context.deadline().check("the token " + left.get(0).id() + " of " + holder + " is not revoked");
+            for (TokenRecord token : left) {
+                context.retry().call(() -> inTurn(() -> delete(token)));
+                revoked.add(token.id());
+            }
+        }
+        revoked.forEach(id -> context.log().event("Revoked the token " + id + " of " + holder + "."));
+        return List.copyOf(revoked);
+    }
+
+    private List<TokenRecord> read() {
+        return holder.tokens(client.findOnce("read the tokens of " + holder, holder.object()));
+    }
+
+    /** Says whether it was still there. */
+    private boolean delete(TokenRecord token) {
+        try {
+            client.delete("revoke the token " + token.id() + " of " + holder, holder.revoking(token.id()));
+            return true;
+        } catch (ApiError e) {
+            if (e.notFound()) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    private <T> T inTurn(Supplier<T> work) {
+        Semaphore turn =
+                TURNS.get(Math.floorMod(Objects.hash(connection.endpoint().url(), holder.project()), TURNS.size()));
+        try {
+            if (!turn.tryAcquire(context.deadline().remaining().toNanos(), TimeUnit.NANOSECONDS)) {
+                throw context.deadline().timedOut("another build is still writing the tokens of " + holder);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Deadline.Aborted();
+        }
+        try {
+            return work.get();
+        } finally {
+            turn.release();
+        }
+    }
+
+    private static Duration untilNextSecond() {
+        Instant now = Instant.now();
+        return Duration.between(now, now.truncatedTo(ChronoUnit.SECONDS).plusSeconds(1));
+    }
+}

@@ -1,0 +1,180 @@
+package io.jenkins.plugins.gitopsapply.argocd.token;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.argocd.Argo;
+import io.jenkins.plugins.gitopsapply.argocd.Installations;
+import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
+import io.jenkins.plugins.gitopsapply.argocd.client.Login;
+import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
+import io.jenkins.plugins.gitopsapply.lab.Lab;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.net.Threads;
+import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.run.Context;
+import io.jenkins.plugins.gitopsapply.run.Log;
+import io.jenkins.plugins.gitopsapply.run.Options;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TokensTest {
+    private static final Duration HOUR = Duration.ofHours(1);
+
+    private final StringBuffer console = new StringBuffer();
+
+    @AutoClose
+    private final Log log = new Log(line -> console.append(line).append('\n'));
+
+    private Context context() {
+        Duration timeout = Duration.ofMinutes(2);
+        return new Context(new Options(Action.APPLY, timeout, null, null), Deadline.after(timeout), log);
+    }
+
+    private static Connection admin(String url) {
+        return Argo.connection(url, new Login.Token(Lab.setting("CI_TOKEN")));
+    }
+
+    private Tokens tokens(Holder holder) {
+        return Tokens.connect(admin(Lab.setting("INGRESS")), holder, context());
+    }
+
+    private static <T> List<T> together(int count, IntFunction<T> branch) {
+        return IntStream.range(0, count)
+                .mapToObj(i -> CompletableFuture.supplyAsync(() -> branch.apply(i), Threads.workers()))
+                .toList()
+                .stream()
+                .map(CompletableFuture::join)
+                .toList();
+    }
+
+    @Test
+    void twentyBranchesOnOneProjectAndMoreElsewhereAllGetWorkingTokens() {
+        String project = Roles.newProject("r0", "r1", "r2", "r3", "r4");
+        List<Holder> elsewhere = List.of(
+                new Holder(Roles.newProject("ci"), "ci"),
+                new Holder(Roles.newProject("ci"), "ci"),
+                new Holder(null, "viewer"));
+        // Writers take turns by address, so two addresses race as two agents would.
+        List<Connection> doors = List.of(admin(Lab.setting("INGRESS")), admin(Lab.setting("ARGOCD")));
+
+        List<Token> issued = together(
+                26,
+                i -> Tokens.connect(
+                                doors.get(i < 20 ? i % 2 : 0),
+                                i < 20 ? new Holder(project, "r" + i % 5) : elsewhere.get(i % 3),
+                                context())
+                        .issue(Series.start("branch"), HOUR));
+
+        assertThat(issued)
+                .allMatch(token -> Roles.works(token.secret()))
+                .extracting(Token::id)
+                .doesNotHaveDuplicates();
+        assertThat(Roles.ids(project, "r0")).hasSize(4);
+
+        together(13, i -> tokens(issued.get(i).holder()).revoke(issued.get(i).facts()::equals));
+
+        issued.subList(0, 13).forEach(token -> Roles.awaitRefusal(token.secret()));
+        assertThat(issued.subList(13, 26)).allMatch(token -> Roles.works(token.secret()));
+        assertThat(console).doesNotContain(issued.stream().map(Token::secret).toList());
+    }
+
+    @Test
+    void aTokenWhoseAnswerWasLostIsRevokedAndItsIdNotUsedAgain() throws IOException {
+        String project = Roles.newProject("ci");
+        try (var relay = new FaultyRelay()) {
+            relay.dropAnswerTo("POST /api/v1/projects/" + project + "/roles/ci/token");
+
+            Token token = Tokens.connect(admin(relay.url()), new Holder(project, "ci"), context())
+                    .issue(Series.start("lost"), HOUR);
+
+            assertThat(relay.requests())
+                    .filteredOn(request -> request.startsWith("POST"))
+                    .hasSize(2);
+            assertThat(Roles.ids(project, "ci")).containsExactly(token.id());
+        }
+    }
+
+    @Test
+    void saysWhatIsMissingOrNotAllowed() {
+        String project = Roles.newProject("ci");
+        Series series = Series.start("refused");
+
+        assertThatThrownBy(() -> tokens(new Holder(project, "cj")).issue(series, HOUR))
+                .isInstanceOf(Failure.class)
+                .hasMessageContaining("does not have role 'cj'");
+        assertThatThrownBy(() -> Tokens.connect(
+                                Argo.connection(new Login.Token(Lab.setting("VIEWER_TOKEN"))),
+                                new Holder(project, "ci"),
+                                context())
+                        .issue(series, HOUR))
+                .hasMessageContaining("permission denied");
+        assertThatThrownBy(() -> Tokens.connect(
+                        Installations.core(Installations.administrator(), null), new Holder(project, "ci"), context()))
+                .hasMessageContaining("core mode");
+        assertThat(tokens(new Holder("no-such-project", "ci")).revoke(series::has))
+                .isEmpty();
+    }
+
+    @Test
+    void aRenewalLeavesTheOldTokenUntilToldAndFinishesAnInterruptedOne() {
+        var holder = new Holder(Roles.newProject("ci"), "ci");
+        BiFunction<Duration, String, Renewal> renewal = (lasts, stored) ->
+                new Renewal(admin(Lab.setting("INGRESS")), holder, new Lifetime(lasts, null, null), "kept", stored);
+        Token bystander = tokens(holder).issue(Series.start("kept"), HOUR);
+        Token first = renewal.apply(HOUR, "a placeholder").choose(context());
+
+        Token second = renewal.apply(HOUR.multipliedBy(2), first.secret()).choose(context());
+        assertThat(List.of(first, second)).allMatch(token -> Roles.works(token.secret()));
+
+        Renewal afterCrash = renewal.apply(HOUR.multipliedBy(2), second.secret());
+        assertThat(afterCrash.choose(context())).isEqualTo(second);
+        afterCrash.retireOthers(second, context());
+        assertThat(Roles.ids(requireNonNull(holder.project()), "ci"))
+                .containsExactlyInAnyOrder(bystander.id(), second.id());
+
+        tokens(holder).revoke(second.facts()::equals);
+        assertThat(afterCrash.choose(context())).isNotEqualTo(second);
+        assertThat(console).contains("Argo CD no longer has it");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            1h    |     |     | 3600 | 3599 |
+            1h    |     |     | 3600 | 3600 | it has expired
+            1h    | 10m |     | 3600 | 3000 |
+            1h    | 10m |     | 3600 | 3001 | it has less than 10m left
+            never |     | 1d  | 0    | 86400 |
+            never |     | 1d  | 0    | 86401 | it is older than 24h
+            1h    |     |     | 0    | 1    | it was issued with another lifetime
+            never |     |     | 3600 | 1    | it was issued with another lifetime
+            """)
+    void aTokenIsDueByItsLifetime(
+            String expiresIn,
+            @Nullable String before,
+            @Nullable String after,
+            long lasts,
+            long age,
+            @Nullable String why) {
+        var lifetime =
+                new Lifetime(Lifetime.parse("", expiresIn), Lifetime.parse("", before), Lifetime.parse("", after));
+
+        assertThat(lifetime.due(
+                        new TokenRecord("id", 1000, lasts == 0 ? 0 : 1000 + lasts), Instant.ofEpochSecond(1000 + age)))
+                .isEqualTo(Optional.ofNullable(why));
+    }
+}
