@@ -1,7 +1,6 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
 import io.jenkins.plugins.gitopsapply.run.Context;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -10,19 +9,13 @@ import java.util.function.Supplier;
 
 /** Makes the builds of this controller take turns at writing an object, since Argo CD lets the last writer win. */
 final class Turns {
-    private static final Duration PAUSE = Duration.ofMillis(100);
     private static final Map<String, String> HOLDERS = new HashMap<>();
 
     private Turns() {}
 
     /** Takes all of the claims or none, so that two builds cannot each hold what the other needs. */
     static <T> T holding(Set<String> claims, String build, Context context, Supplier<T> work) {
-        Optional<String> obstacle;
-        while ((obstacle = take(claims, build)).isPresent()) {
-            context.log().status("Waiting for its turn: " + obstacle.get() + ".");
-            context.deadline().sleep(PAUSE);
-            context.deadline().check(obstacle.get());
-        }
+        context.await(() -> take(claims, build));
         try {
             return work.get();
         } finally {
@@ -34,7 +27,7 @@ final class Turns {
         Optional<String> obstacle = claims.stream()
                 .filter(HOLDERS::containsKey)
                 .findFirst()
-                .map(claim -> HOLDERS.get(claim) + " is writing " + claim);
+                .map(claim -> "Waiting for its turn: " + HOLDERS.get(claim) + " is writing " + claim);
         if (obstacle.isEmpty()) {
             claims.forEach(claim -> HOLDERS.put(claim, build));
         }
