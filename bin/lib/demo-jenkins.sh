@@ -39,6 +39,7 @@ start_jenkins() { # NAME=VALUE… for the builds' environment
   start jenkins env -i "PATH=$PATH" "HOME=$lab/home" LANG=C.UTF-8 "JENKINS_HOME=$lab/jenkins" \
     "CASC_JENKINS_CONFIG=$lab/casc" "SECRETS=$lab/secrets" "$@" \
     "${JAVA_HOME:+$JAVA_HOME/bin/}java" -XX:TieredStopAtLevel=1 "-Djava.io.tmpdir=$lab/tmp" \
+    "-Djenkins.model.Jenkins.workspacesDir=$lab/jenkins/workspace/\${ITEM_FULL_NAME}" \
     -Djenkins.install.runSetupWizard=false -Djenkins.model.Jenkins.slaveAgentPort=-1 \
     -Dhudson.model.UsageStatistics.disabled=true -Dhudson.model.UpdateCenter.never=true \
     -Dhudson.model.UpdateCenter.updateCenterUrl=file:/no-update-site/ -Dhudson.model.DownloadService.never=true \
