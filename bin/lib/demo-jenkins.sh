@@ -28,16 +28,23 @@ secret() { # NAME VALUE
 }
 
 start_jenkins() { # NAME=VALUE… for the builds' environment
-  local port
+  local port variable
   port=$(free_port)
   jenkins=http://127.0.0.1:$port
   mkdir -p "$lab/jenkins/plugins" "$lab/casc"
   cp "$root"/target/test-classes/test-dependencies/*.hpi "$root/target/gitops-apply.hpi" "$lab/jenkins/plugins"
   cp "$root"/examples/jenkins*.yaml "$lab/casc"
   echo "unclassified: {location: {url: '$jenkins/'}}" >"$lab/casc/location.yaml"
+  {
+    printf 'jenkins:\n  globalNodeProperties:\n  - envVars:\n      env:\n'
+    for variable in "$@"; do
+      secret "${variable%%=*}" "${variable#*=}"
+      echo "      - {key: ${variable%%=*}, value: '\${${variable%%=*}}'}"
+    done
+  } >"$lab/casc/environment.yaml"
   echo "Starting Jenkins..."
   start jenkins env -i "PATH=$PATH" "HOME=$lab/home" LANG=C.UTF-8 "JENKINS_HOME=$lab/jenkins" \
-    "CASC_JENKINS_CONFIG=$lab/casc" "SECRETS=$lab/secrets" "$@" \
+    "CASC_JENKINS_CONFIG=$lab/casc" "SECRETS=$lab/secrets" \
     "${JAVA_HOME:+$JAVA_HOME/bin/}java" -XX:TieredStopAtLevel=1 "-Djava.io.tmpdir=$lab/tmp" \
     "-Djenkins.model.Jenkins.workspacesDir=$lab/jenkins/workspace/\${ITEM_FULL_NAME}" \
     -Djenkins.install.runSetupWizard=false -Djenkins.model.Jenkins.slaveAgentPort=-1 \
