@@ -6,6 +6,7 @@ import hudson.model.Run;
 import hudson.model.TaskListener;
 import hudson.remoting.VirtualChannel;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.kube.Machine;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,11 @@ public record Build(
                     "Move it into a node block, or pass the text itself.");
         }
         return workspace.getRemote();
+    }
+
+    /** What a kubeconfig may use of the machine that does the work: nothing, where that is the controller. */
+    public @Nullable Machine machine() {
+        return onController() ? null : new Machine(directory("exec"), environment);
     }
 
     VirtualChannel channel() {

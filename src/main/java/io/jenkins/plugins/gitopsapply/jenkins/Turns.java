@@ -8,13 +8,13 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** Makes the builds of this controller take turns at writing an object, since Argo CD lets the last writer win. */
-final class Turns {
+public final class Turns {
     private static final Map<String, String> HOLDERS = new HashMap<>();
 
     private Turns() {}
 
     /** Takes all of the claims or none, so that two builds cannot each hold what the other needs. */
-    static <T> T holding(Set<String> claims, String build, Context context, Supplier<T> work) {
+    public static <T> T holding(Set<String> claims, String build, Context context, Supplier<T> work) {
         context.await(() -> take(claims, build));
         try {
             return work.get();

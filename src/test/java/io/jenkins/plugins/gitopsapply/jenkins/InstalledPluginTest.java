@@ -10,6 +10,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.Argo;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
+import io.jenkins.plugins.gitopsapply.argocd.token.Roles;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
@@ -48,6 +49,7 @@ class InstalledPluginTest {
             chart.put(file, Files.readString(Path.of("examples", file)));
         }
         repository.commit(chart);
+        String project = Roles.newProject("ci");
         var slow = new Workload();
         slow.commit("web.yaml", Manifests.deployment("web"));
         var never = new Workload();
@@ -63,7 +65,11 @@ class InstalledPluginTest {
         try (var relay = new FaultyRelay()) {
             relay.before("POST /api/v1/projects", stopped::join);
             jenkins.then(new BeforeRestart(
-                    Path.of("examples").toAbsolutePath().toString(), slow.manifest(), never.manifest(), relay.url()));
+                    Path.of("examples").toAbsolutePath().toString(),
+                    slow.manifest(),
+                    never.manifest(),
+                    project,
+                    relay.url()));
             stopped.complete(true);
         }
         assertThat(Json.text(Cluster.get("configmaps", "shop", "web"), "/data/greeting"))
@@ -72,11 +78,16 @@ class InstalledPluginTest {
                 .as("with Pipelines paused")
                 .isEmpty();
 
+        assertThat(Roles.ids(project, "ci")).hasSize(1);
+        assertThat(Controller.filesWith("eyJhbGciOi", new File(jenkins.getHome(), "jobs")))
+                .as("a block's token")
+                .isEmpty();
         slow.rollOut("web");
         jenkins.then(InstalledPluginTest::afterRestart);
+        assertThat(Roles.ids(project, "ci")).isEmpty();
     }
 
-    private record BeforeRestart(String examples, String slow, String never, String stalling)
+    private record BeforeRestart(String examples, String slow, String never, String project, String stalling)
             implements RealJenkinsExtension.Step {
         @Override
         public void run(JenkinsRule rule) throws Throwable {
@@ -85,6 +96,9 @@ class InstalledPluginTest {
             new FilePath(new File(examples)).copyRecursiveTo("argocd/*", rule.jenkins.getWorkspaceFor(example));
             rule.assertLogContains("and Healthy", rule.buildAndAssertSuccess(example));
 
+            rule.waitForMessage(
+                    "Sleeping for",
+                    start(rule, "token", "withArgocdToken(project: '" + project + "', role: 'ci') { sleep 600 }"));
             WorkflowRun waiting = start(
                     rule, "waiting", "node { argocdApplication yaml: '''" + slow + "''', sync: true, wait: true }");
             rule.waitForMessage("but Progressing", waiting);
@@ -110,6 +124,10 @@ class InstalledPluginTest {
         WorkflowRun waiting = rule.assertBuildStatusSuccess(rule.waitForCompletion(last(rule, "waiting")));
         rule.assertLogContains("Waiting again after a restart", waiting);
         rule.assertLogContains("and Healthy", waiting);
+
+        rule.assertLogContains(
+                "Revoked the token",
+                rule.assertBuildStatus(Result.FAILURE, rule.waitForCompletion(last(rule, "token"))));
 
         WorkflowRun expiring = rule.assertBuildStatus(Result.FAILURE, rule.waitForCompletion(last(rule, "expiring")));
         rule.assertLogContains("Timed out after 12s: Application", expiring);

@@ -10,6 +10,7 @@ import hudson.ProxyConfiguration;
 import io.jenkins.plugins.casc.ConfigurationAsCode;
 import io.jenkins.plugins.casc.yaml.YamlSource;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.Installations;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
 import io.jenkins.plugins.gitopsapply.jenkins.config.GitOpsConfiguration;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
@@ -79,16 +80,20 @@ class ServerConfigurationTest {
                 "store-password",
                 new CertificateCredentialsImpl.UploadedKeyStoreSource(
                         null, SecretBytes.fromRawBytes(Files.readAllBytes(store)))));
+        Controller.addSecret("kube", Installations.administrator());
         Controller.addSecret("gate", "X-Gate: open-sesame");
         configureAsCode(
                 """
                 unclassified:
                   gitOpsApply:
+                    tokenCredentialsIds: [deploy-a, deploy-b]
                     argocdServers:
                       - {name: guarded, url: '%s', credentialsId: token, caCertificate: %s,
                          clientCertificateCredentialsId: client, headers: 'X-Team: shop', headersCredentialsId: gate}
                       - {name: unchecked, url: '%s', credentialsId: password, insecure: true, readOnly: true}
                       - {name: limited, url: 'http://127.0.0.1:1', folders: [team/a, other]}
+                      - {name: unexposed, kubeconfigCredentialsId: kube, kubeContext: lab, core: true, portForwardNamespace: argocd,
+                         serverName: cd-server, userAgent: jenkins, waitForServer: true}
                 """.formatted(Lab.setting("GUARDED_INGRESS"), Json.write(Lab.certificate()), Lab.setting("INGRESS")));
         List<ArgoCdServer> imported = GitOpsConfiguration.get().getArgocdServers();
 
@@ -106,6 +111,7 @@ class ServerConfigurationTest {
                 .as("saved from the form, and loaded again")
                 .usingRecursiveComparison()
                 .isEqualTo(imported);
+        assertThat(new GitOpsConfiguration().getTokenCredentialsIds()).containsExactly("deploy-a", "deploy-b");
         var export = new ByteArrayOutputStream();
         ConfigurationAsCode.get().export(export);
         assertThat(export.toString(UTF_8))
@@ -115,10 +121,10 @@ class ServerConfigurationTest {
         try (var proxy = new TestProxy("squid", "calamari")) {
             Jenkins.get().setProxy(new ProxyConfiguration("127.0.0.1", proxy.port(), "squid", "calamari"));
             jenkins.succeeds(
-                    "node('remote') { ['guarded', 'unchecked'].each { argocdProject server: it, name: 'x', description: 'y', action: 'plan' } }");
+                    "node('remote') { ['guarded', 'unchecked', 'unexposed'].each { argocdProject server: it, name: 'x', description: 'y', action: 'plan' } }");
             assertThat(proxy.tunnels()).isGreaterThanOrEqualTo(2);
         }
         assertThat(jenkins.fails("argocdProject name: 'x', action: 'destroy'"))
-                .contains("There are several Argo CD servers: guarded, unchecked.");
+                .contains("There are several Argo CD servers: guarded, unchecked, unexposed.");
     }
 }

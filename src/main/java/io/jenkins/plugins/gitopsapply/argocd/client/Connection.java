@@ -37,6 +37,10 @@ public record Connection(
         return new Connection(endpoint, other, awaitServer, cluster);
     }
 
+    public Connection awaiting() {
+        return new Connection(endpoint, login, true, cluster);
+    }
+
     public List<String> secrets() {
         return Stream.concat(Stream.of(login.secret()), endpoint.secrets().stream())
                 .filter(secret -> !secret.isEmpty())

@@ -19,6 +19,7 @@ import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.Network;
+import io.jenkins.plugins.gitopsapply.kube.Machine;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import io.jenkins.plugins.gitopsapply.net.Tls;
@@ -29,10 +30,12 @@ import io.jenkins.plugins.gitopsapply.run.Options;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import jenkins.model.Jenkins;
 import org.jenkinsci.Symbol;
+import org.jenkinsci.plugins.plaincredentials.FileCredentials;
 import org.jenkinsci.plugins.plaincredentials.StringCredentials;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.stapler.AncestorInPath;
@@ -48,6 +51,9 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
     public static final List<Class<? extends StandardCredentials>> LOGIN_TYPES =
             List.of(StringCredentials.class, StandardUsernamePasswordCredentials.class);
 
+    public static final List<Class<? extends StandardCredentials>> KUBECONFIG_TYPES =
+            List.of(FileCredentials.class, StringCredentials.class);
+
     private final String name;
     private final String url;
     private @Nullable String credentialsId;
@@ -56,6 +62,14 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
     private @Nullable String clientCertificateCredentialsId;
     private @Nullable String headers;
     private @Nullable String headersCredentialsId;
+    private @Nullable String userAgent;
+    private @Nullable String kubeconfigCredentialsId;
+    private @Nullable String kubeContext;
+    private boolean portForward;
+    private @Nullable String portForwardNamespace;
+    private @Nullable String serverName;
+    private boolean core;
+    private boolean waitForServer;
     private List<String> folders = new ArrayList<>();
     private boolean readOnly;
 
@@ -65,11 +79,20 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
         this.url = Util.fixNull(url).strip();
     }
 
-    /** @param login the id of a credential to use in place of the server's own */
-    public Connection connect(CredentialSource credentials, @Nullable String login) {
-        String address = Endpoint.normalise(url);
-        Network.checkCompliance(address, insecure);
+    /**
+     * @param login the id of a credential to use in place of the server's own
+     * @param machine what a kubeconfig may use of the machine that does the work; null for the controller
+     */
+    public Connection connect(CredentialSource credentials, @Nullable String login, @Nullable Machine machine) {
+        var route = new ClusterRoute(this);
+        boolean inCluster = route.asked();
+        // Through Kubernetes, credentials do not go to the URL, so it must not satisfy their domain.
+        String address = inCluster ? Connection.UNEXPOSED_URL : Endpoint.normalise(url);
+        if (!inCluster) {
+            Network.checkCompliance(address, insecure);
+        }
         var lines = new ArrayList<>(Util.fixNull(headers).lines().toList());
+        Optional.ofNullable(userAgent).ifPresent(value -> lines.add("User-Agent: " + value));
         if (headersCredentialsId != null) {
             lines.addAll(credentials
                     .require(headersCredentialsId, address, "a Secret text", StringCredentials.class)
@@ -88,14 +111,18 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
                                 StandardCertificateCredentials.class),
                         caCertificate,
                         insecure);
-        var endpoint = new Endpoint(address, tls, Endpoint.parseHeaders(lines), Network.proxy());
-        return new Connection(endpoint, login(credentials, login == null ? credentialsId : login, address), false);
+        var endpoint = new Endpoint(url.isEmpty() ? address : url, tls, Endpoint.parseHeaders(lines), Network.proxy());
+        return new Connection(
+                endpoint,
+                core ? new Login.Core() : login(credentials, login == null ? credentialsId : login, address),
+                waitForServer,
+                inCluster ? route.installation(credentials, machine) : null);
     }
 
     private static Login login(CredentialSource credentials, @Nullable String id, String address) {
         if (id == null) {
             throw new Failure(
-                    "No credential is given for " + address + ".", "Set credentialsId, on the step or on the server.");
+                    "No credential is given for Argo CD.", "Set credentialsId, on the step or on the server.");
         }
         StandardCredentials found =
                 credentials.require(id, address, "a Secret text (a token) or a Username with password", LOGIN_TYPES);
@@ -166,6 +193,78 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
         this.headersCredentialsId = Util.fixEmptyAndTrim(headersCredentialsId);
     }
 
+    public @Nullable String getUserAgent() {
+        return userAgent;
+    }
+
+    @DataBoundSetter
+    public void setUserAgent(@Nullable String userAgent) {
+        this.userAgent = Util.fixEmptyAndTrim(userAgent);
+    }
+
+    public @Nullable String getKubeconfigCredentialsId() {
+        return kubeconfigCredentialsId;
+    }
+
+    @DataBoundSetter
+    public void setKubeconfigCredentialsId(@Nullable String kubeconfigCredentialsId) {
+        this.kubeconfigCredentialsId = Util.fixEmptyAndTrim(kubeconfigCredentialsId);
+    }
+
+    public boolean isPortForward() {
+        return portForward;
+    }
+
+    @DataBoundSetter
+    public void setPortForward(boolean portForward) {
+        this.portForward = portForward;
+    }
+
+    public @Nullable String getPortForwardNamespace() {
+        return portForwardNamespace;
+    }
+
+    @DataBoundSetter
+    public void setPortForwardNamespace(@Nullable String portForwardNamespace) {
+        this.portForwardNamespace = Util.fixEmptyAndTrim(portForwardNamespace);
+    }
+
+    public boolean isCore() {
+        return core;
+    }
+
+    @DataBoundSetter
+    public void setCore(boolean core) {
+        this.core = core;
+    }
+
+    public boolean isWaitForServer() {
+        return waitForServer;
+    }
+
+    @DataBoundSetter
+    public void setWaitForServer(boolean waitForServer) {
+        this.waitForServer = waitForServer;
+    }
+
+    public @Nullable String getKubeContext() {
+        return kubeContext;
+    }
+
+    @DataBoundSetter
+    public void setKubeContext(@Nullable String kubeContext) {
+        this.kubeContext = Util.fixEmptyAndTrim(kubeContext);
+    }
+
+    public @Nullable String getServerName() {
+        return serverName;
+    }
+
+    @DataBoundSetter
+    public void setServerName(@Nullable String serverName) {
+        this.serverName = Util.fixEmptyAndTrim(serverName);
+    }
+
     public List<String> getFolders() {
         return List.copyOf(folders);
     }
@@ -215,7 +314,7 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
                 @AncestorInPath @Nullable Item item, @QueryParameter String value, @QueryParameter boolean insecure) {
             checkPermission(item);
             return value.isBlank()
-                    ? FormValidation.validateRequired(value)
+                    ? FormValidation.ok("Only a server that is reached through Kubernetes can do without.")
                     : validate(() -> {
                         String address = Endpoint.normalise(value);
                         Network.checkCompliance(address, insecure);
@@ -241,6 +340,12 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
         }
 
         @POST
+        public ListBoxModel doFillKubeconfigCredentialsIdItems(
+                @AncestorInPath @Nullable Item item, @QueryParameter String kubeconfigCredentialsId) {
+            return CredentialList.of(item, null, kubeconfigCredentialsId, KUBECONFIG_TYPES);
+        }
+
+        @POST
         public ListBoxModel doFillHeadersCredentialsIdItems(
                 @AncestorInPath @Nullable Item item,
                 @QueryParameter String url,
@@ -260,7 +365,7 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
                 try (var log = new Log(line -> {})) {
                     var context = new Context(
                             new Options(Action.PLAN, TEST_TIMEOUT, null, null), Deadline.after(TEST_TIMEOUT), log);
-                    Server found = new Client(server.connect(credentials, null), context).greet();
+                    Server found = new Client(server.connect(credentials, null, null), context).greet();
                     return FormValidation.ok("Connected to %s as %s.", found.product(), found.user());
                 }
             });

@@ -18,6 +18,8 @@ import org.kohsuke.stapler.StaplerRequest2;
 public final class GitOpsConfiguration extends GlobalConfiguration {
     private List<ArgoCdServer> argocdServers = new ArrayList<>();
 
+    private List<String> tokenCredentialsIds = new ArrayList<>();
+
     public GitOpsConfiguration() {
         load();
     }
@@ -39,6 +41,27 @@ public final class GitOpsConfiguration extends GlobalConfiguration {
     public synchronized void setArgocdServers(List<ArgoCdServer> servers) {
         argocdServers = new ArrayList<>(servers);
         save();
+    }
+
+    /** The credentials that {@code argocdToken} may write. */
+    public synchronized List<String> getTokenCredentialsIds() {
+        return List.copyOf(tokenCredentialsIds);
+    }
+
+    /** The form sends them as one text. */
+    @DataBoundSetter
+    public synchronized void setTokenCredentialsIds(List<String> ids) {
+        tokenCredentialsIds = new ArrayList<>(ids.stream()
+                .flatMap(String::lines)
+                .map(String::strip)
+                .filter(id -> !id.isEmpty())
+                .toList());
+        save();
+    }
+
+    /** For the form's text area. */
+    public String tokenCredentialsLines() {
+        return String.join("\n", getTokenCredentialsIds());
     }
 
     @Override

@@ -50,7 +50,9 @@ public record Servers(List<ArgoCdServer> all) {
         boolean guarded = (server.isReadOnly() || !server.getFolders().isEmpty())
                 && GitOpsConfiguration.get().getArgocdServers().contains(server);
         return server.connect(
-                guarded ? new CredentialSource.OfGuardedServer(build.run(), login) : build.credentials(), login);
+                guarded ? new CredentialSource.OfGuardedServer(build.run(), login) : build.credentials(),
+                login,
+                build.machine());
     }
 
     public List<String> names() {

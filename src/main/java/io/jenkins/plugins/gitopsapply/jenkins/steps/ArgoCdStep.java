@@ -26,6 +26,11 @@ public abstract class ArgoCdStep extends GitOpsStep {
     private @Nullable String credentialsId;
     private @Nullable String caCertificate;
     private boolean insecure;
+    private @Nullable String kubeconfigCredentialsId;
+    private boolean portForward;
+    private @Nullable String portForwardNamespace;
+    private boolean core;
+    private boolean waitForServer;
 
     /** Whether it would change anything in Argo CD, which a read-only server refuses. */
     protected boolean writes() {
@@ -33,19 +38,30 @@ public abstract class ArgoCdStep extends GitOpsStep {
     }
 
     protected final Connection connection(Build build) {
-        if (serverUrl == null && caCertificate == null && !insecure) {
-            return Servers.connect(build, server, credentialsId, writes());
-        }
+        boolean located = serverUrl != null || kubeconfigCredentialsId != null;
+        boolean described =
+                located || caCertificate != null || insecure || portForward || portForwardNamespace != null || core;
         // A job must not be able to send a named server's credential somewhere else, or weaken its TLS.
-        if (server != null || serverUrl == null) {
+        if (described && (server != null || !located)) {
             throw new Failure(
-                    "serverUrl, caCertificate and insecure cannot change a named server.",
-                    "Give either server, or serverUrl with credentialsId.");
+                    "serverUrl, caCertificate, insecure and the Kubernetes arguments cannot change a named server.",
+                    "Give either server, or serverUrl or kubeconfigCredentialsId with what that needs.");
         }
+        Connection connection = described
+                ? described().connect(build.credentials(), credentialsId, build.machine())
+                : Servers.connect(build, server, credentialsId, writes());
+        return waitForServer ? connection.awaiting() : connection;
+    }
+
+    private ArgoCdServer described() {
         var given = new ArgoCdServer("", serverUrl);
         given.setCaCertificate(caCertificate);
         given.setInsecure(insecure);
-        return given.connect(build.credentials(), credentialsId);
+        given.setKubeconfigCredentialsId(kubeconfigCredentialsId);
+        given.setPortForward(portForward);
+        given.setPortForwardNamespace(portForwardNamespace);
+        given.setCore(core);
+        return given;
     }
 
     public @Nullable String getServer() {
@@ -93,6 +109,51 @@ public abstract class ArgoCdStep extends GitOpsStep {
         this.insecure = insecure;
     }
 
+    public @Nullable String getKubeconfigCredentialsId() {
+        return kubeconfigCredentialsId;
+    }
+
+    @DataBoundSetter
+    public void setKubeconfigCredentialsId(@Nullable String kubeconfigCredentialsId) {
+        this.kubeconfigCredentialsId = Util.fixEmptyAndTrim(kubeconfigCredentialsId);
+    }
+
+    public boolean isPortForward() {
+        return portForward;
+    }
+
+    @DataBoundSetter
+    public void setPortForward(boolean portForward) {
+        this.portForward = portForward;
+    }
+
+    public @Nullable String getPortForwardNamespace() {
+        return portForwardNamespace;
+    }
+
+    @DataBoundSetter
+    public void setPortForwardNamespace(@Nullable String portForwardNamespace) {
+        this.portForwardNamespace = Util.fixEmptyAndTrim(portForwardNamespace);
+    }
+
+    public boolean isCore() {
+        return core;
+    }
+
+    @DataBoundSetter
+    public void setCore(boolean core) {
+        this.core = core;
+    }
+
+    public boolean isWaitForServer() {
+        return waitForServer;
+    }
+
+    @DataBoundSetter
+    public void setWaitForServer(boolean waitForServer) {
+        this.waitForServer = waitForServer;
+    }
+
     public abstract static class ArgoCdStepDescriptor extends GitOpsStepDescriptor {
         @POST
         public ListBoxModel doFillServerItems(@AncestorInPath @Nullable Item item, @QueryParameter String server) {
@@ -106,6 +167,12 @@ public abstract class ArgoCdStep extends GitOpsStep {
                     .distinct()
                     .forEach(servers::add);
             return servers;
+        }
+
+        @POST
+        public ListBoxModel doFillKubeconfigCredentialsIdItems(
+                @AncestorInPath @Nullable Item item, @QueryParameter String kubeconfigCredentialsId) {
+            return CredentialList.of(item, null, kubeconfigCredentialsId, ArgoCdServer.KUBECONFIG_TYPES);
         }
 
         @POST

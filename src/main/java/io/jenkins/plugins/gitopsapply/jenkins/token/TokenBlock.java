@@ -1,0 +1,199 @@
+package io.jenkins.plugins.gitopsapply.jenkins.token;
+
+import static java.util.Objects.requireNonNull;
+
+import hudson.AbortException;
+import hudson.EnvVars;
+import hudson.Util;
+import hudson.console.ConsoleLogFilter;
+import hudson.model.Computer;
+import hudson.model.TaskListener;
+import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.argocd.token.Token;
+import io.jenkins.plugins.gitopsapply.jenkins.Worker;
+import java.io.IOException;
+import java.util.Set;
+import org.jenkinsci.plugins.workflow.steps.BodyExecution;
+import org.jenkinsci.plugins.workflow.steps.BodyExecutionCallback;
+import org.jenkinsci.plugins.workflow.steps.BodyInvoker;
+import org.jenkinsci.plugins.workflow.steps.EnvironmentExpander;
+import org.jenkinsci.plugins.workflow.steps.StepContext;
+import org.jenkinsci.plugins.workflow.steps.StepExecution;
+import org.jenkinsci.plugins.workflow.steps.SynchronousResumeNotSupportedException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Issues a token, runs the block, and revokes the token however the block ends.
+ *
+ * <p>The token lives in memory only, so a restart loses it. The block is then ended as non-resumable, and the token
+ * revoked by its id. An abort interrupts the issuing or the block, but never the revoking.
+ */
+final class TokenBlock extends StepExecution {
+    private static final long serialVersionUID = 1;
+
+    private final Lease lease;
+
+    /** Set only while the block runs. */
+    private volatile @Nullable BodyExecution body;
+
+    private transient @Nullable Thread issuer;
+    private transient volatile @Nullable Throwable stopped;
+
+    TokenBlock(Lease lease, StepContext context) {
+        super(context);
+        this.lease = lease;
+    }
+
+    @Override
+    public boolean start() {
+        Computer.threadPoolForRemoting.execute(this::open);
+        return false;
+    }
+
+    private void open() {
+        try {
+            Token token = issue();
+            synchronized (this) {
+                if (stopped == null) {
+                    body = startBody(token);
+                    return;
+                }
+            }
+        } catch (IOException | InterruptedException | RuntimeException e) {
+            if (stopped == null) {
+                getContext().onFailure(e instanceof Failure ? new AbortException(e.getMessage()) : e);
+                return;
+            }
+        }
+        close(null, stopped);
+    }
+
+    private Token issue() throws IOException, InterruptedException {
+        synchronized (this) {
+            issuer = Thread.currentThread();
+        }
+        try {
+            return lease.issue(TokenWork.build(getContext()));
+        } finally {
+            synchronized (this) {
+                issuer = null;
+                Thread.interrupted();
+            }
+        }
+    }
+
+    private BodyExecution startBody(Token token) throws IOException, InterruptedException {
+        StepContext context = getContext();
+        return context.newBodyInvoker()
+                .withContext(EnvironmentExpander.merge(
+                        context.get(EnvironmentExpander.class),
+                        new Variable(lease.step().getVariable(), token.secret())))
+                .withContext(BodyInvoker.mergeConsoleLogFilters(context.get(ConsoleLogFilter.class), new TokenMask()))
+                .withCallback(new Ending(this))
+                .start();
+    }
+
+    @Override
+    public synchronized void stop(Throwable cause) {
+        stopped = cause;
+        BodyExecution running = body;
+        if (running != null) {
+            running.cancel(cause);
+        } else if (issuer != null) {
+            issuer.interrupt();
+        }
+    }
+
+    @Override
+    public void onResume() {
+        var cause = new SynchronousResumeNotSupportedException(getContext());
+        BodyExecution running = body;
+        if (running == null) {
+            close(null, cause);
+        } else {
+            running.cancel(cause);
+        }
+    }
+
+    @Override
+    public boolean blocksRestart() {
+        return body == null;
+    }
+
+    private synchronized void close(@Nullable Object result, @Nullable Throwable cause) {
+        body = null;
+        Computer.threadPoolForRemoting.execute(() -> {
+            Throwable outcome = revoke(cause);
+            if (outcome == null) {
+                getContext().onSuccess(result);
+            } else {
+                getContext().onFailure(outcome);
+            }
+        });
+    }
+
+    /** Gives what the step fails with, if anything. The block's own failure comes first. */
+    private @Nullable Throwable revoke(@Nullable Throwable cause) {
+        try {
+            lease.revoke(TokenWork.build(getContext()));
+            return cause == null ? stopped : cause;
+        } catch (IOException | InterruptedException | RuntimeException e) {
+            Explanation why = Explanation.of(Worker.lost(e));
+            var unrevoked = new AbortException(
+                    e instanceof Failure ? why.text() : lease.unrevoked(why).getMessage());
+            if (cause == null) {
+                return unrevoked;
+            }
+            try {
+                requireNonNull(getContext().get(TaskListener.class)).error(unrevoked.getMessage());
+            } catch (IOException | InterruptedException unprinted) {
+                cause.addSuppressed(unrevoked);
+            }
+            return cause;
+        }
+    }
+
+    private static final class Ending extends BodyExecutionCallback {
+        private static final long serialVersionUID = 1;
+
+        private final TokenBlock block;
+
+        Ending(TokenBlock block) {
+            this.block = block;
+        }
+
+        @Override
+        public void onSuccess(StepContext context, @Nullable Object result) {
+            block.close(result, null);
+        }
+
+        @Override
+        public void onFailure(StepContext context, Throwable cause) {
+            block.close(null, cause);
+        }
+    }
+
+    private static final class Variable extends EnvironmentExpander {
+        private static final long serialVersionUID = 1;
+
+        private final String name;
+        private final transient @Nullable String token;
+
+        Variable(String name, String token) {
+            this.name = name;
+            this.token = token;
+        }
+
+        /** Without the token it unsets the variable, so that no outer one with more rights shows through. */
+        @Override
+        public void expand(EnvVars environment) {
+            environment.override(name, Util.fixNull(token));
+        }
+
+        @Override
+        public Set<String> getSensitiveVariables() {
+            return Set.of(name);
+        }
+    }
+}

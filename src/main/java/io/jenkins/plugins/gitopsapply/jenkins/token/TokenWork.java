@@ -1,0 +1,85 @@
+package io.jenkins.plugins.gitopsapply.jenkins.token;
+
+import static java.util.Objects.requireNonNull;
+
+import hudson.EnvVars;
+import hudson.FilePath;
+import hudson.model.Run;
+import hudson.model.TaskListener;
+import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.argocd.token.Token;
+import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.jenkins.Errand;
+import io.jenkins.plugins.gitopsapply.jenkins.Worker;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.report.TextReport;
+import io.jenkins.plugins.gitopsapply.run.Context;
+import io.jenkins.plugins.gitopsapply.run.Log;
+import io.jenkins.plugins.gitopsapply.run.Options;
+import java.io.IOException;
+import java.io.Serializable;
+import java.time.Duration;
+import org.jenkinsci.plugins.workflow.steps.StepContext;
+import org.jspecify.annotations.Nullable;
+
+/** Work on tokens, done where the build's work runs and under one deadline. */
+record TokenWork(Build build, Context context) implements AutoCloseable {
+    static TokenWork begin(Build build, Duration timeout) {
+        var log = new Log(text -> Worker.print(build.listener(), text));
+        return new TokenWork(
+                build, new Context(new Options(Action.APPLY, timeout, null, null), Deadline.after(timeout), log));
+    }
+
+    static Build build(StepContext step) throws IOException, InterruptedException {
+        return new Build(
+                requireNonNull(step.get(Run.class)),
+                requireNonNull(step.get(TaskListener.class)),
+                step.get(FilePath.class),
+                requireNonNull(step.get(EnvVars.class)));
+    }
+
+    Token obtain(Source source) {
+        return Token.parse(send(remote -> source.token(remote).secret())).orElseThrow();
+    }
+
+    void run(Task task) {
+        send(remote -> {
+            task.run(remote);
+            return "";
+        });
+    }
+
+    private String send(Errand errand) {
+        // The agent has the console now, with reminders of its own.
+        context.log().close();
+        Answer answer = Worker.run(build, context, Answer.class, remote -> {
+            try {
+                return new Answer(errand.run(remote).toString(), null);
+            } catch (RuntimeException e) {
+                return new Answer(
+                        "", Explanation.of(e).map(remote.secrets()::mask).map(TextReport::printable));
+            }
+        });
+        if (answer.failure() != null) {
+            throw new Failure(answer.failure());
+        }
+        return answer.value();
+    }
+
+    @Override
+    public void close() {
+        context.log().close();
+    }
+
+    interface Source extends Serializable {
+        Token token(Context context);
+    }
+
+    interface Task extends Serializable {
+        void run(Context context);
+    }
+
+    record Answer(String value, @Nullable Explanation failure) {}
+}

@@ -1,0 +1,97 @@
+package io.jenkins.plugins.gitopsapply.jenkins.token;
+
+import hudson.AbortException;
+import hudson.Extension;
+import hudson.Launcher;
+import hudson.model.AbstractBuild;
+import hudson.model.AbstractProject;
+import hudson.model.BuildListener;
+import hudson.model.Environment;
+import hudson.model.Run;
+import hudson.tasks.BuildWrapper;
+import hudson.tasks.BuildWrapperDescriptor;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Map;
+import java.util.Set;
+import org.jenkinsci.Symbol;
+import org.kohsuke.stapler.DataBoundConstructor;
+
+/** {@code withArgocdToken} for a whole freestyle build. A SimpleBuildWrapper would let a Pipeline store the token. */
+@SuppressWarnings("rawtypes") // As Jenkins declares these methods.
+public final class TokenWrapper extends BuildWrapper {
+    private final WithTokenStep token;
+
+    @DataBoundConstructor
+    public TokenWrapper(WithTokenStep token) {
+        this.token = token;
+    }
+
+    public WithTokenStep getToken() {
+        return token;
+    }
+
+    @Override
+    public Environment setUp(AbstractBuild run, Launcher launcher, BuildListener listener)
+            throws IOException, InterruptedException {
+        var build = new Build(run, listener, run.getWorkspace(), run.getEnvironment(listener));
+        Lease lease = Lease.of(token, run);
+        String secret;
+        try {
+            secret = lease.issue(build).secret();
+        } catch (Failure e) {
+            if (Thread.interrupted()) {
+                throw new InterruptedException();
+            }
+            throw new AbortException(e.getMessage());
+        }
+        return new Environment() {
+            @Override
+            public void buildEnvVars(Map<String, String> environment) {
+                environment.put(token.getVariable(), secret);
+            }
+
+            @Override
+            public boolean tearDown(AbstractBuild ended, BuildListener console) throws AbortException {
+                // An abort that is still pending must not cut the revoking short.
+                boolean aborted = Thread.interrupted();
+                try {
+                    lease.revoke(build);
+                    return true;
+                } catch (Failure e) {
+                    throw new AbortException(e.getMessage());
+                } finally {
+                    if (aborted) {
+                        Thread.currentThread().interrupt();
+                    }
+                }
+            }
+        };
+    }
+
+    @Override
+    public OutputStream decorateLogger(AbstractBuild run, OutputStream logger) {
+        return new TokenMask().decorateLogger((Run) run, logger);
+    }
+
+    @Override
+    public void makeSensitiveBuildVariables(AbstractBuild run, Set<String> names) {
+        names.add(token.getVariable());
+    }
+
+    @Extension
+    @Symbol("argocdTokenForBuild")
+    public static final class DescriptorImpl extends BuildWrapperDescriptor {
+        @Override
+        public String getDisplayName() {
+            return "Use a short-lived Argo CD token";
+        }
+
+        @Override
+        public boolean isApplicable(AbstractProject<?, ?> project) {
+            return true;
+        }
+    }
+}

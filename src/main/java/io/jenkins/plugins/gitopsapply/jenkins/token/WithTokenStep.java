@@ -1,0 +1,76 @@
+package io.jenkins.plugins.gitopsapply.jenkins.token;
+
+import static java.util.Objects.requireNonNull;
+
+import hudson.Extension;
+import hudson.model.Run;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.argocd.token.Lifetime;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.ArgoCdStep;
+import java.io.IOException;
+import java.time.Duration;
+import org.jenkinsci.plugins.workflow.steps.StepContext;
+import org.jenkinsci.plugins.workflow.steps.StepExecution;
+import org.kohsuke.stapler.DataBoundConstructor;
+import org.kohsuke.stapler.DataBoundSetter;
+
+/** {@code withArgocdToken}: gives a block a short-lived token. */
+public final class WithTokenStep extends TokenStep {
+    private static final long serialVersionUID = 1;
+
+    private String expiresIn = Lifetime.SHORT;
+    private String variable = "ARGOCD_AUTH_TOKEN";
+
+    @DataBoundConstructor
+    public WithTokenStep() {}
+
+    Duration lifetime() {
+        Duration lifetime = Lifetime.parse("expiresIn", expiresIn);
+        if (lifetime == null) {
+            throw new Failure(
+                    "A token for one build must expire, in case it cannot be revoked.", "Give expiresIn a duration.");
+        }
+        return lifetime;
+    }
+
+    @Override
+    public StepExecution start(StepContext context) throws IOException, InterruptedException {
+        return new TokenBlock(Lease.of(this, requireNonNull(context.get(Run.class))), context);
+    }
+
+    public String getExpiresIn() {
+        return expiresIn;
+    }
+
+    @DataBoundSetter
+    public void setExpiresIn(String expiresIn) {
+        this.expiresIn = expiresIn;
+    }
+
+    public String getVariable() {
+        return variable;
+    }
+
+    @DataBoundSetter
+    public void setVariable(String variable) {
+        this.variable = variable;
+    }
+
+    @Extension
+    public static final class DescriptorImpl extends ArgoCdStep.ArgoCdStepDescriptor {
+        @Override
+        public String getFunctionName() {
+            return "withArgocdToken";
+        }
+
+        @Override
+        public String getDisplayName() {
+            return "Run a block with a short-lived Argo CD token";
+        }
+
+        @Override
+        public boolean takesImplicitBlockArgument() {
+            return true;
+        }
+    }
+}
