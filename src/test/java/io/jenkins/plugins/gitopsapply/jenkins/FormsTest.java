@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
 import io.jenkins.plugins.gitopsapply.jenkins.freestyle.StepBuilder;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ApplicationStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GetStep;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStepDescriptor;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ProjectStep;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
@@ -90,7 +91,7 @@ class FormsTest {
         }
         assertThat(steps.stream().<StepDescriptor>map(Step::getDescriptor))
                 .containsExactlyInAnyOrderElementsOf(ExtensionList.lookup(GitOpsStepDescriptor.class).stream()
-                        .filter(descriptor -> !descriptor.takesImplicitBlockArgument())
+                        .filter(descriptor -> GitOpsStep.class.isAssignableFrom(descriptor.clazz))
                         .toList());
 
         jenkins.submitUnchanged(job.getUrl() + "configure");

@@ -7,6 +7,7 @@ import io.jenkins.plugins.gitopsapply.kube.ClusterAccess;
 import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
 import io.jenkins.plugins.gitopsapply.run.Context;
 import java.io.Serializable;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +23,8 @@ public record Installation(ClusterAccess access, @Nullable String namespace, Str
     private static final Pattern NAME = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
 
     public Installation {
-        for (String name : new String[] {namespace, serverName}) {
-            if (name != null && !NAME.matcher(name).matches()) {
+        for (String name : List.of(requireNonNullElse(namespace, serverName), serverName)) {
+            if (!NAME.matcher(name).matches()) {
                 throw new Failure(
                         "\"" + name + "\" cannot be the name of Argo CD's namespace or server.",
                         "Use lower-case letters, digits and hyphens.");
