@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.cloudbees.plugins.credentials.CredentialsProvider;
 import com.cloudbees.plugins.credentials.common.StandardCredentials;
 import com.cloudbees.plugins.credentials.domains.DomainRequirement;
@@ -9,13 +11,20 @@ import hudson.model.ItemGroup;
 import hudson.model.Run;
 import hudson.security.ACL;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.manifest.Text;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
 import jenkins.model.Jenkins;
+import org.jenkinsci.plugins.plaincredentials.FileCredentials;
+import org.jenkinsci.plugins.plaincredentials.StringCredentials;
 import org.jspecify.annotations.Nullable;
 
 /** Finds credentials by id, for a build or for a form. */
 public sealed interface CredentialSource {
+    List<Class<? extends StandardCredentials>> TEXT_TYPES = List.of(FileCredentials.class, StringCredentials.class);
+
     /** @param url where it will be sent, which its domain must allow; empty if that is no one server */
     Optional<StandardCredentials> find(String id, String url);
 
@@ -39,6 +48,23 @@ public sealed interface CredentialSource {
 
     default <C extends StandardCredentials> C require(String id, String url, String wanted, Class<C> type) {
         return type.cast(require(id, url, wanted, List.of(type)));
+    }
+
+    default String text(String id) {
+        return Text.decode(id, bytes(id)).content();
+    }
+
+    default byte[] bytes(String id) {
+        StandardCredentials found = require(id, "", "a Secret file or Secret text", TEXT_TYPES);
+        if (found instanceof StringCredentials text) {
+            return text.getSecret().getPlainText().getBytes(UTF_8);
+        }
+        try (InputStream content = ((FileCredentials) found).getContent()) {
+            return content.readAllBytes();
+        } catch (IOException e) {
+            throw new Failure(
+                    "The credential \"" + id + "\" cannot be read: " + e.getMessage(), "Upload its file again.");
+        }
     }
 
     static List<DomainRequirement> requirements(@Nullable String url) {

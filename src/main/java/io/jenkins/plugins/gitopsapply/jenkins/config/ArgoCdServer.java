@@ -35,7 +35,6 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import jenkins.model.Jenkins;
 import org.jenkinsci.Symbol;
-import org.jenkinsci.plugins.plaincredentials.FileCredentials;
 import org.jenkinsci.plugins.plaincredentials.StringCredentials;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.stapler.AncestorInPath;
@@ -50,9 +49,6 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
     /** A Secret text is a token; a user name and password log in. */
     public static final List<Class<? extends StandardCredentials>> LOGIN_TYPES =
             List.of(StringCredentials.class, StandardUsernamePasswordCredentials.class);
-
-    public static final List<Class<? extends StandardCredentials>> KUBECONFIG_TYPES =
-            List.of(FileCredentials.class, StringCredentials.class);
 
     private final String name;
     private final String url;
@@ -342,7 +338,7 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
         @POST
         public ListBoxModel doFillKubeconfigCredentialsIdItems(
                 @AncestorInPath @Nullable Item item, @QueryParameter String kubeconfigCredentialsId) {
-            return CredentialList.of(item, null, kubeconfigCredentialsId, KUBECONFIG_TYPES);
+            return CredentialList.of(item, null, kubeconfigCredentialsId, CredentialSource.TEXT_TYPES);
         }
 
         @POST

@@ -3,7 +3,6 @@ package io.jenkins.plugins.gitopsapply.jenkins.config;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.cloudbees.plugins.credentials.common.StandardCredentials;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.Installation;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
@@ -11,11 +10,7 @@ import io.jenkins.plugins.gitopsapply.jenkins.Network;
 import io.jenkins.plugins.gitopsapply.kube.Kubeconfig;
 import io.jenkins.plugins.gitopsapply.kube.Machine;
 import io.jenkins.plugins.gitopsapply.manifest.Text;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
-import org.jenkinsci.plugins.plaincredentials.FileCredentials;
-import org.jenkinsci.plugins.plaincredentials.StringCredentials;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the settings of a server that is reached through the Kubernetes API into plain values. */
@@ -36,7 +31,7 @@ record ClusterRoute(ArgoCdServer server) {
     /** @param machine null on the controller, where a kubeconfig may not use files or programs */
     Installation installation(CredentialSource credentials, @Nullable Machine machine) {
         var kubeconfig = new Kubeconfig(
-                List.of(read(credentials, requireNonNull(server.getKubeconfigCredentialsId()))),
+                List.of(Text.of("kubeconfig", credentials.text(requireNonNull(server.getKubeconfigCredentialsId())))),
                 server.getKubeContext(),
                 machine,
                 Network.proxy());
@@ -44,19 +39,5 @@ record ClusterRoute(ArgoCdServer server) {
                 kubeconfig,
                 server.getPortForwardNamespace(),
                 requireNonNullElse(server.getServerName(), Installation.DEFAULT_SERVER_NAME));
-    }
-
-    private static Text read(CredentialSource credentials, String id) {
-        StandardCredentials found =
-                credentials.require(id, "", "a Secret file or Secret text", ArgoCdServer.KUBECONFIG_TYPES);
-        if (found instanceof StringCredentials text) {
-            return Text.of("kubeconfig", text.getSecret().getPlainText());
-        }
-        try (InputStream content = ((FileCredentials) found).getContent()) {
-            return Text.decode("kubeconfig", content.readAllBytes());
-        } catch (IOException e) {
-            throw new Failure(
-                    "The credential \"" + id + "\" cannot be read: " + e.getMessage(), "Upload its file again.");
-        }
     }
 }

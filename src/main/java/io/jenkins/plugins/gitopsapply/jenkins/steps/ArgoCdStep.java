@@ -7,6 +7,7 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
 import io.jenkins.plugins.gitopsapply.jenkins.Build;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
+import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
 import io.jenkins.plugins.gitopsapply.jenkins.config.Servers;
 import java.util.stream.Stream;
@@ -172,7 +173,7 @@ public abstract class ArgoCdStep extends GitOpsStep {
         @POST
         public ListBoxModel doFillKubeconfigCredentialsIdItems(
                 @AncestorInPath @Nullable Item item, @QueryParameter String kubeconfigCredentialsId) {
-            return CredentialList.of(item, null, kubeconfigCredentialsId, ArgoCdServer.KUBECONFIG_TYPES);
+            return CredentialList.of(item, null, kubeconfigCredentialsId, CredentialSource.TEXT_TYPES);
         }
 
         @POST

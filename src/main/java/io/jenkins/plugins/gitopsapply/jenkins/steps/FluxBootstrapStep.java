@@ -12,10 +12,10 @@ import io.jenkins.plugins.gitopsapply.flux.FluxBootstrap;
 import io.jenkins.plugins.gitopsapply.flux.Sync;
 import io.jenkins.plugins.gitopsapply.jenkins.Build;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
+import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.FluxCredentials;
 import io.jenkins.plugins.gitopsapply.jenkins.Network;
 import io.jenkins.plugins.gitopsapply.kube.Kubeconfig;
-import io.jenkins.plugins.gitopsapply.kube.Machine;
 import io.jenkins.plugins.gitopsapply.manifest.Text;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import java.util.List;
@@ -53,8 +53,8 @@ public final class FluxBootstrapStep extends FluxInstallationStep {
     @Override
     protected Operation operation(Build build) {
         var credentials = new FluxCredentials(build.credentials());
-        Machine agent = build.onController() ? null : new Machine(build.directory("exec"), build.environment());
-        Text kubeconfig = Text.of("kubeconfig", credentials.text(kubeconfigCredentialsId));
+
+        Text kubeconfig = Text.of("kubeconfig", credentials.source().text(kubeconfigCredentialsId));
         var sync = new Sync(
                 Util.fixNull(path),
                 requireNonNullElse(interval, Sync.DEFAULT_INTERVAL),
@@ -62,7 +62,7 @@ public final class FluxBootstrapStep extends FluxInstallationStep {
                 recurseSubmodules,
                 kustomizationOverride);
         return new FluxBootstrap(
-                new Kubeconfig(List.of(kubeconfig), kubeContext, agent, Network.proxy()),
+                new Kubeconfig(List.of(kubeconfig), kubeContext, build.machine(), Network.proxy()),
                 remote(
                         credentials,
                         storesPushCredential() && !options().action().destroys()),
@@ -193,14 +193,14 @@ public final class FluxBootstrapStep extends FluxInstallationStep {
                     item,
                     null,
                     pullCredentialsId,
-                    Stream.concat(FluxCredentials.GIT_TYPES.stream(), FluxCredentials.TEXT_TYPES.stream())
+                    Stream.concat(FluxCredentials.GIT_TYPES.stream(), CredentialSource.TEXT_TYPES.stream())
                             .toList());
         }
 
         @POST
         public ListBoxModel doFillKubeconfigCredentialsIdItems(
                 @AncestorInPath @Nullable Item item, @QueryParameter String kubeconfigCredentialsId) {
-            return CredentialList.of(item, null, kubeconfigCredentialsId, FluxCredentials.TEXT_TYPES);
+            return CredentialList.of(item, null, kubeconfigCredentialsId, CredentialSource.TEXT_TYPES);
         }
 
         @POST
@@ -213,7 +213,7 @@ public final class FluxBootstrapStep extends FluxInstallationStep {
         @POST
         public ListBoxModel doFillGpgKeyRingCredentialsIdItems(
                 @AncestorInPath @Nullable Item item, @QueryParameter String gpgKeyRingCredentialsId) {
-            return CredentialList.of(item, null, gpgKeyRingCredentialsId, FluxCredentials.TEXT_TYPES);
+            return CredentialList.of(item, null, gpgKeyRingCredentialsId, CredentialSource.TEXT_TYPES);
         }
 
         @POST

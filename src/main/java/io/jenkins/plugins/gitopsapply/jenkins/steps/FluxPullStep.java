@@ -40,7 +40,7 @@ public abstract class FluxPullStep extends FluxRepositoryStep {
                     Util.fixNull(githubAppInstallationId),
                     Util.fixNull(githubAppInstallationOwner),
                     Util.fixNull(githubAppBaseUrl),
-                    pullCredentialsId == null ? "" : credentials.text(pullCredentialsId));
+                    pullCredentialsId == null ? "" : credentials.source().text(pullCredentialsId));
             return new Pull(!disableSecretCreation, pullUrl, null, app, login);
         }
         GitUrl address = GitUrl.parse("pullUrl", requireNonNullElse(pullUrl, getUrl()));

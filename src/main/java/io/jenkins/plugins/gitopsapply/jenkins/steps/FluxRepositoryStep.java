@@ -54,10 +54,12 @@ public abstract class FluxRepositoryStep extends GitOpsStep {
     }
 
     final Commits commits(FluxCredentials credentials) {
-        String passphrase = gpgPassphraseCredentialsId == null ? "" : credentials.text(gpgPassphraseCredentialsId);
+        String passphrase =
+                gpgPassphraseCredentialsId == null ? "" : credentials.source().text(gpgPassphraseCredentialsId);
         Author.SigningKey key = gpgKeyRingCredentialsId == null
                 ? null
-                : Author.SigningKey.of(credentials.bytes(gpgKeyRingCredentialsId), passphrase, Util.fixNull(gpgKeyId));
+                : Author.SigningKey.of(
+                        credentials.source().bytes(gpgKeyRingCredentialsId), passphrase, Util.fixNull(gpgKeyId));
         var author = new Author(requireNonNullElse(authorName, Author.DEFAULT_NAME), Util.fixNull(authorEmail), key);
         return new Commits(
                 requireNonNullElse(branch, Commits.DEFAULT_BRANCH),
