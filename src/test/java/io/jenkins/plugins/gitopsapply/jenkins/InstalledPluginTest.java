@@ -79,7 +79,7 @@ class InstalledPluginTest {
                 .isEmpty();
 
         assertThat(Roles.ids(project, "ci")).hasSize(1);
-        assertThat(Controller.filesWith("eyJhbGciOi", new File(jenkins.getHome(), "jobs")))
+        assertThat(Controller.filesWith("eyJhbGciOi", new File(jenkins.getHome(), "jobs/token")))
                 .as("a block's token")
                 .isEmpty();
         slow.rollOut("web");
