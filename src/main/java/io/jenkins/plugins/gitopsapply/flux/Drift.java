@@ -196,7 +196,7 @@ final class Drift {
             }
             if (change.kind().equals(Kinds.DEFINITION)) {
                 live.await(
-                        change.subject() + " is not established",
+                        "Waiting for Flux's definitions to be established",
                         () -> Kinds.holds(live.get(resource, change.name()), "Established"));
             }
         });

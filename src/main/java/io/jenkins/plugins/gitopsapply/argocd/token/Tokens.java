@@ -79,12 +79,15 @@ public final class Tokens {
         context.log().doing("a token of " + holder + " is being issued");
         var tried = new HashSet<String>();
         try {
-            Optional<Token> issued;
-            while ((issued = context.retry().call(() -> inTurn(() -> tryToIssue(series, lifetime, tried)))).isEmpty()) {
+            Supplier<Optional<Token>> attempt =
+                    () -> context.retry().call(() -> inTurn(() -> tryToIssue(series, lifetime, tried)));
+            Optional<Token> issued = attempt.get();
+            while (issued.isEmpty()) {
                 context.deadline()
                         .sleep(untilNextSecond()
                                 .plusMillis(ThreadLocalRandom.current().nextLong(200)));
                 context.deadline().check("others keep issuing tokens of " + holder + ", which can have one a second");
+                issued = attempt.get();
             }
             Token token = issued.get();
             context.retry().run(() -> checkAccepted(token));
@@ -182,9 +185,10 @@ public final class Tokens {
     public List<String> revoke(Predicate<TokenRecord> which) {
         context.log().doing("a token of " + holder + " is being revoked");
         var revoked = new LinkedHashSet<String>();
-        List<TokenRecord> left;
+        Supplier<List<TokenRecord>> matching =
+                () -> context.retry().call(this::read).stream().filter(which).toList();
         // Argo CD answers 200 even where it has revoked nothing, so only a read tells.
-        while (!(left = context.retry().call(this::read).stream().filter(which).toList()).isEmpty()) {
+        for (List<TokenRecord> left = matching.get(); !left.isEmpty(); left = matching.get()) {
             if (left.stream().anyMatch(token -> revoked.contains(token.id()))
                     || rivals(left, "", Instant.now().getEpochSecond())) {
                 context.deadline().sleep(untilNextSecond());

@@ -14,6 +14,7 @@ import java.io.IOException;
 import org.jenkinsci.plugins.plaincredentials.impl.StringCredentialsImpl;
 
 /** A Secret text that an administrator lets builds keep a token in. */
+@SuppressWarnings("try") // An ACLContext does its work by being open.
 record KeptCredential(CredentialsStore store, Domain domain, StringCredentialsImpl current) {
     static KeptCredential find(String id, Build build) {
         if (!GitOpsConfiguration.get().getTokenCredentialsIds().contains(id)) {
@@ -24,7 +25,7 @@ record KeptCredential(CredentialsStore store, Domain domain, StringCredentialsIm
         // The old token goes to the job's agent, so the job must be one that could read it anyway.
         StringCredentialsImpl current =
                 build.credentials().require(id, "", "a Secret text", StringCredentialsImpl.class);
-        try (ACLContext system = ACL.as2(ACL.SYSTEM2)) {
+        try (ACLContext ignored = ACL.as2(ACL.SYSTEM2)) {
             for (CredentialsStore store :
                     CredentialsProvider.lookupStores(build.run().getParent())) {
                 for (Domain domain : store.getDomains()) {
@@ -47,7 +48,7 @@ record KeptCredential(CredentialsStore store, Domain domain, StringCredentialsIm
     void replace(Token token) {
         var replacement = new StringCredentialsImpl(
                 current.getScope(), current.getId(), current.getDescription(), Secret.fromString(token.secret()));
-        try (ACLContext system = ACL.as2(ACL.SYSTEM2)) {
+        try (ACLContext ignored = ACL.as2(ACL.SYSTEM2)) {
             if (!store.updateCredentials(domain, current, replacement)) {
                 throw unwritable(current.getId());
             }

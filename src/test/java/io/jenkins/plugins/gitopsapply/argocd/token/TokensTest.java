@@ -35,6 +35,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class TokensTest {
     private static final Duration HOUR = Duration.ofHours(1);
 
+    @SuppressWarnings("JdkObsolete") // Several threads print to it.
     private final StringBuffer console = new StringBuffer();
 
     @AutoClose
