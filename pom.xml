@@ -299,7 +299,8 @@
                 <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:ExcludedFieldAnnotations=org.junit.jupiter.api.io.TempDir -Xep:MissingSummary:OFF -Xep:AddressSelection:OFF</arg>
+                <!-- The command line's build lints the engine. -->
+                <arg>-Xplugin:ErrorProne -XepExcludedPaths:(?!.*/src/.*/gitopsapply/jenkins/).* -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:ExcludedFieldAnnotations=org.junit.jupiter.api.io.TempDir -Xep:MissingSummary:OFF -Xep:AddressSelection:OFF</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>

@@ -199,14 +199,14 @@
         <version>3.6.1</version>
         <configuration>
           <workingDirectory>${root}</workingDirectory>
-          <argLine>-XX:TieredStopAtLevel=1</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <!-- Most of a test's time is spent waiting for a real server. -->
           <properties>
             <configurationParameters>junit.jupiter.execution.parallel.enabled = true
               junit.jupiter.execution.parallel.mode.default = concurrent
               junit.jupiter.execution.parallel.config.executor-service = worker_thread_pool
               junit.jupiter.execution.parallel.config.strategy = fixed
-              junit.jupiter.execution.parallel.config.fixed.parallelism = 6</configurationParameters>
+              junit.jupiter.execution.parallel.config.fixed.parallelism = 8</configurationParameters>
           </properties>
         </configuration>
       </plugin>
@@ -222,7 +222,6 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
-              <silent>true</silent>
             </configuration>
           </execution>
         </executions>

@@ -27,7 +27,13 @@ launch() { # NAME
     cd "$lab" || exit
     setsid bash -c "exec $(<"$1.command")" </dev/null >>"$1.log" 2>&1 &
     echo $! >"$1.pid"
+    birth $! >"$1.birth"
   )
+}
+
+# When a living process started, which tells it from a later one with the same id.
+birth() { # PID
+  sed 's/.*) //' "/proc/$1/stat" 2>/dev/null | awk '$1 != "Z" { print $20 }' || true
 }
 
 await() { # NAME COMMAND…
@@ -42,12 +48,12 @@ await() { # NAME COMMAND…
 }
 
 stop() { # NAME
-  local pid
-  pid=$(<"$lab/$1.pid")
-  # The id may have passed to another program since; ours all work in the lab's folder.
-  [[ $(readlink "/proc/$pid/cwd") == "$lab"* ]] || return 0
-  kill -KILL -- "-$pid" 2>/dev/null || true
-  while [[ -e /proc/$pid/cwd ]]; do sleep 0.05; done
+  local pid born
+  pid=$(<"$lab/$1.pid") born=$(cat "$lab/$1.birth" 2>/dev/null || true)
+  while [[ -n $born && $(birth "$pid") == "$born" ]]; do
+    kill -KILL -- "-$pid" 2>/dev/null || kill -KILL "$pid" 2>/dev/null || true
+    sleep 0.05
+  done
 }
 
 restart() { # NAME

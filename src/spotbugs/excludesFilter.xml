@@ -4,4 +4,10 @@
   <Match>
     <Bug pattern="EI_EXPOSE_REP,EI_EXPOSE_REP2,MS_EXPOSE_REP" />
   </Match>
+  <!-- Flags that are accepted for the sake of the argocd and flux programs' users, and mean nothing here. -->
+  <Match>
+    <Package name="io.jenkins.plugins.gitopsapply.cli" />
+    <Field name="~onlyForArgocd|ignored" />
+    <Bug pattern="URF_UNREAD_FIELD" />
+  </Match>
 </FindBugsFilter>

@@ -133,6 +133,10 @@ class ApplicationTest {
 
         Argo.given(project, elsewhere).deploying().settle();
         assertThat(workload.liveValue()).isEqualTo("1");
+        String namesake = Manifests.application(workload.name(), "", "", "");
+        assertThat(Argo.given(namesake, elsewhere).plan().succeeded().changed())
+                .as("both are found")
+                .isFalse();
         Argo.given(elsewhere).destroy().succeeded();
         assertThat(Cluster.get("applications", namespace, workload.name()).isMissingNode())
                 .isTrue();

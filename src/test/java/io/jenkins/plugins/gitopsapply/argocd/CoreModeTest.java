@@ -121,7 +121,7 @@ class CoreModeTest {
                 .deploying()
                 .apply();
 
-        assertThat(result.failure()).contains("sync window");
+        assertThat(result.failure()).startsWith("Application").contains("sync window");
         assertThat(workload.liveValue()).isEmpty();
     }
 

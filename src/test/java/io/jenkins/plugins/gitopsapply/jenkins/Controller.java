@@ -36,6 +36,7 @@ import org.jenkinsci.plugins.workflow.job.WorkflowRun;
 import org.jenkinsci.plugins.workflow.support.steps.input.InputAction;
 import org.jvnet.hudson.test.JenkinsRule;
 import org.jvnet.hudson.test.fixtures.JenkinsSessionFixture;
+import org.kohsuke.stapler.MetaClass;
 
 /**
  * A real Jenkins with an agent in a JVM of its own, labelled {@code remote}. Its one Argo CD server, {@code lab}, is
@@ -59,6 +60,9 @@ public final class Controller implements AutoCloseable {
         try {
             fixture.setUp(Controller.class.getName(), "serve");
             fixture.then(running -> {
+                // For debugging, the harness has each view compiled anew whenever it is used, which is most of a page's
+                // cost.
+                MetaClass.NO_CACHE = false;
                 configure();
                 DumbSlave agent = running.createSlave("remote", "remote", null);
                 agent.setNumExecutors(30);

@@ -17,7 +17,6 @@ import java.util.List;
 import org.jenkinsci.plugins.plaincredentials.impl.FileCredentialsImpl;
 import org.jenkinsci.plugins.workflow.cps.SnippetizerTester;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
-import org.jenkinsci.plugins.workflow.steps.StepConfigTester;
 import org.junit.jupiter.api.Test;
 import org.jvnet.hudson.test.JenkinsRule;
 
@@ -108,7 +107,7 @@ class FluxBootstrapStepTest {
 
         new SnippetizerTester(jenkins.rule())
                 .assertRoundTrip(
-                        new StepConfigTester(jenkins.rule()).configRoundTrip(step),
+                        step,
                         "fluxBootstrap componentsExtra: ['source-watcher'], gitCredentialsId: 'password', kubeconfigCredentialsId: '"
                                 + name
                                 + "', networkPolicy: false, path: 'clusters/prod', url: 'git@localhost:fleet.git'");

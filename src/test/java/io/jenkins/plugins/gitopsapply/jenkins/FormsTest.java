@@ -9,7 +9,6 @@ import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
 import io.jenkins.plugins.gitopsapply.jenkins.freestyle.StepBuilder;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ApplicationStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GetStep;
-import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStepDescriptor;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ProjectStep;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
@@ -91,12 +90,12 @@ class FormsTest {
         }
         assertThat(steps.stream().<StepDescriptor>map(Step::getDescriptor))
                 .containsExactlyInAnyOrderElementsOf(ExtensionList.lookup(GitOpsStepDescriptor.class).stream()
-                        .filter(descriptor -> GitOpsStep.class.isAssignableFrom(descriptor.clazz))
+                        .filter(descriptor -> !descriptor.takesImplicitBlockArgument())
                         .toList());
 
         jenkins.submitUnchanged(job.getUrl() + "configure");
-        assertThat(job.getBuildersList().getAll(StepBuilder.class).stream()
-                        .map(StepBuilder::getStep)
+        assertThat(job.getBuildersList().stream()
+                        .map(builder -> ((StepBuilder<?>) builder).getStep())
                         .toList())
                 .usingRecursiveComparison()
                 .isEqualTo(steps);

@@ -9,6 +9,7 @@ import hudson.tasks.Shell;
 import io.jenkins.plugins.gitopsapply.argocd.Installations;
 import io.jenkins.plugins.gitopsapply.argocd.token.Roles;
 import io.jenkins.plugins.gitopsapply.jenkins.config.GitOpsConfiguration;
+import io.jenkins.plugins.gitopsapply.jenkins.freestyle.TokenBuilder;
 import io.jenkins.plugins.gitopsapply.jenkins.token.KeepTokenStep;
 import io.jenkins.plugins.gitopsapply.jenkins.token.TokenWrapper;
 import io.jenkins.plugins.gitopsapply.jenkins.token.WithTokenStep;
@@ -20,7 +21,6 @@ import jenkins.model.Jenkins;
 import org.jenkinsci.plugins.plaincredentials.StringCredentials;
 import org.jenkinsci.plugins.workflow.cps.SnippetizerTester;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
-import org.jenkinsci.plugins.workflow.steps.StepConfigTester;
 import org.junit.jupiter.api.Test;
 import org.jvnet.hudson.test.JenkinsRule;
 
@@ -109,6 +109,16 @@ class TokenStepsTest {
         assertThat(Roles.works(stored.get())).isTrue();
         Roles.awaitRefusal(first);
         assertThat(Controller.filesWith("eyJhbGciOi", run.getRootDir())).isEmpty();
+
+        var step = new KeepTokenStep(id, "${BUILD_NUMBER}h");
+        step.setProject(project);
+        step.setRole("ci");
+        FreeStyleProject freestyle = jenkins.rule().createFreeStyleProject(Lab.unique("freestyle"));
+        freestyle.getBuildersList().add(new TokenBuilder(step));
+        String second = stored.get();
+        jenkins.rule().buildAndAssertSuccess(freestyle);
+        assertThat(Roles.works(stored.get())).isTrue();
+        Roles.awaitRefusal(second);
     }
 
     @Test
@@ -141,7 +151,7 @@ class TokenStepsTest {
 
         new SnippetizerTester(jenkins.rule())
                 .assertRoundTrip(
-                        new StepConfigTester(jenkins.rule()).configRoundTrip(step),
+                        step,
                         "argocdToken account: 'ci', expiresIn: '30d', renewBefore: '7d', tokenCredentialsId: 'deploy'");
     }
 

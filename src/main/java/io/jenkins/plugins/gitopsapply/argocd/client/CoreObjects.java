@@ -37,6 +37,8 @@ record CoreObjects(
         ObjectNode list = Json.object();
         found.filter(object -> covers(others, Json.text(object, "/metadata/namespace")))
                 .filter(object -> name.isEmpty() || name.equals(Json.text(object, "/metadata/name")))
+                .filter(object ->
+                        call.namespace().isEmpty() || call.namespace().equals(Json.text(object, "/metadata/namespace")))
                 .filter(wanted)
                 .forEach(list.putArray("items")::add);
         return list;

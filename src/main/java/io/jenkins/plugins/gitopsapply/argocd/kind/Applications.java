@@ -29,7 +29,8 @@ public final class Applications {
 
     static Map<Subject, JsonNode> observe(List<Subject> subjects, Planning planning) {
         Stream<JsonNode> found = subjects.size() <= FEW
-                ? subjects.stream().map(Subject::name).distinct().flatMap(name -> named(name, planning.client()))
+                ? subjects.stream()
+                        .flatMap(subject -> named(subject.qualifiedName(), planning.server(), planning.client()))
                 : list(Route.to("applications"), planning.client());
         return found.collect(
                 Collectors.toMap(application -> subject(application, planning.server()), application -> application));
@@ -44,16 +45,20 @@ public final class Applications {
                                 .with("selector", query.selector().text()),
                         client)
                 : query.names().stream()
-                        .map(name -> name.replaceFirst(".*/", ""))
                         .distinct()
-                        .flatMap(name -> named(name, client))
+                        .flatMap(name -> named(name, planning.server(), client))
                         .map(application -> id(application, planning.server()))
                         .map(id -> client.get("read " + id.subject(), id.route()));
         return found.map(ObjectNode.class::cast).toList();
     }
 
-    public static Stream<JsonNode> named(String name, Client client) {
-        return list(Route.to("applications").with("name", name), client);
+    /** Takes NAME or NAMESPACE/NAME. Without a namespace, Argo CD would answer with any one of the namesakes. */
+    public static Stream<JsonNode> named(String name, Server server, Client client) {
+        int slash = name.indexOf('/');
+        String namespace = slash < 0 ? server.namespace() : name.substring(0, slash);
+        return list(
+                Route.to("applications").with("name", name.substring(slash + 1)).with("appNamespace", namespace),
+                client);
     }
 
     static Stream<JsonNode> inProject(String project, Client client) {
@@ -98,9 +103,9 @@ public final class Applications {
         return Stream.of(
                         metadata.path("annotations").path(Takeover.TRACKING_ANNOTATION),
                         metadata.path("labels").path(server.trackingLabel()))
-                .map(mark -> mark.asText().replaceFirst(":.*", "").replaceFirst(".*_", ""))
+                .map(mark -> mark.asText().replaceFirst(":.*", "").replace('_', '/'))
                 .filter(name -> !name.isEmpty())
-                .filter(name -> named(name, client)
+                .filter(name -> named(name, server, client)
                         .flatMap(parent -> Json.items(parent.at("/status/resources")))
                         .anyMatch(resource -> Json.text(resource, "/kind").equals(kind)
                                 && resource.path("name").equals(metadata.path("name"))))

@@ -12,12 +12,12 @@ import java.util.stream.Stream;
 
 /** A Kubernetes label selector. Argo CD can apply one to applications and sets only, so it is applied here. */
 public final class LabelSelector {
-    public static final LabelSelector ANY = new LabelSelector("");
-
     private static final Pattern COMMA_OUTSIDE_BRACKETS = Pattern.compile(",(?![^(]*\\))");
     private static final Pattern PRESENCE = Pattern.compile("(!?)\\s*([\\w./-]+)");
     private static final Pattern EQUALITY = Pattern.compile("([\\w./-]+)\\s*(==?|!=)\\s*([\\w.-]*)");
     private static final Pattern MEMBERSHIP = Pattern.compile("([\\w./-]+)\\s+(in|notin)\\s*\\(([\\w.,\\s-]+)\\)");
+
+    public static final LabelSelector ANY = new LabelSelector("");
 
     private final String text;
     private final List<Predicate<JsonNode>> requirements;

@@ -55,9 +55,8 @@ public record Selection(List<String> names, @Nullable String selector) implement
     }
 
     private static JsonNode named(String name, Client client, Server server) {
-        String namespace = name.contains("/") ? name.substring(0, name.indexOf('/')) : server.namespace();
-        JsonNode application = Applications.named(bare(name), client)
-                .filter(each -> Applications.id(each, server).namespace().equals(namespace))
+
+        JsonNode application = Applications.named(name, server, client)
                 .findFirst()
                 .orElseThrow(() -> new Failure(
                         "Application \"" + name + "\" does not exist, or is hidden from \"" + server.user() + "\".",

@@ -61,6 +61,15 @@ record Verdict(Deploy deploy) {
     }
 
     Optional<Progress> failedAttempt(ApplicationState state) {
+        // The API server refuses such a sync. In core mode it reaches the controller, which keeps it waiting.
+        if (state.operation().startedBy(deploy.run())
+                && state.operation().message().contains("blocked by sync window")) {
+            return Optional.of(failed(
+                    "cannot be synced: blocked by sync window",
+                    List.of(),
+                    "Argo CD will carry this sync out when the window allows; terminate it if that is not wanted. "
+                            + see()));
+        }
         boolean failed = state.operation().retrying() && !state.declaresRetries() && concernsUs(state);
         return failed ? Optional.of(syncFailed(state.operation())) : Optional.empty();
     }

@@ -6,7 +6,7 @@ import org.jenkinsci.Symbol;
 import org.kohsuke.stapler.DataBoundConstructor;
 
 /** {@code argocdApplication} in a freestyle job. */
-public final class ApplicationBuilder extends StepBuilder {
+public final class ApplicationBuilder extends OperationBuilder {
     @DataBoundConstructor
     public ApplicationBuilder(ApplicationStep step) {
         super(step);

@@ -6,7 +6,7 @@ import org.jenkinsci.Symbol;
 import org.kohsuke.stapler.DataBoundConstructor;
 
 /** {@code argocdApply} in a freestyle job. */
-public final class ApplyBuilder extends StepBuilder {
+public final class ApplyBuilder extends OperationBuilder {
     @DataBoundConstructor
     public ApplyBuilder(ApplyStep step) {
         super(step);

@@ -2,7 +2,6 @@ package io.jenkins.plugins.gitopsapply.jenkins.freestyle;
 
 import hudson.AbortException;
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStepDescriptor;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -14,6 +13,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jenkinsci.plugins.structs.describable.DescribableModel;
+import org.jenkinsci.plugins.workflow.steps.Step;
 
 /**
  * Expands {@code $NAME} and {@code ${NAME}} in a step's fields, and then checks it as a Pipeline's arguments are checked.
@@ -25,17 +25,12 @@ record Expansion(Map<String, String> environment, Set<String> sensitive) {
     /** In a manifest, a value must not be able to change the structure, and Argo CD has dollar signs of its own. */
     private static final Set<String> MANIFESTS = Set.of("yaml", "spec", "kustomizationOverride");
 
-    GitOpsStep of(GitOpsStep step) throws AbortException {
+    @SuppressWarnings("unchecked") // A descriptor makes steps of its own type.
+    <S extends Step> S of(S step) throws AbortException {
         var arguments = new HashMap<String, Object>(
                 DescribableModel.uninstantiate2_(step).getArguments());
-        try {
-            arguments.replaceAll((name, value) -> MANIFESTS.contains(name) ? value : expand(name, value));
-            var expanded = (GitOpsStep) ((GitOpsStepDescriptor) step.getDescriptor()).newInstance(arguments);
-            expanded.options();
-            return expanded;
-        } catch (Failure e) {
-            throw new AbortException(e.getMessage());
-        }
+        arguments.replaceAll((name, value) -> MANIFESTS.contains(name) ? value : expand(name, value));
+        return (S) ((GitOpsStepDescriptor) step.getDescriptor()).newInstance(arguments);
     }
 
     private Object expand(String field, Object value) {

@@ -6,7 +6,7 @@ import org.jenkinsci.Symbol;
 import org.kohsuke.stapler.DataBoundConstructor;
 
 /** {@code fluxBootstrap} in a freestyle job. */
-public final class FluxBootstrapBuilder extends StepBuilder {
+public final class FluxBootstrapBuilder extends OperationBuilder {
     @DataBoundConstructor
     public FluxBootstrapBuilder(FluxBootstrapStep step) {
         super(step);

@@ -6,7 +6,7 @@ import org.jenkinsci.Symbol;
 import org.kohsuke.stapler.DataBoundConstructor;
 
 /** {@code argocdGet} in a freestyle job. */
-public final class GetBuilder extends StepBuilder {
+public final class GetBuilder extends OperationBuilder {
     @DataBoundConstructor
     public GetBuilder(GetStep step) {
         super(step);

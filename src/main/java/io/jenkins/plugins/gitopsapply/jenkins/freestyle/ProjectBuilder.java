@@ -6,7 +6,7 @@ import org.jenkinsci.Symbol;
 import org.kohsuke.stapler.DataBoundConstructor;
 
 /** {@code argocdProject} in a freestyle job. */
-public final class ProjectBuilder extends StepBuilder {
+public final class ProjectBuilder extends OperationBuilder {
     @DataBoundConstructor
     public ProjectBuilder(ProjectStep step) {
         super(step);

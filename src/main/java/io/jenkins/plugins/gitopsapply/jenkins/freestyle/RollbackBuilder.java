@@ -6,7 +6,7 @@ import org.jenkinsci.Symbol;
 import org.kohsuke.stapler.DataBoundConstructor;
 
 /** {@code argocdRollback} in a freestyle job. */
-public final class RollbackBuilder extends StepBuilder {
+public final class RollbackBuilder extends OperationBuilder {
     @DataBoundConstructor
     public RollbackBuilder(RollbackStep step) {
         super(step);

@@ -10,35 +10,28 @@ import hudson.model.BuildListener;
 import hudson.model.Descriptor;
 import hudson.tasks.BuildStepDescriptor;
 import hudson.tasks.Builder;
+import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.jenkins.Build;
-import io.jenkins.plugins.gitopsapply.jenkins.Worker;
-import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
-import io.jenkins.plugins.gitopsapply.jenkins.steps.Conclusion;
-import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStepDescriptor;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
-import io.jenkins.plugins.gitopsapply.report.Outcome;
-import io.jenkins.plugins.gitopsapply.report.Report;
-import io.jenkins.plugins.gitopsapply.run.Context;
-import io.jenkins.plugins.gitopsapply.run.Engine;
-import io.jenkins.plugins.gitopsapply.run.Log;
-import io.jenkins.plugins.gitopsapply.run.Options;
 import java.io.IOException;
-import java.util.Optional;
 import jenkins.model.Jenkins;
+import org.jenkinsci.plugins.workflow.steps.Step;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a Pipeline step's operation to its end in a freestyle build. */
-public abstract class StepBuilder extends Builder {
-    private final GitOpsStep step;
+/** Does a Pipeline step's work in a freestyle build, with the build's variables expanded in its fields. */
+public abstract class StepBuilder<S extends Step> extends Builder {
+    private final S step;
 
-    StepBuilder(GitOpsStep step) {
+    StepBuilder(S step) {
         this.step = step;
     }
 
-    public GitOpsStep getStep() {
+    public S getStep() {
         return step;
     }
+
+    /** Blocks until the work is done. A {@link Failure} fails the build with its message. */
+    abstract void run(S expanded, Build build) throws IOException, InterruptedException;
 
     @Override
     public boolean perform(AbstractBuild<?, ?> run, Launcher launcher, BuildListener listener)
@@ -49,30 +42,16 @@ public abstract class StepBuilder extends Builder {
         }
         EnvVars environment = run.getEnvironment(listener);
         environment.overrideAll(run.getBuildVariables());
-        GitOpsStep expanded = new Expansion(environment, run.getSensitiveBuildVariables()).of(step);
-        String reportId = ReportsAction.of(run).reserve(expanded.title());
-        Report report = run(expanded, new Build(run, listener, workspace, environment));
-        boolean aborted = Thread.interrupted();
-        Optional<String> failure =
-                Conclusion.draw(expanded, report, reportId, run, listener).failure();
-        if (aborted || report.outcome() == Outcome.ABORTED) {
-            throw new InterruptedException();
-        }
-        if (failure.isPresent()) {
-            throw new AbortException(failure.get());
-        }
-        return true;
-    }
-
-    private static Report run(GitOpsStep step, Build build) {
-        Options options = step.options();
-        try (var log = new Log(text -> Worker.print(build.listener(), text))) {
-            try {
-                return step.bind(build, new Context(options, Deadline.after(options.timeout()), log))
-                        .runToEnd(build);
-            } catch (RuntimeException e) {
-                return Engine.failed(options.startReport(), e, log).report();
+        try {
+            run(
+                    new Expansion(environment, run.getSensitiveBuildVariables()).of(step),
+                    new Build(run, listener, workspace, environment));
+            return true;
+        } catch (Failure e) {
+            if (Thread.interrupted()) {
+                throw new InterruptedException();
             }
+            throw new AbortException(e.getMessage());
         }
     }
 

@@ -6,7 +6,7 @@ import org.jenkinsci.Symbol;
 import org.kohsuke.stapler.DataBoundConstructor;
 
 /** {@code argocdSync} in a freestyle job. */
-public final class SyncBuilder extends StepBuilder {
+public final class SyncBuilder extends OperationBuilder {
     @DataBoundConstructor
     public SyncBuilder(SyncStep step) {
         super(step);

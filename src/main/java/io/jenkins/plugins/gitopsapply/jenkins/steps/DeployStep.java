@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.jenkins.steps;
 import hudson.util.ListBoxModel;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.stapler.DataBoundSetter;
 import org.kohsuke.stapler.verb.POST;
@@ -44,9 +45,8 @@ public abstract class DeployStep extends ManifestStep {
     }
 
     @Override
-    @Nullable
-    Boolean cascade() {
-        return cascade;
+    Optional<Boolean> cascade() {
+        return Optional.ofNullable(cascade);
     }
 
     public boolean isSync() {

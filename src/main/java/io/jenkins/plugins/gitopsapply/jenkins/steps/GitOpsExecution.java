@@ -163,9 +163,14 @@ final class GitOpsExecution extends StepExecution {
         String latest = Json.write(waiting.checkpoint());
         if (!latest.equals(checkpoint)) {
             checkpoint = latest;
-            var unused = getContext().saveState();
+            save();
         }
         schedule(waiting.pause(), this::look);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Until the save is done, a restart goes by the one before.
+    private void save() {
+        getContext().saveState();
     }
 
     private void stopWhatWasStarted(Wait waiting) throws InterruptedException {

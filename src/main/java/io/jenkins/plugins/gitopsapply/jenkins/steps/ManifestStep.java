@@ -39,9 +39,8 @@ public abstract class ManifestStep extends ArgoCdStep {
         return new EnumMap<>(Map.of(Settings.Switch.ADOPT, adopt));
     }
 
-    @Nullable
-    Boolean cascade() {
-        return null;
+    Optional<Boolean> cascade() {
+        return Optional.empty();
     }
 
     List<String> paths() {
@@ -49,7 +48,11 @@ public abstract class ManifestStep extends ArgoCdStep {
     }
 
     Settings settings() {
-        return new Settings(Settings.on(switches()), requireNonNullElse(ignore, List.of()), cascade(), null);
+        return new Settings(
+                Settings.on(switches()),
+                requireNonNullElse(ignore, List.of()),
+                cascade().orElse(null),
+                null);
     }
 
     @Override

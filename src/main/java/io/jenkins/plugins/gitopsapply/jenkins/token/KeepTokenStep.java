@@ -40,6 +40,18 @@ public final class KeepTokenStep extends TokenStep {
         return new Execution(this, context);
     }
 
+    /** Blocks until the credential holds a token that is not due, and describes it. */
+    public Map<String, Object> keep(Build build) {
+        try (var work = TokenWork.begin(build, limit())) {
+            // Two builds at once would each revoke the token that the other stored.
+            return Turns.holding(
+                    Set.of("the credential " + tokenCredentialsId),
+                    build.run().getFullDisplayName(),
+                    work.context(),
+                    () -> keep(work));
+        }
+    }
+
     private Map<String, Object> keep(TokenWork work) {
         var lifetime = new Lifetime(
                 Lifetime.parse("expiresIn", expiresIn),
@@ -100,14 +112,8 @@ public final class KeepTokenStep extends TokenStep {
 
         @Override
         protected Map<String, Object> run() throws IOException, InterruptedException {
-            Build build = TokenWork.build(getContext());
-            try (var work = TokenWork.begin(build, step.limit())) {
-                // Two builds at once would each revoke the token that the other stored.
-                return Turns.holding(
-                        Set.of("the credential " + step.tokenCredentialsId),
-                        build.run().getFullDisplayName(),
-                        work.context(),
-                        () -> step.keep(work));
+            try {
+                return step.keep(TokenWork.build(getContext()));
             } catch (Failure e) {
                 throw new AbortException(e.getMessage());
             }

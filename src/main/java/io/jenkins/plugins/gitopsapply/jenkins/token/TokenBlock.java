@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.jenkins.token;
 
 import static java.util.Objects.requireNonNull;
 
+import edu.umd.cs.findbugs.annotations.SuppressFBWarnings;
 import hudson.AbortException;
 import hudson.EnvVars;
 import hudson.Util;
@@ -178,6 +179,8 @@ final class TokenBlock extends StepExecution {
         private static final long serialVersionUID = 1;
 
         private final String name;
+
+        @SuppressFBWarnings(value = "SE_TRANSIENT_FIELD_NOT_RESTORED", justification = "It must not reach the disk.")
         private final transient @Nullable String token;
 
         Variable(String name, String token) {

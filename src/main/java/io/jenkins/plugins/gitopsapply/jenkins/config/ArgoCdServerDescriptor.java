@@ -1,0 +1,138 @@
+package io.jenkins.plugins.gitopsapply.jenkins.config;
+
+import com.cloudbees.hudson.plugins.folder.AbstractFolder;
+import com.cloudbees.plugins.credentials.common.StandardCertificateCredentials;
+import hudson.Extension;
+import hudson.Util;
+import hudson.model.Descriptor;
+import hudson.model.Item;
+import hudson.util.FormValidation;
+import hudson.util.ListBoxModel;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.Server;
+import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
+import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
+import io.jenkins.plugins.gitopsapply.jenkins.Network;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.net.Endpoint;
+import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.run.Context;
+import io.jenkins.plugins.gitopsapply.run.Log;
+import io.jenkins.plugins.gitopsapply.run.Options;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+import jenkins.model.Jenkins;
+import org.jenkinsci.Symbol;
+import org.jenkinsci.plugins.plaincredentials.StringCredentials;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.stapler.AncestorInPath;
+import org.kohsuke.stapler.QueryParameter;
+import org.kohsuke.stapler.StaplerRequest2;
+import org.kohsuke.stapler.verb.POST;
+
+/** The form of an {@link ArgoCdServer}: its checks, its credential lists and Test connection. */
+@Extension
+@Symbol("argocdServer")
+public final class ArgoCdServerDescriptor extends Descriptor<ArgoCdServer> {
+    private static final Duration TEST_TIMEOUT = Duration.ofSeconds(15);
+
+    public ArgoCdServerDescriptor() {
+        super(ArgoCdServer.class);
+    }
+
+    @Override
+    public String getDisplayName() {
+        return "Argo CD server";
+    }
+
+    @POST
+    public FormValidation doCheckName(@AncestorInPath @Nullable Item item, @QueryParameter String value) {
+        checkPermission(item);
+        return FormValidation.validateRequired(value);
+    }
+
+    @POST
+    public FormValidation doCheckUrl(
+            @AncestorInPath @Nullable Item item, @QueryParameter String value, @QueryParameter boolean insecure) {
+        checkPermission(item);
+        return value.isBlank()
+                ? FormValidation.ok("Only a server that is reached through Kubernetes can do without.")
+                : validate(() -> {
+                    String address = Endpoint.normalise(value);
+                    Network.checkCompliance(address, insecure);
+                    return address.startsWith("http:")
+                            ? FormValidation.warning("Over plain HTTP, anyone on the way can read the credential.")
+                            : FormValidation.ok();
+                });
+    }
+
+    @POST
+    public ListBoxModel doFillCredentialsIdItems(
+            @AncestorInPath @Nullable Item item, @QueryParameter String url, @QueryParameter String credentialsId) {
+        return CredentialList.of(item, url, credentialsId, ArgoCdServer.LOGIN_TYPES);
+    }
+
+    @POST
+    public ListBoxModel doFillClientCertificateCredentialsIdItems(
+            @AncestorInPath @Nullable Item item,
+            @QueryParameter String url,
+            @QueryParameter String clientCertificateCredentialsId) {
+        return CredentialList.of(
+                item, url, clientCertificateCredentialsId, List.of(StandardCertificateCredentials.class));
+    }
+
+    @POST
+    public ListBoxModel doFillKubeconfigCredentialsIdItems(
+            @AncestorInPath @Nullable Item item, @QueryParameter String kubeconfigCredentialsId) {
+        return CredentialList.of(item, null, kubeconfigCredentialsId, CredentialSource.TEXT_TYPES);
+    }
+
+    @POST
+    public ListBoxModel doFillHeadersCredentialsIdItems(
+            @AncestorInPath @Nullable Item item,
+            @QueryParameter String url,
+            @QueryParameter String headersCredentialsId) {
+        return CredentialList.of(item, url, headersCredentialsId, List.of(StringCredentials.class));
+    }
+
+    /** Takes the form's fields as request parameters. It pairs a stored credential with any URL, so it is only for those who could save this server. */
+    @POST
+    public FormValidation doTestConnection(
+            @AncestorInPath @Nullable AbstractFolder<?> folder, StaplerRequest2 request) {
+        checkPermission(folder);
+        var credentials = new CredentialSource.OfGroup(folder == null ? Jenkins.get() : folder);
+        var server = new ArgoCdServer("", request.getParameter("url"));
+        request.bindParameters(server);
+        return validate(() -> {
+            try (var log = new Log(line -> {})) {
+                var context = new Context(
+                        new Options(Action.PLAN, TEST_TIMEOUT, null, null), Deadline.after(TEST_TIMEOUT), log);
+                Server found = new Client(server.connect(credentials, null, null), context).greet();
+                return FormValidation.ok("Connected to %s as %s.", found.product(), found.user());
+            }
+        });
+    }
+
+    /** For the form's text area. */
+    public String lines(@Nullable List<String> values) {
+        return String.join("\n", Util.fixNull(values));
+    }
+
+    private static void checkPermission(@Nullable Item item) {
+        if (item == null) {
+            Jenkins.get().checkPermission(Jenkins.ADMINISTER);
+        } else {
+            item.checkPermission(Item.CONFIGURE);
+        }
+    }
+
+    private static FormValidation validate(Supplier<FormValidation> check) {
+        try {
+            return check.get();
+        } catch (Failure e) {
+            return FormValidation.error(e.explanation().text());
+        }
+    }
+}
