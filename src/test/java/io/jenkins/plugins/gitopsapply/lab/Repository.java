@@ -33,7 +33,8 @@ public final class Repository {
                 if (file.getValue().isEmpty()) {
                     Files.delete(path);
                 } else {
-                    Files.writeString(path, file.getValue());
+                    // Argo CD 2.12 takes a file that starts with a brace for JSON, though it be YAML.
+                    Files.writeString(path, file.getValue().replaceFirst("^\\{(?=apiVersion)", "---\n{"));
                 }
             }
         } catch (IOException e) {

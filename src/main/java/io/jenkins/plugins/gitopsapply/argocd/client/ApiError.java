@@ -14,8 +14,8 @@ public final class ApiError extends Failure {
     private static final long serialVersionUID = 1;
     private static final int CONFLICT = 10;
     private static final int LONGEST_MESSAGE = 2_000;
-    private static final Pattern PASSING =
-            Pattern.compile("the object has been modified|etcdserver: (request timed out|leader changed)");
+    private static final Pattern PASSING = Pattern.compile(
+            "the object has been modified|Too many conflicts|etcdserver: (request timed out|leader changed)");
 
     private final int status;
     private final String words;

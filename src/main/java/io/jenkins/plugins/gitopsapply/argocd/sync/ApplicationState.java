@@ -49,6 +49,14 @@ public record ApplicationState(JsonNode application) {
                 .toList();
     }
 
+    /**
+     * Whether a sync's result or a history entry is of these sources, at whatever commits. Older servers record a commit
+     * that was asked for in place of the source's own targetRevision.
+     */
+    static boolean isOf(JsonNode record, List<JsonNode> sources) {
+        return withoutRevisions(sources(record)).equals(withoutRevisions(sources));
+    }
+
     /** One for each source, or none. */
     static List<String> revisions(JsonNode holder) {
         List<String> several = Json.strings(holder.path("revisions"));
@@ -120,7 +128,7 @@ public record ApplicationState(JsonNode application) {
         }
         JsonNode history = application.at("/status/history");
         JsonNode entry = history.path(history.size() - 1);
-        return sources(entry).equals(sources()) && revisions(entry).equals(revisions);
+        return isOf(entry, sources()) && revisions(entry).equals(revisions);
     }
 
     /** Why the controller cannot compare it at all. */

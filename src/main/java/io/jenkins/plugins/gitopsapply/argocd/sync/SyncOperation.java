@@ -66,7 +66,7 @@ record SyncOperation(JsonNode requested, JsonNode state) {
 
     boolean covers(List<JsonNode> sources, List<String> revisions) {
         return !operation().at("/sync/dryRun").asBoolean()
-                && ApplicationState.sources(state.path("syncResult")).equals(sources)
+                && ApplicationState.isOf(state.path("syncResult"), sources)
                 && revisions().equals(revisions);
     }
 
