@@ -6,6 +6,7 @@ import static io.jenkins.plugins.gitopsapply.argocd.kind.Declarations.stored;
 import static io.jenkins.plugins.gitopsapply.argocd.kind.Declarations.template;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.Argo;
@@ -124,6 +125,7 @@ class RepositoryTest {
         assertThat(argo.apply().succeeded().summary()).isEqualTo("1 to create");
         assertThat(stored(git)).hasSize(1);
 
+        assumeTrue(Argo.atLeast(3, 1), "Argo CD 2.12 cannot be asked about the rights to a URL.");
         String project = Lab.unique("blind");
         String scoped = "ssh://git@127.0.0.1:1";
         Argo.given(Manifests.project(
