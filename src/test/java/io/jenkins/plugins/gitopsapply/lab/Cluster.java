@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.Argo;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import io.jenkins.plugins.gitopsapply.net.Http;
@@ -58,6 +59,7 @@ public final class Cluster {
                 path(plural, namespace, name),
                 Http.body("application/merge-patch+json", tree(yaml).toString()));
         assertThat(reply.status()).as(reply.text()).isEqualTo(200);
+        letArgoCdSee(reply.json());
     }
 
     /** Creates an object that is given as YAML. */
@@ -67,6 +69,26 @@ public final class Cluster {
                 path(plural, namespace, ""),
                 Http.body("application/json", tree(yaml).toString()));
         assertThat(reply.status()).as(reply.text()).isEqualTo(201);
+        letArgoCdSee(reply.json());
+    }
+
+    /** Argo CD lists applications from a cache, which on a busy machine can lag behind a write made here. */
+    private static void letArgoCdSee(JsonNode object) {
+        if (!Json.text(object, "/kind").equals("Application")) {
+            return;
+        }
+        JsonNode metadata = object.path("metadata");
+        String query = "applications?name=" + Json.text(metadata, "/name") + "&appNamespace="
+                + Json.text(metadata, "/namespace");
+        Deadline patience = Deadline.after(Duration.ofSeconds(5));
+        while (!patience.expired()
+                && Argo.call(Lab.setting("CI_TOKEN"), "GET", query, null)
+                                .json()
+                                .at("/items/0/metadata/resourceVersion")
+                                .asLong()
+                        < metadata.path("resourceVersion").asLong()) {
+            patience.sleep(Duration.ofMillis(50));
+        }
     }
 
     public static void delete(String plural, String namespace, String name) {
