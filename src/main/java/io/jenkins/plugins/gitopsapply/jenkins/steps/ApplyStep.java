@@ -48,7 +48,11 @@ public final class ApplyStep extends DeployStep {
         Map<Settings.Switch, Boolean> switches = switches();
         switches.put(Settings.Switch.PRUNE, prune);
         return new Settings(
-                Settings.on(switches), requireNonNullElse(getIgnore(), List.of()), cascade(), owner, maxDeletes);
+                Settings.on(switches),
+                requireNonNullElse(getIgnore(), List.of()),
+                cascade().orElse(null),
+                owner,
+                maxDeletes);
     }
 
     public @Nullable List<String> getFiles() {
