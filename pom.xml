@@ -38,6 +38,7 @@
     <jenkins.version>${jenkins.baseline}.3</jenkins.version>
     <hpi.strictBundledArtifacts>true</hpi.strictBundledArtifacts>
     <hpi.bundledArtifacts>JavaEWAH,java-diff-utils,org.eclipse.jgit,sshd-common,sshd-core</hpi.bundledArtifacts>
+    <spotbugs.jvmArgs>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</spotbugs.jvmArgs>
     <ban-junit4-imports.skip>false</ban-junit4-imports.skip>
     <ban-deprecated-stapler.skip>false</ban-deprecated-stapler.skip>
     <ban-commons-lang-2.skip>false</ban-commons-lang-2.skip>
@@ -275,6 +276,7 @@
               <properties>
                 <configurationParameters>junit.jupiter.execution.parallel.enabled = true
                   junit.jupiter.execution.parallel.mode.default = concurrent
+                  junit.jupiter.testclass.order.default = org.junit.jupiter.api.ClassOrderer$OrderAnnotation
                   junit.jupiter.execution.parallel.config.executor-service = worker_thread_pool
                   junit.jupiter.execution.parallel.config.strategy = fixed
                   junit.jupiter.execution.parallel.config.fixed.parallelism = 5</configurationParameters>

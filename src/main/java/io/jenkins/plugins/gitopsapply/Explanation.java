@@ -18,6 +18,12 @@ public record Explanation(String cause, List<String> details, String remedy) imp
         if (thrown instanceof Failure failure) {
             return failure.explanation();
         }
+        if (thrown instanceof OutOfMemoryError) {
+            return new Explanation(
+                    "Java ran out of memory.",
+                    List.of(),
+                    "Give it a larger heap (-Xmx), or work on fewer objects at a time.");
+        }
         List<String> frames = Arrays.stream(thrown.getStackTrace())
                 .limit(5)
                 .map(frame -> "at " + frame)
@@ -33,6 +39,11 @@ public record Explanation(String cause, List<String> details, String remedy) imp
     public Explanation withDetails(List<String> more) {
         return new Explanation(
                 cause, Stream.concat(details.stream(), more.stream()).toList(), remedy);
+    }
+
+    /** The cause and the remedy on one line. */
+    public String line() {
+        return cause + " " + remedy;
     }
 
     public String text() {

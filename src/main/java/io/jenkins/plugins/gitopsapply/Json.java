@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -14,10 +15,14 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -31,6 +36,8 @@ public final class Json {
                     JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
             .build();
 
+    private static final ObjectWriter WRITER = MAPPER.writer();
+
     private Json() {}
 
     public static ObjectNode object() {
@@ -42,7 +49,7 @@ public final class Json {
     }
 
     /** The tree, or a missing node where the bytes are not JSON. */
-    public static JsonNode parse(byte[] bytes) {
+    public static JsonNode parse(InputStream bytes) {
         try {
             return MAPPER.readTree(bytes);
         } catch (IOException e) {
@@ -50,8 +57,21 @@ public final class Json {
         }
     }
 
+    public static JsonNode parse(byte[] bytes) {
+        return parse(new ByteArrayInputStream(bytes));
+    }
+
     public static JsonNode parse(String text) {
         return parse(text.getBytes(UTF_8));
+    }
+
+    /** It builds no tree, so it is safe for a text of any size. */
+    public static boolean isValid(String text) {
+        try (JsonParser parser = MAPPER.createParser(text)) {
+            return parser.nextToken() != null && parser.skipChildren().nextToken() == null;
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     /** Reads back a value that {@link #write} made. */
@@ -72,7 +92,7 @@ public final class Json {
     }
 
     public static String write(Object value) {
-        return write(MAPPER.writer(), value);
+        return write(WRITER, value);
     }
 
     public static String pretty(Object value) {
@@ -120,11 +140,15 @@ public final class Json {
     }
 
     public static List<String> strings(JsonNode array) {
-        return items(array).map(JsonNode::asText).toList();
+        var strings = new ArrayList<String>(array.size());
+        array.forEach(item -> strings.add(item.asText()));
+        return Collections.unmodifiableList(strings);
     }
 
     public static List<String> keys(JsonNode object) {
-        return object.properties().stream().map(Map.Entry::getKey).toList();
+        var keys = new ArrayList<String>(object.size());
+        object.fieldNames().forEachRemaining(keys::add);
+        return Collections.unmodifiableList(keys);
     }
 
     /** The JSON pointer to a key of the object at {@code parent}. */
@@ -141,7 +165,7 @@ public final class Json {
             return node;
         }
         ObjectNode copy = object();
-        keys(node).stream().sorted().forEach(key -> copy.set(key, sorted(node.path(key))));
+        new TreeSet<>(keys(node)).forEach(key -> copy.set(key, sorted(node.path(key))));
         return copy;
     }
 }

@@ -20,6 +20,8 @@ import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.Input;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import io.jenkins.plugins.gitopsapply.manifest.Spelling;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.net.Task;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -56,22 +58,38 @@ public record ApplyOperation(
     public Set<String> claims() {
         return read(new Problems()).values().stream()
                 .flatMap(List::stream)
-                .map(document ->
-                        connection.endpoint().url() + " " + new Subject(document.kind(), document.name(), null))
+                .map(document -> connection.claim(document.kind(), document.name()))
                 .collect(Collectors.toSet());
     }
 
     @Override
     public Proposal plan(Context context) {
         var problems = new Problems();
-        Map<Kind, List<Document>> manifests = read(problems);
-        Planning planning = Planning.start(new Client(connection, context), settings, problems);
-        Map<Kind, List<Document>> objects = check(manifests, planning);
-        problems.throwIfAny();
+        try (var reading = new Task<>(context.deadline(), "the input was still being read", () -> read(problems))) {
+            Planning planning = connect(context, problems, reading);
+            Map<Kind, List<Document>> objects = check(reading.result(), planning);
+            problems.throwIfAny();
+            return propose(objects, planning);
+        }
+    }
+
+    /** What is wrong with the input is told before any fault of the server's. */
+    private Planning connect(Context context, Problems problems, Task<?> reading) {
+        try {
+            return Planning.start(new Client(connection, context), settings, problems);
+        } catch (Deadline.Aborted e) {
+            throw e;
+        } catch (Failure e) {
+            reading.result();
+            throw problems.failure().orElse(e);
+        }
+    }
+
+    private Proposal propose(Map<Kind, List<Document>> objects, Planning planning) {
         List<Decision> decisions = decide(objects, planning);
         return new Proposal(
                 plan(decisions, planning),
-                problems.failure(),
+                planning.problems().failure(),
                 decisions.stream()
                         .flatMap(decision -> decision.writes().stream())
                         .toList(),

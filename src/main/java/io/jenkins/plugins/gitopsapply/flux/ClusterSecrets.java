@@ -57,8 +57,9 @@ final class ClusterSecrets {
     /** The Secret is where a first use is remembered. */
     Remote pinned(Remote remote) {
         Context context = live.context();
-        return remote.pinned(
-                KnownHosts.settle(remote, value(gitSecret, KNOWN_HOSTS), context.deadline(), context.log()::event));
+        return remote.pinned(context.retry()
+                .briefly(() -> KnownHosts.settle(
+                        remote, value(gitSecret, KNOWN_HOSTS), context.deadline(), context.log()::event)));
     }
 
     /** @param push with its host keys pinned */

@@ -12,7 +12,6 @@ import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
-import io.jenkins.plugins.gitopsapply.plan.Digest;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.HashMap;
 import java.util.List;
@@ -30,11 +29,12 @@ final class Drift {
     private final LiveCluster live;
     private final Guards guards;
     private final List<ObjectNode> objects;
-    private final Set<JsonNode> generated;
+    private final String generated;
     private final Map<String, Map<String, Resource>> served = new HashMap<>();
+    private @Nullable Set<JsonNode> unpatched;
 
-    /** @param generated the objects before the user's patches */
-    Drift(LiveCluster live, Guards guards, List<ObjectNode> objects, Set<JsonNode> generated) {
+    /** @param generated the text of the objects before the user's patches */
+    Drift(LiveCluster live, Guards guards, List<ObjectNode> objects, String generated) {
         this.live = live;
         this.guards = guards;
         this.objects = objects;
@@ -89,12 +89,20 @@ final class Drift {
     private Step create(Subject subject, Resource resource, ObjectNode wanted, boolean kindExists) {
         guards.requireRight(live, "create", resource, subject);
         guards.requireRight(live, "patch", resource, subject);
-        boolean asGenerated = generated.contains(wanted);
+        boolean asGenerated = isAsGenerated(wanted);
         if (kindExists) {
             validate(resource, wanted, asGenerated);
         }
         Comparison comparison = asGenerated ? Comparison.SAME : compare(MissingNode.getInstance(), wanted);
         return step(Change.of(subject, Change.Action.CREATE, comparison), resource, wanted, false);
+    }
+
+    /** Only a run that creates something has to parse the text. */
+    private synchronized boolean isAsGenerated(JsonNode object) {
+        if (unpatched == null) {
+            unpatched = GitFiles.objects(generated);
+        }
+        return unpatched.contains(object);
     }
 
     private void validate(Resource resource, ObjectNode wanted, boolean asGenerated) {
@@ -172,7 +180,7 @@ final class Drift {
         if (Json.text(bare, "/spec/conversion/strategy").equals("None")) {
             bare.withObjectProperty("spec").remove("conversion");
         }
-        return Digest.fingerprint(bare).equals(Digest.fingerprint(wanted));
+        return bare.equals(wanted);
     }
 
     private Comparison compare(JsonNode before, JsonNode after) {

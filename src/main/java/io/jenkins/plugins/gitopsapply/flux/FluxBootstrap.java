@@ -58,7 +58,7 @@ public record FluxBootstrap(
         problems.throwIfAny();
 
         var live = new LiveCluster(cluster, context);
-        live.greet();
+
         return context.options().action().destroys()
                 ? new Uninstall(this, live, context).propose()
                 : new Install(this, live, context).propose();

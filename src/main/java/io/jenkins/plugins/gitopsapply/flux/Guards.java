@@ -7,6 +7,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.render.FluxVersion;
 import io.jenkins.plugins.gitopsapply.flux.render.Labels;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.kube.Rejection;
 import io.jenkins.plugins.gitopsapply.kube.Resource;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -16,6 +17,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The reasons not to go ahead. All are gathered while planning, so none is first met after a push. */
 final class Guards {
@@ -23,6 +25,7 @@ final class Guards {
 
     private final boolean adopt;
     private final Queue<Explanation> refusals = new ConcurrentLinkedQueue<>();
+    private @Nullable Boolean almighty;
 
     Guards(boolean adopt) {
         this.adopt = adopt;
@@ -43,15 +46,23 @@ final class Guards {
     }
 
     void requireRight(LiveCluster live, String verb, Resource resource, Subject subject) {
-        if (!live.call(client -> client.allows(verb, resource, subject.name()))) {
+        if (!isAlmighty(live) && !live.call(client -> client.allows(verb, resource, subject.name()))) {
             refuse(
                     "This account may not " + verb + " " + subject + ".",
                     "Use an account with cluster-admin rights, as Flux requires.");
         }
     }
 
+    /** For a cluster's administrator, one question spares dozens. */
+    private synchronized boolean isAlmighty(LiveCluster live) {
+        if (almighty == null) {
+            almighty = live.call(client -> client.allows("*", Resource.of("*/*", "*"), ""));
+        }
+        return almighty;
+    }
+
     void requireStaying(Subject subject, JsonNode live) {
-        if (live.at("/metadata/deletionTimestamp").isTextual()) {
+        if (Metadata.terminating(live)) {
             refuse(
                     subject + " is being deleted.",
                     "Wait until it is gone; destroy clears Flux's finalizers if they hold it up.");

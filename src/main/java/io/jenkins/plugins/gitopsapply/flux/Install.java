@@ -5,8 +5,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.render.Components;
+import io.jenkins.plugins.gitopsapply.flux.render.FluxVersion;
 import io.jenkins.plugins.gitopsapply.flux.render.Release;
 import io.jenkins.plugins.gitopsapply.git.Remote;
+import io.jenkins.plugins.gitopsapply.net.Task;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.plan.Redaction;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -21,9 +23,20 @@ import org.jspecify.annotations.Nullable;
 /** Plans a bootstrap: the first one, a repeat, a repair or an upgrade. */
 record Install(FluxBootstrap request, LiveCluster live, Context context) {
     Proposal propose() {
-        String namespace = request.installation().namespace();
+        try (var rendering =
+                new Task<>(context.deadline(), "Flux's manifests were still being rendered", this::render)) {
+            live.greet();
+            return propose(rendering);
+        }
+    }
+
+    private Rendered render() {
         Release release = request.release().load(context);
-        String components = Components.render(release, request.installation());
+        return new Rendered(release.version(), Components.render(release, request.installation()));
+    }
+
+    private Proposal propose(Task<Rendered> rendering) {
+        String namespace = request.installation().namespace();
         String sync = request.sync()
                 .render(
                         namespace,
@@ -37,8 +50,12 @@ record Install(FluxBootstrap request, LiveCluster live, Context context) {
                 remote,
                 request.commits(),
                 branch -> new GitFiles(branch, request.sync().folder(namespace))
-                        .install(components, sync, request.sync().kustomization()),
+                        .install(
+                                rendering.result().components(),
+                                sync,
+                                request.sync().kustomization()),
                 context);
+        Rendered release = rendering.result();
         List<ObjectNode> objects = publication.files().build();
         ObjectNode source = root(objects, "GitRepository");
 
@@ -54,8 +71,7 @@ record Install(FluxBootstrap request, LiveCluster live, Context context) {
                 Step.Stage.PUSH,
                 "Set up Flux " + release.version() + " in ./" + request.sync().path());
         Step cluster = Step.all(List.of(
-                new Drift(live, guards, objects, GitFiles.objects(components + sync)).plan(),
-                secrets.plan(remote, guards)));
+                new Drift(live, guards, objects, release.components() + sync).plan(), secrets.plan(remote, guards)));
 
         Step all = publication.forReview() ? git : Step.all(List.of(git, cluster));
         return new Proposal(
@@ -109,4 +125,6 @@ record Install(FluxBootstrap request, LiveCluster live, Context context) {
                 Map.of());
         return request.choices().waits() ? Optional.of(Json.tree(awaited)) : Optional.empty();
     }
+
+    private record Rendered(FluxVersion version, String components) {}
 }

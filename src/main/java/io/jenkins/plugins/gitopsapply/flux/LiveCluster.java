@@ -20,7 +20,8 @@ record LiveCluster(Kubernetes kubernetes, Context context) {
     }
 
     void greet() {
-        context.log().print("Kubernetes " + kubernetes.version() + " at " + kubernetes.server());
+        context.log()
+                .print("Kubernetes " + context.retry().briefly(kubernetes::version) + " at " + kubernetes.server());
     }
 
     <T> T call(Function<Kubernetes, T> attempt) {

@@ -40,6 +40,7 @@ final class Uninstall {
     }
 
     Proposal propose() {
+        live.greet();
         guards.requireSameOrigin(
                 Guards.Origin.live(live, namespace),
                 new Guards.Origin(

@@ -1,5 +1,10 @@
 package io.jenkins.plugins.gitopsapply.git;
 
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Limit;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import org.eclipse.jgit.errors.TransportException;
 import org.eclipse.jgit.lib.Constants;
@@ -43,10 +48,31 @@ final class ExchangeTransport extends Transport implements PackTransport {
         Fetch() throws TransportException {
             super(ExchangeTransport.this);
             statelessRPC = exchange.stateless();
-            init(exchange.input(), exchange.output());
+            init(new Bounded(exchange.input()), exchange.output());
             if (!readAdvertisedRefs()) {
                 lsRefs(List.of(new RefSpec("refs/heads/*:refs/heads/*")), Constants.HEAD);
             }
+        }
+    }
+
+    /** What is fetched is kept in memory. */
+    private static final class Bounded extends FilterInputStream {
+        private long count;
+
+        Bounded(InputStream stream) {
+            super(stream);
+        }
+
+        @Override
+        public int read(byte[] buffer, int offset, int length) throws IOException {
+            int read = super.read(buffer, offset, length);
+            count += read;
+            if (Limit.FETCH.isExceededBy(count)) {
+                throw new Failure(
+                        "The branch's files are over " + Limit.FETCH + ", compressed.",
+                        "Keep large files in another repository or branch.");
+            }
+            return read;
         }
     }
 

@@ -1,12 +1,10 @@
 package io.jenkins.plugins.gitopsapply.git;
 
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Retry;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -18,7 +16,7 @@ import org.eclipse.jgit.revwalk.RevWalk;
 
 /** Reads a branch and adds commits to it, getting past passing faults and other writers. It never forces a push. */
 public final class GitClient {
-    private static final Duration FIRST_CONTACT = Duration.ofSeconds(3);
+
     private static final Pattern LOCKED = Pattern.compile("(cannot|failed to) (lock|update) ref|failed to lock");
     private static final int MOST_LOCKED_PUSHES = 4;
     private static final List<Integer> SEARCH_DEPTHS = List.of(32, 1024);
@@ -41,19 +39,12 @@ public final class GitClient {
     }
 
     /**
-     * The head of a branch. A host that cannot be reached is soon given up on, since the address is likely wrong.
+     * The head of a branch.
      *
      * @param start where a missing branch would start; if that is missing too, the default branch
      */
     public Snapshot fetch(String branch, String start) {
-        Deadline patience = Deadline.after(FIRST_CONTACT);
-        return retry.call(() -> {
-            try {
-                return host.fetch(branch, start, 1);
-            } catch (TransientFailure e) {
-                throw patience.expired() ? new Failure(e.explanation()) : e;
-            }
-        });
+        return retry.briefly(() -> host.fetch(branch, start, 1), host::hasAnswered);
     }
 
     /** Makes the branch hold the edit, with one commit or none, and returns the revision that does. */

@@ -29,6 +29,7 @@ final class GitHost {
     private final GitUrl url;
     private final Wire wire;
     private final Deadline deadline;
+    private volatile boolean answered;
 
     GitHost(Remote remote, Deadline deadline) {
         this.url = remote.address("url");
@@ -40,6 +41,10 @@ final class GitHost {
 
     GitUrl url() {
         return url;
+    }
+
+    boolean hasAnswered() {
+        return answered;
     }
 
     /** The last {@code depth} commits of the branch; where it is missing, of {@code start} or the default branch. */
@@ -93,6 +98,7 @@ final class GitHost {
         try {
             return deadline.call(what + " did not finish", () -> {
                 Wire.Exchange exchange = wire.open(service);
+                answered = true;
                 try (var transport = new ExchangeTransport(local, exchange)) {
                     try {
                         return conversation.have(transport);

@@ -1,12 +1,16 @@
 package io.jenkins.plugins.gitopsapply.git;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.jenkins.plugins.gitopsapply.Failure;
 import java.net.URL;
+import java.net.URLDecoder;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The address of a repository, in the form that Flux accepts.
@@ -19,8 +23,8 @@ public record GitUrl(String scheme, String user, String host, int port, String p
     private static final Pattern URL = Pattern.compile(
             "(https?|ssh)://(?:([^@/]+)@)?([\\w.-]+|\\[[0-9a-f:]+])(?::(\\d{1,5}))?(/[^\\s?#]+)",
             Pattern.CASE_INSENSITIVE);
+    private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");
     private static final int SSH_PORT = 22;
-    private static final int HIGHEST_PORT = 65_535;
 
     /** Also reads the short form {@code user@host:path}. */
     public static GitUrl parse(String option, String text) {
@@ -30,7 +34,9 @@ public record GitUrl(String scheme, String user, String host, int port, String p
                         ? "ssh://" + (scp.group(1) == null ? "" : scp.group(1) + "@") + scp.group(2) + "/"
                                 + scp.group(3)
                         : text.strip());
-        if (!url.matches() || Integer.parseInt(requireNonNullElse(url.group(4), "0")) > HIGHEST_PORT) {
+        if (!url.matches()
+                || !isHostAndPort(url.group(3), url.group(4))
+                || STRAY_PERCENT.matcher(text).find()) {
             // The text is not repeated, since it may hold a token.
             throw new Failure(
                     option + " is not the URL of a Git repository.",
@@ -49,6 +55,10 @@ public record GitUrl(String scheme, String user, String host, int port, String p
         return parsed.isSsh() ? parsed : parsed.withUser("");
     }
 
+    private static boolean isHostAndPort(String host, @Nullable String port) {
+        return HttpUrl.parse("https://" + host + (port == null ? "" : ":" + port)) != null;
+    }
+
     public boolean isSsh() {
         return scheme.equals("ssh");
     }
@@ -59,6 +69,11 @@ public record GitUrl(String scheme, String user, String host, int port, String p
 
     String bareHost() {
         return host.replaceAll("[\\[\\]]", "");
+    }
+
+    /** The path as Git passes it to an SSH host. */
+    String sshPath() {
+        return URLDecoder.decode(path.replace("+", "%2B").replaceFirst("^/~", "~"), UTF_8);
     }
 
     int sshPort() {

@@ -10,7 +10,7 @@ import io.jenkins.plugins.gitopsapply.net.Http;
 import io.jenkins.plugins.gitopsapply.net.Reply;
 import io.jenkins.plugins.gitopsapply.net.Tls;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
-import java.io.ByteArrayInputStream;
+import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -71,7 +71,9 @@ final class HttpWire implements Wire {
         return new Request.Builder().url(target).header("Git-Protocol", "version=2");
     }
 
-    private static InputStream withoutHeader(InputStream advertisement) throws IOException {
+    private static InputStream withoutHeader(InputStream body) throws IOException {
+        var advertisement = new BufferedInputStream(body);
+        advertisement.mark(Integer.MAX_VALUE);
         var lines = new PacketLineIn(advertisement);
         if (lines.readString().startsWith("# service=")) {
             lines.readString();
@@ -83,7 +85,7 @@ final class HttpWire implements Wire {
 
     private InputStream body(Reply reply, String service) {
         if (reply.successful() && reply.header("Content-Type").startsWith("application/x-" + service)) {
-            return new ByteArrayInputStream(reply.bytes());
+            return reply.stream();
         }
         boolean quotable = reply.header("Content-Type").startsWith("text/plain")
                 && reply.text().length() < LONGEST_QUOTE;

@@ -1,7 +1,9 @@
 package io.jenkins.plugins.gitopsapply.git;
 
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Limit;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -12,6 +14,7 @@ import org.eclipse.jgit.lib.CommitBuilder;
 import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectInserter;
+import org.eclipse.jgit.lib.ObjectLoader;
 import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.lib.PersonIdent;
 import org.eclipse.jgit.lib.Repository;
@@ -63,9 +66,15 @@ public final class Snapshot {
             Optional<TreeEntry> entry = find(reader, path).filter(each -> !each.isFolder());
             return entry.isEmpty()
                     ? Optional.empty()
-                    : Optional.of(reader.open(entry.get().id()).getBytes(Integer.MAX_VALUE));
+                    : Optional.of(content(path, reader.open(entry.get().id())));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    private static byte[] content(String path, ObjectLoader file) throws IOException {
+        try (InputStream stream = file.openStream()) {
+            return Limit.FILE.read(path, stream);
         }
     }
 

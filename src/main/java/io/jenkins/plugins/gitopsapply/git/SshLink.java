@@ -7,6 +7,7 @@ import io.jenkins.plugins.gitopsapply.manifest.Spelling;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Diagnosis;
 import io.jenkins.plugins.gitopsapply.net.Durations;
+import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -14,8 +15,12 @@ import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.security.KeyPair;
 import java.security.PublicKey;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
@@ -27,6 +32,8 @@ import org.apache.sshd.common.SshConstants;
 import org.apache.sshd.common.SshException;
 import org.apache.sshd.common.config.keys.KeyUtils;
 import org.apache.sshd.common.keyprovider.KeyIdentityProvider;
+import org.apache.sshd.common.session.Session;
+import org.apache.sshd.common.session.SessionListener;
 import org.apache.sshd.common.signature.BuiltinSignatures;
 import org.apache.sshd.core.CoreModuleProperties;
 
@@ -42,6 +49,7 @@ final class SshLink implements AutoCloseable {
 
     private final GitUrl url;
     private final SshClient client;
+    private final Queue<Session> sessions = new ConcurrentLinkedQueue<>();
     private final AtomicReference<PublicKey> shown = new AtomicReference<>();
 
     SshLink(GitUrl url, List<BuiltinSignatures> hostAlgorithms, List<PublicKey> trusted) {
@@ -54,9 +62,19 @@ final class SshLink implements AutoCloseable {
                     return trusted.stream().anyMatch(each -> KeyUtils.compareKeys(each, key));
                 })
                 .build();
+        // MINA would put NTRU first, whose keys take ten times as long to make as ML-KEM's.
+        client.setKeyExchangeFactories(client.getKeyExchangeFactories().stream()
+                .sorted(Comparator.comparing(exchange -> !exchange.getName().startsWith("mlkem")))
+                .toList());
         client.setUserAuthFactories(List.of(new UserAuthPublicKeyFactory(List.copyOf(SIGNATURES))));
         CoreModuleProperties.NIO_WORKERS.set(client, 1);
         CoreModuleProperties.TCP_NODELAY.set(client, true);
+        client.addSessionListener(new SessionListener() {
+            @Override
+            public void sessionCreated(Session created) {
+                sessions.add(created);
+            }
+        });
         client.start();
     }
 
@@ -151,8 +169,11 @@ final class SshLink implements AutoCloseable {
                 .anyMatch(cause -> cause instanceof SshException ssh && ssh.getDisconnectCode() == code);
     }
 
+    /** The client's threads go a moment later: one that is stopped with a read under way prints a stack trace. */
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing depends on when that is done.
     public void close() {
-        client.close(true);
+        sessions.forEach(session -> session.close(true));
+        Threads.timer().schedule(() -> Threads.workers().execute(() -> client.close(true)), 1, TimeUnit.SECONDS);
     }
 }

@@ -7,7 +7,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.URLDecoder;
 import java.security.KeyPair;
 import java.security.PublicKey;
 import java.time.Duration;
@@ -45,7 +44,7 @@ final class SshWire implements Wire {
 
     @Override
     public Exchange open(String service) throws IOException {
-        String path = URLDecoder.decode(url.path().replace("+", "%2B").replaceFirst("^/~", "~"), UTF_8);
+        String path = url.sshPath();
         var link = new SshLink(url, algorithms, hostKeys);
         try {
             ChannelExec channel =

@@ -3,7 +3,7 @@ package io.jenkins.plugins.gitopsapply.jenkins;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.run.Checkpoint;
 import io.jenkins.plugins.gitopsapply.run.Context;
@@ -24,11 +24,7 @@ public record BoundOperation(Operation operation, Context context) {
     public Report runToEnd(Build build) {
         var wait = new Wait(start(build), context);
         wait.follow(pending -> look(build, pending));
-        boolean interrupted = Thread.interrupted();
-        abandon(build, wait);
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        Threads.runDespiteInterrupt(() -> abandon(build, wait));
         return wait.checkpoint().report();
     }
 
@@ -48,10 +44,7 @@ public record BoundOperation(Operation operation, Context context) {
     /** Lets the operation stop what it started, if the deadline or an abort has ended the wait. */
     public void abandon(Build build, Wait wait) {
         Operation sent = operation;
-        var overtime = new Context(
-                context.options(),
-                Deadline.after(Engine.GRACE.minus(Worker.GRACE).plusMillis(300)),
-                context.log());
+        Context overtime = context.within(Engine.GRACE.minus(Worker.GRACE).plusMillis(300));
         wait.abandoned()
                 .map(Json::write)
                 .ifPresent(pending -> wait.addAftermath(List.of(Worker.run(

@@ -11,6 +11,7 @@ import hudson.model.ItemGroup;
 import hudson.model.Run;
 import hudson.security.ACL;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Limit;
 import io.jenkins.plugins.gitopsapply.manifest.Text;
 import java.io.IOException;
 import java.io.InputStream;
@@ -56,14 +57,17 @@ public sealed interface CredentialSource {
 
     default byte[] bytes(String id) {
         StandardCredentials found = require(id, "", "a Secret file or Secret text", TEXT_TYPES);
-        if (found instanceof StringCredentials text) {
-            return text.getSecret().getPlainText().getBytes(UTF_8);
-        }
-        try (InputStream content = ((FileCredentials) found).getContent()) {
-            return content.readAllBytes();
+        return found instanceof StringCredentials text
+                ? text.getSecret().getPlainText().getBytes(UTF_8)
+                : content((FileCredentials) found);
+    }
+
+    static byte[] content(FileCredentials file) {
+        String name = "The credential \"" + file.getId() + "\"";
+        try (InputStream content = file.getContent()) {
+            return Limit.FILE.read(name, content);
         } catch (IOException e) {
-            throw new Failure(
-                    "The credential \"" + id + "\" cannot be read: " + e.getMessage(), "Upload its file again.");
+            throw new Failure(name + " cannot be read: " + e.getMessage(), "Upload its file again.");
         }
     }
 

@@ -81,11 +81,9 @@ public final class Worker {
 
     /** Prints to a build's console, also from a thread that has been interrupted. */
     public static void print(TaskListener listener, String text) {
-        boolean interrupted = Thread.interrupted();
-        listener.getLogger().println(text);
-        listener.getLogger().flush();
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        Threads.runDespiteInterrupt(() -> {
+            listener.getLogger().println(text);
+            listener.getLogger().flush();
+        });
     }
 }

@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.Limit;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.Text;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +71,7 @@ record KubeconfigEntry(
 
     static byte[] read(String what, Path file) {
         try {
-            return Files.readAllBytes(file);
+            return Limit.FILE.read(file.toString(), file);
         } catch (IOException e) {
             throw new Failure(what + " " + file + " cannot be read.", "Check its path and permissions.");
         }

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * succeed, and a {@link Rejection} where the server said no.
  */
 public final class Kubernetes {
-    private static final Duration FIRST_CONTACT = Duration.ofSeconds(12);
+    private static final Duration FIRST_CONTACT = Duration.ofSeconds(10);
     private static final Duration PATIENCE = Duration.ofSeconds(45);
 
     private final Connection connection;
@@ -68,20 +68,16 @@ public final class Kubernetes {
                 bare.proxy());
     }
 
-    /** The server's version, such as {@code v1.34.3}. As a first contact, it fails soon and is not worth repeating. */
+    /** The server's version, such as {@code v1.34.3}. It is the first contact, and has little patience. */
     public String version() {
-        try {
-            Reply reply = send(
-                    FIRST_CONTACT,
-                    http -> new Request.Builder().url(http.url("version").build()));
-            String version = Json.text(answer("tell its version", reply), "/gitVersion");
-            if (version.isEmpty()) {
-                throw new Failure(server() + " is not a Kubernetes API server.", "Check the kubeconfig's server.");
-            }
-            return version;
-        } catch (TransientFailure e) {
-            throw new Failure(e.explanation());
+        Reply reply = send(
+                FIRST_CONTACT,
+                http -> new Request.Builder().url(http.url("version").build()));
+        String version = Json.text(answer("tell its version", reply), "/gitVersion");
+        if (version.isEmpty()) {
+            throw new Failure(server() + " is not a Kubernetes API server.", "Check the kubeconfig's server.");
         }
+        return version;
     }
 
     /** Empty where the object, or its whole kind, does not exist. */

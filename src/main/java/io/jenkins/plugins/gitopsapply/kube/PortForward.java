@@ -70,7 +70,7 @@ public final class PortForward extends SocketFactory {
     }
 
     private static boolean ready(JsonNode pod) {
-        return pod.at("/metadata/deletionTimestamp").isMissingNode()
+        return !Metadata.terminating(pod)
                 && Json.items(pod.at("/status/conditions"))
                         .anyMatch(condition -> Json.text(condition, "/type").equals("Ready")
                                 && Json.text(condition, "/status").equals("True"));

@@ -63,8 +63,7 @@ final class PortStream extends WebSocketListener {
                     "Check that the API server can reach the Pod's node.");
         } catch (InterruptedException e) {
             socket.cancel();
-            Thread.currentThread().interrupt();
-            throw new Deadline.Aborted();
+            throw Deadline.Aborted.keepingInterrupt();
         }
     }
 
@@ -139,7 +138,7 @@ final class PortStream extends WebSocketListener {
             return refused.apply(new Reply(
                     response.code(),
                     response.headers(),
-                    response.peekBody(LONGEST_REFUSAL).bytes()));
+                    response.peekBody(LONGEST_REFUSAL).byteString()));
         } catch (IOException e) {
             return e;
         }

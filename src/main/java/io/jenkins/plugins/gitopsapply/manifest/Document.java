@@ -6,16 +6,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import java.util.List;
-import java.util.Map;
 
 /** One manifest: a tree that checks may tidy in place, and the origin of each of its values. */
 public final class Document {
     private final Text text;
     private final ObjectNode tree;
-    private final Map<String, Origin> origins;
+    private final Origins origins;
     private final String prefix;
 
-    Document(Text text, ObjectNode tree, Map<String, Origin> origins, String prefix) {
+    Document(Text text, ObjectNode tree, Origins origins, String prefix) {
         this.text = text;
         this.tree = tree;
         this.origins = origins;
@@ -24,12 +23,13 @@ public final class Document {
 
     /** An object that no file declares. */
     public static Document generated(String source, ObjectNode tree) {
-        return new Document(new Text(source, "", false), tree, Map.of(), "");
+        return new Document(new Text(source, "", false), tree, new Origins(), "");
     }
 
     /** An object that the value at a JSON pointer stands for. All of it is located there. */
     public Document part(String pointer, ObjectNode object) {
-        return new Document(text, object, Map.of("", Origin.at(origin(pointer).line())), "");
+        return new Document(
+                text, object, new Origins().put("", Origin.at(origin(pointer).line())), "");
     }
 
     /** The JSON in the text at a pointer, or a missing node. No variable can alter its structure, if it had one. */
@@ -70,9 +70,9 @@ public final class Document {
 
     /** The JSON pointers of the values that secret variables went into. */
     public List<String> secretPointers() {
-        return origins.entrySet().stream()
-                .filter(entry -> entry.getValue().secret() && entry.getKey().startsWith(prefix + "/"))
-                .map(entry -> entry.getKey().substring(prefix.length()))
+        return origins.secretPointers()
+                .filter(pointer -> pointer.startsWith(prefix + "/"))
+                .map(pointer -> pointer.substring(prefix.length()))
                 .toList();
     }
 

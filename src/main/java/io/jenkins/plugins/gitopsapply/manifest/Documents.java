@@ -2,22 +2,21 @@ package io.jenkins.plugins.gitopsapply.manifest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
-import java.io.StringReader;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
-import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.reader.ReaderException;
 
 /** Parses YAML or JSON into documents. It only ever builds trees, so no tag can make it create an object. */
 public final class Documents {
-    private static final int DEEPEST = 100;
+
     private static final Pattern JSON_ESCAPE = Pattern.compile("\\\\(.)");
 
     private Documents() {}
@@ -25,21 +24,28 @@ public final class Documents {
     /** The documents of a file that is not a manifest of the user's, such as a kubeconfig. */
     public static List<Document> parse(Text text) {
         var problems = new Problems();
-        List<Document> documents = parse(text, Variables.NONE, problems);
+        List<Document> documents = parse(text, Variables.NONE, new Allowance(), problems);
         problems.throwIfAny();
         return documents;
     }
 
     /** Empty documents are passed over, and a list gives its items. */
-    public static List<Document> parse(Text text, Variables variables, Problems problems) {
+    static List<Document> parse(Text text, Variables variables, Allowance allowance, Problems problems) {
         var documents = new ArrayList<Document>();
         String content = tidy(text.content());
-        var builder = new TreeBuilder(text, variables, problems);
+        var builder = new TreeBuilder(text, variables, allowance, problems);
+        Consumer<Document> keep = document -> {
+            allowance.spendObject(document);
+            documents.add(document);
+        };
         try {
-            for (Node node : new Yaml(options()).composeAll(new StringReader(content))) {
-                problems.collect(
-                        () -> builder.document(node).ifPresent(document -> unwrap(document, documents, problems)));
-            }
+            YamlNodes.read(
+                    new Text(text.name(), content, text.written()),
+                    node -> builder.document(node).ifPresent(document -> unwrap(document, keep, problems)));
+        } catch (Deadline.Aborted e) {
+            throw e;
+        } catch (Failure e) {
+            problems.add(e.explanation().line());
         } catch (MarkedYAMLException e) {
             problems.add(syntax(text, content, e));
         } catch (ReaderException e) {
@@ -59,21 +65,11 @@ public final class Documents {
         return documents;
     }
 
-    private static LoaderOptions options() {
-        var options = new LoaderOptions();
-        options.setCodePointLimit(Integer.MAX_VALUE);
-        options.setNestingDepthLimit(DEEPEST);
-        // What aliases expand to is limited as the tree is built.
-        options.setMaxAliasesForCollections(Integer.MAX_VALUE);
-        return options;
-    }
-
     /** Files joined with {@code cat} have byte order marks inside. JSON allows tabs and {@code \/}; YAML 1.1 does not. */
     private static String tidy(String content) {
         String text = content.indexOf('\uFEFF') < 0 ? content : content.replaceAll("(?m)^\uFEFF", "");
         String start = text.stripLeading();
-        if (!(start.startsWith("{") || start.startsWith("["))
-                || Json.parse(text).isMissingNode()) {
+        if (!(start.startsWith("{") || start.startsWith("[")) || !Json.isValid(text)) {
             return text;
         }
         return JSON_ESCAPE
@@ -81,15 +77,15 @@ public final class Documents {
                 .replaceAll(escape -> escape.group(1).equals("/") ? "/" : "$0");
     }
 
-    private static void unwrap(Document document, List<Document> documents, Problems problems) {
+    private static void unwrap(Document document, Consumer<Document> keep, Problems problems) {
         JsonNode items = document.tree().path("items");
         if (!document.kind().endsWith("List") || !(items.isArray() || items.isNull())) {
-            documents.add(document);
+            keep.accept(document);
             return;
         }
         for (int i = 0; i < items.size(); i++) {
             if (items.get(i) instanceof ObjectNode item) {
-                unwrap(document.item(i, item), documents, problems);
+                unwrap(document.item(i, item), keep, problems);
             } else {
                 problems.add(
                         document, "/items/" + i, "this item is not a manifest. Give it a kind, metadata and a spec.");

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.manifest;
 
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Limit;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,7 +18,7 @@ import java.util.stream.StreamSupport;
 
 /** Finds and reads the files that a path, a folder or a glob names. */
 final class FileFinder {
-    private static final long LARGEST_FILE = 16L << 20;
+
     private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
     private static final Pattern MANIFEST = Pattern.compile("(?i).*\\.(ya?ml|json)");
 
@@ -105,12 +106,10 @@ final class FileFinder {
                 .replace(File.separatorChar, '/');
         try {
             confine(name, file);
-            if (!Files.isRegularFile(file) || Files.size(file) > LARGEST_FILE) {
-                throw new Failure(
-                        name + ": this is not a regular file of at most " + (LARGEST_FILE >> 20) + " MiB.",
-                        "Split it into smaller files.");
+            if (!Files.isRegularFile(file)) {
+                throw new Failure(name + ": this is not a regular file.", "Save its content as one.");
             }
-            return Text.decode(name, Files.readAllBytes(file));
+            return Text.decode(name, Limit.FILE.read(name, file));
         } catch (IOException e) {
             throw unreadable(name, e);
         }

@@ -34,9 +34,18 @@ public record Input(String directory, boolean confined, List<String> paths, List
         var finder = new FileFinder(Path.of(directory), confined);
         var files = new LinkedHashSet<Path>();
         paths.forEach(path -> problems.collect(() -> files.addAll(finder.find(path))));
-        files.forEach(file ->
-                problems.collect(() -> documents.addAll(Documents.parse(finder.read(file), variables, problems))));
-        inline.forEach(text -> documents.addAll(Documents.parse(text, variables, problems)));
+        var allowance = new Allowance();
+        for (Path file : files) {
+            problems.collect(
+                    () -> documents.addAll(Documents.parse(finder.read(file), variables, allowance, problems)));
+            if (allowance.exhausted()) {
+                return List.of();
+            }
+        }
+        inline.forEach(text -> documents.addAll(Documents.parse(text, variables, allowance, problems)));
+        if (allowance.exhausted()) {
+            return List.of();
+        }
         if (documents.isEmpty() && problems.isEmpty()) {
             String names = Stream.concat(paths.stream(), inline.stream().map(Text::name))
                     .collect(joining(", "));

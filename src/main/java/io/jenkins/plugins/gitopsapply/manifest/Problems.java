@@ -27,7 +27,7 @@ public final class Problems {
         try {
             check.run();
         } catch (Failure e) {
-            add(e.explanation().cause() + " " + e.explanation().remedy());
+            add(e.explanation().line());
         }
     }
 

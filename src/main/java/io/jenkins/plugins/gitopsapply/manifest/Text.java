@@ -59,6 +59,11 @@ public record Text(String name, String content, boolean written) implements Seri
         return start.matches("(fffe|..00).*") ? StandardCharsets.UTF_16LE : UTF_8;
     }
 
+    /** The content without byte order marks, for text that is not parsed as YAML. */
+    public String withoutMarks() {
+        return content.replace("\uFEFF", "");
+    }
+
     String location(int line) {
         return written ? name + ":" + line : name;
     }

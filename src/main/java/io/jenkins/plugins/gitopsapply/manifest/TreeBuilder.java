@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.Limit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -23,32 +23,31 @@ import org.yaml.snakeyaml.nodes.Tag;
 
 /** Builds the trees of one text from YAML nodes: expands aliases, merge keys and variables, and notes origins. */
 final class TreeBuilder {
-    private static final int MOST_VALUES = 500_000;
-    private static final long MOST_CHARACTERS = 64L << 20;
-    private static final int DEEPEST = 200;
+
     private static final Set<Tag> TYPED = Set.of(Tag.INT, Tag.FLOAT, Tag.BOOL, Tag.NULL);
 
     private final Text text;
     private final Variables variables;
+    private final Allowance allowance;
     private final Problems problems;
-    private Map<String, Origin> origins = new HashMap<>();
-    private int values;
-    private long characters;
+    /** Keys repeat, and one copy of each takes less memory. */
+    private final Map<String, String> keys = new HashMap<>();
 
-    TreeBuilder(Text text, Variables variables, Problems problems) {
+    private Origins origins = new Origins();
+
+    TreeBuilder(Text text, Variables variables, Allowance allowance, Problems problems) {
         this.text = text;
+        this.allowance = allowance;
         this.variables = variables;
         this.problems = problems;
     }
 
     Optional<Document> document(Node root) {
-        origins = new HashMap<>();
-        JsonNode tree = build(root, "", line(root), 0);
-        if (tree.isArray()) {
-            // What `argocd app list -o json` prints.
-            origins = new HashMap<>();
-            tree = Json.object().put("kind", "List").set("items", build(root, "/items", line(root), 0));
-        }
+        origins = new Origins();
+        // A bare list is what `argocd app list -o json` prints.
+        JsonNode tree = root instanceof SequenceNode
+                ? Json.object().put("kind", "List").set("items", build(root, "/items", line(root), 0))
+                : build(root, "", line(root), 0);
         if (tree instanceof ObjectNode object) {
             return Optional.of(new Document(text, object, origins, ""));
         }
@@ -79,20 +78,16 @@ final class TreeBuilder {
     }
 
     private void spend(Node node, int depth, int length) {
-        values++;
-        characters +=
-                length + (node instanceof ScalarNode scalar ? scalar.getValue().length() : 0);
-        if (depth > DEEPEST || values > MOST_VALUES || characters > MOST_CHARACTERS) {
-            throw new Failure(
-                    text.location(line(node)) + ": the file expands to over " + MOST_VALUES + " values, "
-                            + (MOST_CHARACTERS >> 20) + " MiB or " + DEEPEST + " levels.",
-                    "Split it, and check for an alias that refers to itself or to other aliases.");
+        if (Limit.DEPTH.isExceededBy(depth)) {
+            throw YamlNodes.tooDeep(text.location(line(node)));
         }
+        allowance.spend(
+                length + (node instanceof ScalarNode scalar ? scalar.getValue().length() : 0),
+                () -> text.location(line(node)));
     }
 
     /** A mapping's own keys beat merged ones, and earlier merged ones beat later ones. */
     private Map<String, NodeTuple> entries(MappingNode mapping, int depth) {
-        spend(mapping, depth, 0);
         var entries = new LinkedHashMap<String, NodeTuple>();
         var merged = new ArrayList<Node>();
         for (NodeTuple entry : mapping.getValue()) {
@@ -109,6 +104,7 @@ final class TreeBuilder {
         }
         for (Node source : merged) {
             if (source instanceof MappingNode other) {
+                spend(other, depth + 1, other.getValue().size());
                 entries(other, depth + 1).forEach(entries::putIfAbsent);
             } else {
                 problem(source, "<< can only merge mappings. Point it at an anchor on a mapping.");
@@ -121,7 +117,7 @@ final class TreeBuilder {
         if (variables.usedIn(key.getValue())) {
             problem(key, "the key " + key.getValue() + " uses a variable, but only values can. Write the key out.");
         }
-        NodeTuple first = entries.putIfAbsent(key.getValue(), entry);
+        NodeTuple first = entries.putIfAbsent(keys.computeIfAbsent(key.getValue(), name -> name), entry);
         if (first != null) {
             problem(
                     key,

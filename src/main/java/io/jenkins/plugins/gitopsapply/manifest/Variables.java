@@ -36,7 +36,7 @@ public record Variables(Map<String, String> plain, Map<String, String> secret) i
     }
 
     boolean usedIn(String text) {
-        return names(text).anyMatch(name -> plain.containsKey(name) || secret.containsKey(name));
+        return text.contains("${") && names(text).anyMatch(name -> plain.containsKey(name) || secret.containsKey(name));
     }
 
     boolean secretUsedIn(String text) {
@@ -44,9 +44,7 @@ public record Variables(Map<String, String> plain, Map<String, String> secret) i
     }
 
     private static Stream<String> names(String text) {
-        return text.contains("${")
-                ? REFERENCE.matcher(text).results().map(reference -> reference.group(1))
-                : Stream.empty();
+        return REFERENCE.matcher(text).results().map(reference -> reference.group(1));
     }
 
     /** Replaces in one pass, so a value that looks like a reference stays as it is. */

@@ -6,10 +6,10 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.Lock;
+import java.util.function.Supplier;
 
 /** The moment by which a whole step must end. Everything that can block waits through here. */
 public final class Deadline {
@@ -55,8 +55,7 @@ public final class Deadline {
         try {
             TimeUnit.NANOSECONDS.sleep(atMost(pause).toNanos());
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new Aborted();
+            throw Aborted.keepingInterrupt();
         }
     }
 
@@ -71,23 +70,24 @@ public final class Deadline {
 
     /** As {@link #call(String, Callable)}, but gives up with a {@link TimeoutException} after {@code patience}. */
     public <T> T call(String doing, Duration patience, Callable<T> work) throws IOException, TimeoutException {
-        check(doing);
-        Future<T> future = Threads.workers().submit(work);
+        try (var task = new Task<>(this, doing, work)) {
+            return task.result(patience);
+        }
+    }
+
+    /** Does the work while it holds the lock. */
+    public <T> T inTurn(Lock turn, String doing, Supplier<T> work) {
         try {
-            return future.get(atMost(patience).toNanos(), TimeUnit.NANOSECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new Aborted();
-        } catch (TimeoutException e) {
-            check(doing);
-            throw e;
-        } catch (ExecutionException e) {
-            if (e.getCause() instanceof RuntimeException unchecked) {
-                throw unchecked;
+            if (!turn.tryLock(remaining().toNanos(), TimeUnit.NANOSECONDS)) {
+                throw timedOut(doing);
             }
-            throw e.getCause() instanceof IOException io ? io : new IOException(e.getCause());
+        } catch (InterruptedException e) {
+            throw Aborted.keepingInterrupt();
+        }
+        try {
+            return work.get();
         } finally {
-            future.cancel(true);
+            turn.unlock();
         }
     }
 
@@ -116,6 +116,12 @@ public final class Deadline {
 
         public Aborted() {
             super("Aborted.", "Run it again to finish what was left; what is already done is not repeated.");
+        }
+
+        /** For one that was caught as an {@link InterruptedException}, so that the next blocking call ends too. */
+        public static Aborted keepingInterrupt() {
+            Thread.currentThread().interrupt();
+            return new Aborted();
         }
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Limit;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Proxy;
@@ -37,9 +38,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Single requests to one endpoint, each within the deadline. All endpoints share one pool of connections. */
 public final class Http {
-    private static final long LARGEST_REPLY = 256L << 20;
+
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
-    private static final ConnectionPool POOL = new ConnectionPool(16, 30, TimeUnit.SECONDS);
+    private static final ConnectionPool POOL = new ConnectionPool(16, Threads.IDLE_SECONDS, TimeUnit.SECONDS);
     private static final Cache<Endpoint, OkHttpClient> CLIENTS = new Cache<>(Duration.ofMinutes(30));
 
     private final Endpoint endpoint;
@@ -66,6 +67,13 @@ public final class Http {
                         .socketFactory(tunnel)
                         .dns(new TunnelDns(tunnel))
                         .build();
+    }
+
+    /** Initialises OkHttp, which the first request would otherwise wait for. */
+    public static void load() {
+        new OkHttpClient.Builder()
+                .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT))
+                .build();
     }
 
     private OkHttpClient newClient() {
@@ -172,12 +180,12 @@ public final class Http {
         try (Response response = call.execute();
                 ResponseBody body = requireNonNull(response.body());
                 BufferedSource source = body.source()) {
-            if (source.request(LARGEST_REPLY + 1)) {
+            if (source.request(Limit.ANSWER.most() + 1L)) {
                 throw new Failure(
-                        endpoint.url() + " sent an answer of over " + (LARGEST_REPLY >> 20) + " MiB.",
+                        endpoint.url() + " sent an answer of over " + Limit.ANSWER + ".",
                         "Check that the address is right, or work on fewer objects at a time.");
             }
-            return new Reply(response.code(), response.headers(), source.readByteArray());
+            return new Reply(response.code(), response.headers(), source.readByteString());
         }
     }
 

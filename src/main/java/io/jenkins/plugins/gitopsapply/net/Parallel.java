@@ -1,5 +1,9 @@
 package io.jenkins.plugins.gitopsapply.net;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.Failure;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -60,10 +64,9 @@ public final class Parallel {
                 worker.get();
             }
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new Deadline.Aborted();
+            throw Deadline.Aborted.keepingInterrupt();
         } catch (ExecutionException e) {
-            throw new IllegalStateException(e.getCause());
+            throw new Failure(Explanation.of(requireNonNullElse(e.getCause(), e)));
         }
     }
 }

@@ -1,22 +1,24 @@
 package io.jenkins.plugins.gitopsapply.net;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import java.io.InputStream;
 import okhttp3.Headers;
+import okio.Buffer;
+import okio.ByteString;
 
 /** A server's whole answer. */
 public final class Reply {
     private final int status;
     private final Headers headers;
-    private final byte[] body;
+    private final ByteString body;
 
-    public Reply(int status, Headers headers, byte[] body) {
+    public Reply(int status, Headers headers, ByteString body) {
         this.status = status;
         this.headers = headers;
-        this.body = body.clone();
+        this.body = body;
     }
 
     public int status() {
@@ -42,15 +44,20 @@ public final class Reply {
     }
 
     public byte[] bytes() {
-        return body.clone();
+        return body.toByteArray();
+    }
+
+    /** Reads the body without a copy of it being made. */
+    public InputStream stream() {
+        return new Buffer().write(body).inputStream();
     }
 
     public String text() {
-        return new String(body, UTF_8);
+        return body.utf8();
     }
 
     /** The body as a tree, or a missing node where it is not JSON. */
     public JsonNode json() {
-        return Json.parse(body);
+        return Json.parse(stream());
     }
 }

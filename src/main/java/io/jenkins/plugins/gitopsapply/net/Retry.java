@@ -3,11 +3,13 @@ package io.jenkins.plugins.gitopsapply.net;
 import io.jenkins.plugins.gitopsapply.Failure;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Repeats an attempt after transient failures, with growing, jittered pauses, until the deadline. */
 public record Retry(Deadline deadline, Consumer<String> status) {
+    private static final Duration FIRST_CONTACT = Duration.ofSeconds(3);
     private static final long FIRST_PAUSE_MILLIS = 100;
     private static final long LONGEST_PAUSE_MILLIS = 3_000;
 
@@ -31,6 +33,26 @@ public record Retry(Deadline deadline, Consumer<String> status) {
                 throw deadline.timedOut(last.explanation());
             }
         }
+    }
+
+    /**
+     * For a first contact: an address that does not answer is likely wrong, so it is soon given up on.
+     *
+     * @param persist whether to go on until the deadline after all
+     */
+    public <T> T briefly(Supplier<T> attempt, BooleanSupplier persist) {
+        Deadline window = Deadline.after(FIRST_CONTACT);
+        return call(() -> {
+            try {
+                return attempt.get();
+            } catch (TransientFailure e) {
+                throw window.expired() && !persist.getAsBoolean() ? new Failure(e.explanation()) : e;
+            }
+        });
+    }
+
+    public <T> T briefly(Supplier<T> attempt) {
+        return briefly(attempt, () -> false);
     }
 
     public void run(Runnable attempt) {

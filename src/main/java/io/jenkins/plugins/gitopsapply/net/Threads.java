@@ -6,11 +6,15 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** The few threads of the engine. All are daemons that end when idle, so an agent or a command line can exit. */
 public final class Threads {
+    /** How long an unused thread or connection is kept: longer than the pause between two looks. */
+    static final int IDLE_SECONDS = 5;
+
     private static final ExecutorService WORKERS = new ThreadPoolExecutor(
-            0, Integer.MAX_VALUE, 10, TimeUnit.SECONDS, new SynchronousQueue<>(), Threads::daemon);
+            0, Integer.MAX_VALUE, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), Threads::daemon);
     private static final ScheduledExecutorService TIMER = newTimer();
 
     private Threads() {}
@@ -24,9 +28,28 @@ public final class Threads {
         return TIMER;
     }
 
+    /** For what must be done even after an abort, such as cleaning up. The interrupt is set again afterwards. */
+    public static <T> T despiteInterrupt(Supplier<T> work) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            return work.get();
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    public static void runDespiteInterrupt(Runnable work) {
+        despiteInterrupt(() -> {
+            work.run();
+            return true;
+        });
+    }
+
     private static ScheduledExecutorService newTimer() {
         var timer = new ScheduledThreadPoolExecutor(1, Threads::daemon);
-        timer.setKeepAliveTime(10, TimeUnit.SECONDS);
+        timer.setKeepAliveTime(IDLE_SECONDS, TimeUnit.SECONDS);
         timer.allowCoreThreadTimeOut(true);
         timer.setRemoveOnCancelPolicy(true);
         return timer;

@@ -10,6 +10,11 @@ public class TransientFailure extends Failure {
         super(cause, remedy);
     }
 
+    /** For a failure that is final elsewhere, but may pass here. */
+    public TransientFailure(Failure failure) {
+        super(failure.explanation());
+    }
+
     @Override
     public boolean isTransient() {
         return true;

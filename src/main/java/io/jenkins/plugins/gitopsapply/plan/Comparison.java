@@ -5,9 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
-import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
 import com.github.difflib.patch.Patch;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.manifest.YamlText;
@@ -93,7 +91,7 @@ public record Comparison(List<Field> fields, String diff) {
 
     private static String hunks(String before, String after) {
         List<String> old = before.lines().toList();
-        Patch<String> patch = DiffUtils.diff(old, after.lines().toList(), new MyersDiffWithLinearSpace<>());
+        Patch<String> patch = Edits.ofLines(old, after.lines().toList());
         List<String> lines = UnifiedDiffUtils.generateUnifiedDiff("", "", old, patch, CONTEXT_LINES);
         var text = new StringBuilder();
         var added = new StringBuilder();

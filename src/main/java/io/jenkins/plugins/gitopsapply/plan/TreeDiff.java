@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import com.github.difflib.DiffUtils;
 import com.github.difflib.patch.AbstractDelta;
 import com.github.difflib.patch.Chunk;
 import com.github.difflib.patch.Patch;
@@ -43,7 +42,7 @@ public final class TreeDiff {
     }
 
     private void compareLists(JsonNode before, String from, JsonNode after, String to) {
-        Patch<JsonNode> patch = DiffUtils.diff(identities(before), identities(after), true);
+        Patch<JsonNode> patch = Edits.ofItems(identities(before), identities(after));
         for (AbstractDelta<JsonNode> delta : patch.getDeltas()) {
             Chunk<JsonNode> source = delta.getSource();
             Chunk<JsonNode> target = delta.getTarget();

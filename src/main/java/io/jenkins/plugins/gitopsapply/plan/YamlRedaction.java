@@ -2,7 +2,9 @@ package io.jenkins.plugins.gitopsapply.plan;
 
 import static java.util.stream.Collectors.joining;
 
-import java.io.StringReader;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.manifest.YamlNodes;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.NavigableMap;
@@ -11,8 +13,6 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
@@ -33,10 +33,8 @@ final class YamlRedaction {
     static String of(String text, UnaryOperator<String> mask) {
         var redaction = new YamlRedaction();
         try {
-            new Yaml(new LoaderOptions())
-                    .composeAll(new StringReader(text))
-                    .forEach(node -> redaction.visit(node, false));
-        } catch (YAMLException e) {
+            YamlNodes.all(Text.of("", text)).forEach(node -> redaction.visit(node, false));
+        } catch (YAMLException | Failure e) {
             return byLine(text, mask);
         }
         var shown = new StringBuilder(text);

@@ -11,6 +11,16 @@ import java.util.function.Supplier;
 public record Context(Options options, Deadline deadline, Log log) {
     private static final Duration PAUSE = Duration.ofMillis(250);
 
+    /** For a run whose timeout starts now. */
+    public static Context starting(Options options, Log log) {
+        return new Context(options, Deadline.after(options.timeout()), log);
+    }
+
+    /** The same run, with only this long for a part of it. */
+    public Context within(Duration limit) {
+        return new Context(options, Deadline.after(limit), log);
+    }
+
     public Secrets secrets() {
         return log.secrets();
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.plan.Applier;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Secrets;
@@ -39,7 +40,7 @@ public final class Engine {
             report = report.withPlan(proposal.plan(), proposal.objects());
             context.log().print(TextReport.plan(report));
             return carryOut(proposal, report, context);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             return failed(report, e, context.log());
         }
     }
@@ -108,17 +109,13 @@ public final class Engine {
     public static List<String> abandon(Operation operation, JsonNode pending, Context context) {
         Secrets secrets = context.secrets();
         operation.secrets().forEach(secrets::add);
-        boolean interrupted = Thread.interrupted();
         try {
-            var brief = new Context(context.options(), Deadline.after(GRACE), context.log());
-            return operation.abandon(pending, brief).stream().map(secrets::mask).toList();
+            return Threads.despiteInterrupt(() -> operation.abandon(pending, context.within(GRACE))).stream()
+                    .map(secrets::mask)
+                    .toList();
         } catch (RuntimeException e) {
             return List.of(secrets.mask("What this run started may still be running. "
                     + Explanation.of(e).cause()));
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
         }
     }
 

@@ -27,6 +27,11 @@ public record Options(
         }
     }
 
+    /** For work that makes no plan of its own. */
+    public static Options of(Action action, Duration timeout) {
+        return new Options(action, timeout, null, null);
+    }
+
     public Report startReport() {
         return Report.started(action, label);
     }

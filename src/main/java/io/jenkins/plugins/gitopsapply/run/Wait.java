@@ -12,6 +12,7 @@ import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.report.TextReport;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class Wait {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
+    /** Each object costs the server a read in every look, and it has syncs to get on with. */
+    private static final Duration PAUSE_PER_OBJECT = Duration.ofMillis(50);
+
     private static final int MOST_NAMED = 10;
 
     private final Context context;
@@ -43,7 +47,10 @@ public final class Wait {
 
     /** How long to pause before the next look: little at first and after news, longer while nothing happens. */
     public synchronized Duration pause() {
-        return checkpoint.finished() ? Duration.ZERO : context.deadline().atMost(pause);
+        Duration spared =
+                PAUSE_PER_OBJECT.multipliedBy(inState(Progress.State.WAITING).size());
+        Duration wanted = Collections.min(List.of(LONGEST_PAUSE, Collections.max(List.of(pause, spared))));
+        return checkpoint.finished() ? Duration.ZERO : context.deadline().atMost(wanted);
     }
 
     /** Looks and pauses on this thread until the run has ended. An interrupt aborts it. */

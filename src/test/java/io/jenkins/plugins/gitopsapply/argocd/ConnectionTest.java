@@ -12,7 +12,6 @@ import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Program;
 import io.jenkins.plugins.gitopsapply.lab.Result;
 import io.jenkins.plugins.gitopsapply.lab.TestProxy;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import io.jenkins.plugins.gitopsapply.net.HttpProxy;
 import io.jenkins.plugins.gitopsapply.net.Tls;
@@ -203,10 +202,7 @@ class ConnectionTest {
                     .forEach(body -> other.enqueue(new MockResponse().setBody(body)));
             createsAProjectThrough(Argo.connection(password()));
             try (var log = new Log(line -> {})) {
-                var context = new Context(
-                        new Options(Action.PLAN, Duration.ofMinutes(1), null, null),
-                        Deadline.after(Duration.ofMinutes(1)),
-                        log);
+                var context = Context.starting(Options.of(Action.PLAN, Duration.ofMinutes(1)), log);
                 new Client(Argo.connection("http://127.0.0.1:" + other.getPort(), password()), context).greet();
             }
             assertThat(other.getRequestCount()).as("it logged in there too").isEqualTo(4);

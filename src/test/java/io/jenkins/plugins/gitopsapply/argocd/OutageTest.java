@@ -2,11 +2,19 @@ package io.jenkins.plugins.gitopsapply.argocd;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
+import io.jenkins.plugins.gitopsapply.argocd.client.Login;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Result;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.net.Threads;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -33,6 +41,43 @@ class OutageTest {
                     .startsWith("Timed out after 3s")
                     .contains("has not been compared by Argo CD's application controller");
         });
+    }
+
+    @Test
+    void aWaitOutlivesItsLoginAndARestartOfTheServer() {
+        var workload = new Workload();
+        workload.commit("web.yaml", Manifests.deployment("web"));
+        // Sessions are shared by connection, and this one is to have a short one of its own.
+        Connection connection = Argo.connection(
+                        Lab.setting("ARGOCD"), new Login.Password("admin", Lab.setting("PASSWORD")))
+                .awaiting();
+        Cluster.patch("configmaps", "argocd", "argocd-cm", "data: {users.session.duration: 3s}");
+        try {
+            Lab.await("sessions stayed long", () -> lifetimeOfASession() <= 3);
+            Result result = Argo.given(workload.manifest())
+                    .through(connection)
+                    .deploying()
+                    .when(
+                            "but Progressing",
+                            () -> Threads.workers().execute(() -> {
+                                Lab.restart("argocd-server");
+                                Deadline.after(Duration.ofMinutes(1)).sleep(Duration.ofSeconds(3));
+                                workload.rollOut("web");
+                            }))
+                    .apply();
+
+            result.succeeded();
+            assertThat(result.console()).contains("Retrying: ", "and Healthy");
+        } finally {
+            Cluster.patch("configmaps", "argocd", "argocd-cm", "data: {users.session.duration: null}");
+        }
+    }
+
+    private static long lifetimeOfASession() {
+        String login = Json.write(Map.of("username", "admin", "password", Lab.setting("PASSWORD")));
+        String token = Json.text(Argo.asAdmin("POST", "session", login), "/token");
+        JsonNode claims = Json.parse(Base64.getUrlDecoder().decode(token.split("\\.", -1)[1]));
+        return claims.path("exp").asLong() - claims.path("iat").asLong();
     }
 
     @Test

@@ -207,6 +207,19 @@ class OwnershipTest {
     }
 
     @Test
+    void aCreateThatLosesARaceKeepsWhatTheWinnerWrote() {
+        Runnable other = () -> Cluster.create(
+                "applications", "argocd", Manifests.application(name, "labels: {theirs: x}", "", "project: default"));
+
+        application("labels: {ours: a}", "", "")
+                .when("Plan: 1 to create", other)
+                .apply()
+                .succeeded();
+
+        assertThat(Cluster.application(name).at("/metadata/labels")).isEqualTo(Cluster.tree("{ours: a, theirs: x}"));
+    }
+
+    @Test
     void masksASecretVariableAndItsOldValueButShowsThatItChanged() {
         String source =
                 "helm: {parameters: [{name: dbUrl, value: 'db/${DB}'}], valuesObject: {admin: {password: in-the-file}}}";

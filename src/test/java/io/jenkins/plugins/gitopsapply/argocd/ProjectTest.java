@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
 import io.jenkins.plugins.gitopsapply.argocd.client.Login;
+import io.jenkins.plugins.gitopsapply.argocd.token.Roles;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
@@ -26,12 +27,6 @@ class ProjectTest {
                         .formatted(description, Manifests.OPEN_PROJECT, name));
     }
 
-    private String issueToken() {
-        return Json.text(
-                Argo.asAdmin("POST", "projects/" + name + "/roles/ci/token", "{\"id\":\"" + Lab.unique("id") + "\"}"),
-                "/token");
-    }
-
     private static boolean authenticates(String token) {
         return Argo.call(token, "GET", "applications?name=none", null).successful();
     }
@@ -39,7 +34,7 @@ class ProjectTest {
     @Test
     void keepsRoleTokensWhenTheProjectChangesAndRevokesThemWithTheRole() {
         Argo.given(withRole("one")).settle();
-        String token = issueToken();
+        String token = Roles.issue(name, "ci");
         assertThat(Argo.given(withRole("one")).plan().succeeded().changed()).isFalse();
 
         Argo.given(withRole("two")).settle();
@@ -58,7 +53,7 @@ class ProjectTest {
         Argo.given(withRole("one")).settle();
         var token = new CompletableFuture<String>();
         try (var relay = new FaultyRelay()) {
-            relay.before("PUT /api/v1/projects/" + name, () -> token.complete(issueToken()));
+            relay.before("PUT /api/v1/projects/" + name, () -> token.complete(Roles.issue(name, "ci")));
             Argo.given(withRole("two"))
                     .through(Argo.connection(relay.url(), new Login.Token(Lab.setting("CI_TOKEN"))))
                     .apply()
@@ -74,7 +69,7 @@ class ProjectTest {
     @Test
     void doesNotBringARevokedTokenBackFromAnExport() {
         Argo.given(withRole("one")).settle();
-        String token = issueToken();
+        String token = Roles.issue(name, "ci");
         JsonNode export = Cluster.project(name);
         Argo.asAdmin(
                 "DELETE",
@@ -89,7 +84,7 @@ class ProjectTest {
     @Test
     void aRoleTokenDeploysInItsProjectAndIsNotToldThatHiddenApplicationsAreAbsent() {
         Argo.given(withRole("one")).settle();
-        Connection role = Argo.connection(new Login.Token(issueToken()));
+        Connection role = Argo.connection(new Login.Token(Roles.issue(name, "ci")));
         var workload = new Workload();
         Argo.given(workload.manifest("", "main", "project: " + name))
                 .through(role)

@@ -10,7 +10,6 @@ import io.jenkins.plugins.gitopsapply.argocd.schema.Schema;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Type;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.report.Action;
 import io.jenkins.plugins.gitopsapply.run.Context;
 import io.jenkins.plugins.gitopsapply.run.Log;
@@ -30,10 +29,7 @@ class RoundTripTest {
 
     private static Type specType(String definition) {
         try (var log = new Log(line -> {})) {
-            var context = new Context(
-                    new Options(Action.PLAN, Duration.ofMinutes(1), null, null),
-                    Deadline.after(Duration.ofMinutes(1)),
-                    log);
+            var context = Context.starting(Options.of(Action.PLAN, Duration.ofMinutes(1)), log);
             var client = new Client(Argo.connection(new Login.Token(Lab.setting("CI_TOKEN"))), context);
             return Schema.of(client, client.greet()).type(definition);
         }

@@ -88,6 +88,23 @@ class SyncTest {
     }
 
     @Test
+    void aSyncAndARollbackDeleteWhatTheSourceLacksOnlyWhenTheyMayPrune() {
+        Argo.given(workload.manifest()).deploying().apply().succeeded();
+        workload.commit("settings.yaml", Manifests.configMap("renamed", "2"));
+        Selected pruning = Selected.named(workload.name()).with(Settings.Switch.SYNC_PRUNE);
+
+        assertThat(Selected.named(workload.name()).sync().failure()).contains("were not pruned");
+        assertThat(workload.liveValue()).isEqualTo("1");
+        pruning.sync().succeeded();
+        assertThat(workload.liveValue()).isEmpty();
+
+        pruning.rollBack().succeeded();
+        assertThat(workload.liveValue()).isEqualTo("1");
+        assertThat(Cluster.get("configmaps", workload.name(), "renamed").isMissingNode())
+                .isTrue();
+    }
+
+    @Test
     void syncsOnlyTheSelectedResources() {
         workload.commit("more.yaml", Manifests.configMap("more", "x"));
         declare("", "");

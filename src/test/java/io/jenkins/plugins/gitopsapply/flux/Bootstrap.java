@@ -18,6 +18,7 @@ import io.jenkins.plugins.gitopsapply.report.Action;
 import io.jenkins.plugins.gitopsapply.run.Options;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A request that a test adjusts before each run. It starts as a small Flux, in a namespace of its own. */
@@ -36,6 +37,7 @@ final class Bootstrap {
     String manifests = Lab.setting("FLUX_RELEASES");
     List<String> components = List.of("source-controller", "kustomize-controller");
     Pull pull = new Pull(true, null, null, null, null);
+    Consumer<String> watcher = line -> {};
     Duration timeout = Duration.ofMinutes(3);
 
     @Nullable
@@ -99,7 +101,7 @@ final class Bootstrap {
     }
 
     Result run(Action action) {
-        return Result.of(operation(), new Options(action, timeout, expectPlan, null));
+        return Result.of(operation(), new Options(action, timeout, expectPlan, null), watcher);
     }
 
     Result apply() {

@@ -7,13 +7,19 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.git.GitCredential;
 import io.jenkins.plugins.gitopsapply.lab.FluxCluster;
+import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Result;
 import io.jenkins.plugins.gitopsapply.lab.SshRepository;
+import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.plan.Field;
 import io.jenkins.plugins.gitopsapply.report.Action;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceAccessMode;
 import org.junit.jupiter.api.parallel.ResourceLock;
@@ -151,6 +157,32 @@ class BootstrapTest {
                         "update Deployment kustomize-controller");
         assertThat(changed.report().effective())
                 .allSatisfy(change -> assertThat(change.diff()).containsPattern("(?m)^\\+ +- --log-level=debug"));
+    }
+
+    @Test
+    void landsTenClustersPushedToOneEmptyBranchAtOnce() {
+        var planned = new CountDownLatch(10);
+        List<Bootstrap> clusters =
+                Stream.generate(() -> new Bootstrap(repository)).limit(10).toList();
+        for (Bootstrap cluster : clusters) {
+            cluster.path = "clusters/" + cluster.namespace;
+            cluster.watcher = Result.once("Plan:", () -> {
+                planned.countDown();
+                Lab.await("not all made a plan", () -> planned.getCount() == 0);
+            });
+        }
+
+        clusters.stream()
+                .map(cluster -> CompletableFuture.supplyAsync(cluster::apply, Threads.workers()))
+                .toList()
+                .forEach(run -> run.join().succeeded());
+
+        assertThat(repository.files("main"))
+                .hasSize(30)
+                .containsAll(clusters.stream()
+                        .map(cluster -> cluster.file("gotk-sync.yaml"))
+                        .toList());
+        assertThat(repository.git("rev-list", "main")).hasLineCount(10);
     }
 
     @Test

@@ -10,14 +10,12 @@ import io.jenkins.plugins.gitopsapply.lab.GiteaRepository;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Program;
 import io.jenkins.plugins.gitopsapply.lab.SshRepository;
-import io.jenkins.plugins.gitopsapply.net.Threads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.ResourceAccessMode;
@@ -27,6 +25,7 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 @ResourceLock(value = FluxCluster.LOCK, mode = ResourceAccessMode.READ)
 class MigrationTest {
     /** Runs the real {@code flux bootstrap git} to its end. */
+    @SuppressWarnings("try")
     private static void runFlux(Bootstrap flux, String... flags) {
         var command = new ArrayList<>(List.of(
                 "flux",
@@ -39,17 +38,10 @@ class MigrationTest {
                 "--branch=" + flux.branch,
                 "--components=" + String.join(",", flux.components)));
         command.addAll(List.of(flags));
-        var run = CompletableFuture.supplyAsync(
-                () -> Program.run(Map.of("KUBECONFIG", Lab.setting("FLUX_KUBECONFIG"), "NO_PROXY", "*"), "", command),
-                Threads.workers());
-        Lab.await(
-                "flux made no Kustomization",
-                () -> run.isDone()
-                        || !FluxCluster.get(FluxCluster.root(flux.namespace)).isMissingNode());
-        if (!run.isDone()) {
-            FluxControllers.reconcile(flux.namespace);
+        try (var controllers = new FluxControllers(flux.namespace)) {
+            Program.run(Map.of("KUBECONFIG", Lab.setting("FLUX_KUBECONFIG"), "NO_PROXY", "*"), "", command)
+                    .succeeded();
         }
-        run.join().succeeded();
     }
 
     @Test

@@ -5,13 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FluxCluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
+import io.jenkins.plugins.gitopsapply.lab.Result;
 import io.jenkins.plugins.gitopsapply.lab.SshRepository;
 import io.jenkins.plugins.gitopsapply.report.Action;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
@@ -100,8 +103,19 @@ class WholeClusterTest {
 
         repository.commit("main", Map.of(flux.file("kustomization.yaml"), Bootstrap.kustomization("patches: []")));
         flux.apply().succeeded();
+        String pod = "api/v1/namespaces/" + flux.namespace + "/pods";
+        FluxCluster.create(
+                pod,
+                "{metadata: {name: slow, labels: {app.kubernetes.io/part-of: flux}}, spec: {containers: [{name: a, image: a}]}}");
+        var whileThePodRuns = new CompletableFuture<JsonNode>();
+        flux.watcher = Result.once("Pods of Flux's controllers have not stopped", () -> {
+            whileThePodRuns.complete(FluxCluster.get(FluxCluster.root(flux.namespace)));
+            FluxCluster.delete(pod + "/slow");
+        });
         flux.run(Action.DESTROY).succeeded();
 
+        assertThat(whileThePodRuns)
+                .isCompletedWithValueMatching(root -> root.isObject() && !Metadata.terminating(root));
         assertThat(neighbour.plan()).isEmpty();
         assertThat(repository.files("main"))
                 .filteredOn(path -> path.contains(flux.namespace))

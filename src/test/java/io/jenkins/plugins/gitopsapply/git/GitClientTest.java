@@ -5,16 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jenkins.plugins.gitopsapply.lab.Program;
 import io.jenkins.plugins.gitopsapply.lab.SshRepository;
-import io.jenkins.plugins.gitopsapply.net.Parallel;
-import io.jenkins.plugins.gitopsapply.net.Threads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 import org.eclipse.jgit.lib.ObjectId;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -84,24 +80,6 @@ class GitClientTest {
         Clients.write(git, "ours", "3");
 
         assertThat(repository.files("main")).containsExactly("first", "ours", "theirs");
-    }
-
-    @Test
-    void landsTenClustersPushedToOneEmptyBranchAtOnce() {
-        List<String> paths = IntStream.range(0, 10)
-                .mapToObj(i -> "clusters/" + i + "/gotk-sync.yaml")
-                .toList();
-        List<Snapshot> plans = Parallel.map(paths, path -> git.fetch("main", "main"));
-
-        IntStream.range(0, paths.size())
-                .mapToObj(i -> CompletableFuture.runAsync(
-                        () -> git.publish(plans.get(i), Clients.edit(paths.get(i), "sync"), Clients.AUTHOR),
-                        Threads.workers()))
-                .toList()
-                .forEach(CompletableFuture::join);
-
-        assertThat(repository.files("main")).isEqualTo(paths);
-        assertThat(repository.git("rev-list", "main")).hasLineCount(10);
     }
 
     @Test

@@ -16,6 +16,9 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -101,6 +104,24 @@ class SshTest {
                 null);
 
         assertThat(Clients.write(Clients.of(remote), "a", "a")).isEqualTo(repository.head());
+    }
+
+    @Test
+    void usesOnlyTheGivenHostKeyAlgorithms() {
+        BiFunction<String, String, Remote> only = (server, algorithm) -> new Remote(
+                Lab.setting(server) + repository.folder(),
+                Clients.key(SshRepository.key(), ""),
+                new HostTrust(null, false, "", true, List.of(algorithm)),
+                null);
+        Function<Remote, String> settle = remote -> KnownHosts.settle(remote, "", Clients.deadline(), line -> {});
+
+        assertThat(settle.apply(only.apply("SSH", "rsa-sha2-512")))
+                .hasLineCount(1)
+                .contains(" ssh-rsa ");
+        assertThatThrownBy(() -> settle.apply(only.apply("RSA_SSH", "ssh-ed25519")))
+                .hasMessageContaining("check hostKeyAlgorithms");
+        assertThatThrownBy(() -> settle.apply(only.apply("SSH", "rsa-sha2-511")))
+                .hasMessageContaining("Did you mean \"rsa-sha2-512\"?");
     }
 
     @Test

@@ -9,8 +9,11 @@ import com.cloudbees.plugins.credentials.common.StandardCredentials;
 import com.cloudbees.plugins.credentials.domains.Domain;
 import com.cloudbees.plugins.credentials.impl.UsernamePasswordCredentialsImpl;
 import com.fasterxml.jackson.databind.JsonNode;
+import hudson.EnvVars;
+import hudson.model.Node;
 import hudson.model.Run;
 import hudson.slaves.DumbSlave;
+import hudson.slaves.RetentionStrategy;
 import hudson.util.Secret;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
@@ -20,14 +23,16 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.util.stream.Stream;
 import jenkins.model.Jenkins;
 import org.jenkinsci.plugins.plaincredentials.impl.StringCredentialsImpl;
 import org.jenkinsci.plugins.workflow.cps.CpsFlowDefinition;
@@ -64,10 +69,7 @@ public final class Controller implements AutoCloseable {
                 // cost.
                 MetaClass.NO_CACHE = false;
                 configure();
-                DumbSlave agent = running.createSlave("remote", "remote", null);
-                agent.setNumExecutors(30);
-                running.jenkins.updateNode(agent);
-                running.waitOnline(agent);
+                addAgent(running, "remote");
                 started.complete(running);
                 testsOver.await();
             });
@@ -75,6 +77,19 @@ public final class Controller implements AutoCloseable {
         } catch (Throwable e) {
             started.completeExceptionally(e);
         }
+    }
+
+    /** An agent in a JVM of its own, which stays offline once it is lost. */
+    static DumbSlave addAgent(JenkinsRule rule, String label) throws Exception {
+        var light = new EnvVars("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+        var folder = new File(rule.jenkins.getRootDir(), "agent-work-dirs/" + label);
+        var agent = new DumbSlave(label, folder.getPath(), rule.createComputerLauncher(light));
+        agent.setNumExecutors(30);
+        agent.setMode(Node.Mode.EXCLUSIVE);
+        agent.setRetentionStrategy(RetentionStrategy.NOOP);
+        rule.jenkins.addNode(agent);
+        rule.waitOnline(agent);
+        return agent;
     }
 
     /** Gives the running Jenkins the lab's server and credentials. */
@@ -171,17 +186,28 @@ public final class Controller implements AutoCloseable {
     /** The files below a folder that hold a text. */
     public static List<Path> filesWith(String text, File folder) throws IOException {
         var found = new ArrayList<Path>();
-        try (Stream<Path> files = Files.walk(folder.toPath())) {
-            for (Path file : files.filter(Files::isRegularFile).toList()) {
+        Files.walkFileTree(folder.toPath(), new SimpleFileVisitor<>() {
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
                 try {
-                    if (Files.readString(file, StandardCharsets.ISO_8859_1).contains(text)) {
+                    if (attributes.isRegularFile()
+                            && Files.readString(file, StandardCharsets.ISO_8859_1)
+                                    .contains(text)) {
                         found.add(file);
                     }
-                } catch (NoSuchFileException e) {
-                    // Jenkins saves through temporary files.
+                    return FileVisitResult.CONTINUE;
+                } catch (IOException e) {
+                    return visitFileFailed(file, e);
                 }
             }
-        }
+
+            /** Jenkins saves through temporary files. */
+            @Override
+            public FileVisitResult visitFileFailed(Path file, IOException e) throws IOException {
+                return e instanceof NoSuchFileException ? FileVisitResult.CONTINUE : super.visitFileFailed(file, e);
+            }
+        });
+
         return found;
     }
 

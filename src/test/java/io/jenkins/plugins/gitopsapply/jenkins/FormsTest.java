@@ -39,7 +39,7 @@ class FormsTest {
     private static final Set<String> NOT_FOR_GET = Set.of("action", "expectPlan", "onDrift");
 
     /** A step in which every argument differs from its default. */
-    private static Step withEveryArgument(Class<? extends Step> type) {
+    static <T> T withEveryArgument(Class<T> type) {
         var model = DescribableModel.of(type);
         var required = new HashMap<String, Object>();
         model.getParameters().stream()

@@ -24,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jenkinsci.plugins.workflow.cps.CpsFlowDefinition;
 import org.jenkinsci.plugins.workflow.job.WorkflowJob;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -33,6 +34,7 @@ import org.jvnet.hudson.test.junit.jupiter.RealJenkinsExtension;
 
 /** The plugin as Jenkins really loads it: in a JVM of its own, with its own class loader, across a restart. */
 @Tag("concurrent")
+@Order(1) // It takes the longest.
 class InstalledPluginTest {
     @RegisterExtension
     final RealJenkinsExtension jenkins = new RealJenkinsExtension()

@@ -67,6 +67,14 @@ public final class FluxCluster {
         assertThat(reply.status()).as(reply.text()).isEqualTo(200);
     }
 
+    public static void create(String collection, String yaml) {
+        Reply reply = send(
+                "POST",
+                collection,
+                Http.body("application/json", Cluster.tree(yaml).toString()));
+        assertThat(reply.status()).as(reply.text()).isEqualTo(201);
+    }
+
     public static void delete(String path) {
         assertThat(send("DELETE", path, null).status()).isIn(200, 202, 404);
     }

@@ -49,13 +49,20 @@ public final class FluxControllers implements AutoCloseable {
         this.loop = CompletableFuture.runAsync(this::watch, Threads.workers());
     }
 
+    /** For the benchmark: plays them in the given namespace until the process is stopped. */
+    public static void main(String[] arguments) {
+        new FluxControllers(arguments[0]).loop.join();
+    }
+
     private void watch() {
         while (running.get()) {
             JsonNode root = FluxCluster.get(FluxCluster.root(namespace));
-            if (!requested(root).equals(Json.text(root, "/status/lastHandledReconcileAt"))) {
+            boolean due = !requested(root).equals(Json.text(root, "/status/lastHandledReconcileAt"))
+                    || !root.at("/metadata/generation").equals(root.at("/status/conditions/0/observedGeneration"));
+            if (due && FluxCluster.get(FluxCluster.source(namespace)).isObject()) {
                 reconcile(namespace);
             }
-            LockSupport.parkNanos(Duration.ofMillis(200).toNanos());
+            LockSupport.parkNanos(Duration.ofMillis(150).toNanos());
         }
     }
 

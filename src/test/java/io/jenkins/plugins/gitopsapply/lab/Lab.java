@@ -45,6 +45,11 @@ public final class Lab {
         return stem + "-" + RUN + NAMES.incrementAndGet();
     }
 
+    /** The text with each such name cut back to its stem. */
+    public static String withoutUnique(String text) {
+        return text.replaceAll("-" + RUN + "\\d+", "");
+    }
+
     public static void restart(String server) {
         Program.run("", setting("SCRIPT"), "restart", setting("DIR"), server).succeeded();
     }

@@ -27,6 +27,10 @@ public record Program(int exitCode, String output, String errors) {
         builder.environment().put("HOME", Lab.setting("DIR") + "/home");
         builder.environment().put("KUBECONFIG", Lab.setting("KUBECONFIG"));
         builder.environment().putAll(environment);
+        return run(builder, input);
+    }
+
+    public static Program run(ProcessBuilder builder, String input) {
         try {
             Process process = builder.start();
             var errors = CompletableFuture.supplyAsync(() -> drain(process.getErrorStream()), Threads.workers());

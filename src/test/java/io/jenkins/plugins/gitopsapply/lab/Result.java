@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.report.MarkdownReport;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.Report;
@@ -28,7 +27,7 @@ public record Result(Report report, String console) {
     public static Result of(Operation operation, Options options, Consumer<String> watcher) {
         var lines = new ConcurrentLinkedQueue<String>();
         try (var log = new Log(watcher.andThen(lines::add))) {
-            Report report = Engine.run(operation, new Context(options, Deadline.after(options.timeout()), log));
+            Report report = Engine.run(operation, Context.starting(options, log));
             return new Result(report, String.join("\n", lines));
         }
     }

@@ -110,8 +110,8 @@ class InputTest {
             'a: 1\\nb: {{ .Values.b }}'  | in.yaml:2: a key must be text  | in quotes
             'a: !vault secret'           | in.yaml:1: the tag !vault      | in quotes
             'a: !!java.io.File [b]'      | in.yaml:1: not valid YAML      | Global tag is not allowed
-            'a: &a [*a]'                 | in.yaml:1: the file expands    | refers to itself
-            'a: &a {<<: *a}'             | in.yaml:1: the file expands    | refers to itself
+            'a: &a [*a]'                 | in.yaml:1: this is nested    | refers to itself
+            'a: &a {<<: *a}'             | in.yaml:1: this is nested    | refers to itself
             'argocd/web.yaml'            | in.yaml:1: this is a single    | Give a mapping
             '# nothing'                  | in.yaml: there is no manifest  | not empty
             """)
@@ -134,7 +134,7 @@ class InputTest {
                 + IntStream.range(1, 40)
                         .mapToObj(i -> "a%d: &a%1$d [*a%d, *a%2$d]\n".formatted(i, i - 1))
                         .collect(joining());
-        assertThatThrownBy(() -> read(bomb.getBytes(UTF_8))).hasMessageContaining("the file expands to over");
+        assertThatThrownBy(() -> read(bomb.getBytes(UTF_8))).hasMessageContaining("the input expands to over");
     }
 
     @Test

@@ -6,6 +6,7 @@ import io.jenkins.plugins.gitopsapply.kube.Kubeconfig;
 import io.jenkins.plugins.gitopsapply.kube.Machine;
 import io.jenkins.plugins.gitopsapply.report.Action;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -14,8 +15,9 @@ import picocli.CommandLine.Option;
 
 /** {@code flux plan}, {@code apply} and {@code destroy}, with the flags of {@code flux bootstrap git}. */
 @Command(sortOptions = false, abbreviateSynopsis = true, showDefaultValues = true)
-abstract class FluxCommand implements Callable<Integer> {
+final class FluxCommand implements Callable<Integer> {
     private final Shell shell;
+    private final Verb verb;
 
     @Mixin
     FluxGitFlags git;
@@ -51,24 +53,32 @@ abstract class FluxCommand implements Callable<Integer> {
     @Mixin
     Invocation invocation;
 
-    FluxCommand(Shell shell) {
+    FluxCommand(Shell shell, Verb verb) {
         this.shell = shell;
+        this.verb = verb;
     }
 
     static CommandLine group(Shell shell) {
+        Function<Verb, Object> command = verb -> new FluxCommand(shell, verb);
         return new CommandLine(new Group())
-                .addSubcommand("plan", new PlanCommand(shell))
-                .addSubcommand("apply", new ApplyCommand(shell))
-                .addSubcommand("destroy", new DestroyCommand(shell));
+                .addSubcommand("plan", Verb.plan(command))
+                .addSubcommand(
+                        "apply",
+                        Verb.command(
+                                Action.APPLY,
+                                "Commit Flux's files, install it, and wait until it has synced them.",
+                                command))
+                .addSubcommand(
+                        "destroy",
+                        Verb.command(
+                                Action.DESTROY, "Remove Flux and its files. What it deployed keeps running.", command));
     }
-
-    abstract Action action();
 
     @Override
     public Integer call() {
         return invocation.run(
                 shell,
-                action(),
+                verb.action(),
                 () -> new FluxBootstrap(
                         Kubeconfig.discover(
                                 kubeconfig,
@@ -85,43 +95,4 @@ abstract class FluxCommand implements Callable<Integer> {
 
     @Command(description = "Plan, apply or destroy a Flux installation and its files in Git.")
     static final class Group {}
-
-    @Command(description = "Show what apply would do, and write nothing.")
-    static final class PlanCommand extends FluxCommand {
-        @Option(names = "--destroy", description = "Show what destroy would do instead.")
-        boolean destroy;
-
-        PlanCommand(Shell shell) {
-            super(shell);
-        }
-
-        @Override
-        Action action() {
-            return destroy ? Action.PLAN_DESTROY : Action.PLAN;
-        }
-    }
-
-    @Command(description = "Commit Flux's files, install it, and wait until it has synced them.")
-    static final class ApplyCommand extends FluxCommand {
-        ApplyCommand(Shell shell) {
-            super(shell);
-        }
-
-        @Override
-        Action action() {
-            return Action.APPLY;
-        }
-    }
-
-    @Command(description = "Remove Flux and its files. What it deployed keeps running.")
-    static final class DestroyCommand extends FluxCommand {
-        DestroyCommand(Shell shell) {
-            super(shell);
-        }
-
-        @Override
-        Action action() {
-            return Action.DESTROY;
-        }
-    }
 }

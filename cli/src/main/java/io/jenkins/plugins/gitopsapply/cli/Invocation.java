@@ -1,8 +1,8 @@
 package io.jenkins.plugins.gitopsapply.cli;
 
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Durations;
+import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.report.Action;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.Report;
@@ -63,7 +63,8 @@ final class Invocation {
             report = report(action, operation, log);
         }
         Optional.ofNullable(report.error()).ifPresent(error -> shell.err().println(error.text()));
-        boolean saved = save(report, shell);
+        // An interrupt would close the files' channels.
+        boolean saved = Threads.despiteInterrupt(() -> save(report, shell));
         if (output == Output.JSON) {
             shell.out().println(Json.pretty(report));
         } else {
@@ -78,16 +79,15 @@ final class Invocation {
     private Report report(Action action, Supplier<Operation> operation, Log log) {
         try {
             var options = new Options(action, Durations.require("--timeout", timeout), expectPlan, label);
-            Deadline deadline = Deadline.after(options.timeout());
-            return Engine.run(operation.get(), new Context(options, deadline, log));
+            Context context = Context.starting(options, log);
+            return Engine.run(operation.get(), context);
         } catch (RuntimeException e) {
             return Engine.failed(Report.started(action, label), e, log).report();
         }
     }
 
     private boolean save(Report report, Shell shell) {
-        // An abort leaves the thread interrupted, which would close the files' channels.
-        boolean aborted = Thread.interrupted();
+
         try {
             ReportFiles.write(report, shell.directory().resolve(reportDir));
             return true;
@@ -97,10 +97,6 @@ final class Invocation {
                             + ".");
             shell.err().println("Give --report-dir a folder that can be written.");
             return false;
-        } finally {
-            if (aborted) {
-                Thread.currentThread().interrupt();
-            }
         }
     }
 

@@ -1,10 +1,16 @@
 package io.jenkins.plugins.gitopsapply.cli;
 
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.net.Http;
+import io.jenkins.plugins.gitopsapply.net.Threads;
+import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.report.Report;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -25,15 +31,25 @@ public final class Main {
             description = "Show this help.")
     boolean help;
 
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean version;
+
     private Main() {}
 
     public static void main(String[] arguments) {
+        Threads.workers().execute(Main::warmUp);
         var finished = new CountDownLatch(1);
         Thread main = Thread.currentThread();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> abort(main, finished)));
         int exitCode = run(Shell.system(), arguments);
         finished.countDown();
         System.exit(exitCode);
+    }
+
+    /** Has the libraries start on a second core while the flags are parsed.  */
+    private static void warmUp() {
+        Json.pretty(Report.started(Action.PLAN, null));
+        Http.load();
     }
 
     /** On Ctrl-C or SIGTERM, gives the run a moment to stop and write its report. */
@@ -53,7 +69,14 @@ public final class Main {
     }
 
     static int run(Shell shell, String... arguments) {
+        return commandLine(shell, arguments).execute(arguments);
+    }
+
+    static CommandLine commandLine(Shell shell, String... arguments) {
         var commandLine = new CommandLine(new Main());
+        commandLine
+                .getCommandSpec()
+                .version("gitops-apply " + Main.class.getPackage().getImplementationVersion());
         // Reading a command's annotations takes time, so only the one that is asked for is built.
         Map<String, Supplier<Object>> commands = commands(shell);
         String asked = arguments.length > 0 && commands.containsKey(arguments[0]) ? arguments[0] : null;
@@ -70,15 +93,17 @@ public final class Main {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpWidth(110)
                 .setUsageHelpLongOptionsMaxWidth(32)
-                .setParameterExceptionHandler((e, all) -> badUsage(e, shell))
-                .execute(arguments);
+                .setParameterExceptionHandler((e, all) -> badUsage(e, shell));
     }
 
     private static Map<String, Supplier<Object>> commands(Shell shell) {
         var commands = new LinkedHashMap<String, Supplier<Object>>();
-        commands.put("plan", () -> new ManifestCommand.PlanCommand(shell));
-        commands.put("apply", () -> new ManifestCommand.ApplyCommand(shell));
-        commands.put("destroy", () -> new ManifestCommand.DestroyCommand(shell));
+        Function<Verb, Object> manifests = verb -> new ManifestCommand(shell, verb);
+        commands.put("plan", () -> Verb.plan(manifests));
+        commands.put("apply", () -> Verb.command(Action.APPLY, "Make Argo CD match the manifests.", manifests));
+        commands.put(
+                "destroy",
+                () -> Verb.command(Action.DESTROY, "Delete the objects that the manifests name.", manifests));
         commands.put("sync", () -> new SelectionCommand.SyncCommand(shell));
         commands.put("rollback", () -> new SelectionCommand.RollbackCommand(shell));
         commands.put("get", () -> new GetCommand(shell));

@@ -5,7 +5,6 @@ import io.jenkins.plugins.gitopsapply.argocd.ApplyOperation;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
 import io.jenkins.plugins.gitopsapply.manifest.Input;
 import io.jenkins.plugins.gitopsapply.manifest.Variables;
-import io.jenkins.plugins.gitopsapply.report.Action;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -20,8 +19,9 @@ import picocli.CommandLine.Option;
 
 /** {@code plan}, {@code apply} and {@code destroy}, which take the same flags. */
 @Command(sortOptions = false, abbreviateSynopsis = true)
-abstract class ManifestCommand implements Callable<Integer> {
+final class ManifestCommand implements Callable<Integer> {
     private final Shell shell;
+    private final Verb verb;
 
     @Option(
             names = {"-f", "--file"},
@@ -107,16 +107,17 @@ abstract class ManifestCommand implements Callable<Integer> {
     @Mixin
     ConnectionFlags connection;
 
-    ManifestCommand(Shell shell) {
+    ManifestCommand(Shell shell, Verb verb) {
         this.shell = shell;
+        this.verb = verb;
     }
-
-    abstract Action action();
 
     @Override
     public Integer call() {
         return invocation.run(
-                shell, action(), () -> new ApplyOperation(connection.connection(shell), input(), null, settings()));
+                shell,
+                verb.action(),
+                () -> new ApplyOperation(connection.connection(shell), input(), null, settings()));
     }
 
     private Input input() {
@@ -155,44 +156,5 @@ abstract class ManifestCommand implements Callable<Integer> {
         switches.addAll(promotion.switches());
         switches.addAll(deploy.switches());
         return new Settings(switches, ignore, cascade, owner, maxDeletes);
-    }
-
-    @Command(description = "Show what apply would do, and write nothing.")
-    static final class PlanCommand extends ManifestCommand {
-        @Option(names = "--destroy", description = "Show what destroy would do instead.")
-        boolean destroy;
-
-        PlanCommand(Shell shell) {
-            super(shell);
-        }
-
-        @Override
-        Action action() {
-            return destroy ? Action.PLAN_DESTROY : Action.PLAN;
-        }
-    }
-
-    @Command(description = "Make Argo CD match the manifests.")
-    static final class ApplyCommand extends ManifestCommand {
-        ApplyCommand(Shell shell) {
-            super(shell);
-        }
-
-        @Override
-        Action action() {
-            return Action.APPLY;
-        }
-    }
-
-    @Command(description = "Delete the objects that the manifests name.")
-    static final class DestroyCommand extends ManifestCommand {
-        DestroyCommand(Shell shell) {
-            super(shell);
-        }
-
-        @Override
-        Action action() {
-            return Action.DESTROY;
-        }
     }
 }

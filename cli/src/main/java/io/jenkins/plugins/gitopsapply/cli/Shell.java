@@ -3,10 +3,10 @@ package io.jenkins.plugins.gitopsapply.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Limit;
 import io.jenkins.plugins.gitopsapply.manifest.Text;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -29,12 +29,12 @@ record Shell(Map<String, String> environment, Path directory, PrintWriter out, P
 
     /** The text of the file that a flag names. */
     String read(String flag, String file) {
-        return Text.decode(file, bytes(flag, file)).content().replace("\uFEFF", "");
+        return Text.decode(file, bytes(flag, file)).withoutMarks();
     }
 
     byte[] bytes(String flag, String file) {
         try {
-            return Files.readAllBytes(directory.resolve(file));
+            return Limit.FILE.read(file, directory.resolve(file));
         } catch (IOException | InvalidPathException e) {
             throw new Failure(
                     "The file \"" + file + "\", given as " + flag + ", cannot be read.",

@@ -10,7 +10,6 @@ import io.jenkins.plugins.gitopsapply.argocd.token.Series;
 import io.jenkins.plugins.gitopsapply.argocd.token.Token;
 import io.jenkins.plugins.gitopsapply.argocd.token.TokenRecord;
 import io.jenkins.plugins.gitopsapply.argocd.token.Tokens;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Durations;
 import io.jenkins.plugins.gitopsapply.report.Action;
 import io.jenkins.plugins.gitopsapply.report.TextReport;
@@ -79,8 +78,8 @@ abstract class TokenCommand implements Callable<Integer> {
     public Integer call() {
         try (var log = new Log(shell.err()::println)) {
             try {
-                var options = new Options(Action.APPLY, Durations.require("--timeout", timeout), null, null);
-                run(Holder.of(project, role, account), new Context(options, Deadline.after(options.timeout()), log));
+                var options = Options.of(Action.APPLY, Durations.require("--timeout", timeout));
+                run(Holder.of(project, role, account), Context.starting(options, log));
                 return 0;
             } catch (RuntimeException e) {
                 log.print(Explanation.of(e).text());

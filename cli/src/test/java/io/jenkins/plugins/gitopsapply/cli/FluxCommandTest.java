@@ -11,9 +11,7 @@ import io.jenkins.plugins.gitopsapply.lab.SshRepository;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -89,30 +87,22 @@ class FluxCommandTest {
         Path home = Files.createDirectories(folder.resolve("home/.ssh")).getParent();
         Files.writeString(folder.resolve("home/.ssh/config"), "Host *\n  Port 1\n  User nobody\n");
         Files.writeString(folder.resolve("home/.gitconfig"), "[commit]\ngpgsign = true\n[broken\n");
-        var command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-Duser.home=" + home,
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName()));
-        command.addAll(List.of(flux(
+        String[] command = flux(
                 "apply",
                 repository.url(),
                 "--no-wait",
                 "--kubeconfig",
                 Lab.setting("FLUX_KUBECONFIG"),
-                "--report-dir",
-                folder + "/report",
                 "--private-key-file",
                 Lab.setting("DIR") + "/openssh/deploy",
                 "--known-hosts-file",
-                Lab.setting("DIR") + "/openssh/known_hosts")));
+                Lab.setting("DIR") + "/openssh/known_hosts");
 
-        Program apply = Program.run(
-                Map.of("HOME", String.valueOf(home), "XDG_CACHE_HOME", folder + "/cache", "GIT_SSH", "/bin/false"),
-                "",
-                command);
+        Program apply = new Terminal(folder)
+                .set("HOME", String.valueOf(home))
+                .set("XDG_CACHE_HOME", folder + "/cache")
+                .set("GIT_SSH", "/bin/false")
+                .runInOwnJvm(Main.class, List.of("-Duser.home=" + home), command);
 
         assertThat(apply.succeeded())
                 .contains("The branch main is at " + repository.head().substring(0, 7));

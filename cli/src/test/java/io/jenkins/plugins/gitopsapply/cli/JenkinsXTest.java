@@ -18,7 +18,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -56,14 +55,8 @@ class JenkinsXTest {
     /** Stands in for the image, in which the program is on PATH. */
     private void install() throws IOException {
         Path program = Files.createDirectory(folder.resolve("bin")).resolve("gitops-apply");
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        String classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-                .map(entry -> Path.of(entry).toAbsolutePath().toString())
-                .collect(joining(File.pathSeparator));
-        Files.writeString(
-                program,
-                "#!/bin/sh\nexec '%s' -XX:TieredStopAtLevel=1 -cp '%s' %s \"$@\"\n"
-                        .formatted(java, classPath, Main.class.getName()));
+        String java = Terminal.java(Main.class, List.of()).stream().collect(joining("' '", "'", "'"));
+        Files.writeString(program, "#!/bin/sh\nexec " + java + " \"$@\"\n");
         Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));
     }
 

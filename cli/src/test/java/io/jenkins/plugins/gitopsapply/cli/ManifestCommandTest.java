@@ -56,6 +56,26 @@ class ManifestCommandTest {
     }
 
     @Test
+    void deployingOneApplicationAsksForNoOther() throws IOException {
+        var workload = new Workload();
+        Files.writeString(folder.resolve("app.yaml"), workload.manifest());
+
+        for (String verb : List.of("apply", "plan")) {
+            new Terminal(folder)
+                    .connected()
+                    .run(verb, "-f", "app.yaml", "--sync", "--user-agent", workload.name() + "-agent")
+                    .succeeded();
+        }
+
+        assertThat(Lab.read("ingress.log").lines())
+                .filteredOn(
+                        line -> line.contains(workload.name() + "-agent") && line.contains("GET /api/v1/applications"))
+                .isNotEmpty()
+                .allMatch(
+                        line -> line.contains("name=" + workload.name()) || line.contains("/" + workload.name() + "?"));
+    }
+
+    @Test
     void connectsWithTheFlagsAndVariablesOfTheArgocdProgram() throws IOException {
         Files.writeString(folder.resolve("p.yaml"), Manifests.project(Lab.unique("flags"), ""));
         Terminal terminal = new Terminal(folder)

@@ -36,7 +36,8 @@ public record ApplicationCheck(Document document, Problems problems) {
         checkSyncOptions();
         for (String pointer :
                 List.of("/spec/syncPolicy/retry/backoff/duration", "/spec/syncPolicy/retry/backoff/maxDuration")) {
-            if (!text(pointer).matches("\\d*") && Durations.parse(text(pointer)).isEmpty()) {
+            if (!text(pointer).chars().allMatch(Character::isDigit)
+                    && Durations.parse(text(pointer)).isEmpty()) {
                 problem(pointer, "is not a duration. Write it like 5s or 3m.");
             }
         }

@@ -3,7 +3,6 @@ package io.jenkins.plugins.gitopsapply.argocd.client;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.run.Context;
 import java.time.Duration;
 
@@ -26,9 +25,9 @@ public final class Client {
                 : new RestApi(connection, context);
     }
 
-    /** The same server and user, under another deadline. */
-    public Client within(Deadline deadline) {
-        return new Client(connection, new Context(context.options(), deadline, context.log()));
+    /** The same server and user, with only this long. */
+    public Client within(Duration limit) {
+        return new Client(connection, context.within(limit));
     }
 
     public Context context() {
@@ -43,6 +42,13 @@ public final class Client {
     /** Makes first contact and checks the credential. */
     public Server greet() {
         return api.greet();
+    }
+
+    /** As {@link #greet}, and tells the console who and where we are. */
+    public Server connect() {
+        Server server = greet();
+        context.log().event("Connected to " + server.product() + " at " + server.url() + " as " + server.user() + ".");
+        return server;
     }
 
     /** Reads, and retries what is transient. {@code attempt} continues "Could not …". */

@@ -42,9 +42,9 @@ final class CoreApi implements Api {
     @Override
     public Server greet() {
         if (!connection.awaitServer()) {
-            kubernetes.version();
+            context.retry().briefly(kubernetes::version);
         }
-        JsonNode settings = FirstContact.make(connection, context, this::settings);
+        JsonNode settings = context.retry().briefly(this::settings, connection::awaitServer);
         return context.retry()
                 .call(() -> new Server(
                         installation.url(kubernetes),

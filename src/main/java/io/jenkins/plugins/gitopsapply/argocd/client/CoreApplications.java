@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.argocd.client;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import io.jenkins.plugins.gitopsapply.run.Context;
@@ -100,7 +101,7 @@ record CoreApplications(CoreObjects objects, CoreCall call, Context context, Dur
             if (!cascade) {
                 finalizers.removeIf(finalizer -> finalizer.startsWith(FINALIZER));
             } else if (finalizers.stream().noneMatch(finalizer -> finalizer.startsWith(FINALIZER))
-                    && !live.path("metadata").has("deletionTimestamp")) {
+                    && !Metadata.terminating(live)) {
                 finalizers.add(wanted);
             }
             live.withObjectProperty("metadata").set("finalizers", Json.tree(finalizers));

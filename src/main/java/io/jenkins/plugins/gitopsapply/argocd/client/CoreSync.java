@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.argocd.client;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -14,7 +15,7 @@ record CoreSync(CoreCall call, String user) {
 
     /** Refuses in the API server's words, which callers know. */
     void checkIdle(JsonNode application) {
-        if (application.path("metadata").has("deletionTimestamp")) {
+        if (Metadata.terminating(application)) {
             throw call.refused("application is deleting");
         }
         if (application.hasNonNull("operation")) {

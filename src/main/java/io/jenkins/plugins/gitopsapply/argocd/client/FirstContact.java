@@ -2,34 +2,18 @@ package io.jenkins.plugins.gitopsapply.argocd.client;
 
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Http;
 import io.jenkins.plugins.gitopsapply.net.Reply;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
-import io.jenkins.plugins.gitopsapply.run.Context;
 import java.time.Duration;
 import java.util.Locale;
-import java.util.function.Supplier;
 import okhttp3.Request;
 
 /** Finds out, quickly and before any credential of Argo CD's is sent, whether an address leads to its API. */
 final class FirstContact {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
-    private static final Duration RETRY_WINDOW = Duration.ofSeconds(2);
 
     private FirstContact() {}
-
-    /** Retries for a moment, or until the deadline for a server that may still be starting. */
-    static <T> T make(Connection connection, Context context, Supplier<T> attempt) {
-        Deadline window = Deadline.after(RETRY_WINDOW);
-        return context.retry().call(() -> {
-            try {
-                return attempt.get();
-            } catch (TransientFailure e) {
-                throw window.expired() && !connection.awaitServer() ? new Failure(e.explanation()) : e;
-            }
-        });
-    }
 
     static Reply askVersion(Http http) {
         return http.send(new Request.Builder().url(http.url("api", "version").build()), PATIENCE);
@@ -41,10 +25,7 @@ final class FirstContact {
         String version = Json.text(reply.json(), "/Version");
         if (!reply.successful() || version.isEmpty()) {
             Failure failure = diagnose(url, reply);
-            throw starting && reply.status() == 404
-                    ? new TransientFailure(
-                            failure.explanation().cause(), failure.explanation().remedy())
-                    : failure;
+            throw starting && reply.status() == 404 ? new TransientFailure(failure) : failure;
         }
         return version;
     }

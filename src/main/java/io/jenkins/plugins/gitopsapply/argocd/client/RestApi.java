@@ -43,8 +43,9 @@ final class RestApi implements Api {
 
     @Override
     public Server greet() {
-        String version = FirstContact.make(
-                connection, context, () -> FirstContact.version(url, http.get(), connection.awaitServer()));
+        String version = context.retry()
+                .briefly(
+                        () -> FirstContact.version(url, http.get(), connection.awaitServer()), connection::awaitServer);
         String user = user();
         JsonNode settings = get("read Argo CD's settings", Route.to("settings"));
         String namespace = Json.text(settings, "/controllerNamespace");

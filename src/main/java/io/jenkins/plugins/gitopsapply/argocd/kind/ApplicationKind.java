@@ -102,9 +102,10 @@ final class ApplicationKind implements Kind {
 
     private static Decision apply(Declared declared, JsonNode live, ApplicationAccess access) {
         Planning planning = declared.planning();
+        Declared.Draft draft = declared.over(live);
         Decision decision = declared.decide(
-                live, Stage.APPLICATIONS, planned -> new ApplicationWriter(declared, live).save(planned));
-        ApplicationId id = Applications.id(declared.over(live).object(), planning.server());
+                live, draft, Stage.APPLICATIONS, () -> new ApplicationWriter(declared, live).save(draft));
+        ApplicationId id = Applications.id(draft.object(), planning.server());
         Change change = decision.change().withUrl(id.page(planning.server().pages()));
         if (change.action() != Change.Action.NONE) {
             change = change.withNotes(access.checkProject(declared, id.project()));
@@ -113,19 +114,25 @@ final class ApplicationKind implements Kind {
                 && !planning.settings().has(Settings.Switch.WAIT)) {
             return new Decision(change, decision.goal(), decision.writes());
         }
-        return deploy(declared, live, new Decision(change, decision.goal(), decision.writes()));
+        return deploy(declared, live, draft.object(), new Decision(change, decision.goal(), decision.writes()));
     }
 
     /** Adds the sync, where one is wanted and needed, and the wait. */
-    private static Decision deploy(Declared declared, JsonNode live, Decision saving) {
+    private static Decision deploy(Declared declared, JsonNode live, ObjectNode object, Decision saving) {
         Planning planning = declared.planning();
         Settings settings = planning.settings();
-        ObjectNode object = declared.over(live).object();
+
         Change change = saving.change();
         boolean sync = settings.has(Settings.Switch.SYNC);
         List<String> revisions = List.of();
         if (sync) {
-            var forecast = SyncForecast.of(Applications.id(live, planning.server()), live, object, planning.client());
+            // A change is synced whatever the commit, which only a plan and its approval need to know beforehand.
+            boolean decided = change.action() != Change.Action.NONE
+                    && planning.context().options().action().writes()
+                    && !planning.strict();
+            var forecast = decided
+                    ? SyncForecast.unasked(object)
+                    : SyncForecast.of(Applications.id(live, planning.server()), live, object, planning.client());
             revisions = forecast.revisions();
             sync = change.action() != Change.Action.NONE || !forecast.deployed();
             change = forecast.describe(change, sync, settings.has(Settings.Switch.SYNC_PRUNE));

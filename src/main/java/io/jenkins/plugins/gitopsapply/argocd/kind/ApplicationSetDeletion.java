@@ -5,6 +5,7 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationSetState;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Deletion;
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.List;
@@ -56,7 +57,7 @@ final class ApplicationSetDeletion {
                 .await(() -> Stream.concat(
                                 Stream.of(planning.context().retry().call(() -> ApplicationSetKind.read(declared))),
                                 set.children(planning.client()).stream())
-                        .filter(object -> object.isObject() && !Dependents.terminating(object))
+                        .filter(object -> object.isObject() && !Metadata.terminating(object))
                         .findFirst()
                         .map(object -> "Kubernetes has not begun to delete all of " + subject));
         planning.watches().add(new Deletion(subject, route));

@@ -90,8 +90,8 @@ final class ApplicationSetKind implements Kind {
     private static Decision apply(Declared declared, JsonNode observed, ApplicationAccess access) {
         Planning planning = declared.planning();
         JsonNode live = withoutDroppedKeysOnRecord(declared, observed);
-        Decision decision = declared.decide(live, Stage.APPLICATIONS, planned -> save(declared, planned));
         Declared.Draft draft = declared.over(live);
+        Decision decision = declared.decide(live, draft, Stage.APPLICATIONS, () -> save(declared, draft));
         boolean waits = planning.settings().has(Settings.Switch.WAIT);
         Change change = decision.change().withNotes(droppedKeys(declared, observed));
         if (change.action() != Change.Action.NONE) {

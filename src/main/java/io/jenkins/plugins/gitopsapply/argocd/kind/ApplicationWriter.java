@@ -6,20 +6,23 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
-import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Saves one Application. Argo CD lets the last writer win, so each attempt starts from a fresh read. */
 final class ApplicationWriter {
-    /** For this long, Argo CD's cache may not know a project that was just made. */
-    private static final Duration NEW_PROJECT_GRACE = Duration.ofSeconds(3);
+    /** For this many attempts, or some three seconds, Argo CD's cache may not know an object that was just made. */
+    private static final int MOST_REFUSALS = 5;
+
+    private static final Pattern TAKEN =
+            Pattern.compile("existing application spec is different|unable to check existing application");
 
     private final Declared declared;
     private final JsonNode observed;
     private final Planning planning;
-    private final Deadline grace = Deadline.after(NEW_PROJECT_GRACE);
+    private int refusals;
 
     ApplicationWriter(Declared declared, JsonNode observed) {
         this.declared = declared;
@@ -28,8 +31,10 @@ final class ApplicationWriter {
     }
 
     void save(Declared.Draft planned) {
+        var first = new AtomicBoolean(true);
         planning.context().retry().run(() -> {
-            JsonNode live = read(planned);
+            // A create is refused if another has come between, so its first attempt needs no read.
+            JsonNode live = observed.isMissingNode() && first.getAndSet(false) ? observed : read(planned);
             Declared.Draft draft = declared.redraft(planned, live);
             if (draft.needsWrite()) {
                 declared.verify(draft, write(draft, live));
@@ -56,12 +61,11 @@ final class ApplicationWriter {
                     ? send("create", "POST", Route.to("applications"), draft.object(), true)
                     : update(draft, live);
         } catch (ApiError e) {
-            if (e.words().contains("does not exist")
+            boolean unknownProject = e.words().contains("does not exist")
                     && e.words().contains("project")
-                    && !e.words().contains("path")
-                    && !grace.expired()) {
-                throw new TransientFailure(
-                        e.explanation().cause(), e.explanation().remedy());
+                    && !e.words().contains("path");
+            if ((unknownProject || TAKEN.matcher(e.words()).find()) && ++refusals <= MOST_REFUSALS) {
+                throw new TransientFailure(e);
             }
             throw e;
         }

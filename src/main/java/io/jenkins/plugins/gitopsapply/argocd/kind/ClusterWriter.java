@@ -73,7 +73,8 @@ final class ClusterWriter {
             keepConfig();
         }
         JsonNode live = comparable(observed);
-        Decision decision = declared.decide(live, Stage.REPOSITORIES_AND_CLUSTERS, this::save);
+        Declared.Draft draft = declared.over(live);
+        Decision decision = declared.decide(live, draft, Stage.REPOSITORIES_AND_CLUSTERS, () -> save(draft));
         Change change = decision.change()
                 .withUrl(planning.server().pages() + "/settings/clusters/"
                         + URLEncoder.encode(declared.subject().name(), UTF_8));
@@ -87,7 +88,7 @@ final class ClusterWriter {
         return new Decision(
                 change.withNotes(List.of(why + ", so an apply sends its config again.")),
                 goal,
-                List.of(Stage.REPOSITORIES_AND_CLUSTERS.write(declared.subject(), () -> save(declared.over(live)))));
+                List.of(Stage.REPOSITORIES_AND_CLUSTERS.write(declared.subject(), () -> save(draft))));
     }
 
     private void keepConfig() {

@@ -17,7 +17,6 @@ import io.jenkins.plugins.gitopsapply.plan.Write;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /**
@@ -31,7 +30,8 @@ record Declared(Document document, Subject subject, UnaryOperator<JsonNode> mean
         if (planning.merges()) {
             return new Merge(this).over(live);
         }
-        Ownership recorded = Ownership.recordedOn(live).orElse(Ownership.NONE);
+        Optional<Ownership> record = Ownership.recordedOn(live);
+        Ownership recorded = record.orElse(Ownership.NONE);
         Ownership declared = ownership().withFormerSecrets(recorded, document.tree());
         ObjectNode object = Json.object();
         object.set(
@@ -50,24 +50,19 @@ record Declared(Document document, Subject subject, UnaryOperator<JsonNode> mean
         metadata.withObjectProperty("annotations").put(Ownership.ANNOTATION, declared.text());
         Ownership both = declared.plus(recorded);
         Comparison comparison = compareObjects(live, object, both);
-        return new Draft(
-                object,
-                comparison,
-                comparison.differs() || !Ownership.recordedOn(live).equals(Optional.of(declared)));
+        return new Draft(object, comparison, comparison.differs() || !record.equals(Optional.of(declared)));
     }
 
     /** Decides to create, update or keep the object. {@code save} also runs when only our record needs writing. */
-    Decision decide(JsonNode live, Stage stage, Consumer<Draft> save) {
-        Draft draft = over(live);
+    Decision decide(JsonNode live, Draft draft, Stage stage, Runnable save) {
         Takeover.check(this, live, draft.comparison());
         Change.Action action = live.isMissingNode()
                 ? Change.Action.CREATE
                 : draft.comparison().differs() ? Change.Action.UPDATE : Change.Action.NONE;
-        String goal = subject + " "
-                + Redaction.fingerprint(
-                        view(document.tree(), ownership()),
-                        Set.copyOf(ownership().secrets()));
-        List<Write> writes = draft.needsWrite() ? List.of(stage.write(subject, () -> save.accept(draft))) : List.of();
+        Ownership declared = ownership();
+        String goal =
+                subject + " " + Redaction.fingerprint(view(document.tree(), declared), Set.copyOf(declared.secrets()));
+        List<Write> writes = draft.needsWrite() ? List.of(stage.write(subject, save)) : List.of();
         return new Decision(Change.of(subject, action, draft.comparison()), goal, writes);
     }
 

@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.argocd.kind;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.HashMap;
@@ -31,7 +32,7 @@ record Dependents(Subject needed, String project, Predicate<JsonNode> needs, Pla
     /** Names those that will still need it after this run. */
     Optional<String> staying() {
         var after = new HashMap<Subject, JsonNode>();
-        live().filter(application -> !terminating(application))
+        live().filter(application -> !Metadata.terminating(application))
                 .forEach(application -> after.put(subject(application), application));
         after.putAll(planning.fates());
         String names = after.entrySet().stream()
@@ -59,7 +60,7 @@ record Dependents(Subject needed, String project, Predicate<JsonNode> needs, Pla
 
     /** Waits for those that are being deleted, or are about to be. */
     void awaitLeaving() {
-        await(application -> terminating(application)
+        await(application -> Metadata.terminating(application)
                 || planning.fates()
                         .getOrDefault(subject(application), application)
                         .isMissingNode());
@@ -78,9 +79,5 @@ record Dependents(Subject needed, String project, Predicate<JsonNode> needs, Pla
 
     private Subject subject(JsonNode application) {
         return Applications.subject(application, planning.server());
-    }
-
-    static boolean terminating(JsonNode object) {
-        return object.at("/metadata/deletionTimestamp").isTextual();
     }
 }

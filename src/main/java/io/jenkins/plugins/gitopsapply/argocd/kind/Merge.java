@@ -47,10 +47,7 @@ record Merge(Declared declared) {
             new ApplicationCheck(document.withSpec(spec), problems).check();
             checkTool(live, spec.path("source"));
         } catch (Failure e) {
-            problems.add(
-                    document,
-                    "/spec/source",
-                    e.explanation().cause() + " " + e.explanation().remedy());
+            problems.add(document, "/spec/source", e.explanation().line());
         }
     }
 

@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.plan.Leaves;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,9 +48,9 @@ record Ownership(
         JsonNode metadata = document.tree().path("metadata");
         return new Ownership(
                 owner,
-                Json.keys(metadata.path("labels")).stream().sorted().toList(),
-                Json.keys(metadata.path("annotations")).stream().sorted().toList(),
-                Json.strings(metadata.path("finalizers")).stream().sorted().toList(),
+                sorted(Json.keys(metadata.path("labels"))),
+                sorted(Json.keys(metadata.path("annotations"))),
+                sorted(Json.strings(metadata.path("finalizers"))),
                 document.secretPointers().stream()
                         .map(pointer -> Leaves.name(document.tree(), pointer))
                         .sorted()
@@ -99,8 +100,14 @@ record Ownership(
                 secrets);
     }
 
+    private static List<String> sorted(List<String> keys) {
+        return union(keys, List.of());
+    }
+
     private static List<String> union(List<String> some, List<String> more) {
-        return Stream.concat(some.stream(), more.stream()).distinct().sorted().toList();
+        var all = new TreeSet<>(some);
+        all.addAll(more);
+        return List.copyOf(all);
     }
 
     /** The live labels, annotations and finalizers, with those of this record replaced by the declared ones. */

@@ -1,14 +1,12 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.argocd.schema.IgnoreRule;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Schema;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Watch;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.run.Context;
 import java.util.ArrayList;
@@ -41,31 +39,22 @@ public record Planning(
         Map<Subject, JsonNode> fates,
         Queue<Watch> watches) {
 
-    /** Makes first contact. What is already known to be wrong with the input is told before any fault of the server's. */
+    /** Makes first contact. */
     public static Planning start(Client client, Settings settings, Problems problems) {
         var ignore = new ArrayList<IgnoreRule>();
         settings.ignore().forEach(path -> problems.collect(() -> ignore.add(new IgnoreRule(path))));
-        try {
-            Context context = client.context();
-            Server server = client.greet();
-            context.log()
-                    .event("Connected to " + server.product() + " at " + server.url() + " as " + server.user() + ".");
-            return new Planning(
-                    client,
-                    server,
-                    Schema.of(client, server),
-                    settings,
-                    context.options().action().destroys(),
-                    ignore,
-                    problems,
-                    new HashSet<>(),
-                    new ConcurrentHashMap<>(),
-                    new ConcurrentLinkedQueue<>());
-        } catch (Deadline.Aborted e) {
-            throw e;
-        } catch (Failure e) {
-            throw problems.failure().orElse(e);
-        }
+        Server server = client.connect();
+        return new Planning(
+                client,
+                server,
+                Schema.of(client, server),
+                settings,
+                client.context().options().action().destroys(),
+                ignore,
+                problems,
+                new HashSet<>(),
+                new ConcurrentHashMap<>(),
+                new ConcurrentLinkedQueue<>());
     }
 
     public Context context() {

@@ -87,11 +87,12 @@ final class ProjectKind implements Kind {
 
     private static Decision apply(Declared declared, JsonNode live) {
         Subject subject = declared.subject();
-        var writer = new ProjectWriter(declared, live);
-        Decision decision = declared.decide(live, Stage.PROJECTS, planned -> writer.save());
+        Declared.Draft draft = declared.over(live);
+        var writer = new ProjectWriter(declared, draft);
+        Decision decision = declared.decide(live, draft, Stage.PROJECTS, writer::save);
         Change change = decision.change()
                 .withUrl(declared.planning().server().pages() + "/settings/projects/" + subject.name())
-                .withNotes(RoleTokens.revocations(live, declared.over(live).object()));
+                .withNotes(RoleTokens.revocations(live, draft.object()));
         List<Write> writes = writer.needsTwoSteps(live)
                 ? List.of(
                         Stage.PROJECTS.write(subject, writer::widen),

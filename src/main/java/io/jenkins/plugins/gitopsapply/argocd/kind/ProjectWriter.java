@@ -33,10 +33,10 @@ final class ProjectWriter {
     private final Planning planning;
     private final AtomicReference<Declared.Draft> planned;
 
-    ProjectWriter(Declared declared, JsonNode live) {
+    ProjectWriter(Declared declared, Declared.Draft draft) {
         this.declared = declared;
         this.planning = declared.planning();
-        this.planned = new AtomicReference<>(declared.over(live));
+        this.planned = new AtomicReference<>(draft);
     }
 
     /** Whether this update takes away a permission that applications of the same run may still be using. */
@@ -66,8 +66,7 @@ final class ProjectWriter {
                 write(false);
             } catch (ApiError e) {
                 if (e.words().contains("became invalid") && !grace.expired()) {
-                    throw new TransientFailure(
-                            e.explanation().cause(), e.explanation().remedy());
+                    throw new TransientFailure(e);
                 }
                 throw e;
             }

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind;
 
+import io.jenkins.plugins.gitopsapply.kube.LabelSelector;
 import java.util.List;
 
 /**

@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.argocd.kind;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import java.util.List;
@@ -18,7 +19,7 @@ final class Takeover {
     private Takeover() {}
 
     static void check(Declared declared, JsonNode live, Comparison comparison) {
-        if (Dependents.terminating(live)) {
+        if (Metadata.terminating(live)) {
             refuse(
                     declared,
                     "it is being deleted, and a write now could strand its resources. Run again once it is gone.");
@@ -28,8 +29,9 @@ final class Takeover {
             otherOwner(declared, live)
                     .filter(reason -> whole)
                     .or(() -> comparison.differs() ? reverter(declared, live) : Optional.empty())
-                    .or(() ->
-                            !whole || Ownership.recordedOn(live).isPresent() ? Optional.empty() : removals(comparison))
+                    .or(() -> removals(comparison)
+                            .filter(reason ->
+                                    whole && Ownership.recordedOn(live).isEmpty()))
                     .ifPresent(reason -> refuse(declared, reason));
         }
     }

@@ -6,17 +6,15 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** A kind whose objects are the entries of one of Argo CD's ConfigMaps. Entries that a manifest lacks are left alone. */
 abstract class TrustKind extends ListedKind {
     /** Argo CD rewrites the whole ConfigMap for each entry, and runs gpg in one home folder for all requests. */
-    private static final Lock TURN = new ReentrantLock();
+    private static final Lock TURN = new ReentrantLock(true);
 
     private static final List<String> FIELDS = List.of("apiVersion", "kind", "metadata", "data");
 
@@ -54,11 +52,7 @@ abstract class TrustKind extends ListedKind {
                         .forEach(object -> objects.add(manifest.part(pointer, object.put("kind", name()))));
             } catch (Failure e) {
                 readable = false;
-                planning.problems()
-                        .add(
-                                manifest,
-                                pointer,
-                                e.explanation().cause() + " " + e.explanation().remedy());
+                planning.problems().add(manifest, pointer, e.explanation().line());
             }
         }
         if (objects.isEmpty() && readable) {
@@ -83,19 +77,9 @@ abstract class TrustKind extends ListedKind {
 
     @Override
     final void inTurn(Planning planning, Runnable attempt) {
-        Deadline deadline = planning.context().deadline();
-        try {
-            if (!TURN.tryLock(deadline.remaining().toNanos(), TimeUnit.NANOSECONDS)) {
-                throw deadline.timedOut("another certificate or key was still being written");
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new Deadline.Aborted();
-        }
-        try {
+        planning.context().deadline().inTurn(TURN, "another certificate or key was still being written", () -> {
             attempt.run();
-        } finally {
-            TURN.unlock();
-        }
+            return true;
+        });
     }
 }

@@ -10,8 +10,8 @@ import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Refresh;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
+import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.run.Engine;
 import java.time.Duration;
@@ -129,25 +129,19 @@ final class Copies implements AutoCloseable {
     /** It runs after the deadline and after an abort too, with a moment of its own. */
     @Override
     public void close() {
-        boolean aborted = Thread.interrupted();
-        Deadline deadline = client.context().deadline();
-        boolean late = aborted || deadline.remaining().compareTo(Engine.GRACE) < 0;
-        try {
-            Client cleaner = late ? client.within(Deadline.after(Engine.GRACE)) : client;
-            List<String> left = Parallel.map(List.copyOf(made), copy -> remove(copy, cleaner)).stream()
-                    .flatMap(Optional::stream)
-                    .toList();
-            if (!left.isEmpty()) {
-                String remedy = "Destroy them without cascade, or leave them to a later preview by copy.";
-                var failure = new Failure("Temporary applications of the preview were not deleted.", left, remedy);
-                // It is printed as well, since a failure that is already on its way would hide it.
-                client.context().log().event(failure.explanation().text());
-                throw failure;
-            }
-        } finally {
-            if (aborted) {
-                Thread.currentThread().interrupt();
-            }
+        boolean late = Thread.currentThread().isInterrupted()
+                || client.context().deadline().remaining().compareTo(Engine.GRACE) < 0;
+        Client cleaner = late ? client.within(Engine.GRACE) : client;
+        List<String> left =
+                Threads.despiteInterrupt(() -> Parallel.map(List.copyOf(made), copy -> remove(copy, cleaner))).stream()
+                        .flatMap(Optional::stream)
+                        .toList();
+        if (!left.isEmpty()) {
+            String remedy = "Destroy them without cascade, or leave them to a later preview by copy.";
+            var failure = new Failure("Temporary applications of the preview were not deleted.", left, remedy);
+            // It is printed as well, since a failure that is already on its way would hide it.
+            client.context().log().event(failure.explanation().text());
+            throw failure;
         }
     }
 

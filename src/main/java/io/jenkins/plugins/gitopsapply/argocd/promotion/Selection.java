@@ -7,9 +7,8 @@ import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Applications;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Kinds;
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
-import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
@@ -37,9 +36,9 @@ public record Selection(List<String> names, @Nullable String selector) implement
         }
     }
 
-    /** The named ones. What a selector matches is only known to the server. */
-    Stream<Subject> subjects() {
-        return names.stream().map(name -> new Subject(Kinds.APPLICATION, bare(name), null));
+    /** The names without their namespaces. What a selector matches is only known to the server. */
+    Stream<String> bareNames() {
+        return names.stream().map(name -> name.substring(name.indexOf('/') + 1));
     }
 
     /** The live objects, of which there is at least one. */
@@ -61,7 +60,7 @@ public record Selection(List<String> names, @Nullable String selector) implement
                 .orElseThrow(() -> new Failure(
                         "Application \"" + name + "\" does not exist, or is hidden from \"" + server.user() + "\".",
                         "Check the name, and that this credential may get it."));
-        if (isDeleted(application)) {
+        if (Metadata.terminating(application)) {
             throw new Failure("Application \"" + name + "\" is being deleted.", "Apply it again once it is gone.");
         }
         return application;
@@ -70,7 +69,7 @@ public record Selection(List<String> names, @Nullable String selector) implement
     private static List<JsonNode> matching(String selector, Client client, Server server) {
         Route route = Route.to("applications").with("selector", selector);
         List<JsonNode> found = Json.items(client.get("list applications", route).path("items"))
-                .filter(application -> !isDeleted(application))
+                .filter(application -> !Metadata.terminating(application))
                 .toList();
         if (found.isEmpty()) {
             throw new Failure(
@@ -78,13 +77,5 @@ public record Selection(List<String> names, @Nullable String selector) implement
                     "Check the labels, and this credential's rights.");
         }
         return found;
-    }
-
-    private static boolean isDeleted(JsonNode application) {
-        return application.at("/metadata/deletionTimestamp").isTextual();
-    }
-
-    private static String bare(String name) {
-        return name.substring(name.indexOf('/') + 1);
     }
 }

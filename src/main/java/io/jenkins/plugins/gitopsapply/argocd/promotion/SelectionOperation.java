@@ -6,6 +6,7 @@ import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
 import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Decision;
+import io.jenkins.plugins.gitopsapply.argocd.kind.Kinds;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
 import io.jenkins.plugins.gitopsapply.argocd.preview.Preview;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Watches;
@@ -41,8 +42,8 @@ sealed interface SelectionOperation extends Operation permits SyncApplications, 
     @Override
     default Set<String> claims() {
         return selection()
-                .subjects()
-                .map(subject -> connection().endpoint().url() + " " + subject)
+                .bareNames()
+                .map(name -> connection().claim(Kinds.APPLICATION, name))
                 .collect(Collectors.toSet());
     }
 
@@ -51,8 +52,7 @@ sealed interface SelectionOperation extends Operation permits SyncApplications, 
             throw new Failure("A sync or a rollback has no such action.", "Use plan or apply.");
         }
         var client = new Client(connection(), context);
-        Server server = client.greet();
-        context.log().event("Connected to " + server.product() + " at " + server.url() + " as " + server.user() + ".");
+        Server server = client.connect();
         List<Target> targets = selection().find(client, server).stream()
                 .map(live -> new Target(live, server, client, switches()))
                 .toList();

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.client.Server;
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.Comparator;
@@ -67,9 +68,7 @@ public record Children(
 
     private Seen lookBelow(Client client) {
         JsonNode object = client.findOnce("read " + subject, route);
-        if (optional
-                && (object.isMissingNode()
-                        || object.at("/metadata/deletionTimestamp").isTextual())) {
+        if (optional && (object.isMissingNode() || Metadata.terminating(object))) {
             return seen(this, Progress.State.READY, Verdict.SKIPPED, List.of(), "");
         }
         if (object.isMissingNode()) {

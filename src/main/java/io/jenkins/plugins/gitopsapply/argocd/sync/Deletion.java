@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.ArrayList;
@@ -14,7 +15,7 @@ public record Deletion(Subject subject, Route route) implements Watch {
     @Override
     public Seen look(Client client) {
         JsonNode live = client.findOnce("read " + subject, route);
-        if (!live.at("/metadata/deletionTimestamp").isTextual()) {
+        if (!Metadata.terminating(live)) {
             String summary = live.isMissingNode() ? "is gone" : "was deleted, but something has created it again";
             Progress.State state = live.isMissingNode() ? Progress.State.READY : Progress.State.FAILED;
             return new Seen(

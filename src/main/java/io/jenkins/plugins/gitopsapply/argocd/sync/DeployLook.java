@@ -39,11 +39,15 @@ final class DeployLook {
 
     /** The controller can lose a sync that is requested just as it finishes a comparison. Any refresh wakes it. */
     private ApplicationState awake(ApplicationState state) {
-        if (!state.operation().silent() || System.currentTimeMillis() - deploy.stirred() < SILENCE.toMillis()) {
+        if (!state.operation().silent() || !overdue()) {
             return state;
         }
         deploy = deploy.at(deploy.phase(), deploy.revisions());
         return Refresh.once(deploy.id(), client);
+    }
+
+    private boolean overdue() {
+        return System.currentTimeMillis() - deploy.stirred() >= SILENCE.toMillis();
     }
 
     private Progress advance(ApplicationState state) {
@@ -171,6 +175,10 @@ final class DeployLook {
             Progress progress = verdict().of(seen);
             boolean settled = progress.state() == Progress.State.WAITING && seen.current();
             return settled ? progress : verdict().of(Refresh.surely(deploy.id(), client));
+        }
+        if (!seen.current() && deploy.goal().sync() && !overdue()) {
+            // After a sync the controller compares on its own, and asking would have it do so twice.
+            return verdict().uncompared();
         }
         ApplicationState state = seen.current() ? seen : Refresh.once(deploy.id(), client);
         boolean expected = state.revisions().equals(deploy.revisions())

@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Redaction;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -100,7 +101,7 @@ final class FamilyLook {
                     "does not exist, or is hidden",
                     "Check that it belongs to this Argo CD, and that this credential may read it."));
         }
-        if (live.at("/metadata/deletionTimestamp").isTextual()) {
+        if (Metadata.terminating(live)) {
             return List.of();
         }
         var id = new ApplicationId(subject, namespace(subject), Json.text(live, "/spec/project"));

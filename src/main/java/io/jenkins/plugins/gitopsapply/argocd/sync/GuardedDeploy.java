@@ -41,7 +41,7 @@ public record GuardedDeploy(Deploy deploy, long release) implements Watch {
             return giveUp(client, context.options().timeout().minus(reserve));
         }
         try {
-            return judge(new DeployLook(deploy, client.within(Deadline.after(left))).take(), client);
+            return judge(new DeployLook(deploy, client.within(left)).take(), client);
         } catch (Deadline.TimedOut e) {
             return giveUp(client, context.options().timeout().minus(reserve));
         }

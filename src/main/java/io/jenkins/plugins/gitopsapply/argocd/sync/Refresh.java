@@ -34,7 +34,7 @@ public final class Refresh {
     private static ApplicationState insist(ApplicationId id, String kind, Client client) {
         Deadline deadline = client.context().deadline();
         try {
-            return request(id, kind, client.within(Deadline.after(deadline.atMost(PATIENCE))));
+            return request(id, kind, client.within(deadline.atMost(PATIENCE)));
         } catch (Unanswered e) {
             if (kind.equals(HARD)) {
                 request(id, NORMAL, client);

@@ -25,17 +25,23 @@ public record SyncForecast(List<String> revisions, boolean deployed, List<String
         List<JsonNode> sources = new ApplicationState(desired).sources();
         if (live.isMissingNode()
                 || !references(new ApplicationState(live).sources()).equals(references(sources))) {
-            List<String> targets = sources.stream()
-                    .map(source -> Json.text(source, "/targetRevision"))
-                    .toList();
-            return new SyncForecast(
-                    targets.stream().allMatch(SyncForecast::isCommit) ? targets : List.of(), false, List.of());
+            return unasked(desired);
         }
         ApplicationState state = Refresh.patiently(id, client);
         SyncForecast forecast = of(state);
         return state.sources().equals(sources)
                 ? forecast
                 : new SyncForecast(forecast.revisions, forecast.deployed, List.of());
+    }
+
+    /** Without asking Argo CD, only the commits that the spec itself names are known. */
+    public static SyncForecast unasked(JsonNode desired) {
+        List<String> targets = new ApplicationState(desired)
+                .sources().stream()
+                        .map(source -> Json.text(source, "/targetRevision"))
+                        .toList();
+        return new SyncForecast(
+                targets.stream().allMatch(SyncForecast::isCommit) ? targets : List.of(), false, List.of());
     }
 
     /** For the spec as it is, from a status that was refreshed just now. */

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync;
 
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.report.TextReport;
 import java.util.List;
@@ -31,8 +32,7 @@ record Verdict(Deploy deploy) {
     }
 
     Optional<Progress> superseded(ApplicationState state) {
-        if (state.application().isMissingNode()
-                || state.application().at("/metadata/deletionTimestamp").isTextual()) {
+        if (state.application().isMissingNode() || Metadata.terminating(state.application())) {
             if (order().has(SyncOrder.Trait.SKIP_IF_DELETED)) {
                 return Optional.of(ready(SKIPPED));
             }
@@ -158,6 +158,10 @@ record Verdict(Deploy deploy) {
         return state.operation().busy()
                 ? queued(state)
                 : waiting(Refresh.Unanswered.SUMMARY, List.of(), Refresh.Unanswered.REMEDY);
+    }
+
+    Progress uncompared() {
+        return waiting("was synced" + at("to") + ", and is being compared again", List.of(), Refresh.Unanswered.REMEDY);
     }
 
     Progress queued(ApplicationState state) {

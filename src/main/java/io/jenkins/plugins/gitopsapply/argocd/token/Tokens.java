@@ -8,9 +8,10 @@ import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
 import io.jenkins.plugins.gitopsapply.argocd.client.Login;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import io.jenkins.plugins.gitopsapply.run.Context;
+import io.jenkins.plugins.gitopsapply.run.Engine;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -20,9 +21,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -36,10 +37,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Tokens {
     /** Writers of one project or account take turns within a JVM. Between JVMs, a lost race is retried. */
-    private static final List<Semaphore> TURNS =
-            Stream.generate(() -> new Semaphore(1, true)).limit(64).toList();
-
-    private static final Duration CLEAN_UP = Duration.ofMillis(1_500);
+    private static final List<Lock> TURNS =
+            Stream.<Lock>generate(() -> new ReentrantLock(true)).limit(64).toList();
 
     private final Connection connection;
     private final Holder holder;
@@ -161,23 +160,18 @@ public final class Tokens {
 
     /** Nobody has seen these tokens, so one that cannot be removed in a moment is only clutter. */
     private void abandon(Set<String> ids) {
-        boolean aborted = Thread.interrupted();
+        if (ids.isEmpty()) {
+            return;
+        }
         try {
-            if (!ids.isEmpty()) {
-                var briefly = new Tokens(
-                        connection, holder, new Context(context.options(), Deadline.after(CLEAN_UP), context.log()));
-                briefly.read().stream()
-                        .filter(token -> ids.contains(token.id()))
-                        .forEach(briefly::delete);
-            }
+            var briefly = new Tokens(connection, holder, context.within(Engine.GRACE));
+            Threads.runDespiteInterrupt(() -> briefly.read().stream()
+                    .filter(token -> ids.contains(token.id()))
+                    .forEach(briefly::delete));
         } catch (Failure e) {
             context.log()
                     .print("An unused token of " + holder + " may be left: "
                             + e.explanation().cause());
-        } finally {
-            if (aborted) {
-                Thread.currentThread().interrupt();
-            }
         }
     }
 
@@ -221,21 +215,8 @@ public final class Tokens {
     }
 
     private <T> T inTurn(Supplier<T> work) {
-        Semaphore turn =
-                TURNS.get(Math.floorMod(Objects.hash(connection.endpoint().url(), holder.project()), TURNS.size()));
-        try {
-            if (!turn.tryAcquire(context.deadline().remaining().toNanos(), TimeUnit.NANOSECONDS)) {
-                throw context.deadline().timedOut("another build is still writing the tokens of " + holder);
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new Deadline.Aborted();
-        }
-        try {
-            return work.get();
-        } finally {
-            turn.release();
-        }
+        Lock turn = TURNS.get(Math.floorMod(Objects.hash(connection.endpoint().url(), holder.project()), TURNS.size()));
+        return context.deadline().inTurn(turn, "another build is still writing the tokens of " + holder, work);
     }
 
     private static Duration untilNextSecond() {

@@ -1,12 +1,12 @@
 package io.jenkins.plugins.gitopsapply.flux.kustomize;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.kube.LabelSelector;
 import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
@@ -22,9 +22,6 @@ final class Target {
             "namespace", ObjectName::namespace);
     private static final Map<String, String> SELECTORS =
             Map.of("labelSelector", "labels", "annotationSelector", "annotations");
-    private static final Pattern COMMA = Pattern.compile(",(?![^(]*\\))");
-    private static final Pattern REQUIREMENT = Pattern.compile(
-            "\\s*(?<not>!)?\\s*(?<key>[\\w./-]+)\\s*(?:(?<sign>==?|!=)\\s*(?<value>[\\w.-]*)|\\s(?<set>in|notin)\\s*\\((?<values>[^)]*)\\))?\\s*");
 
     private Target() {}
 
@@ -39,11 +36,10 @@ final class Target {
                         pattern.matcher(part.apply(ObjectName.of(object))).matches());
             }
         });
-        SELECTORS.forEach((key, field) -> COMMA.splitAsStream(target.at(key).text())
-                .filter(text -> !text.isBlank())
-                .map(text -> requirement(target.at(key), text))
-                .forEach(test ->
-                        tests.add(object -> test.test(object.path("metadata").path(field)))));
+        SELECTORS.forEach((key, field) -> {
+            LabelSelector selector = selector(target.at(key));
+            tests.add(object -> selector.accepts(object.path("metadata").path(field)));
+        });
         return object -> tests.stream().allMatch(test -> test.test(object));
     }
 
@@ -55,20 +51,11 @@ final class Target {
         }
     }
 
-    private static Predicate<JsonNode> requirement(Setting selector, String text) {
-        Matcher parts = REQUIREMENT.matcher(text);
-        if (!parts.matches()) {
-            throw selector.failure(
-                    "\"" + text + "\" is not a selector.", "Write key=value, key!=value, key, !key or key in (a,b).");
+    private static LabelSelector selector(Setting setting) {
+        try {
+            return new LabelSelector(setting.text().strip());
+        } catch (Failure e) {
+            throw setting.failure(e.explanation().cause(), e.explanation().remedy());
         }
-        String key = parts.group("key");
-        String listed = parts.group("sign") != null ? parts.group("value") : parts.group("values");
-        List<String> values =
-                listed == null ? List.of() : List.of(listed.strip().split("\\s*,\\s*", -1));
-        boolean negated =
-                parts.group("not") != null || "!=".equals(parts.group("sign")) || "notin".equals(parts.group("set"));
-        return pairs -> negated
-                != (pairs.has(key)
-                        && (values.isEmpty() || values.contains(pairs.path(key).asText())));
     }
 }

@@ -1,7 +1,6 @@
 package io.jenkins.plugins.gitopsapply.flux.render;
 
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import io.jenkins.plugins.gitopsapply.net.Http;
 import io.jenkins.plugins.gitopsapply.net.HttpProxy;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Anonymous downloads, which may therefore follow redirects to other hosts. */
 record Downloads(@Nullable HttpProxy proxy, Retry retry) {
     private static final Duration PATIENCE = Duration.ofSeconds(12);
-    private static final Duration RETRYING = Duration.ofSeconds(3);
+
     private static final int MOST_REDIRECTS = 5;
     private static final String REMEDY =
             "Check the version. On a closed network, give a file or a mirror as manifests.";
@@ -61,20 +60,18 @@ record Downloads(@Nullable HttpProxy proxy, Retry retry) {
 
     Reply send(HttpUrl url) {
         var endpoint = new Endpoint(String.valueOf(url.resolve("/")), Tls.DEFAULT, Map.of(), proxy);
-        Deadline patience = Deadline.after(RETRYING);
-        return retry.call(() -> {
+        return retry.briefly(() -> {
+            Reply reply;
             try {
-                Reply reply = new Http(endpoint, retry.deadline()).send(new Request.Builder().url(url), PATIENCE);
-                if (reply.unavailable()) {
-                    throw new TransientFailure(shown(url) + " is unavailable: HTTP " + reply.status() + ".", REMEDY);
-                }
-                return reply;
+                reply = new Http(endpoint, retry.deadline()).send(new Request.Builder().url(url), PATIENCE);
             } catch (TransientFailure e) {
-                throw patience.expired()
-                        ? new Failure(
-                                "Flux cannot be downloaded. " + e.explanation().cause(), REMEDY)
-                        : e;
+                throw new TransientFailure(
+                        "Flux cannot be downloaded. " + e.explanation().cause(), REMEDY);
             }
+            if (reply.unavailable()) {
+                throw new TransientFailure(shown(url) + " is unavailable: HTTP " + reply.status() + ".", REMEDY);
+            }
+            return reply;
         });
     }
 

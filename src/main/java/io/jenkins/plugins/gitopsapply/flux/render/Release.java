@@ -1,16 +1,15 @@
 package io.jenkins.plugins.gitopsapply.flux.render;
 
+import static java.util.stream.Collectors.joining;
+
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.manifest.Text;
-import java.io.StringReader;
+import io.jenkins.plugins.gitopsapply.manifest.YamlNodes;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
-import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
-import org.yaml.snakeyaml.nodes.Node;
 
 /** The objects of one Flux release, from its archive, its {@code install.yaml}, or an export. Rendering uses them up. */
 public final class Release {
@@ -25,24 +24,28 @@ public final class Release {
     }
 
     static Release read(String name, byte[] bytes, Optional<FluxVersion> named) {
-        List<Text> files = Tarball.isOne(bytes) ? Tarball.yamlFiles(name, bytes) : List.of(Text.decode(name, bytes));
-        var release = new Release(name, files.stream().flatMap(Release::parse).toList(), named);
+        Text text = Tarball.isOne(bytes)
+                ? new Text(
+                        name,
+                        Tarball.yamlFiles(name, bytes).stream()
+                                .map(Text::withoutMarks)
+                                .collect(joining("\n---\n")),
+                        false)
+                : Text.decode(name, bytes);
+        var release = new Release(name, parse(text), named);
         release.checkVersion();
         return release;
     }
 
-    private static Stream<YamlMap> parse(Text file) {
-        var objects = Stream.<YamlMap>builder();
+    private static List<YamlMap> parse(Text text) {
         try {
-            for (Node node : new Yaml().composeAll(new StringReader(file.content()))) {
-                if (node instanceof MappingNode mapping) {
-                    objects.add(new YamlMap(mapping));
-                }
-            }
+            return YamlNodes.all(text).stream()
+                    .filter(MappingNode.class::isInstance)
+                    .map(node -> new YamlMap((MappingNode) node))
+                    .toList();
         } catch (YAMLException e) {
-            throw notFlux(file.name(), "is not valid YAML");
+            throw notFlux(text.name(), "is not valid YAML");
         }
-        return objects.build();
     }
 
     private static Failure notFlux(String name, String fault) {

@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.flux.render;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Limit;
 import io.jenkins.plugins.gitopsapply.manifest.Text;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
@@ -18,7 +19,6 @@ final class Tarball {
     private static final int NAME_LENGTH = 100;
     private static final int SIZE_AT = 124;
     private static final int SIZE_LENGTH = 12;
-    private static final int LARGEST = 32 << 20;
 
     private Tarball() {}
 
@@ -30,7 +30,7 @@ final class Tarball {
 
     static List<Text> yamlFiles(String name, byte[] archive) {
         try (var in = new GZIPInputStream(new ByteArrayInputStream(archive))) {
-            var tar = ByteBuffer.wrap(in.readNBytes(LARGEST));
+            var tar = ByteBuffer.wrap(Limit.ARCHIVE.read(name + ", unpacked", in));
             var files = new ArrayList<Text>();
             for (byte[] header = take(tar, BLOCK); header[0] != 0; header = take(tar, BLOCK)) {
                 String path = field(header, 0, NAME_LENGTH);

@@ -14,7 +14,6 @@ import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.Network;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import io.jenkins.plugins.gitopsapply.report.Action;
 import io.jenkins.plugins.gitopsapply.run.Context;
@@ -107,8 +106,7 @@ public final class ArgoCdServerDescriptor extends Descriptor<ArgoCdServer> {
         request.bindParameters(server);
         return validate(() -> {
             try (var log = new Log(line -> {})) {
-                var context = new Context(
-                        new Options(Action.PLAN, TEST_TIMEOUT, null, null), Deadline.after(TEST_TIMEOUT), log);
+                var context = Context.starting(Options.of(Action.PLAN, TEST_TIMEOUT), log);
                 Server found = new Client(server.connect(credentials, null, null), context).greet();
                 return FormValidation.ok("Connected to %s as %s.", found.product(), found.user());
             }

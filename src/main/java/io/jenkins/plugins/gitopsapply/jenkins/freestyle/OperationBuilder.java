@@ -6,7 +6,6 @@ import io.jenkins.plugins.gitopsapply.jenkins.Worker;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.Conclusion;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStep;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.run.Context;
@@ -41,8 +40,7 @@ public abstract class OperationBuilder extends StepBuilder<GitOpsStep> {
     private static Report report(GitOpsStep step, Options options, Build build) {
         try (var log = new Log(text -> Worker.print(build.listener(), text))) {
             try {
-                return step.bind(build, new Context(options, Deadline.after(options.timeout()), log))
-                        .runToEnd(build);
+                return step.bind(build, Context.starting(options, log)).runToEnd(build);
             } catch (RuntimeException e) {
                 return Engine.failed(options.startReport(), e, log).report();
             }

@@ -5,11 +5,14 @@ import hudson.model.Item;
 import hudson.util.ListBoxModel;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
+import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
 import io.jenkins.plugins.gitopsapply.jenkins.Build;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
 import io.jenkins.plugins.gitopsapply.jenkins.config.Servers;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.stream.Stream;
 import jenkins.model.Jenkins;
 import org.jspecify.annotations.Nullable;
@@ -33,12 +36,17 @@ public abstract class ArgoCdStep extends GitOpsStep {
     private boolean core;
     private boolean waitForServer;
 
-    /** Whether it would change anything in Argo CD, which a read-only server refuses. */
-    protected boolean writes() {
-        return options().action().writes();
+    /** The position of each switch that the step has an argument for. */
+    Map<Settings.Switch, Boolean> switches() {
+        return new EnumMap<>(Settings.Switch.class);
     }
 
-    protected final Connection connection(Build build) {
+    /** Whether it would change anything in Argo CD, which a read-only server refuses. */
+    private boolean writes() {
+        return options().action().writes() || Settings.on(switches()).contains(Settings.Switch.PREVIEW_BY_COPY);
+    }
+
+    final Connection connection(Build build) {
         boolean located = serverUrl != null || kubeconfigCredentialsId != null;
         boolean described =
                 located || caCertificate != null || insecure || portForward || portForwardNamespace != null || core;

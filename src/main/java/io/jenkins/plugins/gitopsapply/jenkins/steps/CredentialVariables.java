@@ -9,8 +9,6 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
 import io.jenkins.plugins.gitopsapply.manifest.Text;
 import io.jenkins.plugins.gitopsapply.manifest.Variables;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +47,10 @@ final class CredentialVariables {
         if (credential instanceof StandardUsernamePasswordCredentials login) {
             return login.getPassword().getPlainText();
         }
-        return credential instanceof SSHUserPrivateKey key ? keyOf(key) : textOf((FileCredentials) credential);
+        return credential instanceof SSHUserPrivateKey key
+                ? keyOf(key)
+                : Text.decode(credential.getId(), CredentialSource.content((FileCredentials) credential))
+                        .withoutMarks();
     }
 
     private static String keyOf(SSHUserPrivateKey key) {
@@ -60,13 +61,5 @@ final class CredentialVariables {
                     "Argo CD can use no other: store such a key.");
         }
         return key.getPrivateKeys().get(0);
-    }
-
-    private static String textOf(FileCredentials file) {
-        try (InputStream content = file.getContent()) {
-            return Text.decode(file.getId(), content.readAllBytes()).content().replace("\uFEFF", "");
-        } catch (IOException e) {
-            throw new Failure("The credential \"" + file.getId() + "\" cannot be read.", "Upload its file again.");
-        }
     }
 }

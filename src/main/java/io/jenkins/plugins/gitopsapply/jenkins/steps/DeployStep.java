@@ -139,11 +139,6 @@ public abstract class DeployStep extends ManifestStep {
         this.preview = preview;
     }
 
-    @Override
-    protected boolean writes() {
-        return super.writes() || previewByCopy;
-    }
-
     public boolean isPreviewByCopy() {
         return previewByCopy;
     }

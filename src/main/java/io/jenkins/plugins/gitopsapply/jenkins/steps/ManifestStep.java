@@ -35,6 +35,7 @@ public abstract class ManifestStep extends ArgoCdStep {
     /** The object that the step's own arguments describe, if they do. */
     abstract Optional<Text> described();
 
+    @Override
     Map<Settings.Switch, Boolean> switches() {
         return new EnumMap<>(Map.of(Settings.Switch.ADOPT, adopt));
     }

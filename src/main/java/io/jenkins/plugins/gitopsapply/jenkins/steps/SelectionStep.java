@@ -31,6 +31,7 @@ public abstract class SelectionStep extends ArgoCdStep {
         return new Selection(requireNonNullElse(name, List.of()), selector);
     }
 
+    @Override
     Map<Settings.Switch, Boolean> switches() {
         return new EnumMap<>(Map.of(
                 Settings.Switch.SYNC_PRUNE, prune,
@@ -101,11 +102,6 @@ public abstract class SelectionStep extends ArgoCdStep {
     @DataBoundSetter
     public void setPreview(boolean preview) {
         this.preview = preview;
-    }
-
-    @Override
-    protected boolean writes() {
-        return super.writes() || previewByCopy;
     }
 
     public boolean isPreviewByCopy() {

@@ -12,7 +12,6 @@ import io.jenkins.plugins.gitopsapply.argocd.token.Token;
 import io.jenkins.plugins.gitopsapply.jenkins.Build;
 import io.jenkins.plugins.gitopsapply.jenkins.Errand;
 import io.jenkins.plugins.gitopsapply.jenkins.Worker;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.report.Action;
 import io.jenkins.plugins.gitopsapply.report.TextReport;
 import io.jenkins.plugins.gitopsapply.run.Context;
@@ -28,8 +27,7 @@ import org.jspecify.annotations.Nullable;
 record TokenWork(Build build, Context context) implements AutoCloseable {
     static TokenWork begin(Build build, Duration timeout) {
         var log = new Log(text -> Worker.print(build.listener(), text));
-        return new TokenWork(
-                build, new Context(new Options(Action.APPLY, timeout, null, null), Deadline.after(timeout), log));
+        return new TokenWork(build, Context.starting(Options.of(Action.APPLY, timeout), log));
     }
 
     static Build build(StepContext step) throws IOException, InterruptedException {

@@ -12,6 +12,7 @@ import hudson.tasks.BuildWrapper;
 import hudson.tasks.BuildWrapperDescriptor;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.net.Threads;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Map;
@@ -55,17 +56,11 @@ public final class TokenWrapper extends BuildWrapper {
 
             @Override
             public boolean tearDown(AbstractBuild ended, BuildListener console) throws AbortException {
-                // An abort that is still pending must not cut the revoking short.
-                boolean aborted = Thread.interrupted();
                 try {
-                    lease.revoke(build);
+                    Threads.runDespiteInterrupt(() -> lease.revoke(build));
                     return true;
                 } catch (Failure e) {
                     throw new AbortException(e.getMessage());
-                } finally {
-                    if (aborted) {
-                        Thread.currentThread().interrupt();
-                    }
                 }
             }
         };

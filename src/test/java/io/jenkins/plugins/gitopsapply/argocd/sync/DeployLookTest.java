@@ -8,7 +8,6 @@ import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
 import io.jenkins.plugins.gitopsapply.argocd.client.Login;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import io.jenkins.plugins.gitopsapply.net.Tls;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -43,8 +42,7 @@ class DeployLookTest {
             var endpoint = new Endpoint("http://127.0.0.1:" + server.getPort(), Tls.DEFAULT, Map.of(), null);
             var options = new Options(Action.APPLY, Duration.ofMinutes(1), null, null);
             var client = new Client(
-                    new Connection(endpoint, new Login.Token("unused"), false),
-                    new Context(options, Deadline.after(options.timeout()), log));
+                    new Connection(endpoint, new Login.Token("unused"), false), Context.starting(options, log));
             var id = new ApplicationId(new Subject("Application", "web", null), "argocd", "default");
             var goal = new Deploy.Goal(
                     SpecPrint.of(APPLICATION, Set.of(), List.of()), true, false, true, false, SyncOrder.PLAIN);

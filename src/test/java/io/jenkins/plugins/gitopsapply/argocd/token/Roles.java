@@ -26,6 +26,16 @@ public final class Roles {
         return name;
     }
 
+    /** Issues a token as someone else would. */
+    public static String issue(String project, String role) {
+        return Json.text(
+                Argo.asAdmin(
+                        "POST",
+                        "projects/" + project + "/roles/" + role + "/token",
+                        "{\"id\":\"" + Lab.unique("id") + "\"}"),
+                "/token");
+    }
+
     public static List<String> ids(String project, String role) {
         return Json.items(Cluster.project(project).at("/status/jwtTokensByRole/" + role + "/items"))
                 .map(token -> Json.text(token, "/id"))

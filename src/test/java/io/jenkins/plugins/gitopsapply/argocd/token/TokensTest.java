@@ -11,7 +11,6 @@ import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
 import io.jenkins.plugins.gitopsapply.argocd.client.Login;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.report.Action;
 import io.jenkins.plugins.gitopsapply.run.Context;
@@ -43,7 +42,7 @@ class TokensTest {
 
     private Context context() {
         Duration timeout = Duration.ofMinutes(2);
-        return new Context(new Options(Action.APPLY, timeout, null, null), Deadline.after(timeout), log);
+        return Context.starting(Options.of(Action.APPLY, timeout), log);
     }
 
     private static Connection admin(String url) {

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
 import io.jenkins.plugins.gitopsapply.report.Action;
 import io.jenkins.plugins.gitopsapply.run.Context;
@@ -40,7 +40,7 @@ class ReleaseSourceTest {
         var source = new ReleaseSource(wanted, manifests, folder.toString(), folder + "/cache", null);
         try (var log = new Log(console::add)) {
             var options = new Options(Action.PLAN, Duration.ofMinutes(2), null, null);
-            return source.load(new Context(options, Deadline.after(options.timeout()), log));
+            return source.load(Context.starting(options, log));
         }
     }
 
@@ -77,6 +77,20 @@ class ReleaseSourceTest {
             assertThat(folder.resolve("cache"))
                     .isDirectoryRecursivelyContaining("glob:**/" + Digest.sha256(ComponentsTest.archive()));
         }
+    }
+
+    @Test
+    void takesAWholeArchiveFromTheCacheAndNoDamagedOne() throws IOException {
+        String away = "http://127.0.0.1:1/" + Lab.unique("mirror") + "/";
+        byte[] archive = ComponentsTest.archive();
+        String key = Digest.fingerprint(TextNode.valueOf(away + "download/" + version + "/manifests.tar.gz"));
+        Path cached =
+                Files.createDirectories(folder.resolve("cache").resolve(key)).resolve(Digest.sha256(archive));
+
+        Files.write(cached, Arrays.copyOf(archive, 2000));
+        assertThatThrownBy(() -> load(version, away)).hasMessageContaining("Flux cannot be downloaded");
+        Files.write(cached, archive);
+        assertThat(load(version, away).version()).hasToString(version);
     }
 
     @Test

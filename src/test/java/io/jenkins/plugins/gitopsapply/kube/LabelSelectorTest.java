@@ -1,4 +1,4 @@
-package io.jenkins.plugins.gitopsapply.argocd.kind;
+package io.jenkins.plugins.gitopsapply.kube;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

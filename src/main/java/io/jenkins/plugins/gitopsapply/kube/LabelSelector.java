@@ -1,4 +1,4 @@
-package io.jenkins.plugins.gitopsapply.argocd.kind;
+package io.jenkins.plugins.gitopsapply.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Failure;
@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A Kubernetes label selector. Argo CD can apply one to applications and sets only, so it is applied here. */
+/** A Kubernetes label selector, for objects that no server will filter. */
 public final class LabelSelector {
     private static final Pattern COMMA_OUTSIDE_BRACKETS = Pattern.compile(",(?![^(]*\\))");
     private static final Pattern PRESENCE = Pattern.compile("(!?)\\s*([\\w./-]+)");
@@ -49,7 +49,11 @@ public final class LabelSelector {
     }
 
     public boolean matches(JsonNode object) {
-        return requirements.stream().allMatch(requirement -> requirement.test(object.at("/metadata/labels")));
+        return accepts(object.at("/metadata/labels"));
+    }
+
+    public boolean accepts(JsonNode labels) {
+        return requirements.stream().allMatch(requirement -> requirement.test(labels));
     }
 
     public String text() {

@@ -1,0 +1,123 @@
+package io.jenkins.plugins.gitopsapply.manifest;
+
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Limit;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
+import java.io.Reader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.composer.Composer;
+import org.yaml.snakeyaml.events.CollectionEndEvent;
+import org.yaml.snakeyaml.events.CollectionStartEvent;
+import org.yaml.snakeyaml.events.DocumentStartEvent;
+import org.yaml.snakeyaml.events.Event;
+import org.yaml.snakeyaml.events.NodeEvent;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.StreamReader;
+import org.yaml.snakeyaml.resolver.Resolver;
+
+/** Has SnakeYAML read a text, and stops it at a limit before it has used the time or the memory. */
+public final class YamlNodes {
+    private final Text text;
+    private final StreamReader stream = new StreamReader(new Feed());
+
+    private YamlNodes(Text text) {
+        this.text = text;
+    }
+
+    /** Gives the root node of each document in turn, so that only one is in memory. */
+    static void read(Text text, Consumer<Node> document) {
+        read(text, true, document);
+    }
+
+    /** The root nodes of all documents, which together may be as large as one. */
+    public static List<Node> all(Text text) {
+        var documents = new ArrayList<Node>();
+        read(text, false, documents::add);
+        return documents;
+    }
+
+    private static void read(Text text, boolean oneAtATime, Consumer<Node> document) {
+        if (Limit.FILE.isExceededBy(text.content().length())) {
+            throw new Failure(text.name() + ": this is larger than the limit of " + Limit.FILE + ".", "Split it.");
+        }
+        // Our own limits take the place of these, and can name a line.
+        var options = new LoaderOptions();
+        options.setCodePointLimit(Integer.MAX_VALUE);
+        options.setNestingDepthLimit(Integer.MAX_VALUE);
+        options.setMaxAliasesForCollections(Integer.MAX_VALUE);
+        var composer = new Composer(new YamlNodes(text).new Events(options, oneAtATime), new Resolver(), options);
+        while (composer.checkNode()) {
+            document.accept(composer.getNode());
+        }
+    }
+
+    static Failure tooDeep(String place) {
+        return new Failure(
+                place + ": this is nested over " + Limit.DEPTH + " levels deep.",
+                "Flatten it, and check for an alias that refers to itself.");
+    }
+
+    private final class Events extends ParserImpl {
+        private final boolean oneAtATime;
+        private int depth;
+        private int nodes;
+
+        Events(LoaderOptions options, boolean oneAtATime) {
+            super(stream, options);
+            this.oneAtATime = oneAtATime;
+        }
+
+        @Override
+        public Event getEvent() {
+            Event event = super.getEvent();
+            depth += event instanceof CollectionStartEvent ? 1 : event instanceof CollectionEndEvent ? -1 : 0;
+            nodes = oneAtATime && event instanceof DocumentStartEvent
+                    ? 0
+                    : nodes + (event instanceof NodeEvent ? 1 : 0);
+            if (Limit.DEPTH.isExceededBy(depth)) {
+                throw tooDeep(place(event));
+            }
+            if (Limit.DOCUMENT.isExceededBy(nodes)) {
+                throw new Failure(
+                        place(event) + ": this document has over " + Limit.DOCUMENT + " keys and values.",
+                        "Split it; in place of a List, put --- between the objects.");
+            }
+            return event;
+        }
+
+        private String place(Event event) {
+            return text.location(event.getStartMark().getLine() + 1);
+        }
+    }
+
+    /** SnakeYAML asks for more whenever it has looked to the end of what it has, so this sees how far it looks ahead. */
+    private final class Feed extends Reader {
+        private int position;
+        private int codePoints;
+
+        @Override
+        public int read(char[] buffer, int offset, int length) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw new Deadline.Aborted();
+            }
+            if (Limit.WORD.isExceededBy(codePoints - stream.getIndex())) {
+                throw new Failure(
+                        text.location(stream.getLine() + 1) + ": this goes on for over " + Limit.WORD
+                                + " without a break.",
+                        "Wrap it, or keep it in the repository that Argo CD deploys.");
+            }
+            int start = position;
+            position = Math.min(text.content().length(), start + length);
+            text.content().getChars(start, position, buffer, offset);
+            codePoints += text.content().codePointCount(start, position);
+            return position == start ? -1 : position - start;
+        }
+
+        @Override
+        public void close() {}
+    }
+}
