@@ -4,15 +4,19 @@
 
   <groupId>io.jenkins.plugins</groupId>
   <artifactId>gitops-apply-cli</artifactId>
-  <version>1.0-SNAPSHOT</version>
+  <version>${revision}${changelist}</version>
   <name>GitOps Apply command line</name>
   <description>The plugin's engine without Jenkins, on the newest versions of its libraries.</description>
 
   <properties>
+    <revision>1.0</revision>
+    <changelist>-SNAPSHOT</changelist>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <bouncycastle.version>1.87</bouncycastle.version>
     <okhttp.version>5.5.1</okhttp.version>
+    <spotbugs.jvmArgs>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</spotbugs.jvmArgs>
+    <test.tmpdir>${java.io.tmpdir}</test.tmpdir>
     <root>${project.basedir}/..</root>
   </properties>
 
@@ -199,7 +203,7 @@
         <version>3.6.1</version>
         <configuration>
           <workingDirectory>${root}</workingDirectory>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC "-Djava.io.tmpdir=${test.tmpdir}"</argLine>
           <!-- Most of a test's time is spent waiting for a real server. -->
           <properties>
             <configurationParameters>junit.jupiter.execution.parallel.enabled = true
@@ -211,39 +215,98 @@
         </configuration>
       </plugin>
       <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.11.0</version>
+        <artifactId>maven-jar-plugin</artifactId>
+        <version>3.5.1</version>
+        <configuration>
+          <!-- Or an earlier shaded jar would be shaded again. -->
+          <forceCreation>true</forceCreation>
+          <archive>
+            <manifest>
+              <mainClass>io.jenkins.plugins.gitopsapply.cli.Main</mainClass>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+            <manifestEntries>
+              <Multi-Release>true</Multi-Release>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+      <!-- One jar without signatures: Java cannot share the classes of JGit's and Bouncy Castle's signed ones. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
         <executions>
           <execution>
             <goals>
-              <goal>copy-dependencies</goal>
+              <goal>shade</goal>
             </goals>
-            <phase>prepare-package</phase>
             <configuration>
-              <includeScope>runtime</includeScope>
-              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/*.SF</exclude>
+                    <exclude>META-INF/*.DSA</exclude>
+                    <exclude>META-INF/*.RSA</exclude>
+                    <exclude>META-INF/DEPENDENCIES</exclude>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>**/OSGI-INF/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer" />
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer" />
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer" />
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE.txt</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE.md</resource>
+                </transformer>
+              </transformers>
             </configuration>
           </execution>
         </executions>
       </plugin>
       <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <version>3.5.1</version>
-        <configuration>
-          <archive>
-            <manifest>
-              <mainClass>io.jenkins.plugins.gitopsapply.cli.Main</mainClass>
-              <addClasspath>true</addClasspath>
-              <classpathPrefix>lib/</classpathPrefix>
-              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
-            </manifest>
-          </archive>
-        </configuration>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <phase>package</phase>
+            <configuration>
+              <descriptors>
+                <descriptor>src/assembly/archive.xml</descriptor>
+              </descriptors>
+              <attach>false</attach>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>
 
   <profiles>
+    <!-- With a folder of their own for temporary files, the tests can tell whether a run leaves any. -->
+    <profile>
+      <id>lab</id>
+      <activation>
+        <property>
+          <name>env.LAB_TMP</name>
+        </property>
+      </activation>
+      <properties>
+        <test.tmpdir>${env.LAB_TMP}</test.tmpdir>
+      </properties>
+    </profile>
     <profile>
       <id>lint</id>
       <build>

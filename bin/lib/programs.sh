@@ -4,6 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 cache=${GITOPS_APPLY_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/gitops-apply}
 argocd_version=${ARGOCD_VERSION:-3.4.3}
+launcher=$root/cli/target/gitops-apply-archive/gitops-apply/bin/gitops-apply
 
 die() {
   printf '%s\n' "$@" >&2
@@ -45,6 +46,18 @@ require_maven() {
     install_packages maven --no-deps maven=3.9
     PATH=$cache/maven/opt/maven/bin:$PATH
   fi
+}
+
+# Leaves $launcher no older than its sources.
+build_command_line() {
+  [[ ! -e $launcher || -n $(find "$root/cli/pom.xml" "$root/cli/src/main" "$root/cli/src/assembly" "$root/src/main" \
+    -type f -newer "$launcher" -not -path '*/gitopsapply/jenkins/*' -print -quit) ]] || return 0
+  require_java
+  require_maven
+  echo "Building the command line..." >&2
+  mvn --batch-mode --quiet --file "$root/cli/pom.xml" -Dmaven.test.skip package >&2 ||
+    die "The command line could not be built." "See Maven's message above."
+  touch "$launcher"
 }
 
 require_servers() {
