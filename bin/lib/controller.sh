@@ -1,5 +1,8 @@
 # shellcheck shell=bash disable=SC2154
-# A real Jenkins for the demo, with the packaged plugin, configured as code, on loopback and off the internet.
+# A real Jenkins with the packaged plugin, configured as code, on loopback and off the internet.
+
+# This starts sooner; a benchmark wants the JVM as it is in production.
+jenkins_java_options=(-XX:TieredStopAtLevel=1)
 
 build_plugin() {
   echo "Building the plugin..."
@@ -45,7 +48,7 @@ start_jenkins() { # NAME=VALUE… for the builds' environment
   echo "Starting Jenkins..."
   start jenkins env -i "PATH=$PATH" "HOME=$lab/home" LANG=C.UTF-8 "JENKINS_HOME=$lab/jenkins" \
     "CASC_JENKINS_CONFIG=$lab/casc" "SECRETS=$lab/secrets" \
-    "${JAVA_HOME:+$JAVA_HOME/bin/}java" -XX:TieredStopAtLevel=1 "-Djava.io.tmpdir=$lab/tmp" \
+    "${JAVA_HOME:+$JAVA_HOME/bin/}java" "${jenkins_java_options[@]}" "-Djava.io.tmpdir=$lab/tmp" \
     "-Djenkins.model.Jenkins.workspacesDir=$lab/jenkins/workspace/\${ITEM_FULL_NAME}" \
     -Djenkins.install.runSetupWizard=false -Djenkins.model.Jenkins.slaveAgentPort=-1 \
     -Dhudson.model.UsageStatistics.disabled=true -Dhudson.model.UpdateCenter.never=true \
@@ -59,18 +62,20 @@ web() { # PATH CURL_OPTION…
   curl --silent --fail --noproxy '*' --cookie "$lab/cookies" --cookie-jar "$lab/cookies" "$jenkins$1" "${@:2}"
 }
 
+post() { # PATH
+  web "$1" --request POST --header "$(web '/crumbIssuer/api/xml?xpath=concat(//crumbRequestField,":",//crumb)')"
+}
+
 # run_job NAME shows a new build's console, and fails unless the build succeeds.
 run_job() {
-  local crumb number
-  crumb=$(web '/crumbIssuer/api/xml?xpath=concat(//crumbRequestField,":",//crumb)')
+  local number
   number=$(web "/job/$1/api/xml?tree=nextBuildNumber" | sed -E 's/.*<nextBuildNumber>([0-9]+).*/\1/')
-  web "/job/$1/build?delay=0" --request POST --header "$crumb"
+  post "/job/$1/build?delay=0"
   until [[ $(web "/job/$1/$number/api/xml?tree=building") == *'<building>false'* ]]; do
     kill -0 "$(<"$lab/jenkins.pid")" || die "Jenkins has stopped. Its log ends:" "$(tail -n 15 "$lab/jenkins.log")"
     sleep 0.5
   done
   web "/job/$1/$number/consoleText" | grep -v '^\[Pipeline\]'
-  [[ $(web "/job/$1/$number/api/xml?tree=result") == *SUCCESS* ]] || die "The build of $1 failed."
-  mkdir -p "$reports/$1-$number"
-  cp -r "$lab/jenkins/jobs/$1/builds/$number/archive/gitops-apply/." "$reports/$1-$number"
+  [[ $(web "/job/$1/$number/api/xml?tree=result") == *SUCCESS* ]] ||
+    die "The build of $1 failed. Its console ends:" "$(web "/job/$1/$number/consoleText" | tail -n 15)"
 }
