@@ -1,0 +1,54 @@
+package io.jenkins.plugins.gitopsapply.cli.faults;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.cli.Terminal;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One job of the command line, on objects of its own, with a {@link FaultProxy} before each server. */
+abstract class Scenario {
+    final Path folder;
+    final Terminal terminal;
+    private final Ambush ambush;
+    private final List<FaultProxy> proxies = new ArrayList<>();
+
+    Scenario(Path folder, Ambush ambush) {
+        this.folder = folder;
+        this.terminal = new Terminal(folder);
+        this.ambush = ambush;
+    }
+
+    /** The command, which prints JSON. */
+    abstract List<String> arguments();
+
+    /** Whether the command's output says that it changed anything. */
+    boolean changed(JsonNode output) {
+        return output.required("changed").asBoolean();
+    }
+
+    /** What holds however a run has ended. */
+    abstract void checkNothingIsLost();
+
+    /** @param inOneRun whether the first run got there by itself */
+    abstract void checkDoneOnce(boolean inOneRun);
+
+    /** Takes away what would slow the servers down for later cases. */
+    abstract void cleanUp();
+
+    /** The address at which the command is to reach a server. */
+    final String proxy(String name, String url) throws IOException {
+        var proxy = new FaultProxy(name, url, ambush);
+        proxies.add(proxy);
+        return proxy.address();
+    }
+
+    final List<FaultProxy> proxies() {
+        return proxies;
+    }
+
+    interface Maker {
+        Scenario make(Path folder, Ambush ambush) throws IOException;
+    }
+}

@@ -1,0 +1,7 @@
+/** Runs the command line through a proxy that spoils one request at a time. */
+@Internal
+@NullMarked
+package io.jenkins.plugins.gitopsapply.cli.faults;
+
+import io.jenkins.plugins.gitopsapply.Internal;
+import org.jspecify.annotations.NullMarked;
