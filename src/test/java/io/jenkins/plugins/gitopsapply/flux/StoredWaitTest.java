@@ -1,0 +1,20 @@
+package io.jenkins.plugins.gitopsapply.flux;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.Promised;
+import org.junit.jupiter.api.Test;
+
+class StoredWaitTest {
+    private final JsonNode stored = Json.parse(Promised.read("1/flux-waits.json"));
+
+    @Test
+    void theWaitsOfAnApplyAndADestroyOpenWhole() {
+        assertThat(Promised.openWhole(stored.path("apply"), Reconciliation.Awaited.class)
+                        .controllers())
+                .hasSize(1);
+        assertThat(Promised.openWhole(stored.path("destroy"), Removal[].class)).hasSize(1);
+    }
+}

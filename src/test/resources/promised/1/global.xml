@@ -1,0 +1,31 @@
+<?xml version='1.1' encoding='UTF-8'?>
+<io.jenkins.plugins.gitopsapply.jenkins.config.GitOpsConfiguration>
+  <argocdServers>
+    <io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer>
+      <name>&lt;b&gt;name</name>
+      <url>&lt;b&gt;url</url>
+      <credentialsId>&lt;b&gt;credentialsId</credentialsId>
+      <caCertificate>&lt;b&gt;caCertificate</caCertificate>
+      <insecure>true</insecure>
+      <clientCertificateCredentialsId>&lt;b&gt;clientCertificateCredentialsId</clientCertificateCredentialsId>
+      <headers>&lt;b&gt;headers</headers>
+      <headersCredentialsId>&lt;b&gt;headersCredentialsId</headersCredentialsId>
+      <userAgent>&lt;b&gt;userAgent</userAgent>
+      <kubeconfigCredentialsId>&lt;b&gt;kubeconfigCredentialsId</kubeconfigCredentialsId>
+      <kubeContext>&lt;b&gt;kubeContext</kubeContext>
+      <portForward>true</portForward>
+      <portForwardNamespace>&lt;b&gt;portForwardNamespace</portForwardNamespace>
+      <serverName>&lt;b&gt;serverName</serverName>
+      <core>true</core>
+      <waitForServer>true</waitForServer>
+      <folders>
+        <string>spec/info</string>
+        <string>a[name=b]</string>
+      </folders>
+      <readOnly>true</readOnly>
+    </io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer>
+  </argocdServers>
+  <tokenCredentialsIds>
+    <string>bot-token</string>
+  </tokenCredentialsIds>
+</io.jenkins.plugins.gitopsapply.jenkins.config.GitOpsConfiguration>

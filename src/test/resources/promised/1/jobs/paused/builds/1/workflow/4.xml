@@ -1,0 +1,42 @@
+<?xml version='1.1' encoding='UTF-8'?>
+<Tag plugin="workflow-support@1010.vb_b_39488a_9841">
+  <node class="cps.n.StepAtomNode" plugin="workflow-cps@4255.vd9c37f80fd8a_">
+    <parentIds>
+      <string>3</string>
+    </parentIds>
+    <id>4</id>
+    <descriptorId>io.jenkins.plugins.gitopsapply.jenkins.steps.ApplicationStep</descriptorId>
+  </node>
+  <actions>
+    <cps.a.ArgumentsActionImpl plugin="workflow-cps@4255.vd9c37f80fd8a_">
+      <arguments>
+        <entry>
+          <string>name</string>
+          <string>long-gone</string>
+        </entry>
+        <entry>
+          <string>server</string>
+          <string>lab</string>
+        </entry>
+        <entry>
+          <string>action</string>
+          <string>destroy</string>
+        </entry>
+        <entry>
+          <string>expectPlan</string>
+          <string>18d29bb35b7b60ac81b8-5d99cee32838b7c7084f</string>
+        </entry>
+        <entry>
+          <string>timeout</string>
+          <string>800000h</string>
+        </entry>
+      </arguments>
+      <sensitiveVariables/>
+      <isUnmodifiedBySanitization>true</isUnmodifiedBySanitization>
+    </cps.a.ArgumentsActionImpl>
+    <wf.a.TimingAction plugin="workflow-api@1398.v67030756d3fb_">
+      <startTime>1798213959388</startTime>
+    </wf.a.TimingAction>
+    <s.a.LogStorageAction/>
+  </actions>
+</Tag>
