@@ -11,7 +11,7 @@
 
   <groupId>io.jenkins.plugins</groupId>
   <artifactId>gitops-apply</artifactId>
-  <version>${revision}${changelist}</version>
+  <version>${revision}</version>
   <packaging>hpi</packaging>
   <name>GitOps Apply</name>
   <url>https://github.com/${gitHubRepo}</url>
@@ -31,8 +31,9 @@
   </scm>
 
   <properties>
-    <revision>1.0</revision>
-    <changelist>-SNAPSHOT</changelist>
+    <!-- -Drevision would also reach the POMs of plugins that name their library by it. -->
+    <revision>${gitops-apply.version}</revision>
+    <gitops-apply.version>1.0-SNAPSHOT</gitops-apply.version>
     <gitHubRepo>jenkinsci/gitops-apply-plugin</gitHubRepo>
     <jenkins.baseline>2.541</jenkins.baseline>
     <jenkins.version>${jenkins.baseline}.3</jenkins.version>

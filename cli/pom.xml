@@ -4,13 +4,13 @@
 
   <groupId>io.jenkins.plugins</groupId>
   <artifactId>gitops-apply-cli</artifactId>
-  <version>${revision}${changelist}</version>
+  <version>${revision}</version>
   <name>GitOps Apply command line</name>
   <description>The plugin's engine without Jenkins, on the newest versions of its libraries.</description>
 
   <properties>
-    <revision>1.0</revision>
-    <changelist>-SNAPSHOT</changelist>
+    <revision>${gitops-apply.version}</revision>
+    <gitops-apply.version>1.0-SNAPSHOT</gitops-apply.version>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <bouncycastle.version>1.87</bouncycastle.version>
