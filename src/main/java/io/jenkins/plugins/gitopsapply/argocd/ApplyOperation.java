@@ -2,10 +2,10 @@ package io.jenkins.plugins.gitopsapply.argocd;
 
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
+import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Decision;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Kind;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Kinds;
@@ -16,6 +16,7 @@ import io.jenkins.plugins.gitopsapply.argocd.schema.IgnoreRule;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Children;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Watch;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Watches;
+import io.jenkins.plugins.gitopsapply.argocd.sync.WatchingOperation;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.Input;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
@@ -26,8 +27,6 @@ import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.run.Context;
-import io.jenkins.plugins.gitopsapply.run.Look;
-import io.jenkins.plugins.gitopsapply.run.Operation;
 import io.jenkins.plugins.gitopsapply.run.Proposal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  * @param onlyKind the one kind that the input may hold, and need not name; null for any
  */
 public record ApplyOperation(
-        Connection connection, Input input, @Nullable String onlyKind, Settings settings) implements Operation {
+        Connection connection, Input input, @Nullable String onlyKind, Settings settings) implements WatchingOperation {
     @Override
     public List<String> secrets() {
         return Stream.concat(connection.secrets().stream(), input.variables().secret().values().stream())
@@ -94,16 +93,6 @@ public record ApplyOperation(
                         .flatMap(decision -> decision.writes().stream())
                         .toList(),
                 () -> Watches.pending(watches(planning)));
-    }
-
-    @Override
-    public Look look(JsonNode pending, Context context) {
-        return Watches.look(pending, new Client(connection, context));
-    }
-
-    @Override
-    public List<String> abandon(JsonNode pending, Context context) {
-        return Watches.abandon(pending, new Client(connection, context));
     }
 
     /** The documents of each kind that there are any of, in the kinds' order. */
@@ -169,7 +158,7 @@ public record ApplyOperation(
                         .toList()));
         var first = new HashMap<Subject, Document>();
         documents.forEach((kind, ofKind) -> ofKind.forEach(document -> {
-            if (planning.merges() && !kind.name().equals(Kinds.APPLICATION)) {
+            if (planning.merges() && !kind.name().equals(Crds.APPLICATION)) {
                 planning.problems()
                         .add(
                                 document,
@@ -226,7 +215,7 @@ public record ApplyOperation(
     private Plan plan(List<Decision> decisions, Planning planning) {
         List<Change> changes = decisions.stream().map(Decision::change).toList();
         List<Change> applications = changes.stream()
-                .filter(change -> change.kind().equals(Kinds.APPLICATION) && change.action() != Change.Action.DELETE)
+                .filter(change -> change.kind().equals(Crds.APPLICATION) && change.action() != Change.Action.DELETE)
                 .toList();
         List<String> commits = applications.stream().anyMatch(change -> change.revision() == null)
                 ? List.of()

@@ -160,8 +160,7 @@ final class ClusterSecrets {
         boolean absent = old.isMissingNode();
         Comparison comparison = Comparison.of(
                 absent ? old : shown(before), shown(after), live.context().secrets(), Set.of());
-        Change.Action action =
-                absent ? Change.Action.CREATE : comparison.differs() ? Change.Action.UPDATE : Change.Action.NONE;
+        Change.Action action = Change.Action.toReach(!absent, comparison);
         if (action != Change.Action.NONE) {
             guards.requireRight(live, absent ? "create" : "patch", secrets, subject);
         }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.render.Labels;
+import io.jenkins.plugins.gitopsapply.kube.Conditions;
 import io.jenkins.plugins.gitopsapply.kube.Rejection;
 import io.jenkins.plugins.gitopsapply.kube.Resource;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
@@ -165,11 +166,7 @@ final class Drift {
             throw new TransientFailure(
                     subject + " changed while it was being compared.", "Find out what keeps writing it.");
         }
-        return step(
-                Change.of(subject, comparison.differs() ? Change.Action.UPDATE : Change.Action.NONE, comparison),
-                resource,
-                wanted,
-                disown);
+        return step(Change.of(subject, Change.Action.toReach(true, comparison), comparison), resource, wanted, disown);
     }
 
     /** Spares the server its costliest dry runs: it adds only one default to a definition, and Flux two labels. */
@@ -205,7 +202,7 @@ final class Drift {
             if (change.kind().equals(Kinds.DEFINITION)) {
                 live.await(
                         "Waiting for Flux's definitions to be established",
-                        () -> Kinds.holds(live.get(resource, change.name()), "Established"));
+                        () -> Conditions.holds(live.get(resource, change.name()), "Established"));
             }
         });
     }

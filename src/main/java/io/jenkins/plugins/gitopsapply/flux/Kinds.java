@@ -1,7 +1,6 @@
 package io.jenkins.plugins.gitopsapply.flux;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.kube.Resource;
@@ -35,17 +34,5 @@ final class Kinds {
 
     static Subject subject(String kind, JsonNode object) {
         return new Subject(kind, name(object), object.at("/metadata/namespace").textValue());
-    }
-
-    /** A missing node where the object has no such condition. */
-    static JsonNode condition(JsonNode object, String type) {
-        return Json.items(object.at("/status/conditions"))
-                .filter(condition -> Json.text(condition, "/type").equals(type))
-                .findFirst()
-                .orElse(MissingNode.getInstance());
-    }
-
-    static boolean holds(JsonNode object, String condition) {
-        return Json.text(condition(object, condition), "/status").equals("True");
     }
 }

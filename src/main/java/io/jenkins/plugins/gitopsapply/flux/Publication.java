@@ -8,8 +8,8 @@ import io.jenkins.plugins.gitopsapply.git.Remote;
 import io.jenkins.plugins.gitopsapply.git.Snapshot;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
-import io.jenkins.plugins.gitopsapply.report.TextReport;
 import io.jenkins.plugins.gitopsapply.run.Context;
 import java.util.ArrayList;
 import java.util.Optional;
@@ -56,7 +56,7 @@ final class Publication {
         changes.addAll(files.changes(context.secrets()));
         return Step.of(changes, stage, () -> {
             revision.set(git.publish(base, edit, commits.author()));
-            context.log().event("The branch " + base.branch() + " is at " + TextReport.shortRevision(revision()));
+            context.log().event("The branch " + base.branch() + " is at " + Revisions.shortened(revision()));
         });
     }
 

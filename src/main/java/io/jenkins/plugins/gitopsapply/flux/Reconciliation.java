@@ -8,11 +8,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.git.GitClient;
 import io.jenkins.plugins.gitopsapply.git.Remote;
+import io.jenkins.plugins.gitopsapply.kube.Conditions;
 import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
 import io.jenkins.plugins.gitopsapply.kube.Resource;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
-import io.jenkins.plugins.gitopsapply.report.TextReport;
 import io.jenkins.plugins.gitopsapply.run.Context;
 import io.jenkins.plugins.gitopsapply.run.Look;
 import java.time.Instant;
@@ -89,7 +90,7 @@ final class Reconciliation {
     /** @param fetched the source's revision, when the object is the one that applies it */
     private Progress judge(String kind, JsonNode object, String reached, String attempted, String fetched) {
         boolean source = kind.equals("GitRepository");
-        JsonNode ready = Kinds.condition(object, "Ready");
+        JsonNode ready = Conditions.named(object, "Ready");
         String reason = Json.text(ready, "/reason");
         var verdict = new Verdict(kind, source ? "source-controller" : "kustomize-controller");
         if (object.isMissingNode()) {
@@ -103,23 +104,23 @@ final class Reconciliation {
             return verdict.of(
                     Progress.State.WAITING,
                     "has not been reconciled since this run asked",
-                    Kinds.holds(object, "Ready")
+                    Conditions.holds(object, "Ready")
                             ? List.of()
                             : words.stream().map(line -> "Earlier: " + line).toList());
         }
-        if (!Kinds.holds(object, "Ready")) {
-            boolean hopeless = (Kinds.holds(object, "Stalled") || HOPELESS.contains(reason))
+        if (!Conditions.holds(object, "Ready")) {
+            boolean hopeless = (Conditions.holds(object, "Stalled") || HOPELESS.contains(reason))
                     && (source || isOurs(attempted, fetched));
             return verdict.of(
                     hopeless ? Progress.State.FAILED : Progress.State.WAITING, "is not Ready: " + reason, words);
         }
-        String at = "is Ready at " + TextReport.shortRevision(reached);
+        String at = "is Ready at " + Revisions.shortened(reached);
         if (isOurs(reached, source ? reached : fetched)) {
             return verdict.of(Progress.State.READY, at, List.of());
         }
         return verdict.of(
                 Progress.State.WAITING,
-                at + ", but not yet at " + TextReport.shortRevision(requireNonNullElse(awaited.revision(), fetched)),
+                at + ", but not yet at " + Revisions.shortened(requireNonNullElse(awaited.revision(), fetched)),
                 List.of());
     }
 

@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.flux;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.kube.Conditions;
 import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
 import io.jenkins.plugins.gitopsapply.kube.Resource;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -35,8 +36,8 @@ record Removal(Subject subject, Resource resource) {
                         "NamespaceContentRemaining",
                         "NamespaceFinalizersRemaining",
                         "NamespaceDeletionDiscoveryFailure")
-                .filter(type -> Kinds.holds(object, type))
-                .map(type -> Json.text(Kinds.condition(object, type), "/message"))
+                .filter(type -> Conditions.holds(object, type))
+                .map(type -> Json.text(Conditions.named(object, type), "/message"))
                 .toList();
     }
 }

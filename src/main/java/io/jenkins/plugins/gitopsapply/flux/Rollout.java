@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.kube.Conditions;
 import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
@@ -58,12 +59,12 @@ final class Rollout {
                 .map(label -> label.getKey() + "=" + label.getValue().asText())
                 .collect(joining(","));
         var reasons = new ArrayList<String>();
-        Stream.of(Kinds.condition(deployment, "ReplicaFailure"), Kinds.condition(deployment, "Progressing"))
+        Stream.of(Conditions.named(deployment, "ReplicaFailure"), Conditions.named(deployment, "Progressing"))
                 .filter(condition -> Json.text(condition, "/reason").matches("FailedCreate|ProgressDeadlineExceeded"))
                 .forEach(condition -> reasons.add(words(condition)));
         for (JsonNode pod : kubernetes.list(Kinds.PODS.in(subject.namespace()), selector)) {
             Stream.concat(
-                            Stream.of(Kinds.condition(pod, "PodScheduled")),
+                            Stream.of(Conditions.named(pod, "PodScheduled")),
                             pod.path("status").findValues("waiting").stream())
                     .filter(state -> state.has("reason"))
                     .forEach(state -> reasons.add("Pod " + Kinds.name(pod) + ": " + words(state)));

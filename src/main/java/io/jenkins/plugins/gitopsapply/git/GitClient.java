@@ -16,7 +16,6 @@ import org.eclipse.jgit.revwalk.RevWalk;
 
 /** Reads a branch and adds commits to it, getting past passing faults and other writers. It never forces a push. */
 public final class GitClient {
-
     private static final Pattern LOCKED = Pattern.compile("(cannot|failed to) (lock|update) ref|failed to lock");
     private static final int MOST_LOCKED_PUSHES = 4;
     private static final List<Integer> SEARCH_DEPTHS = List.of(32, 1024);

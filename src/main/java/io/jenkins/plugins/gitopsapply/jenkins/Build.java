@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
+import static java.util.Objects.requireNonNull;
+
 import hudson.EnvVars;
 import hudson.FilePath;
 import hudson.model.Run;
@@ -7,6 +9,8 @@ import hudson.model.TaskListener;
 import hudson.remoting.VirtualChannel;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.kube.Machine;
+import java.io.IOException;
+import org.jenkinsci.plugins.workflow.steps.StepContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +20,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record Build(
         Run<?, ?> run, TaskListener listener, @Nullable FilePath workspace, EnvVars environment) {
+    public static Build of(StepContext step) throws IOException, InterruptedException {
+        return new Build(
+                requireNonNull(step.get(Run.class)),
+                requireNonNull(step.get(TaskListener.class)),
+                step.get(FilePath.class),
+                requireNonNull(step.get(EnvVars.class)));
+    }
+
     public CredentialSource credentials() {
         return new CredentialSource.OfRun(run);
     }

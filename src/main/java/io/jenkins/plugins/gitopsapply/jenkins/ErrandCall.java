@@ -4,7 +4,6 @@ import hudson.model.TaskListener;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.run.Context;
-import io.jenkins.plugins.gitopsapply.run.Log;
 import io.jenkins.plugins.gitopsapply.run.Options;
 import java.io.IOException;
 import java.time.Duration;
@@ -26,7 +25,7 @@ record ErrandCall(String id, Errand errand, Options options, Duration remaining,
     @Override
     public String call() {
         RUNNING.put(id, Thread.currentThread());
-        try (var log = new Log(text -> Worker.print(listener, text))) {
+        try (var log = Worker.console(listener)) {
             return Json.write(errand.run(new Context(options, new Deadline(options.timeout(), remaining), log)));
         } finally {
             RUNNING.remove(id);

@@ -2,15 +2,18 @@ package io.jenkins.plugins.gitopsapply.jenkins;
 
 import static java.util.Objects.requireNonNullElse;
 
+import hudson.AbortException;
 import hudson.model.TaskListener;
 import hudson.remoting.RequestAbortedException;
 import hudson.remoting.VirtualChannel;
 import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import io.jenkins.plugins.gitopsapply.run.Context;
+import io.jenkins.plugins.gitopsapply.run.Log;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -79,11 +82,19 @@ public final class Worker {
         return thrown instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(thrown);
     }
 
-    /** Prints to a build's console, also from a thread that has been interrupted. */
-    public static void print(TaskListener listener, String text) {
-        Threads.runDespiteInterrupt(() -> {
+    /** The way to end a freestyle build after a failure, which an abort may have caused. */
+    public static AbortException ending(Failure failure) throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        return new AbortException(failure.getMessage());
+    }
+
+    /** A log on a build's console, which prints also from a thread that has been interrupted. */
+    public static Log console(TaskListener listener) {
+        return new Log(text -> Threads.runDespiteInterrupt(() -> {
             listener.getLogger().println(text);
             listener.getLogger().flush();
-        });
+        }));
     }
 }

@@ -4,6 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 
 /** Reads what every Kubernetes object has. */
 public final class Metadata {
+    /** A regular expression for a namespace, and for one part of a host name. */
+    public static final String DNS_LABEL = "[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?";
+
     private Metadata() {}
 
     /** Whether it has been deleted, and is only held up by its finalizers. */

@@ -70,10 +70,7 @@ public final class PortForward extends SocketFactory {
     }
 
     private static boolean ready(JsonNode pod) {
-        return !Metadata.terminating(pod)
-                && Json.items(pod.at("/status/conditions"))
-                        .anyMatch(condition -> Json.text(condition, "/type").equals("Ready")
-                                && Json.text(condition, "/status").equals("True"));
+        return !Metadata.terminating(pod) && Conditions.holds(pod, "Ready");
     }
 
     @Override

@@ -22,6 +22,11 @@ public final class Problems {
         add(document.location(pointer) + ": " + document.title() + ": " + problem);
     }
 
+    /** As {@link #add(Document, String, String)}, for a sentence that begins with the path of that value. */
+    public void addAbout(Document document, String pointer, String rest) {
+        add(document, pointer, Document.dotted(pointer) + " " + rest);
+    }
+
     /** Runs a check, and keeps its failure as a problem. */
     public void collect(Runnable check) {
         try {

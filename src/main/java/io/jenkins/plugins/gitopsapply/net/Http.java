@@ -38,7 +38,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Single requests to one endpoint, each within the deadline. All endpoints share one pool of connections. */
 public final class Http {
-
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
     private static final ConnectionPool POOL = new ConnectionPool(16, Threads.IDLE_SECONDS, TimeUnit.SECONDS);
     private static final Cache<Endpoint, OkHttpClient> CLIENTS = new Cache<>(Duration.ofMinutes(30));

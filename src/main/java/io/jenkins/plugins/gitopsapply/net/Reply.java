@@ -47,7 +47,6 @@ public final class Reply {
         return body.toByteArray();
     }
 
-    /** Reads the body without a copy of it being made. */
     public InputStream stream() {
         return new Buffer().write(body).inputStream();
     }

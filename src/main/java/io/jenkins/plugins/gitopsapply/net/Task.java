@@ -28,16 +28,22 @@ public final class Task<T> implements AutoCloseable {
     /** The result of work that throws no {@link IOException}. */
     public T result() {
         try {
-            return result(deadline.remaining());
-        } catch (TimeoutException e) {
-            throw deadline.timedOut(doing);
+            return await();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
+    T await() throws IOException {
+        try {
+            return await(deadline.remaining());
+        } catch (TimeoutException e) {
+            throw deadline.timedOut(doing);
+        }
+    }
+
     /** @throws TimeoutException if the patience ends before the deadline does */
-    T result(Duration patience) throws IOException, TimeoutException {
+    T await(Duration patience) throws IOException, TimeoutException {
         try {
             return future.get(deadline.atMost(patience).toNanos(), TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {

@@ -100,6 +100,11 @@ public record Change(
         SYNC,
         NONE;
 
+        /** What it takes to make an object as it is declared. */
+        public static Action toReach(boolean exists, Comparison difference) {
+            return !exists ? CREATE : difference.differs() ? UPDATE : NONE;
+        }
+
         @JsonValue
         public String word() {
             return name().toLowerCase(Locale.ROOT);

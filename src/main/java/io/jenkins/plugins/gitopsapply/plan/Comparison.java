@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.difflib.UnifiedDiffUtils;
 import com.github.difflib.patch.Patch;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.YamlText;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -71,6 +72,13 @@ public record Comparison(List<Field> fields, String diff) {
 
     public boolean differs() {
         return !equals(SAME);
+    }
+
+    /** For a comparison of what a server kept with what it was sent: a line for each field that it did not keep. */
+    public List<String> losses() {
+        return fields.stream()
+                .map(field -> Document.dotted(field.path()) + ": sent " + field.after() + ", kept " + field.before())
+                .toList();
     }
 
     /** Secrets that only trade places would otherwise look unchanged. */

@@ -13,7 +13,8 @@ public final class Redaction {
     private static final Set<String> YAML_TEXT_KEYS = Set.of("values", "patch");
     private static final Set<String> VALUE_KEYS = Set.of("value", "string", "array", "map");
     private static final Set<String> SECRET_DATA_KEYS = Set.of("data", "stringData");
-    private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+    /** The annotation in which kubectl keeps a copy of a whole object, its secrets too. */
+    public static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
     private final Secrets secrets;
     private final Set<String> secretPaths;

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.report;
 
 import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import java.util.List;
 import java.util.Optional;
 
@@ -78,12 +79,8 @@ public final class TextReport {
         String revision = change.revision();
         Change.Status status = change.status();
         return (change.action() == Change.Action.NONE ? "keep" : change.action().word()) + " " + change.subject()
-                + (revision == null ? "" : " at " + shortRevision(revision))
+                + (revision == null ? "" : " at " + Revisions.shortened(revision))
                 + (status == null ? "" : " (" + status.word().replace('-', ' ') + ")");
-    }
-
-    public static String shortRevision(String revision) {
-        return revision.replaceAll("\\b([0-9a-f]{7})[0-9a-f]{33,57}\\b", "$1");
     }
 
     /** Replaces the control characters with which a text could move the cursor, hide lines or forge a console link. */

@@ -9,7 +9,6 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.Installation;
 import io.jenkins.plugins.gitopsapply.kube.ClusterAccess;
 import io.jenkins.plugins.gitopsapply.kube.Kubeconfig;
-import io.jenkins.plugins.gitopsapply.kube.Machine;
 import io.jenkins.plugins.gitopsapply.manifest.Text;
 import io.jenkins.plugins.gitopsapply.net.HttpProxy;
 import java.util.Base64;
@@ -94,13 +93,13 @@ final class ClusterFlags {
     }
 
     private ClusterAccess access(Shell shell) {
-        var machine = new Machine(shell.directory().toString(), shell.environment());
+
         Optional<String> host = shell.variable("KUBE_HOST").filter(any -> kubeconfig == null && context == null);
         if (host.isPresent()) {
             return new Kubeconfig(
                     List.of(fromVariables(host.get(), shell)),
                     "variables",
-                    machine,
+                    shell.machine(),
                     HttpProxy.fromEnvironment(shell.environment(), "https://"));
         }
         // Ignoring these would act on another cluster, or as another user, than was meant.
@@ -112,7 +111,7 @@ final class ClusterFlags {
         return Kubeconfig.discover(
                 kubeconfig,
                 context != null ? context : shell.variable("KUBE_CTX").orElse(null),
-                machine);
+                shell.machine());
     }
 
     private static Text fromVariables(String host, Shell shell) {

@@ -3,7 +3,6 @@ package io.jenkins.plugins.gitopsapply.cli;
 import io.jenkins.plugins.gitopsapply.flux.Choices;
 import io.jenkins.plugins.gitopsapply.flux.FluxBootstrap;
 import io.jenkins.plugins.gitopsapply.kube.Kubeconfig;
-import io.jenkins.plugins.gitopsapply.kube.Machine;
 import io.jenkins.plugins.gitopsapply.report.Action;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
@@ -80,10 +79,7 @@ final class FluxCommand implements Callable<Integer> {
                 shell,
                 verb.action(),
                 () -> new FluxBootstrap(
-                        Kubeconfig.discover(
-                                kubeconfig,
-                                context,
-                                new Machine(shell.directory().toString(), shell.environment())),
+                        Kubeconfig.discover(kubeconfig, context, shell.machine()),
                         git.remote(shell),
                         git.commits(shell),
                         install.sync(shell),

@@ -1,7 +1,6 @@
 package io.jenkins.plugins.gitopsapply.cli;
 
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.net.Durations;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.report.Action;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
@@ -17,24 +16,16 @@ import java.nio.file.InvalidPathException;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The flags that every command has, and the running of its operation under them. */
+/** The flags of the commands that write a report, and the running of an operation under them. */
 final class Invocation {
     static final int FAILURE = 1;
     private static final int CHANGES = 2;
 
-    @Option(
-            names = "--timeout",
-            paramLabel = "DURATION",
-            description = "One deadline for the whole run. Default: " + Options.DEFAULT_TIMEOUT + ".")
-    String timeout = Options.DEFAULT_TIMEOUT;
-
-    @Option(
-            names = {"-o", "--output"},
-            paramLabel = "text|json",
-            description = "With json, standard output is the report alone and progress goes to standard error.")
-    Output output = Output.TEXT;
+    @Mixin
+    RunFlags flags;
 
     @Option(
             names = "--report-dir",
@@ -59,13 +50,13 @@ final class Invocation {
     /** Runs an operation, and returns the exit code. A failure to build it is reported like any other. */
     int run(Shell shell, Action action, Supplier<Operation> operation) {
         Report report;
-        try (var log = new Log((output == Output.JSON || action == Action.GET ? shell.err() : shell.out())::println)) {
+        try (var log = new Log((flags.json() || action == Action.GET ? shell.err() : shell.out())::println)) {
             report = report(action, operation, log);
         }
         Optional.ofNullable(report.error()).ifPresent(error -> shell.err().println(error.text()));
         // An interrupt would close the files' channels.
         boolean saved = Threads.despiteInterrupt(() -> save(report, shell));
-        if (output == Output.JSON) {
+        if (flags.json()) {
             shell.out().println(Json.pretty(report));
         } else {
             Optional.ofNullable(report.yaml()).ifPresent(yaml -> yaml.lines().forEach(shell.out()::println));
@@ -78,7 +69,7 @@ final class Invocation {
 
     private Report report(Action action, Supplier<Operation> operation, Log log) {
         try {
-            var options = new Options(action, Durations.require("--timeout", timeout), expectPlan, label);
+            var options = new Options(action, flags.timeout(), expectPlan, label);
             Context context = Context.starting(options, log);
             return Engine.run(operation.get(), context);
         } catch (RuntimeException e) {
@@ -98,10 +89,5 @@ final class Invocation {
             shell.err().println("Give --report-dir a folder that can be written.");
             return false;
         }
-    }
-
-    enum Output {
-        TEXT,
-        JSON
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Limit;
+import io.jenkins.plugins.gitopsapply.kube.Machine;
 import io.jenkins.plugins.gitopsapply.manifest.Text;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -25,6 +26,11 @@ record Shell(Map<String, String> environment, Path directory, PrintWriter out, P
     /** A variable's value, unless it is unset or blank. */
     Optional<String> variable(String name) {
         return Optional.ofNullable(environment.get(name)).filter(value -> !value.isBlank());
+    }
+
+    /** A kubeconfig may use the files and programs of whoever runs the command. */
+    Machine machine() {
+        return new Machine(directory.toString(), environment);
     }
 
     /** The text of the file that a flag names. */

@@ -10,7 +10,6 @@ import io.jenkins.plugins.gitopsapply.argocd.token.Series;
 import io.jenkins.plugins.gitopsapply.argocd.token.Token;
 import io.jenkins.plugins.gitopsapply.argocd.token.TokenRecord;
 import io.jenkins.plugins.gitopsapply.argocd.token.Tokens;
-import io.jenkins.plugins.gitopsapply.net.Durations;
 import io.jenkins.plugins.gitopsapply.report.Action;
 import io.jenkins.plugins.gitopsapply.report.TextReport;
 import io.jenkins.plugins.gitopsapply.run.Context;
@@ -45,17 +44,8 @@ abstract class TokenCommand implements Callable<Integer> {
     @Nullable
     String account;
 
-    @Option(
-            names = "--timeout",
-            paramLabel = "DURATION",
-            description = "One deadline for the whole run. Default: " + Options.DEFAULT_TIMEOUT + ".")
-    String timeout = Options.DEFAULT_TIMEOUT;
-
-    @Option(
-            names = {"-o", "--output"},
-            paramLabel = "text|json",
-            description = "The form of standard output. Progress goes to standard error.")
-    Invocation.Output output = Invocation.Output.TEXT;
+    @Mixin
+    RunFlags flags;
 
     @Mixin
     ConnectionFlags connection;
@@ -78,7 +68,7 @@ abstract class TokenCommand implements Callable<Integer> {
     public Integer call() {
         try (var log = new Log(shell.err()::println)) {
             try {
-                var options = Options.of(Action.APPLY, Durations.require("--timeout", timeout));
+                var options = Options.of(Action.APPLY, flags.timeout());
                 run(Holder.of(project, role, account), Context.starting(options, log));
                 return 0;
             } catch (RuntimeException e) {
@@ -93,7 +83,7 @@ abstract class TokenCommand implements Callable<Integer> {
     }
 
     void show(Object json, List<String> lines) {
-        (output == Invocation.Output.JSON ? List.of(Json.pretty(json)) : lines).forEach(shell.out()::println);
+        (flags.json() ? List.of(Json.pretty(json)) : lines).forEach(shell.out()::println);
     }
 
     @Command(description = "Create, renew, list and revoke the tokens of a project's role or of an account.")

@@ -113,6 +113,6 @@ public record ApplicationCheck(Document document, Problems problems) {
     }
 
     private void problem(String pointer, String message) {
-        problems.add(document, pointer, Document.dotted(pointer) + " " + message);
+        problems.addAbout(document, pointer, message);
     }
 }

@@ -45,6 +45,6 @@ public record ApplicationSetCheck(Document document, Problems problems) {
     }
 
     private void problem(String pointer, String message) {
-        problems.add(document, pointer, Document.dotted(pointer) + " " + message);
+        problems.addAbout(document, pointer, message);
     }
 }

@@ -16,11 +16,10 @@ record Duplicates(Document document, Problems problems) {
             String key = identity.apply(items.path(i));
             Integer first = key.isEmpty() ? null : seen.putIfAbsent(key, i);
             if (first != null) {
-                problems.add(
+                problems.addAbout(
                         document,
                         list + "/" + i,
-                        Document.dotted(list + "/" + i) + " repeats " + Document.dotted(list + "/" + first)
-                                + ". Remove or rename one.");
+                        "repeats " + Document.dotted(list + "/" + first) + ". Remove or rename one.");
             }
         }
     }

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.check;
 
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import java.util.List;
@@ -8,9 +9,9 @@ import java.util.regex.Pattern;
 
 /** The rules that Kubernetes has for any object's names, labels and annotations. */
 public record MetadataCheck(Document document, Problems problems) {
-    private static final String DNS_LABEL = "[a-z0-9](?:[-a-z0-9]*[a-z0-9])?";
-    private static final Pattern NAMESPACE = Pattern.compile("(?=.{1,63}$)" + DNS_LABEL);
-    private static final Pattern NAME = Pattern.compile("(?=.{1,253}$)" + DNS_LABEL + "(?:\\." + DNS_LABEL + ")*");
+    private static final String NAME_PART = "[a-z0-9](?:[-a-z0-9]*[a-z0-9])?";
+    private static final Pattern NAMESPACE = Pattern.compile(Metadata.DNS_LABEL);
+    private static final Pattern NAME = Pattern.compile("(?=.{1,253}$)" + NAME_PART + "(?:\\." + NAME_PART + ")*");
     private static final String WORD = "[A-Za-z0-9](?:[-\\w.]{0,61}[A-Za-z0-9])?";
     private static final Pattern KEY = Pattern.compile("(?:[a-z0-9][-a-z0-9.]{0,252}/)?" + WORD);
     private static final Pattern LABEL_VALUE = Pattern.compile("(?:" + WORD + ")?");
@@ -33,10 +34,10 @@ public record MetadataCheck(Document document, Problems problems) {
     void checkNamespace(String pointer) {
         String namespace = Json.text(document.tree(), pointer);
         if (!namespace.isEmpty() && !NAMESPACE.matcher(namespace).matches()) {
-            problems.add(
+            problems.addAbout(
                     document,
                     pointer,
-                    Document.dotted(pointer) + " \"" + namespace
+                    "\"" + namespace
                             + "\" is not a valid namespace. Use at most 63 lower-case letters, digits and \"-\".");
         }
     }

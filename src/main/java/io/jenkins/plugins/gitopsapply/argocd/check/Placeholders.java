@@ -32,7 +32,7 @@ public final class Placeholders {
     private static void refuse(Document document, Predicate<String> test, String message, Problems problems) {
         visit(document.tree(), "", (pointer, text) -> {
             if (test.test(text)) {
-                problems.add(document, pointer, Document.dotted(pointer) + " " + message);
+                problems.addAbout(document, pointer, message);
             }
         });
     }

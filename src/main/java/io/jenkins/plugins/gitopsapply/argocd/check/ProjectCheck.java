@@ -114,7 +114,7 @@ public record ProjectCheck(Document document, Problems problems) {
 
     private void require(boolean holds, String pointer, String message) {
         if (!holds) {
-            problems.add(document, pointer, Document.dotted(pointer) + " " + message);
+            problems.addAbout(document, pointer, message);
         }
     }
 }

@@ -57,7 +57,7 @@ final class CoreApi implements Api {
     }
 
     private JsonNode settings() {
-        if (kubernetes.discover(CoreObjects.API_VERSION, namespace).containsKey("Application")) {
+        if (kubernetes.discover(Crds.API_VERSION, namespace).containsKey(Crds.APPLICATION)) {
             Optional<ObjectNode> settings = kubernetes.get(configMaps(), "argocd-cm");
             if (settings.isPresent()) {
                 return settings.get().path("data");
@@ -122,7 +122,7 @@ final class CoreApi implements Api {
                 case "projects" -> projects(call);
                 case "applicationsets" -> sets(call);
                 case "applications" ->
-                    new CoreApplications(objects("Application", "applications", call), call, context, patience)
+                    new CoreApplications(objects(Crds.APPLICATION, "applications", call), call, context, patience)
                             .answer(this::user);
                 case "account" -> account(call);
                 default -> throw call.needsServer();
@@ -134,7 +134,7 @@ final class CoreApi implements Api {
 
     private JsonNode projects(CoreCall call) {
         var projects = new CoreObjects(
-                kubernetes, "AppProject", CoreObjects.resource("appprojects", namespace), List::of, call);
+                kubernetes, Crds.PROJECT, CoreObjects.resource("appprojects", namespace), List::of, call);
         return switch (call.shape()) {
             case "GET" -> projects.list(project -> true);
             case "GET {name}" -> projects.get();
@@ -146,7 +146,7 @@ final class CoreApi implements Api {
     }
 
     private JsonNode sets(CoreCall call) {
-        CoreObjects sets = objects("ApplicationSet", "applicationsets", call);
+        CoreObjects sets = objects(Crds.APPLICATION_SET, "applicationsets", call);
         return switch (call.shape()) {
             case "GET" -> sets.list(set -> call.inProjects(Json.text(set, "/spec/template/spec/project")));
             case "GET {name}" -> sets.get();
@@ -180,7 +180,7 @@ final class CoreApi implements Api {
         var http = new Http(kubernetes.endpoint(), context.deadline());
         Reply reply = http.send(
                 new Request.Builder()
-                        .url(http.url(("openapi/v3/apis/" + CoreObjects.API_VERSION).split("/"))
+                        .url(http.url(("openapi/v3/apis/" + Crds.API_VERSION).split("/"))
                                 .build()),
                 Client.READ_PATIENCE);
         if (!reply.successful()) {

@@ -15,8 +15,6 @@ import java.util.function.Supplier;
 
 /** Does to an Application's object what Argo CD's API server would. Its controller does the rest. */
 record CoreApplications(CoreObjects objects, CoreCall call, Context context, Duration patience) {
-    private static final String REFRESH = "argocd.argoproj.io/refresh";
-    private static final String FINALIZER = "resources-finalizer.argocd.argoproj.io";
     private static final Duration PAUSE = Duration.ofMillis(150);
 
     JsonNode answer(Supplier<String> user) {
@@ -79,9 +77,9 @@ record CoreApplications(CoreObjects objects, CoreCall call, Context context, Dur
         Deadline limit = Deadline.after(patience);
         get();
         ObjectNode request = Json.object();
-        request.putObject("metadata").putObject("annotations").put(REFRESH, type);
+        request.putObject("metadata").putObject("annotations").put(Marks.REFRESH, type);
         ObjectNode application = objects.patch(request);
-        while (application.at("/metadata/annotations").has(REFRESH)) {
+        while (application.at("/metadata/annotations").has(Marks.REFRESH)) {
             String state = "Argo CD's application controller has not compared \"" + call.name() + "\"";
             context.deadline().sleep(PAUSE);
             context.deadline().check(state);
@@ -95,12 +93,13 @@ record CoreApplications(CoreObjects objects, CoreCall call, Context context, Dur
 
     private JsonNode delete() {
         boolean cascade = !call.parameter("cascade").equals("false");
-        String wanted = FINALIZER + (call.parameter("propagationPolicy").equals("background") ? "/background" : "");
+        String wanted = Marks.RESOURCES_FINALIZER
+                + (call.parameter("propagationPolicy").equals("background") ? "/background" : "");
         edit(live -> {
             List<String> finalizers = new ArrayList<>(Json.strings(live.at("/metadata/finalizers")));
             if (!cascade) {
-                finalizers.removeIf(finalizer -> finalizer.startsWith(FINALIZER));
-            } else if (finalizers.stream().noneMatch(finalizer -> finalizer.startsWith(FINALIZER))
+                finalizers.removeIf(finalizer -> finalizer.startsWith(Marks.RESOURCES_FINALIZER));
+            } else if (finalizers.stream().noneMatch(finalizer -> finalizer.startsWith(Marks.RESOURCES_FINALIZER))
                     && !Metadata.terminating(live)) {
                 finalizers.add(wanted);
             }

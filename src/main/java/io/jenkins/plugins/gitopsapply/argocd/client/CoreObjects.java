@@ -20,11 +20,10 @@ import java.util.stream.Stream;
  */
 record CoreObjects(
         Kubernetes kubernetes, String kind, Resource resource, Supplier<List<String>> otherNamespaces, CoreCall call) {
-    static final String API_VERSION = "argoproj.io/v1alpha1";
     private static final int MOST_CONFLICTS = 10;
 
     static Resource resource(String plural, String namespace) {
-        return new Resource(API_VERSION, plural, namespace);
+        return new Resource(Crds.API_VERSION, plural, namespace);
     }
 
     JsonNode list(Predicate<JsonNode> wanted) {
@@ -113,6 +112,6 @@ record CoreObjects(
 
     private ObjectNode typed(JsonNode object) {
         ObjectNode copy = object.deepCopy();
-        return copy.put("apiVersion", API_VERSION).put("kind", kind);
+        return copy.put("apiVersion", Crds.API_VERSION).put("kind", kind);
     }
 }

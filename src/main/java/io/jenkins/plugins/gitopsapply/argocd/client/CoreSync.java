@@ -4,15 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.kube.Metadata;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import java.util.List;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Turns a request to sync into the {@code operation} that Argo CD's controller carries out. */
 record CoreSync(CoreCall call, String user) {
-    private static final Pattern COMMIT = Pattern.compile("[0-9a-f]{40}|[0-9a-f]{64}");
-
     /** Refuses in the API server's words, which callers know. */
     void checkIdle(JsonNode application) {
         if (Metadata.terminating(application)) {
@@ -66,13 +63,9 @@ record CoreSync(CoreCall call, String user) {
 
     private String revision(JsonNode application, String source, String asked, String compared) {
         if (asked.isEmpty() || asked.equals(Json.text(application, source + "/targetRevision"))) {
-            Optional<String> error = Json.items(application.at("/status/conditions"))
-                    .filter(condition ->
-                            Json.text(condition, "/type").matches("ComparisonError|InvalidSpecError|UnknownError"))
-                    .map(condition -> ApiError.tidy(Json.text(condition, "/message")))
-                    .findFirst();
-            if (error.isPresent()) {
-                throw call.refused(error.get());
+            List<String> errors = ApplicationConditions.errors(application);
+            if (!errors.isEmpty()) {
+                throw call.refused(errors.get(0));
             }
             return compared;
         }
@@ -83,7 +76,7 @@ record CoreSync(CoreCall call, String user) {
             throw call.refused("Cannot sync to " + asked + ": auto-sync currently set to "
                     + Json.text(application, source + "/targetRevision"));
         }
-        if (!COMMIT.matcher(asked).matches()
+        if (!Revisions.isCommit(asked)
                 && Json.text(application, source + "/chart").isEmpty()) {
             throw call.needsServer("\"" + asked + "\" is not a whole commit id, and looking it up");
         }

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.kube.ClusterAccess;
 import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.run.Context;
 import java.io.Serializable;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,11 +20,10 @@ import org.jspecify.annotations.Nullable;
 public record Installation(ClusterAccess access, @Nullable String namespace, String serverName)
         implements Serializable {
     public static final String DEFAULT_SERVER_NAME = "argocd-server";
-    private static final Pattern NAME = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
 
     public Installation {
         for (String name : List.of(requireNonNullElse(namespace, serverName), serverName)) {
-            if (!NAME.matcher(name).matches()) {
+            if (!name.matches(Metadata.DNS_LABEL)) {
                 throw new Failure(
                         "\"" + name + "\" cannot be the name of Argo CD's namespace or server.",
                         "Use lower-case letters, digits and hyphens.");

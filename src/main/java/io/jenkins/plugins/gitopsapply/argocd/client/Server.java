@@ -17,6 +17,9 @@ public record Server(
         String namespace,
         boolean appsInAnyNamespace,
         String trackingLabel) {
+    /** What Argo CD calls the cluster that it runs in. */
+    public static final String IN_CLUSTER = "https://kubernetes.default.svc";
+
     /** Such as "Argo CD v3.4.3". */
     public String product() {
         return ("Argo CD " + version.replaceFirst("\\+.*", "")).strip();

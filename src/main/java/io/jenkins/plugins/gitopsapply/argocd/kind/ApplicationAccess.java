@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.argocd.kind;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
+import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +43,7 @@ final class ApplicationAccess {
 
     /** A missing project stops an apply. In a plan it is a note, since an earlier step may have planned to create it. */
     List<String> checkProject(Declared declared, String project) {
-        if (planning.declared().contains(new Subject(Kinds.PROJECT, project, null))
+        if (planning.declared().contains(new Subject(Crds.PROJECT, project, null))
                 || !missingProjects.computeIfAbsent(project, this::isMissing)) {
             return List.of();
         }

@@ -8,6 +8,8 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
+import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
+import io.jenkins.plugins.gitopsapply.argocd.client.Marks;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Deletion;
@@ -18,7 +20,6 @@ import java.util.List;
 
 /** Deletes an Application as kubectl would. Argo CD's API would by default delete its workloads too, finalizer or not. */
 final class ApplicationDeletion {
-    private static final String FINALIZER = "resources-finalizer.argocd.argoproj.io";
     private static final int MOST_NAMED = 50;
 
     private ApplicationDeletion() {}
@@ -32,7 +33,7 @@ final class ApplicationDeletion {
         List<String> finalizers = Json.strings(live.at("/metadata/finalizers"));
         boolean cascade = requireNonNullElse(planning.settings().cascade(), cascades(live));
         Json.items(live.at("/status/resources"))
-                .filter(resource -> cascade && Json.text(resource, "/kind").equals(Kinds.APPLICATION))
+                .filter(resource -> cascade && Json.text(resource, "/kind").equals(Crds.APPLICATION))
                 .map(child -> Applications.subject(Json.object().set("metadata", child), planning.server()))
                 .forEach(child -> planning.fates().putIfAbsent(child, MissingNode.getInstance()));
         ApplicationId id = Applications.id(live, planning.server());
@@ -40,7 +41,7 @@ final class ApplicationDeletion {
                 .with("cascade", cascade)
                 .with(
                         "propagationPolicy",
-                        cascade && finalizers.contains(FINALIZER + "/background") ? "background" : "");
+                        cascade && finalizers.contains(Marks.RESOURCES_FINALIZER + "/background") ? "background" : "");
         Change change = declared.deletion(live)
                 .withField(new Field("/cascade", NullNode.getInstance(), BooleanNode.valueOf(cascade)))
                 .withUrl(id.page(planning.server().pages()))
@@ -51,7 +52,8 @@ final class ApplicationDeletion {
 
     /** Whether an object has the finalizer that takes its resources with it. */
     static boolean cascades(JsonNode live) {
-        return Json.strings(live.at("/metadata/finalizers")).stream().anyMatch(each -> each.startsWith(FINALIZER));
+        return Json.strings(live.at("/metadata/finalizers")).stream()
+                .anyMatch(each -> each.startsWith(Marks.RESOURCES_FINALIZER));
     }
 
     private static List<String> fate(JsonNode live, boolean cascade) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.argocd.check.ApplicationCheck;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
+import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
 import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.argocd.merge.Overlay;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
@@ -31,7 +32,7 @@ final class ApplicationKind implements Kind {
 
     @Override
     public String name() {
-        return Kinds.APPLICATION;
+        return Crds.APPLICATION;
     }
 
     @Override

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.check.ApplicationSetCheck;
+import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
+import io.jenkins.plugins.gitopsapply.argocd.client.Marks;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
@@ -28,7 +30,7 @@ final class ApplicationSetKind implements Kind {
 
     @Override
     public String name() {
-        return Kinds.APPLICATION_SET;
+        return Crds.APPLICATION_SET;
     }
 
     @Override
@@ -142,7 +144,7 @@ final class ApplicationSetKind implements Kind {
             JsonNode live = withoutDroppedKeysOnRecord(declared, read(declared));
             Declared.Draft draft = declared.redraft(planned, live);
             if (waits) {
-                draft.object().withObject("/metadata/annotations").put(ApplicationSetState.REFRESH, "true");
+                draft.object().withObject("/metadata/annotations").put(Marks.SET_REFRESH, "true");
             }
             if (draft.needsWrite() || waits) {
                 String attempt = (live.isObject() ? "update " : "create ") + declared.subject();

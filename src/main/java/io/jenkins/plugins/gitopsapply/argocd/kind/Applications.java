@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
+import io.jenkins.plugins.gitopsapply.argocd.client.Marks;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationSetState;
@@ -72,7 +74,7 @@ public final class Applications {
     static Subject subject(JsonNode application, Server server) {
         String namespace = Json.text(application, "/metadata/namespace");
         boolean home = namespace.isEmpty() || namespace.equals(server.namespace());
-        return new Subject(Kinds.APPLICATION, Json.text(application, "/metadata/name"), home ? null : namespace);
+        return new Subject(Crds.APPLICATION, Json.text(application, "/metadata/name"), home ? null : namespace);
     }
 
     /** The leaves of a live object that secret variables once went into. */
@@ -101,7 +103,7 @@ public final class Applications {
     /** A tracking mark only counts if the application that it names really lists the object. */
     private static Optional<String> parent(JsonNode metadata, String kind, Server server, Client client) {
         return Stream.of(
-                        metadata.path("annotations").path(Takeover.TRACKING_ANNOTATION),
+                        metadata.path("annotations").path(Marks.TRACKING),
                         metadata.path("labels").path(server.trackingLabel()))
                 .map(mark -> mark.asText().replaceFirst(":.*", "").replace('_', '/'))
                 .filter(name -> !name.isEmpty())

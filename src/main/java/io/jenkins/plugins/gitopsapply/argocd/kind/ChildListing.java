@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Field;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -55,7 +56,7 @@ final class ChildListing {
         // Deletions come first, so that a long list does not hide them.
         notes.put(
                 (fate.isMissingNode() ? "1" : "2") + name,
-                note.replace("%s", new Subject(Kinds.APPLICATION, name, null).toString()));
+                note.replace("%s", new Subject(Crds.APPLICATION, name, null).toString()));
     }
 
     Change addTo(Change change) {

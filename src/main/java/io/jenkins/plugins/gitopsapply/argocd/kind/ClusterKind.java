@@ -20,9 +20,6 @@ import java.util.function.Predicate;
 final class ClusterKind implements Kind {
     static final String NAME = "Cluster";
 
-    /** Argo CD lists this one whether or not it is declared; deleting it only restores its defaults. */
-    private static final String IN_CLUSTER = "https://kubernetes.default.svc";
-
     @Override
     public String name() {
         return NAME;
@@ -95,7 +92,8 @@ final class ClusterKind implements Kind {
 
     private static Decision destroy(Declared declared, JsonNode live) {
         Planning planning = declared.planning();
-        boolean builtIn = declared.subject().name().equals(IN_CLUSTER);
+        // Argo CD lists this one whether or not it is declared; deleting it only restores its defaults.
+        boolean builtIn = declared.subject().name().equals(Server.IN_CLUSTER);
         if (live.isMissingNode() || (builtIn && Ownership.recordedOn(live).isEmpty())) {
             return Decision.absent(declared.subject());
         }
@@ -119,14 +117,14 @@ final class ClusterKind implements Kind {
         Declared declared = declare(successor.document().part("", identity), planning);
         String cause = "its name \"" + Json.text(old, "/spec/name") + "\" now belongs to "
                 + successor.subject().name();
-        if (server(old).equals(IN_CLUSTER)
+        if (server(old).equals(Server.IN_CLUSTER)
                 || (Ownership.recordedOn(old).isEmpty() && !planning.settings().has(Settings.Switch.ADOPT))) {
             planning.problems()
                     .add(
                             declared.document(),
                             "",
                             "it would be replaced, since " + cause + ". Choose another name"
-                                    + (server(old).equals(IN_CLUSTER)
+                                    + (server(old).equals(Server.IN_CLUSTER)
                                             ? "."
                                             : ", or adopt it (adopt: true, or --adopt)."));
         }

@@ -56,9 +56,7 @@ record Declared(Document document, Subject subject, UnaryOperator<JsonNode> mean
     /** Decides to create, update or keep the object. {@code save} also runs when only our record needs writing. */
     Decision decide(JsonNode live, Draft draft, Stage stage, Runnable save) {
         Takeover.check(this, live, draft.comparison());
-        Change.Action action = live.isMissingNode()
-                ? Change.Action.CREATE
-                : draft.comparison().differs() ? Change.Action.UPDATE : Change.Action.NONE;
+        Change.Action action = Change.Action.toReach(!live.isMissingNode(), draft.comparison());
         Ownership declared = ownership();
         String goal =
                 subject + " " + Redaction.fingerprint(view(document.tree(), declared), Set.copyOf(declared.secrets()));
@@ -91,9 +89,7 @@ record Declared(Document document, Subject subject, UnaryOperator<JsonNode> mean
     /** Fails if the server kept something other than the draft, which would show as a change in every later plan. */
     void verify(Draft draft, JsonNode saved) {
         Ownership declared = ownership();
-        List<String> lost = compareObjects(saved, draft.object(), declared).fields().stream()
-                .map(field -> Document.dotted(field.path()) + ": sent " + field.after() + ", kept " + field.before())
-                .toList();
+        List<String> lost = compareObjects(saved, draft.object(), declared).losses();
         if (!lost.isEmpty()) {
             throw new Failure(
                     "Argo CD saved " + subject + ", but not as it was sent.",

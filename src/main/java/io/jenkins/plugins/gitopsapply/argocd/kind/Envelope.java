@@ -6,20 +6,21 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.check.MetadataCheck;
 import io.jenkins.plugins.gitopsapply.argocd.check.Placeholders;
+import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
+import io.jenkins.plugins.gitopsapply.argocd.client.Marks;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Type;
 import io.jenkins.plugins.gitopsapply.argocd.schema.TypeCheck;
-import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationSetState;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import io.jenkins.plugins.gitopsapply.manifest.Spelling;
+import io.jenkins.plugins.gitopsapply.plan.Redaction;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** What Argo CD's own resources have around their spec: checks it, and removes what a server added to an export. */
 final class Envelope {
-    private static final String API_VERSION = "argoproj.io/v1alpha1";
     private static final List<String> FIELDS = List.of("apiVersion", "kind", "metadata", "spec");
     private static final List<String> SERVERS_METADATA = List.of(
             "uid",
@@ -33,10 +34,10 @@ final class Envelope {
             "selfLink");
     private static final List<String> SERVERS_ANNOTATIONS = List.of(
             Ownership.ANNOTATION,
-            Takeover.TRACKING_ANNOTATION,
-            ApplicationSetState.REFRESH,
-            "kubectl.kubernetes.io/last-applied-configuration",
-            "argocd.argoproj.io/refresh",
+            Marks.TRACKING,
+            Marks.SET_REFRESH,
+            Redaction.LAST_APPLIED,
+            Marks.REFRESH,
             "argocd.argoproj.io/hydrate",
             "notified.notifications.argoproj.io");
     private static final Pattern CONTROLLERS_FINALIZER =
@@ -52,8 +53,8 @@ final class Envelope {
         var types = new TypeCheck(document, planning.server().product(), problems);
         types.check(type, "metadata");
         metadata.checkIdentity();
-        if (!document.tree().path("apiVersion").asText(API_VERSION).equals(API_VERSION)) {
-            problems.add(document, "/apiVersion", "this apiVersion is not Argo CD's. Write " + API_VERSION + ".");
+        if (!document.tree().path("apiVersion").asText(Crds.API_VERSION).equals(Crds.API_VERSION)) {
+            problems.add(document, "/apiVersion", "this apiVersion is not Argo CD's. Write " + Crds.API_VERSION + ".");
         }
         if (planning.destroys()) {
             return false;
@@ -94,7 +95,7 @@ final class Envelope {
 
     static ObjectNode export(String kind, ObjectNode live, UnaryOperator<JsonNode> meaning) {
         strip(live);
-        ObjectNode manifest = Json.object().put("apiVersion", API_VERSION).put("kind", kind);
+        ObjectNode manifest = Json.object().put("apiVersion", Crds.API_VERSION).put("kind", kind);
         manifest.set("metadata", Meaning.withoutZeros(live.path("metadata")));
         return manifest.set("spec", meaning.apply(live.path("spec")));
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
+import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationSetState;
@@ -33,7 +34,7 @@ record GenerationForecast(Declared declared, JsonNode live) {
             boolean excused = e.denied()
                     || planning.settings().has(Settings.Switch.SKIP_VALIDATION)
                     || planning.declares(
-                            Kinds.PROJECT, RepositoryKind.NAME, RepositoryCredentialsKind.NAME, ClusterKind.NAME);
+                            Crds.PROJECT, RepositoryKind.NAME, RepositoryCredentialsKind.NAME, ClusterKind.NAME);
             String words = planning.context().secrets().mask(e.words().replaceFirst(" time=\".*", ""));
             if (!excused) {
                 problem("Argo CD cannot generate its applications: " + words + ". Mend that, or skip validation.");

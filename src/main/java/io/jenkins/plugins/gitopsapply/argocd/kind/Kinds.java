@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.argocd.kind;
 
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
 import io.jenkins.plugins.gitopsapply.manifest.Spelling;
 import java.util.List;
 import java.util.Locale;
@@ -9,9 +10,6 @@ import java.util.Map;
 
 /** Every kind, with those that others depend on first. */
 public final class Kinds {
-    public static final String PROJECT = "AppProject";
-    public static final String APPLICATION = "Application";
-    public static final String APPLICATION_SET = "ApplicationSet";
 
     private static final List<Kind> ALL = List.of(
             new TlsCertificateKind(),
@@ -26,10 +24,10 @@ public final class Kinds {
 
     /** The argocd program's words. */
     private static final Map<String, String> ALIASES = Map.of(
-            "app", APPLICATION,
-            "appset", APPLICATION_SET,
-            "proj", PROJECT,
-            "project", PROJECT,
+            "app", Crds.APPLICATION,
+            "appset", Crds.APPLICATION_SET,
+            "proj", Crds.PROJECT,
+            "project", Crds.PROJECT,
             "repo", "Repository",
             "repocreds", "RepositoryCredentials",
             "gpg", "GPGKey");
@@ -42,7 +40,8 @@ public final class Kinds {
 
     /** Core mode has only the kinds that are Kubernetes objects of their own. */
     public static boolean reachable(Kind kind, Client client) {
-        return !client.core() || List.of(PROJECT, APPLICATION, APPLICATION_SET).contains(kind.name());
+        return !client.core()
+                || List.of(Crds.PROJECT, Crds.APPLICATION, Crds.APPLICATION_SET).contains(kind.name());
     }
 
     public static List<String> names() {

@@ -118,9 +118,7 @@ abstract class ListedKind implements Kind {
 
     private Decision apply(Entry entry) {
         Comparison comparison = difference(entry);
-        Change.Action action = !entry.exists()
-                ? Change.Action.CREATE
-                : comparison.differs() ? Change.Action.UPDATE : Change.Action.NONE;
+        Change.Action action = Change.Action.toReach(entry.exists(), comparison);
         Optional<String> hidden = entry.exists() ? hidden(entry) : Optional.empty();
         Change change = Change.of(entry.subject(), action, comparison)
                 .withNotes(hidden.stream()
@@ -150,9 +148,7 @@ abstract class ListedKind implements Kind {
     }
 
     private void verify(Entry saved) {
-        List<String> lost = difference(saved).fields().stream()
-                .map(field -> Document.dotted(field.path()) + ": sent " + field.after() + ", kept " + field.before())
-                .toList();
+        List<String> lost = difference(saved).losses();
         if (!lost.isEmpty()) {
             throw new Failure(
                     "Argo CD accepted " + saved.subject() + ", but does not list it as it was sent.",

@@ -56,8 +56,7 @@ public record Lookup(Kind kind, Query query, Planning planning) {
     }
 
     private ObjectNode shown(ObjectNode live) {
-        Set<String> secretPaths =
-                Set.copyOf(Ownership.recordedOn(live).orElse(Ownership.NONE).secrets());
+        Set<String> secretPaths = Applications.secretPaths(live);
         Secrets secrets = planning.context().secrets();
         ObjectNode object = Json.object().put("kind", kind.name()).setAll(live.deepCopy());
         object.withObjectProperty("metadata").remove("managedFields");

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.check.ProjectCheck;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
@@ -27,7 +28,7 @@ final class ProjectKind implements Kind {
 
     @Override
     public String name() {
-        return Kinds.PROJECT;
+        return Crds.PROJECT;
     }
 
     @Override

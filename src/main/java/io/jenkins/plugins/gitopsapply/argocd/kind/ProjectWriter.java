@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
+import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
@@ -41,7 +42,7 @@ final class ProjectWriter {
 
     /** Whether this update takes away a permission that applications of the same run may still be using. */
     boolean needsTwoSteps(JsonNode live) {
-        boolean moves = planning.declares(Kinds.APPLICATION, Kinds.APPLICATION_SET)
+        boolean moves = planning.declares(Crds.APPLICATION, Crds.APPLICATION_SET)
                 || planning.settings().has(Settings.Switch.PRUNE);
         JsonNode spec = draft().object().path("spec");
         return moves && !Meaning.ofProject(widened(live.path("spec"), spec)).equals(Meaning.ofProject(spec));
@@ -60,7 +61,7 @@ final class ProjectWriter {
 
     void narrow() {
         Dependents.ofProject(declared.subject(), planning).awaitLeaving();
-        Deadline grace = Deadline.after(planning.declares(Kinds.APPLICATION_SET) ? MOVE_GRACE : Duration.ZERO);
+        Deadline grace = Deadline.after(planning.declares(Crds.APPLICATION_SET) ? MOVE_GRACE : Duration.ZERO);
         planning.context().retry().run(() -> {
             try {
                 write(false);

@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.argocd.kind;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationSetState;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -12,7 +13,7 @@ import java.util.Set;
 
 /** Plans the deletion of what an owner applied earlier and no longer declares. */
 public final class Pruning {
-    private static final Subject UNDELETABLE = new Subject(Kinds.PROJECT, "default", null);
+    private static final Subject UNDELETABLE = new Subject(Crds.PROJECT, "default", null);
 
     private final Planning planning;
     private final String owner;

@@ -180,6 +180,6 @@ final class SecretForm {
     }
 
     void problem(String pointer, String message) {
-        planning.problems().add(document, pointer, Document.dotted(pointer) + " " + message);
+        planning.problems().addAbout(document, pointer, message);
     }
 }

@@ -11,8 +11,6 @@ import java.util.Optional;
 
 /** Refuses to take an existing object over where that would hurt, until the user asks to adopt it. */
 final class Takeover {
-    static final String TRACKING_ANNOTATION = "argocd.argoproj.io/tracking-id";
-
     private static final String ADOPT = "adopt it (adopt: true, or --adopt)";
     private static final int MOST_NAMED = 5;
 

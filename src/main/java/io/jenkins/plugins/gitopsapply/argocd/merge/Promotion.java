@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.argocd.merge;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
 import io.jenkins.plugins.gitopsapply.manifest.Text;
 import java.util.Collections;
 import java.util.List;
@@ -60,7 +61,7 @@ public record Promotion(
      * @param application a name, which may start with a namespace and a slash
      */
     public Text manifest(String origin, String application) {
-        ObjectNode manifest = Json.object().put("kind", "Application");
+        ObjectNode manifest = Json.object().put("kind", Crds.APPLICATION);
         int slash = application.indexOf('/');
         ObjectNode metadata = manifest.putObject("metadata").put("name", application.substring(slash + 1));
         if (slash >= 0) {

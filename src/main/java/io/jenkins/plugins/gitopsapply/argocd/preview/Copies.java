@@ -7,6 +7,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Refresh;
@@ -78,7 +79,7 @@ final class Copies implements AutoCloseable {
     }
 
     private static ApplicationId id(String name, String namespace, String project) {
-        return new ApplicationId(new Subject("Application", name, null), namespace, project);
+        return new ApplicationId(new Subject(Crds.APPLICATION, name, null), namespace, project);
     }
 
     private void create(ApplicationId copy, JsonNode spec) {

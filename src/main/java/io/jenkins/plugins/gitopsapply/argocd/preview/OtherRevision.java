@@ -9,7 +9,7 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ResourceId;
-import io.jenkins.plugins.gitopsapply.argocd.sync.SyncForecast;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +40,7 @@ record OtherRevision(ApplicationId id, JsonNode live, Client client) {
                 .toList();
 
         var caveats = new ArrayList<String>();
-        if (!SyncForecast.isCommit(named)) {
+        if (!Revisions.isCommit(named)) {
             caveats.add("If \"" + named
                     + "\" has moved in the last minutes, Argo CD may have rendered its earlier commit.");
         }

@@ -6,9 +6,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.Marks;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ResourceId;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
+import io.jenkins.plugins.gitopsapply.plan.Redaction;
 import io.jenkins.plugins.gitopsapply.plan.Secrets;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.List;
@@ -22,8 +24,7 @@ import java.util.function.UnaryOperator;
  * @param target its manifest, from which {@code predicted} was made
  */
 record Rendered(ResourceId id, JsonNode live, JsonNode target, JsonNode predicted) {
-    private static final List<String> BOOKKEEPING =
-            List.of("kubectl.kubernetes.io/last-applied-configuration", "argocd.argoproj.io/tracking-id");
+    private static final List<String> BOOKKEEPING = List.of(Redaction.LAST_APPLIED, Marks.TRACKING);
 
     /**
      * The controller's last comparison, which honours ignoreDifferences.

@@ -7,9 +7,9 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
+import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Applications;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Decision;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Kinds;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Refresh;
@@ -66,7 +66,7 @@ public record RollBackApplications(
         Applications.learnSecrets(restored, live, secrets);
         Comparison comparison = Comparison.of(view(live), view(restored), secrets, Set.of());
         if (comparison.differs() && !target.has(Settings.Switch.ADOPT)) {
-            Applications.manager(live, Kinds.APPLICATION, target.server(), target.client())
+            Applications.manager(live, Crds.APPLICATION, target.server(), target.client())
                     .ifPresent(manager -> {
                         throw target.refusal(
                                 "is managed by " + manager + ", which would revert the rollback.",
@@ -78,10 +78,7 @@ public record RollBackApplications(
                 || !SyncForecast.of(Refresh.patiently(target.id(), target.client()))
                         .deployed();
         Change change = new SyncForecast(release.revisions(), !sync, List.of())
-                .describe(
-                        target.change(comparison.differs() ? Change.Action.UPDATE : Change.Action.NONE, comparison),
-                        sync,
-                        false)
+                .describe(target.change(Change.Action.toReach(true, comparison), comparison), sync, false)
                 .withNotes(
                         sync
                                 ? List.of("It goes back to " + release + ", deployed at "

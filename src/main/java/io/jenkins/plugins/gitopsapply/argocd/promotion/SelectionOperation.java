@@ -1,22 +1,19 @@
 package io.jenkins.plugins.gitopsapply.argocd.promotion;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
-import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
+import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
 import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Decision;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Kinds;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
 import io.jenkins.plugins.gitopsapply.argocd.preview.Preview;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Watches;
+import io.jenkins.plugins.gitopsapply.argocd.sync.WatchingOperation;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.report.Action;
 import io.jenkins.plugins.gitopsapply.run.Context;
-import io.jenkins.plugins.gitopsapply.run.Look;
-import io.jenkins.plugins.gitopsapply.run.Operation;
 import io.jenkins.plugins.gitopsapply.run.Proposal;
 import java.util.List;
 import java.util.Optional;
@@ -26,8 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** An operation that decides on a course for each selected application. */
-sealed interface SelectionOperation extends Operation permits SyncApplications, RollBackApplications {
-    Connection connection();
+sealed interface SelectionOperation extends WatchingOperation permits SyncApplications, RollBackApplications {
 
     Selection selection();
 
@@ -43,7 +39,7 @@ sealed interface SelectionOperation extends Operation permits SyncApplications, 
     default Set<String> claims() {
         return selection()
                 .bareNames()
-                .map(name -> connection().claim(Kinds.APPLICATION, name))
+                .map(name -> connection().claim(Crds.APPLICATION, name))
                 .collect(Collectors.toSet());
     }
 
@@ -81,15 +77,5 @@ sealed interface SelectionOperation extends Operation permits SyncApplications, 
                 () -> Watches.pending(courses.stream()
                         .flatMap(course -> course.watch().stream())
                         .toList()));
-    }
-
-    @Override
-    default Look look(JsonNode pending, Context context) {
-        return Watches.look(pending, new Client(connection(), context));
-    }
-
-    @Override
-    default List<String> abandon(JsonNode pending, Context context) {
-        return Watches.abandon(pending, new Client(connection(), context));
     }
 }

@@ -16,6 +16,7 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.SyncOrder;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncWindows;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.run.Context;
 import io.jenkins.plugins.gitopsapply.run.Proposal;
 import java.util.ArrayList;
@@ -50,8 +51,7 @@ public record SyncApplications(
         SyncForecast forecast = SyncForecast.of(state);
         if (revision != null) {
             ApplicationState.writtenSources(spec).get(0).put("targetRevision", revision);
-            forecast =
-                    new SyncForecast(SyncForecast.isCommit(revision) ? List.of(revision) : List.of(), false, List.of());
+            forecast = new SyncForecast(Revisions.isCommit(revision) ? List.of(revision) : List.of(), false, List.of());
         } else if (!picked.isEmpty()) {
             boolean synced = picked.stream()
                     .allMatch(resource -> Json.text(resource, "/status").equals("Synced"));

@@ -104,10 +104,7 @@ public record TypeCheck(Document document, String product, Problems problems) {
             case NULL -> "empty";
             default -> "text";
         };
-        problems.add(
-                document,
-                pointer,
-                Document.dotted(pointer) + " must be " + expected + ", but is " + actual + ". " + remedy);
+        problems.addAbout(document, pointer, "must be " + expected + ", but is " + actual + ". " + remedy);
         return value;
     }
 }

@@ -6,15 +6,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
+import io.jenkins.plugins.gitopsapply.argocd.client.Marks;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import java.util.List;
 import java.util.Optional;
 
 /** Reads an ApplicationSet, and finds its Applications. */
 public record ApplicationSetState(JsonNode set) {
-    /** The annotation that asks its controller to generate afresh. */
-    public static final String REFRESH = "argocd.argoproj.io/application-set-refresh";
-
     public static Route route(String name, String namespace) {
         return Route.to("applicationsets", name).with("appsetNamespace", namespace);
     }
@@ -22,7 +21,7 @@ public record ApplicationSetState(JsonNode set) {
     /** The name of the set that holds an Application. */
     public static Optional<String> parentOf(JsonNode application) {
         return Json.items(application.at("/metadata/ownerReferences"))
-                .filter(owner -> Json.text(owner, "/kind").equals("ApplicationSet"))
+                .filter(owner -> Json.text(owner, "/kind").equals(Crds.APPLICATION_SET))
                 .map(owner -> Json.text(owner, "/name"))
                 .findFirst();
     }
@@ -61,7 +60,7 @@ public record ApplicationSetState(JsonNode set) {
     }
 
     boolean generated() {
-        return !set.at("/metadata/annotations").has(REFRESH)
+        return !set.at("/metadata/annotations").has(Marks.SET_REFRESH)
                 && !set.at("/status/conditions").isEmpty();
     }
 

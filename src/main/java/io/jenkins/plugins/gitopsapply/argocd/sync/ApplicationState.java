@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationConditions;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
 import java.util.List;
 import java.util.stream.Stream;
@@ -133,14 +134,7 @@ public record ApplicationState(JsonNode application) {
 
     /** Why the controller cannot compare it at all. */
     public List<String> errors() {
-        return conditions("ComparisonError|InvalidSpecError|UnknownError");
-    }
-
-    List<String> conditions(String types) {
-        return Json.items(application.at("/status/conditions"))
-                .filter(condition -> Json.text(condition, "/type").matches(types))
-                .map(condition -> ApiError.tidy(Json.text(condition, "/message")))
-                .toList();
+        return ApplicationConditions.errors(application);
     }
 
     List<String> needingPrune() {
@@ -153,7 +147,9 @@ public record ApplicationState(JsonNode application) {
 
     /** The resources that are not ready, each with the reason. */
     List<String> unready() {
-        return Stream.concat(conditions("SyncError").stream(), resources().flatMap(ApplicationState::trouble))
+        return Stream.concat(
+                        ApplicationConditions.messages(application, "SyncError").stream(),
+                        resources().flatMap(ApplicationState::trouble))
                 .limit(MOST_NAMED)
                 .toList();
     }

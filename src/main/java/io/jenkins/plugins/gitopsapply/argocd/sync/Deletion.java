@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.argocd.sync;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationConditions;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.kube.Metadata;
@@ -30,7 +31,7 @@ public record Deletion(Subject subject, Route route) implements Watch {
                                     : "Remove it from the ApplicationSet or parent application that makes it.",
                             null));
         }
-        var details = new ArrayList<>(new ApplicationState(live).conditions("DeletionError"));
+        var details = new ArrayList<>(ApplicationConditions.messages(live, "DeletionError"));
         Json.items(live.at("/status/resources"))
                 .limit(20)
                 .forEach(resource -> details.add("It manages " + ApplicationState.name(resource)));

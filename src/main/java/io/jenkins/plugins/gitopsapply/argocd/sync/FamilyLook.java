@@ -8,6 +8,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
@@ -22,9 +23,6 @@ import java.util.stream.Stream;
 
 /** One look at all the descendants that {@link Children} waits for. A child that is being pruned is not one of them. */
 final class FamilyLook {
-    private static final String SET = "ApplicationSet";
-    private static final String APPLICATION = "Application";
-
     private final Children watch;
     private final Client client;
     private final Set<Subject> visited = ConcurrentHashMap.newKeySet();
@@ -49,14 +47,16 @@ final class FamilyLook {
 
     List<Progress> below(Subject subject, JsonNode object) {
         var set = new ApplicationSetState(object);
-        List<Subject> children = subject.kind().equals(SET)
+        List<Subject> children = subject.kind().equals(Crds.APPLICATION_SET)
                 ? set.children(client).stream()
-                        .map(child -> subject(APPLICATION, child.path("metadata")))
+                        .map(child -> subject(Crds.APPLICATION, child.path("metadata")))
                         .toList()
                 : managed(object);
         return Parallel.map(
                         children.stream().filter(visited::add).toList(),
-                        child -> child.kind().equals(SET) ? set(child) : application(child, set.rolling()))
+                        child -> child.kind().equals(Crds.APPLICATION_SET)
+                                ? set(child)
+                                : application(child, set.rolling()))
                 .stream()
                 .flatMap(List::stream)
                 .toList();
@@ -65,7 +65,7 @@ final class FamilyLook {
     private List<Subject> managed(JsonNode application) {
         return Json.items(application.at("/status/resources"))
                 .filter(resource -> Json.text(resource, "/group").equals("argoproj.io")
-                        && Set.of(APPLICATION, SET).contains(Json.text(resource, "/kind"))
+                        && Set.of(Crds.APPLICATION, Crds.APPLICATION_SET).contains(Json.text(resource, "/kind"))
                         && !resource.path("requiresPruning").asBoolean())
                 .map(resource -> subject(Json.text(resource, "/kind"), resource))
                 .toList();

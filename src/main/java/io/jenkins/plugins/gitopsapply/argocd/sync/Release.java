@@ -6,7 +6,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
-import io.jenkins.plugins.gitopsapply.report.TextReport;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -96,6 +96,6 @@ public record Release(JsonNode entry) {
     /** Such as "4f2a91c (history entry 3)". */
     @Override
     public String toString() {
-        return TextReport.shortRevision(String.join(",", revisions())) + " (history entry " + id() + ")";
+        return Revisions.shortened(revisions()) + " (history entry " + id() + ")";
     }
 }

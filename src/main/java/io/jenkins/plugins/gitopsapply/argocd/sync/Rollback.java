@@ -3,8 +3,8 @@ package io.jenkins.plugins.gitopsapply.argocd.sync;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.report.Progress;
-import io.jenkins.plugins.gitopsapply.report.TextReport;
 
 /**
  * Puts an earlier release back after a failed deploy. However that goes, it ends as the deploy's failure.
@@ -51,7 +51,7 @@ public record Rollback(Deploy failed, Progress failure, long release, Deploy bac
     }
 
     private Progress describe(Progress undoing) {
-        String target = TextReport.shortRevision(String.join(",", back.revisions()));
+        String target = Revisions.shortened(back.revisions());
         return switch (undoing.state()) {
             case READY ->
                 failure.withDetail("It was rolled back to " + target + ", and " + undoing.summary() + ".")

@@ -5,9 +5,9 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -18,8 +18,6 @@ import java.util.stream.Stream;
  * @param prunable the resources that are no longer in the source
  */
 public record SyncForecast(List<String> revisions, boolean deployed, List<String> prunable) {
-    private static final Pattern COMMIT = Pattern.compile("[0-9a-f]{40}|[0-9a-f]{64}");
-
     /** @param live a missing node for an application that is to be created */
     public static SyncForecast of(ApplicationId id, JsonNode live, JsonNode desired, Client client) {
         List<JsonNode> sources = new ApplicationState(desired).sources();
@@ -40,8 +38,7 @@ public record SyncForecast(List<String> revisions, boolean deployed, List<String
                 .sources().stream()
                         .map(source -> Json.text(source, "/targetRevision"))
                         .toList();
-        return new SyncForecast(
-                targets.stream().allMatch(SyncForecast::isCommit) ? targets : List.of(), false, List.of());
+        return new SyncForecast(targets.stream().allMatch(Revisions::isCommit) ? targets : List.of(), false, List.of());
     }
 
     /** For the spec as it is, from a status that was refreshed just now. */
@@ -54,10 +51,6 @@ public record SyncForecast(List<String> revisions, boolean deployed, List<String
         return new SyncForecast(state.revisions(), deployed, state.needingPrune());
     }
 
-    public static boolean isCommit(String revision) {
-        return COMMIT.matcher(revision).matches();
-    }
-
     private static List<List<String>> references(List<JsonNode> sources) {
         return sources.stream()
                 .map(source -> Stream.of("/repoURL", "/chart", "/targetRevision")
@@ -68,7 +61,7 @@ public record SyncForecast(List<String> revisions, boolean deployed, List<String
 
     /** Adds the commit to a change, and the sync if there is to be one. */
     public Change describe(Change change, boolean sync, boolean prune) {
-        Change located = change.withRevision(revisions.isEmpty() ? null : String.join(",", revisions));
+        Change located = change.withRevision(Revisions.joined(revisions));
         if (!sync) {
             return located;
         }

@@ -2,8 +2,8 @@ package io.jenkins.plugins.gitopsapply.argocd.sync;
 
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.kube.Metadata;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.report.Progress;
-import io.jenkins.plugins.gitopsapply.report.TextReport;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -182,7 +182,8 @@ record Verdict(Deploy deploy) {
 
     Progress overtaken(List<String> revisions) {
         return failed(
-                SUPERSEDED + "its source has moved on from " + shown(deploy.revisions()) + " to " + shown(revisions),
+                SUPERSEDED + "its source has moved on from " + Revisions.shortened(deploy.revisions()) + " to "
+                        + Revisions.shortened(revisions),
                 List.of(),
                 "Run again to deploy that, or set targetRevision to a commit.");
     }
@@ -201,11 +202,7 @@ record Verdict(Deploy deploy) {
     }
 
     private String at(String preposition) {
-        return deploy.revisions().isEmpty() ? "" : " " + preposition + " " + shown(deploy.revisions());
-    }
-
-    private static String shown(List<String> revisions) {
-        return TextReport.shortRevision(String.join(",", revisions));
+        return deploy.revisions().isEmpty() ? "" : " " + preposition + " " + Revisions.shortened(deploy.revisions());
     }
 
     private SyncOrder order() {
@@ -229,7 +226,7 @@ record Verdict(Deploy deploy) {
     }
 
     private Progress progress(Progress.State state, String summary, List<String> details, String remedy) {
-        String revision = deploy.revisions().isEmpty() ? null : String.join(",", deploy.revisions());
-        return new Progress(deploy.id().subject(), state, summary, details, remedy, revision);
+        return new Progress(
+                deploy.id().subject(), state, summary, details, remedy, Revisions.joined(deploy.revisions()));
     }
 }

@@ -16,7 +16,7 @@ public record Watches(List<Watch> watches) {
         return watches.isEmpty() ? Optional.empty() : Optional.of(Json.tree(new Watches(List.copyOf(watches))));
     }
 
-    public static Look look(JsonNode pending, Client client) {
+    static Look look(JsonNode pending, Client client) {
         List<Watch.Seen> seen =
                 Parallel.map(Json.convert(pending, Watches.class).watches(), watch -> watch.look(client));
         List<Watch> left = seen.stream()
@@ -29,7 +29,7 @@ public record Watches(List<Watch> watches) {
                 left.stream().anyMatch(Watch::mustBeSeenThrough));
     }
 
-    public static List<String> abandon(JsonNode pending, Client client) {
+    static List<String> abandon(JsonNode pending, Client client) {
         return Parallel.map(Json.convert(pending, Watches.class).watches(), watch -> watch.abandon(client)).stream()
                 .flatMap(List::stream)
                 .toList();

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.flux.render;
 
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import io.jenkins.plugins.gitopsapply.manifest.Spelling;
 import java.io.Serializable;
@@ -33,8 +34,7 @@ public record Installation(
     private static final List<String> REQUIRED = List.of("source-controller", "kustomize-controller");
     private static final List<String> KNOWN = List.of(
             (DEFAULT_COMPONENTS + ",image-reflector-controller,image-automation-controller,source-watcher").split(","));
-    private static final String LABEL = "[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?";
-    private static final String DOMAIN = LABEL + "(\\." + LABEL + "){0,20}";
+    private static final String DOMAIN = Metadata.DNS_LABEL + "(\\." + Metadata.DNS_LABEL + "){0,20}";
 
     public Installation {
         components = components.stream().map(String::strip).distinct().toList();
@@ -42,7 +42,7 @@ public record Installation(
     }
 
     public void check(Problems problems) {
-        require(problems, "namespace", namespace, LABEL, "flux-system");
+        require(problems, "namespace", namespace, Metadata.DNS_LABEL, "flux-system");
         require(problems, "registry", registry, "[\\w.-]+(:\\d+)?(/[\\w.-]+){0,20}", "registry.example.com/fluxcd");
         require(problems, "clusterDomain", clusterDomain, DOMAIN, DEFAULT_CLUSTER_DOMAIN);
         if (!imagePullSecret.isEmpty()) {

@@ -10,7 +10,6 @@ import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.run.Context;
 import io.jenkins.plugins.gitopsapply.run.Engine;
-import io.jenkins.plugins.gitopsapply.run.Log;
 import io.jenkins.plugins.gitopsapply.run.Options;
 import java.io.IOException;
 import java.util.Optional;
@@ -38,7 +37,7 @@ public abstract class OperationBuilder extends StepBuilder<GitOpsStep> {
     }
 
     private static Report report(GitOpsStep step, Options options, Build build) {
-        try (var log = new Log(text -> Worker.print(build.listener(), text))) {
+        try (var log = Worker.console(build.listener())) {
             try {
                 return step.bind(build, Context.starting(options, log)).runToEnd(build);
             } catch (RuntimeException e) {

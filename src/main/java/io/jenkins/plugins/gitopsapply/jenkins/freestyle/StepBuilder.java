@@ -12,6 +12,7 @@ import hudson.tasks.BuildStepDescriptor;
 import hudson.tasks.Builder;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.jenkins.Worker;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStepDescriptor;
 import java.io.IOException;
 import jenkins.model.Jenkins;
@@ -48,10 +49,7 @@ public abstract class StepBuilder<S extends Step> extends Builder {
                     new Build(run, listener, workspace, environment));
             return true;
         } catch (Failure e) {
-            if (Thread.interrupted()) {
-                throw new InterruptedException();
-            }
-            throw new AbortException(e.getMessage());
+            throw Worker.ending(e);
         }
     }
 

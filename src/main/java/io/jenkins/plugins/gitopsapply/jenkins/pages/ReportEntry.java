@@ -9,9 +9,9 @@ import hudson.model.Api;
 import hudson.model.ModelObject;
 import hudson.model.Run;
 import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.Report;
-import io.jenkins.plugins.gitopsapply.report.TextReport;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -109,7 +109,7 @@ public final class ReportEntry implements ModelObject {
     }
 
     public String getShortCommit() {
-        return TextReport.shortRevision(commit);
+        return Revisions.shortened(commit);
     }
 
     public Run<?, ?> getBuild() {

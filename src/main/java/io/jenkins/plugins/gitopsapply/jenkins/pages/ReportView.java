@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import hudson.Util;
 import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.report.Event;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.report.Report;
@@ -111,7 +112,7 @@ public final class ReportView {
         }
 
         public String commit() {
-            return TextReport.shortRevision(Util.fixNull(change.revision()));
+            return Revisions.shortened(Util.fixNull(change.revision()));
         }
 
         /** The report comes from an agent, so only a web address may become a link. */

@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import hudson.Extension;
 import hudson.Util;
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Kinds;
+import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
+import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.argocd.merge.Promotion;
 import io.jenkins.plugins.gitopsapply.manifest.Text;
 import java.util.List;
@@ -39,7 +40,7 @@ public final class ApplicationStep extends DeployStep {
 
     @Override
     String kind() {
-        return Kinds.APPLICATION;
+        return Crds.APPLICATION;
     }
 
     @Override
@@ -80,7 +81,7 @@ public final class ApplicationStep extends DeployStep {
                 .with(
                         "server",
                         destinationServer == null && !source.isEmpty() && !merges()
-                                ? Described.IN_CLUSTER
+                                ? Server.IN_CLUSTER
                                 : destinationServer)
                 .with("namespace", destinationNamespace);
         return new Described().with("project", project).with("source", source).with("destination", destination);

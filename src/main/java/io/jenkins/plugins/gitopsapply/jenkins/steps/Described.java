@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds a manifest from a step's {@code name} and its {@code spec} or form fields. */
 final class Described {
-    static final String IN_CLUSTER = "https://kubernetes.default.svc";
-
     private final Map<String, Object> values = new LinkedHashMap<>();
 
     /** Adds a field, unless it has no value. */

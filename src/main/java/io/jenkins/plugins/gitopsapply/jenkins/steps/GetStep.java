@@ -7,6 +7,7 @@ import hudson.Util;
 import hudson.util.ListBoxModel;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.GetOperation;
+import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Kinds;
 import io.jenkins.plugins.gitopsapply.jenkins.Build;
 import io.jenkins.plugins.gitopsapply.report.Action;
@@ -21,7 +22,7 @@ import org.kohsuke.stapler.verb.POST;
 public final class GetStep extends ArgoCdStep {
     private static final long serialVersionUID = 1;
 
-    private String kind = Kinds.APPLICATION;
+    private String kind = Crds.APPLICATION;
     private @Nullable List<String> name;
     private @Nullable String selector;
     private boolean export;

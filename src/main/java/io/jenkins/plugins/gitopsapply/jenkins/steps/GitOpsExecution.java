@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import hudson.AbortException;
-import hudson.EnvVars;
 import hudson.FilePath;
 import hudson.model.Computer;
 import hudson.model.Result;
@@ -23,7 +22,6 @@ import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.run.Checkpoint;
 import io.jenkins.plugins.gitopsapply.run.Context;
 import io.jenkins.plugins.gitopsapply.run.Engine;
-import io.jenkins.plugins.gitopsapply.run.Log;
 import io.jenkins.plugins.gitopsapply.run.Options;
 import io.jenkins.plugins.gitopsapply.run.Sighting;
 import io.jenkins.plugins.gitopsapply.run.Wait;
@@ -228,11 +226,11 @@ final class GitOpsExecution extends StepExecution {
     }
 
     private Build build() throws IOException, InterruptedException {
-        FilePath workspace = getContext().get(FilePath.class);
-        if (inNode && workspace == null) {
+        Build build = Build.of(getContext());
+        if (inNode && build.workspace() == null) {
             throw new IOException("it is offline");
         }
-        return new Build(required(Run.class), required(TaskListener.class), workspace, required(EnvVars.class));
+        return build;
     }
 
     private BoundOperation operation(Build build) throws IOException, InterruptedException {
@@ -247,7 +245,7 @@ final class GitOpsExecution extends StepExecution {
             TaskListener listener = required(TaskListener.class);
             Options options = step.options();
             var deadline = new Deadline(options.timeout(), Duration.ofMillis(endMillis - System.currentTimeMillis()));
-            run = new Context(options, deadline, new Log(text -> Worker.print(listener, text)));
+            run = new Context(options, deadline, Worker.console(listener));
         }
         return run;
     }

@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import hudson.Extension;
 import hudson.Util;
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Kinds;
+import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
+import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.manifest.Text;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +31,7 @@ public final class ProjectStep extends ManifestStep {
 
     @Override
     String kind() {
-        return Kinds.PROJECT;
+        return Crds.PROJECT;
     }
 
     @Override
@@ -40,7 +41,7 @@ public final class ProjectStep extends ManifestStep {
                     "destinationServer is given without destinationNamespaces.",
                     "List the namespaces, or '*' for all.");
         }
-        String cluster = requireNonNullElse(destinationServer, Described.IN_CLUSTER);
+        String cluster = requireNonNullElse(destinationServer, Server.IN_CLUSTER);
         return new Described()
                 .with("description", description)
                 .with("sourceRepos", sourceRepos)

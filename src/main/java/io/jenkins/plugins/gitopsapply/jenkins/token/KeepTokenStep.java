@@ -113,7 +113,7 @@ public final class KeepTokenStep extends TokenStep {
         @Override
         protected Map<String, Object> run() throws IOException, InterruptedException {
             try {
-                return step.keep(TokenWork.build(getContext()));
+                return step.keep(Build.of(getContext()));
             } catch (Failure e) {
                 throw new AbortException(e.getMessage());
             }

@@ -12,6 +12,7 @@ import hudson.model.TaskListener;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.token.Token;
+import io.jenkins.plugins.gitopsapply.jenkins.Build;
 import io.jenkins.plugins.gitopsapply.jenkins.Worker;
 import java.io.IOException;
 import java.util.Set;
@@ -75,7 +76,7 @@ final class TokenBlock extends StepExecution {
             issuer = Thread.currentThread();
         }
         try {
-            return lease.issue(TokenWork.build(getContext()));
+            return lease.issue(Build.of(getContext()));
         } finally {
             synchronized (this) {
                 issuer = null;
@@ -137,7 +138,7 @@ final class TokenBlock extends StepExecution {
     /** Gives what the step fails with, if anything. The block's own failure comes first. */
     private @Nullable Throwable revoke(@Nullable Throwable cause) {
         try {
-            lease.revoke(TokenWork.build(getContext()));
+            lease.revoke(Build.of(getContext()));
             return cause == null ? stopped : cause;
         } catch (IOException | InterruptedException | RuntimeException e) {
             Explanation why = Explanation.of(Worker.lost(e));

@@ -1,11 +1,5 @@
 package io.jenkins.plugins.gitopsapply.jenkins.token;
 
-import static java.util.Objects.requireNonNull;
-
-import hudson.EnvVars;
-import hudson.FilePath;
-import hudson.model.Run;
-import hudson.model.TaskListener;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.token.Token;
@@ -15,27 +9,16 @@ import io.jenkins.plugins.gitopsapply.jenkins.Worker;
 import io.jenkins.plugins.gitopsapply.report.Action;
 import io.jenkins.plugins.gitopsapply.report.TextReport;
 import io.jenkins.plugins.gitopsapply.run.Context;
-import io.jenkins.plugins.gitopsapply.run.Log;
 import io.jenkins.plugins.gitopsapply.run.Options;
-import java.io.IOException;
 import java.io.Serializable;
 import java.time.Duration;
-import org.jenkinsci.plugins.workflow.steps.StepContext;
 import org.jspecify.annotations.Nullable;
 
 /** Work on tokens, done where the build's work runs and under one deadline. */
 record TokenWork(Build build, Context context) implements AutoCloseable {
     static TokenWork begin(Build build, Duration timeout) {
-        var log = new Log(text -> Worker.print(build.listener(), text));
+        var log = Worker.console(build.listener());
         return new TokenWork(build, Context.starting(Options.of(Action.APPLY, timeout), log));
-    }
-
-    static Build build(StepContext step) throws IOException, InterruptedException {
-        return new Build(
-                requireNonNull(step.get(Run.class)),
-                requireNonNull(step.get(TaskListener.class)),
-                step.get(FilePath.class),
-                requireNonNull(step.get(EnvVars.class)));
     }
 
     Token obtain(Source source) {

@@ -12,6 +12,7 @@ import hudson.tasks.BuildWrapper;
 import hudson.tasks.BuildWrapperDescriptor;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.jenkins.Worker;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -43,10 +44,7 @@ public final class TokenWrapper extends BuildWrapper {
         try {
             secret = lease.issue(build).secret();
         } catch (Failure e) {
-            if (Thread.interrupted()) {
-                throw new InterruptedException();
-            }
-            throw new AbortException(e.getMessage());
+            throw Worker.ending(e);
         }
         return new Environment() {
             @Override

@@ -1,0 +1,18 @@
+package io.jenkins.plugins.gitopsapply.argocd.client;
+
+/** The annotations and the finalizer that Argo CD's controllers act on. */
+public final class Marks {
+    /** Asks for an Application to be compared afresh. The controller takes it off when it has. */
+    public static final String REFRESH = "argocd.argoproj.io/refresh";
+
+    /** The same for an ApplicationSet, which then generates afresh. */
+    public static final String SET_REFRESH = "argocd.argoproj.io/application-set-refresh";
+
+    /** Names the Application that manages a resource. */
+    public static final String TRACKING = "argocd.argoproj.io/tracking-id";
+
+    /** Has an Application's resources deleted with it. It may be followed by {@code /background}. */
+    public static final String RESOURCES_FINALIZER = "resources-finalizer.argocd.argoproj.io";
+
+    private Marks() {}
+}
