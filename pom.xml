@@ -257,7 +257,7 @@
           </includes>
         </configuration>
         <executions>
-          <!-- A JVM holds one Jenkins at a time: first come the tests that boot their own, then all the rest at once. -->
+          <!-- A JVM holds one Jenkins at a time. The tests that share one, and all that need the lab, are "concurrent". -->
           <execution>
             <id>default-test</id>
             <configuration>
@@ -271,6 +271,7 @@
             </goals>
             <configuration>
               <groups>concurrent</groups>
+              <argLine>${argLine} -XX:ReservedCodeCacheSize=160M -XX:+UseSerialGC</argLine>
               <systemPropertyVariables>
                 <jenkins.test.timeout>1800</jenkins.test.timeout>
               </systemPropertyVariables>

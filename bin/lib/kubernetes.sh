@@ -25,7 +25,7 @@ start_cluster() { # NAME PORT NAMESPACE
     --secure-port "$2" --advertise-address 127.0.0.1 --endpoint-reconciler-type none \
     --service-cluster-ip-range 10.96.0.0/16 --tls-cert-file tls.crt --tls-private-key-file tls.key \
     --client-ca-file tls.crt --token-auth-file tokens.csv \
-    --authorization-mode RBAC --disable-admission-plugins ServiceAccount \
+    --enable-priority-and-fairness=false --authorization-mode RBAC --disable-admission-plugins ServiceAccount \
     --service-account-issuer https://localhost --service-account-key-file tls.key \
     --service-account-signing-key-file tls.key
 

@@ -5,6 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 cache=${GITOPS_APPLY_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/gitops-apply}
 argocd_version=${ARGOCD_VERSION:-3.4.3}
 launcher=$root/cli/target/gitops-apply-archive/gitops-apply/bin/gitops-apply
+scratch=
 
 die() {
   printf '%s\n' "$@" >&2
@@ -75,11 +76,18 @@ use_servers() {
   PATH=$cache/argocd-$argocd_version/bin:$cache/servers/bin:$cache/servers/sbin:$PATH
 }
 
-# Starts the servers in a new folder, exports their settings, and has them stopped however this script ends.
-start_lab() {
-  lab=$(mktemp -d "${TMPDIR:-/tmp}/gitops-apply.XXXXXX")
-  trap 'trap "" INT TERM HUP; jobs -p | xargs -r kill 2>/dev/null || true; "$root/bin/lab" down "$lab"' EXIT
+# Makes the folder $scratch. However this script ends, that goes, with the lab in it and the script's background jobs.
+make_scratch() {
+  [[ -z $scratch ]] || return 0
+  scratch=$(mktemp -d "${TMPDIR:-/tmp}/gitops-apply.XXXXXX")
+  lab=$scratch/lab
+  trap 'trap "" INT TERM HUP; jobs -p | xargs -r kill 2>/dev/null || true; "$root/bin/lab" down "$lab"; rm -rf "$scratch"' EXIT
   trap 'exit 130' INT TERM HUP
+}
+
+# Starts the servers, and exports their settings.
+start_lab() {
+  make_scratch
   echo "Starting Kubernetes, Argo CD $argocd_version and the other servers on loopback..."
   "$root/bin/lab" up "$lab"
   # shellcheck source=/dev/null

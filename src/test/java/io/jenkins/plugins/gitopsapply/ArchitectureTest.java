@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
@@ -21,8 +20,7 @@ class ArchitectureTest {
             List.of("net", "manifest", "plan", "report", "run", "kube", "git", "flux", "argocd", "jenkins", "cli");
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
-            .withImportOption(new ImportOption.DoNotIncludeTests())
-            .importPackages(ROOT);
+            .importUrl(Failure.class.getProtectionDomain().getCodeSource().getLocation());
 
     @Test
     void onlyTheJenkinsLayerKnowsJenkins() {

@@ -41,7 +41,6 @@ import org.jenkinsci.plugins.plaincredentials.impl.FileCredentialsImpl;
 import org.jenkinsci.plugins.workflow.cps.SnippetizerTester;
 import org.jenkinsci.plugins.workflow.job.WorkflowJob;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
-import org.jenkinsci.plugins.workflow.support.steps.input.InputAction;
 import org.junit.jupiter.api.Test;
 import org.jvnet.hudson.test.JenkinsRule;
 
@@ -137,7 +136,7 @@ class ApplyStepTest {
 
         jenkins.rule().waitForMessage("Proceed or Abort", build);
         assertThat(Declarations.stored(Lab.setting("KUBERNETES"))).isEmpty();
-        build.getAction(InputAction.class).getExecutions().get(0).doProceedEmpty();
+        Controller.approve(build);
         jenkins.rule().assertBuildStatusSuccess(jenkins.rule().waitForCompletion(build));
 
         assertThat(Declarations.stored(Lab.setting("KUBERNETES"), "config")).contains(Lab.setting("KUBERNETES_TOKEN"));
@@ -175,12 +174,8 @@ class ApplyStepTest {
     /** A job that runs an example unchanged, with its folder and the variables that a checkout would give it. */
     private WorkflowJob example(String folder, Map<String, String> variables) throws Exception {
         var repository = new Repository();
-        var chart = new HashMap<String, String>();
-        for (String file : List.of("web/Chart.yaml", "web/values.yaml", "web/templates/settings.yaml")) {
-            chart.put(file, Files.readString(Path.of("examples", file)));
-        }
         var environment = new HashMap<>(variables);
-        environment.putAll(Map.of("GIT_COMMIT", repository.commit(chart), "GIT_URL", repository.url()));
+        environment.putAll(Map.of("GIT_COMMIT", repository.commitExample(), "GIT_URL", repository.url()));
         Path source = Path.of("examples", folder);
         WorkflowJob job = jenkins.job(environment.entrySet().stream()
                         .map(variable -> "env." + variable.getKey() + " = " + quote(variable.getValue()) + "\n")

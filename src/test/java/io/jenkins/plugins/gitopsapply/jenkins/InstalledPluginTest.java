@@ -18,8 +18,6 @@ import io.jenkins.plugins.gitopsapply.lab.Repository;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jenkinsci.plugins.workflow.cps.CpsFlowDefinition;
 import org.jenkinsci.plugins.workflow.job.WorkflowJob;
@@ -39,18 +37,14 @@ class InstalledPluginTest {
     @RegisterExtension
     final RealJenkinsExtension jenkins = new RealJenkinsExtension()
             .javaOptions(Offline.javaOptions())
-            .javaOptions("-XX:TieredStopAtLevel=1")
+            .javaOptions("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
             .withTimeout(600);
 
     @Test
     void runsTheExampleAndGoesOnWaitingAfterARestart(@TempDir Path secrets) throws Throwable {
         Argo.given("{kind: Application, metadata: {name: web}}").destroy().succeeded();
         var repository = new Repository();
-        var chart = new HashMap<String, String>();
-        for (String file : List.of("web/Chart.yaml", "web/values.yaml", "web/templates/settings.yaml")) {
-            chart.put(file, Files.readString(Path.of("examples", file)));
-        }
-        repository.commit(chart);
+        repository.commitExample();
         String project = Roles.newProject("ci");
         var slow = new Workload();
         slow.commit("web.yaml", Manifests.deployment("web"));

@@ -26,7 +26,6 @@ import java.util.Map;
 import org.jenkinsci.plugins.workflow.cps.SnippetizerTester;
 import org.jenkinsci.plugins.workflow.job.WorkflowJob;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
-import org.jenkinsci.plugins.workflow.support.steps.input.InputAction;
 import org.junit.jupiter.api.Test;
 import org.jvnet.hudson.test.JenkinsRule;
 
@@ -60,7 +59,7 @@ class PromotionStepsTest {
         assertThat(List.of(image(staging), image(workload))).containsExactly("example:2", "example");
         assertThat(JenkinsRule.getLog(build)).contains("~ update PodTemplate \"" + workload.name() + "/web\"");
 
-        build.getAction(InputAction.class).getExecutions().get(0).doProceedEmpty();
+        Controller.approve(build);
         jenkins.rule().waitForMessage("waiting for completion of hook", build);
         assertThat(image(workload)).isEqualTo("example:2");
 

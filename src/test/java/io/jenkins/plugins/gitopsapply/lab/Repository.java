@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -52,6 +53,15 @@ public final class Repository {
                 "-m",
                 "Change");
         return git("rev-parse", "HEAD");
+    }
+
+    /** Commits the chart of {@code examples/web}, and returns the commit. */
+    public String commitExample() throws IOException {
+        var chart = new HashMap<String, String>();
+        for (String file : List.of("web/Chart.yaml", "web/values.yaml", "web/templates/settings.yaml")) {
+            chart.put(file, Files.readString(Path.of("examples", file)));
+        }
+        return commit(chart);
     }
 
     public String git(String... arguments) {
