@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.manifest;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
@@ -8,6 +10,7 @@ import io.jenkins.plugins.gitopsapply.net.Deadline;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -18,6 +21,14 @@ import org.yaml.snakeyaml.reader.ReaderException;
 public final class Documents {
 
     private static final Pattern JSON_ESCAPE = Pattern.compile("\\\\(.)");
+
+    /** For the usual faults, by a regular expression for their lines. */
+    private static final List<Map.Entry<String, String>> REMEDIES = List.of(
+            Map.entry("^ *\\t", "Indent with spaces, not tabs."),
+            Map.entry("^```", "Remove Markdown's ``` lines."),
+            Map.entry("\\u00A0", TreeBuilder.NO_BREAK_SPACES),
+            Map.entry("^\\s*//", "Remove the // comment, or start it with #."),
+            Map.entry("\\$\\{", "Inside { } or [ ], put a value with ${…} in quotes."));
 
     private Documents() {}
 
@@ -96,13 +107,16 @@ public final class Documents {
     /** Leaves out the parser's excerpt of the line, which may hold a secret. */
     private static String syntax(Text text, String content, MarkedYAMLException e) {
         int line = e.getProblemMark() == null ? 0 : e.getProblemMark().getLine();
-        String source = content.lines().skip(line).findFirst().orElse("");
-        String remedy = "Check the indentation, quotes and brackets here and just above.";
-        if (source.matches(" *\\t.*")) {
-            remedy = "Indent with spaces, not tabs.";
-        } else if (source.contains("${")) {
-            remedy = "Inside { } or [ ], put a value with ${…} in quotes.";
-        }
+        // The parser may only stumble a line or two after the fault.
+        String source =
+                content.lines().limit(line + 1L).skip(Math.max(0, line - 2)).collect(joining("\n"));
+        String remedy = REMEDIES.stream()
+                .filter(each -> Pattern.compile(each.getKey(), Pattern.MULTILINE)
+                        .matcher(source)
+                        .find())
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse("Check the indentation, quotes and brackets here and just above.");
         return text.location(line + 1) + ": not valid YAML: "
                 + String.valueOf(e.getProblem()).strip() + ". " + remedy;
     }

@@ -24,6 +24,9 @@ import org.yaml.snakeyaml.nodes.Tag;
 /** Builds the trees of one text from YAML nodes: expands aliases, merge keys and variables, and notes origins. */
 final class TreeBuilder {
 
+    static final String NO_BREAK_SPACES =
+            "Replace the no-break spaces (U+00A0), which copying from a page leaves, with plain ones.";
+
     private static final Set<Tag> TYPED = Set.of(Tag.INT, Tag.FLOAT, Tag.BOOL, Tag.NULL);
 
     private final Text text;
@@ -116,6 +119,9 @@ final class TreeBuilder {
     private void add(ScalarNode key, NodeTuple entry, Map<String, NodeTuple> entries) {
         if (variables.usedIn(key.getValue())) {
             problem(key, "the key " + key.getValue() + " uses a variable, but only values can. Write the key out.");
+        }
+        if (key.isPlain() && key.getValue().startsWith("\u00A0")) {
+            problem(key, "this line is not indented as it looks. " + NO_BREAK_SPACES);
         }
         NodeTuple first = entries.putIfAbsent(keys.computeIfAbsent(key.getValue(), name -> name), entry);
         if (first != null) {

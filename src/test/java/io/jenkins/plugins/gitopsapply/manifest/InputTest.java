@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -90,6 +91,7 @@ class InputTest {
     }
 
     @Test
+    @Tag("concurrent")
     void plainScalarsMeanWhatTheyMeanToKubectl() {
         String scalars =
                 "y, No, on, OFF, ~, null, 0755, 0o17, 089, 0x1F, 0b11, 1_000, +1, 1e3, 1.5, .5, 1:30, 2024-01-02, 1.2.3, tRue,"
@@ -106,6 +108,10 @@ class InputTest {
     @CsvSource(delimiter = '|', textBlock = """
             'a: 1\\n\\tb: 2'             | in.yaml:2: not valid YAML      | Indent with spaces
             'a: 1\\nb: {c: ${TAG}}'      | in.yaml:2: not valid YAML      | in quotes
+            '```yaml\\na: 1\\n```'       | in.yaml:1: not valid YAML      | Markdown
+            'a:\u00A0x\\nb: 2'           | in.yaml:2: not valid YAML      | no-break spaces
+            'a:\\n\u00A0\u00A0b: 2'      | in.yaml:2: this line is not    | no-break spaces
+            '// a\\n{\\n\"b\": 2}'       | in.yaml:3: not valid YAML      | // comment
             'a: 1\\nb: 2\\na: 3'         | in.yaml:3: duplicate key "a"   | first on line 1
             'a: 1\\nb: {{ .Values.b }}'  | in.yaml:2: a key must be text  | in quotes
             'a: !vault secret'           | in.yaml:1: the tag !vault      | in quotes
