@@ -31,7 +31,7 @@ record Install(FluxBootstrap request, LiveCluster live, Context context) {
     }
 
     private Rendered render() {
-        Release release = request.release().load(context);
+        Release release = request.release().load(request.installation(), context);
         return new Rendered(release.version(), Components.render(release, request.installation()));
     }
 

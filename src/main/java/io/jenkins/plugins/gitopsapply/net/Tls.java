@@ -77,7 +77,8 @@ public record Tls(
     }
 
     private static KeyStore emptyStore() throws GeneralSecurityException, IOException {
-        var store = KeyStore.getInstance(KeyStore.getDefaultType());
+        // It never leaves memory, and the default type would encrypt the key with 10,000 rounds of hashing.
+        var store = KeyStore.getInstance("JKS");
         store.load(null, null);
         return store;
     }

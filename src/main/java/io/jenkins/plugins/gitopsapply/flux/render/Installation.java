@@ -66,6 +66,12 @@ public record Installation(
                 .forEach(name -> problems.add("Flux cannot sync without " + name + ". Add it to components."));
     }
 
+    /** Whether a file of a release's archive is that of a controller which is left out, and so need not be parsed. */
+    boolean leavesOut(String file) {
+        String name = file.replaceAll(".*/|\\.yaml$", "");
+        return KNOWN.contains(name) && !components.contains(name);
+    }
+
     /** Checks the name of a Kubernetes object. */
     public static void checkName(Problems problems, String option, String value) {
         require(problems, option, value, DOMAIN, "my-secret");

@@ -23,11 +23,12 @@ public final class Release {
         this.version = named.or(this::labelledVersion).orElse(FluxVersion.DEFAULT);
     }
 
-    static Release read(String name, byte[] bytes, Optional<FluxVersion> named) {
+    static Release read(String name, byte[] bytes, Optional<FluxVersion> named, Installation installation) {
         Text text = Tarball.isOne(bytes)
                 ? new Text(
                         name,
                         Tarball.yamlFiles(name, bytes).stream()
+                                .filter(file -> !installation.leavesOut(file.name()))
                                 .map(Text::withoutMarks)
                                 .collect(joining("\n---\n")),
                         false)

@@ -41,13 +41,14 @@ public record ReleaseSource(
         }
     }
 
-    public Release load(Context context) {
+    public Release load(Installation installation, Context context) {
         String place = requireNonNullElse(manifests, RELEASES);
         var downloads = new Downloads(proxy, context.retry());
         if (place.matches("(?i)https?://.*/")) {
             var page = new ReleasePage(Downloads.url(place), downloads, cache);
             FluxVersion chosen = LATEST.equals(version) ? page.latest() : named().orElse(FluxVersion.DEFAULT);
-            return Release.read(ReleasePage.ARCHIVE, page.archive(chosen, context.log()), Optional.of(chosen));
+            return Release.read(
+                    ReleasePage.ARCHIVE, page.archive(chosen, context.log()), Optional.of(chosen), installation);
         }
         if (LATEST.equals(version)) {
             throw new Failure("version \"latest\" does not say what the given manifests are.", "Name their version.");
@@ -56,21 +57,35 @@ public record ReleaseSource(
             HttpUrl url = Downloads.url(place);
             String name = url.pathSegments().get(url.pathSize() - 1);
             return given(
-                    name, downloads.get(url), other -> downloads.find(requireNonNull(url.resolve(other))), context);
+                    name,
+                    downloads.get(url),
+                    other -> downloads.find(requireNonNull(url.resolve(other))),
+                    installation,
+                    context);
         }
         Path file = file(place);
         byte[] bytes = read(file)
                 .orElseThrow(() -> new Failure(
                         "manifests: " + place + " cannot be read.", "Check the path, which starts at " + folder + "."));
-        return given(String.valueOf(file.getFileName()), bytes, other -> read(file.resolveSibling(other)), context);
+        return given(
+                String.valueOf(file.getFileName()),
+                bytes,
+                other -> read(file.resolveSibling(other)),
+                installation,
+                context);
     }
 
     private Optional<FluxVersion> named() {
         return Optional.ofNullable(version).map(FluxVersion::supported);
     }
 
-    private Release given(String name, byte[] bytes, Function<String, Optional<byte[]>> beside, Context context) {
-        Release release = Release.read(name, bytes, named());
+    private Release given(
+            String name,
+            byte[] bytes,
+            Function<String, Optional<byte[]>> beside,
+            Installation installation,
+            Context context) {
+        Release release = Release.read(name, bytes, named(), installation);
         if (!release.labelled()) {
             String checksums = release.version().checksumFile();
             beside.apply(checksums)

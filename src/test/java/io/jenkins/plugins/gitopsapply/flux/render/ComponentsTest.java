@@ -14,12 +14,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The real flux program is the oracle. */
+@Tag("concurrent")
 class ComponentsTest {
     private static final List<String> OPTIONAL = List.of(
             "helm-controller",
@@ -48,7 +50,7 @@ class ComponentsTest {
 
     private static String render(byte[] manifests, Installation options) {
         return Components.render(
-                Release.read("manifests", manifests, FluxVersion.parse(Lab.setting("FLUX_VERSION"))), options);
+                Release.read("manifests", manifests, FluxVersion.parse(Lab.setting("FLUX_VERSION")), options), options);
     }
 
     static byte[] archive() throws IOException {
@@ -56,7 +58,7 @@ class ComponentsTest {
                 Path.of(Lab.setting("DIR"), "releases/download", Lab.setting("FLUX_VERSION"), "manifests.tar.gz"));
     }
 
-    private static Installation defaults() {
+    static Installation defaults() {
         return new Installation(
                 Installation.DEFAULT_NAMESPACE,
                 List.of(Installation.DEFAULT_COMPONENTS.split(",")),
@@ -120,7 +122,8 @@ class ComponentsTest {
         assertThat(render(export.replace("\n", "\r\n").getBytes(StandardCharsets.UTF_16), defaults()))
                 .isEqualTo(expected);
         assertThat(render(installYaml.getBytes(UTF_8), defaults())).isEqualTo(expected);
-        assertThatThrownBy(() -> Release.read("export", export.getBytes(UTF_8), FluxVersion.parse("v2.8.1")))
+        assertThatThrownBy(
+                        () -> Release.read("export", export.getBytes(UTF_8), FluxVersion.parse("v2.8.1"), defaults()))
                 .hasMessageContaining("export is not Flux v2.8.1: it holds Flux " + Lab.setting("FLUX_VERSION"));
     }
 }

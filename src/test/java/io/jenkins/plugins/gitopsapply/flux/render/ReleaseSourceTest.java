@@ -40,7 +40,7 @@ class ReleaseSourceTest {
         var source = new ReleaseSource(wanted, manifests, folder.toString(), folder + "/cache", null);
         try (var log = new Log(console::add)) {
             var options = new Options(Action.PLAN, Duration.ofMinutes(2), null, null);
-            return source.load(Context.starting(options, log));
+            return source.load(ComponentsTest.defaults(), Context.starting(options, log));
         }
     }
 
