@@ -16,9 +16,14 @@ row_unchanged() {
 create_ours() { "$launcher" apply -f create.yaml; }
 create_argocd() { argocd app create -f create.yaml; }
 
+# Argo CD renders each new application, unless it still has the same manifests in its cache.
+prepare_create() {
+  remove_applications
+  applications create 200 "Hello at $SECONDS" >create.yaml
+}
+
 row_create() {
-  applications create 200 >create.yaml
-  alternate create remove_applications ours argocd
+  alternate create prepare_create ours argocd
   expect create.ours '200 to create'
   expect create.argocd "'create-200' created"
   report create "Create 200 Applications" ours argocd

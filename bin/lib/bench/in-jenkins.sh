@@ -77,11 +77,11 @@ row_fluxstep() {
   report fluxstep "Unchanged Flux bootstrap over SSH, with the wait, in Jenkins" ours flux
 }
 
-# The median of a few thread dumps: all threads, and those that are in our code.
+# The median of a few thread dumps: all threads, and those that are of our pool or in our code.
 count_threads() {
   for _ in 1 2 3 4 5; do
     "${JAVA_HOME:+$JAVA_HOME/bin/}jcmd" "$(<../jenkins.pid)" Thread.print |
-      awk -v RS= '/^"/ { all++ } /gitopsapply/ { ours++ } END { printf "%d in our code, of %d\n", ours, all }'
+      awk -v RS= '/^"/ { all++ } /^"GitOps Apply|gitopsapply/ { ours++ } END { printf "%d ours, of %d\n", ours, all }'
     sleep 1
   done | sort -n | sed -n 3p
 }
@@ -95,6 +95,8 @@ row_waiting() {
   for number in $(seq "$waiting_builds"); do
     await jenkins grep -q 'but Progressing' "../jenkins/jobs/waiting$number/builds/1/log"
   done
+  # Jenkins keeps the threads that started the builds for a minute.
+  sleep 70
   printf '\n%s\n' "Jenkins' threads"
   printf '  %-20s %s\n' idle "$idle" "$waiting_builds builds waiting" "$(count_threads)"
   for number in $(seq "$waiting_builds"); do post "/job/waiting$number/1/stop"; done

@@ -1,14 +1,15 @@
 # shellcheck shell=bash disable=SC2154
-# Takes times into the files ROW.TOOL.times, and prints them. A line has the milliseconds on the clock, and those that
-# the servers spent on the processors meanwhile.
+# Takes times into the files ROW.TOOL.times, and prints them. A line has the milliseconds on the clock, those that
+# the servers spent on the processors meanwhile and, outside Jenkins, those that the program itself spent there.
 
 server_cpu=$root/bin/lib/bench/server-cpu
 
 timed() { # ROW TOOL COMMAND…
-  local name=$1.$2 used start
-  used=$("$server_cpu" "$lab") start=${EPOCHREALTIME//[.,]/}
-  "${@:3}" >"$name.log" 2>&1 || die "$name failed:" "$(tail -n 5 "$name.log")"
-  echo "$(((${EPOCHREALTIME//[.,]/} - start) / 1000)) $(($("$server_cpu" "$lab") - used))" >>"$name.times"
+  local name=$1.$2 used clock user system TIMEFORMAT='%3R %3U %3S'
+  used=$("$server_cpu" "$lab")
+  { time "${@:3}" >"$name.log" 2>&1; } 2>"$name.time" || die "$name failed:" "$(tail -n 5 "$name.log")"
+  read -r clock user system < <(tr -d ., <"$name.time")
+  echo "$((10#$clock)) $(($("$server_cpu" "$lab") - used)) $((10#$user + 10#$system))" >>"$name.times"
 }
 
 # The launcher makes its archive of classes in the background, after a first run.
@@ -31,15 +32,15 @@ expect() { # ROW.TOOL TEXT
   grep -qF "$2" "$1.log" || die "$1 did not do what was to be timed: \"$2\" is not in its output."
 }
 
-# The median, the range, the ratio to the first tool's median, and the servers' share of the median round.
+# The median, the range, the ratio to the first tool's median, and the processor time of the median round.
 report() { # ROW TITLE TOOL…
   local tool times first=
   printf '\n%s\n' "$2"
   for tool in "${@:3}"; do
     mapfile -t times < <(tail -n "$rounds" "$1.$tool.times" | sort -n)
-    first=${first:-${times[rounds / 2]% *}}
-    echo "$tool ${times[rounds / 2]} ${times[0]% *} ${times[-1]% *} $first" | awk '{
-      printf "  %-8s %6.2f s  (%.2f to %.2f)  %5.1f x   servers: %.1f s of processor time\n",
-        $1, $2 / 1000, $4 / 1000, $5 / 1000, $2 / $6, $3 / 1000 }'
+    first=${first:-${times[rounds / 2]%% *}}
+    echo "$tool ${times[0]%% *} ${times[-1]%% *} $first ${times[rounds / 2]}" | awk '{
+      printf "  %-8s %6.2f s  (%.2f to %.2f)  %5.1f x   processor time: servers %.1f s%s\n",
+        $1, $5 / 1000, $2 / 1000, $3 / 1000, $5 / $4, $6 / 1000, $7 == "" ? "" : sprintf(", its own %.1f s", $7 / 1000) }'
   done
 }
