@@ -10,10 +10,12 @@ import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Result;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.report.Report;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 class WaitTest {
@@ -172,6 +174,44 @@ class WaitTest {
                 .anyMatch(note -> note.endsWith("will be pruned."));
         assertThat(Cluster.get("configmaps", workload.name(), "old").isMissingNode())
                 .isTrue();
+    }
+
+    @Test
+    void doesNotPlanToPruneAHookThatHasLeftTheSource() {
+        workload.commit("hook.yaml", Manifests.hook("check", "PreSync"));
+        deploy().when("waiting for completion of hook", () -> workload.completeJob("check"))
+                .apply()
+                .succeeded();
+        workload.commit("hook.yaml", "");
+        workload.set("2");
+
+        Report plan = deploy().with(Settings.Switch.SYNC_PRUNE).plan().succeeded();
+
+        assertThat(plan.changes())
+                .extracting(Change::action, Change::notes)
+                .containsExactly(tuple(Change.Action.SYNC, List.of()));
+    }
+
+    @Test
+    void doesNotBlameALeftoverWhileSomethingElseIsOutOfSync() {
+        workload.commit("kept.yaml", """
+                {apiVersion: v1, kind: ConfigMap,
+                 metadata: {name: kept, annotations: {argocd.argoproj.io/compare-options: IgnoreExtraneous}}}
+                """);
+        deploy().apply().succeeded();
+        workload.commit("kept.yaml", "");
+        workload.commit("web.yaml", Manifests.deployment("web"));
+        Consumer<String> set = value -> Cluster.patch("configmaps", workload.name(), "settings", "data: " + value);
+
+        Result result = deploy().when("but Progressing", () -> set.accept("{value: edited}"))
+                .when("is OutOfSync", () -> {
+                    set.accept("{value: '1'}");
+                    workload.rollOut("web");
+                })
+                .apply();
+
+        result.succeeded();
+        assertThat(result.console()).contains("is OutOfSync", "and Healthy");
     }
 
     @Test

@@ -137,12 +137,26 @@ public record ApplicationState(JsonNode application) {
         return ApplicationConditions.errors(application);
     }
 
+    /** A hook is marked for pruning too, but has no sync status and is never pruned. */
     List<String> needingPrune() {
-        return resources()
-                .filter(resource -> resource.path("requiresPruning").asBoolean())
+        return outOfSync()
+                .filter(ApplicationState::leftover)
                 .map(ApplicationState::name)
                 .limit(MOST_NAMED)
                 .toList();
+    }
+
+    /** The status does not say which leftovers Argo CD is told to ignore, so they are to blame only if nothing else is. */
+    boolean outOfSyncForLeftoversAlone() {
+        return !synced() && !needingPrune().isEmpty() && outOfSync().allMatch(ApplicationState::leftover);
+    }
+
+    static boolean leftover(JsonNode resource) {
+        return resource.path("requiresPruning").asBoolean();
+    }
+
+    private Stream<JsonNode> outOfSync() {
+        return resources().filter(resource -> Json.text(resource, "/status").equals("OutOfSync"));
     }
 
     /** The resources that are not ready, each with the reason. */

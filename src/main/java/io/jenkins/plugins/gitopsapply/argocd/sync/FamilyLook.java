@@ -66,7 +66,7 @@ final class FamilyLook {
         return Json.items(application.at("/status/resources"))
                 .filter(resource -> Json.text(resource, "/group").equals("argoproj.io")
                         && Set.of(Crds.APPLICATION, Crds.APPLICATION_SET).contains(Json.text(resource, "/kind"))
-                        && !resource.path("requiresPruning").asBoolean())
+                        && !ApplicationState.leftover(resource))
                 .map(resource -> subject(Json.text(resource, "/kind"), resource))
                 .toList();
     }

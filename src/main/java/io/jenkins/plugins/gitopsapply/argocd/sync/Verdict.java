@@ -104,9 +104,8 @@ record Verdict(Deploy deploy) {
         if (deploy.goal().sync() && !deployed) {
             return displaced();
         }
-        if (!state.synced()
+        if (state.outOfSyncForLeftoversAlone()
                 && !movedOn
-                && !state.needingPrune().isEmpty()
                 && (deploy.goal().sync() ? !deploy.goal().prune() : state.automated())
                 && !state.prunesAutomatically()) {
             return failed(
