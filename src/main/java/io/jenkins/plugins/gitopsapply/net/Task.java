@@ -5,6 +5,7 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -29,6 +30,17 @@ public final class Task<T> implements AutoCloseable {
     public T result() {
         try {
             return await();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Empty if the work, which goes on, takes longer than {@code patience}. */
+    public Optional<T> resultWithin(Duration patience) {
+        try {
+            return Optional.of(await(patience));
+        } catch (TimeoutException e) {
+            return Optional.empty();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

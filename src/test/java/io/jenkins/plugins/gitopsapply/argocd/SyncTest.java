@@ -187,6 +187,29 @@ class SyncTest {
     }
 
     @Test
+    void asksAgainWhenARequestToTerminateIsHeldUp() throws IOException {
+        workload.commit("hook.yaml", Manifests.hook("migrate", "PreSync"));
+        declare("", "");
+        var answer = new Semaphore(0);
+        try (var relay = new FaultyRelay()) {
+            relay.before(
+                    "DELETE /api/v1/applications/" + workload.name() + "/operation", answer::acquireUninterruptibly);
+
+            it().through(Argo.connection(relay.url(), new Login.Token(Lab.setting("CI_TOKEN"))))
+                    .with(Settings.Switch.TERMINATE)
+                    .when("waiting for completion of hook", Thread.currentThread()::interrupt)
+                    .sync();
+
+            assertThat(Thread.interrupted()).isTrue();
+            try {
+                Lab.await("it went on", () -> Json.text(operation(), "/message").contains("terminated"));
+            } finally {
+                answer.release();
+            }
+        }
+    }
+
+    @Test
     void terminatesItsOwnSyncOnAbortAndNobodyElses() {
         workload.commit("hook.yaml", Manifests.hook("migrate", "PreSync"));
         declare("", "");

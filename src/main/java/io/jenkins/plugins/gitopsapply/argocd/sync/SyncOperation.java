@@ -38,6 +38,10 @@ record SyncOperation(JsonNode requested, JsonNode state) {
         return !busy() && (phase().equals("Failed") || phase().equals("Error"));
     }
 
+    boolean terminated() {
+        return phase().equals("Terminating") || (failed() && message().startsWith("Operation terminated"));
+    }
+
     /** Whether an attempt has failed and the controller means to try again. */
     boolean retrying() {
         return phase().equals("Running") && state.path("retryCount").asInt() > 0;

@@ -5,7 +5,9 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.net.Task;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -13,25 +15,45 @@ import java.util.Locale;
 final class Termination {
     private static final Duration PAUSE = Duration.ofMillis(100);
 
+    /** After one conflict with its controller, Argo CD 3.1 spends a second on a request that can no longer succeed. */
+    private static final Duration PATIENCE = Duration.ofMillis(400);
+
     private Termination() {}
 
     /** Ends the sync that a deploy started, if that still runs, and says so. */
     static List<String> ofOwn(Deploy deploy, Client client) {
         String sync = "The sync of " + deploy.id().subject();
         try {
-            for (SyncOperation operation = deploy.read(client).operation();
-                    operation.busy() && operation.startedBy(deploy.run());
-                    operation = deploy.read(client).operation()) {
-                if (request(deploy.id(), client)) {
-                    return List.of(sync + " was terminated.");
-                }
-                client.context().deadline().sleep(PAUSE);
-            }
-            return List.of();
+            return client.context().retry().call(() -> end(deploy, client))
+                    ? List.of(sync + " was terminated.")
+                    : List.of();
         } catch (Deadline.TimedOut e) {
             return List.of(sync + " could not be terminated in time, and may still be running.");
         } catch (Failure e) {
             return List.of(sync + " may still be running. " + e.explanation().cause());
+        }
+    }
+
+    private static boolean end(Deploy deploy, Client client) {
+        Deadline deadline = client.context().deadline();
+        var requests = new ArrayList<Task<Boolean>>();
+        try {
+            for (SyncOperation operation = deploy.read(client).operation();
+                    operation.startedBy(deploy.run());
+                    operation = deploy.read(client).operation()) {
+                if (operation.terminated() || !operation.busy()) {
+                    return operation.terminated();
+                }
+                var request = new Task<>(deadline, "it was not terminated", () -> request(deploy.id(), client));
+                requests.add(request);
+                if (request.resultWithin(PATIENCE).orElse(false)) {
+                    return true;
+                }
+                deadline.sleep(PAUSE);
+            }
+            return false;
+        } finally {
+            requests.forEach(Task::close);
         }
     }
 
