@@ -15,6 +15,7 @@ import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 class ProjectTest {
@@ -131,6 +132,30 @@ class ProjectTest {
         assertThat(workload.liveValue()).isEmpty();
         assertThat(Argo.given(project, application).destroy().succeeded().changed())
                 .isFalse();
+    }
+
+    @Test
+    void aWaitOutlastsASpellOfPermissionDenied() {
+        Argo.given(withRole("one")).settle();
+        var workload = new Workload();
+        workload.commit("web.yaml", Manifests.deployment("web"));
+        Consumer<String> allow =
+                action -> Argo.given(withRole("one").replace("applications,*,", "applications," + action + ","))
+                        .apply()
+                        .succeeded();
+
+        Result result = Argo.given(workload.manifest("", "main", "project: " + name))
+                .through(Argo.connection(new Login.Token(Roles.issue(name, "ci"))))
+                .deploying()
+                .when("but Progressing", () -> allow.accept("sync"))
+                .when("permission denied", () -> {
+                    allow.accept("*");
+                    workload.rollOut("web");
+                })
+                .apply();
+
+        result.succeeded();
+        assertThat(result.console()).contains("Retrying: Could not ", "permission denied", "and Healthy");
     }
 
     @Test

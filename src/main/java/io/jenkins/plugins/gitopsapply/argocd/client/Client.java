@@ -3,8 +3,10 @@ package io.jenkins.plugins.gitopsapply.argocd.client;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import io.jenkins.plugins.gitopsapply.run.Context;
 import java.time.Duration;
+import java.util.function.Supplier;
 
 /** Calls to one Argo CD as one user, whichever way it is reached. */
 public final class Client {
@@ -72,9 +74,28 @@ public final class Client {
         }
     }
 
-    /** A read that Argo CD holds until its controller has acted. */
+    /** As {@link #findOnce}, for an object that this credential is known to be allowed to read. */
+    public JsonNode findAgain(String attempt, Route route) {
+        return allowedBefore(() -> findOnce(attempt, route));
+    }
+
+    /** A read that Argo CD holds until it has compared or rendered an application that was read before. */
     public JsonNode getSlowly(String attempt, Route route) {
-        return api.call(attempt, "GET", route, MissingNode.getInstance(), SLOW_PATIENCE);
+        return allowedBefore(() -> api.call(attempt, "GET", route, MissingNode.getInstance(), SLOW_PATIENCE));
+    }
+
+    /** Argo CD denies an application in these very words when Kubernetes fails it, and just after it has started. */
+    private static JsonNode allowedBefore(Supplier<JsonNode> read) {
+        try {
+            return read.get();
+        } catch (ApiError e) {
+            if (e.denied() && e.words().equals("permission denied")) {
+                throw new TransientFailure(
+                        e.explanation().cause(),
+                        "Check that Argo CD can reach Kubernetes, and that this credential has not lost its rights.");
+            }
+            throw e;
+        }
     }
 
     /** Writes, once: after a transient failure the caller must read before it writes again. */

@@ -67,7 +67,7 @@ public record Children(
     }
 
     private Seen lookBelow(Client client) {
-        JsonNode object = client.findOnce("read " + subject, route);
+        JsonNode object = client.findAgain("read " + subject, route);
         if (optional && (object.isMissingNode() || Metadata.terminating(object))) {
             return seen(this, Progress.State.READY, Verdict.SKIPPED, List.of(), "");
         }

@@ -15,7 +15,7 @@ import java.util.List;
 public record Deletion(Subject subject, Route route) implements Watch {
     @Override
     public Seen look(Client client) {
-        JsonNode live = client.findOnce("read " + subject, route);
+        JsonNode live = client.findAgain("read " + subject, route);
         if (!Metadata.terminating(live)) {
             String summary = live.isMissingNode() ? "is gone" : "was deleted, but something has created it again";
             Progress.State state = live.isMissingNode() ? Progress.State.READY : Progress.State.FAILED;

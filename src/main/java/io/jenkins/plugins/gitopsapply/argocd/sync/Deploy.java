@@ -48,7 +48,7 @@ public record Deploy(
     }
 
     ApplicationState read(Client client) {
-        return new ApplicationState(client.findOnce("read " + id.subject(), id.route()));
+        return new ApplicationState(client.findAgain("read " + id.subject(), id.route()));
     }
 
     /** The deploy that takes this one back. */

@@ -32,7 +32,7 @@ public record Generation(Subject subject, Route route, String earlierError, long
 
     @Override
     public Seen look(Client client) {
-        var state = new ApplicationSetState(client.findOnce("read " + subject, route));
+        var state = new ApplicationSetState(client.findAgain("read " + subject, route));
         Redaction.of(state.set().path("spec"), client.context().secrets(), Set.of());
         String error = state.error();
         if (state.set().isMissingNode()) {
