@@ -16,6 +16,8 @@ public final class ApiError extends Failure {
     private static final int LONGEST_MESSAGE = 2_000;
     private static final Pattern PASSING = Pattern.compile(
             "the object has been modified|Too many conflicts|etcdserver: (request timed out|leader changed)");
+    private static final Pattern REPO_SERVER_AWAY =
+            Pattern.compile("transport: Error while dialing|error reading from server: EOF");
 
     private final int status;
     private final String words;
@@ -67,6 +69,12 @@ public final class ApiError extends Failure {
         return line.length() <= LONGEST_MESSAGE
                 ? line
                 : line.substring(0, Math.max(0, line.lastIndexOf(' ', LONGEST_MESSAGE))) + " …";
+    }
+
+    /** Whether an error that one of Argo CD's controllers has recorded says nothing about the object, and will pass. */
+    public static boolean passes(String condition) {
+        return PASSING.matcher(condition).find()
+                || REPO_SERVER_AWAY.matcher(condition).find();
     }
 
     private static String remedy(int status, boolean passing) {

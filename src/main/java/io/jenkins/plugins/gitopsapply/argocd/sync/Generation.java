@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.argocd.sync;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
@@ -37,6 +38,12 @@ public record Generation(Subject subject, Route route, String earlierError, long
         String error = state.error();
         if (state.set().isMissingNode()) {
             return seen(Progress.State.FAILED, "was superseded: someone has deleted it", "Find out who.");
+        }
+        if (ApiError.passes(error)) {
+            return seen(
+                    Progress.State.WAITING,
+                    "has not generated its applications yet: " + error,
+                    "Check that Argo CD's ApplicationSet controller and repo server are running.");
         }
         boolean doubted = hash(error).equals(earlierError) && Instant.now().toEpochMilli() < doubtUntil;
         if (!error.isEmpty() && !doubted) {

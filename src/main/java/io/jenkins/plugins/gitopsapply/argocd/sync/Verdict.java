@@ -6,14 +6,9 @@ import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** Judges what was seen of a {@link Deploy}, and puts it into words. It makes no call. */
 record Verdict(Deploy deploy) {
-    /** The repo server being away says nothing about the application. */
-    private static final Pattern PASSING =
-            Pattern.compile("transport: Error while dialing|error reading from server: EOF");
-
     static final String SKIPPED = "was deleted meanwhile, and is skipped";
 
     private static final String SUPERSEDED = "was superseded: ";
@@ -89,7 +84,7 @@ record Verdict(Deploy deploy) {
         String summary = "cannot be compared with its source: " + errors.get(0);
         List<String> others = errors.subList(1, errors.size());
         return Optional.of(
-                PASSING.matcher(errors.get(0)).find()
+                ApiError.passes(errors.get(0))
                         ? waiting(summary, others, "Check that Argo CD's repo server is running.")
                         : failed(summary, others, "Mend the source or the spec. " + see()));
     }

@@ -6,7 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.argocd.Argo;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
+import io.jenkins.plugins.gitopsapply.argocd.client.Login;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
+import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Result;
 import io.jenkins.plugins.gitopsapply.plan.Change;
@@ -18,6 +20,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ApplicationSetTest {
     private static final String AUTOMATED = "syncPolicy: {automated: {prune: true}}";
@@ -83,6 +87,25 @@ class ApplicationSetTest {
                 .hasSize(2);
         assertThat(emptied.console()).contains("cannot remove team from its labels");
         Argo.given(yaml).destroy().succeeded();
+    }
+
+    /** The controller cannot be made to lose a race, so a relay says that it has. */
+    @ParameterizedTest
+    @ValueSource(strings = {"the object has been modified; try again", "transport: Error while dialing: refused"})
+    void waitsOutAnErrorThatIsTheControllersOwn(String error) throws IOException {
+        String erring = Cluster.tree(
+                        "status: {conditions: [{type: ErrorOccurred, status: 'True', message: '%s'}]}".formatted(error))
+                .toString();
+        try (var relay = new FaultyRelay()) {
+            Result result = Argo.given(Declarations.set(name, "default", "web"))
+                    .through(Argo.connection(relay.url(), new Login.Token(Lab.setting("CI_TOKEN"))))
+                    .with(Settings.Switch.WAIT)
+                    .when("Created", () -> relay.editAnswerTo("GET /api/v1/applicationsets/" + name, real -> erring))
+                    .apply();
+
+            result.succeeded();
+            assertThat(result.console()).contains(error, "has generated its applications");
+        }
     }
 
     @Test
