@@ -139,7 +139,8 @@ public record ApplicationState(JsonNode application) {
 
     /** A hook is marked for pruning too, but has no sync status and is never pruned. */
     List<String> needingPrune() {
-        return outOfSync()
+        return resources()
+                .filter(ApplicationState::outOfSync)
                 .filter(ApplicationState::leftover)
                 .map(ApplicationState::name)
                 .limit(MOST_NAMED)
@@ -148,15 +149,17 @@ public record ApplicationState(JsonNode application) {
 
     /** The status does not say which leftovers Argo CD is told to ignore, so they are to blame only if nothing else is. */
     boolean outOfSyncForLeftoversAlone() {
-        return !synced() && !needingPrune().isEmpty() && outOfSync().allMatch(ApplicationState::leftover);
+        return !synced()
+                && !needingPrune().isEmpty()
+                && resources().filter(ApplicationState::outOfSync).allMatch(ApplicationState::leftover);
     }
 
     static boolean leftover(JsonNode resource) {
         return resource.path("requiresPruning").asBoolean();
     }
 
-    private Stream<JsonNode> outOfSync() {
-        return resources().filter(resource -> Json.text(resource, "/status").equals("OutOfSync"));
+    private static boolean outOfSync(JsonNode resource) {
+        return Json.text(resource, "/status").equals("OutOfSync");
     }
 
     /** The resources that are not ready, each with the reason. */
@@ -188,9 +191,7 @@ public record ApplicationState(JsonNode application) {
         if (!health.isEmpty() && !health.equals("Healthy")) {
             return Stream.of(name(resource) + ": " + health + (message.isEmpty() ? "" : ": " + message));
         }
-        return Json.text(resource, "/status").equals("OutOfSync")
-                ? Stream.of(name(resource) + ": OutOfSync")
-                : Stream.empty();
+        return outOfSync(resource) ? Stream.of(name(resource) + ": OutOfSync") : Stream.empty();
     }
 
     public Stream<JsonNode> resources() {
