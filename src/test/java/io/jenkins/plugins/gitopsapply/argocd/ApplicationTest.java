@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.client.Login;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
@@ -201,7 +200,7 @@ class ApplicationTest {
             Argo application = Argo.given(Manifests.application(name, "", "helm: {skipCrds: true}", ""))
                     .unvalidated();
             assertThat(application
-                            .through(Argo.connection(relay.url(), new Login.Token(Lab.setting("CI_TOKEN"))))
+                            .through(Argo.connection(relay.url(), Argo.token()))
                             .apply()
                             .failure())
                     .contains("not as it was sent", "spec.source.helm.skipCrds: sent true, kept null");

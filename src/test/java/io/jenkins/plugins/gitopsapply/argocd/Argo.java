@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class Argo {
     private final String yaml;
     private final Set<Settings.Switch> switches = EnumSet.noneOf(Settings.Switch.class);
-    private Connection connection = connection(new Login.Token(Lab.setting("CI_TOKEN")));
+    private Connection connection = connection(token());
     private Variables variables = Variables.NONE;
     private List<String> ignore = List.of();
     private Duration timeout = Duration.ofMinutes(2);
@@ -51,6 +51,10 @@ public final class Argo {
 
     public static Argo given(String... documents) {
         return new Argo(String.join("\n---\n", documents));
+    }
+
+    public static Login token() {
+        return new Login.Token(Lab.setting("CI_TOKEN"));
     }
 
     public static Connection connection(Login login) {
@@ -146,8 +150,7 @@ public final class Argo {
     }
 
     public static Result get(String kind, List<String> names, @Nullable String selector, boolean export) {
-        var operation =
-                new GetOperation(connection(new Login.Token(Lab.setting("CI_TOKEN"))), kind, names, selector, export);
+        var operation = new GetOperation(connection(token()), kind, names, selector, export);
         return Result.of(operation, new Options(Action.GET, Duration.ofMinutes(2), null, null));
     }
 

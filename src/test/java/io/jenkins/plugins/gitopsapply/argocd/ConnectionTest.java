@@ -35,10 +35,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Tag("concurrent")
 class ConnectionTest {
-    private static Login token() {
-        return new Login.Token(Lab.setting("CI_TOKEN"));
-    }
-
     private static Login password() {
         return new Login.Password("admin", Lab.setting("PASSWORD"));
     }
@@ -66,7 +62,7 @@ class ConnectionTest {
 
     @Test
     void createsAProjectThroughNginxWithATokenOrAPassword() {
-        createsAProjectThrough(Argo.connection(token()));
+        createsAProjectThrough(Argo.connection(Argo.token()));
         createsAProjectThrough(Argo.connection(password()));
     }
 
@@ -82,15 +78,17 @@ class ConnectionTest {
                         Lab.setting("INGRESS").replace("https://", ""),
                         "--insecure",
                         "--auth-token",
-                        token().secret()));
+                        Argo.token().secret()));
         assertThat(Lab.read("ingress.log")).containsPattern("/version.VersionService/Version HTTP/2.0\" [45]0\\d");
     }
 
     @Test
     void usesPlainHttpOrSkipsTheCertificateCheckWhenAskedTo() {
-        createsAProjectThrough(Argo.connection(Lab.setting("ARGOCD"), token()));
+        createsAProjectThrough(Argo.connection(Lab.setting("ARGOCD"), Argo.token()));
         createsAProjectThrough(new Connection(
-                new Endpoint(Lab.setting("INGRESS"), new Tls(null, true, null, null), Map.of(), null), token(), false));
+                new Endpoint(Lab.setting("INGRESS"), new Tls(null, true, null, null), Map.of(), null),
+                Argo.token(),
+                false));
     }
 
     @Test
@@ -98,12 +96,12 @@ class ConnectionTest {
         var identity = new Tls(Lab.certificate(), false, Lab.certificate(), Lab.read("tls.key"));
         String url = Lab.setting("GUARDED_INGRESS");
         Map<String, String> header = Map.of("X-Gate", "open-sesame");
-        createsAProjectThrough(new Connection(new Endpoint(url + "/", identity, header, null), token(), false));
-        assertThat(diagnosis(Argo.connection(url, token()))).contains("wants a client certificate");
-        assertThat(diagnosis(new Connection(new Endpoint(url, identity, Map.of(), null), token(), false)))
+        createsAProjectThrough(new Connection(new Endpoint(url + "/", identity, header, null), Argo.token(), false));
+        assertThat(diagnosis(Argo.connection(url, Argo.token()))).contains("wants a client certificate");
+        assertThat(diagnosis(new Connection(new Endpoint(url, identity, Map.of(), null), Argo.token(), false)))
                 .contains("gateway", "HTTP 403");
-        assertThat(diagnosis(
-                        new Connection(new Endpoint(url.replace("/cd", ""), identity, header, null), token(), false)))
+        assertThat(diagnosis(new Connection(
+                        new Endpoint(url.replace("/cd", ""), identity, header, null), Argo.token(), false)))
                 .contains("root path");
     }
 
@@ -114,21 +112,21 @@ class ConnectionTest {
             var right = new HttpProxy("127.0.0.1", proxy.port(), "squid", "calamari", List.of());
             var wrong = new HttpProxy("127.0.0.1", proxy.port(), "squid", "octopus", List.of());
             createsAProjectThrough(
-                    new Connection(new Endpoint(Lab.setting("INGRESS"), tls, Map.of(), right), token(), false));
+                    new Connection(new Endpoint(Lab.setting("INGRESS"), tls, Map.of(), right), Argo.token(), false));
             assertThat(proxy.tunnels()).isPositive();
-            assertThat(diagnosis(
-                            new Connection(new Endpoint(Lab.setting("INGRESS"), tls, Map.of(), wrong), token(), false)))
+            assertThat(diagnosis(new Connection(
+                            new Endpoint(Lab.setting("INGRESS"), tls, Map.of(), wrong), Argo.token(), false)))
                     .contains("login to the proxy");
             var bypassed = new HttpProxy("127.0.0.1", proxy.port(), "squid", "octopus", List.of("local.*"));
             createsAProjectThrough(
-                    new Connection(new Endpoint(Lab.setting("INGRESS"), tls, Map.of(), bypassed), token(), false));
+                    new Connection(new Endpoint(Lab.setting("INGRESS"), tls, Map.of(), bypassed), Argo.token(), false));
         }
     }
 
     @Test
     void diagnosesAServerThatAcceptsAndNeverAnswers() throws IOException {
         try (var silent = new ServerSocket(0, 10, InetAddress.getLoopbackAddress())) {
-            Connection connection = Argo.connection("https://127.0.0.1:" + silent.getLocalPort(), token());
+            Connection connection = Argo.connection("https://127.0.0.1:" + silent.getLocalPort(), Argo.token());
             assertThat(diagnosis(connection)).startsWith("No answer to GET https://127.0.0.1:");
             assertThat(Argo.given(Manifests.project("unreached", ""))
                             .through(connection)
@@ -141,7 +139,7 @@ class ConnectionTest {
 
     @Test
     void diagnosesARefusedPort() {
-        assertThat(diagnosis(Argo.connection("127.0.0.1:1", token())))
+        assertThat(diagnosis(Argo.connection("127.0.0.1:1", Argo.token())))
                 .startsWith("The connection to 127.0.0.1:1 was refused.");
     }
 
@@ -163,24 +161,25 @@ class ConnectionTest {
                         folder.resolve("key").toString())
                 .succeeded();
         var endpoint = new Endpoint(Lab.setting("INGRESS"), new Tls(other, false, null, null), Map.of(), null);
-        assertThat(diagnosis(new Connection(endpoint, token(), false))).contains("is not trusted", "CA that signed it");
+        assertThat(diagnosis(new Connection(endpoint, Argo.token(), false)))
+                .contains("is not trusted", "CA that signed it");
     }
 
     @Test
     void diagnosesASignInPageAndAWrongRootPath() {
-        assertThat(diagnosis(Argo.connection(Lab.setting("SSO_INGRESS"), token())))
+        assertThat(diagnosis(Argo.connection(Lab.setting("SSO_INGRESS"), Argo.token())))
                 .contains("sign-in (SSO) page", "/oauth2/sign_in");
-        assertThat(diagnosis(Argo.connection(Lab.setting("SSO_INGRESS") + "/oauth2", token())))
+        assertThat(diagnosis(Argo.connection(Lab.setting("SSO_INGRESS") + "/oauth2", Argo.token())))
                 .contains("sign-in (SSO) page", "HTTP 200");
-        assertThat(diagnosis(Argo.connection(Lab.setting("INGRESS") + "/argo", token())))
+        assertThat(diagnosis(Argo.connection(Lab.setting("INGRESS") + "/argo", Argo.token())))
                 .contains("no Argo CD API at", "root path");
     }
 
     @Test
     void diagnosesTheWrongScheme() throws IOException {
-        assertThat(diagnosis(Argo.connection(Lab.setting("INGRESS").replace("https", "http"), token())))
+        assertThat(diagnosis(Argo.connection(Lab.setting("INGRESS").replace("https", "http"), Argo.token())))
                 .contains("is a TLS port", "Use https://");
-        assertThat(diagnosis(Argo.connection(Lab.setting("ARGOCD").replace("http", "https"), token())))
+        assertThat(diagnosis(Argo.connection(Lab.setting("ARGOCD").replace("http", "https"), Argo.token())))
                 .contains("plain HTTP");
     }
 
@@ -219,7 +218,7 @@ class ConnectionTest {
             relay.answer("GET /api/v1/settings", 502);
             Argo.given(workload.manifest())
                     .deploying()
-                    .through(Argo.connection(relay.url(), token()))
+                    .through(Argo.connection(relay.url(), Argo.token()))
                     .apply()
                     .succeeded();
             assertThat(relay.requests())
@@ -248,7 +247,7 @@ class ConnectionTest {
         Argo.given(applications).unvalidated().apply().succeeded();
         try (var relay = new FaultyRelay()) {
             assertThat(Argo.given(applications)
-                            .through(Argo.connection(relay.url(), token()))
+                            .through(Argo.connection(relay.url(), Argo.token()))
                             .apply()
                             .succeeded()
                             .changed())

@@ -14,8 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class PortForwardTest {
     private static Connection forwarded(String kubeconfig, Kubelet kubelet, boolean awaitServer) {
-        return Installations.through(
-                kubeconfig, kubelet.namespace(), new Login.Token(Lab.setting("CI_TOKEN")), awaitServer);
+        return Installations.through(kubeconfig, kubelet.namespace(), Argo.token(), awaitServer);
     }
 
     private static Argo project(String name, Connection connection) {

@@ -56,7 +56,7 @@ class ProjectTest {
         try (var relay = new FaultyRelay()) {
             relay.before("PUT /api/v1/projects/" + name, () -> token.complete(Roles.issue(name, "ci")));
             Argo.given(withRole("two"))
-                    .through(Argo.connection(relay.url(), new Login.Token(Lab.setting("CI_TOKEN"))))
+                    .through(Argo.connection(relay.url(), Argo.token()))
                     .apply()
                     .succeeded();
             assertThat(relay.requests())

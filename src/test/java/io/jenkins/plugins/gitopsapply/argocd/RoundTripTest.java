@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
-import io.jenkins.plugins.gitopsapply.argocd.client.Login;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Schema;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Type;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
@@ -30,7 +29,7 @@ class RoundTripTest {
     private static Type specType(String definition) {
         try (var log = new Log(line -> {})) {
             var context = Context.starting(Options.of(Action.PLAN, Duration.ofMinutes(1)), log);
-            var client = new Client(Argo.connection(new Login.Token(Lab.setting("CI_TOKEN"))), context);
+            var client = new Client(Argo.connection(Argo.token()), context);
             return Schema.of(client, client.greet()).type(definition);
         }
     }

@@ -1,13 +1,11 @@
 package io.jenkins.plugins.gitopsapply.argocd;
 
 import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
-import io.jenkins.plugins.gitopsapply.argocd.client.Login;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
 import io.jenkins.plugins.gitopsapply.argocd.promotion.RollBackApplications;
 import io.jenkins.plugins.gitopsapply.argocd.promotion.Selection;
 import io.jenkins.plugins.gitopsapply.argocd.promotion.SyncApplications;
 import io.jenkins.plugins.gitopsapply.argocd.promotion.SyncRequest;
-import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Result;
 import io.jenkins.plugins.gitopsapply.report.Action;
 import io.jenkins.plugins.gitopsapply.report.Report;
@@ -24,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Selected {
     private final Selection selection;
     private final Set<Settings.Switch> switches = EnumSet.of(Settings.Switch.WAIT);
-    private Connection connection = Argo.connection(new Login.Token(Lab.setting("CI_TOKEN")));
+    private Connection connection = Argo.connection(Argo.token());
     private Action action = Action.APPLY;
     private @Nullable String expectPlan;
     private Consumer<String> watcher = line -> {};

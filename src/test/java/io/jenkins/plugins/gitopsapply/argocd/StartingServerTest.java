@@ -23,7 +23,7 @@ class StartingServerTest {
             relay.answer("GET /api/version", 404);
 
             Result result = Argo.given(Manifests.project(name, ""))
-                    .through(new Connection(endpoint, new Login.Token(Lab.setting("CI_TOKEN")), true))
+                    .through(new Connection(endpoint, Argo.token(), true))
                     .when("HTTP 404", () -> relay.answer("GET /api/version", 503))
                     .apply();
 

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.client.Login;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
 import io.jenkins.plugins.gitopsapply.argocd.promotion.SyncRequest;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
@@ -146,7 +145,7 @@ class SyncTest {
         try (var relay = new FaultyRelay()) {
             relay.before("GET /api/v1/applications/" + workload.name(), answer::acquireUninterruptibly);
 
-            Result plan = it().through(Argo.connection(relay.url(), new Login.Token(Lab.setting("CI_TOKEN"))))
+            Result plan = it().through(Argo.connection(relay.url(), Argo.token()))
                     .planning()
                     .sync();
 
@@ -195,7 +194,7 @@ class SyncTest {
             relay.before(
                     "DELETE /api/v1/applications/" + workload.name() + "/operation", answer::acquireUninterruptibly);
 
-            it().through(Argo.connection(relay.url(), new Login.Token(Lab.setting("CI_TOKEN"))))
+            it().through(Argo.connection(relay.url(), Argo.token()))
                     .with(Settings.Switch.TERMINATE)
                     .when("waiting for completion of hook", Thread.currentThread()::interrupt)
                     .sync();

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.argocd.Argo;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
-import io.jenkins.plugins.gitopsapply.argocd.client.Login;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
@@ -98,7 +97,7 @@ class ApplicationSetTest {
                 .toString();
         try (var relay = new FaultyRelay()) {
             Result result = Argo.given(Declarations.set(name, "default", "web"))
-                    .through(Argo.connection(relay.url(), new Login.Token(Lab.setting("CI_TOKEN"))))
+                    .through(Argo.connection(relay.url(), Argo.token()))
                     .with(Settings.Switch.WAIT)
                     .when("Created", () -> relay.editAnswerTo("GET /api/v1/applicationsets/" + name, real -> erring))
                     .apply();

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.Argo;
 import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
-import io.jenkins.plugins.gitopsapply.argocd.client.Login;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Result;
@@ -47,7 +46,7 @@ abstract class KindContract {
     @Test
     void isCreatedUpdatedRepairedExportedAndDestroyedAsPlanned() throws IOException {
         try (var relay = new FaultyRelay()) {
-            Connection watched = Argo.connection(relay.url(), new Login.Token(Lab.setting("CI_TOKEN")));
+            Connection watched = Argo.connection(relay.url(), Argo.token());
             assertThat(actions(given(1).through(watched).plan())).containsExactly(Change.Action.CREATE);
             assertThat(stored()).isZero();
 

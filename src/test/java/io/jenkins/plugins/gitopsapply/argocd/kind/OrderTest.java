@@ -9,7 +9,6 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.Argo;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
-import io.jenkins.plugins.gitopsapply.argocd.client.Login;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
@@ -98,7 +97,7 @@ class OrderTest {
             }));
             described
                     .apply("after")
-                    .through(Argo.connection(relay.url(), new Login.Token(Lab.setting("CI_TOKEN"))))
+                    .through(Argo.connection(relay.url(), Argo.token()))
                     .apply()
                     .succeeded();
             assertThat(met).hasValue(2);

@@ -46,7 +46,7 @@ class TokensTest {
     }
 
     private static Connection admin(String url) {
-        return Argo.connection(url, new Login.Token(Lab.setting("CI_TOKEN")));
+        return Argo.connection(url, Argo.token());
     }
 
     private Tokens tokens(Holder holder) {
