@@ -76,7 +76,12 @@ public final class FaultyRelay implements Closeable {
 
     /** The next such request gets this status, and does not reach Argo CD. */
     public void answer(String request, int status) {
-        faults.put(request, forward -> new MockResponse().setResponseCode(status));
+        answer(request, status, "");
+    }
+
+    public void answer(String request, int status, String body) {
+        faults.put(
+                request, forward -> new MockResponse().setResponseCode(status).setBody(body));
     }
 
     /** Something happens just before the next such request reaches Argo CD. */

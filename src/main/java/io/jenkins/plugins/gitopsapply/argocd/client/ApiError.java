@@ -88,6 +88,11 @@ public final class ApiError extends Failure {
         };
     }
 
+    /** False where a gateway answered in its place. */
+    boolean fromArgoCd() {
+        return status != 0;
+    }
+
     public boolean notFound() {
         return status == 404;
     }

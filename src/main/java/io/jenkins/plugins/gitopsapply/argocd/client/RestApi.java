@@ -25,6 +25,7 @@ final class RestApi implements Api {
     private final Context context;
     private final String url;
     private final Supplier<Http> http;
+    private final Comeback comeback;
 
     RestApi(Connection connection, Context context) {
         this.connection = connection;
@@ -39,13 +40,13 @@ final class RestApi implements Api {
             this.url = tunnel.url();
             this.http = tunnel::http;
         }
+        this.comeback = new Comeback(url, context.deadline());
     }
 
     @Override
     public Server greet() {
-        String version = context.retry()
-                .briefly(
-                        () -> FirstContact.version(url, http.get(), connection.awaitServer()), connection::awaitServer);
+        Supplier<String> contact = () -> FirstContact.version(url, http.get(), connection.awaitServer());
+        String version = context.retry().briefly(() -> comeback.watch(contact), connection::awaitServer);
         String user = user();
         JsonNode settings = get("read Argo CD's settings", Route.to("settings"));
         String namespace = Json.text(settings, "/controllerNamespace");
@@ -82,6 +83,10 @@ final class RestApi implements Api {
 
     @Override
     public JsonNode call(String attempt, String method, Route route, JsonNode body, Duration patience) {
+        return comeback.ask(!method.equals("GET"), () -> answer(attempt, sendAsUser(method, route, body, patience)));
+    }
+
+    private Reply sendAsUser(String method, Route route, JsonNode body, Duration patience) {
         Function<String, Reply> send =
                 token -> send(method, route, body, patience, Map.of("Authorization", "Bearer " + token));
         String token = token();
@@ -90,15 +95,15 @@ final class RestApi implements Api {
             SESSIONS.forget(connection, token);
             reply = send.apply(token());
         }
-        return answer(attempt, reply);
+        return reply;
     }
 
     @Override
     public JsonNode swagger() {
         Http server = http.get();
-        return answer(
-                "read Argo CD's schema, /swagger.json",
-                server.send(new Request.Builder().url(server.url("swagger.json").build()), Client.READ_PATIENCE));
+        var request = new Request.Builder().url(server.url("swagger.json").build());
+        return comeback.watch(
+                () -> answer("read Argo CD's schema, /swagger.json", server.send(request, Client.READ_PATIENCE)));
     }
 
     private Reply send(String method, Route route, JsonNode body, Duration patience, Map<String, String> headers) {
