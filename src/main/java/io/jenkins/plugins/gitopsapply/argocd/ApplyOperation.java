@@ -4,6 +4,7 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
 import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
+import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Decision;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Kind;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Planning;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,10 +47,13 @@ public record ApplyOperation(
     }
 
     @Override
-    public Set<String> claims() {
-        return intake().read(new Problems()).values().stream()
+    public Set<String> claims(Context context) {
+        var problems = new Problems();
+        Map<Kind, List<Document>> objects = intake().read(problems);
+        Server server = connect(() -> new Client(connection, context).greet(), () -> problems);
+        return objects.values().stream()
                 .flatMap(List::stream)
-                .map(document -> connection.claim(document.kind(), document.name()))
+                .map(document -> server.claim(document.kind(), document.name()))
                 .collect(Collectors.toSet());
     }
 
@@ -57,7 +62,11 @@ public record ApplyOperation(
         var problems = new Problems();
         try (var reading =
                 new Task<>(context.deadline(), "the input was still being read", () -> intake().read(problems))) {
-            Planning planning = connect(context, problems, reading);
+            Planning planning =
+                    connect(() -> Planning.start(new Client(connection, context), settings, problems), () -> {
+                        reading.result();
+                        return problems;
+                    });
             Map<Kind, List<Document>> objects = Intake.check(reading.result(), planning);
             problems.throwIfAny();
             return propose(objects, planning);
@@ -65,14 +74,13 @@ public record ApplyOperation(
     }
 
     /** What is wrong with the input is told before any fault of the server's. */
-    private Planning connect(Context context, Problems problems, Task<?> reading) {
+    private static <T> T connect(Supplier<T> contact, Supplier<Problems> ofInput) {
         try {
-            return Planning.start(new Client(connection, context), settings, problems);
+            return contact.get();
         } catch (Deadline.Aborted e) {
             throw e;
         } catch (Failure e) {
-            reading.result();
-            throw problems.failure().orElse(e);
+            throw ofInput.get().failure().orElse(e);
         }
     }
 

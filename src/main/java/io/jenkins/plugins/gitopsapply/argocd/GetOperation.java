@@ -49,7 +49,7 @@ public record GetOperation(
     }
 
     @Override
-    public Set<String> claims() {
+    public Set<String> claims(Context context) {
         return Set.of();
     }
 

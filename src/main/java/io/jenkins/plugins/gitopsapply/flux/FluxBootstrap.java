@@ -41,7 +41,7 @@ public record FluxBootstrap(
     }
 
     @Override
-    public Set<String> claims() {
+    public Set<String> claims(Context context) {
         return Set.of("Flux in " + sync.folder(installation.namespace()) + " of "
                 + Digest.fingerprint(Json.tree(remote.url())));
     }

@@ -32,7 +32,7 @@ public record BoundOperation(Operation operation, Context context) {
     public Checkpoint start(Build build) {
         Operation sent = operation;
         Set<String> claims = context.options().action().writes()
-                ? Set.of(Worker.run(build, context, String[].class, remote -> sent.claims()))
+                ? Set.of(Worker.run(build, context, String[].class, sent::claims))
                 : Set.of();
         return Turns.holding(claims, build.run().getFullDisplayName(), context, () -> {
             // The agent has the console now, with reminders of its own.

@@ -114,6 +114,8 @@ public record Change(
     public enum Status {
         DONE,
         FAILED,
+        /** It was sent, and no answer came. */
+        UNKNOWN,
         NOT_REACHED;
 
         @JsonValue

@@ -23,6 +23,7 @@ final class HtmlReport {
                 .ifPresent(error -> page.append("<pre class=\"error\">")
                         .append(escape(error.text()))
                         .append("</pre>\n"));
+        report.warnings().forEach(warning -> page.append(element("p", "Warning: " + warning)));
         report.noteworthy().forEach(change -> page.append(section(change)));
         Optional.ofNullable(report.digest()).ifPresent(digest -> page.append(element("footer", "Digest: " + digest)));
         return page.append("</html>\n").toString();

@@ -21,6 +21,9 @@ public final class MarkdownReport {
                 .ifPresent(target -> text.append(" on ").append(code(target)));
         text.append("\n\n");
         Optional.ofNullable(report.error()).ifPresent(error -> text.append(block("text", error.text())));
+        if (!report.warnings().isEmpty()) {
+            text.append("**Warnings**\n\n").append(block("text", String.join("\n", report.warnings())));
+        }
         int omitted = 0;
         for (String section : sections(report)) {
             if (text.length() + section.length() <= LONGEST) {

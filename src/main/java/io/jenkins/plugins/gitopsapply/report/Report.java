@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.report;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param target null, like the digest, where the run failed before it had a plan
  * @param objects what a get has found
+ * @param writesUnknown whether it lost touch with the work while that may have been writing
  */
 public record Report(
         int formatVersion,
@@ -34,7 +36,9 @@ public record Report(
         List<Change> changes,
         List<Progress> waits,
         List<Event> timeline,
-        List<JsonNode> objects) {
+        List<JsonNode> objects,
+        List<String> warnings,
+        boolean writesUnknown) {
 
     private static final int FORMAT_VERSION = 1;
     private static final int MOST_EVENTS = 500;
@@ -44,6 +48,8 @@ public record Report(
         waits = List.copyOf(waits);
         timeline = List.copyOf(timeline);
         objects = List.copyOf(objects);
+        // A stored report may lack the key.
+        warnings = List.copyOf(requireNonNullElse(warnings, List.of()));
     }
 
     public static Report started(Action action, @Nullable String label) {
@@ -59,7 +65,9 @@ public record Report(
                 List.of(),
                 List.of(),
                 List.of(),
-                List.of());
+                List.of(),
+                List.of(),
+                false);
     }
 
     public Report withPlan(Plan plan) {
@@ -79,12 +87,27 @@ public record Report(
                 plan.changes(),
                 waits,
                 timeline,
-                found);
+                found,
+                warnings,
+                writesUnknown);
     }
 
     public Report withChanges(List<Change> value) {
         return new Report(
-                formatVersion, action, label, outcome, error, target, changed, digest, value, waits, timeline, objects);
+                formatVersion,
+                action,
+                label,
+                outcome,
+                error,
+                target,
+                changed,
+                digest,
+                value,
+                waits,
+                timeline,
+                objects,
+                warnings,
+                writesUnknown);
     }
 
     /** Takes in the latest of each wait. It gives its change the commit, and decides whether a sync was done. */
@@ -106,7 +129,9 @@ public record Report(
                 settled,
                 List.copyOf(bySubject.values()),
                 timeline,
-                objects);
+                objects,
+                warnings,
+                writesUnknown);
     }
 
     private static Change settle(Change change, @Nullable Progress progress) {
@@ -126,12 +151,78 @@ public record Report(
                 .skip(Math.max(0, timeline.size() + more.size() - MOST_EVENTS))
                 .toList();
         return new Report(
-                formatVersion, action, label, outcome, error, target, changed, digest, changes, waits, all, objects);
+                formatVersion,
+                action,
+                label,
+                outcome,
+                error,
+                target,
+                changed,
+                digest,
+                changes,
+                waits,
+                all,
+                objects,
+                warnings,
+                writesUnknown);
+    }
+
+    public Report withWarnings(List<String> more) {
+        List<String> all =
+                Stream.concat(warnings.stream(), more.stream()).distinct().toList();
+        return new Report(
+                formatVersion,
+                action,
+                label,
+                outcome,
+                error,
+                target,
+                changed,
+                digest,
+                changes,
+                waits,
+                timeline,
+                objects,
+                all,
+                writesUnknown);
+    }
+
+    /** For a run that was cut off from its work. One that only reads or plans cannot have written. */
+    public Report withUnknownWrites() {
+        boolean writes = action.writes();
+        return new Report(
+                formatVersion,
+                action,
+                label,
+                outcome,
+                error,
+                target,
+                changed || writes,
+                digest,
+                changes,
+                waits,
+                timeline,
+                objects,
+                warnings,
+                writes);
     }
 
     public Report ended(Outcome how, @Nullable Explanation why) {
         return new Report(
-                formatVersion, action, label, how, why, target, changed, digest, changes, waits, timeline, objects);
+                formatVersion,
+                action,
+                label,
+                how,
+                why,
+                target,
+                changed,
+                digest,
+                changes,
+                waits,
+                timeline,
+                objects,
+                warnings,
+                writesUnknown);
     }
 
     /** The changes that do something. */
@@ -149,19 +240,36 @@ public record Report(
                 .toList();
     }
 
+    /** How many previewed resources differ from their source, in applications that an apply would leave alone. */
+    @JsonProperty(access = JsonProperty.Access.READ_ONLY)
+    public int drifted() {
+        return changes.stream()
+                .filter(change -> change.action() == Change.Action.NONE)
+                .mapToInt(change -> change.resources().size())
+                .sum();
+    }
+
     /** Such as "2 to create, 1 to update". */
     @JsonProperty(access = JsonProperty.Access.READ_ONLY)
     public String summary() {
         if (action == Action.GET) {
             return objects.size() + " found";
         }
+        if (writesUnknown) {
+            return "unknown what was written";
+        }
         if (digest == null) {
             return "no plan";
         }
         var counts = effective().stream()
                 .collect(Collectors.groupingBy(Change::action, TreeMap::new, Collectors.counting()));
-        String summary = counts.entrySet().stream()
-                .map(count -> count.getValue() + " to " + count.getKey().word())
+        int drifted = drifted();
+        String summary = Stream.concat(
+                        counts.entrySet().stream()
+                                .map(count -> count.getValue() + " to "
+                                        + count.getKey().word()),
+                        Stream.of(drifted + (drifted == 1 ? " drifted resource" : " drifted resources"))
+                                .filter(text -> drifted > 0))
                 .collect(joining(", "));
         return summary.isEmpty() ? "no changes" : summary;
     }

@@ -53,6 +53,7 @@ public final class TextReport {
         var text = new StringBuilder();
         comment(text, report.title() + ": " + report.summary());
         Optional.ofNullable(report.error()).ifPresent(error -> comment(text, error.text()));
+        report.warnings().forEach(warning -> comment(text, "Warning: " + warning));
         report.noteworthy().forEach(change -> patch(text, "", change));
         return printable(text.toString());
     }

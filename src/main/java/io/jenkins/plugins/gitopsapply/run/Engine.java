@@ -59,7 +59,7 @@ public final class Engine {
             Report applied = planned.withChanges(applier.changes());
             return proposal.pending()
                     .get()
-                    .map(pending -> new Checkpoint(applied.withEvents(log.takeEvents()), pending))
+                    .map(pending -> new Checkpoint(log.addTo(applied), pending))
                     .orElseGet(() -> succeeded(applied, log));
         } catch (RuntimeException e) {
             return failed(planned.withChanges(applier.changes()), e, log);
@@ -120,13 +120,13 @@ public final class Engine {
     }
 
     static Checkpoint succeeded(Report report, Log log) {
-        return Checkpoint.of(report.withEvents(log.takeEvents()).ended(Outcome.SUCCEEDED, null));
+        return Checkpoint.of(log.addTo(report).ended(Outcome.SUCCEEDED, null));
     }
 
     /** Ends a run with what was thrown. */
     public static Checkpoint failed(Report report, Throwable thrown, Log log) {
         Outcome outcome = thrown instanceof Deadline.Aborted ? Outcome.ABORTED : Outcome.FAILED;
         Explanation why = Explanation.of(thrown).map(log.secrets()::mask).map(TextReport::printable);
-        return Checkpoint.of(report.withEvents(log.takeEvents()).ended(outcome, why));
+        return Checkpoint.of(log.addTo(report).ended(outcome, why));
     }
 }

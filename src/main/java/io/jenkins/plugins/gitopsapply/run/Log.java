@@ -3,12 +3,15 @@ package io.jenkins.plugins.gitopsapply.run;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.plan.Secrets;
 import io.jenkins.plugins.gitopsapply.report.Event;
+import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.report.TextReport;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -24,6 +27,7 @@ public final class Log implements AutoCloseable {
     private final Consumer<String> console;
     private final Secrets secrets = new Secrets();
     private final List<Event> events = new ArrayList<>();
+    private final Set<String> warnings = new LinkedHashSet<>();
     private String status = "Working";
     private @Nullable Future<?> reminder;
 
@@ -47,6 +51,13 @@ public final class Log implements AutoCloseable {
         print(text);
     }
 
+    /** Tells, once, of something that is probably a mistake but does not stop the run. */
+    public synchronized void warn(String text) {
+        if (warnings.add(text)) {
+            print("Warning: " + text);
+        }
+    }
+
     /** Says what is being waited for, if that has changed. */
     public synchronized void status(String text) {
         if (!text.equals(status)) {
@@ -63,11 +74,15 @@ public final class Log implements AutoCloseable {
         }
     }
 
-    /** The events since the last call. */
-    public synchronized List<Event> takeEvents() {
-        List<Event> taken = List.copyOf(events);
+    /** Gives a report the warnings, and the events since the last call. */
+    synchronized Report addTo(Report report) {
+        Report told = report.withEvents(List.copyOf(events))
+                .withWarnings(warnings.stream()
+                        .map(secrets::mask)
+                        .map(TextReport::printable)
+                        .toList());
         events.clear();
-        return taken;
+        return told;
     }
 
     private void remindLater() {

@@ -10,8 +10,18 @@ public interface Operation extends Serializable {
     /** The values that must never be shown. */
     List<String> secrets();
 
-    /** Names the objects that it may write, so that builds can take turns. It contacts no server. */
-    Set<String> claims();
+    /** Names the objects that it may write, so that builds can take turns. It writes nothing. */
+    Set<String> claims(Context context);
+
+    /** Whether the next look may write an object, as a rollback does. It contacts no server. */
+    default boolean writesOnLook(JsonNode pending) {
+        return false;
+    }
+
+    /** Names the objects that such a look may write. */
+    default Set<String> claims(JsonNode pending, Context context) {
+        return Set.of();
+    }
 
     /** Reads, validates and observes. It writes nothing. */
     Proposal plan(Context context);

@@ -122,10 +122,7 @@ public final class Wait {
                 context.log().event(describe(progress));
             }
         }
-        Report report = checkpoint
-                .report()
-                .withProgress(look.progress())
-                .withEvents(context.log().takeEvents());
+        Report report = context.log().addTo(checkpoint.report().withProgress(look.progress()));
         checkpoint = new Checkpoint(report, look.pending());
         List<Progress> failed = inState(Progress.State.FAILED);
         List<Progress> waiting = inState(Progress.State.WAITING);

@@ -2,7 +2,6 @@ package io.jenkins.plugins.gitopsapply.argocd.client;
 
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
-import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
@@ -40,11 +39,6 @@ public record Connection(
 
     public Connection awaiting() {
         return new Connection(endpoint, login, true, cluster);
-    }
-
-    /** Names an object for the builds that take turns at writing it. Its namespace may not be known yet. */
-    public String claim(String kind, String name) {
-        return endpoint.url() + " " + new Subject(kind, name, null);
     }
 
     public List<String> secrets() {

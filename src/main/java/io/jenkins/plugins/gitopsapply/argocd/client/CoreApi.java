@@ -53,7 +53,8 @@ final class CoreApi implements Api {
                         user(),
                         namespace,
                         !otherNamespaces().isEmpty(),
-                        settings.path("application.instanceLabelKey").asText("app.kubernetes.io/instance")));
+                        settings.path("application.instanceLabelKey").asText("app.kubernetes.io/instance"),
+                        Json.text(settings, "/url")));
     }
 
     private JsonNode settings() {

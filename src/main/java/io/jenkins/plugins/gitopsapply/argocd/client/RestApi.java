@@ -57,7 +57,8 @@ final class RestApi implements Api {
                 user,
                 namespace.isEmpty() ? "argocd" : namespace,
                 settings.path("appsInAnyNamespaceEnabled").asBoolean(),
-                Json.text(settings, "/appLabelKey"));
+                Json.text(settings, "/appLabelKey"),
+                Json.text(settings, "/url"));
     }
 
     /** A bad token is no error to this call, and with anonymous access it is none to any other. */

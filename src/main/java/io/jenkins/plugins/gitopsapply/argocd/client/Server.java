@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.client;
 
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+
 /**
  * What first contact learnt.
  *
@@ -8,6 +10,7 @@ package io.jenkins.plugins.gitopsapply.argocd.client;
  * @param version empty in core mode where no image tells it
  * @param namespace Argo CD's own, where projects live and applications do by default
  * @param trackingLabel the label with which a parent application may mark its resources
+ * @param configuredUrl the one in its own settings, which is the same by whatever address it is reached; may be empty
  */
 public record Server(
         String url,
@@ -16,9 +19,15 @@ public record Server(
         String user,
         String namespace,
         boolean appsInAnyNamespace,
-        String trackingLabel) {
+        String trackingLabel,
+        String configuredUrl) {
     /** What Argo CD calls the cluster that it runs in. */
     public static final String IN_CLUSTER = "https://kubernetes.default.svc";
+
+    /** Names an object for the builds that take turns at writing it. Its namespace may not be known yet. */
+    public String claim(String kind, String name) {
+        return new Subject(kind, name, null) + (configuredUrl.isEmpty() ? "" : " of " + configuredUrl);
+    }
 
     /** Such as "Argo CD v3.4.3". */
     public String product() {

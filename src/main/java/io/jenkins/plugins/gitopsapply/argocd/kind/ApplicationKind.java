@@ -11,13 +11,6 @@ import io.jenkins.plugins.gitopsapply.argocd.merge.Overlay;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Schema;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Type;
-import io.jenkins.plugins.gitopsapply.argocd.sync.Deploy;
-import io.jenkins.plugins.gitopsapply.argocd.sync.GuardedDeploy;
-import io.jenkins.plugins.gitopsapply.argocd.sync.Release;
-import io.jenkins.plugins.gitopsapply.argocd.sync.SpecPrint;
-import io.jenkins.plugins.gitopsapply.argocd.sync.SyncForecast;
-import io.jenkins.plugins.gitopsapply.argocd.sync.SyncOrder;
-import io.jenkins.plugins.gitopsapply.argocd.sync.Watch;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Change;
@@ -115,51 +108,7 @@ final class ApplicationKind implements Kind {
                 && !planning.settings().has(Settings.Switch.WAIT)) {
             return new Decision(change, decision.goal(), decision.writes());
         }
-        return deploy(declared, live, draft.object(), new Decision(change, decision.goal(), decision.writes()));
-    }
-
-    /** Adds the sync, where one is wanted and needed, and the wait. */
-    private static Decision deploy(Declared declared, JsonNode live, ObjectNode object, Decision saving) {
-        Planning planning = declared.planning();
-        Settings settings = planning.settings();
-
-        Change change = saving.change();
-        boolean sync = settings.has(Settings.Switch.SYNC);
-        List<String> revisions = List.of();
-        if (sync) {
-            // A change is synced whatever the commit, which only a plan and its approval need to know beforehand.
-            boolean decided = change.action() != Change.Action.NONE
-                    && planning.context().options().action().writes()
-                    && !planning.strict();
-            var forecast = decided
-                    ? SyncForecast.unasked(object)
-                    : SyncForecast.of(Applications.id(live, planning.server()), live, object, planning.client());
-            revisions = forecast.revisions();
-            sync = change.action() != Change.Action.NONE || !forecast.deployed();
-            change = forecast.describe(change, sync, settings.has(Settings.Switch.SYNC_PRUNE));
-        }
-        ApplicationId id = Applications.id(object, planning.server());
-        var goal = new Deploy.Goal(
-                SpecPrint.of(object, Applications.secretPaths(object), settings.ignore()),
-                sync,
-                settings.has(Settings.Switch.SYNC_PRUNE),
-                settings.has(Settings.Switch.WAIT),
-                planning.strict(),
-                SyncOrder.PLAIN.with(SyncOrder.Trait.TERMINATE, settings.has(Settings.Switch.TERMINATE)));
-        if (goal.sync() || goal.health()) {
-            Deploy deploy = Deploy.start(id, id.page(planning.server().pages()), goal, revisions);
-            boolean guarded = settings.has(Settings.Switch.ROLLBACK_ON_FAILURE);
-            Optional<Release> fallback = GuardedDeploy.fallback(live, object).filter(release -> guarded);
-            planning.watches()
-                    .add(fallback.<Watch>map(release -> new GuardedDeploy(deploy, release.id()))
-                            .orElse(deploy));
-            if (guarded && change.action() != Change.Action.NONE) {
-                change = change.withNotes(List.of(GuardedDeploy.describe(fallback)));
-            }
-        }
-        return new Decision(
-                change,
-                saving.goal() + (settings.has(Settings.Switch.SYNC) ? " synced, pruning " + goal.prune() : ""),
-                saving.writes());
+        return DeployPlanner.add(
+                declared, live, draft.object(), new Decision(change, decision.goal(), decision.writes()));
     }
 }

@@ -8,6 +8,7 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
 import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
+import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Applications;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Decision;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
@@ -26,6 +27,7 @@ import io.jenkins.plugins.gitopsapply.run.Proposal;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +53,15 @@ public record RollBackApplications(
         if (revision != null && revision.isBlank()) {
             throw new Failure("The revision is blank.", "Check where its value comes from, or leave it out.");
         }
+    }
+
+    @Override
+    public Set<String> claims(Context context) {
+        var client = new Client(connection, context);
+        Server server = client.greet();
+        return selection.find(client, server).stream()
+                .map(live -> server.claim(Crds.APPLICATION, Json.text(live, "/metadata/name")))
+                .collect(Collectors.toSet());
     }
 
     @Override

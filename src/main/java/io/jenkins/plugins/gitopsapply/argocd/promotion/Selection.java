@@ -11,7 +11,6 @@ import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import java.io.Serializable;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,11 +33,6 @@ public record Selection(List<String> names, @Nullable String selector) implement
                     names.isEmpty() ? "No application is named." : "Both names and a selector are given.",
                     "Give either names or a label selector.");
         }
-    }
-
-    /** The names without their namespaces. What a selector matches is only known to the server. */
-    Stream<String> bareNames() {
-        return names.stream().map(name -> name.substring(name.indexOf('/') + 1));
     }
 
     /** The live objects, of which there is at least one. */

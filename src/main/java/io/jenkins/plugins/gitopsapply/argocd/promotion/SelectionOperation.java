@@ -2,7 +2,6 @@ package io.jenkins.plugins.gitopsapply.argocd.promotion;
 
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
-import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
 import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Decision;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
@@ -19,7 +18,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** An operation that decides on a course for each selected application. */
@@ -33,14 +31,6 @@ sealed interface SelectionOperation extends WatchingOperation permits SyncApplic
     @Override
     default List<String> secrets() {
         return connection().secrets();
-    }
-
-    @Override
-    default Set<String> claims() {
-        return selection()
-                .bareNames()
-                .map(name -> connection().claim(Crds.APPLICATION, name))
-                .collect(Collectors.toSet());
     }
 
     default Proposal propose(Context context, Function<Target, Target.Course> decide) {

@@ -33,6 +33,12 @@ public record SyncApplications(
         switches = Set.copyOf(switches);
     }
 
+    /** A sync leaves the spec alone, and Argo CD itself runs one at a time. */
+    @Override
+    public Set<String> claims(Context context) {
+        return Set.of();
+    }
+
     @Override
     public Proposal plan(Context context) {
         return propose(context, this::decide);

@@ -4,7 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
+import java.util.Optional;
 
 /**
  * Puts an earlier release back after a failed deploy. However that goes, it ends as the deploy's failure.
@@ -27,6 +29,11 @@ public record Rollback(Deploy failed, Progress failure, long release, Deploy bac
                     this,
                     failure.withDetail("Its rollback failed. " + e.explanation().cause()));
         }
+    }
+
+    @Override
+    public Optional<Subject> writes() {
+        return Optional.of(failed.id().subject()).filter(subject -> back.phase() == Deploy.Phase.RESOLVE);
     }
 
     /** The spec comes first, so that auto-sync does not start the failed source again. */

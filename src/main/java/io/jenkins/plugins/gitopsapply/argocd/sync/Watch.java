@@ -3,8 +3,10 @@ package io.jenkins.plugins.gitopsapply.argocd.sync;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.List;
+import java.util.Optional;
 
 /** Something to wait for. It holds no secret, and is stored as JSON while a Pipeline waits. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
@@ -18,6 +20,11 @@ import java.util.List;
 })
 public sealed interface Watch permits Deploy, Deletion, GuardedDeploy, Rollback, Generation, Children {
     Seen look(Client client);
+
+    /** The object whose spec its next look may write. */
+    default Optional<Subject> writes() {
+        return Optional.empty();
+    }
 
     /** Stops what it started, when the run is cut short, and says what it did. */
     default List<String> abandon(Client client) {

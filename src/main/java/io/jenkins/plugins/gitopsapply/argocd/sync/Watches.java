@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.run.Look;
 import java.util.Collection;
@@ -16,9 +17,17 @@ public record Watches(List<Watch> watches) {
         return watches.isEmpty() ? Optional.empty() : Optional.of(Json.tree(new Watches(List.copyOf(watches))));
     }
 
+    static Watches of(JsonNode pending) {
+        return Json.convert(pending, Watches.class);
+    }
+
+    /** The objects whose spec the next look may write. */
+    List<Subject> written() {
+        return watches.stream().flatMap(watch -> watch.writes().stream()).toList();
+    }
+
     static Look look(JsonNode pending, Client client) {
-        List<Watch.Seen> seen =
-                Parallel.map(Json.convert(pending, Watches.class).watches(), watch -> watch.look(client));
+        List<Watch.Seen> seen = Parallel.map(of(pending).watches(), watch -> watch.look(client));
         List<Watch> left = seen.stream()
                 .filter(each -> each.progress().state() == Progress.State.WAITING)
                 .map(Watch.Seen::next)
@@ -30,7 +39,7 @@ public record Watches(List<Watch> watches) {
     }
 
     static List<String> abandon(JsonNode pending, Client client) {
-        return Parallel.map(Json.convert(pending, Watches.class).watches(), watch -> watch.abandon(client)).stream()
+        return Parallel.map(of(pending).watches(), watch -> watch.abandon(client)).stream()
                 .flatMap(List::stream)
                 .toList();
     }

@@ -3,14 +3,30 @@ package io.jenkins.plugins.gitopsapply.argocd.sync;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
+import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.run.Context;
 import io.jenkins.plugins.gitopsapply.run.Look;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** An operation on one Argo CD, whose wait is a list of {@link Watch}es. */
 public interface WatchingOperation extends Operation {
     Connection connection();
+
+    @Override
+    default boolean writesOnLook(JsonNode pending) {
+        return !Watches.of(pending).written().isEmpty();
+    }
+
+    @Override
+    default Set<String> claims(JsonNode pending, Context context) {
+        Server server = new Client(connection(), context).greet();
+        return Watches.of(pending).written().stream()
+                .map(subject -> server.claim(subject.kind(), subject.name()))
+                .collect(Collectors.toSet());
+    }
 
     @Override
     default Look look(JsonNode pending, Context context) {
