@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.cli;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
 import io.jenkins.plugins.gitopsapply.argocd.token.Holder;
 import io.jenkins.plugins.gitopsapply.argocd.token.Lifetime;
 import io.jenkins.plugins.gitopsapply.argocd.token.Renewal;
@@ -107,10 +108,18 @@ abstract class TokenCommand implements Callable<Integer> {
         @Override
         void run(Holder holder, Context context) {
             var lifetime = new Lifetime(Lifetime.parse("--expires-in", expiresIn), null, null);
-            Token token = connect(holder, context).issue(Series.start(name), lifetime.expiresIn());
+            Connection server = connection.connection(shell);
+            Token token = Tokens.connect(server, holder, context).issue(Series.start(name), lifetime.expiresIn());
+            token.deliver(() -> print(token), () -> token.withdraw(server, context));
+        }
+
+        private void print(Token token) {
             Map<String, Object> json = token.facts().describe();
             json.put("token", token.secret());
             show(json, List.of(token.secret()));
+            if (shell.out().checkError()) {
+                throw new Failure("The token could not be written to standard output.", "Check where that leads.");
+            }
         }
     }
 
@@ -158,12 +167,7 @@ abstract class TokenCommand implements Callable<Integer> {
             var renewal = new Renewal(connection.connection(shell), holder, lifetime, NAME, store.read());
             Token token = renewal.choose(context);
             if (renewal.replacedBy(token)) {
-                try {
-                    store.write(token);
-                } catch (Failure e) {
-                    renewal.withdraw(token, context);
-                    throw e;
-                }
+                token.deliver(() -> store.write(token), () -> renewal.withdraw(token, context));
             }
             renewal.retireOthers(token, context);
             show(renewal.describe(token), List.of());
@@ -205,7 +209,7 @@ abstract class TokenCommand implements Callable<Integer> {
             if (ids.stream().anyMatch(id -> id.isBlank() || Token.parse(id).isPresent())) {
                 throw new Failure("--id is blank, or is a token and not its id.", "Give the id that token list shows.");
             }
-            List<String> revoked = connect(holder, context).revoke(token -> ids.contains(token.id()));
+            List<String> revoked = connect(holder, context).revokeIds(ids);
             ids.stream()
                     .filter(id -> !revoked.contains(id))
                     .forEach(id -> context.log().print("There is no token " + id + " of " + holder + "."));

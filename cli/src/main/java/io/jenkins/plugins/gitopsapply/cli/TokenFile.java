@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 
 /** A file that holds one token. A reader sees the old token or the new one, never half of one. */
 record TokenFile(Shell shell, String name) {
@@ -28,7 +29,8 @@ record TokenFile(Shell shell, String name) {
             // A temporary file is made so that only its owner may read it.
             Path draft = Files.createTempFile(requireNonNull(target.getParent()), ".token", null);
             try {
-                Files.writeString(draft, token.secret() + "\n");
+                // The old token is revoked next, so the new one must survive a power cut.
+                Files.writeString(draft, token.secret() + "\n", StandardOpenOption.WRITE, StandardOpenOption.SYNC);
                 Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
             } finally {
                 Files.deleteIfExists(draft);

@@ -6,18 +6,24 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.token.Roles;
+import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Program;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TokenCommandTest {
     @TempDir
@@ -42,9 +48,63 @@ class TokenCommandTest {
 
         token.apply("revoke --id " + Json.text(listed, "/id")).succeeded();
         Roles.awaitRefusal(secret);
-        assertThat(token.apply("revoke --id " + Json.text(listed, "/id")).errors())
-                .contains("There is no token");
+        Program again = token.apply("revoke --id " + Json.text(listed, "/id"));
+        assertThat(again.exitCode()).isZero();
+        assertThat(again.errors()).contains("There is no token");
         assertThat(folder).isEmptyDirectory();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"list", "revoke --id some-id"})
+    void aMisspeltProjectRoleOrAccountFailsAndNamesWhatExists(String command) {
+        String project = Roles.newProject("deployer", "reader");
+        Function<String, String> refusal = holder -> {
+            Program result = new Terminal(folder).connected().run(("token " + command + " " + holder).split(" "));
+            assertThat(result.exitCode()).isEqualTo(1);
+            return result.errors();
+        };
+
+        assertThat(refusal.apply("--project " + project + " --role deploy"))
+                .contains("has no role \"deploy\"", "deployer, reader", "Did you mean \"deployer\"?");
+        assertThat(refusal.apply("--project " + project + "x --role deployer"))
+                .contains("has no project \"" + project + "x\"", "Did you mean \"" + project + "\"?");
+        assertThat(refusal.apply("--account nobody")).contains("has no account \"nobody\"", "ci, ", "viewer");
+    }
+
+    @Test
+    void revokingAnotherRolesTokenFailsAndNamesThatRole() {
+        String project = Roles.newProject("deployer", "reader");
+        String secret = Roles.issue(project, "reader");
+        String id = Roles.ids(project, "reader").get(0);
+
+        Program result = new Terminal(folder)
+                .connected()
+                .run("token", "revoke", "--project", project, "--role", "deployer", "--id", id);
+
+        assertThat(result.exitCode()).isEqualTo(1);
+        assertThat(result.errors()).contains("belongs to the role \"reader\"");
+        assertThat(Roles.ids(project, "reader")).containsExactly(id);
+        Lab.await("the token does not work", () -> Roles.works(secret));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"text", "json"})
+    void aTokenThatCannotBePrintedIsRevoked(String format) throws IOException {
+        String project = Roles.newProject("ci");
+        var errors = new StringWriter();
+        Writer closed = Writer.nullWriter();
+        closed.close();
+        var shell = new Shell(
+                Map.of("ARGOCD_SERVER", Lab.setting("ARGOCD"), "ARGOCD_AUTH_TOKEN", Lab.setting("CI_TOKEN")),
+                folder,
+                new PrintWriter(closed, true),
+                new PrintWriter(errors, true));
+
+        int exitCode = Main.run(shell, "token", "create", "--project", project, "--role", "ci", "-o", format);
+
+        assertThat(Roles.ids(project, "ci")).isEmpty();
+        assertThat(exitCode).isEqualTo(1);
+        assertThat(errors.toString()).contains("Issued the token", "Revoked the token");
     }
 
     @Test

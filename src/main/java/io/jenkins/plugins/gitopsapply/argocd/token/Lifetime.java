@@ -55,7 +55,7 @@ public record Lifetime(
         if (lasts != (expiresIn == null ? 0 : expiresIn.toSeconds())) {
             return Optional.of("it was issued with another lifetime");
         }
-        if (expiresIn != null && age.compareTo(expiresIn) >= 0) {
+        if (token.expired(now)) {
             return Optional.of("it has expired");
         }
         if (expiresIn != null && renewBefore != null && expiresIn.minus(age).compareTo(renewBefore) < 0) {

@@ -59,7 +59,7 @@ public record Renewal(Connection connection, Holder holder, Lifetime lifetime, S
 
     /** Revokes a new token that could not be stored. */
     public void withdraw(Token chosen, Context context) {
-        Tokens.connect(connection, holder, context).revoke(chosen.facts()::equals);
+        chosen.withdraw(connection, context);
     }
 
     /** Once the chosen token is stored, revokes the one before it, and any that an interrupted renewal left. */
@@ -69,9 +69,10 @@ public record Renewal(Connection connection, Holder holder, Lifetime lifetime, S
         Connection caller = own ? connection.as(new Login.Token(chosen.secret())) : connection;
         Token.parse(stored)
                 .filter(old -> replacedBy(chosen))
-                .ifPresent(old -> Tokens.connect(caller, old.holder(), context).revoke(old.facts()::equals));
+                .ifPresent(
+                        old -> Tokens.reconnect(caller, old.holder(), context).revoke(old.facts()::equals));
         Series.of(chosen)
-                .ifPresent(series -> Tokens.connect(caller, holder, context)
+                .ifPresent(series -> Tokens.reconnect(caller, holder, context)
                         .revoke(token -> series.has(token)
                                 && !token.id().equals(chosen.id())
                                 && token.issuedAt() <= chosen.facts().issuedAt()));

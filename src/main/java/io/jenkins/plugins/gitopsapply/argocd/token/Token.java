@@ -1,9 +1,15 @@
 package io.jenkins.plugins.gitopsapply.argocd.token;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
+import io.jenkins.plugins.gitopsapply.net.Threads;
+import io.jenkins.plugins.gitopsapply.run.Context;
 import java.io.Serializable;
 import java.util.Base64;
+import java.util.List;
 import java.util.Optional;
 
 /** A token itself, with what it says about itself. It travels between agent and controller, and is never logged. */
@@ -23,6 +29,31 @@ public record Token(String secret, Holder holder, TokenRecord facts) implements 
 
     public String id() {
         return facts.id();
+    }
+
+    /**
+     * Prints or stores this new token. If that fails, nobody has it, and it is revoked even after an abort.
+     *
+     * @throws RuntimeException the delivery's own failure, which also tells of a revocation that failed
+     */
+    public void deliver(Runnable delivery, Runnable revocation) {
+        try {
+            delivery.run();
+        } catch (RuntimeException undelivered) {
+            try {
+                Threads.runDespiteInterrupt(revocation);
+            } catch (Failure e) {
+                throw new Failure(Explanation.of(undelivered)
+                        .withDetails(List.of("The new token " + id() + " of " + holder + " was not revoked, and "
+                                + facts.expiry() + ": " + e.explanation().cause())));
+            }
+            throw undelivered;
+        }
+    }
+
+    /** Revokes this token, with a deadline of its own. */
+    public void withdraw(Connection connection, Context context) {
+        Tokens.reconnect(connection, holder, context.within(Tokens.REVOCATION)).revoke(facts::equals);
     }
 
     @Override

@@ -30,6 +30,10 @@ public record TokenRecord(String id, long issuedAt, long expiresAt) implements S
         return description;
     }
 
+    boolean expired(Instant now) {
+        return expiresAt != 0 && expiresAt <= now.getEpochSecond();
+    }
+
     /** Such as "expires at 2027-01-01T00:00:00Z". */
     public String expiry() {
         return expiresAt == 0 ? "never expires" : "expires at " + Instant.ofEpochSecond(expiresAt);

@@ -15,6 +15,7 @@ import io.jenkins.plugins.gitopsapply.run.Engine;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,6 +37,9 @@ import org.jspecify.annotations.Nullable;
  * role is given at most one token a second, and keeps each until that second is over.
  */
 public final class Tokens {
+    /** How long a token that is no longer wanted may take to revoke, whatever is left of the step's own timeout. */
+    public static final Duration REVOCATION = Duration.ofMinutes(1);
+
     /** Writers of one project or account take turns within a JVM. Between JVMs, a lost race is retried. */
     private static final List<Lock> TURNS =
             Stream.<Lock>generate(() -> new ReentrantLock(true)).limit(64).toList();
@@ -65,8 +69,17 @@ public final class Tokens {
         return tokens;
     }
 
+    /**
+     * For revoking what this server has issued. Its address is known to be right, so an outage is waited out until the
+     * deadline, where a first contact would soon give up.
+     */
+    public static Tokens reconnect(Connection connection, Holder holder, Context context) {
+        return connect(connection.awaiting(), holder, context);
+    }
+
+    /** Fails if there is no such role or account. */
     public List<TokenRecord> list() {
-        return holder.tokens(client.get("read the tokens of " + holder, holder.object()));
+        return holder.tokens(new HolderLookup(client, holder).read());
     }
 
     /**
@@ -175,26 +188,51 @@ public final class Tokens {
         }
     }
 
+    /** For ids that a user has given, and so fails if there is no such role or account. Gives those that it revoked. */
+    public List<String> revokeIds(Collection<String> ids) {
+        new HolderLookup(client, holder).checkIds(ids);
+        return revoke(token -> ids.contains(token.id()));
+    }
+
     /** Revokes the tokens that match, and gives their ids. A project or account that is gone has none. */
     public List<String> revoke(Predicate<TokenRecord> which) {
         context.log().doing("a token of " + holder + " is being revoked");
-        var revoked = new LinkedHashSet<String>();
+        var revoked = new LinkedHashSet<TokenRecord>();
         Supplier<List<TokenRecord>> matching =
                 () -> context.retry().call(this::read).stream().filter(which).toList();
         // Argo CD answers 200 even where it has revoked nothing, so only a read tells.
         for (List<TokenRecord> left = matching.get(); !left.isEmpty(); left = matching.get()) {
-            if (left.stream().anyMatch(token -> revoked.contains(token.id()))
+            if (left.stream().anyMatch(revoked::contains)
                     || rivals(left, "", Instant.now().getEpochSecond())) {
                 context.deadline().sleep(untilNextSecond());
             }
             context.deadline().check("the token " + left.get(0).id() + " of " + holder + " is not revoked");
             for (TokenRecord token : left) {
                 context.retry().call(() -> inTurn(() -> delete(token)));
-                revoked.add(token.id());
+                revoked.add(token);
             }
         }
-        revoked.forEach(id -> context.log().event("Revoked the token " + id + " of " + holder + "."));
-        return List.copyOf(revoked);
+        for (TokenRecord token : revoked) {
+            // Another run of this plugin that took the same second is about to delete its token.
+            context.retry().briefly(() -> confirmRevoked(token));
+            context.log().event("Revoked the token " + token.id() + " of " + holder + ".");
+        }
+        return revoked.stream().map(TokenRecord::id).toList();
+    }
+
+    private TokenRecord confirmRevoked(TokenRecord token) {
+        if (holder.project() == null || token.expired(Instant.now())) {
+            return token;
+        }
+        for (TokenRecord other : context.retry().call(this::read)) {
+            if (other.issuedAt() == token.issuedAt()) {
+                throw new TransientFailure(
+                        "Argo CD still accepts the token " + token.id() + " of " + holder
+                                + ", which is deleted: the role has another that was issued in the same second.",
+                        "Revoke the token " + other.id() + " too.");
+            }
+        }
+        return token;
     }
 
     private List<TokenRecord> read() {

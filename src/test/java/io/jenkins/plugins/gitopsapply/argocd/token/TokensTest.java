@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.argocd.Argo;
 import io.jenkins.plugins.gitopsapply.argocd.Installations;
 import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
 import io.jenkins.plugins.gitopsapply.argocd.client.Login;
+import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.net.Threads;
@@ -107,6 +108,29 @@ class TokensTest {
                     .hasSize(2);
             assertThat(Roles.ids(project, "ci")).containsExactly(token.id());
         }
+    }
+
+    @Test
+    void aRevokedTokenThatAnotherOfTheSameSecondKeepsValidIsAFailure() {
+        String project = Roles.newProject("ci");
+        Tokens tokens = tokens(new Holder(project, "ci"));
+        Token token = tokens.issue(Series.start("twin"), HOUR);
+        String both = "[{id: %s, iat: %d}, {id: theirs, iat: %2$d}]"
+                .formatted(token.id(), token.facts().issuedAt());
+        Cluster.patch(
+                "appprojects",
+                "argocd",
+                project,
+                "{spec: {roles: [{name: ci, jwtTokens: %s}]}, status: {jwtTokensByRole: {ci: {items: %1$s}}}}"
+                        .formatted(both));
+
+        assertThatThrownBy(() -> tokens.revokeIds(List.of(token.id())))
+                .hasMessageContainingAll("still accepts the token " + token.id(), "Revoke the token theirs");
+
+        assertThat(Roles.ids(project, "ci")).containsExactly("theirs");
+        assertThat(Roles.works(token.secret())).isTrue();
+        tokens.revokeIds(List.of("theirs"));
+        Roles.awaitRefusal(token.secret());
     }
 
     @Test
