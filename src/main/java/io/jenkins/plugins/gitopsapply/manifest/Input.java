@@ -3,25 +3,19 @@ package io.jenkins.plugins.gitopsapply.manifest;
 import static java.util.stream.Collectors.joining;
 
 import java.io.Serializable;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.stream.Stream;
 
-/**
- * Where manifests come from.
- *
- * @param directory what relative paths start from
- * @param confined whether files outside that directory are refused
- * @param paths files, folders and globs
- */
-public record Input(String directory, boolean confined, List<String> paths, List<Text> inline, Variables variables)
-        implements Serializable {
-
+/** Where manifests come from. */
+public record Input(ManifestFiles files, List<Text> inline, Variables variables) implements Serializable {
     public Input {
-        paths = List.copyOf(paths);
         inline = List.copyOf(inline);
+    }
+
+    /** With {@link LocalFiles}. */
+    public Input(String directory, boolean confined, List<String> paths, List<Text> inline, Variables variables) {
+        this(new LocalFiles(directory, confined, paths), inline, variables);
     }
 
     public static Input of(Text text, Variables variables) {
@@ -31,23 +25,15 @@ public record Input(String directory, boolean confined, List<String> paths, List
     /** Reads all that can be read, and adds to {@code problems} what cannot. */
     public List<Document> read(Problems problems) {
         var documents = new ArrayList<Document>();
-        var finder = new FileFinder(Path.of(directory), confined);
-        var files = new LinkedHashSet<Path>();
-        paths.forEach(path -> problems.collect(() -> files.addAll(finder.find(path))));
         var allowance = new Allowance();
-        for (Path file : files) {
-            problems.collect(
-                    () -> documents.addAll(Documents.parse(finder.read(file), variables, allowance, problems)));
-            if (allowance.exhausted()) {
-                return List.of();
-            }
-        }
-        inline.forEach(text -> documents.addAll(Documents.parse(text, variables, allowance, problems)));
+        Stream.concat(files.read(problems::add), inline.stream())
+                .takeWhile(text -> !allowance.exhausted())
+                .forEach(text -> documents.addAll(Documents.parse(text, variables, allowance, problems)));
         if (allowance.exhausted()) {
             return List.of();
         }
         if (documents.isEmpty() && problems.isEmpty()) {
-            String names = Stream.concat(paths.stream(), inline.stream().map(Text::name))
+            String names = Stream.concat(files.paths().stream(), inline.stream().map(Text::name))
                     .collect(joining(", "));
             problems.add(names + ": there is no manifest here. Check that the input is not empty or all comments.");
         }
