@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
 import io.jenkins.plugins.gitopsapply.plan.Secrets;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -32,22 +33,38 @@ final class ClusterSeal {
                             "/execProviderConfig/args",
                             "/execProviderConfig/env",
                             "/execProviderConfig/apiVersion",
-                            "/execProviderConfig/installHint"))
+                            "/execProviderConfig/installHint",
+                            "/execProviderConfig/provideClusterInfo",
+                            "/execProviderConfig/config"))
             .toList();
 
+    private static final String SERVER_NAME = "/tlsClientConfig/serverName";
+    private static final Pattern HIDES_SERVER_NAME = Pattern.compile("v?(2|3\\.[0-3])\\..*");
+
+    private final List<String> hidden;
     private final String server;
     private final JsonNode config;
 
-    /** @param config as it is declared */
-    ClusterSeal(String server, JsonNode config) {
+    /**
+     * @param config as it is declared
+     * @param version Argo CD's
+     */
+    ClusterSeal(String server, JsonNode config, String version) {
+        this.hidden = hidden(version);
         this.server = server;
         this.config = config;
     }
 
-    /** A copy of a config without what any version of Argo CD hides. */
-    static ObjectNode visible(JsonNode config) {
+    private static List<String> hidden(String version) {
+        return HIDES_SERVER_NAME.matcher(version).matches()
+                ? Stream.concat(HIDDEN.stream(), Stream.of(SERVER_NAME)).toList()
+                : HIDDEN;
+    }
+
+    /** A copy of a config without what this version of Argo CD may hide. */
+    static ObjectNode visible(JsonNode config, String version) {
         ObjectNode copy = Meaning.withoutZeros(config);
-        for (String path : HIDDEN) {
+        for (String path : hidden(version)) {
             JsonPointer pointer = JsonPointer.compile(path);
             if (copy.at(pointer.head()) instanceof ObjectNode parent) {
                 parent.remove(pointer.last().getMatchingProperty());
@@ -80,7 +97,7 @@ final class ClusterSeal {
         JsonNode copy = live.deepCopy();
         JsonNode stored = stored(live);
         ObjectNode hashes = hashes();
-        for (String path : HIDDEN) {
+        for (String path : hidden) {
             if (stored.has(path) && copy instanceof ObjectNode cluster) {
                 JsonPointer pointer = JsonPointer.compile("/spec/config" + path);
                 cluster.withObject(pointer.head())
@@ -97,11 +114,11 @@ final class ClusterSeal {
     private ObjectNode hashes() {
         ObjectNode hashes = Json.object();
         JsonNode meaning = Meaning.withoutZeros(config);
-        for (String path : HIDDEN) {
-            JsonNode value = meaning.at(path);
+        for (String path : hidden) {
+            JsonNode value = config.at(path);
             boolean guessable = path.matches(".*/(password|env)")
                     || (path.equals("/bearerToken") && value.asText().length() < UNGUESSABLE_TOKEN);
-            if (!value.isMissingNode()) {
+            if (!meaning.at(path).isMissingNode()) {
                 hashes.put(
                         path,
                         guessable

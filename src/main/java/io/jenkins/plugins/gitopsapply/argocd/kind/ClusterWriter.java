@@ -34,13 +34,15 @@ final class ClusterWriter {
         this.observed = observed;
         this.planning = declared.planning();
         this.seal = new ClusterSeal(
-                declared.subject().name(), declared.document().tree().at("/spec/config"));
+                declared.subject().name(),
+                declared.document().tree().at("/spec/config"),
+                planning.server().version());
         this.keepsConfig = seal.wouldBlank(observed);
     }
 
     static List<ObjectNode> list(Planning planning) {
         return Json.items(planning.client().get("list clusters", ROUTE).path("items"))
-                .map(ClusterWriter::shape)
+                .map(item -> shape(item, planning))
                 .toList();
     }
 
@@ -60,10 +62,14 @@ final class ClusterWriter {
         });
     }
 
-    private static ObjectNode shape(JsonNode item) {
+    private static ObjectNode shape(JsonNode item, Planning planning) {
         ObjectNode spec = Meaning.withoutZeros(item).retain(SPEC);
         ObjectNode cluster = ListedKind.object(
-                Json.text(item, "/server"), spec.set("config", ClusterSeal.visible(item.path("config"))));
+                Json.text(item, "/server"),
+                spec.set(
+                        "config",
+                        ClusterSeal.visible(
+                                item.path("config"), planning.server().version())));
         cluster.withObjectProperty("metadata").setAll(Meaning.withoutZeros(item).retain("labels", "annotations"));
         return cluster.set("status", Meaning.withoutZeros(item.path("info")));
     }
@@ -93,7 +99,8 @@ final class ClusterWriter {
 
     private void keepConfig() {
         ObjectNode spec = declared.document().tree().withObjectProperty("spec");
-        ObjectNode wanted = ClusterSeal.visible(spec.path("config"));
+        ObjectNode wanted =
+                ClusterSeal.visible(spec.path("config"), planning.server().version());
         if (spec.has("config") && !wanted.equals(observed.at("/spec/config"))) {
             planning.problems()
                     .add(
@@ -122,7 +129,7 @@ final class ClusterWriter {
             JsonNode live = comparable(find(list(planning), declared.subject().name()));
             Declared.Draft draft = declared.redraft(planned, live);
             if (draft.needsWrite() || resends(live)) {
-                declared.verify(draft, comparable(shape(write(body(draft.object()), live))));
+                declared.verify(draft, comparable(shape(write(body(draft.object()), live), planning)));
             }
         });
     }
@@ -146,7 +153,7 @@ final class ClusterWriter {
         if (!keepsConfig) {
             return send("update", "PUT", route, body);
         }
-        JsonNode wanted = shape(body);
+        JsonNode wanted = shape(body, planning);
         SPEC.stream()
                 .filter(field -> !wanted.at("/spec/" + field).equals(live.at("/spec/" + field)))
                 .forEach(field -> send("update", "PUT", route.with("updatedFields", field), body));

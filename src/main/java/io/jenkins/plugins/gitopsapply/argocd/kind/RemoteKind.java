@@ -13,6 +13,7 @@ import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -65,6 +66,7 @@ abstract class RemoteKind extends ListedKind {
         List<String> keys = fields.fields().stream()
                 .filter(key -> !NOT_DECLARED.contains(key))
                 .toList();
+        keys.forEach(field -> Optional.ofNullable(secretKeys().get(field)).ifPresent(key -> secret.rename(key, field)));
         // Argo CD's own examples give templates a name, which it does not read.
         secret.allow(Stream.concat(keys.stream(), Stream.of("url", "name"))
                 .distinct()
@@ -73,6 +75,11 @@ abstract class RemoteKind extends ListedKind {
         return secret.url("url").stream()
                 .map(url -> secret.object(name(), "url", url, spec.put("url", url)))
                 .toList();
+    }
+
+    /** The API's fields that Argo CD reads from a Secret under another key, each with that key. */
+    Map<String, String> secretKeys() {
+        return Map.of();
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A credential template, which serves every repository whose URL starts with its own. Argo CD finds one by that prefix
@@ -32,6 +33,13 @@ final class RepositoryCredentialsKind extends RemoteKind {
                         .path("items"))
                 .map(item -> object(Json.text(item, "/url"), item))
                 .toList();
+    }
+
+    @Override
+    Map<String, String> secretKeys() {
+        return Map.of(
+                "azureServicePrincipalClientId", "azureServicePrincipalClientID",
+                "azureServicePrincipalTenantId", "azureServicePrincipalTenantID");
     }
 
     @Override

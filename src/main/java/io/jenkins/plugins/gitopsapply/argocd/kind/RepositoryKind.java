@@ -44,7 +44,10 @@ final class RepositoryKind extends RemoteKind {
             "githubAppID",
             "githubAppInstallationID",
             "githubAppEnterpriseBaseUrl",
-            "useAzureWorkloadIdentity");
+            "useAzureWorkloadIdentity",
+            "azureServicePrincipalClientId",
+            "azureServicePrincipalTenantId",
+            "azureActiveDirectoryEndpoint");
 
     /** The list shows a template's value for these as if it were the repository's. */
     private static final List<String> INHERITED = Stream.concat(

@@ -119,6 +119,14 @@ final class SecretForm {
         return Optional.empty();
     }
 
+    /** Reads a key's value under the name that the API has for it. */
+    void rename(String key, String field) {
+        String value = values.remove(key);
+        if (value != null && values.put(field, value) != null) {
+            problem(pointer(key), "is the same setting as " + field + ". Keep one.");
+        }
+    }
+
     /** Reports the keys that are not among these. */
     void allow(List<String> keys) {
         for (String key : values.keySet()) {

@@ -4,7 +4,6 @@ import static io.jenkins.plugins.gitopsapply.argocd.kind.Declarations.cluster;
 import static io.jenkins.plugins.gitopsapply.argocd.kind.Declarations.login;
 import static io.jenkins.plugins.gitopsapply.argocd.kind.Declarations.stored;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -31,7 +30,7 @@ class ClusterTest {
 
     @AfterEach
     void unregister() {
-        stored(server).forEach(data -> Cluster.delete("secrets", "argocd", requireNonNull(data.get("secret"))));
+        Declarations.remove(server);
     }
 
     @Test
@@ -73,16 +72,8 @@ class ClusterTest {
 
     @Test
     void aHiddenExecConfigIsNoDriftAndARemovedClusterIsCreatedAgain() {
-        String status =
-                "{\"apiVersion\":\"client.authentication.k8s.io/v1\",\"kind\":\"ExecCredential\",\"status\":{\"token\":\""
-                        + token + "\"}}";
-        ObjectNode config = (ObjectNode) Json.parse(login(""));
-        config.remove("bearerToken");
-        config.putObject("execProviderConfig")
-                .put("command", "echo")
-                .put("apiVersion", "client.authentication.k8s.io/v1beta1")
-                .putArray("args")
-                .add(status.replace("/v1", "/v1beta1"));
+        ObjectNode config = (ObjectNode) Json.parse(login(token));
+        Declarations.execLogin(config);
         Argo argo = Argo.given(cluster(server, name, "", config.toString()));
         argo.settle();
 

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -15,6 +16,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
@@ -22,7 +24,9 @@ import java.util.stream.Stream;
 public final class Declarations {
     public static final String SECRET = "a-planted-secret";
 
-    private static final AtomicInteger SERVERS = new AtomicInteger();
+    /** Starts anywhere, since a lab that is kept may hold an earlier run's clusters. */
+    private static final AtomicInteger SERVERS =
+            new AtomicInteger(ThreadLocalRandom.current().nextInt(500));
 
     private Declarations() {}
 
@@ -55,6 +59,17 @@ public final class Declarations {
     public static String login(String token) {
         String authority = Base64.getEncoder().encodeToString(Lab.certificate().getBytes(UTF_8));
         return "{\"bearerToken\": \"%s\", \"tlsClientConfig\": {\"caData\": \"%s\"}}".formatted(token, authority);
+    }
+
+    /** Makes a config get its token from a program, and returns that program's settings. */
+    static ObjectNode execLogin(ObjectNode config) {
+        String version = "client.authentication.k8s.io/v1beta1";
+        ObjectNode credential = Json.object().put("apiVersion", version).put("kind", "ExecCredential");
+        credential.putObject("status").set("token", config.remove("bearerToken"));
+        ObjectNode exec =
+                config.putObject("execProviderConfig").put("command", "echo").put("apiVersion", version);
+        exec.putArray("args").add(credential.toString());
+        return exec;
     }
 
     /** A spelling of the lab's Kubernetes URL that no other test uses: its port, with leading zeros. */
@@ -103,6 +118,10 @@ public final class Declarations {
 
     static void overwrite(String url, String data) {
         Cluster.patch("secrets", "argocd", stored(url, "secret"), "stringData: {" + data + "}");
+    }
+
+    static void remove(String url) {
+        stored(url).forEach(data -> Cluster.delete("secrets", "argocd", requireNonNull(data.get("secret"))));
     }
 
     private static Map<String, String> decode(JsonNode secret) {

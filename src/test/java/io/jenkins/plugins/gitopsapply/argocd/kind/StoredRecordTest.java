@@ -38,7 +38,8 @@ class StoredRecordTest {
     void aClustersFingerprintsStillMatchItsCredentials() {
         JsonNode cluster = Cluster.tree(Promised.read("1/cluster.yaml"));
 
-        JsonNode revealed = new ClusterSeal(Json.text(cluster, "/server"), cluster.path("declared")).reveal(cluster);
+        JsonNode revealed =
+                new ClusterSeal(Json.text(cluster, "/server"), cluster.path("declared"), "v3.4.3").reveal(cluster);
 
         assertThat(revealed.at("/spec/config")).isEqualTo(cluster.path("declared"));
     }
