@@ -8,13 +8,11 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.net.Cache;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
-import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.Identity;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -33,8 +31,11 @@ record ExecPlugin(List<String> command, Machine machine, String installHint) imp
     private static final Duration CLOCK_SKEW = Duration.ofSeconds(10);
     private static final int LONGEST_OUTPUT = 1 << 20;
     private static final int MOST_ERROR_LINES = 10;
+    private static final String CONFIG_EXTENSION = "client.authentication.k8s.io/exec";
+    private static final List<String> CLUSTER_SETTINGS =
+            List.of("server", "tls-server-name", "insecure-skip-tls-verify", "proxy-url", "disable-compression");
 
-    static ExecPlugin of(KubeconfigEntry user, Endpoint cluster) {
+    static ExecPlugin of(KubeconfigEntry user, KubeconfigEntry cluster) {
         Machine machine = user.machine("exec");
         var environment = new HashMap<>(machine.environment());
         user.node("exec/env").forEach(each -> environment.put(Json.text(each, "/name"), Json.text(each, "/value")));
@@ -52,14 +53,20 @@ record ExecPlugin(List<String> command, Machine machine, String installHint) imp
                 user.text("exec/installHint").strip());
     }
 
-    private static String request(KubeconfigEntry user, Endpoint cluster) {
+    private static String request(KubeconfigEntry user, KubeconfigEntry cluster) {
         ObjectNode request =
                 Json.object().put("apiVersion", user.text("exec/apiVersion")).put("kind", "ExecCredential");
         ObjectNode spec = request.putObject("spec").put("interactive", false);
         if (user.node("exec/provideClusterInfo").asBoolean()) {
-            ObjectNode info = spec.putObject("cluster").put("server", cluster.url());
-            Optional.ofNullable(cluster.tls().authority())
+            ObjectNode info = spec.putObject("cluster");
+            CLUSTER_SETTINGS.stream()
+                    .filter(key -> !cluster.text(key).isEmpty())
+                    .forEach(key -> info.set(key, cluster.node(key)));
+            Optional.ofNullable(cluster.pem("certificate-authority"))
                     .ifPresent(pem -> info.put("certificate-authority-data", pem.getBytes(UTF_8)));
+            Json.items(cluster.node("extensions"))
+                    .filter(extension -> Json.text(extension, "/name").equals(CONFIG_EXTENSION))
+                    .forEach(extension -> info.set("config", extension.get("extension")));
         }
         return Json.write(request);
     }

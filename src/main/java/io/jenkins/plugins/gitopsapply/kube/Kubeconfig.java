@@ -74,7 +74,7 @@ public record Kubeconfig(
         Endpoint endpoint = endpoint(cluster);
         Login login = chosen.text("user").isEmpty()
                 ? deadline -> Login.Identity.of("", null, null)
-                : login(entry(documents, "user", chosen.text("user")), endpoint);
+                : login(entry(documents, "user", chosen.text("user")), cluster);
         return new Connection(
                 endpoint, chosen.text("namespace").isEmpty() ? "default" : chosen.text("namespace"), login);
     }
@@ -132,7 +132,7 @@ public record Kubeconfig(
         return endpoint;
     }
 
-    private static Login login(KubeconfigEntry user, Endpoint cluster) {
+    private static Login login(KubeconfigEntry user, KubeconfigEntry cluster) {
         user.refuse("auth-provider", "Use an exec plugin or a token.");
         // Ignoring these would act with more rights than were meant.
         Stream.of("as", "as-groups", "as-uid").forEach(key -> user.refuse(key, "Use that account's own credentials."));

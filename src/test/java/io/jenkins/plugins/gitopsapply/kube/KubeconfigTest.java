@@ -108,6 +108,32 @@ class KubeconfigTest {
     }
 
     @Test
+    void tellsAPluginAboutTheClusterAsKubectlDoes() throws IOException {
+        plugin("""
+                #!/bin/sh
+                echo "$KUBERNETES_EXEC_INFO" >>"$(dirname "$0")/calls"
+                echo '{"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential", "status": {"token": "TOKEN"}}'
+                """.replace("TOKEN", Lab.setting("KUBERNETES_TOKEN")));
+        Path file = Files.writeString(
+                folder.resolve("config"),
+                kubeconfig(
+                        "tls-server-name: 127.0.0.1, extensions: [{name: other, extension: {a: b}},"
+                                + " {name: client.authentication.k8s.io/exec, extension: {audience: prod}}]",
+                        "exec: {command: ./plugin, apiVersion: client.authentication.k8s.io/v1, interactiveMode: Never, provideClusterInfo: true}"));
+
+        Program.run("", "kubectl", "--kubeconfig", file.toString(), "get", "--raw", "/version")
+                .succeeded();
+        whoAmI(Kubeconfig.discover(file.toString(), null, machine()));
+
+        assertThat(Files.readAllLines(folder.resolve("calls")).stream()
+                        .map(Json::parse)
+                        .distinct())
+                .singleElement()
+                .satisfies(info -> assertThat(Json.text(info, "/spec/cluster/config/audience"))
+                        .isEqualTo("prod"));
+    }
+
+    @Test
     void endsAPluginThatHangs() throws IOException {
         plugin("#!/bin/sh\nexec sleep 600 \n");
         var kubernetes =
