@@ -128,7 +128,17 @@ public final class Kubernetes {
 
     /** Asks for deletion, and says whether there was anything to delete. */
     public boolean delete(Resource resource, String name) {
-        Reply reply = send("DELETE", resource.path(name), Map.of("propagationPolicy", "Background"), null);
+        return delete(resource, name, Json.object());
+    }
+
+    /** The same, but only of the object as it was read: if it has been changed or replaced since, that is a conflict. */
+    public boolean delete(Resource resource, JsonNode read) {
+        return delete(resource, name(read), Metadata.preconditions(read));
+    }
+
+    private boolean delete(Resource resource, String name, ObjectNode preconditions) {
+        JsonNode options = Json.object().put("propagationPolicy", "Background").set("preconditions", preconditions);
+        Reply reply = send("DELETE", resource.path(name), Map.of(), body("json", options));
         return found("delete " + title(resource, name), reply).isPresent();
     }
 

@@ -1,6 +1,8 @@
 package io.jenkins.plugins.gitopsapply.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Json;
 
 /** Reads what every Kubernetes object has. */
 public final class Metadata {
@@ -12,5 +14,12 @@ public final class Metadata {
     /** Whether it has been deleted, and is only held up by its finalizers. */
     public static boolean terminating(JsonNode object) {
         return object.at("/metadata/deletionTimestamp").isTextual();
+    }
+
+    /** The {@code uid} and {@code resourceVersion} with which a write reaches only the object as it was read. */
+    public static ObjectNode preconditions(JsonNode read) {
+        return Json.object()
+                .put("uid", Json.text(read, "/metadata/uid"))
+                .put("resourceVersion", Json.text(read, "/metadata/resourceVersion"));
     }
 }

@@ -53,6 +53,18 @@ class KubernetesTest {
     }
 
     @Test
+    void deletesOnlyTheObjectAsItWasRead() {
+        Kubernetes kubernetes = client();
+        Resource maps = Resource.of("v1", "configmaps").in(Cluster.newNamespace("kube"));
+        ObjectNode created = kubernetes.create(maps, configMap("{k: one}"));
+        ObjectNode changed = kubernetes.apply(maps, configMap("{k: two}"), "test");
+
+        assertThatThrownBy(() -> kubernetes.delete(maps, created)).isInstanceOf(TransientFailure.class);
+        assertThat(kubernetes.delete(maps, changed)).isTrue();
+        assertThat(kubernetes.delete(maps, changed)).isFalse();
+    }
+
+    @Test
     void treatsAnUnknownKindAsEmpty() {
         assertThat(client().list(Resource.of("absent.example.com/v1", "things"), ""))
                 .isEmpty();
