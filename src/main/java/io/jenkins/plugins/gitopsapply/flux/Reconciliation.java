@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,13 @@ final class Reconciliation {
 
     /** Flux keeps trying after any failure, but these need a person. */
     private static final Set<String> HOPELESS = Set.of("AuthenticationFailed", "BuildFailed");
+
+    /**
+     * Every failed clone is a GitOperationFailed, and only these words of go-git and Go's SSH tell a refusal from an
+     * outage. Hosts say "not found" of a repository that the login may not see.
+     */
+    private static final Pattern REFUSED_LOGIN = Pattern.compile(
+            "authentication required|authorization failed|repository not found|unable to authenticate|knownhosts: ");
 
     private final Awaited awaited;
     private final Remote remote;
@@ -109,7 +117,9 @@ final class Reconciliation {
                             : words.stream().map(line -> "Earlier: " + line).toList());
         }
         if (!Conditions.holds(object, "Ready")) {
-            boolean hopeless = (Conditions.holds(object, "Stalled") || HOPELESS.contains(reason))
+            boolean refused =
+                    reason.equals("GitOperationFailed") && words.stream().anyMatch(REFUSED_LOGIN.asPredicate());
+            boolean hopeless = (Conditions.holds(object, "Stalled") || HOPELESS.contains(reason) || refused)
                     && (source || isOurs(attempted, fetched));
             return verdict.of(
                     hopeless ? Progress.State.FAILED : Progress.State.WAITING, "is not Ready: " + reason, words);

@@ -36,7 +36,12 @@ class CredentialsTest {
     void rotatesTheClustersOwnTokenAndShowsItMasked() {
         flux.pull = pulling(new GitCredential.Bearer("revoked-token"));
         assertThat(flux.applyAndWait().failure())
-                .contains("GitRepository", "is not Ready: AuthenticationFailed", "logs deployment/source-controller");
+                .contains(
+                        "GitRepository",
+                        "is not Ready: GitOperationFailed",
+                        "authentication required",
+                        "logs deployment/source-controller")
+                .doesNotContain("Timed out");
 
         String token = GiteaRepository.newToken("read:repository");
         flux.pull = pulling(new GitCredential.Bearer(token));

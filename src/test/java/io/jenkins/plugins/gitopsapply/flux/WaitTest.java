@@ -88,6 +88,26 @@ class WaitTest {
     }
 
     @Test
+    void givesUpOnARefusedLoginButNotOnAnUnreachableHost() {
+        Checkpoint started = start();
+        Map.of(
+                        "unable to clone 'https://localhost/a': authentication required: Invalid token", "failed",
+                        "unable to list remote for 'https://localhost/a': authorization failed", "failed",
+                        "unable to clone: repository not found: git repository: 'https://localhost/a'", "failed",
+                        "unable to clone 'ssh://localhost/a': ssh: handshake failed: ssh: unable to authenticate",
+                                "failed",
+                        "unable to clone 'ssh://localhost/a': ssh: handshake failed: knownhosts: key mismatch",
+                                "failed",
+                        "unable to clone 'ssh://localhost/a': ssh: handshake failed: EOF", "waiting",
+                        "unable to clone 'https://localhost/a': dial tcp: i/o timeout", "waiting")
+                .forEach((words, state) -> {
+                    FluxControllers.report(
+                            source, "GitOperationFailed", "failed to checkout and determine revision: " + words, "");
+                    assertThat(look(started)).as(words).startsWith(state);
+                });
+    }
+
+    @Test
     void judgesByTheRefThatAPatchPutsInPlace() {
         flux.kustomization = Bootstrap.kustomization(
                 "patches: [{target: {kind: GitRepository}, patch: '- {op: replace, path: /spec/ref, value: {semver: 1.x}}'}]");

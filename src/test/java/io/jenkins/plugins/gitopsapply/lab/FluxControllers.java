@@ -40,6 +40,14 @@ public final class FluxControllers implements AutoCloseable {
             git -C clone rev-parse HEAD
             """;
 
+    /** By what git and ssh say of the same failure. */
+    private static final Map<String, String> GO_GIT_WORDS = Map.of(
+            "could not read Username", "authentication required",
+            "returned error: 403", "authorization failed",
+            "Permission denied (publickey",
+                    "ssh: handshake failed: ssh: unable to authenticate, attempted methods [none publickey], no supported methods remain",
+            "Host key verification failed", "ssh: handshake failed: knownhosts: key mismatch");
+
     private final String namespace;
     private final AtomicBoolean running = new AtomicBoolean(true);
     private final CompletableFuture<Void> loop;
@@ -84,9 +92,25 @@ public final class FluxControllers implements AutoCloseable {
             report(FluxCluster.source(namespace), source, "Succeeded", "stored artifact", revision);
             report(FluxCluster.root(namespace), root, "Succeeded", "Applied revision", revision);
         } else {
-            report(FluxCluster.source(namespace), source, "AuthenticationFailed", clone.errors(), "");
+            report(
+                    FluxCluster.source(namespace),
+                    source,
+                    "GitOperationFailed",
+                    cloneFailure(source, clone.errors()),
+                    "");
             report(FluxCluster.root(namespace), root, "ArtifactFailed", "Source artifact not found", "");
         }
+    }
+
+    /** source-controller gives every failed clone the same reason, and only its Git library's words tell them apart. */
+    private static String cloneFailure(JsonNode source, String errors) {
+        String words = GO_GIT_WORDS.entrySet().stream()
+                .filter(entry -> errors.contains(entry.getKey()))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(errors);
+        return "failed to checkout and determine revision: unable to clone '" + Json.text(source, "/spec/url") + "': "
+                + words;
     }
 
     public static void rollOut(String namespace) {
