@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -134,14 +135,14 @@ final class GitFiles {
     }
 
     /** What Flux will make of the folder. */
-    List<ObjectNode> build() {
-        var kustomize = new Kustomize(this::read);
+    List<ObjectNode> build(Consumer<String> warn) {
         var seen = new HashSet<String>();
-        List<ObjectNode> objects = new Kustomize(path -> {
-                    seen.add(path);
-                    return read(path);
-                })
-                .build(folder);
+        var kustomize = new Kustomize(path -> {
+            seen.add(path);
+            return read(path);
+        });
+        List<ObjectNode> objects = kustomize.build(folder);
+        kustomize.warnings().forEach(warn);
         for (String name : List.of(COMPONENTS, SYNC)) {
             if (!seen.contains(path(name))) {
                 throw new Failure(

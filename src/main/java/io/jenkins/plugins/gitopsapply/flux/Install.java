@@ -56,7 +56,7 @@ record Install(FluxBootstrap request, LiveCluster live, Context context) {
                                 request.sync().kustomization()),
                 context);
         Rendered release = rendering.result();
-        List<ObjectNode> objects = publication.files().build();
+        List<ObjectNode> objects = publication.files().build(context.log()::warn);
         ObjectNode source = root(objects, "GitRepository");
 
         var guards = new Guards(request.choices().adopt());

@@ -160,6 +160,24 @@ class BootstrapTest {
     }
 
     @Test
+    void warnsOfEachPatchAndImageThatMatchesNothing() {
+        flux.kustomization = Bootstrap.kustomization("""
+                patches:
+                  - {target: {name: helm-controler}, patch: '- {op: add, path: /spec/replicas, value: 2}'}
+                  - {target: {kind: Deploy}, patch: '{kind: Deployment, metadata: {name: all}, spec: {replicas: 2}}'}
+                  - {target: {kind: Deployment}, patch: '- {op: add, path: /spec/replicas, value: 2}'}
+                images: [{name: fluxcd/source-controller, newTag: a}, {name: ghcr.io/fluxcd/source-controller, newTag: a}]
+                """);
+
+        assertThat(flux.run(Action.PLAN).succeeded().warnings())
+                .map(warning -> warning.replace(flux.file(""), ""))
+                .containsExactly(
+                        "kustomization.yaml:3: this patch matches no object. Check its target.",
+                        "kustomization.yaml:4: this patch matches no object. Check its target.",
+                        "kustomization.yaml:6: no container has the image fluxcd/source-controller. Check its name.");
+    }
+
+    @Test
     void landsTenClustersPushedToOneEmptyBranchAtOnce() {
         var planned = new CountDownLatch(10);
         List<Bootstrap> clusters =

@@ -31,6 +31,7 @@ public final class Kustomize {
 
     private final Function<String, Optional<Text>> files;
     private final Set<String> building = new HashSet<>();
+    private final List<String> warnings = new ArrayList<>();
 
     /** @param files reads a path from the repository's root */
     public Kustomize(Function<String, Optional<Text>> files) {
@@ -42,6 +43,11 @@ public final class Kustomize {
         return FILE_NAMES.stream()
                 .flatMap(name -> files.apply(folder + "/" + name).stream())
                 .findFirst();
+    }
+
+    /** The settings that had no effect on what was built. kustomize passes over them in silence. */
+    public List<String> warnings() {
+        return List.copyOf(warnings);
     }
 
     public List<ObjectNode> build(String folder) {
@@ -59,14 +65,29 @@ public final class Kustomize {
         building.remove(folder);
 
         root.items("patchesStrategicMerge")
-                .forEach(entry -> new Patch(entry, entry.text().contains("\n") ? entry.inline() : file(folder, entry))
-                        .apply(objects));
-        root.items("patches").forEach(entry -> patch(folder, entry).apply(objects));
+                .forEach(entry -> apply(
+                        new Patch(entry, entry.text().contains("\n") ? entry.inline() : file(folder, entry)), objects));
+        root.items("patches").stream()
+                .map(entry -> patch(folder, entry))
+                // kustomize allows an empty patch only in this list.
+                .filter(patch -> !patch.isEmpty())
+                .forEach(patch -> apply(patch, objects));
         Transformers.namespace(root.at("namespace"), objects);
         root.items("labels").forEach(entry -> Transformers.labels(entry, objects));
-        root.items("patchesJson6902").forEach(entry -> patch(folder, entry).apply(objects));
-        root.items("images").forEach(entry -> Transformers.images(entry, objects));
+        root.items("patchesJson6902").forEach(entry -> apply(patch(folder, entry), objects));
+        for (Setting entry : root.items("images")) {
+            if (!Transformers.images(entry, objects)) {
+                warnings.add(entry.located(
+                        "no container has the image " + entry.at("name").text() + ". Check its name."));
+            }
+        }
         return objects;
+    }
+
+    private void apply(Patch patch, List<ObjectNode> objects) {
+        if (!patch.apply(objects)) {
+            warnings.add(patch.entry().located("this patch matches no object. Check its target."));
+        }
     }
 
     private List<ObjectNode> load(String folder, Setting resource) {
@@ -112,6 +133,9 @@ public final class Kustomize {
         entry.allowOnly(Set.of("patch", "path", "target"));
         if (entry.at("patch").exists() == entry.at("path").exists()) {
             throw entry.failure("a patch needs either patch or path.", "Give one of them.");
+        }
+        if (entry.at("patch").node().isTextual() && entry.at("patch").text().isBlank()) {
+            throw Patch.empty(entry);
         }
         return new Patch(
                 entry,

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.flux.kustomize;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.Documents;
@@ -10,35 +11,55 @@ import java.util.Optional;
 
 /** One entry of a kustomization's patches: a list of JSON operations, or objects to merge. */
 record Patch(Setting entry, Text text) {
-    void apply(List<ObjectNode> objects) {
+    static Failure empty(Setting entry) {
+        return entry.failure("this patch is empty.", "Write the patch, or remove its entry.");
+    }
+
+    /** Whether it holds no more than comments, or an empty list. */
+    boolean isEmpty() {
+        return operations()
+                .map(List::isEmpty)
+                .orElseGet(() -> Documents.parse(text).isEmpty());
+    }
+
+    /** Returns whether any object matched. */
+    boolean apply(List<ObjectNode> objects) {
+        if (isEmpty()) {
+            throw empty(entry);
+        }
         Setting target = entry.at("target");
         Optional<List<Setting>> operations = operations();
-        if (operations.isPresent()) {
-            if (!target.exists()) {
-                throw entry.failure("a list of operations needs a target.", "Add one, with a kind and a name.");
-            }
-            objects.stream()
-                    .filter(Target.of(target))
-                    .forEach(object -> operations.get().forEach(each -> JsonPatch.apply(each, object)));
-            return;
+        if (operations.isPresent() && !target.exists()) {
+            throw entry.failure("a list of operations needs a target.", "Add one, with a kind and a name.");
         }
+        List<ObjectNode> targets =
+                target.exists() ? objects.stream().filter(Target.of(target)).toList() : List.of();
+        if (operations.isPresent()) {
+            targets.forEach(object -> operations.get().forEach(each -> JsonPatch.apply(each, object)));
+        } else {
+            partialObjects()
+                    .forEach(
+                            patch -> merge(patch, target.exists() ? targets : List.of(named(patch, objects)), objects));
+        }
+        return !target.exists() || !targets.isEmpty();
+    }
+
+    private List<Document> partialObjects() {
         List<Document> patches = Documents.parse(text);
-        if (patches.isEmpty()
-                || (target.exists() && patches.size() > 1)
+        if ((entry.at("target").exists() && patches.size() > 1)
                 || patches.stream()
                         .anyMatch(each -> each.kind().isEmpty() || each.name().isEmpty())) {
             throw entry.failure(
                     "this is not a patch.", "Give a list of operations, or one object with a kind and a name.");
         }
-        for (Document patch : patches) {
-            List<ObjectNode> targets = target.exists()
-                    ? objects.stream().filter(Target.of(target)).toList()
-                    : List.of(named(patch, objects));
-            if (Json.text(patch.tree(), "/$patch").equals("delete")) {
-                objects.removeAll(targets);
-            } else {
-                targets.forEach(object -> StrategicMerge.apply(new Setting(patch, ""), object));
-            }
+        return patches;
+    }
+
+    private static void merge(Document patch, List<ObjectNode> targets, List<ObjectNode> objects) {
+        if (Json.text(patch.tree(), "/$patch").equals("delete")) {
+            objects.removeAll(targets);
+        } else {
+            targets.forEach(object -> StrategicMerge.apply(new Setting(patch, ""), object));
         }
     }
 

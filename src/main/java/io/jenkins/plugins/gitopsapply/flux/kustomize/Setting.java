@@ -56,7 +56,11 @@ record Setting(Document document, String pointer) {
         }
     }
 
+    String located(String words) {
+        return document.location(pointer) + ": " + words;
+    }
+
     Failure failure(String cause, String remedy) {
-        return new Failure(document.location(pointer) + ": " + cause, remedy);
+        return new Failure(located(cause), remedy);
     }
 }

@@ -62,28 +62,33 @@ final class Transformers {
         }
     }
 
-    static void images(Setting entry, List<ObjectNode> objects) {
+    /** Returns whether any container has the image. */
+    static boolean images(Setting entry, List<ObjectNode> objects) {
         entry.allowOnly(Set.of("name", "newName", "newTag", "digest"));
         if (!entry.at("name").text().matches("[\\w./:-]+")) {
             throw entry.failure("an image's name must be plain text here.", "List each image by its name.");
         }
-        objects.stream()
+        List<JsonNode> containers = objects.stream()
                 .filter(object -> !Json.text(object, "/kind").equals("CustomResourceDefinition"))
                 .flatMap(object ->
                         Stream.of("containers", "initContainers").flatMap(key -> object.findValues(key).stream()))
                 .flatMap(Json::items)
                 .filter(container -> container.path("image").isTextual())
-                .forEach(container ->
-                        ((ObjectNode) container).put("image", image(entry, Json.text(container, "/image"))));
+                .toList();
+        boolean matched = false;
+        for (JsonNode container : containers) {
+            Matcher parts = IMAGE.matcher(Json.text(container, "/image"));
+            if (parts.matches()
+                    && List.of(parts.group(), parts.group("name"))
+                            .contains(entry.at("name").text())) {
+                ((ObjectNode) container).put("image", image(entry, parts));
+                matched = true;
+            }
+        }
+        return matched;
     }
 
-    private static String image(Setting entry, String image) {
-        Matcher parts = IMAGE.matcher(image);
-        if (!parts.matches()
-                || !List.of(image, parts.group("name"))
-                        .contains(entry.at("name").text())) {
-            return image;
-        }
+    private static String image(Setting entry, Matcher parts) {
         String version = (entry.at("newTag").exists() ? ":" + entry.at("newTag").text() : "")
                 + (entry.at("digest").exists() ? "@" + entry.at("digest").text() : "");
         return (entry.at("newName").exists() ? entry.at("newName").text() : parts.group("name"))

@@ -92,7 +92,7 @@ public record ReleaseSource(
                     .ifPresentOrElse(
                             listed -> ReleasePage.verify(name, bytes, release.version(), listed),
                             () -> context.log()
-                                    .event("Warning: " + name + " does not say which Flux it is, and will be labelled "
+                                    .warn(name + " does not say which Flux it is, and will be labelled "
                                             + release.version() + " unchecked. Put " + checksums
                                             + " beside it to have that checked."));
         }

@@ -55,6 +55,7 @@ class KustomizeTest {
         Files.writeString(
                 flux.resolve("merge.yaml"),
                 "apiVersion: v1\nkind: ServiceAccount\nmetadata: {name: source-controller, namespace: flux-system, labels: {a: b}}\n");
+        Files.writeString(flux.resolve("comment.yaml"), "---\n# Nothing yet\n");
         Files.writeString(shared.resolve("kustomization.yml"), "resources: [map.yaml]\nnamespace: flux-system\n");
         Files.writeString(shared.resolve("map.yaml"), "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: shared}\n");
     }

@@ -96,3 +96,12 @@ images:
   - {name: ghcr.io/fluxcd/source-controller, newName: example.com/source}
   - {name: 'localhost:5000/helm-controller', newTag: v2, digest: 'sha256:abc'}
   - {name: source-controller, newTag: never}
+---
+# patches that hold only a comment, or no operation
+patches:
+  - path: comment.yaml
+  - {path: comment.yaml, target: {kind: Deployment}}
+  - patch: '[]'
+  - target: {kind: Deployment}
+    patch: |
+      # - {op: remove, path: /spec}

@@ -48,3 +48,12 @@ patches: [{target: {kind: Deployment}, patch: '[{op: remove, path: /spec}]'}]
 ---
 # a port that is already there
 patches: [{target: {kind: Service}, patch: '{kind: Service, metadata: {name: any}, spec: {ports: [{port: 80, name: web}]}}'}]
+---
+# this patch is empty
+patches: [{patch: ' ', target: {kind: Deployment}}]
+---
+# this patch is empty
+patchesStrategicMerge: [comment.yaml]
+---
+# this patch is empty
+patchesJson6902: [{path: comment.yaml, target: {kind: Deployment, name: source-controller}}]
