@@ -111,13 +111,13 @@ class KubeconfigTest {
     void tellsAPluginAboutTheClusterAsKubectlDoes() throws IOException {
         plugin("""
                 #!/bin/sh
-                echo "$KUBERNETES_EXEC_INFO" >>"$(dirname "$0")/calls"
+                echo "$KUBERNETES_EXEC_INFO" | grep . >>"$(dirname "$0")/calls"
                 echo '{"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential", "status": {"token": "TOKEN"}}'
                 """.replace("TOKEN", Lab.setting("KUBERNETES_TOKEN")));
         Path file = Files.writeString(
                 folder.resolve("config"),
                 kubeconfig(
-                        "tls-server-name: 127.0.0.1, extensions: [{name: other, extension: {a: b}},"
+                        "tls-server-name: 127.0.0.1, disable-compression: true, extensions: [{name: other, extension: {a: b}},"
                                 + " {name: client.authentication.k8s.io/exec, extension: {audience: prod}}]",
                         "exec: {command: ./plugin, apiVersion: client.authentication.k8s.io/v1, interactiveMode: Never, provideClusterInfo: true}"));
 
