@@ -22,6 +22,8 @@ final class FileFinder {
     private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
     private static final Pattern MANIFEST = Pattern.compile("(?i).*\\.(ya?ml|json)");
 
+    private static final Pattern PASSED_OVER = Pattern.compile("\\..*|.*@tmp");
+
     private final Path directory;
     private final boolean confined;
 
@@ -33,8 +35,11 @@ final class FileFinder {
     List<Path> find(String pattern) {
         try {
             Matcher wildcard = WILDCARD.matcher(pattern);
-            List<Path> files = wildcard.find() && !exists(pattern) ? glob(pattern, wildcard.start()) : plain(pattern);
-            if (files.isEmpty()) {
+            boolean glob = wildcard.find() && !exists(pattern);
+            List<Path> files = (glob ? glob(pattern, wildcard.start()) : plain(pattern))
+                    .stream().filter(file -> !SavedReports.isPart(file)).toList();
+            // A shell's own wildcards name reports and their folders too.
+            if (files.isEmpty() && (glob || !SavedReports.isPartOrFolder(resolve(pattern)))) {
                 throw new Failure(
                         pattern + ": no manifest file matches.",
                         "Check the path, which starts from " + directory + ".");
@@ -70,14 +75,18 @@ final class FileFinder {
         return Files.isDirectory(base) ? walk(base, file -> deep.matches(file) || flat.matches(file)) : List.of();
     }
 
-    /** Passes over hidden files and folders, such as {@code .git} and editors' backups. */
+    /**
+     * Passes over hidden files and folders, such as {@code .git} and editors' backups, and over the folders in which
+     * Jenkins keeps a step's scripts and secret files.
+     */
     private static List<Path> walk(Path base, Predicate<Path> wanted) throws IOException {
         Path real = base.toRealPath();
         try (Stream<Path> all = Files.walk(real)) {
             return all.filter(Files::isRegularFile)
                     .map(real::relativize)
                     .filter(file -> StreamSupport.stream(file.spliterator(), false)
-                            .noneMatch(part -> part.toString().startsWith(".")))
+                            .noneMatch(
+                                    part -> PASSED_OVER.matcher(part.toString()).matches()))
                     .filter(wanted)
                     .sorted()
                     .map(base::resolve)
