@@ -4,9 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.net.Cache;
+import io.jenkins.plugins.gitopsapply.report.Action;
 import java.time.Duration;
 import java.util.stream.Stream;
 
@@ -21,10 +23,29 @@ public final class Schema {
         correct();
     }
 
+    /** Where Argo CD or its ingress has switched /swagger.json off, this warns and falls back on {@link KnownFields}. */
     public static Schema of(Client client, Server server) {
-        return CACHE.get(
-                server.url() + " " + server.version(),
-                () -> new Schema(client.swagger().path("definitions")));
+        try {
+            return CACHE.get(
+                    server.url() + " " + server.version(),
+                    () -> new Schema(client.swagger().path("definitions")));
+        } catch (ApiError e) {
+            if (e.isTransient()) {
+                throw e;
+            }
+            Action action = client.context().options().action();
+            if (action != Action.GET && !action.destroys()) {
+                client.context()
+                        .log()
+                        .warn(server.product() + " does not serve /swagger.json, so field names are not checked before"
+                                + " the write. A misspelt field fails the apply only after Argo CD has dropped it.");
+            }
+            return assumed();
+        }
+    }
+
+    static Schema assumed() {
+        return new Schema(KnownFields.definitions());
     }
 
     /** Mends the places where the published schema is not what the server reads. */

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** One type of a {@link Schema}. */
 public final class Type {
@@ -40,10 +41,28 @@ public final class Type {
             case OBJECT -> definition.path("properties").path(key);
             case MAP -> definition.path("additionalProperties");
             case LIST -> definition.path("items");
-            case ANY -> definition;
+            case ANY -> unchecked() && !key.isEmpty() && !definition.has("map") ? known(key) : definition;
             case STRING, INTEGER, BOOLEAN -> MissingNode.getInstance();
         };
         return child.isMissingNode() ? Optional.empty() : Optional.of(new Type(definitions, child));
+    }
+
+    private JsonNode known(String field) {
+        return Stream.of(definition, definitions.path(KnownFields.ALL))
+                .map(type -> type.path("properties").path(field))
+                .filter(JsonNode::isObject)
+                .findFirst()
+                .orElseGet(KnownFields::unchecked);
+    }
+
+    /** Any value may stand here, as in a free-form part, but fields in it have the types of {@link KnownFields}. */
+    boolean unchecked() {
+        return definition.has("unchecked");
+    }
+
+    /** Whether a scalar of this type is text. */
+    boolean holdsText() {
+        return shape() == Shape.STRING || definition.has("text");
     }
 
     public enum Shape {

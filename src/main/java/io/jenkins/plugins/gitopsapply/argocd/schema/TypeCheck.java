@@ -40,7 +40,7 @@ public record TypeCheck(Document document, String product, Problems problems) {
                     pointer,
                     "unknown field " + Document.dotted(pointer) + ". " + advice
                             + Spelling.suggest(key, parentType.fields()));
-        } else if (parent.path(key).isNull() && parentType.shape() == Type.Shape.OBJECT) {
+        } else if (parent.path(key).isNull() && (parentType.shape() == Type.Shape.OBJECT || parentType.unchecked())) {
             parent.remove(key);
         } else {
             parent.set(key, value(parent.path(key), pointer, type.get()));
@@ -68,8 +68,18 @@ public record TypeCheck(Document document, String product, Problems problems) {
                 meant.isBoolean()
                         ? meant
                         : wrong(value, pointer, "true or false", "Write one of them, without quotes.");
-            case ANY -> value;
+            case ANY -> type.unchecked() ? unchecked(value, pointer, type) : value;
         };
+    }
+
+    private JsonNode unchecked(JsonNode value, String pointer, Type type) {
+        if (value instanceof ObjectNode object) {
+            return fields(object, pointer, type);
+        }
+        if (value instanceof ArrayNode list) {
+            return items(list, pointer, type);
+        }
+        return type.holdsText() ? text(value, pointer, document.origin(pointer)) : value;
     }
 
     private JsonNode fields(ObjectNode object, String pointer, Type type) {
