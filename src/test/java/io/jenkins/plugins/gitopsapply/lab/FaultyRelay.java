@@ -1,15 +1,20 @@
 package io.jenkins.plugins.gitopsapply.lab;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import io.jenkins.plugins.gitopsapply.net.Deadline;
-import io.jenkins.plugins.gitopsapply.net.Endpoint;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import com.sun.net.httpserver.HttpServer;
 import io.jenkins.plugins.gitopsapply.net.Http;
-import io.jenkins.plugins.gitopsapply.net.Reply;
-import io.jenkins.plugins.gitopsapply.net.Tls;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -17,39 +22,44 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
+import okhttp3.Call;
+import okhttp3.OkHttpClient;
 import okhttp3.Request;
-import okhttp3.mockwebserver.Dispatcher;
-import okhttp3.mockwebserver.MockResponse;
-import okhttp3.mockwebserver.MockWebServer;
-import okhttp3.mockwebserver.RecordedRequest;
-import okhttp3.mockwebserver.SocketPolicy;
+import okhttp3.Response;
 
 /** Stands between the engine and the real Argo CD, notes each request, and adds the faults that it is told to. */
 public final class FaultyRelay implements Closeable {
-    private final MockWebServer server = new MockWebServer();
-    private final Endpoint argocd = new Endpoint(Lab.setting("ARGOCD"), Tls.DEFAULT, Map.of(), null);
+    private static final OkHttpClient CLIENT = new OkHttpClient.Builder()
+            .proxy(Proxy.NO_PROXY)
+            .readTimeout(Duration.ofMinutes(1))
+            .build();
+
+    private final String argocd = Lab.setting("ARGOCD");
+    private final HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final Queue<Call> calls = new ConcurrentLinkedQueue<>();
     private final Queue<String> requests = new ConcurrentLinkedQueue<>();
-    private final Map<String, Function<Supplier<MockResponse>, MockResponse>> faults = new ConcurrentHashMap<>();
+    private final Map<String, HttpHandler> faults = new ConcurrentHashMap<>();
+    private volatile HttpHandler usual = this::pass;
 
     public FaultyRelay() throws IOException {
-        server.setDispatcher(new Dispatcher() {
-            @Override
-            public MockResponse dispatch(RecordedRequest request) {
-                String line = request.getMethod() + " "
-                        + requireNonNull(request.getRequestUrl()).encodedPath();
-                requests.add(line);
-                var fault = faults.remove(line);
-                return fault == null ? forward(request) : fault.apply(() -> forward(request));
-            }
+        server.setExecutor(threads);
+        server.createContext("/", exchange -> {
+            String line =
+                    exchange.getRequestMethod() + " " + exchange.getRequestURI().getRawPath();
+            requests.add(line);
+            requireNonNullElse(faults.remove(line), usual).handle(exchange);
+            exchange.close();
         });
-        server.start(InetAddress.getLoopbackAddress(), 0);
+        server.start();
     }
 
     public String url() {
-        return "http://127.0.0.1:" + server.getPort();
+        return "http://127.0.0.1:" + server.getAddress().getPort();
     }
 
     /** Such as {@code GET /api/version}, without the query. */
@@ -59,19 +69,22 @@ public final class FaultyRelay implements Closeable {
 
     /** The next such request is carried out, but its answer breaks off. */
     public void dropAnswerTo(String request) {
-        faults.put(
-                request,
-                forward -> forward.get()
-                        .setBody("{}".repeat(100))
-                        .setSocketPolicy(SocketPolicy.DISCONNECT_DURING_RESPONSE_BODY));
+        faults.put(request, exchange -> {
+            try (Response response = forward(exchange)) {
+                exchange.sendResponseHeaders(response.code(), 200);
+            }
+            exchange.getResponseBody().write('{');
+            exchange.getResponseBody().flush();
+            throw new IOException("The server closes the connection of a handler that fails.");
+        });
     }
 
     public void editAnswerTo(String request, UnaryOperator<String> edit) {
-        faults.put(
-                request,
-                forward -> new MockResponse()
-                        .setBody(edit.apply(
-                                requireNonNull(forward.get().getBody()).readUtf8())));
+        faults.put(request, exchange -> {
+            try (Response response = forward(exchange)) {
+                send(exchange, 200, edit.apply(requireNonNull(response.body()).string()));
+            }
+        });
     }
 
     /** The next such request gets this status, and does not reach Argo CD. */
@@ -80,37 +93,69 @@ public final class FaultyRelay implements Closeable {
     }
 
     public void answer(String request, int status, String body) {
-        faults.put(
-                request, forward -> new MockResponse().setResponseCode(status).setBody(body));
+        faults.put(request, exchange -> send(exchange, status, body));
+    }
+
+    /** For as long as the condition holds, every request gets this status, and does not reach Argo CD. */
+    public void answerAllWhile(BooleanSupplier down, int status) {
+        usual = exchange -> {
+            if (down.getAsBoolean()) {
+                send(exchange, status, "");
+            } else {
+                pass(exchange);
+            }
+        };
     }
 
     /** Something happens just before the next such request reaches Argo CD. */
     public void before(String request, Runnable action) {
-        faults.put(request, forward -> {
+        faults.put(request, exchange -> {
             action.run();
-            return forward.get();
+            pass(exchange);
         });
     }
 
-    private MockResponse forward(RecordedRequest request) {
-        String method = requireNonNull(request.getMethod());
-        var builder = new Request.Builder()
-                .url(argocd.url() + request.getPath())
+    /** Passes each piece on as it comes, since the answer to a watch never ends. */
+    private void pass(HttpExchange exchange) throws IOException {
+        try (Response response = forward(exchange)) {
+            exchange.sendResponseHeaders(response.code(), 0);
+            InputStream in = requireNonNull(response.body()).byteStream();
+            OutputStream out = exchange.getResponseBody();
+            byte[] buffer = new byte[1 << 16];
+            for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
+                out.write(buffer, 0, length);
+                out.flush();
+            }
+        }
+    }
+
+    private Response forward(HttpExchange exchange) throws IOException {
+        String method = exchange.getRequestMethod();
+        byte[] body = exchange.getRequestBody().readAllBytes();
+        var request = new Request.Builder()
+                .url(argocd + exchange.getRequestURI())
                 .method(
                         method,
                         method.equals("GET")
                                 ? null
-                                : Http.body(
-                                        "application/json", request.getBody().readUtf8()));
-        Optional.ofNullable(request.getHeader("Authorization"))
-                .ifPresent(value -> builder.header("Authorization", value));
-        Duration patience = Duration.ofMinutes(1);
-        Reply reply = new Http(argocd, Deadline.after(patience)).send(builder, patience);
-        return new MockResponse().setResponseCode(reply.status()).setBody(reply.text());
+                                : Http.body(exchange.getRequestHeaders().getFirst("Content-Type"), body));
+        Optional.ofNullable(exchange.getRequestHeaders().getFirst("Authorization"))
+                .ifPresent(value -> request.header("Authorization", value));
+        Call call = CLIENT.newCall(request.build());
+        calls.add(call);
+        return call.execute();
+    }
+
+    private static void send(HttpExchange exchange, int status, String body) throws IOException {
+        exchange.getRequestBody().readAllBytes();
+        exchange.sendResponseHeaders(status, 0);
+        exchange.getResponseBody().write(body.getBytes(UTF_8));
     }
 
     @Override
     public void close() throws IOException {
-        server.close();
+        server.stop(0);
+        calls.forEach(Call::cancel);
+        threads.shutdownNow();
     }
 }
