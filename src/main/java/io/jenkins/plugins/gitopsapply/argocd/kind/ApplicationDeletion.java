@@ -8,19 +8,15 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
-import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
 import io.jenkins.plugins.gitopsapply.argocd.client.Marks;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
-import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Deletion;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Field;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Deletes an Application as kubectl would. Argo CD's API would by default delete its workloads too, finalizer or not. */
 final class ApplicationDeletion {
-    private static final int MOST_NAMED = 50;
 
     private ApplicationDeletion() {}
 
@@ -31,11 +27,8 @@ final class ApplicationDeletion {
             return Decision.absent(declared.subject());
         }
         List<String> finalizers = Json.strings(live.at("/metadata/finalizers"));
-        boolean cascade = requireNonNullElse(planning.settings().cascade(), cascades(live));
-        Json.items(live.at("/status/resources"))
-                .filter(resource -> cascade && Json.text(resource, "/kind").equals(Crds.APPLICATION))
-                .map(child -> Applications.subject(Json.object().set("metadata", child), planning.server()))
-                .forEach(child -> planning.fates().putIfAbsent(child, MissingNode.getInstance()));
+        boolean cascade = requireNonNullElse(planning.settings().cascade(), Cascade.hasFinalizer(live));
+        Cascade below = Cascade.belowApplication(live, cascade, planning);
         ApplicationId id = Applications.id(live, planning.server());
         Route request = id.route()
                 .with("cascade", cascade)
@@ -45,33 +38,15 @@ final class ApplicationDeletion {
         Change change = declared.deletion(live)
                 .withField(new Field("/cascade", NullNode.getInstance(), BooleanNode.valueOf(cascade)))
                 .withUrl(id.page(planning.server().pages()))
-                .withNotes(fate(live, cascade));
+                .withNotes(List.of(
+                        !cascade
+                                ? "Its resources are left running; cascade would delete them."
+                                : below.sparesAny()
+                                        ? "Its resources are deleted with it, except those that Argo CD leaves."
+                                        : "Its resources are deleted with it."));
         return Decision.delete(
-                change, List.of(Stage.DELETE_APPLICATIONS.write(id.subject(), () -> delete(id, request, planning))));
-    }
-
-    /** Whether an object has the finalizer that takes its resources with it. */
-    static boolean cascades(JsonNode live) {
-        return Json.strings(live.at("/metadata/finalizers")).stream()
-                .anyMatch(each -> each.startsWith(Marks.RESOURCES_FINALIZER));
-    }
-
-    private static List<String> fate(JsonNode live, boolean cascade) {
-        List<String> resources = Json.items(live.at("/status/resources"))
-                .map(ApplicationState::name)
-                .toList();
-        var notes = new ArrayList<String>();
-        notes.add(
-                cascade
-                        ? "Its resources are deleted with it."
-                        : "Its resources are left running; cascade would delete them.");
-        resources.stream()
-                .limit(MOST_NAMED)
-                .forEach(resource -> notes.add((cascade ? "Deletes " : "Leaves ") + resource));
-        if (resources.size() > MOST_NAMED) {
-            notes.add("And " + (resources.size() - MOST_NAMED) + " more.");
-        }
-        return notes;
+                below.addTo(change),
+                List.of(Stage.DELETE_APPLICATIONS.write(id.subject(), () -> delete(id, request, planning))));
     }
 
     private static void delete(ApplicationId id, Route request, Planning planning) {

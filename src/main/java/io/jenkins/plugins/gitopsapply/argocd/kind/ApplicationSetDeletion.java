@@ -21,12 +21,12 @@ final class ApplicationSetDeletion {
         }
         Planning planning = declared.planning();
         var set = new ApplicationSetState(live);
-        boolean orphans = !set.mayDelete() && ApplicationDeletion.cascades(live);
+        boolean orphans = Cascade.keepsChildren(live);
         var listing = new ChildListing(planning);
         for (JsonNode child : orphans ? List.<JsonNode>of() : set.children(planning.client())) {
             listing.delete(child);
             Boolean cascade = planning.settings().cascade();
-            if (cascade != null && cascade != ApplicationDeletion.cascades(child)) {
+            if (cascade != null && cascade != Cascade.hasFinalizer(child)) {
                 planning.problems()
                         .add(
                                 declared.document(),

@@ -8,10 +8,8 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
-import io.jenkins.plugins.gitopsapply.argocd.client.Marks;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.client.Server;
-import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationSetState;
 import io.jenkins.plugins.gitopsapply.plan.Leaves;
 import io.jenkins.plugins.gitopsapply.plan.Secrets;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -92,26 +90,16 @@ public final class Applications {
         });
     }
 
-    /** Names the ApplicationSet or parent application that would revert a change to a live object. */
+    /** Names the ApplicationSet or parent application that manages a live object. */
     public static Optional<String> manager(JsonNode live, String kind, Server server, Client client) {
-        return ApplicationSetState.parentOf(live)
-                .map(name -> "ApplicationSet \"" + name + "\"")
-                .or(() -> parent(live.path("metadata"), kind, server, client)
-                        .map(name -> "the parent Application \"" + name + "\""));
+        return Parent.of(live, kind, server, client).map(Parent::toString);
     }
 
-    /** A tracking mark only counts if the application that it names really lists the object. */
-    private static Optional<String> parent(JsonNode metadata, String kind, Server server, Client client) {
-        return Stream.of(
-                        metadata.path("annotations").path(Marks.TRACKING),
-                        metadata.path("labels").path(server.trackingLabel()))
-                .map(mark -> mark.asText().replaceFirst(":.*", "").replace('_', '/'))
-                .filter(name -> !name.isEmpty())
-                .filter(name -> named(name, server, client)
-                        .flatMap(parent -> Json.items(parent.at("/status/resources")))
-                        .anyMatch(resource -> Json.text(resource, "/kind").equals(kind)
-                                && resource.path("name").equals(metadata.path("name"))))
-                .findFirst();
+    /** Names the ApplicationSet or parent application that would revert a change from {@code live} to {@code desired}. */
+    public static Optional<String> manager(JsonNode live, JsonNode desired, String kind, Server server, Client client) {
+        return Parent.of(live, kind, server, client)
+                .filter(parent -> parent.reverts(live, desired, kind))
+                .map(parent -> parent.describe(live, kind));
     }
 
     public static ApplicationId id(JsonNode application, Server server) {

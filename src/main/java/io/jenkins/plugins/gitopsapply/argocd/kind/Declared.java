@@ -55,7 +55,7 @@ record Declared(Document document, Subject subject, UnaryOperator<JsonNode> mean
 
     /** Decides to create, update or keep the object. {@code save} also runs when only our record needs writing. */
     Decision decide(JsonNode live, Draft draft, Stage stage, Runnable save) {
-        Takeover.check(this, live, draft.comparison());
+        Takeover.check(this, live, draft);
         Change.Action action = Change.Action.toReach(!live.isMissingNode(), draft.comparison());
         Ownership declared = ownership();
         String goal =
@@ -74,7 +74,7 @@ record Declared(Document document, Subject subject, UnaryOperator<JsonNode> mean
                         subject + " was changed by someone else while the approved plan was being applied.",
                         "It was left as it is. Plan again.");
             }
-            Takeover.check(this, fresh, draft.comparison());
+            Takeover.check(this, fresh, draft);
             planning.problems().failure().ifPresent(refusal -> {
                 Explanation why = refusal.explanation();
                 throw new Failure(

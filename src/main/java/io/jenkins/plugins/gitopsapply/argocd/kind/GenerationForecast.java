@@ -77,7 +77,7 @@ record GenerationForecast(Declared declared, JsonNode live) {
             } else if (set.mayUpdate() && !set.owns(now)) {
                 listing.takeOver(application);
                 checkTakeover(subject, now);
-            } else if (set.mayUpdate() && !meaning(now).equals(meaning(application))) {
+            } else if (set.mayUpdate() && differs(now, application, set)) {
                 listing.update(application);
             }
         });
@@ -98,8 +98,10 @@ record GenerationForecast(Declared declared, JsonNode live) {
                 .ifPresent(reason -> problem("it would take over " + subject + ", but " + reason));
     }
 
-    private static JsonNode meaning(JsonNode application) {
-        return Meaning.ofApplication(application.path("spec"));
+    private static boolean differs(JsonNode child, JsonNode generated, ApplicationSetState set) {
+        IgnoredDifferences ignored = IgnoredDifferences.ofSet(set.set(), child);
+        return !Meaning.ofApplication(ignored.removeFrom(child).path("spec"))
+                .equals(Meaning.ofApplication(ignored.removeFrom(generated).path("spec")));
     }
 
     private void problem(String message) {

@@ -16,7 +16,8 @@ final class Takeover {
 
     private Takeover() {}
 
-    static void check(Declared declared, JsonNode live, Comparison comparison) {
+    static void check(Declared declared, JsonNode live, Declared.Draft draft) {
+        Comparison comparison = draft.comparison();
         if (Metadata.terminating(live)) {
             refuse(
                     declared,
@@ -26,7 +27,7 @@ final class Takeover {
             boolean whole = !declared.planning().merges();
             otherOwner(declared, live)
                     .filter(reason -> whole)
-                    .or(() -> comparison.differs() ? reverter(declared, live) : Optional.empty())
+                    .or(() -> comparison.differs() ? reverter(declared, live, draft) : Optional.empty())
                     .or(() -> removals(comparison)
                             .filter(reason ->
                                     whole && Ownership.recordedOn(live).isEmpty()))
@@ -57,9 +58,10 @@ final class Takeover {
                 .map(owner -> "the owner \"" + owner + "\" holds it. Apply it as that owner, or " + ADOPT + ".");
     }
 
-    private static Optional<String> reverter(Declared declared, JsonNode live) {
+    private static Optional<String> reverter(Declared declared, JsonNode live, Declared.Draft draft) {
         Planning planning = declared.planning();
-        return Applications.manager(live, declared.subject().kind(), planning.server(), planning.client())
+        return Applications.manager(
+                        live, draft.object(), declared.subject().kind(), planning.server(), planning.client())
                 .map(writer ->
                         writer + " manages it and would revert this change. Make the change there, or " + ADOPT + ".");
     }

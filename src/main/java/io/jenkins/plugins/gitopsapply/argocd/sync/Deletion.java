@@ -13,6 +13,8 @@ import java.util.List;
 
 /** Waits until an object is gone. Argo CD answers a delete long before that. */
 public record Deletion(Subject subject, Route route) implements Watch {
+    private static final int MOST_NAMED = 20;
+
     @Override
     public Seen look(Client client) {
         JsonNode live = client.findAgain("read " + subject, route);
@@ -31,20 +33,36 @@ public record Deletion(Subject subject, Route route) implements Watch {
                                     : "Remove it from the ApplicationSet or parent application that makes it.",
                             null));
         }
+        List<String> unconfirmed = Json.items(live.at("/status/resources"))
+                .filter(resource ->
+                        resource.path("requiresDeletionConfirmation").asBoolean())
+                .limit(MOST_NAMED)
+                .map(resource -> ApplicationState.name(resource) + " has Delete=confirm")
+                .toList();
+        if (!unconfirmed.isEmpty() && !confirmed(live)) {
+            return waiting(
+                    "is waiting for someone to confirm its deletion",
+                    unconfirmed,
+                    "Confirm it in Argo CD, or with \"argocd app confirm-deletion\".");
+        }
         var details = new ArrayList<>(ApplicationConditions.messages(live, "DeletionError"));
         Json.items(live.at("/status/resources"))
-                .limit(20)
+                .limit(MOST_NAMED)
                 .forEach(resource -> details.add("It manages " + ApplicationState.name(resource)));
         String summary =
                 "is still being deleted, held by " + String.join(", ", Json.strings(live.at("/metadata/finalizers")));
-        return new Seen(
-                this,
-                new Progress(
-                        subject,
-                        Progress.State.WAITING,
-                        summary,
-                        details,
-                        "Look for a resource with a finalizer that nothing removes.",
-                        null));
+        return waiting(summary, details, "Look for a resource with a finalizer that nothing removes.");
+    }
+
+    /** An approval from before the deletion does not count. Argo CD writes both times in UTC, so they sort as text. */
+    private static boolean confirmed(JsonNode live) {
+        String approved = live.at("/metadata/annotations")
+                .path("argocd.argoproj.io/deletion-approved")
+                .asText();
+        return approved.compareTo(Json.text(live, "/metadata/deletionTimestamp")) >= 0;
+    }
+
+    private Seen waiting(String summary, List<String> details, String remedy) {
+        return new Seen(this, new Progress(subject, Progress.State.WAITING, summary, details, remedy, null));
     }
 }
