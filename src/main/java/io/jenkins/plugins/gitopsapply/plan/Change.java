@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
 import java.util.Locale;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param url the object's page on its server
  * @param preview what a sync would do to an Application's Kubernetes resources; null where that was not asked for or
  *     cannot be rendered. It is no part of the digest.
+ * @param unverified whether it is an update only because declared values cannot be compared. Every plan of that
+ *     manifest has it, so the digest's goal covers it.
  */
 public record Change(
         String kind,
@@ -31,7 +34,8 @@ public record Change(
         @Nullable String revision,
         List<String> notes,
         @Nullable String url,
-        @Nullable List<Change> preview) {
+        @Nullable List<Change> preview,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean unverified) {
 
     public Change {
         fields = List.copyOf(fields);
@@ -51,7 +55,8 @@ public record Change(
                 null,
                 List.of(),
                 null,
-                null);
+                null,
+                false);
     }
 
     public Subject subject() {
@@ -59,33 +64,50 @@ public record Change(
     }
 
     public Change withAction(Action value) {
-        return new Change(kind, name, namespace, value, status, fields, diff, revision, notes, url, preview);
+        return new Change(
+                kind, name, namespace, value, status, fields, diff, revision, notes, url, preview, unverified);
     }
 
     public Change withStatus(Status value) {
-        return new Change(kind, name, namespace, action, value, fields, diff, revision, notes, url, preview);
+        return new Change(
+                kind, name, namespace, action, value, fields, diff, revision, notes, url, preview, unverified);
     }
 
     public Change withRevision(@Nullable String value) {
-        return new Change(kind, name, namespace, action, status, fields, diff, value, notes, url, preview);
+        return new Change(kind, name, namespace, action, status, fields, diff, value, notes, url, preview, unverified);
     }
 
     public Change withNotes(List<String> more) {
         List<String> all = Stream.concat(notes.stream(), more.stream()).toList();
-        return new Change(kind, name, namespace, action, status, fields, diff, revision, all, url, preview);
+        return new Change(kind, name, namespace, action, status, fields, diff, revision, all, url, preview, unverified);
     }
 
     public Change withField(Field field) {
         List<Field> all = Stream.concat(fields.stream(), Stream.of(field)).toList();
-        return new Change(kind, name, namespace, action, status, all, diff, revision, notes, url, preview);
+        return new Change(kind, name, namespace, action, status, all, diff, revision, notes, url, preview, unverified);
     }
 
     public Change withUrl(@Nullable String value) {
-        return new Change(kind, name, namespace, action, status, fields, diff, revision, notes, value, preview);
+        return new Change(
+                kind, name, namespace, action, status, fields, diff, revision, notes, value, preview, unverified);
     }
 
     public Change withPreview(List<Change> value) {
-        return new Change(kind, name, namespace, action, status, fields, diff, revision, notes, url, value);
+        return new Change(kind, name, namespace, action, status, fields, diff, revision, notes, url, value, unverified);
+    }
+
+    /** With a note on values that cannot be compared, for which even an unchanged object has to be updated. */
+    public Change withUnverified(String note) {
+        Change update = action == Action.NONE
+                ? new Change(
+                        kind, name, namespace, Action.UPDATE, status, fields, diff, revision, notes, url, preview, true)
+                : this;
+        return update.withNotes(List.of(note));
+    }
+
+    /** Whether the object is known not to be as it was asked for. */
+    boolean differs() {
+        return action != Action.NONE && !unverified;
     }
 
     /** The preview, or nothing. */

@@ -28,11 +28,7 @@ public final class Digest {
 
     static String ofChanges(List<Change> changes) {
         ArrayNode steps = Json.array();
-        changes.stream()
-                .filter(change -> change.action() != Change.Action.NONE)
-                .map(Digest::essence)
-                .sorted()
-                .forEach(steps::add);
+        changes.stream().filter(Change::differs).map(Digest::essence).sorted().forEach(steps::add);
         return fingerprint(steps);
     }
 

@@ -37,6 +37,8 @@ public record Plan(String target, List<Change> changes, String digest, List<Stri
 
     /** Whether this is the plan that was approved, or that plan's end state is already reached. */
     public boolean honours(String approved) {
-        return digest.equals(approved) || (!changed() && goals.stream().anyMatch(approved::startsWith));
+        return digest.equals(approved)
+                || (changes.stream().noneMatch(Change::differs)
+                        && goals.stream().anyMatch(approved::startsWith));
     }
 }
