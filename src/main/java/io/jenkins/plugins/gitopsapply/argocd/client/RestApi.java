@@ -109,6 +109,9 @@ final class RestApi implements Api {
 
     private Reply send(String method, Route route, JsonNode body, Duration patience, Map<String, String> headers) {
         Http server = http.get();
+        if (route.equals(RepositoryAccess.ROUTE)) {
+            return RepositoryAccess.test(server, headers, body, patience);
+        }
         var request = new Request.Builder().url(route.on(server)).headers(Headers.of(headers));
         if (method.equals("GET")) {
             // Argo CD holds a refresh for as long as its controller takes. This makes it let go when we do.

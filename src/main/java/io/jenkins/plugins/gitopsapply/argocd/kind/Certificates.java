@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import java.util.Base64;
 import java.util.stream.Stream;
@@ -17,6 +18,9 @@ enum Certificates {
     /** A name or an IP address, with nothing that a delete would take for a pattern. */
     static final String HOST = "[A-Za-z0-9][-\\w.]*|[0-9A-Fa-f]*:[0-9A-Fa-f:]*:[0-9A-Fa-f]*";
 
+    private static final Route ROUTE = Route.to("certificates");
+    private static final String INVALID_TYPE = "comparison-only";
+
     private final String type;
 
     Certificates(String type) {
@@ -27,18 +31,41 @@ enum Certificates {
         return Json.items(planning.client().get("list certificates", route()).path("items"));
     }
 
-    /** Returns whether that changed anything. */
-    boolean save(Entry entry, String subType, String data) {
-        ObjectNode body = Json.object();
-        body.putArray("items")
+    void save(Entry entry, String subType, String data) {
+        entry.send("POST", ROUTE.with("upsert", entry.exists()), request(entry, subType, data));
+    }
+
+    /**
+     * Has Argo CD compare the data with what it has stored. It checks the items of a request in order, and saves none
+     * unless all pass. So a request that ends with an invalid item never writes, and its error tells which item failed.
+     */
+    boolean differs(Entry entry, String data) {
+        ObjectNode request = request(entry, "", data);
+        request.withArrayProperty("items").addObject().put("certType", INVALID_TYPE);
+        Planning planning = entry.planning();
+        try {
+            planning.context()
+                    .retry()
+                    .run(() -> planning.client().send("compare " + entry.subject(), "POST", ROUTE, request));
+        } catch (ApiError e) {
+            if (e.words().contains(INVALID_TYPE)) {
+                return false;
+            } else if (!e.words().contains("already exists")) {
+                throw e;
+            }
+        }
+        return true;
+    }
+
+    private ObjectNode request(Entry entry, String subType, String data) {
+        ObjectNode request = Json.object();
+        request.putArray("items")
                 .addObject()
                 .put("serverName", host(entry))
                 .put("certType", type)
                 .put("certSubType", subType)
                 .put("certData", Base64.getEncoder().encodeToString(data.getBytes(UTF_8)));
-        return !entry.send("POST", Route.to("certificates").with("upsert", true), body)
-                .path("items")
-                .isEmpty();
+        return request;
     }
 
     /** The host is never empty; without one, Argo CD would delete them all. */
@@ -47,7 +74,7 @@ enum Certificates {
     }
 
     private Route route() {
-        return Route.to("certificates").with("certType", type);
+        return ROUTE.with("certType", type);
     }
 
     private static String host(Entry entry) {

@@ -10,6 +10,7 @@ import io.jenkins.plugins.gitopsapply.argocd.schema.Type;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationSetState;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Field;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,7 +76,7 @@ final class ClusterKind implements Kind {
             if (planning.destroys()) {
                 decisions.add(destroy(declared, live));
             } else {
-                decisions.add(new ClusterWriter(declared, live).decide());
+                decisions.add(apply(declared, live));
                 all.stream()
                         .filter(other ->
                                 other.at("/spec/name").equals(document.tree().at("/spec/name"))
@@ -90,6 +91,38 @@ final class ClusterKind implements Kind {
         return new Declared(document, subject(document, planning.server()), Meaning::withoutZeros, planning);
     }
 
+    private static Decision apply(Declared declared, JsonNode live) {
+        Decision decision = new ClusterWriter(declared, live).decide();
+        if (live.isMissingNode()) {
+            return decision;
+        }
+        Planning planning = declared.planning();
+        List<String> paths =
+                decision.change().fields().stream().map(Field::path).toList();
+        if (paths.contains("/spec/name")) {
+            new Dependents(declared.subject(), "", application -> names(application, live), planning)
+                    .staying()
+                    .ifPresent(names -> planning.problems()
+                            .add(
+                                    declared.document(),
+                                    "",
+                                    "renaming it would break these applications, whose destination.name is \""
+                                            + Json.text(live, "/spec/name") + "\": " + names
+                                            + ". Keep the name, or give them the new name or destination.server."));
+        }
+        if (paths.stream().noneMatch(path -> path.startsWith("/metadata/labels"))) {
+            return decision;
+        }
+        Predicate<JsonNode> generated = application -> (addresses(application, live) || names(application, live))
+                && ApplicationSetState.parentOf(application).isPresent();
+        List<String> notes = new Dependents(declared.subject(), "", generated, planning)
+                .staying().stream()
+                        .map(names -> "ApplicationSets made these applications on it. A set that selects clusters by"
+                                + " label deletes its own once the labels no longer match: " + names + ".")
+                        .toList();
+        return new Decision(decision.change().withNotes(notes), decision.goal(), decision.writes());
+    }
+
     private static Decision destroy(Declared declared, JsonNode live) {
         Planning planning = declared.planning();
         // Argo CD lists this one whether or not it is declared; deleting it only restores its defaults.
@@ -97,9 +130,9 @@ final class ClusterKind implements Kind {
         if (live.isMissingNode() || (builtIn && Ownership.recordedOn(live).isEmpty())) {
             return Decision.absent(declared.subject());
         }
-        Predicate<JsonNode> needs = application -> !builtIn
-                && (addresses(application, live)
-                        || application.at("/spec/destination/name").equals(live.at("/spec/name")));
+        Predicate<JsonNode> needs = application -> builtIn
+                ? names(application, live) && !Json.text(live, "/spec/name").equals(ClusterWriter.BUILT_IN_NAME)
+                : addresses(application, live) || names(application, live);
         var dependents = new Dependents(declared.subject(), "", needs, planning);
         dependents.refuseIfAnyStay(declared.document());
         return Decision.delete(
@@ -144,6 +177,10 @@ final class ClusterKind implements Kind {
         return Json.text(application, "/spec/destination/server")
                 .replaceFirst("/+$", "")
                 .equals(server(cluster));
+    }
+
+    private static boolean names(JsonNode application, JsonNode cluster) {
+        return application.at("/spec/destination/name").equals(cluster.at("/spec/name"));
     }
 
     private static String server(JsonNode cluster) {

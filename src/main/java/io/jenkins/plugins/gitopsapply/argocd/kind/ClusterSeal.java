@@ -6,9 +6,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
+import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
+import io.jenkins.plugins.gitopsapply.plan.Leaves;
+import io.jenkins.plugins.gitopsapply.plan.Redaction;
 import io.jenkins.plugins.gitopsapply.plan.Secrets;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -22,6 +27,7 @@ final class ClusterSeal {
 
     private static final String UNSEALED = "";
     private static final int UNGUESSABLE_TOKEN = 20;
+    private static final Pattern PASSWORD = Pattern.compile("(?i)pass|pwd");
     private static final List<String> LOGINS =
             List.of("/password", "/bearerToken", "/tlsClientConfig/keyData", "/execProviderConfig/command");
     private static final List<String> HIDDEN = Stream.concat(
@@ -44,12 +50,14 @@ final class ClusterSeal {
     private final List<String> hidden;
     private final String server;
     private final JsonNode config;
+    private final Secrets secrets;
 
     /**
      * @param config as it is declared
      * @param version Argo CD's
      */
-    ClusterSeal(String server, JsonNode config, String version) {
+    ClusterSeal(String server, JsonNode config, String version, Secrets secrets) {
+        this.secrets = secrets;
         this.hidden = hidden(version);
         this.server = server;
         this.config = config;
@@ -73,19 +81,38 @@ final class ClusterSeal {
         return Meaning.withoutZeros(copy);
     }
 
-    /** Whether the live cluster may have a login of which the manifest says nothing, so that its config must stay. */
+    /** Whether the live cluster may have hidden values of which the manifest says nothing, so that its config must stay. */
     boolean wouldBlank(JsonNode live) {
-        JsonNode stored = stored(live);
-        boolean declaresLogin = config.has("awsAuthConfig")
-                || LOGINS.stream().anyMatch(path -> !config.at(path).isMissingNode());
-        return live.isObject()
-                && !declaresLogin
-                && (!stored.isObject() || LOGINS.stream().anyMatch(stored::has));
+        if (!live.isObject() || LOGINS.stream().anyMatch(this::declares)) {
+            return false;
+        }
+        boolean asExported = hidden.stream().noneMatch(this::declares)
+                && Meaning.withoutZeros(config).equals(live.at("/spec/config"));
+        return asExported
+                || (!config.has("awsAuthConfig")
+                        && (!isOn(live) || LOGINS.stream().anyMatch(stored(live)::has)));
     }
 
-    /** Whether it has a value that no plan can compare. */
-    boolean incomplete() {
-        return Json.strings(hashes()).contains(UNSEALED);
+    private boolean declares(String path) {
+        return !config.at(path).isMissingNode();
+    }
+
+    /** Whether the live cluster is known to have each hidden value that is declared. */
+    boolean isPartOf(JsonNode live) {
+        JsonNode stored = stored(live);
+        return hashes().properties().stream().allMatch(hash -> hash.getValue().equals(stored.path(hash.getKey())));
+    }
+
+    /** The declared values that no plan can compare. */
+    List<String> unsealed() {
+        return hashes().properties().stream()
+                .filter(hash -> hash.getValue().asText().equals(UNSEALED))
+                .map(hash -> Document.dotted(hash.getKey()))
+                .toList();
+    }
+
+    static boolean isOn(JsonNode live) {
+        return stored(live).isObject();
     }
 
     String text() {
@@ -116,17 +143,34 @@ final class ClusterSeal {
         JsonNode meaning = Meaning.withoutZeros(config);
         for (String path : hidden) {
             JsonNode value = config.at(path);
-            boolean guessable = path.matches(".*/(password|env)")
-                    || (path.equals("/bearerToken") && value.asText().length() < UNGUESSABLE_TOKEN);
             if (!meaning.at(path).isMissingNode()) {
                 hashes.put(
                         path,
-                        guessable
+                        guessable(path, value)
                                 ? UNSEALED
                                 : Digest.fingerprint(Json.array().add(server).add(value)));
             }
         }
         return hashes;
+    }
+
+    private boolean guessable(String path, JsonNode value) {
+        if (!path.startsWith("/execProviderConfig")) {
+            return path.matches("/username|/password")
+                    || (path.equals("/bearerToken") && value.asText().length() < UNGUESSABLE_TOKEN);
+        }
+        Map<String, JsonNode> shown = Leaves.of(Redaction.of(value, secrets, Set.of()));
+        return PASSWORD.matcher(value.toString()).find()
+                || Leaves.of(value).entrySet().stream()
+                        .anyMatch(leaf -> hasShortSecret(
+                                leaf.getValue().asText(),
+                                shown.getOrDefault(leaf.getKey(), leaf.getValue())
+                                        .asText()));
+    }
+
+    private static boolean hasShortSecret(String text, String masked) {
+        return !masked.equals(text)
+                && text.length() - masked.replace(Secrets.MASK, "").length() < UNGUESSABLE_TOKEN;
     }
 
     private static JsonNode stored(JsonNode live) {

@@ -9,19 +9,27 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
+import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
 import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
 import io.jenkins.plugins.gitopsapply.plan.Redaction;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Plans and saves one cluster. Argo CD blanks whatever a whole update leaves out, so without a login none is sent. */
 final class ClusterWriter {
+    static final String BUILT_IN_NAME = "in-cluster";
+
     private static final Route ROUTE = Route.to("clusters");
     private static final List<String> SPEC = List.of("name", "project", "namespaces", "shard", "clusterResources");
+    private static final JsonNode BUILT_IN =
+            ListedKind.object(Server.IN_CLUSTER, Json.object().put("name", BUILT_IN_NAME));
+    private static final Pattern REFUSED_LOGIN = Pattern.compile("Unauthorized|provide credentials|x509");
 
     private final Declared declared;
     private final JsonNode observed;
@@ -36,7 +44,8 @@ final class ClusterWriter {
         this.seal = new ClusterSeal(
                 declared.subject().name(),
                 declared.document().tree().at("/spec/config"),
-                planning.server().version());
+                planning.server().version(),
+                planning.context().secrets());
         this.keepsConfig = seal.wouldBlank(observed);
     }
 
@@ -87,21 +96,66 @@ final class ClusterWriter {
         String goal = declared.subject() + " "
                 + Digest.fingerprint(Redaction.of(
                         declared.document().tree(), planning.context().secrets(), Set.of()));
-        if (!resends(live)) {
-            return new Decision(change, goal, decision.writes());
+        if (isBuiltIn(observed)) {
+            change = overBuiltIn(change);
+        } else if (observed.isObject() && !keepsConfig) {
+            change = withHidden(change);
         }
-        String why = seal.incomplete() ? "Argo CD hides its password or environment" : "Argo CD cannot connect to it";
         return new Decision(
-                change.withNotes(List.of(why + ", so an apply sends its config again.")),
+                change,
                 goal,
-                List.of(Stage.REPOSITORIES_AND_CLUSTERS.write(declared.subject(), () -> save(draft))));
+                change.action() == Change.Action.NONE
+                        ? List.of()
+                        : List.of(Stage.REPOSITORIES_AND_CLUSTERS.write(declared.subject(), () -> save(draft))));
+    }
+
+    /** Whether it is as Argo CD lists its own cluster while that has no Secret. */
+    private static boolean isBuiltIn(JsonNode cluster) {
+        return Meaning.withoutZeros(cluster).retain("metadata", "spec").equals(BUILT_IN);
+    }
+
+    private Change overBuiltIn(Change change) {
+        if (isBuiltIn(declared.document().tree())) {
+            return Change.of(declared.subject(), Change.Action.NONE, Comparison.SAME)
+                    .withUrl(change.url());
+        }
+        return change.action() == Change.Action.NONE
+                ? change
+                : change.withAction(Change.Action.CREATE)
+                        .withNotes(
+                                List.of("Argo CD lists its own cluster without a Secret, and this gives it one. Cluster"
+                                        + " generators that have a selector can then match it, and deploy to it."));
+    }
+
+    private Change withHidden(Change change) {
+        if (loginIsRefused()) {
+            return change.withAction(Change.Action.UPDATE)
+                    .withNotes(List.of(
+                            "Argo CD's stored login or CA does not work, so an apply sends the declared ones."));
+        }
+        if (!seal.unsealed().isEmpty()) {
+            return change.withUnverified("Argo CD does not show its " + String.join(", ", seal.unsealed())
+                    + ", and a stored hash could give a secret away. So a plan cannot tell what has changed there, and"
+                    + " an apply sends its config.");
+        }
+        return ClusterSeal.isOn(observed) || change.action() == Change.Action.NONE
+                ? change
+                : change.withNotes(
+                        List.of("Argo CD does not show its credentials. The declared ones replace them all."));
+    }
+
+    /** The hashes say what we last sent, and someone may have overwritten that since. */
+    private boolean loginIsRefused() {
+        JsonNode connection = observed.at("/status/connectionState");
+        return Json.text(connection, "/status").equals("Failed")
+                && REFUSED_LOGIN.matcher(Json.text(connection, "/message")).find();
     }
 
     private void keepConfig() {
         ObjectNode spec = declared.document().tree().withObjectProperty("spec");
         ObjectNode wanted =
                 ClusterSeal.visible(spec.path("config"), planning.server().version());
-        if (spec.has("config") && !wanted.equals(observed.at("/spec/config"))) {
+        if (spec.has("config") && !(wanted.equals(observed.at("/spec/config")) && seal.isPartOf(observed))) {
             planning.problems()
                     .add(
                             declared.document(),
@@ -116,19 +170,12 @@ final class ClusterWriter {
         return keepsConfig ? live : seal.reveal(live);
     }
 
-    /** The hashes say what we last sent, and someone may have overwritten that since. */
-    private boolean resends(JsonNode live) {
-        return live.isObject()
-                && !keepsConfig
-                && (seal.incomplete()
-                        || Json.text(live, "/status/connectionState/status").equals("Failed"));
-    }
-
     private void save(Declared.Draft planned) {
         planning.context().retry().run(() -> {
             JsonNode live = comparable(find(list(planning), declared.subject().name()));
             Declared.Draft draft = declared.redraft(planned, live);
-            if (draft.needsWrite() || resends(live)) {
+            if (draft.needsWrite()
+                    || (!keepsConfig && (loginIsRefused() || !seal.unsealed().isEmpty()))) {
                 declared.verify(draft, comparable(shape(write(body(draft.object()), live), planning)));
             }
         });
@@ -154,12 +201,13 @@ final class ClusterWriter {
             return send("update", "PUT", route, body);
         }
         JsonNode wanted = shape(body, planning);
-        SPEC.stream()
-                .filter(field -> !wanted.at("/spec/" + field).equals(live.at("/spec/" + field)))
-                .forEach(field -> send("update", "PUT", route.with("updatedFields", field), body));
+        // Labels go first, so that no generator sees a new Secret of Argo CD's own cluster without them.
         if (!wanted.at("/metadata/labels").equals(live.at("/metadata/labels"))) {
             send("update", "PUT", route.with("updatedFields", "labels"), body);
         }
+        SPEC.stream()
+                .filter(field -> !wanted.at("/spec/" + field).equals(live.at("/spec/" + field)))
+                .forEach(field -> send("update", "PUT", route.with("updatedFields", field), body));
         // Our record goes last, so that a run that is cut short still knows which labels were ours.
         return send("update", "PUT", route.with("updatedFields", "annotations"), body);
     }

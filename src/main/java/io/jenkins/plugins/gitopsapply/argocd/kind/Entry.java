@@ -31,9 +31,4 @@ record Entry(Document document, Subject subject, JsonNode live, Planning plannin
     void delete(Route route) {
         planning.client().delete("delete " + subject, route);
     }
-
-    /** Tells of a change that no plan could show. */
-    void announceHidden(String what) {
-        planning.context().log().event("Updated what Argo CD hides of " + subject + ": " + what);
-    }
 }

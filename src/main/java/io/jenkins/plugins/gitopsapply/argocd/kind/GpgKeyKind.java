@@ -8,7 +8,6 @@ import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** A public key against which Argo CD verifies commits, named by its id. */
 final class GpgKeyKind extends TrustKind {
@@ -60,11 +59,6 @@ final class GpgKeyKind extends TrustKind {
     @Override
     JsonNode view(JsonNode spec, Entry entry) {
         return spec.<ObjectNode>deepCopy().without(ARMOUR);
-    }
-
-    @Override
-    Optional<String> hidden(Entry entry) {
-        return Optional.empty();
     }
 
     /** Argo CD passes over a key whose id it knows, even one with a new subkey or expiry date. */

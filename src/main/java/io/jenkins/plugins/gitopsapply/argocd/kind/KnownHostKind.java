@@ -9,7 +9,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -91,11 +90,6 @@ final class KnownHostKind extends TrustKind {
     @Override
     JsonNode view(JsonNode spec, Entry entry) {
         return spec.<ObjectNode>deepCopy().without("key");
-    }
-
-    @Override
-    Optional<String> hidden(Entry entry) {
-        return Optional.empty();
     }
 
     @Override

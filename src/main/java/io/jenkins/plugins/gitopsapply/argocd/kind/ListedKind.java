@@ -40,8 +40,10 @@ abstract class ListedKind implements Kind {
     /** The part of the declared or the live spec that both sides can show, in one spelling. */
     abstract JsonNode view(JsonNode spec, Entry entry);
 
-    /** Names what is declared but cannot be seen, and so must be offered to the server in each apply. */
-    abstract Optional<String> hidden(Entry entry);
+    /** Adds to the change of one that exists what its views cannot show. It writes nothing. */
+    Change withHidden(Change change, Entry entry) {
+        return change;
+    }
 
     /** @param differs whether the views do */
     abstract void save(Entry entry, boolean differs);
@@ -118,18 +120,17 @@ abstract class ListedKind implements Kind {
 
     private Decision apply(Entry entry) {
         Comparison comparison = difference(entry);
-        Change.Action action = Change.Action.toReach(entry.exists(), comparison);
-        Optional<String> hidden = entry.exists() ? hidden(entry) : Optional.empty();
-        Change change = Change.of(entry.subject(), action, comparison)
-                .withNotes(hidden.stream()
-                        .map(what -> "Argo CD hides its " + what + "; an apply updates whatever differs there.")
-                        .toList());
+        Change shown = Change.of(entry.subject(), Change.Action.toReach(entry.exists(), comparison), comparison);
+        Change change = entry.exists() ? withHidden(shown, entry) : shown;
         String goal = entry.subject() + " "
                 + Digest.fingerprint(
                         Redaction.of(entry.spec(), entry.planning().context().secrets(), Set.of()));
-        boolean writes = comparison.differs() || hidden.isPresent();
         return new Decision(
-                change, goal, writes ? List.of(saving.write(entry.subject(), () -> write(entry))) : List.of());
+                change,
+                goal,
+                change.action() == Change.Action.NONE
+                        ? List.of()
+                        : List.of(saving.write(entry.subject(), () -> write(entry))));
     }
 
     private void write(Entry planned) {

@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.argocd.kind;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
@@ -10,7 +11,10 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Type;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.run.Log;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -23,20 +27,10 @@ import java.util.stream.Stream;
 /**
  * What repositories and credential templates share. Argo CD hides their credentials, gives them no place for a
  * fingerprint, and blanks whatever an update leaves out. But a create of one that exists writes nothing and names the
- * fields that differ, so an apply starts with that. A plan may not: it would create one that had just been deleted.
+ * fields that differ, so an apply starts with that. A plan may not, since it would create one that had just been deleted.
+ * So it takes each hidden value that is declared for a change.
  */
 abstract class RemoteKind extends ListedKind {
-    static final List<String> CREDENTIALS = List.of(
-            "username",
-            "password",
-            "bearerToken",
-            "sshPrivateKey",
-            "tlsClientCertData",
-            "tlsClientCertKey",
-            "githubAppPrivateKey",
-            "gcpServiceAccountKey",
-            "azureServicePrincipalClientSecret");
-
     private static final Set<String> NOT_DECLARED = Set.of("repo", "url", "connectionState", "inheritedCreds");
     private static final Pattern DIFFERENCE = Pattern.compile("spec is different.*?keys \"([^\"]*)\"");
 
@@ -62,18 +56,21 @@ abstract class RemoteKind extends ListedKind {
     @Override
     public final List<Document> check(Document manifest, Planning planning) {
         var secret = new SecretForm(manifest, planning);
-        Type fields = planning.schema().type(type);
-        List<String> keys = fields.fields().stream()
-                .filter(key -> !NOT_DECLARED.contains(key))
-                .toList();
+        List<String> keys = keys(planning);
         keys.forEach(field -> Optional.ofNullable(secretKeys().get(field)).ifPresent(key -> secret.rename(key, field)));
         // Argo CD's own examples give templates a name, which it does not read.
         secret.allow(Stream.concat(keys.stream(), Stream.of("url", "name"))
                 .distinct()
                 .toList());
-        ObjectNode spec = secret.typed(keys, fields);
+        ObjectNode spec = secret.typed(keys, planning.schema().type(type));
         return secret.url("url").stream()
                 .map(url -> secret.object(name(), "url", url, spec.put("url", url)))
+                .toList();
+    }
+
+    private List<String> keys(Planning planning) {
+        return planning.schema().type(type).fields().stream()
+                .filter(key -> !NOT_DECLARED.contains(key))
                 .toList();
     }
 
@@ -84,8 +81,7 @@ abstract class RemoteKind extends ListedKind {
 
     @Override
     public final ObjectNode export(ObjectNode live, Planning planning) {
-        String title = Json.text(live, "/spec/project") + " "
-                + Json.text(live, "/spec/url").replaceFirst("\\w+://", "");
+        String title = Json.text(live, "/spec/project") + " " + Json.text(live, "/spec/url");
         return SecretForm.export(label, title.strip(), Json.object(), own(live.path("spec")), planning.server());
     }
 
@@ -114,19 +110,32 @@ abstract class RemoteKind extends ListedKind {
     }
 
     @Override
-    final Optional<String> hidden(Entry entry) {
-        JsonNode shown = view(entry.spec(), entry);
-        String keys = Json.keys(entry.spec()).stream()
-                .filter(key -> !shown.has(key) && !shownWhenSet(key))
-                .collect(joining(", "));
-        return Optional.of(keys).filter(text -> !text.isEmpty());
+    Change withHidden(Change change, Entry entry) {
+        String hidden = String.join(", ", declaredHidden(entry));
+        return hidden.isEmpty()
+                ? change
+                : change.withUnverified(
+                        "Argo CD does not show its " + hidden
+                                + ", so a plan cannot tell what has changed there. An apply has them compared, and updates what differs.");
     }
 
-    /** Whether the list shows this field, unless it is empty or inherited. */
-    abstract boolean shownWhenSet(String key);
+    /** Whether the list tells all that matters about this field of an existing object. */
+    abstract boolean shows(String key, Entry entry);
 
-    /** Offers the declared object as a new one. Returns the fields in which an existing one differs, in lower case. */
-    static List<String> offer(Entry entry, Route route, JsonNode body) {
+    final List<String> declaredHidden(Entry entry) {
+        return Json.keys(entry.spec()).stream()
+                .filter(key -> !key.equals("url") && !shows(key, entry))
+                .toList();
+    }
+
+    final List<String> undeclaredHidden(Entry entry) {
+        return keys(entry.planning()).stream()
+                .filter(key -> !entry.spec().has(key) && !shows(key, entry))
+                .toList();
+    }
+
+    /** Offers the declared object as a new one. Returns the fields in which an existing one differs. */
+    final List<String> offer(Entry entry, Route route, JsonNode body) {
         try {
             entry.send("POST", route, body);
             return List.of();
@@ -135,37 +144,68 @@ abstract class RemoteKind extends ListedKind {
             if (!entry.exists() || !difference.find()) {
                 throw e;
             }
-            return List.of(difference.group(1).toLowerCase(Locale.ROOT).split(",", -1));
+            // These are Go's names, which differ from the API's in case alone.
+            return Stream.of(difference.group(1).split(",", -1))
+                    .map(name -> keys(entry.planning()).stream()
+                            .filter(name::equalsIgnoreCase)
+                            .findFirst()
+                            .orElse(name))
+                    .toList();
         }
     }
 
-    /** Fails if a credential differs only because the manifest is silent on it. */
-    static void refuseToBlank(Entry entry, List<String> differing) {
-        String lost = CREDENTIALS.stream()
-                .filter(key -> differing.contains(key.toLowerCase(Locale.ROOT))
-                        && !entry.spec().has(key))
-                .collect(joining(", "));
+    /**
+     * Updates an object, unless it differs only in hidden values that the manifest leaves out, as an export does. Those
+     * are added to the body.
+     *
+     * @param differing what {@link #offer} gave
+     * @param send sends the body
+     */
+    final void update(Entry entry, ObjectNode body, List<String> differing, Runnable send) {
+        Log log = entry.planning().context().log();
+        List<String> omitted = undeclaredHidden(entry).stream()
+                .filter(differing::contains)
+                .sorted()
+                .toList();
+        if (omitted.containsAll(differing)) {
+            log.event(entry.subject() + " is already as declared, and was not written.");
+            return;
+        }
+        var lost = new ArrayList<String>();
+        for (String key : omitted) {
+            storedValue(entry, body, key).ifPresentOrElse(value -> body.set(key, value), () -> lost.add(key));
+        }
         if (!lost.isEmpty()) {
-            throw new Failure(
-                    entry.document().location("") + ": " + entry.subject()
-                            + " was left as it is: an update would blank its " + lost + ".",
-                    "Declare that too, or declare it as \"\" to remove it.");
+            checkLoss(entry, String.join(", ", lost));
+        }
+        send.run();
+        String hidden =
+                declaredHidden(entry).stream().filter(differing::contains).collect(joining(", "));
+        if (!hidden.isEmpty()) {
+            log.event("Updated what Argo CD hides of " + entry.subject() + ": " + hidden);
         }
     }
 
-    static void announce(Entry entry, List<String> differing) {
-        String declared = Json.keys(entry.spec()).stream()
-                .filter(key -> differing.contains(key.toLowerCase(Locale.ROOT)))
-                .collect(joining(", "));
-        entry.announceHidden(declared.isEmpty() ? "settings that are no longer declared" : declared);
+    /** The stored value of a hidden field that is known not to be empty, where that can be found out. */
+    Optional<JsonNode> storedValue(Entry entry, ObjectNode body, String key) {
+        return isSwitch(key, entry.planning()) ? Optional.of(BooleanNode.TRUE) : Optional.empty();
     }
 
-    /** Whether the two differ in nothing but credentials that the manifest is silent on, as an export is. */
-    static boolean onlyUndeclaredCredentials(Entry entry, List<String> differing) {
-        return CREDENTIALS.stream()
-                .filter(key -> !entry.spec().has(key))
-                .map(key -> key.toLowerCase(Locale.ROOT))
-                .toList()
-                .containsAll(differing);
+    final boolean isSwitch(String key, Planning planning) {
+        return planning.schema()
+                .type(type)
+                .child(key)
+                .filter(field -> field.shape() == Type.Shape.BOOLEAN)
+                .isPresent();
+    }
+
+    /** Fails unless an update may blank these fields. */
+    abstract void checkLoss(Entry entry, String keys);
+
+    static Failure wouldBlank(Entry entry, String keys, String remedy) {
+        return new Failure(
+                entry.document().location("") + ": " + entry.subject()
+                        + " was left as it is: an update would blank its " + keys + ".",
+                remedy);
     }
 }

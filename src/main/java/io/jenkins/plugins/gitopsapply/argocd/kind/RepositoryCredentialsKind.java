@@ -1,12 +1,19 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
+import io.jenkins.plugins.gitopsapply.plan.Change;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A credential template, which serves every repository whose URL starts with its own. Argo CD finds one by that prefix
@@ -15,7 +22,9 @@ import java.util.Map;
 final class RepositoryCredentialsKind extends RemoteKind {
     static final String NAME = "RepositoryCredentials";
 
-    private static final Route ROUTE = Route.to("repocreds");
+    static final Route ROUTE = Route.to("repocreds");
+
+    private static final String TYPE = "type";
 
     RepositoryCredentialsKind() {
         super("repo-creds", "v1alpha1RepoCreds", Stage.CREDENTIAL_TEMPLATES, Stage.DELETE_CREDENTIAL_TEMPLATES);
@@ -43,8 +52,8 @@ final class RepositoryCredentialsKind extends RemoteKind {
     }
 
     @Override
-    boolean shownWhenSet(String key) {
-        return key.equals("url") || key.equals("username");
+    boolean shows(String key, Entry entry) {
+        return key.equals("username");
     }
 
     @Override
@@ -54,29 +63,68 @@ final class RepositoryCredentialsKind extends RemoteKind {
     }
 
     @Override
-    void save(Entry entry, boolean differs) {
-        ObjectNode body = entry.spec().deepCopy();
-        if (entry.exists()) {
-            body.put("url", Json.text(entry.live(), "/url"));
+    Change withHidden(Change shown, Entry entry) {
+        Change change = super.withHidden(shown, entry);
+        if (change.action() == Change.Action.NONE) {
+            return change;
         }
-        List<String> differing = offer(entry, ROUTE, body);
-        if (entry.exists() && copies(entry) > 1) {
-            replaceForeign(entry, body);
-        } else if (!differing.isEmpty() && (differs || !onlyUndeclaredCredentials(entry, differing))) {
-            refuseToBlank(entry, differing);
-            // A PUT would store the URL as it stands in the path, escaped.
-            entry.send("POST", ROUTE.with("upsert", true), body);
-            if (!differs) {
-                announce(entry, differing);
-            }
-        }
+        String unreadable = undeclaredHidden(entry).stream()
+                .filter(key -> !key.equals(TYPE) && !isSwitch(key, entry.planning()))
+                .collect(joining(", "));
+        String note = adopts(entry)
+                ? "It is adopted, so what Argo CD does not show and the manifest leaves out may be lost: "
+                : "Argo CD does not show these either. If it has one, an update would lose it, and needs adopt: ";
+        return change.withNotes(List.of(note + unreadable + "."));
     }
 
-    /** The API cannot update a template that it did not make. It adds a second, and which of them counts is chance. */
-    private void replaceForeign(Entry entry, JsonNode body) {
-        remove(entry);
-        entry.send("POST", ROUTE, body);
-        entry.announceHidden("all of it, since it was made outside Argo CD's API");
+    @Override
+    void save(Entry entry, boolean differs) {
+        ObjectNode body = entry.spec().deepCopy();
+        if (!entry.exists()) {
+            entry.send("POST", ROUTE, body);
+            return;
+        }
+        if (copies(entry) > 1) {
+            throw new Failure(
+                    "Argo CD has several Secrets for " + entry.subject() + ", and uses any one of them.",
+                    "Delete all but one with kubectl, and run again.");
+        }
+        body.put("url", Json.text(entry.live(), "/url"));
+        // A PUT would store the URL as it stands in the path, escaped.
+        TemplatePlaceholder.around(
+                entry,
+                () -> update(
+                        entry,
+                        body,
+                        offer(entry, ROUTE, body),
+                        () -> entry.send("POST", ROUTE.with("upsert", true), body)));
+    }
+
+    @Override
+    Optional<JsonNode> storedValue(Entry entry, ObjectNode body, String key) {
+        if (!key.equals(TYPE)) {
+            return super.storedValue(entry, body, key);
+        }
+        return Stream.of("git", "helm", "oci")
+                .filter(type ->
+                        !offer(entry, ROUTE, body.deepCopy().put(TYPE, type)).contains(TYPE))
+                .findFirst()
+                .map(TextNode::valueOf);
+    }
+
+    @Override
+    void checkLoss(Entry entry, String keys) {
+        if (!adopts(entry)) {
+            throw wouldBlank(
+                    entry,
+                    keys,
+                    "Declare that too. To remove it, declare it as \"\", or adopt the template (adopt: true, or --adopt).");
+        }
+        entry.planning().context().log().warn(entry.subject() + " is adopted, and loses its " + keys + ".");
+    }
+
+    private static boolean adopts(Entry entry) {
+        return entry.planning().settings().has(Settings.Switch.ADOPT);
     }
 
     private long copies(Entry entry) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
+import io.jenkins.plugins.gitopsapply.argocd.client.RepositoryAccess;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
@@ -15,8 +16,9 @@ import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -26,6 +28,17 @@ final class RepositoryKind extends RemoteKind {
 
     private static final String TYPE = "v1alpha1Repository";
     private static final String INHERITS = "inheritedCreds";
+    private static final Route ROUTE = Route.to("repositories");
+    private static final List<String> CREDENTIALS = List.of(
+            "username",
+            "password",
+            "bearerToken",
+            "sshPrivateKey",
+            "tlsClientCertData",
+            "tlsClientCertKey",
+            "githubAppPrivateKey",
+            "gcpServiceAccountKey",
+            "azureServicePrincipalClientSecret");
     private static final List<String> ALWAYS_SHOWN = List.of(
             "url",
             "project",
@@ -51,8 +64,12 @@ final class RepositoryKind extends RemoteKind {
 
     /** The list shows a template's value for these as if it were the repository's. */
     private static final List<String> INHERITED = Stream.concat(
-                    SHOWN_LATER.stream(), Stream.of("type", "proxy", "enableOCI", "forceHttpBasicAuth"))
+                    SHOWN_LATER.stream(),
+                    Stream.of("type", "proxy", "enableOCI", "forceHttpBasicAuth", "insecureOCIForceHttp"))
             .toList();
+
+    /** The list shows each of these as {@code insecure}. */
+    private static final List<String> INSECURE = List.of("insecure", "insecureIgnoreHostKey", "insecureOCIForceHttp");
 
     /** The repo server sees a new host key or certificate only when the kubelet has updated its volume. */
     private static final Duration TRUST_GRACE = Duration.ofMinutes(2);
@@ -76,10 +93,7 @@ final class RepositoryKind extends RemoteKind {
 
     @Override
     public List<ObjectNode> list(Query query, Planning planning) {
-        return Json.objects(planning.client()
-                        .get("list repositories", Route.to("repositories"))
-                        .path("items"))
-                .stream()
+        return Json.objects(planning.client().get("list repositories", ROUTE).path("items")).stream()
                 .map(item -> {
                     String url = Json.text(item, "/repo");
                     JsonNode connection = item.path("connectionState");
@@ -103,8 +117,24 @@ final class RepositoryKind extends RemoteKind {
     }
 
     @Override
-    boolean shownWhenSet(String key) {
-        return ALWAYS_SHOWN.contains(key) || key.equals("insecureIgnoreHostKey");
+    boolean shows(String key, Entry entry) {
+        // One that inherits has no credentials of its own.
+        boolean inherited = inherits(entry)
+                && (INHERITED.contains(key)
+                        || (CREDENTIALS.contains(key)
+                                && entry.spec().path(key).asText().isEmpty()));
+        // Beside a declared "insecure", which an export has in its place, the switch for OCI is hidden.
+        boolean insecure = INSECURE.contains(key)
+                && !(key.equals("insecureOCIForceHttp")
+                        && entry.spec().path("insecure").asBoolean());
+        return inherited || listed(entry).contains(key) || insecure;
+    }
+
+    private static Set<String> listed(Entry entry) {
+        boolean recent = entry.planning().schema().type(TYPE).fields().contains("depth");
+        var listed = new HashSet<>(ALWAYS_SHOWN);
+        SHOWN_LATER.stream().filter(key -> recent || entry.live().has(key)).forEach(listed::add);
+        return listed;
     }
 
     @Override
@@ -114,12 +144,10 @@ final class RepositoryKind extends RemoteKind {
             return view;
         }
         view.putIfAbsent("type", TextNode.valueOf("git"));
-        if (view.has("insecureIgnoreHostKey")) {
+        if (isInsecure(view)) {
             view.put("insecure", true);
         }
-        boolean recent = entry.planning().schema().type(TYPE).fields().contains("depth");
-        var shown = new HashSet<>(ALWAYS_SHOWN);
-        SHOWN_LATER.stream().filter(key -> recent || entry.live().has(key)).forEach(shown::add);
+        Set<String> shown = listed(entry);
         if (inherits(entry) && hasLogin(entry.spec())) {
             shown.add(INHERITS);
         } else if (inherits(entry)) {
@@ -127,8 +155,18 @@ final class RepositoryKind extends RemoteKind {
                     .filter(key ->
                             !entry.spec().has(key) || entry.spec().path(key).isBoolean())
                     .forEach(shown::remove);
+            boolean oci = Json.text(entry.live(), "/type").equals("oci")
+                    || entry.live().has("enableOCI");
+            if (oci && !isInsecure(entry.spec())) {
+                // The template's insecureOCIForceHttp would show so.
+                shown.remove("insecure");
+            }
         }
         return view.retain(shown);
+    }
+
+    private static boolean isInsecure(JsonNode spec) {
+        return INSECURE.stream().anyMatch(key -> spec.path(key).asBoolean());
     }
 
     private static boolean inherits(Entry entry) {
@@ -153,47 +191,63 @@ final class RepositoryKind extends RemoteKind {
                         entry.live().has("type") && inherits(entry)
                                 ? entry.live().path("type")
                                 : TextNode.valueOf("git"));
-        Optional<List<String>> differing = offerPatiently(entry, body);
-        if (differing
-                .filter(fields -> fields.isEmpty() || (!differs && onlyUndeclaredCredentials(entry, fields)))
-                .isPresent()) {
+        if (!entry.exists()) {
+            testIfScoped(entry, body);
+            connect(entry, () -> entry.send("POST", ROUTE, body));
             return;
         }
-        if (!inherits(entry)) {
-            refuseToBlank(entry, differing.orElseGet(() -> unknown(entry)));
-        }
-        entry.send("PUT", Route.to("repositories", url), body);
-        if (!differs && !inherits(entry)) {
-            differing.ifPresent(fields -> announce(entry, fields));
+        update(entry, body, compare(entry, body), () -> {
+            testIfScoped(entry, body);
+            entry.send("PUT", ROUTE.below(url), body);
+        });
+    }
+
+    /** Argo CD tests a repository that is offered to it only if it has no project. */
+    private static void testIfScoped(Entry entry, JsonNode body) {
+        if (entry.subject().namespace() != null && validates(entry)) {
+            connect(entry, () -> entry.send("POST", RepositoryAccess.ROUTE, body));
         }
     }
 
-    /** Without a comparison, only a manifest that speaks of credentials can be trusted to have them all. */
-    private static List<String> unknown(Entry entry) {
-        return CREDENTIALS.stream()
-                        .anyMatch(key -> !key.equals("username") && entry.spec().has(key))
-                ? List.of()
-                : List.of("password", "sshprivatekey");
+    private List<String> compare(Entry entry, JsonNode body) {
+        if (validates(entry)) {
+            return connect(entry, () -> offer(entry, ROUTE, body));
+        }
+        try {
+            return offer(entry, ROUTE, body);
+        } catch (ApiError e) {
+            if (e.denied() || e.isTransient()) {
+                throw e;
+            }
+            // Without a comparison, only a manifest that speaks of credentials can be trusted to have them all.
+            boolean complete = CREDENTIALS.stream()
+                    .anyMatch(key -> !key.equals("username") && entry.spec().has(key));
+            return Stream.concat(
+                            Json.keys(entry.spec()).stream(),
+                            complete ? Stream.empty() : Stream.of("password", "sshPrivateKey"))
+                    .toList();
+        }
     }
 
-    /** Argo CD first tests the connection. Empty if that fails for one that exists, and validation is off. */
-    private static Optional<List<String>> offerPatiently(Entry entry, JsonNode body) {
+    private static boolean validates(Entry entry) {
+        return !entry.planning().settings().has(Settings.Switch.SKIP_VALIDATION);
+    }
+
+    /** Makes a call for which Argo CD connects to the repository. */
+    private static <T> T connect(Entry entry, Supplier<T> call) {
         Planning planning = entry.planning();
-        boolean validates = !entry.exists() || !planning.settings().has(Settings.Switch.SKIP_VALIDATION);
         boolean newTrust = planning.declares(KnownHostKind.NAME, TlsCertificateKind.NAME);
         Deadline grace = Deadline.after(newTrust ? TRUST_GRACE : Duration.ZERO);
         while (true) {
             try {
-                return Optional.of(offer(entry, Route.to("repositories"), body));
+                return call.get();
             } catch (ApiError e) {
                 if (e.denied() || e.isTransient()) {
                     throw e;
-                } else if (!validates) {
-                    return Optional.empty();
                 } else if (grace.expired() || !UNTRUSTED.matcher(e.words()).find()) {
                     throw new Failure(
                             e.explanation().cause(),
-                            "Check its URL and credentials, and that Argo CD trusts its host. ");
+                            "Check its URL and credentials, and that Argo CD trusts its host.");
                 }
                 String state = "Argo CD's repo server does not trust the host of " + entry.subject() + " yet";
                 planning.context().log().status(state + ".");
@@ -201,6 +255,11 @@ final class RepositoryKind extends RemoteKind {
                 planning.context().deadline().check(state);
             }
         }
+    }
+
+    @Override
+    void checkLoss(Entry entry, String keys) {
+        throw wouldBlank(entry, keys, "Declare that too, or declare it as \"\" to remove it.");
     }
 
     @Override
@@ -215,7 +274,7 @@ final class RepositoryKind extends RemoteKind {
 
     @Override
     void remove(Entry entry) {
-        entry.delete(Route.to("repositories", Json.text(entry.live(), "/url"))
-                .with("appProject", Json.text(entry.live(), "/project")));
+        entry.delete(
+                ROUTE.below(Json.text(entry.live(), "/url")).with("appProject", Json.text(entry.live(), "/project")));
     }
 }

@@ -13,6 +13,7 @@ import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Type;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.Spelling;
+import io.jenkins.plugins.gitopsapply.plan.Digest;
 import io.jenkins.plugins.gitopsapply.plan.Redaction;
 import java.util.Base64;
 import java.util.LinkedHashMap;
@@ -30,6 +31,7 @@ final class SecretForm {
     static final String LABEL = "argocd.argoproj.io/secret-type";
 
     private static final List<String> FIELDS = List.of("apiVersion", "kind", "metadata", "type", "data", "stringData");
+    private static final int LONGEST_STEM = 200;
 
     private final Document document;
     private final Planning planning;
@@ -58,9 +60,15 @@ final class SecretForm {
     /** A Secret with these values, named after {@code title}. */
     static ObjectNode export(String type, String title, JsonNode metadata, JsonNode values, Server server) {
         ObjectNode secret = Json.object().put("apiVersion", "v1").put("kind", "Secret");
-        String name = title.toLowerCase(Locale.ROOT).replaceFirst("\\w+://", "").replaceAll("[^a-z0-9]+", "-");
+        String words = (type + "-" + title.replaceFirst("\\w+://", ""))
+                .toLowerCase(Locale.ROOT)
+                .replaceAll("[^a-z0-9]+", "-");
+        // Titles that differ only in punctuation, or beyond what a name can hold, must not overwrite each other.
+        String name = words.substring(0, Math.min(words.length(), LONGEST_STEM)).replaceFirst("-*$", "-")
+                + Digest.sha256((title + " " + Json.text(values, "/server")).getBytes(UTF_8))
+                        .substring(0, 6);
         secret.putObject("metadata")
-                .put("name", (type + "-" + name).replaceFirst("-+$", ""))
+                .put("name", name)
                 .put("namespace", server.namespace())
                 .setAll(Meaning.withoutZeros(metadata).retain("labels", "annotations"));
         secret.withObject("/metadata/labels").put(LABEL, type);

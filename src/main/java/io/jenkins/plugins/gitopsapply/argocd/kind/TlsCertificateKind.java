@@ -4,18 +4,19 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.net.Pem;
+import io.jenkins.plugins.gitopsapply.plan.Change;
 import java.security.cert.Certificate;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The certificates that Argo CD trusts for one HTTPS host. It shows only their subjects, which a renewal keeps. */
+/** The certificates that Argo CD trusts for one HTTPS host. It lists only their subjects, which a renewal keeps. */
 final class TlsCertificateKind extends TrustKind {
     static final String NAME = "TLSCertificate";
 
@@ -81,15 +82,23 @@ final class TlsCertificateKind extends TrustKind {
     }
 
     @Override
-    Optional<String> hidden(Entry entry) {
-        return Optional.of("certificate data");
+    Change withHidden(Change change, Entry entry) {
+        try {
+            return Certificates.HTTPS.differs(entry, Json.text(entry.spec(), "/pem"))
+                    ? change.withAction(Change.Action.UPDATE).withNotes(List.of("Its certificate data differs."))
+                    : change;
+        } catch (ApiError e) {
+            if (!e.denied()) {
+                throw e;
+            }
+            return change.withUnverified("Argo CD compares its certificate data only for an account with the permission"
+                    + " \"certificates, create\", so this plan cannot tell whether it differs.");
+        }
     }
 
     @Override
     void save(Entry entry, boolean differs) {
-        if (Certificates.HTTPS.save(entry, "", Json.text(entry.spec(), "/pem")) && !differs) {
-            entry.announceHidden("certificate data");
-        }
+        Certificates.HTTPS.save(entry, "", Json.text(entry.spec(), "/pem"));
     }
 
     @Override

@@ -4,22 +4,29 @@ import static io.jenkins.plugins.gitopsapply.argocd.kind.Declarations.cluster;
 import static io.jenkins.plugins.gitopsapply.argocd.kind.Declarations.login;
 import static io.jenkins.plugins.gitopsapply.argocd.kind.Declarations.stored;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.Argo;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
+import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
+import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Program;
 import io.jenkins.plugins.gitopsapply.lab.Result;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Field;
+import java.io.IOException;
 import java.net.URLEncoder;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -41,6 +48,11 @@ class ClusterTest {
         assertThat(stored(server, "name")).isEqualTo(name + "-renamed");
         assertThat(stored(server, "config")).contains(token, "caData");
         assertThat(Argo.given(cluster(server, name, "", "{\"tlsClientConfig\": {\"insecure\": true}}"))
+                        .plan()
+                        .failure())
+                .contains("would blank the login");
+
+        assertThat(Argo.given(cluster(server, name, "", "{\"tlsClientConfig\": {\"caData\": \"Q0E=\"}}"))
                         .plan()
                         .failure())
                 .contains("would blank the login");
@@ -79,6 +91,123 @@ class ClusterTest {
 
         Argo.asAdmin("DELETE", "clusters/" + URLEncoder.encode(server, UTF_8), "{}");
         assertThat(argo.plan().succeeded().summary()).isEqualTo("1 to create");
+    }
+
+    @Test
+    void aRenameIsRefusedWhileApplicationsUseTheName() {
+        String application = Manifests.application(name, "", "", "")
+                .replace("server: 'https://kubernetes.default.svc'", "name: " + name);
+        Argo.given(cluster(server, name, "", login(token)), application)
+                .unvalidated()
+                .apply()
+                .succeeded();
+        String renamed = cluster(server, name + "-new", "", login(token));
+
+        assertThat(Argo.given(renamed).apply().failure()).contains("renaming it would break", "\": " + name + ".");
+        assertThat(stored(server, "name")).isEqualTo(name);
+
+        Argo.given(renamed, application.replace("destination: {name: " + name, "destination: {name: " + name + "-new"))
+                .unvalidated()
+                .settle();
+        Cluster.delete("applications", "argocd", name);
+    }
+
+    @Test
+    void argoCdsOwnClusterGetsASecretOnlyFromAPlanThatSaysCreate() throws IOException {
+        String export = requireNonNull(Argo.get("Cluster", List.of("in-cluster"), null, true)
+                .succeeded()
+                .yaml());
+
+        try (var relay = new FaultyRelay()) {
+            relay.answer("PUT /api/v1/clusters/" + URLEncoder.encode(Server.IN_CLUSTER, UTF_8), 400);
+            Argo owned = Argo.given(export).owner(name).through(Argo.connection(relay.url(), Argo.token()));
+            assertThat(owned.apply().succeeded().changed()).isFalse();
+        }
+
+        Result labelled = Argo.given(export.replace("labels:\n", "labels:\n    env: management\n"))
+                .plan();
+        assertThat(labelled.succeeded().summary()).isEqualTo("1 to create");
+        assertThat(labelled.console()).contains("generators");
+    }
+
+    @Test
+    void theExportOfAClusterThatIsDownIsUnchangedAndNotWritten() {
+        String down = "https://127.0.0.1:1/" + name;
+        String aws = "{\"awsAuthConfig\": {\"clusterName\": \"prod\"}, \"tlsClientConfig\": {\"caData\": \"Q0E=\"}}";
+        Declarations.create(cluster(down, name, "env: test", aws));
+        Lab.await(
+                "it is not listed",
+                () -> Argo.asAdmin("GET", "clusters", null).toString().contains(down));
+        List<Map<String, String>> before = stored(down);
+        String export = requireNonNull(
+                Argo.get("Cluster", List.of(name), null, true).succeeded().yaml());
+
+        try {
+            assertThat(Argo.given(export).apply().succeeded().changed()).isFalse();
+            assertThat(stored(down)).isEqualTo(before);
+        } finally {
+            Declarations.remove(down);
+        }
+    }
+
+    @Test
+    void aClusterThatIsDownIsLeftAloneButOneThatRefusesItsLoginGetsTheDeclaredOne() throws IOException {
+        String manifest = cluster(server, name, "", login(token));
+        Argo.given(manifest).settle();
+        Declarations.overwrite(server, "config: '" + login("overwritten") + "'");
+
+        try (var relay = new FaultyRelay()) {
+            Function<String, Result> applyWhen = message -> {
+                // Argo CD connects only to a cluster that has applications, and reports on it every 10 seconds.
+                relay.editAnswerTo("GET /api/v1/clusters", answer -> {
+                    JsonNode list = Json.parse(answer);
+                    list.path("items")
+                            .forEach(item -> item.withObject("/info/connectionState")
+                                    .put("status", "Failed")
+                                    .put("message", message));
+                    return list.toString();
+                });
+                return Argo.given(manifest)
+                        .through(Argo.connection(relay.url(), Argo.token()))
+                        .apply();
+            };
+
+            assertThat(applyWhen
+                            .apply("dial tcp: connect: connection refused")
+                            .succeeded()
+                            .changed())
+                    .isFalse();
+            assertThat(stored(server, "config")).contains("overwritten");
+
+            assertThat(applyWhen
+                            .apply("the server has asked for the client to provide credentials")
+                            .succeeded()
+                            .summary())
+                    .isEqualTo("1 to update");
+            assertThat(stored(server, "config")).contains(token);
+        }
+    }
+
+    @Test
+    void aSecretThatCouldBeGuessedGetsNoHashAndIsAlwaysAChange() {
+        ObjectNode config = (ObjectNode) Json.parse(login(token));
+        ObjectNode exec = Declarations.execLogin(config);
+        exec.putObject("env").put("REGION", "north");
+        Argo.given(cluster(server, name, "", config.toString())).settle();
+
+        exec.withArrayProperty("args").insert(0, "${PIN}");
+        Argo withPin =
+                Argo.given(cluster(server, name, "", config.toString())).variables(Map.of(), Map.of("PIN", "-n"));
+        withPin.apply().succeeded();
+
+        JsonNode secret = Cluster.get("secrets", "argocd", stored(server, "secret"));
+        assertThat(secret.at("/metadata/annotations")
+                        .path(ClusterSeal.ANNOTATION)
+                        .asText())
+                .contains("\"/execProviderConfig/args\":\"\"");
+        Result plan = withPin.plan();
+        assertThat(plan.succeeded().changed()).isTrue();
+        assertThat(plan.console()).contains("does not show its execProviderConfig.args");
     }
 
     @Test

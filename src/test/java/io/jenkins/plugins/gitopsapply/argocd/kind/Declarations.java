@@ -102,7 +102,7 @@ public final class Declarations {
                         .formatted(generator, name, template));
     }
 
-    /** The decoded data, and the name, of each Secret of Argo CD's that has this URL. */
+    /** The decoded data, and the name, uid and resourceVersion, of each Secret of Argo CD's that has this URL. */
     public static List<Map<String, String>> stored(String url) {
         return Json.items(Cluster.get("secrets", "argocd", "").path("items"))
                 .filter(secret -> secret.at("/metadata/labels").has("argocd.argoproj.io/secret-type"))
@@ -116,6 +116,11 @@ public final class Declarations {
         return stored(url).stream().map(data -> data.getOrDefault(key, "")).collect(joining(" and "));
     }
 
+    /** Creates a Secret as kubectl would. */
+    static void create(String secret) {
+        Cluster.create("secrets", "argocd", secret.replace("name: any", "name: " + Lab.unique("made")));
+    }
+
     static void overwrite(String url, String data) {
         Cluster.patch("secrets", "argocd", stored(url, "secret"), "stringData: {" + data + "}");
     }
@@ -126,6 +131,7 @@ public final class Declarations {
 
     private static Map<String, String> decode(JsonNode secret) {
         var data = new HashMap<>(Map.of("secret", Json.text(secret, "/metadata/name")));
+        Stream.of("uid", "resourceVersion").forEach(key -> data.put(key, Json.text(secret, "/metadata/" + key)));
         secret.path("data")
                 .properties()
                 .forEach(entry -> data.put(

@@ -9,6 +9,8 @@ import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.lab.ChartRepository;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Nested;
@@ -92,6 +94,12 @@ class EveryKindTest {
 
         private final String url = charts.newUrl();
 
+        /** Argo CD hides its password. */
+        @Override
+        List<Change.Action> whenSettled() {
+            return List.of(Change.Action.UPDATE);
+        }
+
         @Override
         String manifest(int version) {
             return Declarations.repository(
@@ -119,6 +127,12 @@ class EveryKindTest {
     @Nested
     class OfRepositoryCredentials extends KindContract {
         private final String url = Lab.setting("GIT") + "/" + name + "/";
+
+        /** Argo CD hides its password. */
+        @Override
+        List<Change.Action> whenSettled() {
+            return List.of(Change.Action.UPDATE);
+        }
 
         @Override
         String manifest(int version) {

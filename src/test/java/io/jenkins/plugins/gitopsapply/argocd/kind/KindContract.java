@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind;
 
+import static io.jenkins.plugins.gitopsapply.argocd.kind.Declarations.stored;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.argocd.Argo;
 import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
+import io.jenkins.plugins.gitopsapply.lab.Program;
 import io.jenkins.plugins.gitopsapply.lab.Result;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.report.Action;
@@ -39,6 +41,11 @@ abstract class KindContract {
         return name;
     }
 
+    /** What a plan makes of the manifest that was just applied. */
+    List<Change.Action> whenSettled() {
+        return List.of();
+    }
+
     boolean exports() {
         return true;
     }
@@ -52,7 +59,7 @@ abstract class KindContract {
 
             assertThat(actions(given(1).apply())).containsExactly(Change.Action.CREATE);
             assertThat(stored()).isEqualTo(1);
-            assertThat(actions(given(1).through(watched).plan())).isEmpty();
+            assertThat(actions(given(1).through(watched).plan())).isEqualTo(whenSettled());
 
             Report approved = given(2).through(watched).plan().succeeded();
             assertThat(actions(given(2).through(watched).run(Action.PLAN_DESTROY)))
@@ -60,17 +67,19 @@ abstract class KindContract {
             assertThat(stored()).isEqualTo(1);
             assertThat(relay.requests())
                     .as("a plan never writes")
-                    .allMatch(request -> request.startsWith("GET ") || request.endsWith("/applicationsets/generate"));
+                    .allMatch(request -> request.matches("GET .*|POST .*/(applicationsets/generate|certificates)"));
 
             assertThat(actions(given(2).through(watched).expecting(approved).apply()))
                     .containsExactly(Change.Action.UPDATE);
             assertThat(stored()).isEqualTo(2);
             assertThat(actions(given(2).through(watched).expecting(approved).apply()))
-                    .isEmpty();
+                    .isEqualTo(whenSettled());
         }
 
         drift();
-        Lab.await("the drift is not seen", () -> !actions(given(2).plan()).isEmpty());
+        Lab.await(
+                "the drift is not seen",
+                () -> given(2).plan().succeeded().effective().stream().anyMatch(change -> !change.unverified()));
         assertThat(actions(given(2).apply())).containsExactly(Change.Action.UPDATE);
         assertThat(stored()).isEqualTo(2);
 
@@ -84,7 +93,15 @@ abstract class KindContract {
         if (exports()) {
             String yaml = requireNonNull(exported.succeeded().yaml());
             assertThat(yaml).doesNotContain("status", "resourceVersion", "gitops-apply.jenkins.io");
-            assertThat(actions(Argo.given(yaml).apply())).as(yaml).isEmpty();
+            Program.run(yaml, "kubectl", "apply", "--dry-run=server", "--filename=-")
+                    .succeeded();
+            try (var relay = new FaultyRelay()) {
+                Argo export = Argo.given(yaml).through(Argo.connection(relay.url(), Argo.token()));
+                assertThat(actions(export.apply())).as(yaml).isEmpty();
+                assertThat(relay.requests())
+                        .as("unchanged means no write")
+                        .allMatch(request -> request.startsWith("GET "));
+            }
             assertThat(stored()).isEqualTo(2);
         } else {
             assertThat(exported.failure()).contains("cannot be exported", "kubectl get configmap");

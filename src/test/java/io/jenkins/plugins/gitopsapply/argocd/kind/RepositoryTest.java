@@ -5,6 +5,7 @@ import static io.jenkins.plugins.gitopsapply.argocd.kind.Declarations.repository
 import static io.jenkins.plugins.gitopsapply.argocd.kind.Declarations.stored;
 import static io.jenkins.plugins.gitopsapply.argocd.kind.Declarations.template;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -15,9 +16,14 @@ import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
 import io.jenkins.plugins.gitopsapply.argocd.client.Login;
 import io.jenkins.plugins.gitopsapply.lab.ChartRepository;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
+import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
+import io.jenkins.plugins.gitopsapply.lab.Program;
 import io.jenkins.plugins.gitopsapply.lab.Result;
+import io.jenkins.plugins.gitopsapply.report.Report;
+import java.io.IOException;
 import java.net.URLEncoder;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -31,20 +37,27 @@ class RepositoryTest {
     private final String url = charts.newUrl();
 
     @Test
-    void aHiddenPasswordIsNoDiffYetIsRotatedAndNeverBlanked() {
+    void aHiddenPasswordIsAPlannedChangeThatIsWrittenOnlyIfItDiffersAndIsNeverBlanked() {
         String chart = "type: helm, name: charts, ";
         Function<String, Argo> withPassword =
                 password -> Argo.given(repository(url, chart + "username: ci, password: '${P}'"))
                         .variables(Map.of(), Map.of("P", password));
-        withPassword.apply(SECRET).settle();
-        assertThat(withPassword.apply(SECRET).apply().console()).doesNotContain("Updated");
+        withPassword.apply(SECRET).apply().succeeded();
+        String version = stored(url, "resourceVersion");
+
+        Result plan = withPassword.apply("another").plan();
+        assertThat(plan.succeeded().changed()).isTrue();
+        assertThat(plan.console()).contains("Argo CD does not show its username, password");
+        assertThat(withPassword.apply(SECRET).apply().console()).contains("already as declared");
+        assertThat(stored(url, "resourceVersion")).isEqualTo(version);
+
         assertThat(withPassword.apply("mistyped").apply().failure()).contains("401");
         assertThat(stored(url, "password")).isEqualTo(SECRET);
 
         String next = "rotated \"secret\"";
         charts.require(next);
         Result rotated = withPassword.apply(next).apply();
-        assertThat(rotated.succeeded().changed()).isFalse();
+        assertThat(rotated.succeeded().changed()).isTrue();
         assertThat(rotated.everything())
                 .contains("Updated what Argo CD hides", ": password")
                 .doesNotContain("rotated");
@@ -57,7 +70,8 @@ class RepositoryTest {
         assertThat(stored(url, "password")).isEqualTo(next);
 
         Argo.given(repository(url + ".GIT", "type: helm, name: renamed, username: '', password: ''"))
-                .settle();
+                .apply()
+                .succeeded();
         assertThat(stored(url))
                 .singleElement()
                 .satisfies(data ->
@@ -70,30 +84,145 @@ class RepositoryTest {
         String template =
                 template(prefix, "githubAppID: 7, githubAppInstallationID: 8, username: ci, password: " + SECRET);
         Argo.given(template, repository(prefix + "web", "type: helm, name: web"))
-                .settle();
+                .apply()
+                .succeeded();
         Argo.given(repository(prefix + "web", "type: helm, name: renamed")).settle();
         assertThat(stored(prefix, "githubAppID")).isEqualTo("7");
         assertThat(stored(prefix + "web").get(0)).doesNotContainKeys("githubAppID", "password");
 
         Argo.given(template(prefix + "team", "")).destroy().succeeded();
-        Argo.given(template.replace(SECRET, "another")).apply().succeeded();
+        Argo rotated = Argo.given(template.replace(SECRET, "another"));
+        assertThat(rotated.plan().succeeded().summary()).isEqualTo("1 to update");
+        rotated.apply().succeeded();
         assertThat(stored(prefix, "password")).isEqualTo("another");
         assertThat(Argo.given(template(prefix, "username: other")).apply().failure())
-                .contains("would blank its password");
+                .contains("would blank its githubAppID, githubAppInstallationID, password");
     }
 
     @Test
-    void aTemplateThatKubectlMadeIsNotDoubled() {
+    void aTemplatesExportKeepsWhatItLacksWhenAPasswordIsAdded() {
         String prefix = url + "/";
-        Cluster.create(
-                "secrets",
-                "argocd",
-                template(prefix, "username: ci, password: old").replace("any", Lab.unique("made")));
-        Argo rotated = Argo.given(template(prefix, "username: ci, password: " + SECRET));
-        Lab.await("it is not listed", () -> !rotated.plan().succeeded().changed());
+        Argo.given(template(prefix, "type: helm, enableOCI: 'true', username: ci, password: old"))
+                .apply()
+                .succeeded();
 
-        rotated.settle();
-        assertThat(stored(prefix, "password")).isEqualTo(SECRET);
+        Argo.given(exportWithPassword(prefix)).apply().succeeded();
+
+        assertThat(stored(prefix))
+                .singleElement()
+                .satisfies(data -> assertThat(data)
+                        .containsAllEntriesOf(Map.of("type", "helm", "enableOCI", "true", "password", SECRET)));
+    }
+
+    @Test
+    void aTemplateThatKubectlMadeIsUpdatedInPlaceAndLosesNothingUnlessItIsAdopted() {
+        String prefix = url + "/";
+        Declarations.create(template(
+                prefix, "type: oci, proxy: 'http://127.0.0.1:1', tlsClientCertKey: key, username: ci, password: old"));
+        Lab.await(
+                "it is not listed",
+                () -> !Argo.given(template(prefix, "username: ci"))
+                        .plan()
+                        .succeeded()
+                        .changed());
+        List<Map<String, String>> before = stored(prefix);
+        Argo rotated = Argo.given(exportWithPassword(prefix));
+
+        assertThat(rotated.plan().console()).contains("proxy", "tlsClientCertKey", "adopt");
+        assertThat(rotated.apply().failure()).contains("would blank its proxy, tlsClientCertKey", "adopt");
+        assertThat(stored(prefix)).isEqualTo(before);
+
+        Result adopted = rotated.with(Settings.Switch.ADOPT).apply();
+
+        adopted.succeeded();
+        assertThat(adopted.console()).containsPattern("may be lost: .*proxy");
+        assertThat(stored(prefix))
+                .singleElement()
+                .satisfies(data -> assertThat(data)
+                        .containsAllEntriesOf(Map.of("type", "oci", "password", SECRET, "proxy", ""))
+                        .containsEntry("uid", before.get(0).get("uid")));
+        assertThat(Argo.asAdmin("GET", "repocreds", null).findValuesAsText("url"))
+                .filteredOn(listed -> listed.startsWith(url))
+                .containsExactly(prefix);
+    }
+
+    private static String exportWithPassword(String prefix) {
+        String yaml =
+                Argo.get("repocreds", List.of(prefix), null, true).succeeded().yaml();
+        assertThat(Argo.given(requireNonNull(yaml)).plan().succeeded().changed())
+                .isFalse();
+        return yaml.replace("stringData:\n", "stringData:\n  password: " + SECRET + "\n");
+    }
+
+    @Test
+    void aHiddenSwitchOfARepositoryOutlastsAnUpdateThatLeavesItOut() {
+        String git = Declarations.newRepository();
+        Argo.given(repository(git, "insecureOCIForceHttp: 'true'")).settle();
+        String export = requireNonNull(
+                Argo.get("repo", List.of(git), null, true).succeeded().yaml());
+
+        Argo.given(export.replace("stringData:\n", "stringData:\n  name: renamed\n"))
+                .settle();
+        assertThat(stored(git, "insecureOCIForceHttp")).isEqualTo("true");
+
+        Argo.given(repository(git, "name: renamed")).settle();
+        assertThat(stored(git, "insecureOCIForceHttp")).isEqualTo("false");
+    }
+
+    @Test
+    void aProjectsRepositoryIsTestedBeforeItIsSaved() {
+        String project = Lab.unique("tested");
+        Function<String, Argo> withPassword = password -> Argo.given(repository(
+                url, "type: helm, name: charts, project: " + project + ", username: ci, password: " + password));
+
+        assertThat(withPassword.apply("mistyped").apply().failure()).contains("401", "credentials");
+        assertThat(stored(url)).isEmpty();
+        withPassword.apply(SECRET).apply().succeeded();
+        assertThat(withPassword.apply("mistyped").apply().failure()).contains("401", "credentials");
+        assertThat(stored(url, "password")).isEqualTo(SECRET);
+
+        withPassword.apply("not-yet-valid").unvalidated().apply().succeeded();
+        assertThat(stored(url, "password")).isEqualTo("not-yet-valid");
+    }
+
+    @Test
+    void anUntrustedHostIsTriedAgainWhileTheRepoServerMayNotHaveItsNewKey() throws IOException {
+        String hosts = Declarations.configMap(
+                "argocd-ssh-known-hosts-cm",
+                "ssh_known_hosts",
+                Lab.unique("late") + ".example.com " + TrustMaterial.hostKey(4));
+        String git = Declarations.newRepository();
+        try (var relay = new FaultyRelay()) {
+            relay.answer(
+                    "POST /api/v1/repositories",
+                    500,
+                    "{\"code\": 2, \"message\": \"ssh: handshake failed: knownhosts: key is unknown\"}");
+
+            Argo.given(hosts, repository(git, ""))
+                    .through(Argo.connection(relay.url(), Argo.token()))
+                    .apply()
+                    .succeeded();
+
+            assertThat(relay.requests())
+                    .filteredOn("POST /api/v1/repositories"::equals)
+                    .hasSize(2);
+        }
+        assertThat(stored(git)).hasSize(1);
+    }
+
+    @Test
+    void theExportsOfUrlsThatDifferInPunctuationHaveNamesOfTheirOwn() {
+        List<String> urls = List.of(url + "/a-b", url + "/a/b", url + "/" + "c".repeat(300));
+        Argo.given(urls.stream().map(each -> template(each, "username: ci")).toArray(String[]::new))
+                .settle();
+
+        Report export = Argo.get("repocreds", urls, null, true).succeeded();
+
+        assertThat(export.objects())
+                .extracting(secret -> Json.text(secret, "/metadata/name"))
+                .doesNotHaveDuplicates();
+        Program.run(requireNonNull(export.yaml()), "kubectl", "apply", "--dry-run=server", "--filename=-")
+                .succeeded();
     }
 
     @Test
@@ -102,9 +231,15 @@ class RepositoryTest {
         String b = Lab.unique("b");
         String inA = repository(url, "project: " + a + ", username: ci, password: secret-of-a");
         String inB = repository(url, "project: " + b + ", username: ci, password: secret-of-b");
-        Argo.given(inA, inB, Manifests.project(a, ""), Manifests.project(b, "")).settle();
+        Argo.given(inA, inB, Manifests.project(a, ""), Manifests.project(b, ""))
+                .unvalidated()
+                .apply()
+                .succeeded();
 
-        Argo.given(inA.replace("secret-of-a", "rotated-a")).apply().succeeded();
+        Argo.given(inA.replace("secret-of-a", "rotated-a"))
+                .unvalidated()
+                .apply()
+                .succeeded();
         assertThat(stored(url))
                 .extracting(data -> data.get("password"))
                 .containsExactlyInAnyOrder("rotated-a", "secret-of-b");
@@ -157,7 +292,13 @@ class RepositoryTest {
                 .isEqualTo("4 to create");
 
         String renewed = TrustMaterial.certificate("/CN=git");
-        assertThat(Argo.given(certificate.apply(renewed)).apply().console()).contains("Updated what Argo CD hides");
+        Argo renewal = Argo.given(certificate.apply(renewed));
+        assertThat(renewal.plan().succeeded().summary()).isEqualTo("1 to update");
+        assertThat(renewal.settle().summary()).isEqualTo("1 to update");
+        Result viewed = renewal.through(Argo.connection(new Login.Token(Lab.setting("VIEWER_TOKEN"))))
+                .plan();
+        assertThat(viewed.succeeded().changed()).isTrue();
+        assertThat(viewed.console()).contains("certificates, create");
         assertThat(Cluster.get("configmaps", "argocd", "argocd-tls-certs-cm")
                         .path("data")
                         .path(host)

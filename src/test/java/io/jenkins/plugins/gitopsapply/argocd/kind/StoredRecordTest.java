@@ -10,6 +10,7 @@ import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Result;
+import io.jenkins.plugins.gitopsapply.plan.Secrets;
 import org.junit.jupiter.api.Test;
 
 /** What earlier runs have left on Argo CD's objects still means the same. */
@@ -38,8 +39,9 @@ class StoredRecordTest {
     void aClustersFingerprintsStillMatchItsCredentials() {
         JsonNode cluster = Cluster.tree(Promised.read("1/cluster.yaml"));
 
-        JsonNode revealed =
-                new ClusterSeal(Json.text(cluster, "/server"), cluster.path("declared"), "v3.4.3").reveal(cluster);
+        JsonNode revealed = new ClusterSeal(
+                        Json.text(cluster, "/server"), cluster.path("declared"), "v3.4.3", new Secrets())
+                .reveal(cluster);
 
         assertThat(revealed.at("/spec/config")).isEqualTo(cluster.path("declared"));
     }

@@ -10,16 +10,16 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Certificates and public keys, made for one test. */
-final class TrustMaterial {
+public final class TrustMaterial {
     private TrustMaterial() {}
 
-    static String certificate(String subject) {
+    public static String certificate(String subject) {
         return Program.run("", "openssl", "req", "-x509", "-key", Lab.setting("DIR") + "/tls.key", "-subj", subject)
                 .succeeded();
     }
 
     /** Such as "ssh-ed25519 AAAA…". */
-    static String hostKey(int seed) {
+    public static String hostKey(int seed) {
         byte[] type = "ssh-ed25519".getBytes(UTF_8);
         byte[] blob = ByteBuffer.allocate(51)
                 .putInt(type.length)
@@ -31,21 +31,21 @@ final class TrustMaterial {
     }
 
     /** One GPG key, in a home folder of its own. */
-    static final class Keyring {
+    public static final class Keyring {
         private final String home = Lab.setting("DIR") + "/" + Lab.unique("gpg");
         private final String fingerprint;
 
-        Keyring() {
+        public Keyring() {
             Program.run("", "mkdir", "-m", "700", home).succeeded();
             gpg("--quick-generate-key", "Release <release@example.com>", "ed25519", "sign", "never");
             fingerprint = gpg("--list-keys", "--with-colons").replaceFirst("(?s).*?\nfpr:+(\\w+):.*", "$1");
         }
 
-        String id() {
+        public String id() {
             return fingerprint.substring(fingerprint.length() - 16);
         }
 
-        String expiringIn(String period) {
+        public String expiringIn(String period) {
             gpg("--quick-set-expire", fingerprint, period);
             String armoured = gpg("--armor", "--export");
             Program.run("", "gpgconf", "--homedir", home, "--kill", "gpg-agent").succeeded();
