@@ -6,6 +6,14 @@ import java.io.Serializable;
  * How far a run goes.
  *
  * @param adopt whether to take over a Flux that syncs from elsewhere, or that Helm installed
+ * @param deleteUserObjects whether objects that bootstrap did not create may go with their definition or namespace
  */
-public record Choices(boolean waits, boolean adopt, boolean keepNamespace, boolean keepGitFiles)
-        implements Serializable {}
+public record Choices(
+        boolean waits, boolean adopt, boolean keepNamespace, boolean keepGitFiles, boolean deleteUserObjects)
+        implements Serializable {
+    static final String DELETE_USER_OBJECTS = "deleteUserObjects (--delete-user-objects)";
+
+    public Choices(boolean waits, boolean adopt, boolean keepNamespace, boolean keepGitFiles) {
+        this(waits, adopt, keepNamespace, keepGitFiles, false);
+    }
+}

@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares objects with the cluster by asking the server what applying each would store. */
 final class Drift {
-    private static final String MANAGER = "flux";
+    static final String MANAGER = "flux";
+
     private static final List<String> BOOKKEEPING =
             List.of("managedFields", "resourceVersion", "generation", "uid", "creationTimestamp");
 
@@ -155,7 +156,10 @@ final class Drift {
                         Change.of(subject, Change.Action.NONE, Comparison.SAME), Step.Stage.DEFINITIONS, () -> {});
             }
         }
-        ObjectNode predicted = live.kubernetes().dryRun(resource, wanted, MANAGER);
+        var shared = new SharedFields(resource, current, wanted);
+        ObjectNode predicted = shared.any()
+                ? shared.predict(live.kubernetes(), resource)
+                : live.kubernetes().dryRun(resource, wanted, MANAGER);
         boolean disown = foreign && Labels.of(wanted, Labels.MANAGED_BY).isEmpty();
         if (disown) {
             predicted.withObject("/metadata/labels").remove(Labels.MANAGED_BY);
@@ -173,7 +177,7 @@ final class Drift {
     private static boolean plainlySame(ObjectNode definition, ObjectNode wanted) {
         ObjectNode bare = essence(definition);
         bare.withObject("/metadata/labels")
-                .remove(List.of("kustomize.toolkit.fluxcd.io/name", "kustomize.toolkit.fluxcd.io/namespace"));
+                .remove(List.of(KustomizeController.NAME_LABEL, KustomizeController.NAMESPACE_LABEL));
         if (Json.text(bare, "/spec/conversion/strategy").equals("None")) {
             bare.withObjectProperty("spec").remove("conversion");
         }
@@ -193,7 +197,15 @@ final class Drift {
 
     private Step step(Change change, Resource resource, ObjectNode wanted, boolean disown) {
         return Step.of(change, stage(change.kind(), resource), () -> {
-            live.run(client -> client.apply(resource, wanted, MANAGER));
+            live.run(client -> {
+                client.get(resource, change.name()).ifPresent(current -> {
+                    var shared = new SharedFields(resource, current, wanted);
+                    if (shared.any()) {
+                        client.patch(resource, change.name(), Json.object().set("metadata", shared.release(current)));
+                    }
+                });
+                client.apply(resource, wanted, MANAGER);
+            });
             if (disown) {
                 ObjectNode patch = Json.object();
                 patch.withObject("/metadata/labels").putNull(Labels.MANAGED_BY);

@@ -154,6 +154,18 @@ final class GitFiles {
         return objects;
     }
 
+    /** What Flux makes of the folder before this edit. Nothing where Flux is not in it. */
+    List<ObjectNode> buildStored() {
+        if (stored(path(COMPONENTS)).filter(text -> !text.isBlank()).isEmpty()) {
+            return List.of();
+        }
+        var before = new GitFiles(snapshot, folder);
+        if (new Kustomize(before::read).find(folder).isEmpty()) {
+            before.write(path(Kustomize.FILE_NAMES.get(0)), kustomization(before.resources(folder, "")));
+        }
+        return new Kustomize(before::read).build(folder);
+    }
+
     private Optional<Text> read(String path) {
         String text = wanted.get(path);
         if (text != null) {

@@ -1,12 +1,13 @@
 package io.jenkins.plugins.gitopsapply.flux;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.render.FluxVersion;
 import io.jenkins.plugins.gitopsapply.flux.render.Labels;
-import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.kube.Rejection;
 import io.jenkins.plugins.gitopsapply.kube.Resource;
@@ -33,6 +34,12 @@ final class Guards {
 
     void refuse(String cause, String remedy) {
         refusals.add(new Explanation(cause, List.of(), remedy));
+    }
+
+    /** The first few, for a sentence. The plan lists them all. */
+    static String some(List<Subject> subjects) {
+        return subjects.stream().limit(MOST_SHOWN).map(Subject::toString).collect(joining(", "))
+                + (subjects.size() > MOST_SHOWN ? " and " + (subjects.size() - MOST_SHOWN) + " more" : "");
     }
 
     /** Runs a check, and keeps the server's "no" as a refusal. */
@@ -111,6 +118,21 @@ final class Guards {
         }
     }
 
+    /** Each of the two would apply both folders, which declare the same definitions, and neither could build. */
+    void requireNoSecondFlux(List<Origin> live, Origin wanted) {
+        if (!adopt) {
+            live.stream()
+                    .filter(other ->
+                            !other.url().isEmpty() && other.differences(wanted).isEmpty())
+                    .findFirst()
+                    .ifPresent(
+                            other -> refuse(
+                                    "The Flux in the namespace " + other.namespace() + " already syncs ./"
+                                            + wanted.path().orElse("") + " of this repository.",
+                                    "Set namespace to that one, or destroy that Flux first. To install a second one all the same, set adopt."));
+        }
+    }
+
     /** Leaving the version out must not undo an upgrade. */
     void requireNoDowngrade(JsonNode namespace, FluxVersion version) {
         FluxVersion.parse(Labels.of(namespace, Labels.VERSION))
@@ -131,43 +153,5 @@ final class Guards {
         return all.stream()
                 .findFirst()
                 .map(first -> new Failure(first.cause(), others, "Nothing was written. " + first.remedy()));
-    }
-
-    /** Where a Flux syncs from. A part that is unknown is empty. */
-    record Origin(String url, String branch, Optional<String> path) {
-        static Origin of(JsonNode source, JsonNode root) {
-            return new Origin(
-                    Json.text(source, "/spec/url"),
-                    Json.text(source, "/spec/ref/branch"),
-                    root.isMissingNode() ? Optional.empty() : Optional.of(Sync.clean(Json.text(root, "/spec/path"))));
-        }
-
-        static Origin live(LiveCluster cluster, String namespace) {
-            return of(
-                    cluster.get(Kinds.SOURCES.in(namespace), namespace),
-                    cluster.get(Kinds.KUSTOMIZATIONS.in(namespace), namespace));
-        }
-
-        private List<String> differences(Origin wanted) {
-            var differences = new ArrayList<String>();
-            if (!url.isEmpty() && !sameRepository(url, wanted.url)) {
-                differences.add("from " + url + ", not " + wanted.url);
-            }
-            if (!branch.isEmpty() && !wanted.branch.isEmpty() && !branch.equals(wanted.branch)) {
-                differences.add("the branch " + branch + ", not " + wanted.branch);
-            }
-            if (path.isPresent() && !path.equals(wanted.path)) {
-                differences.add("the path ./" + path.get() + ", not ./" + wanted.path.orElse(""));
-            }
-            return differences;
-        }
-
-        static boolean sameRepository(String one, String other) {
-            try {
-                return GitUrl.parse("url", one).sameRepository(GitUrl.parse("url", other));
-            } catch (Failure e) {
-                return one.equals(other);
-            }
-        }
     }
 }

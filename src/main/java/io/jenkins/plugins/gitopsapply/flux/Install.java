@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.flux.render.FluxVersion;
 import io.jenkins.plugins.gitopsapply.flux.render.Release;
 import io.jenkins.plugins.gitopsapply.git.Remote;
 import io.jenkins.plugins.gitopsapply.net.Task;
+import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.plan.Redaction;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -57,11 +58,16 @@ record Install(FluxBootstrap request, LiveCluster live, Context context) {
                 context);
         Rendered release = rendering.result();
         List<ObjectNode> objects = publication.files().build(context.log()::warn);
-        ObjectNode source = root(objects, "GitRepository");
+        ObjectNode source = root(objects, Kinds.SOURCE);
+        ObjectNode root = root(objects, Kinds.KUSTOMIZATION);
 
         var guards = new Guards(request.choices().adopt());
-        guards.requireSameOrigin(
-                Guards.Origin.live(live, namespace), Guards.Origin.of(source, root(objects, "Kustomization")));
+        Origin origin = Origin.live(live, namespace);
+        Origin wanted = Origin.of(source, root);
+        guards.requireSameOrigin(origin, wanted);
+        if (origin.path().isEmpty()) {
+            guards.requireNoSecondFlux(Origin.bootstrapped(live), wanted);
+        }
         JsonNode liveNamespace = live.get(Kinds.NAMESPACES, namespace);
         guards.requireStaying(new Subject("Namespace", namespace, null), liveNamespace);
         if (request.release().version() == null) {
@@ -73,7 +79,13 @@ record Install(FluxBootstrap request, LiveCluster live, Context context) {
         Step cluster = Step.all(List.of(
                 new Drift(live, guards, objects, release.components() + sync).plan(), secrets.plan(remote, guards)));
 
-        Step all = publication.forReview() ? git : Step.all(List.of(git, cluster));
+        boolean moves = !origin.differences(wanted).isEmpty();
+        Step pruning = moves || publication.followed().differ()
+                ? prune(new Pruning(request, live, guards, objects, root), publication.followed(), moves)
+                : Step.NOTHING;
+
+        Step all =
+                Step.all(publication.forReview() ? List.of(git, afterMerge(pruning)) : List.of(git, cluster, pruning));
         return new Proposal(
                 Plan.of(request.target(live), goal(objects), all.changes()),
                 guards.refusal(),
@@ -81,6 +93,32 @@ record Install(FluxBootstrap request, LiveCluster live, Context context) {
                 () -> publication.forReview()
                         ? Optional.empty()
                         : reconcile(remote, objects, follows(source) ? publication.revision() : null));
+    }
+
+    private Step prune(Pruning pruning, GitFiles files, boolean moves) {
+        if (moves && request.choices().adopt()) {
+            context.log()
+                    .warn(
+                            "Flux will delete whatever it has applied that the new place lacks. The plan lists only Flux's own objects among those.");
+        }
+        List<ObjectNode> earlier = List.of();
+        try {
+            earlier = files.buildStored();
+        } catch (Failure e) {
+            context.log()
+                    .warn(
+                            "Flux's folder cannot be built as it is now, so the plan lists only Flux's own objects among those that leave it: "
+                                    + e.explanation().cause());
+        }
+        return pruning.plan(earlier, !moves && !earlier.isEmpty());
+    }
+
+    /** A run that pushes for review leaves the cluster alone, but its reviewers must know what the merge will delete. */
+    private static Step afterMerge(Step pruning) {
+        return Step.all(pruning.changes().stream()
+                .filter(change -> change.action() == Change.Action.DELETE)
+                .map(change -> Step.untouched(change.subject(), "Flux deletes it once the change is merged."))
+                .toList());
     }
 
     private ObjectNode root(List<ObjectNode> objects, String kind) {
@@ -104,7 +142,7 @@ record Install(FluxBootstrap request, LiveCluster live, Context context) {
     private boolean follows(JsonNode source) {
         return source.at("/spec/ref")
                         .equals(Json.object().put("branch", request.commits().branch()))
-                && Guards.Origin.sameRepository(
+                && Origin.sameRepository(
                         Json.text(source, "/spec/url"),
                         request.pull().address(request.remote()).toString());
     }

@@ -18,6 +18,9 @@ final class Kinds {
 
     static final String DEFINITION = "CustomResourceDefinition";
     static final String DEPLOYMENT = "Deployment";
+    static final String KUSTOMIZATION = "Kustomization";
+    static final String NAMESPACE = "Namespace";
+    static final String SOURCE = "GitRepository";
 
     private Kinds() {}
 

@@ -42,6 +42,16 @@ record LiveCluster(Kubernetes kubernetes, Context context) {
         return call(client -> client.list(resource, selector));
     }
 
+    List<LiveObject> objects(String kind, Resource resource, String selector) {
+        return list(resource, selector).stream()
+                .map(json -> new LiveObject(kind, resource, json))
+                .toList();
+    }
+
+    Optional<LiveObject> object(String kind, Resource resource, String name) {
+        return call(client -> client.get(resource, name)).map(json -> new LiveObject(kind, resource, json));
+    }
+
     /** Waits for something that the next write depends on. */
     void await(String holdUp, BooleanSupplier done) {
         context.await(() -> done.getAsBoolean() ? Optional.empty() : Optional.of(holdUp));

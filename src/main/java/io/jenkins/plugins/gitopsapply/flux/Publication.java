@@ -21,6 +21,7 @@ final class Publication {
     private final Commits commits;
     private final Context context;
     private final GitClient git;
+    private final GitFiles followed;
     private final GitFiles files;
     private final AtomicReference<String> revision;
 
@@ -29,10 +30,15 @@ final class Publication {
         this.commits = commits;
         this.context = context;
         this.git = new GitClient(remote, context.retry());
-        GitFiles followed = edit.apply(git.fetch(commits.branch(), commits.branch()));
+        this.followed = edit.apply(git.fetch(commits.branch(), commits.branch()));
         String review = commits.reviewBranch();
         this.files = review != null && followed.differ() ? edit.apply(git.fetch(review, commits.branch())) : followed;
         this.revision = new AtomicReference<>(files.snapshot().revision().orElse(""));
+    }
+
+    /** The edit as the branch that Flux follows would get it, at once or by a merge. */
+    GitFiles followed() {
+        return followed;
     }
 
     GitFiles files() {

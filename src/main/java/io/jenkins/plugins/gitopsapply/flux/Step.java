@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.flux;
 
 import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.plan.Write;
 import java.util.List;
@@ -22,6 +23,17 @@ record Step(List<Change> changes, List<Write> writes) {
         return new Step(changes, subjects.isEmpty() ? List.of() : List.of(stage.write(subjects, action)));
     }
 
+    /** Work between writes that changes nothing itself. */
+    static Step of(Stage stage, Runnable action) {
+        return new Step(List.of(), List.of(stage.write(List.of(), action)));
+    }
+
+    /** Names an object that is left alone, and says why. */
+    static Step untouched(Subject subject, String note) {
+        return new Step(
+                List.of(Change.of(subject, Change.Action.NONE, Comparison.SAME).withNotes(List.of(note))), List.of());
+    }
+
     static Step all(List<Step> steps) {
         return new Step(
                 steps.stream().flatMap(step -> step.changes.stream()).toList(),
@@ -40,7 +52,9 @@ record Step(List<Change> changes, List<Write> writes) {
 
         /** With the controllers gone first, nothing is left to prune the workloads. */
         REMOVE_CONTROLLERS,
+        AWAIT_PODS,
         REMOVE_OBJECTS,
+        REMOVE_DEFINITIONS,
         REMOVE_NAMESPACE,
         REMOVE_FILES;
 

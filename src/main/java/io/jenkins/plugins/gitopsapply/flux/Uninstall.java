@@ -42,8 +42,9 @@ final class Uninstall {
     Proposal propose() {
         live.greet();
         guards.requireSameOrigin(
-                Guards.Origin.live(live, namespace),
-                new Guards.Origin(
+                Origin.live(live, namespace),
+                new Origin(
+                        namespace,
                         request.pull().address(request.remote()).toString(),
                         request.commits().branch(),
                         Optional.of(request.sync().path())));

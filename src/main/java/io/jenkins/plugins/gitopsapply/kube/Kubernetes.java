@@ -14,6 +14,7 @@ import io.jenkins.plugins.gitopsapply.plan.Secrets;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 public final class Kubernetes {
     private static final Duration FIRST_CONTACT = Duration.ofSeconds(10);
     private static final Duration PATIENCE = Duration.ofSeconds(45);
+    private static final String AGGREGATED_DISCOVERY =
+            "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList";
 
     private final Connection connection;
     private final Deadline deadline;
@@ -111,6 +114,14 @@ public final class Kubernetes {
         return found("patch " + title(resource, name), reply);
     }
 
+    /** What a merge patch would store, or a strategic one, which only built-in kinds take. Nothing is written. */
+    public ObjectNode dryRunPatch(Resource resource, JsonNode patch, boolean strategic) {
+        RequestBody body = body((strategic ? "strategic-" : "") + "merge-patch+json", patch);
+        return answer(
+                "accept " + title(resource, name(patch)),
+                send("PATCH", resource.path(name(patch)), Map.of("dryRun", "All"), body));
+    }
+
     /** Server-side apply, taking over any field that another manager holds. */
     public ObjectNode apply(Resource resource, JsonNode object, String manager) {
         return apply(resource, object, Map.of("fieldManager", manager, "force", "true"));
@@ -172,6 +183,21 @@ public final class Kubernetes {
                                 Json.text(each, "/name"),
                                 each.path("namespaced").asBoolean() ? namespace : null)));
         return kinds;
+    }
+
+    /** Every kind whose objects can be listed and deleted, in the most preferred version that has it. */
+    public List<ServedKind> deletableKinds() {
+        var kinds = new LinkedHashMap<String, ServedKind>();
+        for (String root : List.of("api", "apis")) {
+            Reply reply = send(
+                    PATIENCE,
+                    http -> new Request.Builder().url(http.url(root).build()).header("Accept", AGGREGATED_DISCOVERY));
+            for (JsonNode group : answer("list its kinds", reply).path("items")) {
+                ServedKind.deletable(group)
+                        .forEach(kind -> kinds.putIfAbsent(kind.resource().group() + "/" + kind.name(), kind));
+            }
+        }
+        return List.copyOf(kinds.values());
     }
 
     private Reply send(String method, String[] path, Map<String, String> query, @Nullable RequestBody body) {

@@ -15,6 +15,7 @@ import io.jenkins.plugins.gitopsapply.lab.Result;
 import io.jenkins.plugins.gitopsapply.lab.SshRepository;
 import io.jenkins.plugins.gitopsapply.manifest.Text;
 import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.run.Options;
 import java.time.Duration;
 import java.util.List;
@@ -56,6 +57,7 @@ final class Bootstrap {
     boolean waits;
     boolean adopt;
     boolean keep;
+    boolean deleteUserObjects;
 
     Bootstrap(SshRepository repository) {
         url = repository.url();
@@ -97,7 +99,7 @@ final class Bootstrap {
                         true,
                         true,
                         List.of()),
-                new Choices(waits, adopt, keep, keep));
+                new Choices(waits, adopt, keep, keep, deleteUserObjects));
     }
 
     Result run(Action action) {
@@ -125,7 +127,11 @@ final class Bootstrap {
     }
 
     List<String> changes(Result result) {
-        return result.succeeded().effective().stream()
+        return changes(result.succeeded());
+    }
+
+    List<String> changes(Report report) {
+        return report.effective().stream()
                 .map(change -> change.action().word() + " " + change.kind() + " "
                         + change.name().replace(file(""), "").replace(namespace, "NS"))
                 .toList();

@@ -47,6 +47,15 @@ class GuardsTest {
     }
 
     @Test
+    void refusesASecondFluxForTheSamePathInAnotherNamespace() {
+        var first = new Bootstrap(repository);
+        first.apply().succeeded();
+
+        assertThat(refusal())
+                .contains("The Flux in the namespace " + first.namespace + " already syncs ./clusters/prod");
+    }
+
+    @Test
     void takesOverFromHelmOnlyWhenToldAndNeverFromFluxOperator() {
         flux.apply().succeeded();
         String controller = FluxCluster.deployment(flux.namespace, "source-controller");

@@ -86,6 +86,7 @@ class WholeClusterTest {
     @Test
     void refusesToDropAStoredVersionAndSparesANeighbourWhenDestroying() {
         var neighbour = new Bootstrap(repository);
+        neighbour.path = "clusters/neighbour";
         neighbour.apply().succeeded();
         String buckets = DEFINITIONS + "/buckets.source.toolkit.fluxcd.io";
         ArrayNode versions = FluxCluster.get(buckets).withArray("/spec/versions");

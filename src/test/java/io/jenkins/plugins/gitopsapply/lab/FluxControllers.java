@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.manifest.Documents;
+import io.jenkins.plugins.gitopsapply.manifest.Text;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
 import java.time.Duration;
@@ -111,6 +114,26 @@ public final class FluxControllers implements AutoCloseable {
                 .orElse(errors);
         return "failed to checkout and determine revision: unable to clone '" + Json.text(source, "/spec/url") + "': "
                 + words;
+    }
+
+    /** Applies manifests as kustomize-controller does: under its own name, and labelled as the root Kustomization's. */
+    public static void coOwn(String namespace, String manifests) {
+        ObjectNode list = Json.object().put("apiVersion", "v1").put("kind", "List");
+        for (Document document : Documents.parse(Text.of("manifests", manifests))) {
+            document.tree()
+                    .withObject("/metadata/labels")
+                    .put("kustomize.toolkit.fluxcd.io/name", namespace)
+                    .put("kustomize.toolkit.fluxcd.io/namespace", namespace);
+            list.withArrayProperty("items").add(document.tree());
+        }
+        FluxCluster.kubectl(
+                list.toString(),
+                "apply",
+                "--server-side",
+                "--force-conflicts",
+                "--field-manager=kustomize-controller",
+                "-f",
+                "-");
     }
 
     public static void rollOut(String namespace) {

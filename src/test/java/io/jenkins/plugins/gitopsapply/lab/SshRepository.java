@@ -79,6 +79,12 @@ public final class SshRepository {
         return git("show", "main:" + path);
     }
 
+    /** What the real kustomize builds from a folder of the main branch. */
+    public String kustomize(String path) {
+        String script = "cd \"$(mktemp -d -p \"$HOME\")\"; git clone -q \"$0\" .; kustomize build \"$1\"";
+        return Program.run("", "bash", "-ec", script, folder.toString(), path).succeeded();
+    }
+
     public List<String> files(String branch) {
         return git("ls-tree", "-r", "--name-only", branch).lines().toList();
     }

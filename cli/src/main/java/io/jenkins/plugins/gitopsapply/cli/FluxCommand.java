@@ -49,6 +49,11 @@ final class FluxCommand implements Callable<Integer> {
     @Option(names = "--keep-git-files", description = "Let destroy leave Flux's files in Git.")
     boolean keepGitFiles;
 
+    @Option(
+            names = "--delete-user-objects",
+            description = "Allow deleting a definition or namespace along with objects that bootstrap did not create.")
+    boolean deleteUserObjects;
+
     @Mixin
     Invocation invocation;
 
@@ -86,7 +91,7 @@ final class FluxCommand implements Callable<Integer> {
                         git.pull(shell, install.registryLogin(shell)),
                         install.release(shell),
                         install.installation(),
-                        new Choices(!noWait, adopt, keepNamespace, keepGitFiles)));
+                        new Choices(!noWait, adopt, keepNamespace, keepGitFiles, deleteUserObjects)));
     }
 
     @Command(description = "Plan, apply or destroy a Flux installation and its files in Git.")
