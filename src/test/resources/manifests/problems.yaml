@@ -130,7 +130,7 @@ spec:
     - matrix: {generators: [{clusters: {}}]} #! needs exactly two generators
     - merge: {generators: [{clusters: {}}, {clusters: {}}]} #! needs mergeKeys
   template:
-    spec: {project: "{{team}}"} #! is a template
+    spec: {project: " "} #! is blank
 ---
 kind: ConfigMap #! it has no entries
 metadata: {name: argocd-ssh-known-hosts-cm}

@@ -54,7 +54,8 @@ class OwnershipTest {
         Cluster.create(
                 "applications", "argocd", Manifests.application(name, "labels: {team: a}", "", "project: default"));
         assertThat(application("labels: {team: a}", "", "").settle().changed()).isFalse();
-        application("", "", "").settle();
+        application("labels: {team: a}", "targetRevision: v2", "").settle();
+        application("", "targetRevision: v2", "").settle();
         assertThat(Cluster.application(name).at("/metadata/labels")).isEmpty();
     }
 

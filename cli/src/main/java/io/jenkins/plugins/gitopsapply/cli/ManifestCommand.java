@@ -71,6 +71,11 @@ final class ManifestCommand implements Callable<Integer> {
     boolean prune;
 
     @Option(
+            names = "--release-ownership",
+            description = "Take the owner's name off the declared objects, so that it no longer prunes them.")
+    boolean releaseOwnership;
+
+    @Option(
             names = "--max-deletes",
             paramLabel = "COUNT",
             description = "Refuse to prune more than this. Default: " + Settings.DEFAULT_MAX_DELETES + ".")
@@ -149,6 +154,8 @@ final class ManifestCommand implements Callable<Integer> {
                 await,
                 Settings.Switch.PRUNE,
                 prune,
+                Settings.Switch.RELEASE_OWNERSHIP,
+                releaseOwnership,
                 Settings.Switch.ADOPT,
                 adopt,
                 Settings.Switch.SKIP_VALIDATION,

@@ -17,8 +17,6 @@ public record ApplicationSetCheck(Document document, Problems problems) {
         String project = Json.text(document.tree(), PROJECT);
         if (project.isBlank()) {
             problem(PROJECT, "is blank. Name the project.");
-        } else if (project.contains("{{")) {
-            problem(PROJECT, "is a template, which Argo CD's API refuses. Write one set for each project.");
         }
     }
 

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -35,6 +36,15 @@ final class ApplicationAccess {
                                     + declared.subject().name() + "\""
                                     + (tree.has("spec") ? "." : ", or say which project it is in."));
         }
+    }
+
+    /** Names are shared by all projects, and Argo CD only denies a request for one that is another project's. */
+    static Failure perhapsTaken(Declared declared, ApiError denial) {
+        return new Failure(
+                "The name of " + declared.subject() + " may be taken in another project, which \""
+                        + declared.planning().server().user() + "\" cannot see.",
+                List.of(denial.explanation().cause()),
+                "Choose another name. Only if that object is yours, give the account or role this permission in Argo CD's RBAC policy.");
     }
 
     private boolean mayRead(String object) {

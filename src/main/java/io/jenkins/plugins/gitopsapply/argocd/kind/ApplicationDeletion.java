@@ -45,7 +45,7 @@ final class ApplicationDeletion {
                                         ? "Its resources are deleted with it, except those that Argo CD leaves."
                                         : "Its resources are deleted with it."));
         return Decision.delete(
-                below.addTo(change),
+                below.addTo(change, declared),
                 List.of(Stage.DELETE_APPLICATIONS.write(id.subject(), () -> delete(id, request, planning))));
     }
 

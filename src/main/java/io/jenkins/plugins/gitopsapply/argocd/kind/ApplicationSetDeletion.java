@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationSetState;
@@ -8,7 +9,9 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.Deletion;
 import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.run.Context;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Deletes an ApplicationSet. Kubernetes then deletes its Applications, and each one's finalizer decides the rest. */
@@ -16,13 +19,14 @@ final class ApplicationSetDeletion {
     private ApplicationSetDeletion() {}
 
     static Decision decide(Declared declared, JsonNode live) {
+        declared.planning().fates().put(declared.subject(), MissingNode.getInstance());
         if (live.isMissingNode()) {
             return Decision.absent(declared.subject());
         }
         Planning planning = declared.planning();
         var set = new ApplicationSetState(live);
         boolean orphans = Cascade.keepsChildren(live);
-        var listing = new ChildListing(planning);
+        var listing = new ChildListing(declared);
         for (JsonNode child : orphans ? List.<JsonNode>of() : set.children(planning.client())) {
             listing.delete(child);
             Boolean cascade = planning.settings().cascade();
@@ -40,7 +44,9 @@ final class ApplicationSetDeletion {
         Change change = listing.addTo(declared.deletion(live))
                 .withNotes(orphans ? List.of("Its applications stay, as its syncPolicy says.") : List.of());
         return Decision.delete(
-                change, List.of(Stage.DELETE_APPLICATION_SETS.write(declared.subject(), () -> delete(declared, set))));
+                change,
+                List.of((orphans ? Stage.DETACH_APPLICATIONS : Stage.DELETE_APPLICATION_SETS)
+                        .write(declared.subject(), () -> delete(declared, set))));
     }
 
     private static void delete(Declared declared, ApplicationSetState set) {
@@ -52,6 +58,9 @@ final class ApplicationSetDeletion {
                 planning.client().delete("delete " + subject, route);
             }
         });
+        if (Cascade.keepsChildren(set.set())) {
+            awaitDetached(declared);
+        }
         // Until an object is marked as going, a watch would take it for one that was made again.
         planning.context()
                 .await(() -> Stream.concat(
@@ -65,5 +74,14 @@ final class ApplicationSetDeletion {
             ApplicationId id = Applications.id(child, planning.server());
             planning.watches().add(new Deletion(id.subject(), id.route()));
         }
+    }
+
+    /** The controller removes the set's finalizer last, and no longer touches its applications then. */
+    private static void awaitDetached(Declared declared) {
+        Context context = declared.planning().context();
+        context.await(() -> Optional.of(context.retry().call(() -> ApplicationSetKind.read(declared)))
+                .filter(Cascade::hasFinalizer)
+                .map(set -> "Argo CD's ApplicationSet controller has not detached the applications of "
+                        + declared.subject()));
     }
 }

@@ -3,23 +3,25 @@ package io.jenkins.plugins.gitopsapply.argocd.kind;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.check.ApplicationSetCheck;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
-import io.jenkins.plugins.gitopsapply.argocd.client.Marks;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Schema;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Type;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationSetState;
-import io.jenkins.plugins.gitopsapply.argocd.sync.Generation;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Comparison;
+import io.jenkins.plugins.gitopsapply.plan.Field;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
-import io.jenkins.plugins.gitopsapply.plan.Write;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -27,6 +29,7 @@ import java.util.stream.Stream;
 /** ApplicationSet. */
 final class ApplicationSetKind implements Kind {
     private static final String TYPE = "v1alpha1ApplicationSet";
+    private static final String PROJECT = "/spec/template/spec/project";
 
     @Override
     public String name() {
@@ -86,40 +89,97 @@ final class ApplicationSetKind implements Kind {
     }
 
     static JsonNode read(Declared declared) {
-        return declared.planning().client().findOnce("read " + declared.subject(), route(declared.subject()));
+        try {
+            return declared.planning().client().findOnce("read " + declared.subject(), route(declared.subject()));
+        } catch (ApiError e) {
+            throw e.denied() ? ApplicationAccess.perhapsTaken(declared, e) : e;
+        }
     }
 
     private static Decision apply(Declared declared, JsonNode observed, ApplicationAccess access) {
         Planning planning = declared.planning();
-        JsonNode live = withoutDroppedKeysOnRecord(declared, observed);
+        var writer = new ApplicationSetWriter(declared);
+        JsonNode live = writer.withoutDroppedKeysOnRecord(observed);
         Declared.Draft draft = declared.over(live);
-        Decision decision = declared.decide(live, draft, Stage.APPLICATIONS, () -> save(declared, draft));
-        boolean waits = planning.settings().has(Settings.Switch.WAIT);
+        Decision decision = declared.decide(live, draft, Stage.APPLICATIONS, () -> writer.save(draft, false));
         Change change = decision.change().withNotes(droppedKeys(declared, observed));
-        if (change.action() != Change.Action.NONE) {
-            String project = Json.text(draft.object(), "/spec/template/spec/project");
-            List<String> missingProject = access.checkProject(declared, project);
-            change = missingProject.isEmpty()
-                    ? new GenerationForecast(declared, live).describe(change, draft.object())
-                    : change.withNotes(missingProject);
+        var set = new ApplicationSetState(draft.object());
+        var forecast = new GenerationForecast(declared, live, draft.object());
+        if (set.hasTemplatedProject() && !planning.client().core()) {
+            writer.await(live);
+            return new Decision(unwritable(declared, live, draft), decision.goal(), List.of());
         }
-        List<Write> writes = waits
-                ? List.of(Stage.APPLICATIONS.write(declared.subject(), () -> save(declared, draft)))
-                : decision.writes();
-        return new Decision(change, decision.goal(), writes);
+        if (draft.needsWrite()) {
+            List<String> missingProject =
+                    set.hasTemplatedProject() ? List.of() : access.checkProject(declared, project(draft.object()));
+            change = missingProject.isEmpty()
+                    ? forecast.describe(change)
+                    : forecast.unknown(change, missingProject.get(0));
+            return new Decision(change, decision.goal(), decision.writes());
+        }
+        Optional<Change> refresh = refresh(declared, live, change, forecast);
+        if (refresh.isEmpty()) {
+            writer.await(live);
+            return new Decision(change, decision.goal(), List.of());
+        }
+        return new Decision(
+                refresh.get(),
+                decision.goal(),
+                List.of(Stage.APPLICATIONS.write(declared.subject(), () -> writer.save(draft, true))));
     }
 
-    /** Argo CD merges a set's labels and annotations, so one that is no longer declared can only be let go. */
-    private static JsonNode withoutDroppedKeysOnRecord(Declared declared, JsonNode live) {
-        JsonNode copy = live.deepCopy();
-        Ownership.recordedOn(live).ifPresent(recorded -> {
-            if (copy.at("/metadata/annotations") instanceof ObjectNode annotations) {
-                annotations.put(
-                        Ownership.ANNOTATION,
-                        recorded.withKeysOnlyOf(declared.ownership()).text());
-            }
-        });
-        return copy;
+    /** A wait must not judge an unchanged set by what it generated minutes ago, if that is out of date or failed. */
+    private static Optional<Change> refresh(
+            Declared declared, JsonNode live, Change unchanged, GenerationForecast forecast) {
+        Planning planning = declared.planning();
+        var state = new ApplicationSetState(live);
+        if (!planning.settings().has(Settings.Switch.WAIT)
+                || !planning.client()
+                        .may(
+                                "update",
+                                "applicationsets",
+                                project(live) + "/" + declared.subject().qualifiedName())) {
+            return Optional.empty();
+        }
+        Change refresh = unchanged
+                .withAction(Change.Action.UPDATE)
+                .withField(new Field("/refresh", NullNode.getInstance(), BooleanNode.TRUE));
+        if (!state.error().isEmpty()) {
+            return Optional.of(
+                    refresh.withNotes(List.of("It failed to generate its applications, and is asked to try again.")));
+        }
+        return state.generated()
+                ? forecast.arrears()
+                        .map(listing -> listing.addTo(refresh.withNotes(
+                                List.of("Its generators find something new, so it is asked to run them now."))))
+                : Optional.empty();
+    }
+
+    /** Argo CD's API refuses to save a set with a templated project, so one can be declared only as it is. */
+    private static Change unwritable(Declared declared, JsonNode live, Declared.Draft draft) {
+        Change change = Change.of(
+                declared.subject(), Change.Action.toReach(live.isObject(), draft.comparison()), draft.comparison());
+        boolean same = !declared.compareObjects(live, draft.object(), declared.ownership())
+                .differs();
+        if (draft.needsWrite() && same && Ownership.ownerOf(live).isEmpty()) {
+            return Change.of(declared.subject(), Change.Action.NONE, Comparison.SAME)
+                    .withNotes(List.of(
+                            "Argo CD's API cannot save a set whose project is a template, so no owner is recorded"
+                                    + " on it, and it is never pruned. Core mode can record one."));
+        }
+        if (draft.needsWrite()) {
+            declared.planning()
+                    .problems()
+                    .addAbout(
+                            declared.document(),
+                            PROJECT,
+                            "is a template, and Argo CD's API refuses to save such a set. Use core mode, or write one set for each project.");
+        }
+        return change;
+    }
+
+    private static String project(JsonNode set) {
+        return Json.text(set, PROJECT);
     }
 
     private static List<String> droppedKeys(Declared declared, JsonNode live) {
@@ -134,27 +194,5 @@ final class ApplicationSetKind implements Kind {
                         .map(key -> "Argo CD's API cannot remove " + key + " from its " + map
                                 + ", so it stays. Remove it with kubectl."))
                 .toList();
-    }
-
-    /** A set has no observed generation. To wait for one, we ask for a refresh, which its controller clears when done. */
-    private static void save(Declared declared, Declared.Draft planned) {
-        Planning planning = declared.planning();
-        boolean waits = planning.settings().has(Settings.Switch.WAIT);
-        JsonNode before = planning.context().retry().call(() -> {
-            JsonNode live = withoutDroppedKeysOnRecord(declared, read(declared));
-            Declared.Draft draft = declared.redraft(planned, live);
-            if (waits) {
-                draft.object().withObject("/metadata/annotations").put(Marks.SET_REFRESH, "true");
-            }
-            if (draft.needsWrite() || waits) {
-                String attempt = (live.isObject() ? "update " : "create ") + declared.subject();
-                Route route = Route.to("applicationsets").with("upsert", live.isObject());
-                declared.verify(draft, planning.client().send(attempt, "POST", route, draft.object()));
-            }
-            return live;
-        });
-        if (waits) {
-            planning.watches().add(Generation.after(declared.subject(), route(declared.subject()), before));
-        }
     }
 }

@@ -61,6 +61,10 @@ final class ApplicationWriter {
                     ? send("create", "POST", Route.to("applications"), draft.object(), true)
                     : update(draft, live);
         } catch (ApiError e) {
+            // To Argo CD, creating a namesake of another project's application is moving that one.
+            if (live.isMissingNode() && e.denied() && !e.words().contains("applications, create,")) {
+                throw ApplicationAccess.perhapsTaken(declared, e);
+            }
             boolean unknownProject = e.words().contains("does not exist")
                     && e.words().contains("project")
                     && !e.words().contains("path");

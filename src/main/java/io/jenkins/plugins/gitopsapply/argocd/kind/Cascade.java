@@ -17,16 +17,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.stream.Collectors;
 
 /** What goes and what stays when an Application or an ApplicationSet is deleted, at any depth below it. */
 final class Cascade {
+    static final String HOW_TO_DETACH =
+            "To keep a set's applications without it, first apply the set with the finalizer "
+                    + Marks.RESOURCES_FINALIZER
+                    + " and syncPolicy: {applicationsSync: create-update, preserveResourcesOnDeletion: true}; then destroy or prune it.";
+
     private static final int MOST_NAMED = 50;
 
     private final Planning planning;
     private final Set<Subject> visited = ConcurrentHashMap.newKeySet();
-    private final Map<Subject, JsonNode> deleted = new ConcurrentHashMap<>();
+    private final Map<Subject, JsonNode> deleted = new ConcurrentSkipListMap<>(Comparator.comparing(Subject::toString));
     private final Set<Note> notes =
             new ConcurrentSkipListSet<>(Comparator.comparing(Note::rank).thenComparing(Note::text));
 
@@ -65,8 +71,9 @@ final class Cascade {
         return !new ApplicationSetState(set).mayDelete() && hasFinalizer(set);
     }
 
-    /** Tells the rest of the plan what goes, and adds the notes to the change that brings it about. */
-    Change addTo(Change change) {
+    /** Refuses what must not go, tells the rest of the plan what does, and adds the notes to the change of its cause. */
+    Change addTo(Change change, Declared cause) {
+        refuseObstacles(cause);
         deleted.keySet().forEach(subject -> planning.fates().put(subject, MissingNode.getInstance()));
         Change noted = change.withNotes(notes.stream()
                 .limit(MOST_NAMED)
@@ -75,6 +82,29 @@ final class Cascade {
         return notes.size() <= MOST_NAMED
                 ? noted
                 : noted.withNotes(List.of("And " + (notes.size() - MOST_NAMED) + " more."));
+    }
+
+    private void refuseObstacles(Declared cause) {
+        boolean asked = planning.context().options().action().destroys();
+        String remedy = cause.subject().kind().equals(Crds.APPLICATION_SET)
+                ? HOW_TO_DETACH
+                : "To keep what it manages, delete it with cascade: false (--cascade=false).";
+        deleted.forEach((subject, live) -> {
+            // In an apply, adopting is about what is declared.
+            Optional<String> held = Ownership.ownerOf(live)
+                    .filter(owner -> !owner.equals(planning.settings().owner()) && !(asked && Takeover.adopts(cause)))
+                    .map(owner -> "the owner \"" + owner + "\" holds");
+            boolean wanted = planning.declared().contains(subject)
+                    || planning.fates()
+                            .getOrDefault(subject, MissingNode.getInstance())
+                            .isObject();
+            (wanted && !asked ? Optional.of("the input declares") : held)
+                    .ifPresent(reason -> planning.problems()
+                            .add(
+                                    cause.document(),
+                                    "/metadata/name",
+                                    "this would delete " + subject + ", which " + reason + ". " + remedy));
+        });
     }
 
     boolean sparesAny() {

@@ -17,13 +17,19 @@ import java.util.TreeMap;
 final class ChildListing {
     private static final int MOST_NAMED = 50;
 
+    private final Declared set;
     private final Planning planning;
     private final Map<String, Field> fields = new TreeMap<>();
     private final Map<String, String> notes = new TreeMap<>();
     private final List<JsonNode> deleted = new ArrayList<>();
 
-    ChildListing(Planning planning) {
-        this.planning = planning;
+    ChildListing(Declared set) {
+        this.set = set;
+        this.planning = set.planning();
+    }
+
+    boolean isEmpty() {
+        return fields.isEmpty();
     }
 
     void create(JsonNode generated) {
@@ -60,7 +66,7 @@ final class ChildListing {
 
     Change addTo(Change change) {
         Change listed = Cascade.ofChildren(deleted, planning)
-                .addTo(change)
+                .addTo(change, set)
                 .withNotes(notes.values().stream().limit(MOST_NAMED).toList());
         for (Field field : fields.values()) {
             listed = listed.withField(field);

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationSetState;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
@@ -15,6 +16,7 @@ import io.jenkins.plugins.gitopsapply.plan.Redaction;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.plan.Write;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -30,8 +32,7 @@ record Declared(Document document, Subject subject, UnaryOperator<JsonNode> mean
         if (planning.merges()) {
             return new Merge(this).over(live);
         }
-        Optional<Ownership> record = Ownership.recordedOn(live);
-        Ownership recorded = record.orElse(Ownership.NONE);
+        Ownership recorded = Ownership.recordedOn(live).orElse(Ownership.NONE).plus(Takeover.staleMarks(this, live));
         Ownership declared = ownership().withFormerSecrets(recorded, document.tree());
         ObjectNode object = Json.object();
         object.set(
@@ -48,12 +49,37 @@ record Declared(Document document, Subject subject, UnaryOperator<JsonNode> mean
                         requireNonNullElse(
                                 subject.namespace(), planning.server().namespace()));
         metadata.withObjectProperty("annotations").put(Ownership.ANNOTATION, declared.text());
-        Ownership both = declared.plus(recorded);
-        Comparison comparison = compareObjects(live, object, both);
-        return new Draft(object, comparison, comparison.differs() || !record.equals(Optional.of(declared)));
+        return draft(live, object, declared.plus(recorded));
     }
 
-    /** Decides to create, update or keep the object. {@code save} also runs when only our record needs writing. */
+    /**
+     * Our record is written along with any change. It is a change of its own only where it matters at once: for another
+     * owner, and for a secret that would otherwise be shown.
+     *
+     * @param share covers the metadata to compare
+     */
+    Draft draft(JsonNode live, ObjectNode object, Ownership share) {
+        JsonNode before = view(live, share);
+        JsonNode after = view(object, share);
+        if (before instanceof ObjectNode old && after instanceof ObjectNode wanted) {
+            Ownership was = Ownership.recordedOn(live).orElse(Ownership.NONE);
+            Ownership is = Ownership.recordedOn(object).orElse(Ownership.NONE);
+            if (!Objects.equals(was.owner(), is.owner())) {
+                Optional.ofNullable(was.owner()).ifPresent(owner -> old.put("owner", owner));
+                Optional.ofNullable(is.owner()).ifPresent(owner -> wanted.put("owner", owner));
+            }
+            // A set removes our record from its applications.
+            if (old.equals(wanted)
+                    && !was.secrets().containsAll(is.secrets())
+                    && ApplicationSetState.parentOf(live).isEmpty()) {
+                old.set("maskedPaths", Json.tree(was.secrets()));
+                wanted.set("maskedPaths", Json.tree(is.secrets()));
+            }
+        }
+        return new Draft(object, compare(before, after, share));
+    }
+
+    /** Decides to create, update or keep the object.  */
     Decision decide(JsonNode live, Draft draft, Stage stage, Runnable save) {
         Takeover.check(this, live, draft);
         Change.Action action = Change.Action.toReach(!live.isMissingNode(), draft.comparison());
@@ -107,7 +133,11 @@ record Declared(Document document, Subject subject, UnaryOperator<JsonNode> mean
     }
 
     Ownership ownership() {
-        return Ownership.declaredBy(document, planning.settings().owner());
+        return Ownership.declaredBy(
+                document,
+                planning.settings().has(Settings.Switch.RELEASE_OWNERSHIP)
+                        ? null
+                        : planning.settings().owner());
     }
 
     Comparison compareObjects(JsonNode before, JsonNode after, Ownership ownership) {
@@ -129,9 +159,10 @@ record Declared(Document document, Subject subject, UnaryOperator<JsonNode> mean
         return view.path("metadata").isEmpty() ? view.without("metadata") : view;
     }
 
-    /**
-     * @param object metadata and spec, ready to send
-     * @param needsWrite true also where only our record differs, which is no change
-     */
-    record Draft(ObjectNode object, Comparison comparison, boolean needsWrite) {}
+    /** @param object metadata and spec, ready to send */
+    record Draft(ObjectNode object, Comparison comparison) {
+        boolean needsWrite() {
+            return comparison.differs();
+        }
+    }
 }

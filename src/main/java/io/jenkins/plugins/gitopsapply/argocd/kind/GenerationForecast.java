@@ -13,22 +13,23 @@ import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Asks Argo CD which Applications a set would generate. It never uses {@code dryRun}, which 2.12 ignores: that would
  * create the set.
  */
-record GenerationForecast(Declared declared, JsonNode live) {
+record GenerationForecast(Declared declared, JsonNode live, ObjectNode set) {
     private static final String UNKNOWN = "Its applications cannot be listed beforehand: ";
 
-    Change describe(Change change, ObjectNode set) {
+    /** For a set that changes. */
+    Change describe(Change change) {
         Planning planning = declared.planning();
-        if (!planning.schema().has("applicationsetApplicationSetGenerateRequest")) {
-            return change.withNotes(
-                    List.of(UNKNOWN + planning.server().product() + " cannot generate them for a plan."));
+        if (!possible()) {
+            return unknown(change, UNKNOWN + planning.server().product() + " cannot generate them for a plan.");
         }
         try {
-            return compare(generate(set), new ApplicationSetState(set)).addTo(change);
+            return compare(generate(), true).addTo(change);
         } catch (ApiError e) {
             // The server generates from what it has now, without the rest of this input.
             boolean excused = e.denied()
@@ -37,14 +38,63 @@ record GenerationForecast(Declared declared, JsonNode live) {
                             Crds.PROJECT, RepositoryKind.NAME, RepositoryCredentialsKind.NAME, ClusterKind.NAME);
             String words = planning.context().secrets().mask(e.words().replaceFirst(" time=\".*", ""));
             if (!excused) {
-                problem("Argo CD cannot generate its applications: " + words + ". Mend that, or skip validation.");
+                problem("Argo CD cannot generate its applications: " + words + ". Fix that, or skip validation.");
             }
-            return change.withNotes(List.of(UNKNOWN + words));
+            return unknown(change, UNKNOWN + words);
         }
     }
 
-    private Map<Subject, JsonNode> generate(ObjectNode set) {
+    /** For a set that does not change: what its generators have found since its controller last ran them. */
+    Optional<ChildListing> arrears() {
+        // A rolling sync edits its applications, which would pass for a difference in every plan.
+        boolean comparable = !new ApplicationSetState(set).rolling();
+        try {
+            return possible()
+                    ? Optional.of(compare(generate(), comparable)).filter(listing -> !listing.isEmpty())
+                    : Optional.empty();
+        } catch (ApiError e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Without a list, whatever the set might delete or take over is treated as if it would. */
+    Change unknown(Change change, String why) {
         Planning planning = declared.planning();
+        if (live.isObject() && new ApplicationSetState(set).mayDelete() && planning.declares(Crds.APPLICATION)) {
+            new ApplicationSetState(live)
+                    .children(planning.client()).stream()
+                            .map(this::subject)
+                            .filter(planning.declared()::contains)
+                            .forEach(child -> problem("it holds " + child
+                                    + ", which the input declares too, and may delete it. " + Cascade.HOW_TO_DETACH));
+        }
+        if (planning.settings().has(Settings.Switch.PRUNE)) {
+            Applications.list(Query.ALL, planning).stream()
+                    .filter(each -> Pruning.isUndeclared(subject(each), each, planning) && mayGenerate(each))
+                    .forEach(each -> problem("it may take over " + subject(each)
+                            + ", which pruning would delete. Apply once without prune, and then with it."));
+        }
+        return change.withNotes(List.of(why));
+    }
+
+    private boolean mayGenerate(JsonNode application) {
+        String name = Json.text(application, "/metadata/name");
+        return ApplicationSetState.parentOf(application).isEmpty()
+                && (set.path("spec").has("templatePatch")
+                        || set.path("spec").findValues("template").stream()
+                                .map(template -> Json.text(template, "/metadata/name"))
+                                .filter(pattern -> !pattern.isEmpty())
+                                .anyMatch(pattern -> name.startsWith(pattern.replaceFirst("(?s)\\s*\\{\\{.*", ""))));
+    }
+
+    private boolean possible() {
+        return declared.planning().schema().has("applicationsetApplicationSetGenerateRequest")
+                && !new ApplicationSetState(set).hasTemplatedProject();
+    }
+
+    private Map<Subject, JsonNode> generate() {
+        Planning planning = declared.planning();
+        ObjectNode request = Json.object().set("applicationSet", ApplicationSetWriter.refreshing(set));
         JsonNode answer = planning.context()
                 .retry()
                 .call(() -> planning.client()
@@ -52,11 +102,11 @@ record GenerationForecast(Declared declared, JsonNode live) {
                                 "generate the applications of " + declared.subject(),
                                 "POST",
                                 Route.to("applicationsets", "generate"),
-                                Json.object().set("applicationSet", set)));
+                                request));
         var generated = new LinkedHashMap<Subject, JsonNode>();
         for (ObjectNode application : Json.objects(answer.path("applications"))) {
             application.withObjectProperty("metadata").put("namespace", Json.text(set, "/metadata/namespace"));
-            Subject subject = Applications.subject(application, planning.server());
+            Subject subject = subject(application);
             if (generated.put(subject, application) != null) {
                 problem("it generates " + subject + " twice. Make the template's name differ for each.");
             } else if (planning.declared().contains(subject)) {
@@ -66,42 +116,53 @@ record GenerationForecast(Declared declared, JsonNode live) {
         return generated;
     }
 
-    private ChildListing compare(Map<Subject, JsonNode> generated, ApplicationSetState set) {
+    private ChildListing compare(Map<Subject, JsonNode> generated, boolean updates) {
         Planning planning = declared.planning();
-        var listing = new ChildListing(planning);
+        var state = new ApplicationSetState(set);
+        var listing = new ChildListing(declared);
         Map<Subject, JsonNode> existing = Applications.observe(List.copyOf(generated.keySet()), planning);
         generated.forEach((subject, application) -> {
             JsonNode now = existing.get(subject);
             if (now == null) {
                 listing.create(application);
-            } else if (set.mayUpdate() && !set.owns(now)) {
+            } else if (!state.owns(now)) {
                 listing.takeOver(application);
                 checkTakeover(subject, now);
-            } else if (set.mayUpdate() && differs(now, application, set)) {
+            } else if (updates && state.mayUpdate() && differs(now, application)) {
                 listing.update(application);
             }
         });
-        if (live.isObject() && set.mayDelete()) {
+        if (live.isObject() && state.mayDelete()) {
             new ApplicationSetState(live)
                     .children(planning.client()).stream()
-                            .filter(child -> !generated.containsKey(Applications.subject(child, planning.server())))
+                            .filter(child -> !generated.containsKey(subject(child)))
                             .forEach(listing::delete);
         }
         return listing;
     }
 
     private void checkTakeover(Subject subject, JsonNode application) {
-        ApplicationSetState.parentOf(application)
-                .ifPresent(other -> problem("it generates " + subject + ", which ApplicationSet \"" + other
-                        + "\" holds. Rename it, or remove it there first."));
+        Planning planning = declared.planning();
+        Parent.of(application, Crds.APPLICATION, planning.server(), planning.client())
+                .filter(parent -> parent.isSet()
+                        ? !Pruning.dissolves(parent, planning)
+                        : !parent.dropped(application, Crds.APPLICATION) && !Takeover.adopts(declared))
+                .ifPresent(parent -> problem("it generates " + subject + ", which " + parent + " holds. "
+                        + (parent.isSet()
+                                ? "Rename it. " + Cascade.HOW_TO_DETACH
+                                : "Remove it there first, or " + Takeover.ADOPT + ".")));
         Takeover.ownerInTheWay(declared, application)
                 .ifPresent(reason -> problem("it would take over " + subject + ", but " + reason));
     }
 
-    private static boolean differs(JsonNode child, JsonNode generated, ApplicationSetState set) {
-        IgnoredDifferences ignored = IgnoredDifferences.ofSet(set.set(), child);
+    private boolean differs(JsonNode child, JsonNode generated) {
+        IgnoredDifferences ignored = IgnoredDifferences.ofSet(set, child);
         return !Meaning.ofApplication(ignored.removeFrom(child).path("spec"))
                 .equals(Meaning.ofApplication(ignored.removeFrom(generated).path("spec")));
+    }
+
+    private Subject subject(JsonNode application) {
+        return Applications.subject(application, declared.planning().server());
     }
 
     private void problem(String message) {

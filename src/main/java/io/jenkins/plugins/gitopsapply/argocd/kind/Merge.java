@@ -9,7 +9,6 @@ import io.jenkins.plugins.gitopsapply.argocd.check.ApplicationCheck;
 import io.jenkins.plugins.gitopsapply.argocd.merge.Overlay;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
-import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import io.jenkins.plugins.gitopsapply.plan.Leaves;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.List;
@@ -90,9 +89,7 @@ record Merge(Declared declared) {
         if (!record.equals(recorded)) {
             metadata.withObjectProperty("annotations").put(Ownership.ANNOTATION, record.text());
         }
-        Comparison comparison =
-                declared.compareObjects(live, object, declared.ownership().plus(record));
-        return new Declared.Draft(object, comparison, comparison.differs() || !record.equals(recorded));
+        return declared.draft(live, object, declared.ownership().plus(record));
     }
 
     /** Found by value, since a merge may put a value elsewhere than the manifest has it. */

@@ -68,6 +68,10 @@ record Ownership(
         return Json.write(stored);
     }
 
+    static Optional<String> ownerOf(JsonNode object) {
+        return recordedOn(object).map(Ownership::owner);
+    }
+
     /** Keeps the secret leaves that a manifest has dropped: Argo CD's history holds them, and a rollback restores them. */
     Ownership withFormerSecrets(Ownership recorded, JsonNode manifest) {
         if (secrets.containsAll(recorded.secrets)) {

@@ -26,11 +26,7 @@ record Parent(Subject subject, JsonNode object) {
     static final String GROUP = "argoproj.io";
 
     static Optional<Parent> of(JsonNode live, String kind, Server server, Client client) {
-        return ApplicationSetState.parentOf(live)
-                .map(name -> new Subject(
-                        Crds.APPLICATION_SET,
-                        name,
-                        Applications.subject(live, server).namespace()))
+        return set(live, server)
                 .map(set -> new Parent(set, findIfVisible(set, ApplicationSetKind.route(set), client)))
                 .or(() -> tracking(live, server)
                         .flatMap(name -> Applications.named(name, server, client))
@@ -59,12 +55,41 @@ record Parent(Subject subject, JsonNode object) {
                 .distinct();
     }
 
+    /** The set that holds an Application. */
+    static Optional<Subject> set(JsonNode live, Server server) {
+        return ApplicationSetState.parentOf(live)
+                .map(name -> new Subject(
+                        Crds.APPLICATION_SET,
+                        name,
+                        Applications.subject(live, server).namespace()));
+    }
+
+    /** The application that the tracking annotation names. Unlike the label, only Argo CD writes it. */
+    static Optional<Subject> trackingId(JsonNode live, Server server) {
+        String[] parts = live.at("/metadata/annotations")
+                .path(Marks.TRACKING)
+                .asText()
+                .replaceFirst(":.*", "")
+                .split("_", 2);
+        String namespace = parts.length < 2 || parts[0].equals(server.namespace()) ? null : parts[0];
+        return Optional.of(new Subject(Crds.APPLICATION, parts[parts.length - 1], namespace))
+                .filter(subject -> !subject.name().isEmpty());
+    }
+
+    /** Whether the object is among a parent application's resources, even one that it has not synced yet. */
+    boolean has(JsonNode live, String kind, Server server) {
+        boolean here = Json.text(object, "/spec/destination/server").equals(Server.IN_CLUSTER)
+                || Json.text(object, "/spec/destination/name").equals("in-cluster");
+        return entry(live, kind).isPresent()
+                && (here || tracking(live, server).anyMatch(subject.qualifiedName()::equals));
+    }
+
     boolean isSet() {
         return subject.kind().equals(Crds.APPLICATION_SET);
     }
 
     /** The object's entry among the resources of a parent application. */
-    Optional<JsonNode> entry(JsonNode live, String kind) {
+    private Optional<JsonNode> entry(JsonNode live, String kind) {
         var id = new ResourceId(GROUP, kind, Json.text(live, "/metadata/namespace"), Json.text(live, "/metadata/name"));
         return Json.items(object.at("/status/resources"))
                 .filter(resource -> ResourceId.of(resource).equals(id))

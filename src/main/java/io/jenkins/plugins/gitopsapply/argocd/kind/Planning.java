@@ -24,7 +24,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * @param destroys whether the objects at hand are to be deleted
  * @param problems what forbids the apply
  * @param declared every object of the input
- * @param fates what this run makes of Applications, directly or not: a missing node for one that goes
+ * @param fates what this run makes of Applications, directly or not, and a missing node for each object that goes
  * @param watches gathers, during the apply, what is left to wait for
  */
 public record Planning(

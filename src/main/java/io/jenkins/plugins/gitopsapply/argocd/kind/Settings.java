@@ -47,6 +47,11 @@ public record Settings(
             throw new Failure(
                     "The owner is missing or blank.", "Name one: pruning deletes only what that owner applied.");
         }
+        if (switches.contains(Switch.RELEASE_OWNERSHIP) && (owner == null || switches.contains(Switch.PRUNE))) {
+            throw new Failure(
+                    "releaseOwnership (--release-ownership) needs owner, and cannot go with prune.",
+                    "Name the owner that holds the objects now, and give only those to release.");
+        }
         if (maxDeletes < 0) {
             throw new Failure("The most that pruning may delete is negative.", "Give 0 or more.");
         }
@@ -91,6 +96,8 @@ public record Settings(
         ADOPT,
         /** Delete the owner's objects that are no longer declared. */
         PRUNE,
+        /** Leave the declared objects without the owner that holds them. */
+        RELEASE_OWNERSHIP,
         /** Wait, and then also for the Applications that a set or a parent application makes. */
         WAIT_FOR_CHILDREN,
         /** Do not have Argo CD render an Application's source before it saves it. */

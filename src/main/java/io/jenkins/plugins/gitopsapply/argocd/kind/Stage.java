@@ -11,6 +11,8 @@ enum Stage {
     REPOSITORIES_AND_CLUSTERS,
     /** While two clusters share a name, no application can be saved with it. */
     DELETE_REPLACED_CLUSTERS,
+    /** A set that leaves its applications goes before anyone else writes them, since it would revert that. */
+    DETACH_APPLICATIONS,
     APPLICATIONS,
     DELETE_APPLICATION_SETS,
     DELETE_APPLICATIONS,

@@ -3,6 +3,8 @@ package io.jenkins.plugins.gitopsapply.argocd.kind;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
+import io.jenkins.plugins.gitopsapply.argocd.client.Marks;
 import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
@@ -11,7 +13,7 @@ import java.util.Optional;
 
 /** Refuses to take an existing object over where that would hurt, until the user asks to adopt it. */
 final class Takeover {
-    private static final String ADOPT = "adopt it (adopt: true, or --adopt)";
+    static final String ADOPT = "adopt it (adopt: true, or --adopt)";
     private static final int MOST_NAMED = 5;
 
     private Takeover() {}
@@ -43,7 +45,7 @@ final class Takeover {
         return adopts(declared) ? Optional.empty() : otherOwner(declared, live);
     }
 
-    private static boolean adopts(Declared declared) {
+    static boolean adopts(Declared declared) {
         return declared.planning().settings().has(Settings.Switch.ADOPT);
     }
 
@@ -51,19 +53,41 @@ final class Takeover {
         declared.planning().problems().add(declared.document(), "/metadata/name", reason);
     }
 
-    private static Optional<String> otherOwner(Declared declared, JsonNode live) {
-        return Ownership.recordedOn(live)
-                .map(Ownership::owner)
+    static Optional<String> otherOwner(Declared declared, JsonNode live) {
+        return Ownership.ownerOf(live)
                 .filter(owner -> !owner.equals(declared.planning().settings().owner()))
                 .map(owner -> "the owner \"" + owner + "\" holds it. Apply it as that owner, or " + ADOPT + ".");
     }
 
+    /**
+     * The tracking marks of a parent application whose source no longer has the object. An owner takes them off, or that
+     * parent's next pruning would delete what is declared here. Argo CD's API cannot take them off a set.
+     */
+    static Ownership staleMarks(Declared declared, JsonNode live) {
+        Planning planning = declared.planning();
+        String kind = declared.subject().kind();
+        boolean stale = declared.ownership().owner() != null
+                && List.of(Crds.APPLICATION, Crds.PROJECT).contains(kind)
+                && Parent.of(live, kind, planning.server(), planning.client())
+                        .filter(parent -> !parent.isSet() && parent.dropped(live, kind))
+                        .isPresent();
+        return stale
+                ? new Ownership(
+                        null, List.of(planning.server().trackingLabel()), List.of(Marks.TRACKING), List.of(), List.of())
+                : Ownership.NONE;
+    }
+
     private static Optional<String> reverter(Declared declared, JsonNode live, Declared.Draft draft) {
         Planning planning = declared.planning();
-        return Applications.manager(
-                        live, draft.object(), declared.subject().kind(), planning.server(), planning.client())
-                .map(writer ->
-                        writer + " manages it and would revert this change. Make the change there, or " + ADOPT + ".");
+        String kind = declared.subject().kind();
+        boolean claims = Ownership.ownerOf(draft.object()).isPresent()
+                && !Ownership.ownerOf(draft.object()).equals(Ownership.ownerOf(live));
+        return Parent.of(live, kind, planning.server(), planning.client())
+                .filter(parent -> !Pruning.dissolves(parent, planning))
+                .filter(parent -> (parent.isSet() && claims) || parent.reverts(live, draft.object(), kind))
+                .map(parent -> parent.describe(live, kind)
+                        + " manages it and would revert this change. Make the change there, or " + ADOPT + "."
+                        + (parent.isSet() && !planning.merges() ? " " + Cascade.HOW_TO_DETACH : ""));
     }
 
     private static Optional<String> removals(Comparison comparison) {

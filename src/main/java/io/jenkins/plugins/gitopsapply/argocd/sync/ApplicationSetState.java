@@ -33,8 +33,12 @@ public record ApplicationSetState(JsonNode set) {
 
     /** Those that it owns now. The list in its status lags, and is cut short. */
     public List<JsonNode> children(Client client) {
-        boolean oneProject =
-                set.at("/spec/generators").findValuesAsText("project").stream().allMatch(String::isEmpty);
+        // One that it may not update or delete can have stayed in an earlier project.
+        boolean oneProject = mayUpdate()
+                && mayDelete()
+                && !hasTemplatedProject()
+                && set.at("/spec/generators").findValuesAsText("project").stream()
+                        .allMatch(String::isEmpty);
         Route route = Route.to("applications")
                 .with("projects", oneProject ? Json.text(set, "/spec/template/spec/project") : "");
         return Json.items(client.get("list applications", route).path("items"))
@@ -55,17 +59,22 @@ public record ApplicationSetState(JsonNode set) {
     }
 
     /** Whether its controller starts the syncs, step by step, in place of auto-sync. */
-    boolean rolling() {
+    public boolean rolling() {
         return Json.text(set, "/spec/strategy/type").equals("RollingSync");
     }
 
-    boolean generated() {
+    /** Whether the API server refuses to save it, or to generate from it. */
+    public boolean hasTemplatedProject() {
+        return Json.text(set, "/spec/template/spec/project").contains("{{");
+    }
+
+    public boolean generated() {
         return !set.at("/metadata/annotations").has(Marks.SET_REFRESH)
                 && !set.at("/status/conditions").isEmpty();
     }
 
     /** Why it could not generate, the last time that it tried; empty if it could. */
-    String error() {
+    public String error() {
         return Json.items(set.at("/status/conditions"))
                 .filter(condition -> Json.text(condition, "/type").equals("ErrorOccurred")
                         && Json.text(condition, "/status").equals("True"))
