@@ -7,7 +7,7 @@ import io.jenkins.plugins.gitopsapply.plan.Write;
 import java.util.List;
 
 /**
- * What is to be done about one object.
+ * What is to be done about one object. It cannot hold a write that its change does not show.
  *
  * @param goal the end state that was asked for, without secrets, for the plan's digest; empty where
  *     nothing was asked of this object
@@ -15,6 +15,11 @@ import java.util.List;
 public record Decision(Change change, String goal, List<Write> writes) {
     public Decision {
         writes = List.copyOf(writes);
+        for (Write write : writes) {
+            if (change.action() == Change.Action.NONE || !write.subjects().equals(List.of(change.subject()))) {
+                throw new IllegalArgumentException("The plan shows no change for a write of " + write.subjects());
+            }
+        }
     }
 
     static Decision absent(Subject subject) {
