@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154
-# Argo CD's four servers, Redis, a Git daemon for it to deploy from, and nginx in front.
+# Argo CD's five servers, Redis, a Git daemon for it to deploy from, and nginx in front.
 
 start_argocd() {
   local api
@@ -21,7 +21,8 @@ start_git_daemon() {
   local port
   port=$(free_port)
   mkdir git
-  start git git daemon --listen=127.0.0.1 --port="$port" --reuseaddr --base-path="$lab/git" --export-all
+  start git git daemon --listen=127.0.0.1 --port="$port" --reuseaddr --base-path="$lab/git" --export-all \
+    --enable=receive-pack
   publish LAB_GIT "git://127.0.0.1:$port"
 }
 
@@ -63,8 +64,8 @@ configure_argocd() {
 }
 
 start_argocd_servers() { # API_PORT
-  local redis repo
-  redis=$(free_port) repo=$(free_port)
+  local redis repo commit
+  redis=$(free_port) repo=$(free_port) commit=$(free_port)
   mkdir tls ssh plugins tmp
   local settings=(env ARGOCD_FAKE_IN_CLUSTER=true ARGOCD_GPG_ENABLED=false "TMPDIR=$lab/tmp" NAMESPACE=argocd
     "ARGOCD_TLS_DATA_PATH=$lab/tls" "ARGOCD_SSH_DATA_PATH=$lab/ssh" "ARGOCD_PLUGINSOCKFILEPATH=$lab/plugins"
@@ -75,15 +76,18 @@ start_argocd_servers() { # API_PORT
   start repo-server "${settings[@]}" ARGOCD_BINARY_NAME=argocd-repo-server argocd --address 127.0.0.1 \
     --port "$repo" --metrics-address 127.0.0.1 --metrics-port "$(free_port)" --redis "127.0.0.1:$redis" \
     --loglevel warn
+  start commit-server "${settings[@]}" ARGOCD_BINARY_NAME=argocd-commit-server argocd --address 127.0.0.1 \
+    --port "$commit" --metrics-address 127.0.0.1 --metrics-port "$(free_port)" --loglevel warn
   start argocd-server "${settings[@]}" ARGOCD_BINARY_NAME=argocd-server argocd --insecure --address 127.0.0.1 \
     --port "$1" --metrics-address 127.0.0.1 --metrics-port "$(free_port)" --dex-server http://127.0.0.1:1 \
     "${stores[@]}"
   await argocd-server curl -sf "http://127.0.0.1:$1/healthz"
   # The controller can only serve its metrics on every interface, so it gets a network that has just loopback.
   local confined=()
-  if can_confine; then confined=("$root/bin/lib/confine" "$kubernetes_port $redis $repo"); fi
+  if can_confine; then confined=("$root/bin/lib/confine" "$kubernetes_port $redis $repo $commit"); fi
   start controller "${confined[@]}" "${settings[@]}" \
-    ARGOCD_BINARY_NAME=argocd-application-controller argocd --metrics-port "$(free_port)" "${stores[@]}"
+    ARGOCD_BINARY_NAME=argocd-application-controller argocd --metrics-port "$(free_port)" "${stores[@]}" \
+    --hydrator-enabled --commit-server "127.0.0.1:$commit"
   start applicationset "${settings[@]}" ARGOCD_BINARY_NAME=argocd-applicationset-controller argocd \
     --metrics-addr "127.0.0.1:$(free_port)" --probe-addr "127.0.0.1:$(free_port)" \
     --webhook-addr "127.0.0.1:$(free_port)" --argocd-repo-server "127.0.0.1:$repo" --loglevel warn

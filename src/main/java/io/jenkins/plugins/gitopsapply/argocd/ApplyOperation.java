@@ -10,6 +10,7 @@ import io.jenkins.plugins.gitopsapply.argocd.kind.Kind;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Planning;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Pruning;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
+import io.jenkins.plugins.gitopsapply.argocd.preview.PreviewedChanges;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Children;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Watch;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Watches;
@@ -85,14 +86,20 @@ public record ApplyOperation(
     }
 
     private Proposal propose(Map<Kind, List<Document>> objects, Planning planning) {
+        objects.values().stream()
+                .flatMap(List::stream)
+                .filter(document -> document.kind().equals(Crds.PROJECT))
+                .forEach(planning.deploys()::declareProject);
         List<Decision> decisions = decide(objects, planning);
+        List<Change> changes = decisions.stream().map(Decision::change).toList();
+        PreviewedChanges previewed = planning.deploys().preview(changes, planning);
         return new Proposal(
-                plan(decisions, planning),
+                plan(decisions, previewed.among(changes), planning).boundTo(previewed.contents()),
                 planning.problems().failure(),
                 decisions.stream()
                         .flatMap(decision -> decision.writes().stream())
                         .toList(),
-                () -> Watches.pending(watches(planning)));
+                () -> Watches.pending(watches(planning, previewed)));
     }
 
     private Intake intake() {
@@ -111,16 +118,15 @@ public record ApplyOperation(
         return decisions;
     }
 
-    private List<Watch> watches(Planning planning) {
-        return planning.watches().stream()
+    private List<Watch> watches(Planning planning, PreviewedChanges previewed) {
+        return Stream.concat(planning.deploys().watches(previewed), planning.watches().stream())
                 .map(watch -> settings.has(Settings.Switch.WAIT_FOR_CHILDREN)
                         ? Children.after(watch, planning.server())
                         : watch)
                 .toList();
     }
 
-    private Plan plan(List<Decision> decisions, Planning planning) {
-        List<Change> changes = decisions.stream().map(Decision::change).toList();
+    private Plan plan(List<Decision> decisions, List<Change> changes, Planning planning) {
         List<Change> applications = changes.stream()
                 .filter(change -> change.kind().equals(Crds.APPLICATION) && change.action() != Change.Action.DELETE)
                 .toList();

@@ -13,6 +13,13 @@ public record Retry(Deadline deadline, Consumer<String> status) {
     private static final long FIRST_PAUSE_MILLIS = 100;
     private static final long LONGEST_PAUSE_MILLIS = 3_000;
 
+    /** Whether an attempt ended without an answer that will last: it was cut short, or met a transient error. */
+    public static boolean isInconclusive(RuntimeException thrown) {
+        return thrown instanceof Deadline.TimedOut
+                || thrown instanceof Deadline.Aborted
+                || (thrown instanceof Failure failure && failure.isTransient());
+    }
+
     /** An attempt that writes must begin by reading, since an unanswered write may have been carried out. */
     public <T> T call(Supplier<T> attempt) {
         Failure last = null;

@@ -2,11 +2,11 @@ package io.jenkins.plugins.gitopsapply.plan;
 
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
+import io.jenkins.plugins.gitopsapply.net.Retry;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -17,7 +17,8 @@ public final class Applier {
     private final Plan plan;
     private final List<Write> writes;
     private final Map<Subject, Integer> writesLeft = new ConcurrentHashMap<>();
-    private final Set<Write> unfinished = ConcurrentHashMap.newKeySet();
+    private final Map<Subject, Change.Status> unfinished = new ConcurrentHashMap<>();
+    private volatile boolean begun;
 
     public Applier(Plan plan, List<Write> writes) {
         this.plan = plan;
@@ -33,15 +34,32 @@ public final class Applier {
         stages.values()
                 .forEach(stage -> Parallel.forEach(stage, write -> {
                     deadline.check("not everything was written");
-                    unfinished.add(write);
-                    write.action().run();
-                    unfinished.remove(write);
+                    run(write);
                     for (Subject subject : write.subjects()) {
                         if (writesLeft.merge(subject, -1, Integer::sum) == 0) {
                             Optional.ofNullable(changes.get(subject)).ifPresent(done);
                         }
                     }
                 }));
+    }
+
+    private void run(Write write) {
+        begun = true;
+        write.subjects().forEach(subject -> unfinished.put(subject, Change.Status.UNKNOWN));
+        try {
+            write.action().run();
+        } catch (RuntimeException e) {
+            if (!Retry.isInconclusive(e)) {
+                write.subjects().forEach(subject -> unfinished.put(subject, Change.Status.FAILED));
+            }
+            throw e;
+        }
+        write.subjects().forEach(unfinished::remove);
+    }
+
+    /** Whether anything may have been written. */
+    public boolean hasBegun() {
+        return begun;
     }
 
     /** The changes with their status. A sync is not reached until its wait says otherwise. */
@@ -53,9 +71,7 @@ public final class Applier {
 
     private Change.Status status(Change change) {
         if (writesLeft.getOrDefault(change.subject(), 0) > 0) {
-            boolean failed =
-                    unfinished.stream().anyMatch(write -> write.subjects().contains(change.subject()));
-            return failed ? Change.Status.FAILED : Change.Status.NOT_REACHED;
+            return unfinished.getOrDefault(change.subject(), Change.Status.NOT_REACHED);
         }
         return change.action() == Change.Action.SYNC ? Change.Status.NOT_REACHED : Change.Status.DONE;
     }

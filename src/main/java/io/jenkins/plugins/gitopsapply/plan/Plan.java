@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.plan;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -9,11 +11,13 @@ import java.util.stream.Stream;
  * @param target the server or repository, as a URL without credentials
  * @param digest names this plan; see {@link Digest}
  * @param goals how the digest of any plan with this end state begins
+ * @param bound the objects whose previewed content is part of the digest
  */
-public record Plan(String target, List<Change> changes, String digest, List<String> goals) {
+public record Plan(String target, List<Change> changes, String digest, List<String> goals, List<Subject> bound) {
     public Plan {
         changes = List.copyOf(changes);
         goals = List.copyOf(goals);
+        bound = List.copyOf(bound);
     }
 
     /** @param goal describes the end state that was asked for, whatever is live now, and holds no secret */
@@ -28,7 +32,13 @@ public record Plan(String target, List<Change> changes, String digest, List<Stri
                 target,
                 changes,
                 exact + Digest.ofChanges(changes),
-                List.of(exact, Digest.ofGoal(target, goal.stream())));
+                List.of(exact, Digest.ofGoal(target, goal.stream())),
+                List.of());
+    }
+
+    /** This plan, with a digest that also names what these objects' sources held when they were previewed. */
+    public Plan boundTo(Contents contents) {
+        return new Plan(target, changes, digest + contents.suffix(), goals, contents.subjects());
     }
 
     public boolean changed() {
@@ -40,5 +50,16 @@ public record Plan(String target, List<Change> changes, String digest, List<Stri
         return digest.equals(approved)
                 || (changes.stream().noneMatch(Change::differs)
                         && goals.stream().anyMatch(approved::startsWith));
+    }
+
+    /** What has changed since a plan that this one does not honour, as far as the two digests tell. */
+    public String difference(String approved) {
+        if (!bound.isEmpty() && Contents.withoutSuffix(approved).equals(Contents.withoutSuffix(digest))) {
+            return "the source of " + bound.stream().map(Subject::toString).collect(joining(" or "))
+                    + " has changed since its preview";
+        }
+        return goals.stream().anyMatch(approved::startsWith)
+                ? "a live object or a commit has changed since"
+                : "the input, the server or a commit has changed since";
     }
 }

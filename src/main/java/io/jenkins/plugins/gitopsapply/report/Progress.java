@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.report;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.List;
 import java.util.Locale;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param details the resources that are not ready, and why
  * @param remedy what to do if it ends like this
  * @param revision the commit that is being waited for
+ * @param sync how far its sync has come; null where it has none, or that has not been started
  */
 public record Progress(
         Subject subject,
@@ -23,9 +25,24 @@ public record Progress(
         String summary,
         List<String> details,
         String remedy,
-        @Nullable String revision) {
+        @Nullable String revision,
+        Change.@Nullable Status sync) {
     public Progress {
         details = List.copyOf(details);
+    }
+
+    public Progress(
+            Subject subject,
+            State state,
+            String summary,
+            List<String> details,
+            String remedy,
+            @Nullable String revision) {
+        this(subject, state, summary, details, remedy, revision, null);
+    }
+
+    public Progress withSync(Change.@Nullable Status value) {
+        return new Progress(subject, state, summary, details, remedy, revision, value);
     }
 
     public Explanation explanation() {
@@ -39,7 +56,8 @@ public record Progress(
                 summary,
                 Stream.concat(details.stream(), Stream.of(line)).toList(),
                 remedy,
-                revision);
+                revision,
+                sync);
     }
 
     public Progress map(UnaryOperator<String> change) {
@@ -49,7 +67,8 @@ public record Progress(
                 change.apply(summary),
                 details.stream().map(change).toList(),
                 change.apply(remedy),
-                revision);
+                revision,
+                sync);
     }
 
     public enum State {

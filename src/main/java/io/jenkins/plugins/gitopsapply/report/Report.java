@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.report;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -139,10 +140,15 @@ public record Report(
             return change;
         }
         Change located = progress.revision() == null ? change : change.withRevision(progress.revision());
-        if (change.action() != Change.Action.SYNC || progress.state() == Progress.State.WAITING) {
+        if (change.action() != Change.Action.SYNC) {
             return located;
         }
-        return located.withStatus(progress.state() == Progress.State.READY ? Change.Status.DONE : Change.Status.FAILED);
+        return located.withStatus(
+                switch (progress.state()) {
+                    case READY -> Change.Status.DONE;
+                    case FAILED -> Change.Status.FAILED;
+                    case WAITING -> requireNonNullElse(progress.sync(), Change.Status.NOT_REACHED);
+                });
     }
 
     /** Adds to the timeline, of which the end is kept. */
@@ -205,6 +211,23 @@ public record Report(
                 objects,
                 warnings,
                 writes);
+    }
+
+    /** Adds to the error of a run that has failed. */
+    public Report withErrorDetails(List<String> lines) {
+        return ended(
+                outcome,
+                requireNonNull(error)
+                        .withDetails(lines.stream().map(TextReport::printable).toList()));
+    }
+
+    /** For a wait that ended amid a look, which may have started any sync that was still to come. */
+    public Report withUnreachedSyncsUnknown() {
+        return withChanges(changes.stream()
+                .map(change -> change.action() == Change.Action.SYNC && change.status() == Change.Status.NOT_REACHED
+                        ? change.withStatus(Change.Status.UNKNOWN)
+                        : change)
+                .toList());
     }
 
     public Report ended(Outcome how, @Nullable Explanation why) {

@@ -39,13 +39,13 @@ public final class Engine {
             Proposal proposal = operation.plan(context);
             report = report.withPlan(proposal.plan(), proposal.objects());
             context.log().print(TextReport.plan(report));
-            return carryOut(proposal, report, context);
+            return carryOut(operation, proposal, report, context);
         } catch (RuntimeException | OutOfMemoryError e) {
             return failed(report, e, context.log());
         }
     }
 
-    private static Checkpoint carryOut(Proposal proposal, Report planned, Context context) {
+    private static Checkpoint carryOut(Operation operation, Proposal proposal, Report planned, Context context) {
         Log log = context.log();
         if (!context.options().action().writes()) {
             check(proposal, context.options());
@@ -59,10 +59,15 @@ public final class Engine {
             Report applied = planned.withChanges(applier.changes());
             return proposal.pending()
                     .get()
-                    .map(pending -> new Checkpoint(log.addTo(applied), pending))
+                    .map(pending -> new Checkpoint(log.addTo(applied), pending, operation.undone(pending)))
                     .orElseGet(() -> succeeded(applied, log));
         } catch (RuntimeException e) {
-            return failed(planned.withChanges(applier.changes()), e, log);
+            Report failed =
+                    failed(planned.withChanges(applier.changes()), e, log).report();
+            List<String> undone = applier.hasBegun()
+                    ? proposal.pending().get().map(operation::undone).orElse(List.of())
+                    : List.of();
+            return Checkpoint.of(failed.withErrorDetails(undone));
         }
     }
 
@@ -73,8 +78,8 @@ public final class Engine {
         String expected = options.expectPlan();
         if (expected != null && !proposal.plan().honours(expected)) {
             throw new Failure(
-                    "The plan is no longer the one that was approved (" + expected
-                            + "): the input, a live object or a commit has changed since.",
+                    "The plan is no longer the one that was approved (" + expected + "): "
+                            + proposal.plan().difference(expected) + ".",
                     "Nothing was written. Review the plan above, and pass its digest if it is right.");
         }
     }
@@ -96,12 +101,10 @@ public final class Engine {
             List<Progress> masked = look.progress().stream()
                     .map(progress -> progress.map(secrets::mask))
                     .toList();
-            return new Sighting(new Look(look.pending(), masked, look.seeThrough()), null, false);
+            return new Sighting(
+                    new Look(look.pending(), masked, look.seeThrough(), operation.undone(look.pending())), null, false);
         } catch (RuntimeException e) {
-            boolean passing = e instanceof Deadline.TimedOut
-                    || e instanceof Deadline.Aborted
-                    || (e instanceof Failure failure && failure.isTransient());
-            return new Sighting(null, Explanation.of(e).map(secrets::mask), !passing);
+            return Sighting.of(e, secrets);
         }
     }
 

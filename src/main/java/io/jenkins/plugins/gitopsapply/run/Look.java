@@ -9,13 +9,15 @@ import java.util.List;
  *
  * @param pending what to pass to the next look
  * @param seeThrough whether the wait goes on even after a failure, because some object may have to be put back
+ * @param undone see {@link Operation#undone}
  */
-public record Look(JsonNode pending, List<Progress> progress, boolean seeThrough) {
+public record Look(JsonNode pending, List<Progress> progress, boolean seeThrough, List<String> undone) {
     public Look {
         progress = List.copyOf(progress);
+        undone = List.copyOf(undone);
     }
 
     public Look(JsonNode pending, List<Progress> progress) {
-        this(pending, progress, false);
+        this(pending, progress, false, List.of());
     }
 }

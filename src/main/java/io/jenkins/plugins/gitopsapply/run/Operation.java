@@ -18,6 +18,11 @@ public interface Operation extends Serializable {
         return false;
     }
 
+    /** What the run has promised and would not have done if it ended now, a sentence each. It contacts no server. */
+    default List<String> undone(JsonNode pending) {
+        return List.of();
+    }
+
     /** Names the objects that such a look may write. */
     default Set<String> claims(JsonNode pending, Context context) {
         return Set.of();

@@ -9,15 +9,14 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.report.Report;
-import io.jenkins.plugins.gitopsapply.report.TextReport;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a run from sighting to sighting until it has a verdict. Only {@link #follow} blocks, so it needs no thread of its own. */
@@ -34,6 +33,9 @@ public final class Wait {
     private Duration pause = FIRST_PAUSE;
     private @Nullable Explanation trouble;
     private @Nullable JsonNode abandoned;
+
+    /** Whether the last attempt to look came to its end, so that all it did is known. */
+    private boolean informed;
 
     public Wait(Checkpoint checkpoint, Context context) {
         this.checkpoint = checkpoint;
@@ -72,6 +74,7 @@ public final class Wait {
         Duration longer = pause.plus(pause.dividedBy(4));
         pause = longer.compareTo(LONGEST_PAUSE) < 0 ? longer : LONGEST_PAUSE;
         Look look = sighting.look();
+        informed = look != null;
         if (look != null) {
             trouble = null;
             judge(look);
@@ -82,22 +85,26 @@ public final class Wait {
             context.log().status("Retrying: " + trouble.cause());
         }
         if (context.deadline().expired()) {
-            List<String> failures = inState(Progress.State.FAILED).stream()
-                    .limit(MOST_NAMED)
-                    .map(each -> each.explanation().cause())
-                    .toList();
-            end(context.deadline().timedOut(holdUp().withDetails(failures)));
+            end(context.deadline().timedOut(holdUp()));
         }
     }
 
     /** Ends the run with a failure, unless it has ended already. */
     public synchronized void end(Throwable why) {
-        if (!checkpoint.finished()) {
-            if (why instanceof Deadline.TimedOut || why instanceof Deadline.Aborted) {
-                abandoned = checkpoint.pending();
-            }
-            checkpoint = Engine.failed(checkpoint.report(), why, context.log());
+        if (checkpoint.finished()) {
+            return;
         }
+        var details = new ArrayList<String>();
+        if (why instanceof Deadline.TimedOut || why instanceof Deadline.Aborted) {
+            abandoned = checkpoint.pending();
+            inState(Progress.State.FAILED).stream()
+                    .limit(MOST_NAMED)
+                    .forEach(failed -> details.addAll(describe(failed).lines().toList()));
+        }
+        details.addAll(checkpoint.undone());
+        Report report = informed ? checkpoint.report() : checkpoint.report().withUnreachedSyncsUnknown();
+        checkpoint =
+                Checkpoint.of(Engine.failed(report, why, context.log()).report().withErrorDetails(details));
     }
 
     /** What was pending when the deadline or an abort ended the run. Pass it to {@link Engine#abandon}. */
@@ -107,23 +114,22 @@ public final class Wait {
 
     /** Adds to the run's error what was done about the abandoned work. */
     public synchronized void addAftermath(List<String> sentences) {
-        Report report = checkpoint.report();
-        Explanation why = requireNonNull(report.error());
-        checkpoint = Checkpoint.of(report.ended(
-                report.outcome(),
-                why.withDetails(sentences.stream().map(TextReport::printable).toList())));
+        checkpoint = Checkpoint.of(checkpoint.report().withErrorDetails(sentences));
     }
 
     private void judge(Look look) {
-        Set<Progress> known = new HashSet<>(checkpoint.report().waits());
+        Set<String> known =
+                checkpoint.report().waits().stream().map(Wait::describe).collect(Collectors.toSet());
         for (Progress progress : look.progress()) {
-            if (!known.contains(progress) && progress.state() != Progress.State.FAILED) {
+            // A failure that ends the run is told by its error.
+            if (!known.contains(describe(progress))
+                    && (progress.state() != Progress.State.FAILED || look.seeThrough())) {
                 pause = FIRST_PAUSE;
                 context.log().event(describe(progress));
             }
         }
         Report report = context.log().addTo(checkpoint.report().withProgress(look.progress()));
-        checkpoint = new Checkpoint(report, look.pending());
+        checkpoint = new Checkpoint(report, look.pending(), look.undone());
         List<Progress> failed = inState(Progress.State.FAILED);
         List<Progress> waiting = inState(Progress.State.WAITING);
         if (!failed.isEmpty() && (waiting.isEmpty() || !look.seeThrough())) {

@@ -19,6 +19,7 @@ import io.jenkins.plugins.gitopsapply.net.Reply;
 import io.jenkins.plugins.gitopsapply.net.Tls;
 import io.jenkins.plugins.gitopsapply.report.Action;
 import io.jenkins.plugins.gitopsapply.report.Report;
+import io.jenkins.plugins.gitopsapply.run.Operation;
 import io.jenkins.plugins.gitopsapply.run.Options;
 import java.time.Duration;
 import java.util.Arrays;
@@ -171,13 +172,16 @@ public final class Argo {
         return run(Action.DESTROY);
     }
 
-    public Result run(Action action) {
-        var operation = new ApplyOperation(
+    public Operation operation() {
+        return new ApplyOperation(
                 connection,
                 Input.of(Text.of("in.yaml", yaml), variables),
                 null,
                 new Settings(switches, ignore, cascade, owner, maxDeletes));
-        return Result.of(operation, new Options(action, timeout, expectPlan, null), watcher);
+    }
+
+    public Result run(Action action) {
+        return Result.of(operation(), new Options(action, timeout, expectPlan, null), watcher);
     }
 
     /** Applies, and checks that the next plan is empty. */

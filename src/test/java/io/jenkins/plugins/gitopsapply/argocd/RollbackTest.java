@@ -175,7 +175,7 @@ class RollbackTest {
                 .apply()
                 .failure();
 
-        assertThat(failure).contains("was superseded").doesNotContain("rolled back");
+        assertThat(failure).contains("was superseded", "It was not rolled back");
         assertThat(Json.text(source(), "/directory/exclude")).isEqualTo("web.yaml");
     }
 }

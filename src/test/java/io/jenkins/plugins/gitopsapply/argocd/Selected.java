@@ -24,6 +24,7 @@ public final class Selected {
     private final Set<Settings.Switch> switches = EnumSet.of(Settings.Switch.WAIT);
     private Connection connection = Argo.connection(Argo.token());
     private Action action = Action.APPLY;
+    private Duration timeout = Duration.ofMinutes(2);
     private @Nullable String expectPlan;
     private Consumer<String> watcher = line -> {};
 
@@ -46,6 +47,11 @@ public final class Selected {
 
     public Selected through(Connection value) {
         connection = value;
+        return this;
+    }
+
+    public Selected within(int seconds) {
+        timeout = Duration.ofSeconds(seconds);
         return this;
     }
 
@@ -81,6 +87,6 @@ public final class Selected {
     }
 
     private Result run(Operation operation) {
-        return Result.of(operation, new Options(action, Duration.ofMinutes(2), expectPlan, null), watcher);
+        return Result.of(operation, new Options(action, timeout, expectPlan, null), watcher);
     }
 }

@@ -74,6 +74,23 @@ public final class Workload {
                         + ", replicas: 1, updatedReplicas: 1, readyReplicas: 1, availableReplicas: 1}");
     }
 
+    /** As the Deployment controller does when a rollout has made no progress for too long. */
+    public void stall(String deployment) {
+        long generation = Cluster.await("deployments", name, deployment)
+                .at("/metadata/generation")
+                .asLong();
+        Cluster.patch(
+                "deployments",
+                name,
+                deployment + "/status",
+                "status: {observedGeneration: " + generation
+                        + ", conditions: [{type: Progressing, status: 'False', reason: ProgressDeadlineExceeded}]}");
+    }
+
+    public boolean has(String configMap) {
+        return Cluster.get("configmaps", name, configMap).isObject();
+    }
+
     public void failJob(String job, String message) {
         endJob(job, "failed: 1", List.of("FailureTarget", "Failed"), message);
     }

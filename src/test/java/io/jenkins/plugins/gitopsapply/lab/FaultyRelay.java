@@ -107,6 +107,14 @@ public final class FaultyRelay implements Closeable {
         };
     }
 
+    /** Every such request from now on gets this status. */
+    public void keepAnswering(String request, int status, String body) {
+        faults.put(request, exchange -> {
+            keepAnswering(request, status, body);
+            send(exchange, status, body);
+        });
+    }
+
     /** Something happens just before the next such request reaches Argo CD. */
     public void before(String request, Runnable action) {
         faults.put(request, exchange -> {

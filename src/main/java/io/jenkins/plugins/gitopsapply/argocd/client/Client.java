@@ -53,6 +53,11 @@ public final class Client {
         return server;
     }
 
+    /** {@link Server#configuredUrl}, without a first contact. */
+    public String configuredUrl() {
+        return Json.text(getOnce("read Argo CD's settings", Route.to("settings")), "/url");
+    }
+
     /** Reads, and retries what is transient. {@code attempt} continues "Could not …". */
     public JsonNode get(String attempt, Route route) {
         return context.retry().call(() -> getOnce(attempt, route));

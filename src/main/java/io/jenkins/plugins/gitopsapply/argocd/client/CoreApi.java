@@ -126,6 +126,7 @@ final class CoreApi implements Api {
                     new CoreApplications(objects(Crds.APPLICATION, "applications", call), call, context, patience)
                             .answer(this::user);
                 case "account" -> account(call);
+                case "settings" -> settings();
                 default -> throw call.needsServer();
             };
         } catch (Rejection e) {

@@ -75,9 +75,12 @@ record CoreApplications(CoreObjects objects, CoreCall call, Context context, Dur
     /** The controller takes the annotation off when it has compared the application. */
     private ObjectNode refresh(String type) {
         Deadline limit = Deadline.after(patience);
-        get();
         ObjectNode request = Json.object();
-        request.putObject("metadata").putObject("annotations").put(Marks.REFRESH, type);
+        ObjectNode annotations =
+                request.putObject("metadata").putObject("annotations").put(Marks.REFRESH, type);
+        if (get().at("/spec/sourceHydrator").isObject()) {
+            annotations.put(Marks.HYDRATE, "normal");
+        }
         ObjectNode application = objects.patch(request);
         while (application.at("/metadata/annotations").has(Marks.REFRESH)) {
             String state = "Argo CD's application controller has not compared \"" + call.name() + "\"";

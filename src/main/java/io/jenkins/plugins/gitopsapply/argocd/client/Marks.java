@@ -5,11 +5,17 @@ public final class Marks {
     /** Asks for an Application to be compared afresh. The controller takes it off when it has. */
     public static final String REFRESH = "argocd.argoproj.io/refresh";
 
-    /** The same for an ApplicationSet, which then generates afresh. */
+    /** Asks the source hydrator to look at its source afresh. */
+    public static final String HYDRATE = "argocd.argoproj.io/hydrate";
+
+    /** Asks for an ApplicationSet to generate afresh. */
     public static final String SET_REFRESH = "argocd.argoproj.io/application-set-refresh";
 
     /** Names the Application that manages a resource. */
     public static final String TRACKING = "argocd.argoproj.io/tracking-id";
+
+    /** Our own record of an Application's last rollback. */
+    public static final String ROLLBACK = "gitops-apply.jenkins.io/rollback";
 
     /** Has an Application's resources deleted with it. It may be followed by {@code /background}. */
     public static final String RESOURCES_FINALIZER = "resources-finalizer.argocd.argoproj.io";

@@ -26,6 +26,10 @@ public record Server(
 
     /** Names an object for the builds that take turns at writing it. Its namespace may not be known yet. */
     public String claim(String kind, String name) {
+        return claim(configuredUrl, kind, name);
+    }
+
+    public static String claim(String configuredUrl, String kind, String name) {
         return new Subject(kind, name, null) + (configuredUrl.isEmpty() ? "" : " of " + configuredUrl);
     }
 

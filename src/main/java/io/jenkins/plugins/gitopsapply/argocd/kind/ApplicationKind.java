@@ -83,15 +83,13 @@ final class ApplicationKind implements Kind {
             Merge.check(all, observed, planning);
         }
         var access = new ApplicationAccess(planning);
-        List<Decision> decisions = Parallel.map(all, declared -> {
+        return Parallel.map(all, declared -> {
             JsonNode live = observed.getOrDefault(declared.subject(), MissingNode.getInstance());
             if (live.isMissingNode()) {
                 access.checkVisible(declared);
             }
             return planning.destroys() ? ApplicationDeletion.decide(declared, live) : apply(declared, live, access);
         });
-        boolean preview = Settings.previews(planning.settings().switches()) && !planning.destroys();
-        return preview ? Previews.add(decisions, all, observed, planning) : decisions;
     }
 
     private static Decision apply(Declared declared, JsonNode live, ApplicationAccess access) {
@@ -104,11 +102,7 @@ final class ApplicationKind implements Kind {
         if (change.action() != Change.Action.NONE) {
             change = change.withNotes(access.checkProject(declared, id.project()));
         }
-        if (!planning.settings().has(Settings.Switch.SYNC)
-                && !planning.settings().has(Settings.Switch.WAIT)) {
-            return new Decision(change, decision.goal(), decision.writes());
-        }
-        return DeployPlanner.add(
-                declared, live, draft.object(), new Decision(change, decision.goal(), decision.writes()));
+        return planning.deploys()
+                .add(declared, live, draft.object(), new Decision(change, decision.goal(), decision.writes()));
     }
 }

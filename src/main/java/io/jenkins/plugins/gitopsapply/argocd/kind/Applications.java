@@ -90,11 +90,6 @@ public final class Applications {
         });
     }
 
-    /** Names the ApplicationSet or parent application that manages a live object. */
-    public static Optional<String> manager(JsonNode live, String kind, Server server, Client client) {
-        return Parent.of(live, kind, server, client).map(Parent::toString);
-    }
-
     /** Names the ApplicationSet or parent application that would revert a change from {@code live} to {@code desired}. */
     public static Optional<String> manager(JsonNode live, JsonNode desired, String kind, Server server, Client client) {
         return Parent.of(live, kind, server, client)

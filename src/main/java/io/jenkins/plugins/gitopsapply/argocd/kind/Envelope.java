@@ -38,7 +38,8 @@ final class Envelope {
             Marks.SET_REFRESH,
             Redaction.LAST_APPLIED,
             Marks.REFRESH,
-            "argocd.argoproj.io/hydrate",
+            Marks.HYDRATE,
+            Marks.ROLLBACK,
             "notified.notifications.argoproj.io");
     private static final Pattern CONTROLLERS_FINALIZER =
             Pattern.compile("(pre|post)-delete-finalizer\\.argocd\\.argoproj\\.io.*");

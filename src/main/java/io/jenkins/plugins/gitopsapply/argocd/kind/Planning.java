@@ -37,7 +37,8 @@ public record Planning(
         Problems problems,
         Set<Subject> declared,
         Map<Subject, JsonNode> fates,
-        Queue<Watch> watches) {
+        Queue<Watch> watches,
+        DeployPlanner deploys) {
 
     /** Makes first contact. */
     public static Planning start(Client client, Settings settings, Problems problems) {
@@ -54,7 +55,8 @@ public record Planning(
                 problems,
                 new HashSet<>(),
                 new ConcurrentHashMap<>(),
-                new ConcurrentLinkedQueue<>());
+                new ConcurrentLinkedQueue<>(),
+                new DeployPlanner());
     }
 
     public Context context() {
@@ -62,7 +64,8 @@ public record Planning(
     }
 
     Planning deleting() {
-        return new Planning(client, server, schema, settings, true, ignore, problems, declared, fates, watches);
+        return new Planning(
+                client, server, schema, settings, true, ignore, problems, declared, fates, watches, deploys);
     }
 
     /** Whether the input has an object of one of these kinds. */

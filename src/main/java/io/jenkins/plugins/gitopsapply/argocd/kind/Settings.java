@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind;
 
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.argocd.preview.PreviewedChanges;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.HashSet;
@@ -76,9 +77,11 @@ public record Settings(
         return switches.contains(which) || (which == Switch.WAIT && switches.contains(Switch.WAIT_FOR_CHILDREN));
     }
 
-    /** Whether these switches ask for a preview of either sort. */
-    public static boolean previews(Set<Switch> switches) {
-        return switches.contains(Switch.PREVIEW) || switches.contains(Switch.PREVIEW_BY_COPY);
+    /** The preview that these switches ask for. */
+    public static PreviewedChanges.Mode preview(Set<Switch> switches) {
+        return switches.contains(Switch.PREVIEW_BY_COPY)
+                ? PreviewedChanges.Mode.BY_COPY
+                : switches.contains(Switch.PREVIEW) ? PreviewedChanges.Mode.READ_ONLY : PreviewedChanges.Mode.NONE;
     }
 
     public enum Switch {

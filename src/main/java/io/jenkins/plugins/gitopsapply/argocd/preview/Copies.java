@@ -57,7 +57,7 @@ final class Copies implements AutoCloseable {
                 .forEach(made::add);
     }
 
-    List<Rendered> render(ApplicationId original, JsonNode spec) {
+    Rendering render(ApplicationId original, JsonNode spec) {
         String name = original.subject().name();
         String stem = name.substring(0, Math.min(name.length(), LONGEST_STEM)).replaceFirst("[-.]+$", "");
         String suffix = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
@@ -74,8 +74,11 @@ final class Copies implements AutoCloseable {
             state = Refresh.patiently(copy, client);
         }
         Rendering.requireCompared(state);
-        return Rendered.managedBy(
-                copy, client, text -> text.replace(copy.subject().name(), name));
+        return new Rendering(
+                Rendered.managedBy(
+                        copy, client, text -> text.replace(copy.subject().name(), name)),
+                List.of(),
+                state.revisions());
     }
 
     private static ApplicationId id(String name, String namespace, String project) {

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
-import io.jenkins.plugins.gitopsapply.argocd.client.Route;
+import io.jenkins.plugins.gitopsapply.argocd.sync.RenderedManifests;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ResourceId;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import java.util.ArrayList;
@@ -24,30 +24,22 @@ record OtherRevision(ApplicationId id, JsonNode live, Client client) {
 
     /** @param position of the source, counted from zero */
     Rendering render(int position, String revision, List<Rendered> current) {
-        Route route = id.route().below("manifests").with("noCache", true);
-        String named = revision.isEmpty() ? "HEAD" : revision;
-        route = live.at("/spec/sources").isEmpty()
-                ? route.with("revision", named)
-                : route.with("revisions", named).with("sourcePositions", position + 1);
-        Route request = route;
-        JsonNode answer = client.context().retry().call(() -> client.getSlowly("render " + named, request));
         Map<ResourceId, Rendered> known = new HashMap<>();
         current.forEach(resource -> known.put(resource.id(), resource));
-        List<Rendered> resources = Json.items(answer.path("manifests"))
-                .map(text -> Json.parse(text.asText()))
-                .filter(manifest -> manifest.isObject() && !isHook(manifest))
+        List<Rendered> resources = RenderedManifests.at(id, live, position, revision, client).all().stream()
+                .filter(manifest -> !isHook(manifest))
                 .map(manifest -> predict(manifest, known))
                 .toList();
 
         var caveats = new ArrayList<String>();
-        if (!Revisions.isCommit(named)) {
-            caveats.add("If \"" + named
-                    + "\" has moved in the last minutes, Argo CD may have rendered its earlier commit.");
+        if (!Revisions.isCommit(revision)) {
+            caveats.add("If \"" + (revision.isEmpty() ? "HEAD" : revision)
+                    + "\" has moved in the last minutes, Argo CD 3.1 may have rendered its earlier commit.");
         }
         if (resources.stream().anyMatch(resource -> resource.id().kind().equals("Secret"))) {
             caveats.add("Argo CD hides Secrets at another revision, so a changed value in one does not show.");
         }
-        return new Rendering(resources, caveats).replacing(current);
+        return new Rendering(resources, caveats, List.of()).replacing(current);
     }
 
     private static boolean isHook(JsonNode manifest) {

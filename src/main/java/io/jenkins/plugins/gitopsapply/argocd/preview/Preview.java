@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Refresh;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncOptions;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Change;
@@ -28,14 +29,22 @@ import java.util.stream.Stream;
  * @param live a missing node for one that is to be created
  * @param spec the one that it will have
  * @param prune whether the sync that was asked for prunes
+ * @param secretPaths the leaves of the spec that secret variables went into
  */
-public record Preview(Change change, ApplicationId id, JsonNode live, JsonNode spec, boolean prune) {
+public record Preview(
+        Change change,
+        ApplicationId id,
+        JsonNode live,
+        JsonNode spec,
+        boolean prune,
+        SyncOptions options,
+        Set<String> secretPaths) {
     /**
-     * The changes, in order.
+     * One for each, in order.
      *
      * @param byCopy whether temporary applications may be made for what cannot be rendered without a write
      */
-    public static List<Change> of(List<Preview> previews, boolean byCopy, Client client) {
+    static List<Shown> of(List<Preview> previews, boolean byCopy, Client client) {
         Secrets secrets = client.context().secrets();
         // A chart may put a secret value anywhere, so these are masked under any name.
         previews.forEach(preview ->
@@ -49,7 +58,7 @@ public record Preview(Change change, ApplicationId id, JsonNode live, JsonNode s
         }
     }
 
-    private Change make(Optional<Copies> copies, Client client) {
+    private Shown make(Optional<Copies> copies, Client client) {
         Secrets secrets = client.context().secrets();
         try {
             Rendering rendering = render(copies, client);
@@ -58,20 +67,27 @@ public record Preview(Change change, ApplicationId id, JsonNode live, JsonNode s
             List<Change> resources = rendering.resources().stream()
                     .filter(Rendered::differs)
                     .sorted(Comparator.comparing(resource -> resource.id().toString()))
-                    .map(resource -> resource.change(strict, prunes))
+                    .map(resource -> resource.change(strict, prunes, options))
                     .toList();
-            return change.withPreview(resources)
-                    .withNotes(List.of(summary(resources.size())))
-                    .withNotes(rendering.caveats());
+            long changes = resources.stream()
+                    .filter(resource -> resource.action() != Change.Action.NONE)
+                    .count();
+            return new Shown(
+                    change.withPreview(resources)
+                            .withNotes(List.of(summary(changes)))
+                            .withNotes(rendering.caveats()),
+                    rendering.commits());
         } catch (Deadline.TimedOut | Deadline.Aborted e) {
             throw e;
         } catch (Failure e) {
             Explanation why = e.explanation().map(secrets::mask);
-            return change.withNotes(List.of("No preview: " + why.cause().replaceFirst("\\.?$", ". ") + why.remedy()));
+            return new Shown(
+                    change.withNotes(List.of("No preview: " + why.cause().replaceFirst("\\.?$", ". ") + why.remedy())),
+                    List.of());
         }
     }
 
-    private static String summary(int changes) {
+    private static String summary(long changes) {
         return "Preview: a sync would change "
                 + (changes == 0 ? "no resource." : changes == 1 ? "1 resource." : changes + " resources.");
     }
@@ -80,21 +96,9 @@ public record Preview(Change change, ApplicationId id, JsonNode live, JsonNode s
         if (live.isMissingNode()) {
             return byCopy(copies, "Argo CD cannot render an application that does not exist yet");
         }
-        var liveId = new ApplicationId(
-                id.subject(), id.namespace(), live.at("/spec/project").asText(id.project()));
-        List<JsonNode> before = ApplicationState.sources(live.path("spec"));
-        List<JsonNode> after = ApplicationState.sources(spec);
-        boolean otherSettings =
-                !ApplicationState.withoutRevisions(before).equals(ApplicationState.withoutRevisions(after))
-                        || !Meaning.withoutZeros(live.at("/spec/destination"))
-                                .equals(Meaning.withoutZeros(spec.path("destination")));
-        List<Integer> moved = otherSettings
-                ? List.of()
-                : IntStream.range(0, after.size())
-                        .filter(i -> !before.get(i).equals(after.get(i)))
-                        .boxed()
-                        .toList();
-        if (otherSettings || moved.size() > 1 || (copies.isPresent() && !moved.isEmpty())) {
+        ApplicationId liveId = liveId();
+        List<Integer> moved = moved();
+        if (hasOtherSettings() || moved.size() > 1 || (copies.isPresent() && !moved.isEmpty())) {
             return byCopy(
                             copies,
                             "Argo CD can render another revision of one source, but not this change, until it is saved")
@@ -103,19 +107,50 @@ public record Preview(Change change, ApplicationId id, JsonNode live, JsonNode s
         Rendering.requireCompared(Refresh.patiently(liveId, client));
         List<Rendered> current = Rendered.managedBy(liveId, client, text -> text);
         return moved.isEmpty()
-                ? new Rendering(current, List.of())
-                : new OtherRevision(liveId, live, client)
-                        .render(moved.get(0), Json.text(after.get(moved.get(0)), "/targetRevision"), current);
+                ? new Rendering(current, List.of(), List.of())
+                : new OtherRevision(liveId, live, client).render(moved.get(0), targetRevision(moved.get(0)), current);
+    }
+
+    ApplicationId liveId() {
+        return new ApplicationId(
+                id.subject(), id.namespace(), live.at("/spec/project").asText(id.project()));
+    }
+
+    /** Whether more than targetRevisions change of what its resources are rendered from. */
+    private boolean hasOtherSettings() {
+        return !ApplicationState.withoutRevisions(ApplicationState.sources(live.path("spec")))
+                        .equals(ApplicationState.withoutRevisions(ApplicationState.sources(spec)))
+                || !Meaning.withoutZeros(live.at("/spec/destination"))
+                        .equals(Meaning.withoutZeros(spec.path("destination")))
+                || !Meaning.withoutZeros(live.at("/spec/sourceHydrator"))
+                        .equals(Meaning.withoutZeros(spec.path("sourceHydrator")));
+    }
+
+    /** The positions of the sources whose targetRevision is all that changes. */
+    List<Integer> moved() {
+        List<JsonNode> before = ApplicationState.sources(live.path("spec"));
+        List<JsonNode> after = ApplicationState.sources(spec);
+        return hasOtherSettings()
+                ? List.of()
+                : IntStream.range(0, after.size())
+                        .filter(i -> !before.get(i).equals(after.get(i)))
+                        .boxed()
+                        .toList();
+    }
+
+    String targetRevision(int position) {
+        return Json.text(ApplicationState.sources(spec).get(position), "/targetRevision");
     }
 
     private Rendering byCopy(Optional<Copies> copies, String why) {
         if (spec.has("sourceHydrator")) {
             throw new Failure(why, "A temporary copy cannot help, since its hydrator would push commits.");
         }
-        return new Rendering(
-                copies.orElseThrow(() -> new Failure(
-                                why, "A temporary copy can show it (previewByCopy: true, or --preview-by-copy)."))
-                        .render(id, spec),
-                List.of());
+        return copies.orElseThrow(() ->
+                        new Failure(why, "A temporary copy can show it (previewByCopy: true, or --preview-by-copy)."))
+                .render(id, spec);
     }
+
+    /** @param commits those that were rendered, where that is known */
+    record Shown(Change change, List<String> commits) {}
 }

@@ -8,12 +8,14 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Marks;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ResourceId;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncOptions;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import io.jenkins.plugins.gitopsapply.plan.Redaction;
 import io.jenkins.plugins.gitopsapply.plan.Secrets;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -75,8 +77,13 @@ record Rendered(ResourceId id, JsonNode live, JsonNode target, JsonNode predicte
         return !live.equals(predicted);
     }
 
-    Change change(Secrets secrets, boolean prune) {
+    Change change(Secrets secrets, boolean prune, SyncOptions options) {
         var subject = new Subject(id.kind(), id.name(), id.namespace().isEmpty() ? null : id.namespace());
+        Optional<String> spared = options.reason("Prune=false", live).filter(reason -> predicted.isMissingNode());
+        if (spared.isPresent()) {
+            return Change.of(subject, Change.Action.NONE, Comparison.SAME)
+                    .withNotes(List.of("It is no longer in the source, and stays: " + spared.get() + "."));
+        }
         Comparison comparison = Comparison.of(live, predicted, secrets, Set.of());
         if (predicted.isMissingNode()) {
             return Change.of(subject, Change.Action.DELETE, comparison)

@@ -12,14 +12,15 @@ import java.util.stream.Stream;
  * An application's resources under a new spec.
  *
  * @param caveats what this way of rendering cannot show
+ * @param commits those that were rendered, where a temporary copy tells them
  */
-record Rendering(List<Rendered> resources, List<String> caveats) {
+record Rendering(List<Rendered> resources, List<String> caveats, List<String> commits) {
     /** Adds, as dropped, the resources that the application has now and that these lack. */
     Rendering replacing(List<Rendered> current) {
         Set<ResourceId> kept = resources.stream().map(Rendered::id).collect(Collectors.toSet());
         Stream<Rendered> dropped =
                 current.stream().filter(each -> !kept.contains(each.id())).map(Rendered::dropped);
-        return new Rendering(Stream.concat(resources.stream(), dropped).toList(), caveats);
+        return new Rendering(Stream.concat(resources.stream(), dropped).toList(), caveats, commits);
     }
 
     /** Fails with the controller's words, if it could not render an application. */

@@ -15,6 +15,7 @@ import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Refresh;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Release;
+import io.jenkins.plugins.gitopsapply.argocd.sync.RollbackRecord;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncForecast;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncOrder;
 import io.jenkins.plugins.gitopsapply.plan.Change;
@@ -35,7 +36,8 @@ import org.jspecify.annotations.Nullable;
  * so it is refused under auto-sync and undone by the next sync.
  *
  * @param historyId the entry to go back to
- * @param revision or the commit or targetRevision of that entry; with neither, the release before the present one
+ * @param revision or the commit or targetRevision of that entry; with neither, the release before the present one,
+ *     or the present one if a rollback restored it
  */
 public record RollBackApplications(
         Connection connection,
@@ -77,7 +79,7 @@ public record RollBackApplications(
         Applications.learnSecrets(restored, live, secrets);
         Comparison comparison = Comparison.of(view(live), view(restored), secrets, Set.of());
         if (comparison.differs() && !target.has(Settings.Switch.ADOPT)) {
-            Applications.manager(live, Crds.APPLICATION, target.server(), target.client())
+            Applications.manager(live, restored, Crds.APPLICATION, target.server(), target.client())
                     .ifPresent(manager -> {
                         throw target.refusal(
                                 "is managed by " + manager + ", which would revert the rollback.",
@@ -85,27 +87,39 @@ public record RollBackApplications(
                                 "Roll back there, or go ahead regardless (adopt: true, or --adopt).");
                     });
         }
-        boolean sync = comparison.differs()
-                || !SyncForecast.of(Refresh.patiently(target.id(), target.client()))
-                        .deployed();
-        Change change = new SyncForecast(release.revisions(), !sync, List.of())
-                .describe(target.change(Change.Action.toReach(true, comparison), comparison), sync, false)
-                .withNotes(
-                        sync
-                                ? List.of("It goes back to " + release + ", deployed at "
-                                        + Json.text(release.entry(), "/deployedAt") + ".")
-                                : List.of());
+        SyncForecast present = comparison.differs()
+                ? SyncForecast.at(List.of())
+                : SyncForecast.of(Refresh.patiently(target.id(), target.client()));
+        var forecast = new SyncForecast(release.revisions(), present.deployed(), present.compared());
+        boolean sync = !forecast.deployed();
+        boolean repeated = standing(live).filter(release::equals).isPresent();
+        Change change = forecast.describe(target.change(Change.Action.toReach(true, comparison), comparison), sync)
+                .withNotes(notes(release, sync, repeated));
+
+        // Its record is written even where the spec is right, so that a rerun knows which way it was going.
         Subject subject = target.id().subject();
-        List<Write> writes = comparison.differs()
+        List<Write> writes = comparison.differs() || (sync && !repeated)
                 ? List.of(new Write(0, subject, () -> write(target, release, restored)))
                 : List.of();
         String goal =
                 subject + " " + target.print(restored).hash() + " pruning " + target.has(Settings.Switch.SYNC_PRUNE);
         SyncOrder order = SyncOrder.PLAIN.with(SyncOrder.Trait.DISPLACE_AUTO_SYNC, true);
-        return new Target.Course(
-                new Decision(change, goal, writes),
-                restored.path("spec"),
-                target.deploy(restored, sync, order, release.revisions()));
+        return target.deploy(new Decision(change, goal, writes), restored, restored.path("spec"), forecast, order);
+    }
+
+    private List<String> notes(Release release, boolean sync, boolean repeated) {
+        if (repeated && historyId == null && revision == null) {
+            return List.of((sync ? "This finishes its rollback to " : "It is already rolled back to ") + release
+                    + ". To go to another release, name it with historyId (--history-id) or revision (--revision).");
+        }
+        return sync
+                ? List.of("It goes back to " + release + ", deployed at " + Json.text(release.entry(), "/deployedAt")
+                        + ".")
+                : List.of();
+    }
+
+    private static Optional<Release> standing(JsonNode live) {
+        return RollbackRecord.on(live).flatMap(record -> record.standing(live));
     }
 
     private Release choose(Target target) {
@@ -117,7 +131,7 @@ public record RollBackApplications(
                         ? history.stream()
                                 .filter(release -> release.names(commit))
                                 .findFirst()
-                        : Release.previous(target.live());
+                        : standing(target.live()).or(() -> Release.previous(target.live()));
         String wanted =
                 historyId != null ? "entry " + historyId : commit != null ? "release of " + commit : "earlier release";
         return chosen.orElseThrow(
@@ -137,7 +151,7 @@ public record RollBackApplications(
         client.context().retry().run(() -> {
             JsonNode fresh = client.getOnce("read " + id.subject(), id.route());
             if (view(fresh).equals(view(target.live()))) {
-                release.restore(id, fresh, client);
+                release.restore(id, fresh, Release.aim(fresh), Applications.secretPaths(fresh), client);
             } else if (!view(fresh).equals(view(restored))) {
                 throw target.refusal(
                         "was changed by someone else after the plan was made.",

@@ -11,9 +11,9 @@ import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Refresh;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ResourceId;
+import io.jenkins.plugins.gitopsapply.argocd.sync.RollbackRecord;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncForecast;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncOrder;
-import io.jenkins.plugins.gitopsapply.argocd.sync.SyncWindows;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
@@ -57,11 +57,11 @@ public record SyncApplications(
         SyncForecast forecast = SyncForecast.of(state);
         if (revision != null) {
             ApplicationState.writtenSources(spec).get(0).put("targetRevision", revision);
-            forecast = new SyncForecast(Revisions.isCommit(revision) ? List.of(revision) : List.of(), false, List.of());
+            forecast = SyncForecast.at(Revisions.isCommit(revision) ? List.of(revision) : List.of());
         } else if (!picked.isEmpty()) {
             boolean synced = picked.stream()
                     .allMatch(resource -> Json.text(resource, "/status").equals("Synced"));
-            forecast = new SyncForecast(forecast.revisions(), synced, List.of());
+            forecast = new SyncForecast(forecast.revisions(), synced, forecast.compared());
         }
         boolean sync = request.evenIfSynced() || !forecast.deployed();
         SyncOrder order = new SyncOrder(
@@ -74,20 +74,22 @@ public record SyncApplications(
         boolean prune = target.has(Settings.Switch.SYNC_PRUNE);
         Change change = target.change(Change.Action.NONE, Comparison.SAME);
         change = revision == null
-                ? forecast.describe(change, sync, prune)
+                ? forecast.describe(change, sync)
                 : change.withAction(Change.Action.SYNC).withRevision(revision);
         if (sync) {
-            change = change.withNotes(notes(order)).withNotes(SyncWindows.blocking(id, client));
+            change = change.withNotes(notes(order));
+        }
+        if (revision == null) {
+            RollbackRecord.on(state.application())
+                    .ifPresent(record -> record.warnOfPin(
+                            id.subject(), state.application(), client.context().log()));
         }
         String goal = String.join(
                 " ",
                 id.subject() + " synced",
                 target.print(state.application()).hash(),
                 Json.write(Arrays.asList(request.revision(), request.options(), order.resources(), prune)));
-        return new Target.Course(
-                new Decision(change, goal, List.of()),
-                spec,
-                target.deploy(state.application(), sync, order, forecast.revisions()));
+        return target.deploy(new Decision(change, goal, List.of()), state.application(), spec, forecast, order);
     }
 
     /** The revision that was asked for, unless it is what the spec names anyway. */

@@ -7,11 +7,13 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationConditions;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads an Application's status, most of which may describe an earlier spec or commit. */
 public record ApplicationState(JsonNode application) {
     private static final int MOST_NAMED = 20;
+    private static final Pattern STALLED = Pattern.compile("exceeded its progress deadline|^ProgressDeadlineExceeded");
 
     /** Such as "Deployment shop/web". */
     public static String name(JsonNode resource) {
@@ -30,7 +32,13 @@ public record ApplicationState(JsonNode application) {
         }
         JsonNode source = hydrator.isObject()
                 ? Json.object()
-                        .put("repoURL", Json.text(hydrator, "/drySource/repoURL"))
+                        .put(
+                                "repoURL",
+                                Stream.of("/syncSource/repoURL", "/drySource/repoURL")
+                                        .map(pointer -> Json.text(hydrator, pointer))
+                                        .filter(url -> !url.isEmpty())
+                                        .findFirst()
+                                        .orElse(""))
                         .put("path", Json.text(hydrator, "/syncSource/path"))
                         .put("targetRevision", Json.text(hydrator, "/syncSource/targetBranch"))
                 : holder.path("source");
@@ -50,12 +58,9 @@ public record ApplicationState(JsonNode application) {
                 .toList();
     }
 
-    /**
-     * Whether a sync's result or a history entry is of these sources, at whatever commits. Older servers record a commit
-     * that was asked for in place of the source's own targetRevision.
-     */
+    /** Whether a sync's result or a history entry is of these sources, at whatever commits. */
     static boolean isOf(JsonNode record, List<JsonNode> sources) {
-        return withoutRevisions(sources(record)).equals(withoutRevisions(sources));
+        return RecordedSources.sameButForRevisions(sources(record), sources);
     }
 
     /** One for each source, or none. */
@@ -72,8 +77,14 @@ public record ApplicationState(JsonNode application) {
         return sources(application.path("spec"));
     }
 
+    List<String> targetRevisions() {
+        return sources().stream()
+                .map(source -> Json.text(source, "/targetRevision"))
+                .toList();
+    }
+
     /** The commits that the controller last compared against. */
-    List<String> revisions() {
+    public List<String> revisions() {
         return revisions(application.at("/status/sync"));
     }
 
@@ -98,6 +109,18 @@ public record ApplicationState(JsonNode application) {
         return automated() && application.at("/spec/syncPolicy/automated/prune").asBoolean();
     }
 
+    /** Whether its source has no resource left, so that pruning would delete all that it has. */
+    boolean emptied() {
+        return !needingPrune().isEmpty() && resources().allMatch(ApplicationState::leftover);
+    }
+
+    /** Whether auto-sync, which prunes, refuses to. */
+    boolean guardedAgainstEmptying() {
+        return prunesAutomatically()
+                && emptied()
+                && !application.at("/spec/syncPolicy/automated/allowEmpty").asBoolean();
+    }
+
     /** Whether the user has asked for retries. Auto-sync has five of its own, which only delay the bad news. */
     boolean declaresRetries() {
         return application.at("/spec/syncPolicy/retry/limit").asLong() != 0;
@@ -112,7 +135,7 @@ public record ApplicationState(JsonNode application) {
         JsonNode compared = application.at("/status/sync/comparedTo");
         JsonNode destination = application.at("/spec/destination");
         // Both times are in UTC and of one length, so they sort as text.
-        return sources(compared).equals(sources())
+        return RecordedSources.same(sources(compared), sources())
                 && Json.keys(destination).stream()
                         .allMatch(key ->
                                 Json.text(destination, "/" + key).equals(Json.text(compared, "/destination/" + key)))
@@ -139,10 +162,23 @@ public record ApplicationState(JsonNode application) {
 
     /** A hook is marked for pruning too, but has no sync status and is never pruned. */
     List<String> needingPrune() {
+        return leftovers().map(ApplicationState::name).limit(MOST_NAMED).toList();
+    }
+
+    Stream<JsonNode> leftovers() {
+        return resources().filter(ApplicationState::outOfSync).filter(ApplicationState::leftover);
+    }
+
+    /** The rollouts that Kubernetes or Argo Rollouts has given up on, among those that a sync was about. */
+    List<String> stalled(SyncOrder order) {
+        // A resource's health comes from a cache of its own, and may be older than the application's.
         return resources()
-                .filter(ApplicationState::outOfSync)
-                .filter(ApplicationState::leftover)
-                .map(ApplicationState::name)
+                .filter(resource -> health().equals("Degraded")
+                        && order.selects(resource)
+                        && (order.revision() != null || !outOfSync(resource)))
+                .filter(resource ->
+                        STALLED.matcher(Json.text(resource, "/health/message")).find())
+                .flatMap(ApplicationState::trouble)
                 .limit(MOST_NAMED)
                 .toList();
     }
@@ -176,8 +212,7 @@ public record ApplicationState(JsonNode application) {
         // The status compares with the spec's revision, so after another one only health means anything.
         boolean otherRevision = order.revision() != null;
         return resources()
-                .filter(resource ->
-                        order.resources().isEmpty() || order.resources().contains(ResourceId.of(resource)))
+                .filter(order::selects)
                 .filter(resource ->
                         !otherRevision || !Json.text(resource, "/health/status").matches("|Healthy|Missing"))
                 .flatMap(ApplicationState::trouble)

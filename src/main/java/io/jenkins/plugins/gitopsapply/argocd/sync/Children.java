@@ -1,10 +1,12 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.kube.Metadata;
+import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.Comparator;
@@ -62,6 +64,13 @@ public record Children(
     }
 
     @Override
+    public Progress unread(Explanation why, boolean lasting) {
+        return parent == null
+                ? Watch.super.unread(why, lasting).withSync(Change.Status.DONE)
+                : parent.unread(why, lasting);
+    }
+
+    @Override
     public List<String> abandon(Client client) {
         return parent == null ? List.of() : parent.abandon(client);
     }
@@ -112,6 +121,6 @@ public record Children(
     }
 
     private Seen seen(Children next, Progress.State state, String summary, List<String> details, String remedy) {
-        return new Seen(next, new Progress(subject, state, summary, details, remedy, revision));
+        return new Seen(next, new Progress(subject, state, summary, details, remedy, revision, Change.Status.DONE));
     }
 }

@@ -1,10 +1,17 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Brings one Application to this spec at this commit.
@@ -37,6 +44,11 @@ public record Deploy(
     }
 
     @Override
+    public Subject subject() {
+        return id.subject();
+    }
+
+    @Override
     public Seen look(Client client) {
         DeployLook.Taken taken = new DeployLook(this, client).take();
         return new Seen(taken.deploy(), taken.progress());
@@ -63,6 +75,34 @@ public record Deploy(
                 earlier.revisions());
     }
 
+    /** The same deploy, of these commits. */
+    public Deploy of(List<String> commits) {
+        return at(phase, commits);
+    }
+
+    /** The same deploy, of nothing but what was previewed. */
+    public Deploy of(Approved content) {
+        var bound = new Goal(
+                goal.spec(),
+                goal.sync(),
+                goal.prune(),
+                goal.health(),
+                goal.pinned(),
+                goal.order(),
+                goal.images(),
+                content);
+        return new Deploy(id, page, bound, run, phase, revisions, head, stirred);
+    }
+
+    boolean syncStarted() {
+        return goal.sync() && phase == Phase.FOLLOW;
+    }
+
+    @Override
+    public Progress unread(Explanation why, boolean lasting) {
+        return Watch.super.unread(why, lasting).withSync(syncStarted() ? Change.Status.DONE : Change.Status.UNKNOWN);
+    }
+
     Deploy at(Phase next, List<String> commits) {
         return new Deploy(id, page, goal, run, next, commits, head, System.currentTimeMillis());
     }
@@ -74,8 +114,40 @@ public record Deploy(
     /**
      * @param health whether to go on, after any sync, until it is Synced and Healthy
      * @param pinned whether the planned commits were approved, so that no others will do
+     * @param images Kustomize overrides, each of which some resource must use
+     * @param approved what the sync must deploy, where that is not known by its commit
      */
-    public record Goal(SpecPrint spec, boolean sync, boolean prune, boolean health, boolean pinned, SyncOrder order) {}
+    public record Goal(
+            SpecPrint spec,
+            boolean sync,
+            boolean prune,
+            boolean health,
+            boolean pinned,
+            SyncOrder order,
+            List<String> images,
+            @Nullable Approved approved) {
+        public Goal {
+            // A stored wait may lack the key.
+            images = List.copyOf(requireNonNullElse(images, List.of()));
+        }
+
+        public Goal(SpecPrint spec, boolean sync, boolean prune, boolean health, boolean pinned, SyncOrder order) {
+            this(spec, sync, prune, health, pinned, order, List.of(), null);
+        }
+
+        public Goal using(List<String> overrides) {
+            return new Goal(spec, sync, prune, health, pinned, order, overrides, approved);
+        }
+    }
+
+    /**
+     * What was previewed of a source whose commit the plan could not name.
+     *
+     * @param position of that source, counted from zero
+     * @param revision the name by which it was rendered
+     * @param fingerprint of the {@link RenderedManifests}
+     */
+    public record Approved(int position, String revision, String fingerprint) {}
 
     public enum Phase {
         /** Learn which commits are meant. */

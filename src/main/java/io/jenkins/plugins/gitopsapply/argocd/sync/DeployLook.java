@@ -26,6 +26,10 @@ final class DeployLook {
         Progress progress;
         try {
             progress = advance(awake(deploy.read(client)));
+            if (progress.state() == Progress.State.READY
+                    && !deploy.goal().images().isEmpty()) {
+                progress = ImageCheck.of(deploy, client).orElse(progress);
+            }
         } catch (Refresh.Unanswered e) {
             progress = verdict().waiting(Refresh.Unanswered.SUMMARY, List.of(), Refresh.Unanswered.REMEDY);
         } catch (ApiError e) {
@@ -71,7 +75,7 @@ final class DeployLook {
     }
 
     private Progress resolve(ApplicationState seen) {
-        if (deploy.goal().sync() && !seen.automated()) {
+        if (deploy.goal().sync() && !seen.automated() && !Hydration.isUsedBy(seen.application())) {
             // Starting a sync resolves the commits afresh.
             deploy = deploy.at(Deploy.Phase.SYNC, deploy.revisions());
             return sync(seen);
@@ -94,6 +98,13 @@ final class DeployLook {
         if (state.operation().busy()) {
             return verdict().failedAttempt(state).orElseGet(() -> verdict().queued(state));
         }
+        if (differsFromPreview(state)) {
+            return verdict().contentChanged();
+        }
+        var pruning = new SyncPruning(state, deploy.goal().prune(), () -> windows(state));
+        if (pruning.refused()) {
+            return verdict().emptied(state);
+        }
         boolean done = state.automated() && state.current() && state.synced() && state.deployed(deploy.revisions());
         if (done && !order().has(SyncOrder.Trait.EVEN_IF_SYNCED)) {
             // Auto-sync has done it, and syncing again would run the hooks twice.
@@ -106,8 +117,8 @@ final class DeployLook {
                 Refresh.surely(deploy.id(), client);
             }
             Route route = Route.to("applications", deploy.id().subject().name(), "sync");
-            return started(
-                    new ApplicationState(client.send("sync " + deploy.id().subject(), "POST", route, request(state))));
+            return started(new ApplicationState(
+                    client.send("sync " + deploy.id().subject(), "POST", route, request(state, pruning.prunes()))));
         } catch (ApiError e) {
             if (e.isTransient()) {
                 throw e;
@@ -116,37 +127,39 @@ final class DeployLook {
                     ? verdict().queued(state)
                     : verdict()
                             .superseded(deploy.read(client))
-                            .orElseGet(() -> verdict().refused(e, windows(e)));
+                            .orElseGet(() -> e.words().contains("blocked by sync window")
+                                    ? verdict().blocked(windows(state).blocking(true))
+                                    : verdict().refused(e));
         }
     }
 
-    private List<String> windows(ApiError refusal) {
-        return refusal.words().contains("sync window") ? SyncWindows.blocking(deploy.id(), client) : List.of();
+    private boolean differsFromPreview(ApplicationState state) {
+        Deploy.Approved approved = deploy.goal().approved();
+        return approved != null
+                && !RenderedManifests.at(
+                                deploy.id(), state.application(), approved.position(), approved.revision(), client)
+                        .fingerprint(state.application(), deploy.goal().spec().secretPaths())
+                        .equals(approved.fingerprint());
     }
 
-    private ObjectNode request(ApplicationState state) {
+    private SyncWindows windows(ApplicationState state) {
+        return SyncWindows.of(deploy.id(), state.application(), client);
+    }
+
+    private ObjectNode request(ApplicationState state, boolean prune) {
         ObjectNode request = Json.object()
                 .put("appNamespace", deploy.id().namespace())
                 .put("project", deploy.id().project())
-                .put("prune", deploy.goal().prune() || state.prunesAutomatically());
+                .put("prune", prune);
         request.putArray("infos")
                 .addObject()
                 .put("name", SyncOperation.RUN_INFO)
                 .put("value", deploy.run());
+        order().addTo(request, state.application());
         // Under auto-sync, Argo CD refuses any revision but the spec's own.
         if (deploy.goal().pinned() && !state.automated()) {
-            boolean several = !state.application().at("/spec/sources").isEmpty();
-            for (int i = 0; i < deploy.revisions().size(); i++) {
-                if (several) {
-                    request.withArrayProperty("revisions")
-                            .add(deploy.revisions().get(i));
-                    request.withArrayProperty("sourcePositions").add(i + 1);
-                } else {
-                    request.put("revision", deploy.revisions().get(i));
-                }
-            }
+            SyncOrder.pin(request, state.application(), deploy.revisions());
         }
-        order().addTo(request, state.application());
         return request;
     }
 
@@ -165,6 +178,13 @@ final class DeployLook {
     }
 
     private Progress follow(ApplicationState seen) {
+        // At first the controller takes any sync for an automated one, so its word alone does not count.
+        boolean blocked = seen.operation().startedBy(deploy.run())
+                && seen.operation().message().contains("blocked by sync window");
+        List<String> holding = blocked ? windows(seen).blocking(true) : List.of();
+        if (!holding.isEmpty()) {
+            return verdict().heldBack(holding);
+        }
         Optional<Progress> operation = verdict().ofOperation(seen);
         if (operation.isPresent()) {
             return operation.get();
@@ -188,7 +208,14 @@ final class DeployLook {
             state = Refresh.surely(deploy.id(), client);
             deploy = deploy.withHead(state.revisions().equals(deploy.revisions()) ? List.of() : state.revisions());
         }
-        return verdict().of(state);
+        Progress progress = verdict().of(state);
+        boolean awaitsAutoSync = progress.state() == Progress.State.WAITING
+                && !deploy.goal().sync()
+                && state.automated()
+                && state.sync().equals("OutOfSync")
+                && !state.operation().busy();
+        List<String> blocking = awaitsAutoSync ? windows(state).blocking(false) : List.of();
+        return blocking.isEmpty() ? progress : verdict().blocked(blocking);
     }
 
     private SyncOrder order() {

@@ -1,14 +1,17 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Durations;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.run.Context;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A deploy that turns into a {@link Rollback} if it fails. It is given up while a third of the timeout is left, so that
@@ -19,21 +22,63 @@ import java.util.Optional;
 public record GuardedDeploy(Deploy deploy, long release) implements Watch {
     private static final int RESERVED_PART = 3;
 
+    private static final long NO_RELEASE = -1;
+
+    private static final String NO_HISTORY = "Argo CD keeps no earlier release of it.";
+
+    public static GuardedDeploy of(Deploy deploy, Optional<Release> fallback) {
+        return new GuardedDeploy(deploy, fallback.map(Release::id).orElse(NO_RELEASE));
+    }
+
     /** What a failed deploy of this application would go back to. */
-    public static Optional<Release> fallback(JsonNode live, JsonNode desired) {
+    public static Optional<Release> fallback(
+            JsonNode live, JsonNode desired, List<String> revisions, Set<String> secretPaths) {
         // With a shorter history, our own sync would push the earlier one out.
         boolean kept = desired.at("/spec/revisionHistoryLimit").asLong(2) >= 2;
-        return Release.history(live).stream().findFirst().filter(newest -> kept);
+        return beforeAutoSync(live, desired, revisions, secretPaths)
+                .or(() -> Release.history(live).stream().findFirst())
+                .filter(release -> kept);
+    }
+
+    /**
+     * The release before the newest, where auto-sync has got ahead of this run with its commits and they have not become
+     * healthy. An earlier plan named that one, and its refresh may be what set auto-sync off.
+     */
+    private static Optional<Release> beforeAutoSync(
+            JsonNode live, JsonNode desired, List<String> revisions, Set<String> secretPaths) {
+        var state = new ApplicationState(live);
+        List<Release> history = Release.history(live);
+        if (history.isEmpty()
+                || !state.automated()
+                || (state.current() && state.synced() && state.health().equals("Healthy"))) {
+            return Optional.empty();
+        }
+        Release newest = history.get(0);
+        boolean ahead = newest.revisions().equals(revisions)
+                && history.stream().takeWhile(newest::is).anyMatch(Release::automated);
+        boolean isThisDeploy = newest.is(new ApplicationState(desired).sources(), revisions);
+        return history.stream()
+                .dropWhile(newest::is)
+                .findFirst()
+                .filter(earlier ->
+                        ahead && (isThisDeploy || !earlier.revisions().equals(revisions)))
+                .filter(earlier -> RollbackRecord.on(live)
+                        .filter(record ->
+                                record.hasAbandoned(earlier.restoredIn(live), earlier.revisions(), secretPaths))
+                        .isEmpty());
     }
 
     /** A plan's note on that. */
     public static String describe(Optional<Release> fallback) {
         return fallback.map(release -> "If it fails, it is rolled back to " + release + ".")
-                .orElse("If it fails, it cannot be rolled back: Argo CD keeps no earlier release of it.");
+                .orElse("If it fails, it cannot be rolled back: " + NO_HISTORY);
     }
 
     @Override
     public Seen look(Client client) {
+        if (release == NO_RELEASE) {
+            return judge(new DeployLook(deploy, client).take(), client);
+        }
         Context context = client.context();
         Duration reserve = context.options().timeout().dividedBy(RESERVED_PART);
         Duration left = context.deadline().remaining().minus(reserve);
@@ -49,14 +94,26 @@ public record GuardedDeploy(Deploy deploy, long release) implements Watch {
 
     private Seen judge(DeployLook.Taken taken, Client client) {
         var next = new GuardedDeploy(taken.deploy(), release);
-        return taken.progress().state() == Progress.State.FAILED && !Verdict.isSuperseded(taken.progress())
-                ? next.rollBack(taken.progress(), deploy.read(client), client)
-                : new Seen(next, taken.progress());
+        Progress progress = taken.progress();
+        if (progress.state() != Progress.State.FAILED) {
+            return new Seen(next, progress);
+        }
+        if (release == NO_RELEASE || Verdict.isSuperseded(progress)) {
+            return next.without(
+                    progress, release == NO_RELEASE ? NO_HISTORY : "that would undo someone else's change.");
+        }
+        return next.rollBack(progress, deploy.read(client), client);
+    }
+
+    private Seen without(Progress failure, String reason) {
+        return new Seen(this, failure.withDetail("It was not rolled back: " + reason));
     }
 
     /** It asks for no refresh, since a controller that does not answer may be what the time went on. */
     private Seen giveUp(Client client, Duration allowed) {
-        ApplicationState state = deploy.read(client);
+        // A read that hangs must not use up the time of the other applications' rollbacks.
+        ApplicationState state = deploy.read(
+                client.within(client.context().deadline().remaining().dividedBy(RESERVED_PART)));
         deploy.goal().spec().learnSecrets(state.application(), client.context().secrets());
         var verdict = new Verdict(deploy);
         Progress last = deploy.phase() == Deploy.Phase.FOLLOW
@@ -74,15 +131,10 @@ public record GuardedDeploy(Deploy deploy, long release) implements Watch {
     private Seen rollBack(Progress failure, ApplicationState state, Client client) {
         Optional<Release> earlier = Release.numbered(release, state.application());
         if (earlier.isEmpty()) {
-            return new Seen(
-                    this,
-                    failure.withDetail("It was not rolled back: its history no longer holds the earlier release."));
+            return without(failure, "its history no longer holds the earlier release.");
         }
         if (earlier.get().is(state.sources(), deploy.revisions())) {
-            return new Seen(
-                    this,
-                    failure.withDetail(
-                            "It was not rolled back: this source and commit were deployed before this run."));
+            return without(failure, "this source and commit were deployed before this run.");
         }
         var rollback = new Rollback(
                 deploy,
@@ -99,6 +151,23 @@ public record GuardedDeploy(Deploy deploy, long release) implements Watch {
 
     @Override
     public boolean mustBeSeenThrough() {
-        return true;
+        return release != NO_RELEASE;
+    }
+
+    @Override
+    public Subject subject() {
+        return deploy.subject();
+    }
+
+    @Override
+    public Progress unread(Explanation why, boolean lasting) {
+        Progress progress = deploy.unread(why, lasting);
+        return lasting ? without(progress, "its state is not known.").progress() : progress;
+    }
+
+    @Override
+    public Optional<String> undone() {
+        return Optional.of(
+                subject() + " was not rolled back: " + (release == NO_RELEASE ? NO_HISTORY : "the run ended first."));
     }
 }

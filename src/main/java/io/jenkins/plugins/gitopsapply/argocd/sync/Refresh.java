@@ -60,7 +60,12 @@ public final class Refresh {
 
     /** The second comparison starts after the first has ended, and so after this call began. */
     static ApplicationState surely(ApplicationId id, Client client) {
-        once(id, client);
+        if (Hydration.isUsedBy(once(id, client).application())) {
+            // The hydrator ignores a request while it is at work, perhaps on an earlier commit.
+            Hydration.awaitEnd(id, client);
+            once(id, client);
+            return Hydration.awaitCommit(id, client);
+        }
         client.context().deadline().sleep(BREATHER);
         return once(id, client);
     }

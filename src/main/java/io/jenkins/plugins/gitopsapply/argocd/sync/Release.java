@@ -5,11 +5,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
-import io.jenkins.plugins.gitopsapply.argocd.client.Route;
+import io.jenkins.plugins.gitopsapply.argocd.client.Marks;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** An entry of an Application's history: the sources and commits of a sync that succeeded. */
 public record Release(JsonNode entry) {
@@ -35,15 +36,29 @@ public record Release(JsonNode entry) {
         if (history.isEmpty()) {
             return Optional.empty();
         }
-        var state = new ApplicationState(application);
-        SyncOperation last = state.operation();
         Release newest = history.get(0);
-        List<String> aim = last.whole() && !last.succeeded() ? last.revisions() : newest.revisions();
-        return newest.is(state.sources(), aim)
-                ? history.stream()
-                        .filter(release -> !release.is(newest.sources(), newest.revisions()))
-                        .findFirst()
+        return newest.is(new ApplicationState(application).sources(), aim(application))
+                ? history.stream().filter(release -> !release.is(newest)).findFirst()
                 : Optional.of(newest);
+    }
+
+    /** The commits that an application is at, or has been trying to reach. */
+    public static List<String> aim(JsonNode application) {
+        SyncOperation last = new ApplicationState(application).operation();
+        return last.whole() && !last.succeeded()
+                ? last.revisions()
+                : history(application).stream()
+                        .findFirst()
+                        .map(Release::revisions)
+                        .orElse(List.of());
+    }
+
+    boolean automated() {
+        return entry.at("/initiatedBy/automated").asBoolean();
+    }
+
+    boolean is(Release other) {
+        return is(other.sources(), other.revisions());
     }
 
     public long id() {
@@ -65,8 +80,7 @@ public record Release(JsonNode entry) {
 
     /** Whether these sources at these commits would deploy the same, however they name the commits. */
     boolean is(List<JsonNode> sources, List<String> revisions) {
-        return revisions().equals(revisions)
-                && ApplicationState.withoutRevisions(sources()).equals(ApplicationState.withoutRevisions(sources));
+        return revisions().equals(revisions) && RecordedSources.sameButForRevisions(sources(), sources);
     }
 
     private List<JsonNode> sources() {
@@ -80,17 +94,29 @@ public record Release(JsonNode entry) {
         String key = entry.path("sources").isEmpty() ? "source" : "sources";
         spec.set(key, entry.path(key).deepCopy());
         List<ObjectNode> sources = ApplicationState.writtenSources(spec);
+        List<ObjectNode> present = ApplicationState.writtenSources(application.path("spec"));
         for (int i = 0; i < sources.size(); i++) {
+            if (sources.size() == present.size()) {
+                RecordedSources.restoreNulls(
+                        present.get(i).at("/helm/valuesObject"), sources.get(i).at("/helm/valuesObject"));
+            }
             sources.get(i).put("targetRevision", revisions().get(i));
         }
         return restored;
     }
 
-    /** Writes it into the spec of an application that was read just now. */
-    public void restore(ApplicationId id, JsonNode live, Client client) {
+    /**
+     * Writes it into the spec of an application that was read just now, with the record of that.
+     *
+     * @param abandoned the commits that it takes the place of
+     */
+    public void restore(
+            ApplicationId id, JsonNode live, List<String> abandoned, Set<String> secretPaths, Client client) {
+        ObjectNode restored = restoredIn(live).retain("metadata", "spec");
+        restored.withObject("/metadata/annotations")
+                .put(Marks.ROLLBACK, Json.write(RollbackRecord.of(this, live, abandoned, secretPaths)));
         // It has been deployed before, and rendering it again would only take time.
-        Route route = id.route().below("spec").with("validate", false);
-        client.send("roll back " + id.subject(), "PUT", route, restoredIn(live).path("spec"));
+        client.send("roll back " + id.subject(), "PUT", id.route().with("validate", false), restored);
     }
 
     /** Such as "4f2a91c (history entry 3)". */

@@ -1,8 +1,10 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
@@ -32,6 +34,22 @@ public record Rollback(Deploy failed, Progress failure, long release, Deploy bac
     }
 
     @Override
+    public Subject subject() {
+        return failed.subject();
+    }
+
+    @Override
+    public Progress unread(Explanation why, boolean lasting) {
+        return describe(back.unread(why, lasting));
+    }
+
+    @Override
+    public Optional<String> undone() {
+        return Optional.of(subject() + (back.phase() == Deploy.Phase.RESOLVE ? " may not have been" : " was not fully")
+                + " rolled back: the run ended first. Finish that with a rollback of your own.");
+    }
+
+    @Override
     public Optional<Subject> writes() {
         return Optional.of(failed.id().subject()).filter(subject -> back.phase() == Deploy.Phase.RESOLVE);
     }
@@ -40,7 +58,13 @@ public record Rollback(Deploy failed, Progress failure, long release, Deploy bac
     private void prepare(ApplicationState state, Client client) {
         JsonNode live = state.application();
         if (back.phase() == Deploy.Phase.RESOLVE && failed.goal().spec().matches(live)) {
-            Release.numbered(release, live).ifPresent(earlier -> earlier.restore(failed.id(), live, client));
+            Release.numbered(release, live)
+                    .ifPresent(earlier -> earlier.restore(
+                            failed.id(),
+                            live,
+                            failed.revisions(),
+                            failed.goal().spec().secretPaths(),
+                            client));
         }
         if (state.operation().busy() && state.operation().startedBy(failed.run())) {
             Termination.request(failed.id(), client);
@@ -54,7 +78,8 @@ public record Rollback(Deploy failed, Progress failure, long release, Deploy bac
                 "will be rolled back to " + earlier + ", because it " + failure.summary(),
                 failure.details(),
                 failure.remedy(),
-                failure.revision());
+                failure.revision(),
+                Change.Status.FAILED);
     }
 
     private Progress describe(Progress undoing) {
@@ -77,7 +102,8 @@ public record Rollback(Deploy failed, Progress failure, long release, Deploy bac
                                 "is being rolled back, and " + undoing.summary(),
                                 undoing.details(),
                                 undoing.remedy(),
-                                failure.revision())
+                                failure.revision(),
+                                Change.Status.FAILED)
                         .withDetail("Its deploy " + failure.summary());
         };
     }

@@ -1,13 +1,15 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -15,64 +17,80 @@ import java.util.stream.Stream;
  *
  * @param revisions the commit of each source; none where Argo CD has not seen the source yet
  * @param deployed whether those commits are live already
- * @param prunable the resources that are no longer in the source
+ * @param compared the application as it will be saved, with the status of its sources; empty where that is not known
  */
-public record SyncForecast(List<String> revisions, boolean deployed, List<String> prunable) {
+public record SyncForecast(List<String> revisions, boolean deployed, Optional<ApplicationState> compared) {
+    public static SyncForecast at(List<String> revisions) {
+        return new SyncForecast(revisions, false, Optional.empty());
+    }
+
     /** @param live a missing node for an application that is to be created */
     public static SyncForecast of(ApplicationId id, JsonNode live, JsonNode desired, Client client) {
-        List<JsonNode> sources = new ApplicationState(desired).sources();
-        if (live.isMissingNode()
-                || !references(new ApplicationState(live).sources()).equals(references(sources))) {
+        if (!sameReferences(live, desired.path("spec"))) {
             return unasked(desired);
         }
-        ApplicationState state = Refresh.patiently(id, client);
-        SyncForecast forecast = of(state);
-        return state.sources().equals(sources)
-                ? forecast
-                : new SyncForecast(forecast.revisions, forecast.deployed, List.of());
+        try {
+            ApplicationState state = Refresh.patiently(id, client);
+            SyncForecast forecast = of(state);
+            ObjectNode saved = state.application().<ObjectNode>deepCopy().set("spec", desired.path("spec"));
+            return new SyncForecast(
+                    forecast.revisions,
+                    forecast.deployed,
+                    forecast.compared
+                            .filter(known -> sameManifests(state.application(), desired))
+                            .map(known -> new ApplicationState(saved)));
+        } catch (Hydration.Failed e) {
+            // This run may be about to put it right.
+            return at(List.of());
+        }
     }
 
     /** Without asking Argo CD, only the commits that the spec itself names are known. */
     public static SyncForecast unasked(JsonNode desired) {
-        List<String> targets = new ApplicationState(desired)
-                .sources().stream()
-                        .map(source -> Json.text(source, "/targetRevision"))
-                        .toList();
-        return new SyncForecast(targets.stream().allMatch(Revisions::isCommit) ? targets : List.of(), false, List.of());
+        List<String> targets = new ApplicationState(desired).targetRevisions();
+        return at(targets.stream().allMatch(Revisions::isCommit) ? targets : List.of());
     }
 
     /** For the spec as it is, from a status that was refreshed just now. */
     public static SyncForecast of(ApplicationState state) {
         if (!state.errors().isEmpty()) {
-            return new SyncForecast(List.of(), false, List.of());
+            return at(List.of());
         }
         boolean deployed =
                 state.current() && state.synced() && !state.operation().busy() && state.deployed(state.revisions());
-        return new SyncForecast(state.revisions(), deployed, state.needingPrune());
+        return new SyncForecast(state.revisions(), deployed, Optional.of(state));
     }
 
-    private static List<List<String>> references(List<JsonNode> sources) {
-        return sources.stream()
-                .map(source -> Stream.of("/repoURL", "/chart", "/targetRevision")
-                        .map(field -> Json.text(source, field))
-                        .toList())
-                .toList();
+    /** Whether the commits that Argo CD finds for a live application are those of this spec too. */
+    public static boolean sameReferences(JsonNode live, JsonNode spec) {
+        return !live.isMissingNode() && references(live.path("spec")).equals(references(spec));
+    }
+
+    /** Whether two forms of an application render the same resources from one commit. */
+    public static boolean sameManifests(JsonNode live, JsonNode desired) {
+        return sameReferences(live, desired.path("spec"))
+                && new ApplicationState(live).sources().equals(new ApplicationState(desired).sources())
+                && Meaning.withoutZeros(live.at("/spec/destination"))
+                        .equals(Meaning.withoutZeros(desired.at("/spec/destination")));
+    }
+
+    /** A hydrator makes another commit whenever its settings change. */
+    private static List<Object> references(JsonNode spec) {
+        Stream<String> named = ApplicationState.sources(spec).stream()
+                .flatMap(source ->
+                        Stream.of("/repoURL", "/chart", "/targetRevision").map(field -> Json.text(source, field)));
+        return List.of(named.toList(), Meaning.withoutZeros(spec.path("sourceHydrator")));
     }
 
     /** Adds the commit to a change, and the sync if there is to be one. */
-    public Change describe(Change change, boolean sync, boolean prune) {
+    public Change describe(Change change, boolean sync) {
         Change located = change.withRevision(Revisions.joined(revisions));
         if (!sync) {
             return located;
         }
-        var notes = new ArrayList<String>();
-        if (revisions.isEmpty()) {
-            notes.add("It will be synced to the commit that its targetRevision names at that moment.");
-        } else if (change.action() != Change.Action.NONE) {
-            notes.add("It will be synced.");
-        }
-        prunable.forEach(resource ->
-                notes.add(resource + " is no longer in the source" + (prune ? ", and will be pruned." : ".")));
+        List<String> notes = revisions.isEmpty()
+                ? List.of("It will be synced to the commit that its targetRevision names at that moment.")
+                : change.action() != Change.Action.NONE ? List.of("It will be synced.") : List.of();
         return (change.action() == Change.Action.NONE ? located.withAction(Change.Action.SYNC) : located)
                 .withNotes(notes);
     }

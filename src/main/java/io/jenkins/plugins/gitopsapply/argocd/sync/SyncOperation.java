@@ -81,6 +81,17 @@ record SyncOperation(JsonNode requested, JsonNode state) {
                 : result;
     }
 
+    boolean prunes() {
+        return operation().at("/sync/prune").asBoolean();
+    }
+
+    /** Whether it would have pruned a resource, but for the option Prune=false. */
+    boolean spared(JsonNode resource) {
+        return Json.items(state.at("/syncResult/resources"))
+                .anyMatch(result -> ResourceId.of(result).equals(ResourceId.of(resource))
+                        && Json.text(result, "/message").equals("ignored (no prune)"));
+    }
+
     String finishedAt() {
         return Json.text(state, "/finishedAt");
     }

@@ -42,6 +42,10 @@ public record SyncOrder(
         return revision != null || !resources.isEmpty();
     }
 
+    boolean selects(JsonNode resource) {
+        return resources.isEmpty() || resources.contains(ResourceId.of(resource));
+    }
+
     /** Adds itself to the body of a sync request. */
     void addTo(ObjectNode request, JsonNode application) {
         if (revision != null) {
@@ -50,11 +54,28 @@ public record SyncOrder(
         resources.forEach(resource -> request.withArrayProperty("resources").add(Json.tree(resource)));
         if (!options.isEmpty()) {
             // A request's options replace the spec's, which would lose CreateNamespace and the like.
-            var byName = new LinkedHashMap<String, String>();
-            Stream.concat(Json.strings(application.at("/spec/syncPolicy/syncOptions")).stream(), options.stream())
-                    .forEach(option -> byName.put(option.replaceFirst("=.*", ""), option));
-            byName.values().forEach(request.putObject("syncOptions").putArray("items")::add);
+            over(application).forEach(request.putObject("syncOptions").putArray("items")::add);
         }
+    }
+
+    /** Has a sync request name these revisions, one for each source. */
+    static void pin(ObjectNode request, JsonNode application, List<String> revisions) {
+        for (int i = 0; i < revisions.size(); i++) {
+            if (application.at("/spec/sources").isEmpty()) {
+                request.put("revision", revisions.get(i));
+            } else {
+                request.withArrayProperty("revisions").add(revisions.get(i));
+                request.withArrayProperty("sourcePositions").add(i + 1);
+            }
+        }
+    }
+
+    /** The application's sync options, with these laid over them. */
+    List<String> over(JsonNode application) {
+        var byName = new LinkedHashMap<String, String>();
+        Stream.concat(Json.strings(application.at("/spec/syncPolicy/syncOptions")).stream(), options.stream())
+                .forEach(option -> byName.put(option.replaceFirst("=.*", ""), option));
+        return List.copyOf(byName.values());
     }
 
     /** These names are stored while a Pipeline waits. */

@@ -1,31 +1,148 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.check.CronSchedule;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.Route;
+import io.jenkins.plugins.gitopsapply.net.Durations;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
-/** Says which of a project's sync windows forbid a sync now. Argo CD's refusal does not. */
-public final class SyncWindows {
-    private SyncWindows() {}
+/**
+ * The sync windows that apply to one Application. Argo CD's refusal does not say which of them forbids a sync.
+ *
+ * @param active those of the assigned ones that are open now
+ */
+public record SyncWindows(String project, List<JsonNode> assigned, List<JsonNode> active) {
+    static final String BLOCKED = "cannot be synced: blocked by sync window";
+    static final String REMEDY =
+            "Run again when the project's sync windows allow it, or let the window permit manual syncs.";
 
-    /** A sentence for each; none if a manual sync is allowed. */
-    public static List<String> blocking(ApplicationId id, Client client) {
-        JsonNode windows = client.get(
-                "read the sync windows of " + id.subject(), id.route().below("syncwindows"));
-        if (windows.path("canSync").asBoolean()) {
-            return List.of();
+    /** Of an application as it is saved. */
+    public static SyncWindows of(ApplicationId id, JsonNode application, Client client) {
+        if (client.core()) {
+            return among(definedFor(id.project(), MissingNode.getInstance(), client), id, application, Instant.now());
         }
-        List<String> denying = describe(windows.path("activeWindows"), "deny", id, "is active");
-        return denying.isEmpty() ? describe(windows.path("assignedWindows"), "allow", id, "is not open") : denying;
+        JsonNode answer = client.get(
+                "read the sync windows of " + id.subject(), id.route().below("syncwindows"));
+        return new SyncWindows(
+                id.project(),
+                Json.items(answer.path("assignedWindows")).toList(),
+                Json.items(answer.path("activeWindows")).toList());
     }
 
-    private static List<String> describe(JsonNode windows, String kind, ApplicationId id, String state) {
-        return Json.items(windows)
+    /**
+     * All windows of a project and of its global projects, as far as this credential may read them.
+     *
+     * @param declared the project as it is about to be saved; a missing node for the live one
+     */
+    public static List<JsonNode> definedFor(String project, JsonNode declared, Client client) {
+        Route route = Route.to("projects", project);
+        Stream<JsonNode> global = client.core()
+                ? Stream.empty()
+                : Json.items(
+                        readIfPermitted(route.below("globalprojects"), client).path("items"));
+        return Stream.concat(Stream.of(declared.isMissingNode() ? readIfPermitted(route, client) : declared), global)
+                .flatMap(each -> Json.items(each.at("/spec/syncWindows")))
+                .toList();
+    }
+
+    private static JsonNode readIfPermitted(Route route, Client client) {
+        try {
+            return client.get("read the project's sync windows", route);
+        } catch (ApiError e) {
+            if (e.denied() || e.notFound()) {
+                return MissingNode.getInstance();
+            }
+            throw e;
+        }
+    }
+
+    /** Works out what Argo CD would, for an application that it does not have in this form yet. */
+    public static SyncWindows among(List<JsonNode> windows, ApplicationId id, JsonNode application, Instant now) {
+        List<JsonNode> assigned = windows.stream()
+                .filter(window -> covers(window, id, application.at("/spec/destination")))
+                .toList();
+        return new SyncWindows(
+                id.project(),
+                assigned,
+                assigned.stream().filter(window -> isOpen(window, now)).toList());
+    }
+
+    private static boolean covers(JsonNode window, ApplicationId id, JsonNode destination) {
+        Map<String, List<String>> names = Map.of(
+                "applications", List.of(id.subject().name()),
+                "namespaces", List.of(Json.text(destination, "/namespace")),
+                "clusters",
+                        Stream.of("/name", "/server")
+                                .map(key -> Json.text(destination, key))
+                                .filter(text -> !text.isEmpty())
+                                .toList());
+        List<Boolean> matches = names.entrySet().stream()
+                .filter(selector -> !window.path(selector.getKey()).isEmpty())
+                .map(selector -> Json.strings(window.path(selector.getKey())).stream()
+                        .anyMatch(glob -> selector.getValue().stream().anyMatch(name -> matches(glob, name))))
+                .toList();
+        return matches.contains(true) && !(window.path("andOperator").asBoolean() && matches.contains(false));
+    }
+
+    /** In Argo CD's globs no character is a separator, so those of a URL are hidden from Java's. */
+    private static boolean matches(String glob, String name) {
+        UnaryOperator<String> flat = text -> text.replace('/', '%').replace(':', '@');
+        try {
+            return FileSystems.getDefault()
+                    .getPathMatcher("glob:" + flat.apply(glob))
+                    .matches(Path.of(flat.apply(name)));
+        } catch (IllegalArgumentException e) {
+            return false;
+        }
+    }
+
+    /** Argo CD shifts the clock by the zone's present offset, and takes a zone that it does not know for UTC. */
+    private static boolean isOpen(JsonNode window, Instant now) {
+        String zone = Json.text(window, "/timeZone");
+        ZoneOffset offset = ZoneId.getAvailableZoneIds().contains(zone)
+                ? ZoneId.of(zone).getRules().getOffset(now)
+                : ZoneOffset.UTC;
+        Instant shifted = now.plusSeconds(offset.getTotalSeconds());
+        return Durations.parse(Json.text(window, "/duration"))
+                .filter(duration ->
+                        CronSchedule.firesBetween(Json.text(window, "/schedule"), shifted.minus(duration), shifted))
+                .isPresent();
+    }
+
+    /**
+     * A sentence for each window that forbids a sync now.
+     *
+     * @param manual false to ask about auto-sync
+     */
+    public List<String> blocking(boolean manual) {
+        List<JsonNode> denying = ofKind(active, "deny");
+        List<JsonNode> obstacles = !denying.isEmpty()
+                ? denying
+                : ofKind(active, "allow").isEmpty() ? ofKind(assigned, "allow") : List.of();
+        return obstacles.stream()
+                .filter(window -> !(manual && window.path("manualSync").asBoolean()))
+                .map(window -> "The " + Json.text(window, "/kind") + " window \"" + Json.text(window, "/schedule")
+                        + "\" for " + Json.text(window, "/duration") + " of project \"" + project + "\" "
+                        + (denying.isEmpty() ? "is not open." : "is active."))
+                .toList();
+    }
+
+    private static List<JsonNode> ofKind(List<JsonNode> windows, String kind) {
+        return windows.stream()
                 .filter(window -> Json.text(window, "/kind").equals(kind))
-                .map(window -> "The " + kind + " window \"" + Json.text(window, "/schedule") + "\" for "
-                        + Json.text(window, "/duration") + " of project \"" + id.project() + "\" " + state + ".")
                 .toList();
     }
 }

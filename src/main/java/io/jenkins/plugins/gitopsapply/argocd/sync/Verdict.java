@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.argocd.sync;
 
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.kube.Metadata;
+import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.List;
@@ -56,15 +57,6 @@ record Verdict(Deploy deploy) {
     }
 
     Optional<Progress> failedAttempt(ApplicationState state) {
-        // The API server refuses such a sync. In core mode it reaches the controller, which keeps it waiting.
-        if (state.operation().startedBy(deploy.run())
-                && state.operation().message().contains("blocked by sync window")) {
-            return Optional.of(failed(
-                    "cannot be synced: blocked by sync window",
-                    List.of(),
-                    "Argo CD will carry this sync out when the window allows; terminate it if that is not wanted. "
-                            + see()));
-        }
         boolean failed = state.operation().retrying() && !state.declaresRetries() && concernsUs(state);
         return failed ? Optional.of(syncFailed(state.operation())) : Optional.empty();
     }
@@ -99,15 +91,10 @@ record Verdict(Deploy deploy) {
         if (deploy.goal().sync() && !deployed) {
             return displaced();
         }
-        if (state.outOfSyncForLeftoversAlone()
-                && !movedOn
-                && (deploy.goal().sync() ? !deploy.goal().prune() : state.automated())
-                && !state.prunesAutomatically()) {
-            return failed(
-                    "stays OutOfSync" + at("at")
-                            + ", because these resources are no longer in its source and were not pruned",
-                    state.needingPrune(),
-                    "To delete them, sync with pruning (syncPrune: true or --sync-prune; on a sync or rollback, prune: true or --prune).");
+        Optional<Progress> leftovers =
+                state.outOfSyncForLeftoversAlone() && !movedOn ? unpruned(state) : Optional.empty();
+        if (leftovers.isPresent()) {
+            return leftovers.get();
         }
         if (!deploy.goal().health()) {
             return ready("was synced" + at("to"));
@@ -121,11 +108,50 @@ record Verdict(Deploy deploy) {
         if (state.synced() && state.health().equals("Healthy")) {
             return ready("is Synced" + at("at") + " and Healthy");
         }
+        List<String> stalled = state.synced() ? state.stalled(order()) : List.of();
+        if (!stalled.isEmpty()) {
+            return stalled(stalled);
+        }
         boolean contrast = state.synced() || state.health().equals("Healthy");
         return waiting(
                 "is " + state.sync() + at("at") + (contrast ? " but " : " and ") + state.health(),
                 state.unready(),
                 see());
+    }
+
+    /** For an application that only its leftovers keep OutOfSync: why they stay, unless they are on their way out. */
+    private Optional<Progress> unpruned(ApplicationState state) {
+        String stays = "stays OutOfSync" + at("at") + ", because these resources are no longer in its source and ";
+        if (state.leftovers().allMatch(state.operation()::spared)) {
+            return Optional.of(
+                    failed(
+                            stays + "have the sync option Prune=false",
+                            state.needingPrune(),
+                            "Delete them by hand, remove that option, or annotate them with argocd.argoproj.io/compare-options: IgnoreExtraneous."));
+        }
+        if (deploy.goal().prune() && deploy.goal().sync()) {
+            return Optional.empty();
+        }
+        if (state.guardedAgainstEmptying()) {
+            return Optional.of(emptied(state));
+        }
+        boolean unpruned =
+                deploy.goal().sync() ? !state.operation().prunes() : state.automated() && !state.prunesAutomatically();
+        return unpruned
+                ? Optional.of(failed(
+                        stays + "were not pruned", state.needingPrune(), "To delete them, " + SyncPruning.HOW + "."))
+                : Optional.empty();
+    }
+
+    Progress emptied(ApplicationState state) {
+        return failed(SyncPruning.EMPTIED, state.needingPrune(), SyncPruning.EMPTIED_REMEDY);
+    }
+
+    private Progress stalled(List<String> rollouts) {
+        return failed(
+                "is Degraded" + at("at") + ": " + rollouts.get(0),
+                rollouts.subList(1, rollouts.size()),
+                "Find out why its Pods do not become ready, and run again. " + see());
     }
 
     /** After a sync of some resources, or to another revision, which may rightly leave the application OutOfSync. */
@@ -136,6 +162,10 @@ record Verdict(Deploy deploy) {
         String synced = (order().resources().isEmpty() ? "was synced" : "had the selected resources synced") + at("to");
         if (!deploy.goal().health()) {
             return ready(synced);
+        }
+        List<String> stalled = state.stalled(order());
+        if (!stalled.isEmpty()) {
+            return stalled(stalled);
         }
         List<String> unready = state.unready(order());
         return unready.isEmpty()
@@ -165,13 +195,31 @@ record Verdict(Deploy deploy) {
                 "If that one is stuck, terminate it. " + see());
     }
 
-    Progress refused(ApiError error, List<String> windows) {
+    Progress refused(ApiError error) {
         return failed(
                 "cannot be synced: " + error.words(),
+                List.of(),
+                error.explanation().remedy());
+    }
+
+    Progress blocked(List<String> windows) {
+        return failed(SyncWindows.BLOCKED, windows, SyncWindows.REMEDY);
+    }
+
+    /** The API server refuses such a sync. In core mode it reaches the controller, which keeps it waiting. */
+    Progress heldBack(List<String> windows) {
+        return failed(
+                SyncWindows.BLOCKED,
                 windows,
-                !windows.isEmpty()
-                        ? "Run again when the project's sync windows allow it, or let the window permit manual syncs."
-                        : error.explanation().remedy());
+                "Argo CD will carry this sync out when the window allows; terminate it if that is not wanted. "
+                        + see());
+    }
+
+    Progress contentChanged() {
+        return failed(
+                SUPERSEDED + "its source has changed since the preview that was approved",
+                List.of(),
+                "This run has not synced it. Plan again.");
     }
 
     Progress overtaken(List<String> revisions) {
@@ -221,6 +269,12 @@ record Verdict(Deploy deploy) {
 
     private Progress progress(Progress.State state, String summary, List<String> details, String remedy) {
         return new Progress(
-                deploy.id().subject(), state, summary, details, remedy, Revisions.joined(deploy.revisions()));
+                deploy.id().subject(),
+                state,
+                summary,
+                details,
+                remedy,
+                Revisions.joined(deploy.revisions()),
+                deploy.syncStarted() ? Change.Status.DONE : null);
     }
 }

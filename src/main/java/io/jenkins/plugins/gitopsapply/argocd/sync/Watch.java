@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.argocd.sync;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
@@ -19,7 +20,29 @@ import java.util.Optional;
     @JsonSubTypes.Type(value = Children.class, name = "children")
 })
 public sealed interface Watch permits Deploy, Deletion, GuardedDeploy, Rollback, Generation, Children {
+    Subject subject();
+
     Seen look(Client client);
+
+    /**
+     * Where it stands when a look at it has failed.
+     *
+     * @param lasting false where the next look may succeed
+     */
+    default Progress unread(Explanation why, boolean lasting) {
+        return new Progress(
+                subject(),
+                lasting ? Progress.State.FAILED : Progress.State.WAITING,
+                "could not be checked: " + why.cause(),
+                why.details(),
+                why.remedy(),
+                null);
+    }
+
+    /** The rollback that would be missing if the run ended now, as a sentence. */
+    default Optional<String> undone() {
+        return Optional.empty();
+    }
 
     /** The object whose spec its next look may write. */
     default Optional<Subject> writes() {

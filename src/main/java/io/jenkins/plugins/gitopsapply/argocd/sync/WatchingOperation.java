@@ -22,10 +22,15 @@ public interface WatchingOperation extends Operation {
 
     @Override
     default Set<String> claims(JsonNode pending, Context context) {
-        Server server = new Client(connection(), context).greet();
+        String server = new Client(connection(), context).configuredUrl();
         return Watches.of(pending).written().stream()
-                .map(subject -> server.claim(subject.kind(), subject.name()))
+                .map(subject -> Server.claim(server, subject.kind(), subject.name()))
                 .collect(Collectors.toSet());
+    }
+
+    @Override
+    default List<String> undone(JsonNode pending) {
+        return Watches.of(pending).undone();
     }
 
     @Override

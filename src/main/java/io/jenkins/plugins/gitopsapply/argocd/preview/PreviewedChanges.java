@@ -1,0 +1,168 @@
+package io.jenkins.plugins.gitopsapply.argocd.preview;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
+import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
+import io.jenkins.plugins.gitopsapply.argocd.sync.Deploy;
+import io.jenkins.plugins.gitopsapply.argocd.sync.RenderedManifests;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncForecast;
+import io.jenkins.plugins.gitopsapply.net.Parallel;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Contents;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.run.Options;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * The changes of a run's Applications with their previews, and what those previews let an approval hold to. Argo CD
+ * cannot name the commit of a new targetRevision without a write, so the digest covers what the preview saw of it.
+ *
+ * @param changes one for each preview, in order
+ * @param commits of the applications that were bound through a temporary copy
+ * @param manifests of those that were bound by rendering them
+ */
+public record PreviewedChanges(
+        List<Change> changes, Map<Subject, List<String>> commits, Map<Subject, Deploy.Approved> manifests) {
+
+    private static final Pattern CHART_VERSION = Pattern.compile("v?\\d+\\.\\d+\\.\\d+([-+]\\S+)?");
+
+    /**
+     * An apply makes whatever preview its approved digest was made with, whether or not it is asked for one.
+     *
+     * @param deployed whether this run syncs an application; one with auto-sync is deployed regardless
+     */
+    public static PreviewedChanges of(List<Preview> previews, Mode mode, boolean deployed, Client client) {
+        Contents.Kind kind = binding(mode, client.context().options());
+        boolean byCopy = mode == Mode.BY_COPY || kind == Contents.Kind.COMMITS;
+        List<Preview> open = previews.stream()
+                .filter(preview -> deploysUnknownCommit(preview, deployed))
+                .toList();
+
+        // Rendered on both sides of the preview, to be sure of what that showed, and that the source renders alike each
+        // time.
+        List<Preview> renderable = open.stream()
+                .filter(preview ->
+                        kind == Contents.Kind.MANIFESTS && preview.moved().size() == 1)
+                .toList();
+        Map<Subject, Deploy.Approved> manifests = render(renderable, client);
+        List<Preview.Shown> shown = mode != Mode.NONE || byCopy
+                ? Preview.of(previews, byCopy, client)
+                : previews.stream()
+                        .map(preview -> new Preview.Shown(preview.change(), List.of()))
+                        .toList();
+        manifests.entrySet().retainAll(render(renderable, client).entrySet());
+
+        Set<Subject> unknown =
+                open.stream().map(preview -> preview.id().subject()).collect(Collectors.toSet());
+        Map<Subject, List<String>> commits = shown.stream()
+                .filter(each -> kind == Contents.Kind.COMMITS
+                        && !each.commits().isEmpty()
+                        && unknown.contains(each.change().subject()))
+                .collect(Collectors.toMap(each -> each.change().subject(), Preview.Shown::commits));
+        var bound = new PreviewedChanges(List.of(), commits, manifests);
+        boolean approvable = !client.context().options().action().writes()
+                || client.context().options().expectPlan() != null;
+        return new PreviewedChanges(
+                shown.stream()
+                        .map(Preview.Shown::change)
+                        .map(change -> approvable && unknown.contains(change.subject())
+                                ? change.withNotes(List.of(bound.note(change.subject())))
+                                : change)
+                        .toList(),
+                commits,
+                manifests);
+    }
+
+    private static Contents.Kind binding(Mode mode, Options options) {
+        String approved = options.expectPlan();
+        if (approved != null) {
+            return Contents.kindOf(approved);
+        }
+        return options.action().writes() || mode == Mode.NONE
+                ? Contents.Kind.NONE
+                : mode == Mode.BY_COPY ? Contents.Kind.COMMITS : Contents.Kind.MANIFESTS;
+    }
+
+    private static boolean deploysUnknownCommit(Preview preview, boolean synced) {
+        Change change = preview.change();
+        if (change.action() == Change.Action.NONE) {
+            return false;
+        }
+        if (SyncForecast.sameReferences(preview.live(), preview.spec())) {
+            return synced && change.revision() == null;
+        }
+        return (synced || new ApplicationState(Json.object().set("spec", preview.spec())).automated())
+                && !ApplicationState.sources(preview.spec()).stream().allMatch(PreviewedChanges::isFixed);
+    }
+
+    private static boolean isFixed(JsonNode source) {
+        String revision = Json.text(source, "/targetRevision");
+        return Revisions.isCommit(revision)
+                || (source.has("chart") && CHART_VERSION.matcher(revision).matches());
+    }
+
+    private static Map<Subject, Deploy.Approved> render(List<Preview> previews, Client client) {
+        var rendered = new ConcurrentHashMap<Subject, Deploy.Approved>();
+        Parallel.forEach(previews, preview -> {
+            int position = preview.moved().get(0);
+            String revision = preview.targetRevision(position);
+            try {
+                String fingerprint = RenderedManifests.at(preview.liveId(), preview.live(), position, revision, client)
+                        .fingerprint(preview.live(), preview.secretPaths());
+                rendered.put(preview.id().subject(), new Deploy.Approved(position, revision, fingerprint));
+            } catch (ApiError e) {
+                // The preview tells why it cannot be rendered.
+            }
+        });
+        return rendered;
+    }
+
+    private String note(Subject subject) {
+        List<String> known = commits.get(subject);
+        if (known != null) {
+            return "The digest holds only for " + Revisions.shortened(known) + ", which was previewed.";
+        }
+        return manifests.containsKey(subject)
+                ? "The digest holds only while its targetRevision renders what was previewed, the values of Secrets aside."
+                : "This plan is not binding on what is deployed: the commit is not known, and may change before the apply. To bind it, make targetRevision a commit, or plan with previewByCopy (--preview-by-copy).";
+    }
+
+    public Contents contents() {
+        var evidence = new HashMap<Subject, String>();
+        commits.forEach((subject, known) -> evidence.put(subject, String.join(",", known)));
+        manifests.forEach((subject, approved) -> evidence.put(subject, approved.fingerprint()));
+        return new Contents(commits.isEmpty() ? Contents.Kind.MANIFESTS : Contents.Kind.COMMITS, evidence);
+    }
+
+    /** All of a plan's changes, with these in place of their originals. */
+    public List<Change> among(List<Change> all) {
+        Map<Subject, Change> previewed = changes.stream().collect(Collectors.toMap(Change::subject, change -> change));
+        return all.stream()
+                .map(change -> previewed.getOrDefault(change.subject(), change))
+                .toList();
+    }
+
+    /** The deploy, held to what was previewed of its application. */
+    public Deploy bind(Deploy deploy) {
+        Deploy.Approved approved = manifests.get(deploy.subject());
+        return approved != null
+                ? deploy.of(approved)
+                : deploy.of(commits.getOrDefault(deploy.subject(), deploy.revisions()));
+    }
+
+    /** The preview that the user asked for. */
+    public enum Mode {
+        NONE,
+        READ_ONLY,
+        BY_COPY
+    }
+}

@@ -1,0 +1,57 @@
+package io.jenkins.plugins.gitopsapply.argocd.sync;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
+import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.Route;
+import io.jenkins.plugins.gitopsapply.plan.Digest;
+import io.jenkins.plugins.gitopsapply.plan.Redaction;
+import io.jenkins.plugins.gitopsapply.plan.Secrets;
+import java.util.List;
+import java.util.Set;
+
+/** An Application's manifests, hooks included, as its repo server renders them. Argo CD hides the values of Secrets. */
+public record RenderedManifests(List<JsonNode> all) {
+    /** Those of its spec, which Argo CD may have cached. */
+    static RenderedManifests of(ApplicationId id, Client client) {
+        return read(id, id.route(), client);
+    }
+
+    /** Renders anew, with one source, counted from zero, at what this revision names now. */
+    public static RenderedManifests at(ApplicationId id, JsonNode live, int position, String revision, Client client) {
+        Route route = id.route().with("noCache", true);
+        String named = revision.isEmpty() ? "HEAD" : revision;
+        return read(
+                id,
+                live.at("/spec/sources").isEmpty()
+                        ? route.with("revision", named)
+                        : route.with("revisions", named).with("sourcePositions", position + 1),
+                client);
+    }
+
+    private static RenderedManifests read(ApplicationId id, Route route, Client client) {
+        JsonNode answer = client.context()
+                .retry()
+                .call(() -> client.getSlowly("render " + id.subject(), route.below("manifests")));
+        return new RenderedManifests(Json.items(answer.path("manifests"))
+                .map(text -> Json.parse(text.asText()))
+                .filter(JsonNode::isObject)
+                .toList());
+    }
+
+    /**
+     * A hash that is safe to show and to store.
+     *
+     * @param secretPaths the leaves of the application that secret variables went into, which a chart may put anywhere
+     */
+    public String fingerprint(JsonNode application, Set<String> secretPaths) {
+        var secrets = new Secrets();
+        Redaction.of(Json.object().set("spec", application.path("spec")), secrets, secretPaths);
+        Secrets strict = secrets.includingSuspects();
+        return Digest.fingerprint(Json.tree(all.stream()
+                .map(manifest -> Digest.fingerprint(Redaction.of(manifest, strict, Set.of())))
+                .sorted()
+                .toList()));
+    }
+}

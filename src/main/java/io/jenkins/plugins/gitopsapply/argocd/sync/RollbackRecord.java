@@ -1,0 +1,152 @@
+package io.jenkins.plugins.gitopsapply.argocd.sync;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.Marks;
+import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
+import io.jenkins.plugins.gitopsapply.plan.Redaction;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.run.Log;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What an Application's last rollback did, kept in an annotation. Argo CD's history cannot tell a rollback from any other
+ * deploy. This is a stored format.
+ *
+ * @param to the number of the history entry that was restored
+ * @param after the number of the newest entry at that time
+ * @param pinned the targetRevisions that it wrote
+ * @param unpinned those that they replaced
+ * @param abandoned the releases that this and earlier rollbacks left, newest first
+ */
+public record RollbackRecord(
+        int formatVersion, long to, long after, List<String> pinned, List<String> unpinned, List<Abandoned> abandoned) {
+    private static final int FORMAT_VERSION = 1;
+    private static final int MOST_KEPT = 10;
+
+    /** Empty also where someone has spoilt the annotation. */
+    public static Optional<RollbackRecord> on(JsonNode application) {
+        JsonNode stored = Json.parse(
+                application.at("/metadata/annotations").path(Marks.ROLLBACK).asText());
+        if (!stored.has("formatVersion")) {
+            return Optional.empty();
+        }
+        return Optional.of(new RollbackRecord(
+                stored.path("formatVersion").asInt(),
+                stored.path("to").asLong(),
+                stored.path("after").asLong(),
+                Json.strings(stored.path("pinned")),
+                Json.strings(stored.path("unpinned")),
+                Json.items(stored.path("abandoned"))
+                        .map(each ->
+                                new Abandoned(Json.strings(each.path("revisions")), Json.text(each, "/fingerprint")))
+                        .toList()));
+    }
+
+    /**
+     * The record of a rollback that is about to be written.
+     *
+     * @param revisions the commits that the application is at, or has been trying to reach
+     */
+    static RollbackRecord of(Release restored, JsonNode live, List<String> revisions, Set<String> secretPaths) {
+        Optional<RollbackRecord> earlier = on(live);
+        List<String> targets = new ApplicationState(live).targetRevisions();
+        return new RollbackRecord(
+                FORMAT_VERSION,
+                restored.id(),
+                Release.history(live).stream().mapToLong(Release::id).max().orElse(restored.id()),
+                restored.revisions(),
+                earlier.filter(record -> record.pinned.equals(targets))
+                        .map(RollbackRecord::unpinned)
+                        .orElse(targets),
+                Stream.concat(
+                                Stream.of(Abandoned.of(live, revisions, secretPaths)),
+                                earlier.stream().flatMap(record -> record.abandoned.stream()))
+                        .distinct()
+                        .limit(MOST_KEPT)
+                        .toList());
+    }
+
+    /** The release that it restored, if that is still what the spec says and nothing else has been deployed since. */
+    public Optional<Release> standing(JsonNode live) {
+        var state = new ApplicationState(live);
+        List<Release> since = Release.history(live).stream()
+                .filter(release -> release.id() == to || release.id() > after)
+                .toList();
+        boolean stands = since.stream().allMatch(release -> release.is(state.sources(), state.targetRevisions()));
+        return since.stream().filter(release -> stands).min(Comparator.comparingLong(Release::id));
+    }
+
+    boolean hasAbandoned(JsonNode application, List<String> revisions, Set<String> secretPaths) {
+        return abandoned.contains(Abandoned.of(application, revisions, secretPaths));
+    }
+
+    /** Warns that later commits will not be deployed, if the application is to keep the commits that the rollback wrote. */
+    public void warnOfPin(Subject subject, JsonNode desired, Log log) {
+        if (!pinned.equals(unpinned)
+                && new ApplicationState(desired).targetRevisions().equals(pinned)) {
+            String former = unpinned.stream()
+                    .map(name -> name.isEmpty() ? "HEAD" : name)
+                    .collect(joining(", "));
+            boolean moves = !unpinned.stream().allMatch(Revisions::isCommit);
+            log.warn("A rollback pinned " + subject + " at " + Revisions.shortened(pinned)
+                    + ", so no later commit is deployed. To release it, set its targetRevision again"
+                    + (moves && unpinned.size() == 1
+                            ? " (revision: '" + former + "', or apply --revision " + former + ")."
+                            : "; it was " + Revisions.shortened(former) + "."));
+        }
+    }
+
+    /**
+     * Warns of a change that deploys a release which was rolled back.
+     *
+     * @param revisions the commits that it deploys; none where they are not known
+     */
+    public void warnOfReturn(
+            Subject subject,
+            JsonNode live,
+            JsonNode desired,
+            List<String> revisions,
+            Set<String> secretPaths,
+            Log log) {
+        List<String> targets = new ApplicationState(desired).targetRevisions();
+        List<String> known = revisions.isEmpty() ? targets : revisions;
+        boolean returnedAlready = Release.history(live).stream()
+                .limit(1)
+                .anyMatch(newest -> newest.id() > after && newest.is(new ApplicationState(desired).sources(), known));
+        if (returnedAlready) {
+            return;
+        }
+        if (hasAbandoned(desired, known, secretPaths)) {
+            log.warn(subject + " returns to " + Revisions.shortened(known) + ", a release that was rolled back.");
+        } else if (revisions.isEmpty() && targets.equals(unpinned)) {
+            abandoned.stream()
+                    .map(Abandoned::revisions)
+                    .filter(commits -> hasAbandoned(desired, commits, secretPaths))
+                    .findFirst()
+                    .ifPresent(commits -> log.warn(subject + " was rolled back from " + Revisions.shortened(commits)
+                            + ", and returns to that release unless its targetRevision has moved on."));
+        }
+    }
+
+    /** @param fingerprint of its sources, which may hold secrets */
+    public record Abandoned(List<String> revisions, String fingerprint) {
+        static Abandoned of(JsonNode application, List<String> revisions, Set<String> secretPaths) {
+            ObjectNode spec = application.path("spec").<ObjectNode>deepCopy().retain("source", "sources");
+            ApplicationState.writtenSources(spec).forEach(source -> source.remove("targetRevision"));
+            return new Abandoned(
+                    revisions,
+                    Redaction.fingerprint(
+                            Json.object().set("spec", RecordedSources.lossy(Meaning.ofApplication(spec))),
+                            secretPaths));
+        }
+    }
+}

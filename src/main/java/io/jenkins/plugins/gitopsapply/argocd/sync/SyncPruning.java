@@ -1,0 +1,89 @@
+package io.jenkins.plugins.gitopsapply.argocd.sync;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
+import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.Server;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/**
+ * What a sync does with the resources that have left an Application's source. Pruning that it inherits from
+ * {@code syncPolicy.automated} is held to auto-sync's guards, which Argo CD does not apply to a manual sync.
+ *
+ * @param state compared just now
+ * @param asked whether the user asked for pruning
+ */
+record SyncPruning(ApplicationState state, boolean asked, Supplier<SyncWindows> windows) {
+    static final String HOW =
+            "sync with pruning (syncPrune: true or --sync-prune; on a sync or rollback, prune: true or --prune)";
+    static final String EMPTIED =
+            "has no manifests left in its source, and syncPolicy.automated.allowEmpty is not set, so these resources are not pruned";
+    static final String EMPTIED_REMEDY =
+            "Check the commit and the path. To delete them all, set allowEmpty, or " + HOW + ".";
+
+    private static final String NEVER = "Prune=false";
+    private static final int MOST_NAMED = 20;
+
+    boolean refused() {
+        return !asked && state.guardedAgainstEmptying();
+    }
+
+    /** It inherits only where it has seen something to prune, so that a commit which it has not seen cannot empty it. */
+    boolean prunes() {
+        return asked
+                || (state.prunesAutomatically()
+                        && !state.needingPrune().isEmpty()
+                        && !refused()
+                        && windows.get().blocking(false).isEmpty());
+    }
+
+    /** For a plan. */
+    List<String> notes(ApplicationId id, SyncOrder order, Server server, Client client) {
+        List<JsonNode> leftovers = state.leftovers().filter(order::selects).toList();
+        boolean prunes = !leftovers.isEmpty() && prunes();
+        Map<ResourceId, JsonNode> live = prunes && !client.core() ? live(id, client) : Map.of();
+        SyncOptions options = SyncOptions.of(state.application(), order, server);
+        UnaryOperator<JsonNode> object =
+                resource -> live.getOrDefault(ResourceId.of(resource), MissingNode.getInstance());
+        var notes = new ArrayList<String>();
+        if (prunes
+                && state.emptied()
+                && order.resources().isEmpty()
+                && leftovers.stream()
+                        .map(object)
+                        .allMatch(resource -> options.reason(NEVER, resource).isEmpty())) {
+            notes.add("Nothing will be left: its source has no manifests.");
+        }
+        leftovers.stream()
+                .limit(MOST_NAMED)
+                .forEach(resource -> notes.add(ApplicationState.name(resource) + " is no longer in the source"
+                        + (prunes ? fate(object.apply(resource), options, client) : ".")));
+        if (leftovers.size() > MOST_NAMED) {
+            notes.add("And " + (leftovers.size() - MOST_NAMED) + " more.");
+        }
+        return notes;
+    }
+
+    private static String fate(JsonNode resource, SyncOptions options, Client client) {
+        return options.reason(NEVER, resource)
+                .map(reason -> ", and stays: " + reason + ".")
+                .or(() -> options.reason("Prune=confirm", resource)
+                        .map(reason -> ", and will be pruned once someone confirms that in Argo CD: " + reason + "."))
+                .orElse(client.core() ? ", and will be pruned unless it has Prune=false." : ", and will be pruned.");
+    }
+
+    private static Map<ResourceId, JsonNode> live(ApplicationId id, Client client) {
+        JsonNode answer =
+                client.get("read the resources of " + id.subject(), id.route().below("managed-resources"));
+        return Json.items(answer.path("items"))
+                .collect(Collectors.toMap(
+                        ResourceId::of, item -> Json.parse(Json.text(item, "/liveState")), (first, second) -> first));
+    }
+}

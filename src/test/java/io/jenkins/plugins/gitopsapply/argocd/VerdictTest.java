@@ -1,0 +1,141 @@
+package io.jenkins.plugins.gitopsapply.argocd;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
+import io.jenkins.plugins.gitopsapply.argocd.merge.Promotion;
+import io.jenkins.plugins.gitopsapply.lab.Cluster;
+import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
+import io.jenkins.plugins.gitopsapply.lab.Lab;
+import io.jenkins.plugins.gitopsapply.lab.Result;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A run is green exactly when its change is live and healthy, and its report says how far it came. */
+class VerdictTest {
+    private final Workload workload = new Workload();
+
+    private Argo deploy() {
+        return Argo.given(workload.manifest()).deploying();
+    }
+
+    private Argo withValues(String key, String values) {
+        String source = "{repoURL: '%s', path: app, targetRevision: main, helm: {valuesObject: %s}}"
+                .formatted(workload.repository().url(), values);
+        return Argo.given(Manifests.object(
+                        "Application",
+                        workload.name(),
+                        "",
+                        Manifests.destination(workload.name()) + ", " + key + ": "
+                                + (key.equals("sources") ? "[" + source + "]" : source)))
+                .deploying();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"source", "sources"})
+    void recognisesValuesOfWhichTheStatusIsALossyCopy(String key) {
+        Chart.in(workload);
+
+        withValues(key, "{limit: null, deep: {a: null}, list: [null, {b: null}], id: 9007199254740993}")
+                .settle();
+
+        assertThat(Selected.named(workload.name()).planning().sync().succeeded().changed())
+                .isFalse();
+    }
+
+    @Test
+    void aRollbackKeepsTheNullsThatTheHistoryLacks() {
+        Chart.in(workload);
+        withValues("source", "{limit: null, value: a}").apply().succeeded();
+        withValues("source", "{limit: null, value: b}").apply().succeeded();
+
+        Selected.named(workload.name()).rollBack().succeeded();
+
+        assertThat(Cluster.application(workload.name()).at("/spec/source/helm/valuesObject"))
+                .isEqualTo(Cluster.tree("{limit: null, value: a}"));
+    }
+
+    private Argo setImage(String image) {
+        return Chart.merge(workload, new Promotion(List.of(image), Map.of(), null, null))
+                .with(Settings.Switch.SYNC);
+    }
+
+    @Test
+    void failsOnAnImageThatNothingUsesAndAgainOnARerun() {
+        workload.commit("web.yaml", Manifests.deployment("web"));
+        workload.commit("kustomization.yaml", "resources: [settings.yaml, web.yaml]");
+        Argo.given(workload.manifest()).apply().succeeded();
+
+        assertThat(setImage("exmaple:2").apply().failure())
+                .contains("does not use the image exmaple:2", "It uses example\n");
+        assertThat(setImage("exmaple:2").apply().failure()).contains("does not use the image exmaple:2");
+        setImage("example=registry.example.com/web:2").apply().succeeded();
+    }
+
+    @Test
+    void failsAtOnceWhenADeploymentExceedsItsProgressDeadline() {
+        workload.commit("web.yaml", Manifests.deployment("web"));
+
+        String failure = deploy().when("but Progressing", () -> workload.stall("web"))
+                .apply()
+                .failure();
+
+        assertThat(failure)
+                .startsWith("Application")
+                .contains("exceeded its progress deadline")
+                .doesNotContain("Raise the timeout");
+    }
+
+    @Test
+    void aSyncThatReachedTheClusterIsDoneThoughItsWaitIsCutShort() {
+        workload.commit("web.yaml", Manifests.deployment("web"));
+        Argo.given(workload.manifest()).apply().succeeded();
+
+        Result result = deploy().when("but Progressing", Thread.currentThread()::interrupt)
+                .apply();
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(result.report().changes()).extracting(Change::status).containsExactly(Change.Status.DONE);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"POST /api/v1/applications/%s/sync, true", "POST /api/v1/applications, false"})
+    void aWriteWithoutAnAnswerIsUnknown(String request, boolean exists) throws IOException {
+        if (exists) {
+            Argo.given(workload.manifest()).apply().succeeded();
+        }
+        var answer = new Semaphore(0);
+        Thread run = Thread.currentThread();
+        try (var relay = new FaultyRelay()) {
+            relay.before(request.formatted(workload.name()), () -> {
+                run.interrupt();
+                answer.acquireUninterruptibly();
+            });
+
+            Result result =
+                    deploy().through(Argo.connection(relay.url(), Argo.token())).apply();
+
+            assertThat(Thread.interrupted()).isTrue();
+            answer.release();
+            assertThat(result.report().changes()).extracting(Change::status).containsExactly(Change.Status.UNKNOWN);
+        }
+    }
+
+    @Test
+    void aPreviewCountsDriftedResources() {
+        deploy().apply().succeeded();
+        Cluster.patch("configmaps", workload.name(), "settings", "data: {value: edited}");
+        Argo preview = Argo.given(workload.manifest()).with(Settings.Switch.PREVIEW);
+
+        Lab.await("the drift was not seen", () -> preview.plan().succeeded().drifted() > 0);
+
+        assertThat(preview.plan().succeeded().summary()).isEqualTo("1 drifted resource");
+    }
+}
