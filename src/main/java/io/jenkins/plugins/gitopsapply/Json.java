@@ -21,7 +21,9 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -131,6 +133,23 @@ public final class Json {
         ObjectNode copy = object();
         node.properties().forEach(field -> copy.set(field.getKey(), mapText(field.getValue(), change)));
         return copy;
+    }
+
+    /** The values that are neither objects nor arrays, in order, by their JSON pointers. */
+    public static Map<String, JsonNode> scalars(JsonNode tree) {
+        var scalars = new LinkedHashMap<String, JsonNode>();
+        collectScalars(tree, "", scalars);
+        return scalars;
+    }
+
+    private static void collectScalars(JsonNode node, String pointer, Map<String, JsonNode> scalars) {
+        if (node.isValueNode()) {
+            scalars.put(pointer, node);
+        }
+        node.properties().forEach(field -> collectScalars(field.getValue(), pointer(pointer, field.getKey()), scalars));
+        for (int i = 0; node.isArray() && i < node.size(); i++) {
+            collectScalars(node.get(i), pointer + "/" + i, scalars);
+        }
     }
 
     /** The text at a JSON pointer; empty where there is none. */

@@ -90,6 +90,9 @@ record Intake(Input input, @Nullable String onlyKind) {
                 ofKind.stream()
                         .flatMap(manifest -> kind.check(manifest, planning).stream())
                         .toList()));
+        documents.values().stream()
+                .flatMap(List::stream)
+                .forEach(document -> document.markSecrets(planning.context().secrets()::hasIndirect));
         checkTogether(documents, planning);
         checkIgnorePaths(documents.keySet(), planning);
         return documents;

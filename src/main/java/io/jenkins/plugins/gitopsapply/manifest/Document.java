@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** One manifest: a tree that checks may tidy in place, and the origin of each of its values. */
 public final class Document {
@@ -74,6 +75,15 @@ public final class Document {
                 .filter(pointer -> pointer.startsWith(prefix + "/"))
                 .map(pointer -> pointer.substring(prefix.length()))
                 .toList();
+    }
+
+    /** Treats the values that hold a secret as if a secret variable had written them. */
+    public void markSecrets(Predicate<String> holdsSecret) {
+        Json.scalars(tree).forEach((pointer, value) -> {
+            if ((value.isTextual() || value.isNumber()) && holdsSecret.test(value.asText())) {
+                origins.put(prefix + pointer, origin(pointer).asSecret());
+            }
+        });
     }
 
     /** A copy with another spec, whose problems are told at this one's lines. */

@@ -15,4 +15,8 @@ public record Origin(int line, String spelling, boolean substituted, boolean sec
     static Origin at(int line) {
         return new Origin(line, "", false, false, MissingNode.getInstance());
     }
+
+    Origin asSecret() {
+        return new Origin(line, spelling, substituted, true, json);
+    }
 }

@@ -1,16 +1,16 @@
 package io.jenkins.plugins.gitopsapply.manifest;
 
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The origin of each value in one YAML document, by its JSON pointer. The items of a list share one of these. */
 final class Origins {
     private final Map<String, Origin> byPointer = new HashMap<>();
-    private final List<String> secret = new ArrayList<>();
+    private final Set<String> secret = new LinkedHashSet<>();
 
     Origins put(String pointer, Origin origin) {
         byPointer.put(pointer, origin);

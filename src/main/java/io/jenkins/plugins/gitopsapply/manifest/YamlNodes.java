@@ -6,15 +6,18 @@ import io.jenkins.plugins.gitopsapply.net.Deadline;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
+import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.events.CollectionEndEvent;
 import org.yaml.snakeyaml.events.CollectionStartEvent;
 import org.yaml.snakeyaml.events.DocumentStartEvent;
 import org.yaml.snakeyaml.events.Event;
 import org.yaml.snakeyaml.events.NodeEvent;
 import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.resolver.Resolver;
@@ -38,6 +41,20 @@ public final class YamlNodes {
         var documents = new ArrayList<Node>();
         read(text, false, documents::add);
         return documents;
+    }
+
+    /** Those of a text that is a manifest's value; empty where it is not YAML. */
+    public static Optional<List<Node>> ofEmbedded(String text) {
+        try {
+            return Optional.of(all(Text.of("", text)));
+        } catch (YAMLException | Failure e) {
+            return Optional.empty();
+        }
+    }
+
+    /** The value of a scalar; empty for any other node. */
+    public static String text(Node node) {
+        return node instanceof ScalarNode scalar ? scalar.getValue() : "";
     }
 
     private static void read(Text text, boolean oneAtATime, Consumer<Node> document) {

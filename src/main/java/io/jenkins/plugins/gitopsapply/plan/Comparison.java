@@ -39,17 +39,25 @@ public record Comparison(List<Field> fields, String diff) {
         }
         Map<String, JsonNode> oldLeaves = Leaves.of(before);
         Map<String, JsonNode> newLeaves = Leaves.of(after);
-        Set<String> replaced = new HashSet<>(secretPaths);
-        replaced.removeIf(path -> Objects.equals(oldLeaves.get(path), newLeaves.get(path)));
+        Set<String> kept = new HashSet<>(secretPaths);
+        kept.removeIf(path -> !Objects.equals(oldLeaves.get(path), newLeaves.get(path)));
+        // Where this run knows the secret in a value that stays, the rest of the value can be shown.
+        Set<String> unknown = new HashSet<>(secretPaths);
+        oldLeaves.forEach((path, value) -> {
+            if (kept.contains(path) && !secrets.findGiven(value.asText()).isEmpty()) {
+                unknown.remove(path);
+                kept.remove(path);
+            }
+        });
         Set<String> hiddenBefore = new HashSet<>();
-        JsonNode shownBefore = new Redaction(secrets, replaced, value -> {
+        JsonNode shownBefore = new Redaction(secrets, unknown, value -> {
                     hiddenBefore.add(value);
                     return Secrets.MASK;
                 })
                 .apply(before);
         JsonNode shownAfter = new Redaction(
                         secrets,
-                        Set.of(),
+                        kept,
                         value -> before.isMissingNode() || hiddenBefore.contains(value) ? Secrets.MASK : CHANGED_MASK)
                 .apply(after);
 
@@ -61,8 +69,10 @@ public record Comparison(List<Field> fields, String diff) {
             fields.add(new Field(
                     difference.path(), orNull(difference.before(shownBefore)), orNull(difference.after(shownAfter))));
         }
-        return new Comparison(
-                fields, hunks(YamlText.of(Json.sorted(shownBefore)), YamlText.of(Json.sorted(shownAfter))));
+        var keys = new MaskedKeys(secrets);
+        String diff = hunks(
+                YamlText.of(Json.sorted(keys.inTree(shownBefore))), YamlText.of(Json.sorted(keys.inTree(shownAfter))));
+        return new Comparison(fields.stream().map(keys::inField).toList(), diff);
     }
 
     /** Compares texts that hold no secret. One that does not exist is empty. */

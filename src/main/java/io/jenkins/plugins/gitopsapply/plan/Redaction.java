@@ -5,14 +5,14 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** Copies a tree, in the same shape, with its secret values masked. */
 public final class Redaction {
     private static final Set<String> YAML_TEXT_KEYS = Set.of("values", "patch");
-    private static final Set<String> VALUE_KEYS = Set.of("value", "string", "array", "map");
-    private static final Set<String> SECRET_DATA_KEYS = Set.of("data", "stringData");
     /** The annotation in which kubectl keeps a copy of a whole object, its secrets too. */
     public static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
@@ -30,57 +30,62 @@ public final class Redaction {
         this.mask = mask;
     }
 
-    /** Also teaches {@code secrets} the values that it hides. */
+    /** Masks keys too, and teaches {@code secrets} the values that it hides. */
     public static JsonNode of(JsonNode tree, Secrets secrets, Set<String> secretPaths) {
-        return new Redaction(secrets, secretPaths, value -> Secrets.MASK).apply(tree);
+        return new MaskedKeys(secrets).inTree(new Redaction(secrets, secretPaths, value -> Secrets.MASK).apply(tree));
+    }
+
+    /** Masks the text of a YAML file, and leaves the rest as written. */
+    public static String ofYaml(String text, Secrets secrets) {
+        return new Redaction(secrets, Set.of(), value -> Secrets.MASK).inText(text, true);
     }
 
     /** A hash that tells trees apart by all but their secrets, and is safe to store. */
     public static String fingerprint(JsonNode tree, Set<String> secretPaths) {
-        return Digest.fingerprint(of(tree, new Secrets(), secretPaths));
+        // A schema holds no secret, and the digest of every Flux plan covers several, so they keep their first hash.
+        return tree.path("kind").asText().equals("CustomResourceDefinition")
+                ? FirstFingerprint.of(tree, secretPaths)
+                : Digest.fingerprint(of(tree, new Secrets(), secretPaths));
     }
 
     JsonNode apply(JsonNode tree) {
-        return copy(tree, "", false, false);
+        return copy(tree, "", Secrecy.OPEN, false);
     }
 
-    private JsonNode copy(JsonNode node, String path, boolean secret, boolean yaml) {
+    private JsonNode copy(JsonNode node, String path, Secrecy secrecy, boolean yaml) {
         if (node.isObject()) {
             ObjectNode copy = Json.object();
             node.properties().forEach(entry -> {
                 String key = entry.getKey();
-                boolean hidden = secret || hides(node, key);
-                copy.set(key, copy(entry.getValue(), Json.pointer(path, key), hidden, YAML_TEXT_KEYS.contains(key)));
+                Secrecy inner = secrecy.ofEntry(key, entry.getValue(), node);
+                copy.set(key, copy(entry.getValue(), Json.pointer(path, key), inner, YAML_TEXT_KEYS.contains(key)));
             });
             return copy;
         }
         if (node.isArray()) {
             ArrayNode copy = Json.array();
-            node.forEach(item -> copy.add(copy(item, Leaves.item(path, copy.size(), item), secret, false)));
+            node.forEach(item -> {
+                Secrecy inner = secrecy.ofItem(node.path(copy.size() - 1).asText(), item.asText());
+                copy.add(copy(item, Leaves.item(path, copy.size(), item), inner, false));
+            });
             return copy;
         }
-        return scalar(node, (secret && !node.isBoolean()) || secretPaths.contains(path), yaml);
-    }
-
-    private static boolean hides(JsonNode parent, String key) {
-        return hides(key, parent.path("name").asText(), parent.path("kind").asText());
-    }
-
-    /** Whether the value of a key is secret, given the {@code name} and {@code kind} that stand beside it. */
-    static boolean hides(String key, String name, String kind) {
-        return SecretName.matches(key)
-                || (VALUE_KEYS.contains(key) && SecretName.matches(name))
-                || (SECRET_DATA_KEYS.contains(key) && kind.equals("Secret"))
-                || key.equals(LAST_APPLIED);
-    }
-
-    private JsonNode scalar(JsonNode node, boolean secret, boolean yaml) {
         String text = node.isNull() ? "" : node.asText();
         if (text.isEmpty()) {
             return node;
         }
-        String shown = secret ? hide(text) : secrets.maskGiven(yaml ? YamlRedaction.of(text, this::hide) : text, mask);
+        boolean secret = secretPaths.contains(path) || (!node.isBoolean() && secrecy.hides(text));
+        String shown = secret ? hide(text) : inText(text, yaml);
         return shown.equals(text) ? node : TextNode.valueOf(shown);
+    }
+
+    private String inText(String text, boolean yaml) {
+        List<Span> named = TextSecrets.find(text, yaml, 0);
+        named.forEach(span -> secrets.suspect(span.value()));
+        var spans = new ArrayList<>(named);
+        spans.addAll(UrlSecrets.find(text));
+        spans.addAll(secrets.findGiven(text));
+        return Span.replace(text, spans, mask);
     }
 
     private String hide(String value) {

@@ -1,97 +1,100 @@
 package io.jenkins.plugins.gitopsapply.plan;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.jenkins.plugins.gitopsapply.Json;
-import java.net.URLEncoder;
-import java.util.Base64;
-import java.util.Comparator;
+import io.jenkins.plugins.gitopsapply.plan.SearchTerm.Scope;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ConcurrentSkipListSet;
-import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The secret values of one run, so that no text shows them, plain or encoded. */
 public final class Secrets {
     public static final String MASK = "(masked)";
 
-    /** Shorter values that merely look secret, and shorter lines of a secret, are too likely to be ordinary words. */
-    private static final int DISTINCTIVE = 6;
+    /** Manifests and messages are full of these, whatever is secret. */
+    private static final Pattern COMMON =
+            Pattern.compile("(?is).{0,3}|true|false|null|none|default|admin|root|user|name|main|master|https?"
+                    + "|argocd|flux|jenkins|cluster|server|password|secret|token");
 
-    private static final Pattern URL_PASSWORD = Pattern.compile("(://[^/\\s:@]*:)[^/\\s]+@");
+    private static final Pattern WORD = Pattern.compile("(?s).{0,5}|[A-Za-z][a-z]{0,9}");
 
-    /** The lines of a kubeconfig that hold no secret, and that a plan for its cluster has too. */
-    private static final Pattern KUBECONFIG_OUTLINE =
-            Pattern.compile("(- )?(apiVersion|kind|name|namespace|server|clusters?|users?|contexts?):( [\\w.:/-]+)?");
-
-    private static final Comparator<String> LONGEST_FIRST =
-            Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder());
-
-    private final Set<String> given = new ConcurrentSkipListSet<>(LONGEST_FIRST);
-    private final Set<String> all = new ConcurrentSkipListSet<>(LONGEST_FIRST);
+    private final Set<SearchTerm> given = ConcurrentHashMap.newKeySet();
+    private final Set<SearchTerm> indirect = ConcurrentHashMap.newKeySet();
+    private final Set<SearchTerm> all = ConcurrentHashMap.newKeySet();
 
     /** Adds the value of a credential or a secret variable. */
     public void add(String value) {
-        forms(value).forEach(form -> {
-            given.add(form);
-            all.add(form);
-        });
+        add(SearchTerm.of(value, Scope.ANYWHERE));
+    }
+
+    /**
+     * Adds a value that was not given to this run, but that the build or an object's record calls secret. The input
+     * may have a short or common one by chance, so that counts only as a whole word, or as a whole value.
+     */
+    public void addIndirect(String value) {
+        Scope scope = isCommon(value)
+                ? Scope.WHOLE_VALUE
+                : WORD.matcher(value.strip()).matches() ? Scope.WHOLE_WORD : Scope.ANYWHERE;
+        List<SearchTerm> terms = SearchTerm.of(value, scope);
+        indirect.addAll(terms);
+        add(terms);
+    }
+
+    private void add(List<SearchTerm> terms) {
+        given.addAll(terms);
+        all.addAll(terms);
     }
 
     /** Adds a value that was met under a secret name, which a server may echo in an error. */
     public void suspect(String value) {
-        if (value.length() >= DISTINCTIVE) {
-            forms(value).forEach(all::add);
+        if (value.length() >= SearchTerm.DISTINCTIVE && !isCommon(value)) {
+            all.addAll(SearchTerm.of(value, Scope.ANYWHERE));
         }
     }
 
-    private static Stream<String> forms(String value) {
-        if (value.isBlank()) {
-            return Stream.empty();
-        }
-        String quoted = Json.write(value);
-        Stream<String> encoded = Stream.of(
-                quoted.substring(1, quoted.length() - 1),
-                URLEncoder.encode(value, UTF_8),
-                Base64.getEncoder().withoutPadding().encodeToString(value.getBytes(UTF_8)));
-        Stream<String> parts = Stream.concat(
-                encoded,
-                value.lines()
-                        .map(String::strip)
-                        .filter(KUBECONFIG_OUTLINE.asMatchPredicate().negate()));
-        return Stream.concat(Stream.of(value, value.strip()), parts.filter(part -> part.length() >= DISTINCTIVE));
+    private static boolean isCommon(String value) {
+        return COMMON.matcher(value.strip()).matches();
+    }
+
+    /** Whether the text holds a value from {@link #addIndirect}. */
+    public boolean hasIndirect(String text) {
+        return !find(text, indirect).isEmpty();
     }
 
     /** A copy in which all that is suspected so far counts as given, and so is masked in diffs under any name. */
     public Secrets includingSuspects() {
         var strict = new Secrets();
-        strict.given.addAll(all);
-        strict.all.addAll(all);
+        strict.add(List.copyOf(all));
         return strict;
     }
 
     public String mask(String text) {
-        return replace(text, all, value -> MASK);
+        List<Span> spans = find(text, all);
+        spans.addAll(UrlSecrets.find(text));
+        return Span.replace(text, spans, value -> MASK);
     }
 
-    /** Masks only what was given, so that the result does not depend on which objects were read before. */
-    String maskGiven(String text, UnaryOperator<String> mask) {
-        return replace(text, given, mask);
+    /** Finds only what was given, so that the result does not depend on which objects were read before. */
+    List<Span> findGiven(String text) {
+        return find(text, given);
     }
 
-    private static String replace(String text, Set<String> values, UnaryOperator<String> mask) {
-        String masked = text;
-        for (String value : values) {
-            if (masked.contains(value)) {
-                masked = masked.replace(value, mask.apply(value));
-            }
-        }
-        return !masked.contains("@")
-                ? masked
-                : URL_PASSWORD
-                        .matcher(masked)
-                        .replaceAll(url -> Matcher.quoteReplacement(url.group(1) + mask.apply(url.group()) + "@"));
+    /** For a key, or the name of something. A short secret inside a longer one, or a common secret, is there by chance. */
+    public String maskName(String name) {
+        List<Span> spans = findGiven(name);
+        spans.removeIf(span -> isCommon(span.value())
+                || (span.value().length() < SearchTerm.DISTINCTIVE
+                        && !span.value().equals(name)));
+        return Span.replace(name, spans, value -> MASK);
+    }
+
+    static boolean hasMask(String text) {
+        return text.contains("(masked");
+    }
+
+    private static List<Span> find(String text, Set<SearchTerm> terms) {
+        var spans = new ArrayList<Span>();
+        terms.forEach(term -> spans.addAll(term.find(text)));
+        return spans;
     }
 }

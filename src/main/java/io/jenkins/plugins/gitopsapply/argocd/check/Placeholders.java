@@ -1,11 +1,9 @@
 package io.jenkins.plugins.gitopsapply.argocd.check;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import io.jenkins.plugins.gitopsapply.plan.Secrets;
-import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 
 /** Finds values that only stand for a secret, and would overwrite the real one. */
@@ -30,20 +28,10 @@ public final class Placeholders {
     }
 
     private static void refuse(Document document, Predicate<String> test, String message, Problems problems) {
-        visit(document.tree(), "", (pointer, text) -> {
-            if (test.test(text)) {
+        Json.scalars(document.tree()).forEach((pointer, value) -> {
+            if (test.test(value.asText())) {
                 problems.addAbout(document, pointer, message);
             }
         });
-    }
-
-    private static void visit(JsonNode node, String pointer, BiConsumer<String, String> visitor) {
-        if (node.isTextual()) {
-            visitor.accept(pointer, node.asText());
-        }
-        node.properties().forEach(field -> visit(field.getValue(), Json.pointer(pointer, field.getKey()), visitor));
-        for (int i = 0; node.isArray() && i < node.size(); i++) {
-            visit(node.get(i), pointer + "/" + i, visitor);
-        }
     }
 }

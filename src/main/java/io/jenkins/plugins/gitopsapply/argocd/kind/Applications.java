@@ -85,7 +85,7 @@ public final class Applications {
         Set<String> paths = secretPaths(live);
         Leaves.of(Json.object().set("spec", application.path("spec"))).forEach((path, value) -> {
             if (paths.contains(path)) {
-                secrets.add(value.asText());
+                secrets.addIndirect(value.asText());
             }
         });
     }

@@ -5,19 +5,31 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.schema.IgnoreRule;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
+import io.jenkins.plugins.gitopsapply.plan.FirstFingerprint;
 import io.jenkins.plugins.gitopsapply.plan.Redaction;
 import io.jenkins.plugins.gitopsapply.plan.Secrets;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Recognises an Application's spec later without holding it, since it may have secrets in it. */
-public record SpecPrint(String hash, Set<String> secretPaths, List<String> ignore) {
+/**
+ * Recognises an Application's spec later without holding it, since it may have secrets in it. This is a stored format.
+ *
+ * @param formatVersion says by which rules the spec was masked for the hash; 0 for {@link FirstFingerprint}'s. A change
+ *     to what is masked, or to {@link Meaning}, needs a new one.
+ */
+public record SpecPrint(int formatVersion, String hash, Set<String> secretPaths, List<String> ignore) {
+    private static final int FORMAT_VERSION = 1;
+
     public static SpecPrint of(JsonNode application, Set<String> secretPaths, List<String> ignore) {
+        return new SpecPrint(
+                FORMAT_VERSION, Redaction.fingerprint(view(application, ignore), secretPaths), secretPaths, ignore);
+    }
+
+    private static JsonNode view(JsonNode application, List<String> ignore) {
         ObjectNode view = Json.object().set("spec", application.path("spec").deepCopy());
         ignore.forEach(path -> new IgnoreRule(path).erase(view));
-        view.set("spec", Meaning.ofApplication(view.path("spec")));
-        return new SpecPrint(Redaction.fingerprint(view, secretPaths), secretPaths, ignore);
+        return view.set("spec", Meaning.ofApplication(view.path("spec")));
     }
 
     /** Argo CD quotes Helm parameters in its errors, so the values that are secret must be known. */
@@ -28,6 +40,8 @@ public record SpecPrint(String hash, Set<String> secretPaths, List<String> ignor
     }
 
     boolean matches(JsonNode application) {
-        return equals(of(application, secretPaths, ignore));
+        JsonNode view = view(application, ignore);
+        return hash.equals(
+                formatVersion == 0 ? FirstFingerprint.of(view, secretPaths) : Redaction.fingerprint(view, secretPaths));
     }
 }
