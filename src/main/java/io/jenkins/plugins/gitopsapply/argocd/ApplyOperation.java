@@ -22,7 +22,9 @@ import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Task;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.run.Context;
+import io.jenkins.plugins.gitopsapply.run.Log;
 import io.jenkins.plugins.gitopsapply.run.Proposal;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,10 +54,23 @@ public record ApplyOperation(
         var problems = new Problems();
         Map<Kind, List<Document>> objects = intake().read(problems);
         Server server = connect(() -> new Client(connection, context).greet(), () -> problems);
-        return objects.values().stream()
+        Stream<Subject> declared = objects.values().stream()
                 .flatMap(List::stream)
-                .map(document -> server.claim(document.kind(), document.name()))
+                .map(document -> new Subject(document.kind(), document.name(), null));
+        return Stream.concat(declared, prunable(context))
+                .map(subject -> server.claim(subject.kind(), subject.name()))
                 .collect(Collectors.toSet());
+    }
+
+    private Stream<Subject> prunable(Context context) {
+        if (!settings.has(Settings.Switch.PRUNE)) {
+            return Stream.empty();
+        }
+        // The plan will say all of this again.
+        try (var silent = new Log(line -> {})) {
+            var client = new Client(connection, new Context(context.options(), context.deadline(), silent));
+            return new Pruning(Planning.start(client, settings, new Problems())).owned(intake().kinds(true)).stream();
+        }
     }
 
     @Override
@@ -127,7 +142,9 @@ public record ApplyOperation(
     }
 
     private Plan plan(List<Decision> decisions, List<Change> changes, Planning planning) {
-        List<Change> applications = changes.stream()
+        List<Change> applications = decisions.stream()
+                .filter(decision -> !decision.goal().isEmpty())
+                .map(Decision::change)
                 .filter(change -> change.kind().equals(Crds.APPLICATION) && change.action() != Change.Action.DELETE)
                 .toList();
         List<String> commits = applications.stream().anyMatch(change -> change.revision() == null)

@@ -87,7 +87,7 @@ public final class Engine {
     private static void announce(Change change, Log log) {
         switch (change.action()) {
             case CREATE -> log.event("Created " + change.subject());
-            case UPDATE -> log.event("Updated " + change.subject());
+            case UPDATE -> log.event((change.unverified() ? "Applied " : "Updated ") + change.subject());
             case DELETE -> log.event("Deleting " + change.subject());
             case SYNC, NONE -> {}
         }

@@ -112,16 +112,20 @@ class CoreModeTest {
     @Test
     void aSyncWindowHoldsThoughNoApiServerChecksIt() {
         var workload = new Workload();
-        String project = Manifests.project(
+        core(Manifests.project(workload.name(), Manifests.OPEN_PROJECT)).apply().succeeded();
+        Argo deploy = core(workload.manifest("", "main", "project: " + workload.name()))
+                .deploying();
+        Runnable close = () -> Cluster.patch(
+                "appprojects",
+                "argocd",
                 workload.name(),
-                Manifests.OPEN_PROJECT
-                        + ", syncWindows: [{kind: deny, schedule: '* * * * *', duration: 1h, applications: ['*']}]");
+                "spec: {syncWindows: [{kind: deny, schedule: '* * * * *', duration: 1h, applications: ['*']}]}");
 
-        Result result = core(project, workload.manifest("", "main", "project: " + workload.name()))
-                .deploying()
-                .apply();
-
-        assertThat(result.failure()).startsWith("Application").contains("sync window");
+        assertThat(deploy.when("Plan:", close).apply().failure())
+                .as("a window that opens after the plan")
+                .startsWith("Application")
+                .contains("The deny window");
+        assertThat(deploy.apply().failure()).contains("The deny window", "Nothing was written");
         assertThat(workload.liveValue()).isEmpty();
     }
 

@@ -2,6 +2,9 @@ package io.jenkins.plugins.gitopsapply.argocd;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
+import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,6 +39,26 @@ class HydratorTest {
         assertThat(report.changes().get(0).revision())
                 .isEqualTo(workload.repository().git("rev-parse", "live"));
         assertThat(deploy(policy).plan().succeeded().changed()).isFalse();
+    }
+
+    @Test
+    void asksForTheHydrationItselfInCoreMode() {
+        Argo deploy = deploy("").through(Installations.core(Installations.administrator(), null));
+        deploy.apply().succeeded();
+        workload.set("2");
+
+        deploy.apply().succeeded();
+
+        assertThat(workload.liveValue()).isEqualTo("2");
+    }
+
+    @Test
+    void takesTheRepositoryOfASyncSourceThatHasItsOwn() {
+        JsonNode spec = Cluster.tree(
+                "{sourceHydrator: {drySource: {repoURL: dry}, syncSource: {repoURL: own, targetBranch: live, path: out}}}");
+
+        assertThat(ApplicationState.sources(spec))
+                .containsExactly(Cluster.tree("{repoURL: own, targetRevision: live, path: out}"));
     }
 
     @Test

@@ -2,10 +2,21 @@ package io.jenkins.plugins.gitopsapply.argocd;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.Samples;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncWindows;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -53,6 +64,49 @@ class SyncWindowTest {
                         .failure())
                 .contains("The deny window");
         assertThat(Cluster.application(workload.name()).isMissingNode()).isTrue();
+    }
+
+    /** The hours keep away from the present one, so that the clock cannot cross a window's edge during the test. */
+    @Test
+    void worksOutTheSameWindowsAsArgoCd() {
+        Argo.given(project(""), application("main", "")).apply().succeeded();
+        JsonNode application = Cluster.application(workload.name());
+        var id = new ApplicationId(new Subject("Application", workload.name(), null), "argocd", workload.name());
+        int hour = (ZonedDateTime.now(ZoneOffset.UTC).getHour() + 21) % 24;
+        var windows = new LinkedHashSet<String>();
+        Samples.forEach(
+                60,
+                random -> windows.add(
+                        "{kind: deny, schedule: '%s %d %s * %s', duration: %dh%ds, timeZone: %s, andOperator: %s, applications: [%s], namespaces: [%s], clusters: [%s]}"
+                                .formatted(
+                                        random.pick("0", "5-10", "0/7"),
+                                        hour,
+                                        random.pick("*", "*", "*/2", "1-15", "29"),
+                                        random.pick("*", "*", "mon-wed", "0,4/2"),
+                                        random.pick(List.of(1, 8, 32)),
+                                        windows.size(),
+                                        random.pick("UTC", "Asia/Tokyo", "America/Lima"),
+                                        random.oneIn(2),
+                                        random.pick("'*'", "'app-*'", "other"),
+                                        random.pick("", "'{app,x}-?*'", "other"),
+                                        random.pick("", "'https://*.svc'", "in-cluster"))));
+        Cluster.patch(
+                "appprojects", "argocd", workload.name(), "spec: {syncWindows: [" + String.join(", ", windows) + "]}");
+        Supplier<JsonNode> theirs = () -> Argo.asAdmin("GET", "applications/" + workload.name() + "/syncwindows", null);
+        Lab.await("the windows were not seen", () -> theirs.get().has("assignedWindows"));
+
+        SyncWindows ours = SyncWindows.among(
+                Json.items(Cluster.project(workload.name()).at("/spec/syncWindows"))
+                        .toList(),
+                id,
+                application,
+                Instant.now());
+
+        assertThat(ours.active()).isNotEmpty().hasSizeLessThan(ours.assigned().size());
+        assertThat(Json.tree(ours.assigned()).findValuesAsText("duration"))
+                .isEqualTo(theirs.get().path("assignedWindows").findValuesAsText("duration"));
+        assertThat(Json.tree(ours.active()).findValuesAsText("duration"))
+                .isEqualTo(theirs.get().path("activeWindows").findValuesAsText("duration"));
     }
 
     @Test

@@ -62,21 +62,24 @@ class VerdictTest {
                 .isEqualTo(Cluster.tree("{limit: null, value: a}"));
     }
 
-    private Argo setImage(String image) {
+    private Argo setImage(String image, boolean core) {
         return Chart.merge(workload, new Promotion(List.of(image), Map.of(), null, null))
-                .with(Settings.Switch.SYNC);
+                .with(Settings.Switch.SYNC)
+                .through(
+                        core ? Installations.core(Installations.administrator(), null) : Argo.connection(Argo.token()));
     }
 
-    @Test
-    void failsOnAnImageThatNothingUsesAndAgainOnARerun() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void failsOnAnImageThatNothingUsesAndAgainOnARerun(boolean core) {
         workload.commit("web.yaml", Manifests.deployment("web"));
         workload.commit("kustomization.yaml", "resources: [settings.yaml, web.yaml]");
         Argo.given(workload.manifest()).apply().succeeded();
 
-        assertThat(setImage("exmaple:2").apply().failure())
+        assertThat(setImage("exmaple:2", core).apply().failure())
                 .contains("does not use the image exmaple:2", "It uses example\n");
-        assertThat(setImage("exmaple:2").apply().failure()).contains("does not use the image exmaple:2");
-        setImage("example=registry.example.com/web:2").apply().succeeded();
+        assertThat(setImage("exmaple:2", core).apply().failure()).contains("does not use the image exmaple:2");
+        setImage("example=registry.example.com/web:2", core).apply().succeeded();
     }
 
     @Test

@@ -106,6 +106,11 @@ public final class Pruning {
         }
     }
 
+    /** All that the owner holds, declared or not. */
+    public List<Subject> owned(List<Kind> kinds) {
+        return stale(kinds).stream().map(Stale::subject).toList();
+    }
+
     private List<Stale> stale(List<Kind> kinds) {
         List<ObjectNode> applications = Applications.list(Query.ALL, planning);
         var stale = new ArrayList<Stale>();
