@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
+import static io.jenkins.plugins.gitopsapply.jenkins.Configurations.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.cloudbees.hudson.plugins.folder.Folder;
@@ -7,12 +8,9 @@ import com.cloudbees.plugins.credentials.CredentialsProvider;
 import com.cloudbees.plugins.credentials.CredentialsScope;
 import com.cloudbees.plugins.credentials.domains.Domain;
 import com.cloudbees.plugins.credentials.domains.HostnameSpecification;
-import hudson.ExtensionList;
 import hudson.model.Descriptor;
 import hudson.model.Item;
 import hudson.model.Result;
-import hudson.security.ACL;
-import hudson.security.ACLContext;
 import hudson.security.AuthorizationStrategy;
 import hudson.security.SecurityRealm;
 import hudson.util.Secret;
@@ -37,8 +35,6 @@ import org.htmlunit.HttpMethod;
 import org.htmlunit.WebRequest;
 import org.htmlunit.WebResponse;
 import org.jenkinsci.plugins.plaincredentials.impl.StringCredentialsImpl;
-import org.jenkinsci.plugins.workflow.cps.CpsFlowDefinition;
-import org.jenkinsci.plugins.workflow.job.WorkflowJob;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -95,14 +91,8 @@ class SecurityTest {
         }
     }
 
-    @SuppressWarnings("try")
     private String build(ModifiableTopLevelItemGroup place, Result expected, String script) throws Exception {
-        try (ACLContext ignored = ACL.as2(ACL.SYSTEM2)) {
-            var job = (WorkflowJob) place.createProject(
-                    ExtensionList.lookupSingleton(WorkflowJob.DescriptorImpl.class), Lab.unique("job"), true);
-            job.setDefinition(new CpsFlowDefinition(script, true));
-            return JenkinsRule.getLog(jenkins.rule().buildAndAssertStatus(expected, job));
-        }
+        return Configurations.build(jenkins, place, expected, script);
     }
 
     @Test
@@ -270,11 +260,5 @@ class SecurityTest {
         }
         Controller.approve(build);
         jenkins.rule().waitForCompletion(build);
-    }
-
-    private static ArgoCdServer server(String name, String credentialsId) {
-        var server = new ArgoCdServer(name, Lab.setting("ARGOCD"));
-        server.setCredentialsId(credentialsId);
-        return server;
     }
 }

@@ -1,14 +1,12 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.jenkins.plugins.gitopsapply.jenkins.Configurations.configureAsCode;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.cloudbees.plugins.credentials.CredentialsScope;
 import com.cloudbees.plugins.credentials.SecretBytes;
 import com.cloudbees.plugins.credentials.impl.CertificateCredentialsImpl;
 import hudson.ProxyConfiguration;
-import io.jenkins.plugins.casc.ConfigurationAsCode;
-import io.jenkins.plugins.casc.yaml.YamlSource;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.Installations;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
@@ -16,9 +14,6 @@ import io.jenkins.plugins.gitopsapply.jenkins.config.GitOpsConfiguration;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Program;
 import io.jenkins.plugins.gitopsapply.lab.TestProxy;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -49,11 +44,6 @@ class ServerConfigurationTest {
     void restore() {
         GitOpsConfiguration.get().setArgocdServers(shared);
         Jenkins.get().setProxy(null);
-    }
-
-    private static void configureAsCode(String yaml) {
-        ConfigurationAsCode.get()
-                .configureWith(YamlSource.of((InputStream) new ByteArrayInputStream(yaml.getBytes(UTF_8))));
     }
 
     @Test
@@ -112,9 +102,7 @@ class ServerConfigurationTest {
                 .usingRecursiveComparison()
                 .isEqualTo(imported);
         assertThat(new GitOpsConfiguration().getTokenCredentialsIds()).containsExactly("deploy-a", "deploy-b");
-        var export = new ByteArrayOutputStream();
-        ConfigurationAsCode.get().export(export);
-        assertThat(export.toString(UTF_8))
+        assertThat(Configurations.exportAsCode())
                 .contains("headersCredentialsId: \"gate\"", "insecure: true", "readOnly: true", "- \"team/a\"")
                 .doesNotContain("open-sesame");
 

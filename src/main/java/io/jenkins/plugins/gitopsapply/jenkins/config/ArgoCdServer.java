@@ -17,6 +17,7 @@ import io.jenkins.plugins.gitopsapply.net.Tls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jenkinsci.plugins.plaincredentials.StringCredentials;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +46,7 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
     private @Nullable String serverName;
     private boolean core;
     private boolean waitForServer;
-    private List<String> folders = new ArrayList<>();
+    private volatile List<String> folders = new ArrayList<>();
     private boolean readOnly;
 
     @DataBoundConstructor
@@ -254,9 +255,12 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
                 .collect(Collectors.toCollection(ArrayList::new));
     }
 
+    void renameFolders(UnaryOperator<String> rename) {
+        folders = folders.stream().map(rename).collect(Collectors.toCollection(ArrayList::new));
+    }
+
     boolean admits(Item item) {
-        return folders.isEmpty()
-                || folders.stream().anyMatch(folder -> (item.getFullName() + "/").startsWith(folder + "/"));
+        return folders.isEmpty() || folders.stream().anyMatch(limit -> FolderMove.covers(limit, item));
     }
 
     public boolean isReadOnly() {

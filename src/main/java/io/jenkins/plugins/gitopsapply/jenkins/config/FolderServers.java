@@ -20,6 +20,11 @@ public final class FolderServers extends AbstractFolderProperty<AbstractFolder<?
         this.argocdServers = new ArrayList<>(Util.fixNull(argocdServers));
     }
 
+    static List<ArgoCdServer> of(AbstractFolder<?> folder) {
+        FolderServers defined = folder.getProperties().get(FolderServers.class);
+        return defined == null ? List.of() : defined.getArgocdServers();
+    }
+
     public List<ArgoCdServer> getArgocdServers() {
         return List.copyOf(argocdServers);
     }

@@ -20,6 +20,8 @@ public final class GitOpsConfiguration extends GlobalConfiguration {
 
     private List<String> tokenCredentialsIds = new ArrayList<>();
 
+    private FolderHistory folderHistory = new FolderHistory();
+
     public GitOpsConfiguration() {
         load();
     }
@@ -37,10 +39,26 @@ public final class GitOpsConfiguration extends GlobalConfiguration {
         return List.copyOf(argocdServers);
     }
 
+    /** For Configuration as Code and scripts, whose new servers may still name folders that have moved. */
     @DataBoundSetter
     public synchronized void setArgocdServers(List<ArgoCdServer> servers) {
+        replaceServers(servers, argocdServers);
+    }
+
+    /** @param current those whose {@code folders} are known to be present names */
+    private synchronized void replaceServers(List<ArgoCdServer> servers, List<ArgoCdServer> current) {
+        folderHistory.update(
+                servers.stream().filter(server -> !current.contains(server)).toList(),
+                servers.stream().filter(current::contains).toList());
         argocdServers = new ArrayList<>(servers);
         save();
+    }
+
+    synchronized void follow(FolderMove move) {
+        folderHistory.add(move, argocdServers);
+        if (move.applyTo(argocdServers)) {
+            save();
+        }
     }
 
     /** The credentials that {@code argocdToken} may write. */
@@ -68,7 +86,8 @@ public final class GitOpsConfiguration extends GlobalConfiguration {
     public boolean configure(StaplerRequest2 request, JSONObject form) throws FormException {
         try (var change = new BulkChange(this)) {
             // A form from which the last server was removed has no list at all.
-            setArgocdServers(request.bindJSONToList(ArgoCdServer.class, form.opt("argocdServers")));
+            List<ArgoCdServer> servers = request.bindJSONToList(ArgoCdServer.class, form.opt("argocdServers"));
+            replaceServers(servers, servers);
             request.bindJSON(this, form.discard("argocdServers"));
             change.commit();
             return true;

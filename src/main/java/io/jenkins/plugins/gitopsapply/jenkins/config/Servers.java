@@ -9,29 +9,49 @@ import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
 import io.jenkins.plugins.gitopsapply.manifest.Spelling;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The servers that a job can name: its folders', the nearest first, and the global ones that are open to it. */
+/**
+ * The servers that a job can name: its folders', the nearest first, and the global ones that are open to it. A folder's
+ * server hides those of its name further out even from a job that it does not admit, which is then refused.
+ */
 public record Servers(List<ArgoCdServer> all) {
     public static Servers visibleTo(@Nullable Item item) {
-        var servers = new ArrayList<ArgoCdServer>();
-        for (Object place = item; place instanceof Item inner; place = inner.getParent()) {
-            if (place instanceof AbstractFolder<?> folder) {
-                folder.getProperties()
-                        .getAll(FolderServers.class)
-                        .forEach(defined -> addUnlessHidden(defined.getArgocdServers(), item, servers));
-            }
-        }
-        addUnlessHidden(GitOpsConfiguration.get().getArgocdServers(), item, servers);
-        return new Servers(servers);
+        Predicate<ArgoCdServer> open = server -> item == null || server.admits(item);
+        List<List<ArgoCdServer>> levels = levels(item);
+        return new Servers(levels.stream()
+                .flatMap(List::stream)
+                .filter(open)
+                .flatMap(server -> nearest(server.getName(), levels, open).stream())
+                .distinct()
+                .toList());
     }
 
-    /** A name that a nearer folder has defined hides the same name further out. */
-    private static void addUnlessHidden(List<ArgoCdServer> defined, @Nullable Item item, List<ArgoCdServer> nearer) {
-        List<String> taken = new Servers(nearer).names();
-        defined.stream()
-                .filter(server -> !taken.contains(server.getName()) && (item == null || server.admits(item)))
-                .forEach(nearer::add);
+    /** The servers of each folder around an item, the nearest first, and then the global ones. */
+    private static List<List<ArgoCdServer>> levels(@Nullable Item item) {
+        var levels = new ArrayList<List<ArgoCdServer>>();
+        for (Object place = item; place instanceof Item inner; place = inner.getParent()) {
+            if (place instanceof AbstractFolder<?> folder) {
+                levels.add(FolderServers.of(folder));
+            }
+        }
+        levels.add(GitOpsConfiguration.get().getArgocdServers());
+        return levels;
+    }
+
+    /** One level may define a name several times, for different jobs. */
+    private static List<ArgoCdServer> nearest(
+            String name, List<List<ArgoCdServer>> levels, Predicate<ArgoCdServer> open) {
+        List<ArgoCdServer> namesakes = levels.stream()
+                .map(level -> level.stream()
+                        .filter(server -> server.getName().equals(name))
+                        .toList())
+                .filter(named -> !named.isEmpty())
+                .findFirst()
+                .orElseThrow();
+        List<ArgoCdServer> admitting = namesakes.stream().filter(open).toList();
+        return admitting.isEmpty() ? namesakes.subList(0, 1) : admitting;
     }
 
     /**
@@ -41,7 +61,7 @@ public record Servers(List<ArgoCdServer> all) {
      * @param writes whether the build means to change anything there
      */
     public static Connection connect(Build build, @Nullable String name, @Nullable String login, boolean writes) {
-        ArgoCdServer server = visibleTo(build.run().getParent()).pick(name);
+        ArgoCdServer server = pick(build.run().getParent(), name);
         if (writes && server.isReadOnly()) {
             throw new Failure(
                     "The Argo CD server \"" + server.getName() + "\" is read-only in this Jenkins.",
@@ -59,6 +79,18 @@ public record Servers(List<ArgoCdServer> all) {
         return all.stream().map(ArgoCdServer::getName).toList();
     }
 
+    /** The server of this name or, given none, the only one. */
+    static ArgoCdServer pick(Item job, @Nullable String name) {
+        ArgoCdServer server = visibleTo(job).pick(name);
+        if (!server.admits(job)) {
+            throw new Failure(
+                    "The Argo CD server \"" + server.getName() + "\" of this job's folder is only for "
+                            + String.join(", ", server.getFolders()) + ", and not for " + job.getFullName() + ".",
+                    "Add the job to that server's `folders`, or rename that server to reach the one that it hides.");
+        }
+        return server;
+    }
+
     /** Anything ambiguous is refused. */
     private ArgoCdServer pick(@Nullable String name) {
         List<ArgoCdServer> matches = all.stream()
@@ -70,7 +102,7 @@ public record Servers(List<ArgoCdServer> all) {
         if (all.isEmpty()) {
             throw new Failure(
                     "No Argo CD server is configured for this job.",
-                    "Add one under Manage Jenkins > System > GitOps Apply or on a folder, or give serverUrl and credentialsId.");
+                    "Add one under Manage Jenkins > System > GitOps Apply or on a folder, with `folders` that include this job, or give serverUrl and credentialsId.");
         }
         if (name == null) {
             throw new Failure(
