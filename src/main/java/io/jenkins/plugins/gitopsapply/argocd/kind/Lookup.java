@@ -29,10 +29,11 @@ public record Lookup(Kind kind, Query query, Planning planning) {
                         .flatMap(name -> named(name, all).stream())
                         .distinct()
                         .toList();
-        return found.stream()
+        List<JsonNode> objects = found.stream()
                 .map(this::shown)
                 .<JsonNode>map(live -> export ? kind.export(live, planning) : live)
                 .toList();
+        return export && kind instanceof TrustKind ? TrustKind.inOneConfigMap(objects) : objects;
     }
 
     /** A cluster or a repository also answers to the name in its spec, and a host key to its host. */

@@ -75,6 +75,16 @@ abstract class TrustKind extends ListedKind {
         return manifest;
     }
 
+    /** Of several ConfigMaps with one name, kubectl would keep only the last. */
+    static List<JsonNode> inOneConfigMap(List<JsonNode> manifests) {
+        ObjectNode data = Json.object();
+        manifests.forEach(manifest -> data.setAll(manifest.withObjectProperty("data")));
+        return manifests.stream()
+                .limit(1)
+                .<JsonNode>map(first -> first.<ObjectNode>deepCopy().set("data", data))
+                .toList();
+    }
+
     @Override
     final void inTurn(Planning planning, Runnable attempt) {
         planning.context().deadline().inTurn(TURN, "another certificate or key was still being written", () -> {

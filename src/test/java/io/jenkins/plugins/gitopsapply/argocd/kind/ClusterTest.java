@@ -22,6 +22,7 @@ import io.jenkins.plugins.gitopsapply.lab.Program;
 import io.jenkins.plugins.gitopsapply.lab.Result;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Field;
+import io.jenkins.plugins.gitopsapply.report.Report;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.util.List;
@@ -208,6 +209,20 @@ class ClusterTest {
         Result plan = withPin.plan();
         assertThat(plan.succeeded().changed()).isTrue();
         assertThat(plan.console()).contains("does not show its execProviderConfig.args");
+    }
+
+    @Test
+    void aNewOwnerIsAChangeThatKeepsTheLogin() {
+        Argo.given(cluster(server, name, "", login(token))).owner("platform").settle();
+        Function<String, Argo> as =
+                owner -> Argo.given(cluster(server, name, "", "")).owner(owner).with(Settings.Switch.ADOPT);
+        Report unchanged = as.apply("platform").plan().succeeded();
+
+        as.apply("pay").expecting(unchanged).apply().failure();
+        assertThat(as.apply("pay").settle().summary()).isEqualTo("1 to update");
+
+        assertThat(Argo.given(cluster(server, name, "", "")).plan().failure()).contains("\"pay\"");
+        assertThat(stored(server, "config")).contains(token);
     }
 
     @Test

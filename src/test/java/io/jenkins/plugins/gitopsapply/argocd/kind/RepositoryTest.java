@@ -226,6 +226,28 @@ class RepositoryTest {
     }
 
     @Test
+    void gpgKeysAreExportedAsOneConfigMap() {
+        List<TrustMaterial.Keyring> keys = List.of(new TrustMaterial.Keyring(), new TrustMaterial.Keyring());
+        List<String> ids = keys.stream().map(TrustMaterial.Keyring::id).toList();
+        Argo.given(keys.stream()
+                        .map(key -> Declarations.configMap("argocd-gpg-keys-cm", key.id(), key.expiringIn("1y")))
+                        .toArray(String[]::new))
+                .apply()
+                .succeeded();
+
+        Report export = Argo.get("gpg", ids, null, true).succeeded();
+
+        assertThat(export.objects())
+                .singleElement()
+                .satisfies(map -> assertThat(Json.keys(map.path("data"))).isEqualTo(ids));
+        assertThat(Argo.given(requireNonNull(export.yaml()))
+                        .destroy()
+                        .succeeded()
+                        .summary())
+                .isEqualTo("2 to delete");
+    }
+
+    @Test
     void oneUrlInTwoProjectsIsTwoRepositories() {
         String a = Lab.unique("a");
         String b = Lab.unique("b");
