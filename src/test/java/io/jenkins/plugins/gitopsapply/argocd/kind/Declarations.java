@@ -26,7 +26,7 @@ public final class Declarations {
 
     /** Starts anywhere, since a lab that is kept may hold an earlier run's clusters. */
     private static final AtomicInteger SERVERS =
-            new AtomicInteger(ThreadLocalRandom.current().nextInt(500));
+            new AtomicInteger(ThreadLocalRandom.current().nextInt(80));
 
     private Declarations() {}
 
@@ -117,15 +117,15 @@ public final class Declarations {
     }
 
     /** Creates a Secret as kubectl would. */
-    static void create(String secret) {
+    public static void create(String secret) {
         Cluster.create("secrets", "argocd", secret.replace("name: any", "name: " + Lab.unique("made")));
     }
 
-    static void overwrite(String url, String data) {
+    public static void overwrite(String url, String data) {
         Cluster.patch("secrets", "argocd", stored(url, "secret"), "stringData: {" + data + "}");
     }
 
-    static void remove(String url) {
+    public static void remove(String url) {
         stored(url).forEach(data -> Cluster.delete("secrets", "argocd", requireNonNull(data.get("secret"))));
     }
 
