@@ -63,13 +63,11 @@ final class GpgKeyKind extends TrustKind {
 
     /** Argo CD passes over a key whose id it knows, even one with a new subkey or expiry date. */
     @Override
-    void save(Entry entry, boolean differs) {
-        if (differs) {
-            if (entry.exists()) {
-                remove(entry);
-            }
-            entry.send("POST", ROUTE, Json.object().put("keyData", Json.text(entry.spec(), "/" + ARMOUR)));
+    void save(Entry entry) {
+        if (entry.exists()) {
+            remove(entry);
         }
+        entry.send("POST", ROUTE, Json.object().put("keyData", Json.text(entry.spec(), "/" + ARMOUR)));
     }
 
     @Override

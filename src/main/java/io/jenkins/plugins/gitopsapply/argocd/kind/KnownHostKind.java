@@ -93,7 +93,7 @@ final class KnownHostKind extends TrustKind {
     }
 
     @Override
-    void save(Entry entry, boolean differs) {
+    void save(Entry entry) {
         Certificates.SSH.save(entry, Json.text(entry.spec(), "/type"), Json.text(entry.spec(), "/key"));
     }
 

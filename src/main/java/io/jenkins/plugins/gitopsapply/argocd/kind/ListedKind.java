@@ -45,8 +45,7 @@ abstract class ListedKind implements Kind {
         return change;
     }
 
-    /** @param differs whether the views do */
-    abstract void save(Entry entry, boolean differs);
+    abstract void save(Entry entry);
 
     abstract void remove(Entry entry);
 
@@ -113,15 +112,19 @@ abstract class ListedKind implements Kind {
         return specs;
     }
 
-    Entry reread(Entry entry) {
+    private Entry reread(Entry entry) {
         return entry.over(observe(List.of(entry.document()), entry.planning())
                 .getOrDefault(identity(entry.subject()), MissingNode.getInstance()));
     }
 
-    private Decision apply(Entry entry) {
+    private Change change(Entry entry) {
         Comparison comparison = difference(entry);
         Change shown = Change.of(entry.subject(), Change.Action.toReach(entry.exists(), comparison), comparison);
-        Change change = entry.exists() ? withHidden(shown, entry) : shown;
+        return entry.exists() ? withHidden(shown, entry) : shown;
+    }
+
+    private Decision apply(Entry entry) {
+        Change change = change(entry);
         String goal = entry.subject() + " "
                 + Digest.fingerprint(
                         Redaction.of(entry.spec(), entry.planning().context().secrets(), Set.of()));
@@ -135,17 +138,37 @@ abstract class ListedKind implements Kind {
 
     private void write(Entry planned) {
         Planning planning = planned.planning();
-        var retrying = new AtomicBoolean();
+        var begun = new AtomicBoolean();
         planning.context()
                 .retry()
                 .run(() -> inTurn(planning, () -> {
-                    Entry entry = retrying.getAndSet(true) ? reread(planned) : planned;
-                    boolean differs = difference(entry).differs();
-                    save(entry, differs);
-                    if (differs) {
+                    Entry entry = reread(planned);
+                    if (change(entry).action() == Change.Action.NONE) {
+                        return;
+                    }
+                    checkAsPlanned(planned, entry, begun.getAndSet(true));
+                    save(entry);
+                    if (difference(entry).differs()) {
                         verify(reread(entry));
                     }
                 }));
+    }
+
+    /** @param begun whether an earlier attempt may have created it, or have deleted it to add it again */
+    private void checkAsPlanned(Entry planned, Entry fresh, boolean begun) {
+        if (planned.exists() != fresh.exists() && !begun) {
+            throw interference(planned, fresh.exists() ? "created" : "deleted");
+        }
+        if (fresh.exists()
+                && !difference(planned).fields().containsAll(difference(fresh).fields())) {
+            throw interference(planned, "changed");
+        }
+    }
+
+    private static Failure interference(Entry planned, String verb) {
+        return new Failure(
+                planned.subject() + " was " + verb + " by someone else after the plan was made.",
+                "It was left as it is. Plan again.");
     }
 
     private void verify(Entry saved) {
@@ -174,9 +197,13 @@ abstract class ListedKind implements Kind {
                 .retry()
                 .run(() -> inTurn(planned.planning(), () -> {
                     Entry entry = reread(planned);
-                    if (entry.exists()) {
-                        remove(entry);
+                    if (!entry.exists()) {
+                        return;
                     }
+                    if (!view(entry.live(), entry).equals(view(planned.live(), planned))) {
+                        throw interference(planned, "changed");
+                    }
+                    remove(entry);
                 }));
     }
 

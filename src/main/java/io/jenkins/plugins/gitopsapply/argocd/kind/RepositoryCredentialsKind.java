@@ -73,12 +73,12 @@ final class RepositoryCredentialsKind extends RemoteKind {
                 .collect(joining(", "));
         String note = adopts(entry)
                 ? "It is adopted, so what Argo CD does not show and the manifest leaves out may be lost: "
-                : "Argo CD does not show these either. If it has one, an update would lose it, and needs adopt: ";
+                : "If it has any of these, which Argo CD does not show, an update would lose them, and needs adopt: ";
         return change.withNotes(List.of(note + unreadable + "."));
     }
 
     @Override
-    void save(Entry entry, boolean differs) {
+    void save(Entry entry) {
         ObjectNode body = entry.spec().deepCopy();
         if (!entry.exists()) {
             entry.send("POST", ROUTE, body);

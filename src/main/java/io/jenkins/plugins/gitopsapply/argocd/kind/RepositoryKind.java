@@ -178,7 +178,7 @@ final class RepositoryKind extends RemoteKind {
     }
 
     @Override
-    void save(Entry entry, boolean differs) {
+    void save(Entry entry) {
         ObjectNode body = entry.spec().deepCopy();
         body.remove("url");
         // Argo CD compares the spelling too, and gives a stored repository the default type before it does.

@@ -97,7 +97,7 @@ final class TlsCertificateKind extends TrustKind {
     }
 
     @Override
-    void save(Entry entry, boolean differs) {
+    void save(Entry entry) {
         Certificates.HTTPS.save(entry, "", Json.text(entry.spec(), "/pem"));
     }
 
