@@ -11,6 +11,7 @@ import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param revision the commit at which the parent was ready
  * @param refreshed the applications whose status is known to be newer than the parent's
  * @param settled those found ready that have no children of their own, and need no further look
+ * @param ready the parent once it is ready, to be looked at again in the end
  */
 public record Children(
         @Nullable Watch parent,
@@ -33,7 +35,8 @@ public record Children(
         boolean optional,
         @Nullable String revision,
         Set<String> refreshed,
-        Set<String> settled)
+        Set<String> settled,
+        @Nullable Watch ready)
         implements Watch {
     private static final int MOST_NAMED = 10;
 
@@ -48,7 +51,7 @@ public record Children(
 
     private static Children of(Watch parent, Subject subject, Route route, Server server, boolean optional) {
         return new Children(
-                parent, subject, route, server.pages(), server.namespace(), optional, null, Set.of(), Set.of());
+                parent, subject, route, server.pages(), server.namespace(), optional, null, Set.of(), Set.of(), null);
     }
 
     @Override
@@ -59,7 +62,18 @@ public record Children(
         Seen seen = parent.look(client);
         Progress progress = seen.progress();
         return progress.state() == Progress.State.READY
-                ? next(null, progress.revision(), refreshed, settled).lookBelow(client)
+                ? new Children(
+                                null,
+                                subject,
+                                route,
+                                serverUrl,
+                                homeNamespace,
+                                optional,
+                                progress.revision(),
+                                refreshed,
+                                settled,
+                                seen.next())
+                        .lookBelow(client)
                 : new Seen(next(seen.next(), null, refreshed, settled), progress);
     }
 
@@ -94,12 +108,7 @@ public record Children(
         if (unready.isEmpty()) {
             // A list may lag behind the controller, so only a look that meets no one new is final.
             return next.refreshed.equals(refreshed)
-                    ? seen(
-                            next,
-                            Progress.State.READY,
-                            "and its children (" + below.size() + ") are ready",
-                            List.of(),
-                            "")
+                    ? next.conclude(below.size(), client)
                     : seen(next, Progress.State.WAITING, "is being checked for further children", List.of(), "");
         }
         Progress first = unready.get(0);
@@ -116,8 +125,18 @@ public record Children(
         return seen(next, first.state(), summary, details, first.remedy());
     }
 
-    private Children next(@Nullable Watch watch, @Nullable String commit, Set<String> fresh, Set<String> ready) {
-        return new Children(watch, subject, route, serverUrl, homeNamespace, optional, commit, fresh, ready);
+    /** The children may be those of another's change, if that came while they were waited for. */
+    private Seen conclude(int children, Client client) {
+        Optional<Progress> ofParent =
+                Optional.ofNullable(ready).map(watch -> watch.look(client).progress());
+        return ofParent.filter(progress -> progress.state() != Progress.State.READY)
+                .map(progress -> new Seen(this, progress))
+                .orElseGet(() -> seen(
+                        this, Progress.State.READY, "and its children (" + children + ") are ready", List.of(), ""));
+    }
+
+    private Children next(@Nullable Watch watch, @Nullable String commit, Set<String> fresh, Set<String> done) {
+        return new Children(watch, subject, route, serverUrl, homeNamespace, optional, commit, fresh, done, ready);
     }
 
     private Seen seen(Children next, Progress.State state, String summary, List<String> details, String remedy) {
