@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An HTTP proxy, as plain values that can travel to an agent.
  *
- * @param bypass regular expressions for the host names that are reached directly
+ * @param bypass the hosts that are reached directly: each an IP address, a range of them, or a regular expression
  */
 public record HttpProxy(
         String host,
@@ -57,9 +57,12 @@ public record HttpProxy(
         }
         Stream<String> listed = Stream.of(variable(environment, "NO_PROXY").split("[,\\s]+"))
                 .filter(entry -> !entry.isEmpty())
-                .map(entry ->
-                        entry.equals("*") ? ".*" : "(.*\\.)?" + Pattern.quote(entry.replaceAll("^\\*?\\.|:\\d+$", "")));
+                .map(entry -> AddressRange.parse(entry).isPresent() ? entry : namePattern(entry));
         return parse(proxy, Stream.concat(Stream.of(LOOPBACK), listed).toList());
+    }
+
+    private static String namePattern(String entry) {
+        return entry.equals("*") ? ".*" : "(.*\\.)?" + Pattern.quote(entry.replaceAll("^\\*?\\.|:\\d+$", ""));
     }
 
     private static String variable(Map<String, String> environment, String name) {
@@ -70,9 +73,11 @@ public record HttpProxy(
 
     public boolean serves(String target) {
         return bypass.stream()
-                .noneMatch(each -> Pattern.compile(each, Pattern.CASE_INSENSITIVE)
-                        .matcher(target)
-                        .matches());
+                .noneMatch(each -> AddressRange.parse(each)
+                        .map(range -> range.contains(target))
+                        .orElseGet(() -> Pattern.compile(each, Pattern.CASE_INSENSITIVE)
+                                .matcher(target)
+                                .matches()));
     }
 
     public Proxy address() {
