@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.Argo;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FluxCluster;
 import io.jenkins.plugins.gitopsapply.lab.GiteaRepository;
@@ -16,7 +15,6 @@ import java.util.List;
 /** What the stored plans make. Digests cover names, so these are the same in every run, and must be removed between runs. */
 final class StoredPlanObjects {
     private static final String PREFIX = "promised-";
-    private static final String GPG_KEY = "A81F462B02A8D15B";
 
     private StoredPlanObjects() {}
 
@@ -39,8 +37,6 @@ final class StoredPlanObjects {
         Json.items(Cluster.get("secrets", "argocd", "").path("items"))
                 .filter(secret -> address(secret).matches("\\w+://(127.0.0.1|localhost):14\\d{3}(/.*)?"))
                 .forEach(secret -> Cluster.delete("secrets", "argocd", Json.text(secret, "/metadata/name")));
-        Argo.asAdmin("DELETE", "certificates?hostNamePattern=promised.example.com", "");
-        Cluster.patch("configmaps", "argocd", "argocd-gpg-keys-cm", "data: {'" + GPG_KEY + "': null}");
     }
 
     /** Leaves the namespaces terminating, unless asked to wait. */

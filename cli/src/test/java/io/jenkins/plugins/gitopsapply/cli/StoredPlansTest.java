@@ -79,9 +79,18 @@ class StoredPlansTest {
     }
 
     @ParameterizedTest(name = "{0}")
-    @ValueSource(strings = {"helm", "kustomize", "sources", "owner", "existing", "remotes", "trust"})
+    @ValueSource(strings = {"helm", "kustomize", "sources", "owner", "existing", "remotes"})
     void argoCdPlansKeepTheirDigests(String scenario) throws IOException {
         replay(scenario);
+    }
+
+    @Test
+    void argoCdTrustPlansKeepTheirDigests() throws IOException {
+        // Removes what an interrupted run has left. A request past the engine could lose another test's entry.
+        Files.writeString(
+                folder.resolve("in.yaml"), Json.text(Cluster.tree(Promised.read("1/plans/trust.yaml")), "/0/manifest"));
+        run("destroy -f in.yaml").succeeded();
+        replay("trust");
     }
 
     @Test
