@@ -5,14 +5,11 @@ import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.report.Action;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.Report;
-import io.jenkins.plugins.gitopsapply.report.ReportFiles;
 import io.jenkins.plugins.gitopsapply.run.Context;
 import io.jenkins.plugins.gitopsapply.run.Engine;
 import io.jenkins.plugins.gitopsapply.run.Log;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import io.jenkins.plugins.gitopsapply.run.Options;
-import java.io.IOException;
-import java.nio.file.InvalidPathException;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +24,8 @@ final class Invocation {
     @Mixin
     RunFlags flags;
 
-    @Option(
-            names = "--report-dir",
-            paramLabel = "DIR",
-            description = "Where to write report.json, .diff, .md and .html. Default: gitops-apply-report.")
-    String reportDir = "gitops-apply-report";
+    @Mixin
+    ReportFolder reports;
 
     @Option(
             names = "--expect-plan",
@@ -51,11 +45,11 @@ final class Invocation {
     int run(Shell shell, Action action, Supplier<Operation> operation) {
         Report report;
         try (var log = new Log((flags.json() || action == Action.GET ? shell.err() : shell.out())::println)) {
-            report = report(action, operation, log);
+            report = report(shell, action, operation, log);
         }
         Optional.ofNullable(report.error()).ifPresent(error -> shell.err().println(error.text()));
         // An interrupt would close the files' channels.
-        boolean saved = Threads.despiteInterrupt(() -> save(report, shell));
+        boolean saved = Threads.despiteInterrupt(() -> reports.save(report, shell));
         if (flags.json()) {
             shell.out().println(Json.pretty(report));
         } else {
@@ -67,27 +61,14 @@ final class Invocation {
         return detailedExitCode && !action.writes() && report.changed() ? CHANGES : 0;
     }
 
-    private Report report(Action action, Supplier<Operation> operation, Log log) {
+    private Report report(Shell shell, Action action, Supplier<Operation> operation, Log log) {
         try {
+            reports.clear(shell);
             var options = new Options(action, flags.timeout(), expectPlan, label);
             Context context = Context.starting(options, log);
             return Engine.run(operation.get(), context);
         } catch (RuntimeException e) {
             return Engine.failed(Report.started(action, label), e, log).report();
-        }
-    }
-
-    private boolean save(Report report, Shell shell) {
-
-        try {
-            ReportFiles.write(report, shell.directory().resolve(reportDir));
-            return true;
-        } catch (IOException | InvalidPathException e) {
-            shell.err()
-                    .println("The run " + report.outcome().word() + ", but its report cannot be written to " + reportDir
-                            + ".");
-            shell.err().println("Give --report-dir a folder that can be written.");
-            return false;
         }
     }
 }

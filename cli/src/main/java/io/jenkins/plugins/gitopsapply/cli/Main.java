@@ -69,7 +69,13 @@ public final class Main {
     }
 
     static int run(Shell shell, String... arguments) {
-        return commandLine(shell, arguments).execute(arguments);
+        int exitCode = commandLine(shell, arguments).execute(arguments);
+        // A run goes on without its output, since half an apply would be worse.
+        if (shell.out().checkError() && exitCode != Invocation.FAILURE) {
+            shell.err().println("The command ran to its end, but its output is incomplete. Check where that leads.");
+            return Invocation.FAILURE;
+        }
+        return exitCode;
     }
 
     static CommandLine commandLine(Shell shell, String... arguments) {
@@ -93,7 +99,7 @@ public final class Main {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpWidth(110)
                 .setUsageHelpLongOptionsMaxWidth(32)
-                .setParameterExceptionHandler((e, all) -> badUsage(e, shell));
+                .setParameterExceptionHandler((e, all) -> badUsage(e, all, shell));
     }
 
     private static Map<String, Supplier<Object>> commands(Shell shell) {
@@ -112,7 +118,7 @@ public final class Main {
         return commands;
     }
 
-    private static int badUsage(CommandLine.ParameterException e, Shell shell) {
+    private static int badUsage(CommandLine.ParameterException e, String[] arguments, Shell shell) {
         shell.err()
                 .println(
                         e instanceof CommandLine.UnmatchedArgumentException unmatched
@@ -123,6 +129,9 @@ public final class Main {
                                 : String.valueOf(e.getMessage()).replaceAll("('-[\\w-]+)=[^']*", "$1"));
         CommandLine.UnmatchedArgumentException.printSuggestions(e, shell.err());
         shell.err().println("See " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help.");
+        if (e.getCommandLine().getCommandSpec().findOption(ReportFolder.FLAG) != null) {
+            ReportFolder.clearAfterBadUsage(arguments, shell);
+        }
         return Invocation.FAILURE;
     }
 }

@@ -16,11 +16,12 @@ import java.util.Optional;
 /** What the program sees of the world that started it. */
 record Shell(Map<String, String> environment, Path directory, PrintWriter out, PrintWriter err) {
     static Shell system() {
+        var err = new PrintWriter(System.err, true, UTF_8);
         return new Shell(
                 System.getenv(),
                 Path.of("").toAbsolutePath(),
-                new PrintWriter(System.out, true, UTF_8),
-                new PrintWriter(System.err, true, UTF_8));
+                new PrintWriter(new StandardOutput(err), true, UTF_8),
+                err);
     }
 
     /** A variable's value, unless it is unset or blank. */

@@ -62,7 +62,7 @@ public final class Terminal {
         }
     }
 
-    private ProcessBuilder process(Class<?> main, List<String> javaOptions, String... arguments) {
+    ProcessBuilder process(Class<?> main, List<String> javaOptions, String... arguments) {
         var builder = new ProcessBuilder(java(main, javaOptions)).directory(directory.toFile());
         builder.command().addAll(List.of(arguments));
         builder.environment().clear();
