@@ -7,6 +7,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
 import io.jenkins.plugins.gitopsapply.argocd.merge.Promotion;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
+import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Result;
 import io.jenkins.plugins.gitopsapply.plan.Field;
 import io.jenkins.plugins.gitopsapply.report.Report;
@@ -110,5 +111,24 @@ class MergeTest {
                         .plan()
                         .failure())
                 .contains("only an Application can be merged into");
+    }
+
+    @Test
+    void aNullValueUnsetsAParameter() {
+        String name = Lab.unique("unset");
+        String parameters = "helm: {parameters: [{name: a, value: %s}, {name: b, value: kept}]}";
+        Argo.given(Manifests.application(name, "", parameters.formatted("old"), ""))
+                .unvalidated()
+                .apply()
+                .succeeded();
+
+        Argo.given(Manifests.object("Application", name, "", "source: {" + parameters.formatted("null") + "}"))
+                .with(Settings.Switch.MERGE)
+                .unvalidated()
+                .settle();
+
+        assertThat(Cluster.application(name).at("/spec/source/helm/parameters"))
+                .isEqualTo(Cluster.tree("[{name: b, value: kept}]"));
+        Cluster.delete("applications", "argocd", name);
     }
 }

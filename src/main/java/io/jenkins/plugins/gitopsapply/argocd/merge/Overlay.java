@@ -13,12 +13,14 @@ import java.util.stream.IntStream;
 
 /**
  * Merges a partial spec into a whole one. Mappings merge by key, and null removes one. Lists of named things merge by
- * name; any other list is replaced.
+ * name, and a null value removes the item; any other list is replaced.
  */
 public final class Overlay {
     private static final Set<String> NAMED_LISTS = Set.of(
             "parameters", "fileParameters", "images", "replicas", "env", "extVars", "tlas", "info", "syncOptions");
 
+    /** The keys in which the items of those lists have their value. */
+    private static final Set<String> ITEM_VALUES = Set.of("value", "path", "count", "string", "array", "map");
     /** Users' own data, in which a list may have any name. */
     private static final String VALUES = "valuesObject";
 
@@ -101,13 +103,21 @@ public final class Overlay {
         for (JsonNode item : partial) {
             int position = position(item, merged);
             JsonNode value = item.isObject() ? mappings(merged.path(position), item, false) : item;
-            if (position < merged.size()) {
+            if (unsets(item, value)) {
+                merged.remove(position);
+            } else if (position < merged.size()) {
                 merged.set(position, value);
             } else {
                 merged.add(value);
             }
         }
         return merged;
+    }
+
+    /** An item that has lost its value would set an empty one. */
+    private static boolean unsets(JsonNode partial, JsonNode merged) {
+        return ITEM_VALUES.stream().anyMatch(key -> partial.path(key).isNull())
+                && ITEM_VALUES.stream().noneMatch(merged::has);
     }
 
     /** Of the item with the same name, or the end. */
