@@ -13,6 +13,7 @@ import io.jenkins.plugins.gitopsapply.manifest.Input;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import io.jenkins.plugins.gitopsapply.manifest.Spelling;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.run.Log;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -84,6 +85,11 @@ record Intake(Input input, @Nullable String onlyKind) {
                         "Connect to the API server, with a port-forward if it is not exposed.");
             }
         });
+        if (planning.problems().isEmpty() && !planning.destroys()) {
+            warnOfUnusedVariables(
+                    manifests.values().stream().flatMap(List::stream).toList(),
+                    planning.context().log());
+        }
         var documents = new LinkedHashMap<Kind, List<Document>>();
         manifests.forEach((kind, ofKind) -> documents.put(
                 kind,
@@ -96,6 +102,17 @@ record Intake(Input input, @Nullable String onlyKind) {
         checkTogether(documents, planning);
         checkIgnorePaths(documents.keySet(), planning);
         return documents;
+    }
+
+    private static void warnOfUnusedVariables(List<Document> manifests, Log log) {
+        manifests.stream()
+                .limit(1)
+                .flatMap(first -> first.unusedVariables().stream())
+                .filter(name -> manifests.stream()
+                        .allMatch(manifest -> manifest.unusedVariables().contains(name)))
+                .sorted()
+                .forEach(name -> log.warn("The variable " + name + " is given, but no manifest has ${" + name
+                        + "}. Check its spelling and the braces, or leave it out."));
     }
 
     private static void checkTogether(Map<Kind, List<Document>> documents, Planning planning) {

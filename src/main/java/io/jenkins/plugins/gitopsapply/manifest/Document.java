@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** One manifest: a tree that checks may tidy in place, and the origin of each of its values. */
@@ -51,6 +52,11 @@ public final class Document {
         return Json.text(tree, "/metadata/name");
     }
 
+    /** A sentence about the value at a JSON pointer, after its file, its line and the object's name. */
+    public String about(String pointer, String sentence) {
+        return location(pointer) + ": " + title() + ": " + sentence;
+    }
+
     String title() {
         return (kind().isEmpty() ? "manifest" : kind()) + (name().isBlank() ? "" : " \"" + name() + "\"");
     }
@@ -75,6 +81,11 @@ public final class Document {
                 .filter(pointer -> pointer.startsWith(prefix + "/"))
                 .map(pointer -> pointer.substring(prefix.length()))
                 .toList();
+    }
+
+    /** The variables that were given, and that its YAML document does not use. */
+    public Set<String> unusedVariables() {
+        return origins.unusedVariables();
     }
 
     /** Treats the values that hold a secret as if a secret variable had written them. */

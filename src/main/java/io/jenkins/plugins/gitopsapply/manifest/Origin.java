@@ -7,16 +7,17 @@ import com.fasterxml.jackson.databind.node.MissingNode;
  * Where a value came from.
  *
  * @param spelling a scalar as it was written, before it was given a type
+ * @param unreplaced the text around the variables that were given
  * @param substituted whether a variable made it, so that its type is still open
  * @param secret whether a secret variable is part of it
  * @param json a JSON object written as text, with its variables replaced after parsing; else a missing node
  */
-public record Origin(int line, String spelling, boolean substituted, boolean secret, JsonNode json) {
+public record Origin(int line, String spelling, String unreplaced, boolean substituted, boolean secret, JsonNode json) {
     static Origin at(int line) {
-        return new Origin(line, "", false, false, MissingNode.getInstance());
+        return new Origin(line, "", "", false, false, MissingNode.getInstance());
     }
 
     Origin asSecret() {
-        return new Origin(line, spelling, substituted, true, json);
+        return new Origin(line, spelling, unreplaced, substituted, true, json);
     }
 }

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.manifest;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
@@ -11,6 +12,23 @@ import org.jspecify.annotations.Nullable;
 final class Origins {
     private final Map<String, Origin> byPointer = new HashMap<>();
     private final Set<String> secret = new LinkedHashSet<>();
+    private final Set<String> unusedVariables;
+
+    Origins() {
+        this(Set.of());
+    }
+
+    Origins(Set<String> variables) {
+        unusedVariables = new HashSet<>(variables);
+    }
+
+    void noteUse(String variable) {
+        unusedVariables.remove(variable);
+    }
+
+    Set<String> unusedVariables() {
+        return Set.copyOf(unusedVariables);
+    }
 
     Origins put(String pointer, Origin origin) {
         byPointer.put(pointer, origin);

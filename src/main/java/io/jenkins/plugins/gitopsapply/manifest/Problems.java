@@ -19,7 +19,7 @@ public final class Problems {
 
     /** A problem with the value at a JSON pointer. */
     public void add(Document document, String pointer, String problem) {
-        add(document.location(pointer) + ": " + document.title() + ": " + problem);
+        add(document.about(pointer, problem));
     }
 
     /** As {@link #add(Document, String, String)}, for a sentence that begins with the path of that value. */

@@ -46,7 +46,7 @@ final class TreeBuilder {
     }
 
     Optional<Document> document(Node root) {
-        origins = new Origins();
+        origins = new Origins(variables.expected());
         // A bare list is what `argocd app list -o json` prints.
         JsonNode tree = root instanceof SequenceNode
                 ? Json.object().put("kind", "List").set("items", build(root, "/items", line(root), 0))
@@ -139,23 +139,19 @@ final class TreeBuilder {
         JsonNode json = substituted && written.stripLeading().startsWith("{")
                 ? Json.mapText(Json.parse(written), variables::expand)
                 : MissingNode.getInstance();
-        origins.put(
-                pointer, new Origin(line, value, substituted, substituted && variables.secretUsedIn(written), json));
+        if (substituted) {
+            Variables.names(written).forEach(origins::noteUse);
+        }
+        String unreplaced = substituted ? variables.around(written) : written;
+        boolean secret = substituted && variables.secretUsedIn(written);
+        origins.put(pointer, new Origin(line, value, unreplaced, substituted, secret, json));
         if (!scalar.getTag().startsWith(Tag.PREFIX)) {
             problem(
                     scalar,
                     "the tag " + scalar.getTag() + " is not supported. Put a value that starts with ! in quotes.");
         }
-        // A scalar spans more than its value where a tag or an anchor comes first; only then can !!str be explicit.
-        boolean plainText =
-                scalar.isPlain() && !substituted && !(scalar.getTag().equals(Tag.STR) && isTagged(scalar));
+        boolean plainText = !substituted && YamlNodes.isUntyped(scalar);
         return plainText || TYPED.contains(scalar.getTag()) ? PlainScalar.meaning(value) : TextNode.valueOf(value);
-    }
-
-    private static boolean isTagged(ScalarNode scalar) {
-        int anchor = scalar.getAnchor() == null ? 0 : scalar.getAnchor().length() + "& ".length();
-        return scalar.getEndMark().getIndex() - scalar.getStartMark().getIndex()
-                >= anchor + "!!str ".length() + scalar.getValue().length();
     }
 
     private void problem(Node node, String message) {

@@ -3,8 +3,10 @@ package io.jenkins.plugins.gitopsapply.manifest;
 import io.jenkins.plugins.gitopsapply.Failure;
 import java.io.Serializable;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The values that replace {@code ${NAME}}. Names that are not given are left alone, for Argo CD has its own. */
@@ -43,7 +45,21 @@ public record Variables(Map<String, String> plain, Map<String, String> secret) i
         return names(text).anyMatch(secret::containsKey);
     }
 
-    private static Stream<String> names(String text) {
+    /** Those that a manifest should use. A credential's user name comes with it unasked, as NAME_USR. */
+    Set<String> expected() {
+        return Stream.concat(plain.keySet().stream(), secret.keySet().stream())
+                .filter(name -> !name.endsWith("_USR") || !secret.containsKey(name.replaceFirst("_USR$", "")))
+                .collect(Collectors.toSet());
+    }
+
+    /** The text with a space in place of each variable that is given. */
+    String around(String text) {
+        return REFERENCE
+                .matcher(text)
+                .replaceAll(reference -> usedIn(reference.group()) ? " " : Matcher.quoteReplacement(reference.group()));
+    }
+
+    static Stream<String> names(String text) {
         return REFERENCE.matcher(text).results().map(reference -> reference.group(1));
     }
 

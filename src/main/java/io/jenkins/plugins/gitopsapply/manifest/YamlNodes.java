@@ -18,6 +18,7 @@ import org.yaml.snakeyaml.events.Event;
 import org.yaml.snakeyaml.events.NodeEvent;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.resolver.Resolver;
@@ -55,6 +56,15 @@ public final class YamlNodes {
     /** The value of a scalar; empty for any other node. */
     public static String text(Node node) {
         return node instanceof ScalarNode scalar ? scalar.getValue() : "";
+    }
+
+    /** Whether neither quotes nor {@code !!str} make it text. */
+    public static boolean isUntyped(ScalarNode scalar) {
+        // A scalar spans more than its value where a tag or an anchor comes first; only then can !!str be explicit.
+        int anchor = scalar.getAnchor() == null ? 0 : scalar.getAnchor().length() + "& ".length();
+        boolean tagged = scalar.getEndMark().getIndex() - scalar.getStartMark().getIndex()
+                >= anchor + "!!str ".length() + scalar.getValue().length();
+        return scalar.isPlain() && !(tagged && scalar.getTag().equals(Tag.STR));
     }
 
     private static void read(Text text, boolean oneAtATime, Consumer<Node> document) {

@@ -1,11 +1,14 @@
 package io.jenkins.plugins.gitopsapply.plan;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.plan.SearchTerm.Scope;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** The secret values of one run, so that no text shows them, plain or encoded. */
 public final class Secrets {
@@ -59,6 +62,15 @@ public final class Secrets {
     /** Whether the text holds a value from {@link #addIndirect}. */
     public boolean hasIndirect(String text) {
         return !find(text, indirect).isEmpty();
+    }
+
+    /** The {@link Leaves} of a tree that hold one. */
+    public Set<String> indirectLeaves(JsonNode tree) {
+        return Leaves.of(tree).entrySet().stream()
+                .filter(leaf -> !leaf.getValue().isBoolean()
+                        && hasIndirect(leaf.getValue().asText()))
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
     }
 
     /** A copy in which all that is suspected so far counts as given, and so is masked in diffs under any name. */

@@ -8,6 +8,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.check.Findings;
+import io.jenkins.plugins.gitopsapply.argocd.check.NumberCheck;
+import io.jenkins.plugins.gitopsapply.argocd.check.VariableCheck;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationSetState;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.plan.Change;
@@ -82,12 +85,22 @@ record Declared(Document document, Subject subject, UnaryOperator<JsonNode> mean
     /** Decides to create, update or keep the object.  */
     Decision decide(JsonNode live, Draft draft, Stage stage, Runnable save) {
         Takeover.check(this, live, draft);
+        checkValues(live, draft);
         Change.Action action = Change.Action.toReach(!live.isMissingNode(), draft.comparison());
         Ownership declared = ownership();
         String goal =
                 subject + " " + Redaction.fingerprint(view(document.tree(), declared), Set.copyOf(declared.secrets()));
         List<Write> writes = draft.needsWrite() ? List.of(stage.write(subject, save)) : List.of();
         return new Decision(Change.of(subject, action, draft.comparison()), goal, writes);
+    }
+
+    /** An object that another tool made, and that stays as it is, only gets warnings: its export must apply. */
+    private void checkValues(JsonNode live, Draft draft) {
+        boolean warnOnly = !draft.needsWrite() && Ownership.recordedOn(live).isEmpty();
+        var findings =
+                new Findings(document, planning.problems(), planning.context().log(), warnOnly);
+        new VariableCheck(findings, draft.object(), live, Applications.secretPaths(live)).check();
+        new NumberCheck(findings).check();
     }
 
     /** The draft over an object that was read again just before writing. It must still be fit to write. */
