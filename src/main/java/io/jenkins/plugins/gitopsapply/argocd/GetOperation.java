@@ -1,9 +1,11 @@
 package io.jenkins.plugins.gitopsapply.argocd;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Kind;
@@ -13,7 +15,9 @@ import io.jenkins.plugins.gitopsapply.argocd.kind.Planning;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Query;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
 import io.jenkins.plugins.gitopsapply.kube.LabelSelector;
+import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
+import io.jenkins.plugins.gitopsapply.plan.Secrets;
 import io.jenkins.plugins.gitopsapply.run.Context;
 import io.jenkins.plugins.gitopsapply.run.Look;
 import io.jenkins.plugins.gitopsapply.run.Operation;
@@ -59,7 +63,25 @@ public record GetOperation(
         var query = new Query(names, new LabelSelector(requireNonNullElse(selector, "")));
         Planning planning = Planning.start(
                 new Client(connection, context), new Settings(Set.of(), List.of(), null, null), new Problems());
-        return Proposal.ofFindings(planning.server().url(), new Lookup(wanted, query, planning).find(export));
+        List<JsonNode> found = new Lookup(wanted, query, planning).find(export);
+        if (export) {
+            found.forEach(manifest -> warnOfMasks(manifest, context));
+        }
+        return Proposal.ofFindings(planning.server().url(), found);
+    }
+
+    /** An apply refuses the mask, but kubectl would write it over the secret. */
+    private static void warnOfMasks(JsonNode manifest, Context context) {
+        String paths = Json.scalars(manifest).entrySet().stream()
+                .filter(scalar -> scalar.getValue().asText().contains(Secrets.MASK))
+                .map(scalar -> Document.dotted(scalar.getKey()))
+                .collect(joining(", "));
+        if (!paths.isEmpty()) {
+            context.log()
+                    .warn("The export of " + Json.text(manifest, "/kind") + " \""
+                            + Json.text(manifest, "/metadata/name") + "\" has " + Secrets.MASK + " in " + paths
+                            + ". Put a secret variable or the real value there before you apply it.");
+        }
     }
 
     @Override

@@ -41,6 +41,10 @@ final class Envelope {
             Marks.HYDRATE,
             Marks.ROLLBACK,
             "notified.notifications.argoproj.io");
+    /** Optional mappings that Argo CD writes even when they are empty. */
+    private static final List<String> ALWAYS_WRITTEN =
+            List.of("template", "jsonnet", "selector", "labelSelector", "input");
+
     private static final Pattern CONTROLLERS_FINALIZER =
             Pattern.compile("(pre|post)-delete-finalizer\\.argocd\\.argoproj\\.io.*");
 
@@ -98,7 +102,32 @@ final class Envelope {
         strip(live);
         ObjectNode manifest = Json.object().put("apiVersion", Crds.API_VERSION).put("kind", kind);
         manifest.set("metadata", Meaning.withoutZeros(live.path("metadata")));
-        return manifest.set("spec", meaning.apply(live.path("spec")));
+        JsonNode spec = meaning.apply(live.path("spec"));
+        restoreRequired(live.path("spec"), spec);
+        return manifest.set("spec", spec);
+    }
+
+    /** Argo CD writes an empty text, list or mapping where its CRDs require the field, and kubectl checks those. */
+    private static void restoreRequired(JsonNode live, JsonNode reduced) {
+        if (reduced instanceof ObjectNode object) {
+            live.properties().forEach(field -> {
+                String key = field.getKey();
+                JsonNode value = field.getValue();
+                if (!object.has(key) && isEmpty(value) && !ALWAYS_WRITTEN.contains(key)) {
+                    object.set(key, value.isObject() ? Json.object() : value);
+                }
+                restoreRequired(value, object.path(key));
+            });
+        }
+        for (int i = 0; reduced.isArray() && i < reduced.size(); i++) {
+            restoreRequired(live.path(i), reduced.get(i));
+        }
+    }
+
+    private static boolean isEmpty(JsonNode value) {
+        return value.isObject()
+                ? Meaning.withoutZeros(value).isEmpty()
+                : value.isTextual() ? value.asText().isEmpty() : value.isArray() && value.isEmpty();
     }
 
     static void strip(ObjectNode tree) {
