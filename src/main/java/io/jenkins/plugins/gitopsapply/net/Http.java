@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import javax.net.SocketFactory;
 import javax.net.ssl.X509TrustManager;
 import okhttp3.Authenticator;
@@ -151,6 +152,30 @@ public final class Http {
         } finally {
             call.cancel();
         }
+    }
+
+    /**
+     * Starts a request whose answer has no end, and passes on its lines from another thread. The caller must bound the wait.
+     *
+     * @param ended is run when no more will come, for whatever reason
+     * @return what ends the request
+     */
+    public Runnable stream(Request.Builder builder, Consumer<String> lines, Runnable ended) {
+        Call call = client.newCall(complete(builder));
+        Threads.workers().execute(() -> {
+            try (Response response = call.execute();
+                    ResponseBody body = requireNonNull(response.body());
+                    BufferedSource source = body.source()) {
+                while (response.isSuccessful() && !source.exhausted()) {
+                    lines.accept(source.readUtf8LineStrict(Limit.ANSWER.most()));
+                }
+            } catch (IOException e) {
+                call.cancel();
+            } finally {
+                ended.run();
+            }
+        });
+        return call::cancel;
     }
 
     /** Starts to connect. The listener hears how that ends, and the caller must bound the wait. */

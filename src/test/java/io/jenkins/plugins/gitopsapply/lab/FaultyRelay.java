@@ -123,6 +123,14 @@ public final class FaultyRelay implements Closeable {
         });
     }
 
+    /** Something happens after Argo CD has carried out the next such request, and before its answer is passed on. */
+    public void after(String request, Runnable action) {
+        editAnswerTo(request, answer -> {
+            action.run();
+            return answer;
+        });
+    }
+
     /** Passes each piece on as it comes, since the answer to a watch never ends. */
     private void pass(HttpExchange exchange) throws IOException {
         try (Response response = forward(exchange)) {

@@ -10,5 +10,8 @@ sealed interface Api permits RestApi, CoreApi {
     /** One attempt. The body of a GET is a missing node. */
     JsonNode call(String attempt, String method, Route route, JsonNode body, Duration patience);
 
+    /** Opens a watch of one object that exists, and returns once it has begun or is known not to. */
+    VersionWatch watch(Route route);
+
     JsonNode swagger();
 }

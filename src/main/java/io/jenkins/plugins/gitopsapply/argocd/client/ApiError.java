@@ -61,6 +61,11 @@ public final class ApiError extends Failure {
                 false);
     }
 
+    /** A guarded write that was refused, and will pass once it is based on a fresh read. */
+    public static ApiError changedSinceRead(String attempt) {
+        return new ApiError(attempt, 409, "it has changed since it was read.", true, "Find out what keeps writing it.");
+    }
+
     /** One line, without the wrapping that each of Argo CD's servers adds to an error. */
     public static String tidy(String message) {
         String line = message.replaceAll("rpc error: code = \\w+ desc = ", "")

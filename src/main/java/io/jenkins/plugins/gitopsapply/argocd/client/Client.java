@@ -108,6 +108,16 @@ public final class Client {
         return api.call(attempt, method, route, body, SLOW_PATIENCE);
     }
 
+    /** Opens a watch of one object that exists. In core mode, or behind a gateway that holds streams back, it shows nothing. */
+    public VersionWatch watch(Route route) {
+        return api.watch(route);
+    }
+
+    /** The route of a write that must fail, transiently, unless the object is as it was read. Only core mode can do that. */
+    public Route onlyIfUnchanged(Route route, JsonNode read) {
+        return route.with("resourceVersion", core() ? Json.text(read, "/metadata/resourceVersion") : "");
+    }
+
     public void delete(String attempt, Route route) {
         send(attempt, "DELETE", route, Json.object());
     }

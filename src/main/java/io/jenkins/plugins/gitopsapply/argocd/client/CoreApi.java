@@ -176,6 +176,12 @@ final class CoreApi implements Api {
         return Json.object().put("value", "yes");
     }
 
+    /** Kubernetes checks the version that a write is based on, so there is nothing to watch for. */
+    @Override
+    public VersionWatch watch(Route route) {
+        return new VersionWatch(context.deadline());
+    }
+
     /** Any account may read what Kubernetes publishes of the CRDs, though not the CRDs themselves. */
     @Override
     public JsonNode swagger() {

@@ -26,8 +26,7 @@ record CoreApplications(CoreObjects objects, CoreCall call, Context context, Dur
                         .<ObjectNode>deepCopy()
                         .set("spec", withProject(call.body().path("spec"))));
             case "PUT {name}" -> edit(this::overwrite);
-            case "PUT {name}/spec" ->
-                edit(live -> live.set("spec", withProject(call.body()))).path("spec");
+
             case "DELETE {name}" -> delete();
             case "POST {name}/sync" -> sync(user.get());
             case "DELETE {name}/operation" -> edit(this::terminate);
@@ -98,7 +97,7 @@ record CoreApplications(CoreObjects objects, CoreCall call, Context context, Dur
         boolean cascade = !call.parameter("cascade").equals("false");
         String wanted = Marks.RESOURCES_FINALIZER
                 + (call.parameter("propagationPolicy").equals("background") ? "/background" : "");
-        edit(live -> {
+        ObjectNode edited = edit(live -> {
             List<String> finalizers = new ArrayList<>(Json.strings(live.at("/metadata/finalizers")));
             if (!cascade) {
                 finalizers.removeIf(finalizer -> finalizer.startsWith(Marks.RESOURCES_FINALIZER));
@@ -109,7 +108,7 @@ record CoreApplications(CoreObjects objects, CoreCall call, Context context, Dur
             live.withObjectProperty("metadata").set("finalizers", Json.tree(finalizers));
         });
         // One that was being deleted already goes with its last finalizer.
-        objects.kubernetes().delete(objects.resource(), call.name());
+        objects.kubernetes().delete(objects.resource(), edited);
         return Json.object();
     }
 

@@ -58,13 +58,21 @@ record CoreObjects(
         return kubernetes.get(resource, call.name()).orElseThrow(call::notFound);
     }
 
+    private ObjectNode getUnchanged() {
+        ObjectNode live = get();
+        String expected = call.parameter("resourceVersion");
+        if (!expected.isEmpty() && !expected.equals(Json.text(live, "/metadata/resourceVersion"))) {
+            throw ApiError.changedSinceRead(call.attempt());
+        }
+        return live;
+    }
+
     /** An upsert adds to the labels and annotations, and replaces the finalizers and the spec. */
     JsonNode create(JsonNode object) {
         if (call.parameter("dryRun").equals("true")) {
             throw call.needsServer();
         }
-        if (!call.parameter("upsert").equals("true")
-                || kubernetes.get(resource, Json.text(object, "/metadata/name")).isEmpty()) {
+        if (!call.parameter("upsert").equals("true")) {
             return kubernetes.create(resource, typed(object));
         }
         return edit(live -> {
@@ -87,7 +95,7 @@ record CoreObjects(
     /** Changes the live object. The controller writes its status all the time, so a lost race starts again. */
     ObjectNode edit(Consumer<ObjectNode> change) {
         for (int conflicts = 0; ; conflicts++) {
-            ObjectNode live = get();
+            ObjectNode live = getUnchanged();
             change.accept(live);
             try {
                 return kubernetes.update(resource, live);
@@ -104,7 +112,7 @@ record CoreObjects(
     }
 
     JsonNode delete() {
-        if (!kubernetes.delete(resource, call.name())) {
+        if (!kubernetes.delete(resource, getUnchanged())) {
             throw call.notFound();
         }
         return Json.object();

@@ -20,5 +20,8 @@ public final class Marks {
     /** Has an Application's resources deleted with it. It may be followed by {@code /background}. */
     public static final String RESOURCES_FINALIZER = "resources-finalizer.argocd.argoproj.io";
 
+    /** Ours: tells a writer that overwrites this version which of its fields were meant to change. */
+    public static final String LAST_WRITE = "gitops-apply.jenkins.io/last-write";
+
     private Marks() {}
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.net.Cache;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Http;
 import io.jenkins.plugins.gitopsapply.net.Reply;
 import io.jenkins.plugins.gitopsapply.run.Context;
@@ -26,6 +27,9 @@ final class RestApi implements Api {
     private final String url;
     private final Supplier<Http> http;
     private final Comeback comeback;
+
+    /** Set once a watch has stayed silent, so that not every write of a run waits for one. */
+    private volatile boolean streamsAreHeldBack;
 
     RestApi(Connection connection, Context context) {
         this.connection = connection;
@@ -84,7 +88,31 @@ final class RestApi implements Api {
 
     @Override
     public JsonNode call(String attempt, String method, Route route, JsonNode body, Duration patience) {
-        return comeback.ask(!method.equals("GET"), () -> answer(attempt, sendAsUser(method, route, body, patience)));
+        JsonNode answer =
+                comeback.ask(!method.equals("GET"), () -> answer(attempt, sendAsUser(method, route, body, patience)));
+        if (!ExpectedAnswer.of(method, route, body).test(answer)) {
+            throw new Failure(
+                    "Could not " + attempt + ": the answer is not Argo CD's, or not about what was asked for.",
+                    "Check whether a gateway or sign-in page stands in front of Argo CD.");
+        }
+        return answer;
+    }
+
+    @Override
+    public VersionWatch watch(Route route) {
+        if (streamsAreHeldBack) {
+            return new VersionWatch(context.deadline());
+        }
+        Http server = http.get();
+        var request = new Request.Builder().url(route.on(server)).header("Authorization", "Bearer " + token());
+        var watch = new VersionWatch(server, request, context.deadline());
+        try {
+            streamsAreHeldBack = !watch.started() && !watch.ended();
+            return watch;
+        } catch (Deadline.Aborted e) {
+            watch.close();
+            throw e;
+        }
     }
 
     private Reply sendAsUser(String method, Route route, JsonNode body, Duration patience) {

@@ -11,6 +11,8 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Marks;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Deletion;
+import io.jenkins.plugins.gitopsapply.argocd.write.ApplicationStore;
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Field;
 import java.util.List;
@@ -27,7 +29,7 @@ final class ApplicationDeletion {
             return Decision.absent(declared.subject());
         }
         List<String> finalizers = Json.strings(live.at("/metadata/finalizers"));
-        boolean cascade = requireNonNullElse(planning.settings().cascade(), Cascade.hasFinalizer(live));
+        boolean cascade = cascades(live, planning);
         Cascade below = Cascade.belowApplication(live, cascade, planning);
         ApplicationId id = Applications.id(live, planning.server());
         Route request = id.route()
@@ -46,15 +48,29 @@ final class ApplicationDeletion {
                                         : "Its resources are deleted with it."));
         return Decision.delete(
                 below.addTo(change, declared),
-                List.of(Stage.DELETE_APPLICATIONS.write(id.subject(), () -> delete(id, request, planning))));
+                List.of(Stage.DELETE_APPLICATIONS.write(id.subject(), () -> delete(declared, live, below, request))));
     }
 
-    private static void delete(ApplicationId id, Route request, Planning planning) {
-        planning.context().retry().run(() -> {
-            if (!planning.client().findOnce("read " + id.subject(), id.route()).isMissingNode()) {
-                planning.client().delete("delete " + id.subject(), request);
+    private static boolean cascades(JsonNode live, Planning planning) {
+        return requireNonNullElse(planning.settings().cascade(), Cascade.hasFinalizer(live));
+    }
+
+    private static void delete(Declared declared, JsonNode observed, Cascade planned, Route request) {
+        Planning planning = declared.planning();
+        ApplicationId id = Applications.id(observed, planning.server());
+        boolean cascade = cascades(observed, planning);
+        GuardedDeletion.delete(declared, observed, new ApplicationStore(id, planning.client()), request, fresh -> {
+            if (cascades(fresh, planning) != cascade && !Metadata.terminating(fresh)) {
+                throw Recheck.leftAlone(
+                        declared.subject(),
+                        "someone has " + (cascade ? "removed" : "added") + " its resources finalizer");
             }
+            Cascade.belowApplication(fresh, cascade, planning).recheck(planned, declared);
         });
+        // Asked for in its old project, one that has moved looks as if it were gone.
+        Applications.named(id.subject().qualifiedName(), planning.server(), planning.client())
+                .filter(live -> !Applications.id(live, planning.server()).equals(id))
+                .forEach(new Recheck(declared, observed)::beforeDeletion);
         planning.watches().add(new Deletion(id.subject(), id.route()));
     }
 }

@@ -95,8 +95,8 @@ final class ApplicationKind implements Kind {
     private static Decision apply(Declared declared, JsonNode live, ApplicationAccess access) {
         Planning planning = declared.planning();
         Declared.Draft draft = declared.over(live);
-        Decision decision = declared.decide(
-                live, draft, Stage.APPLICATIONS, () -> new ApplicationWriter(declared, live).save(draft));
+        Decision decision =
+                declared.decide(live, draft, Stage.APPLICATIONS, () -> new ApplicationWriter(declared, draft).save());
         ApplicationId id = Applications.id(draft.object(), planning.server());
         Change change = decision.change().withUrl(id.page(planning.server().pages()));
         if (change.action() != Change.Action.NONE) {

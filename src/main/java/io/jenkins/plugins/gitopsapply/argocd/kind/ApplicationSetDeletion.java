@@ -24,10 +24,10 @@ final class ApplicationSetDeletion {
             return Decision.absent(declared.subject());
         }
         Planning planning = declared.planning();
-        var set = new ApplicationSetState(live);
+
         boolean orphans = Cascade.keepsChildren(live);
         var listing = new ChildListing(declared);
-        for (JsonNode child : orphans ? List.<JsonNode>of() : set.children(planning.client())) {
+        for (JsonNode child : deletedChildren(live, planning)) {
             listing.delete(child);
             Boolean cascade = planning.settings().cascade();
             if (cascade != null && cascade != Cascade.hasFinalizer(child)) {
@@ -46,19 +46,26 @@ final class ApplicationSetDeletion {
         return Decision.delete(
                 change,
                 List.of((orphans ? Stage.DETACH_APPLICATIONS : Stage.DELETE_APPLICATION_SETS)
-                        .write(declared.subject(), () -> delete(declared, set))));
+                        .write(declared.subject(), () -> delete(declared, live, listing.cascade()))));
     }
 
-    private static void delete(Declared declared, ApplicationSetState set) {
+    private static List<JsonNode> deletedChildren(JsonNode set, Planning planning) {
+        return Cascade.keepsChildren(set) ? List.of() : new ApplicationSetState(set).children(planning.client());
+    }
+
+    private static void delete(Declared declared, JsonNode observed, Cascade planned) {
+        var set = new ApplicationSetState(observed);
         Planning planning = declared.planning();
         Subject subject = declared.subject();
         Route route = ApplicationSetKind.route(subject);
-        planning.context().retry().run(() -> {
-            if (ApplicationSetKind.read(declared).isObject()) {
-                planning.client().delete("delete " + subject, route);
-            }
-        });
-        if (Cascade.keepsChildren(set.set())) {
+        GuardedDeletion.delete(
+                declared,
+                observed,
+                ApplicationSetKind.store(declared),
+                route,
+                fresh -> Cascade.ofChildren(deletedChildren(fresh, planning), planning)
+                        .recheck(planned, declared));
+        if (Cascade.keepsChildren(observed)) {
             awaitDetached(declared);
         }
         // Until an object is marked as going, a watch would take it for one that was made again.

@@ -16,12 +16,14 @@ import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Schema;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Type;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationSetState;
+import io.jenkins.plugins.gitopsapply.argocd.write.ApplicationSetStore;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import io.jenkins.plugins.gitopsapply.plan.Field;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.plan.Write;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -88,9 +90,18 @@ final class ApplicationSetKind implements Kind {
         return ApplicationSetState.route(set.name(), requireNonNullElse(set.namespace(), ""));
     }
 
+    static ApplicationSetStore store(Declared declared) {
+        Planning planning = declared.planning();
+        Subject subject = declared.subject();
+        return new ApplicationSetStore(
+                subject,
+                requireNonNullElse(subject.namespace(), planning.server().namespace()),
+                planning.client());
+    }
+
     static JsonNode read(Declared declared) {
         try {
-            return declared.planning().client().findOnce("read " + declared.subject(), route(declared.subject()));
+            return store(declared).read();
         } catch (ApiError e) {
             throw e.denied() ? ApplicationAccess.perhapsTaken(declared, e) : e;
         }
@@ -106,26 +117,30 @@ final class ApplicationSetKind implements Kind {
         var set = new ApplicationSetState(draft.object());
         var forecast = new GenerationForecast(declared, live, draft.object());
         if (set.hasTemplatedProject() && !planning.client().core()) {
-            writer.await(live);
+            writer.await(live, live);
             return new Decision(unwritable(declared, live, draft), decision.goal(), List.of());
         }
         if (draft.needsWrite()) {
             List<String> missingProject =
                     set.hasTemplatedProject() ? List.of() : access.checkProject(declared, project(draft.object()));
-            change = missingProject.isEmpty()
+            Change listed = missingProject.isEmpty()
                     ? forecast.describe(change)
                     : forecast.unknown(change, missingProject.get(0));
-            return new Decision(change, decision.goal(), decision.writes());
+            return new Decision(listed, decision.goal(), write(declared, () -> {
+                forecast.recheck(listed);
+                writer.save(draft, false);
+            }));
         }
         Optional<Change> refresh = refresh(declared, live, change, forecast);
         if (refresh.isEmpty()) {
-            writer.await(live);
+            writer.await(live, live);
             return new Decision(change, decision.goal(), List.of());
         }
-        return new Decision(
-                refresh.get(),
-                decision.goal(),
-                List.of(Stage.APPLICATIONS.write(declared.subject(), () -> writer.save(draft, true))));
+        return new Decision(refresh.get(), decision.goal(), write(declared, () -> writer.save(draft, true)));
+    }
+
+    private static List<Write> write(Declared declared, Runnable action) {
+        return List.of(Stage.APPLICATIONS.write(declared.subject(), action));
     }
 
     /** A wait must not judge an unchanged set by what it generated minutes ago, if that is out of date or failed. */

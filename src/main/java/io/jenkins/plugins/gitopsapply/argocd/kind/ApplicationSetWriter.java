@@ -5,7 +5,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.argocd.client.Marks;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Generation;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SpecPrint;
+import io.jenkins.plugins.gitopsapply.argocd.write.GuardedWrite;
 import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Saves one ApplicationSet, and has the run wait for its controller. */
 record ApplicationSetWriter(Declared declared) {
@@ -36,24 +40,46 @@ record ApplicationSetWriter(Declared declared) {
     /** @param refresh whether to write even a set that is as declared */
     void save(Declared.Draft planned, boolean refresh) {
         Planning planning = declared.planning();
-        planning.context().retry().run(() -> {
-            JsonNode live = withoutDroppedKeysOnRecord(ApplicationSetKind.read(declared));
-            Declared.Draft draft = declared.redraft(planned, live);
-            if (draft.needsWrite() || refresh) {
-                String attempt = (live.isObject() ? "update " : "create ") + declared.subject();
-                Route route = Route.to("applicationsets").with("upsert", live.isObject());
-                declared.verify(draft, planning.client().send(attempt, "POST", route, refreshing(draft.object())));
-            }
-            await(live);
-        });
+        JsonNode saved = planning.context()
+                .retry()
+                .call(() -> planned.live().isMissingNode()
+                                && ApplicationSetKind.read(declared).isMissingNode()
+                        ? create(planned.object())
+                        : update(planned, refresh));
+        await(planned.live(), saved);
+    }
+
+    private JsonNode create(ObjectNode set) {
+        JsonNode saved = declared.planning()
+                .client()
+                .send("create " + declared.subject(), "POST", Route.to("applicationsets"), refreshing(set));
+        declared.verify(set, saved);
+        return saved;
+    }
+
+    /** Returns the set as it is declared, and as Argo CD has it. */
+    private JsonNode update(Declared.Draft planned, boolean refresh) {
+        var read = new AtomicReference<JsonNode>(planned.live());
+        Optional<GuardedWrite.Result> saved = GuardedWrite.apply(
+                ApplicationSetKind.store(declared), declared.planning().client(), live -> {
+                    read.set(live);
+                    return Optional.of(declared.redraft(planned, withoutDroppedKeysOnRecord(live)))
+                            .filter(draft -> draft.needsWrite() || refresh)
+                            .map(draft -> refreshing(draft.object()));
+                });
+        saved.ifPresent(write -> declared.verify(write.sent(), write.saved()));
+        return saved.map(GuardedWrite.Result::settled).orElseGet(read::get);
     }
 
     /** Adds the wait, if one is wanted. */
-    void await(JsonNode before) {
+    void await(JsonNode before, JsonNode saved) {
         Planning planning = declared.planning();
         if (planning.settings().has(Settings.Switch.WAIT)) {
+            SpecPrint spec = SpecPrint.of(
+                    saved, Applications.secretPaths(saved), planning.settings().ignore());
             planning.watches()
-                    .add(Generation.after(declared.subject(), ApplicationSetKind.route(declared.subject()), before));
+                    .add(Generation.after(
+                            declared.subject(), ApplicationSetKind.route(declared.subject()), before, saved, spec));
         }
     }
 }

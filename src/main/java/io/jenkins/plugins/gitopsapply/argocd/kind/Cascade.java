@@ -107,6 +107,26 @@ final class Cascade {
         });
     }
 
+    /** Fails unless all that goes now was planned to, and is as the plan saw it. */
+    void recheck(Cascade planned, Declared cause) {
+        deleted.forEach((subject, live) -> {
+            JsonNode seen = planned.deleted.getOrDefault(subject, live);
+            Optional<String> owner =
+                    Ownership.ownerOf(live).filter(name -> !Optional.of(name).equals(Ownership.ownerOf(seen)));
+            if (owner.isPresent()) {
+                throw Recheck.leftAlone(
+                        cause.subject(),
+                        subject + " would go with it, and the owner \"" + owner.get() + "\" holds that now");
+            }
+            boolean moreResources = planning.settings().cascade() == null && hasFinalizer(live) && !hasFinalizer(seen);
+            if (!planning.deletes(subject) || moreResources) {
+                throw Recheck.leftAlone(
+                        cause.subject(),
+                        subject + (moreResources ? " and its resources" : "") + " would now go with it");
+            }
+        });
+    }
+
     boolean sparesAny() {
         return notes.stream().anyMatch(note -> note.rank() == Rank.SPARED);
     }

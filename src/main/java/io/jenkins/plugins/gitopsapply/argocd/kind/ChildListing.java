@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** What becomes of a set's Applications: as notes for people, as fields for the digest, and as fates for other kinds. */
 final class ChildListing {
@@ -22,10 +23,19 @@ final class ChildListing {
     private final Map<String, Field> fields = new TreeMap<>();
     private final Map<String, String> notes = new TreeMap<>();
     private final List<JsonNode> deleted = new ArrayList<>();
+    private @Nullable Cascade cascade;
 
     ChildListing(Declared set) {
         this.set = set;
         this.planning = set.planning();
+    }
+
+    /** The fields of a set's change that stand for an Application which it deletes or takes over. */
+    static List<Field> losses(Change change) {
+        return change.fields().stream()
+                .filter(field -> field.path().startsWith("/applications/")
+                        && field.after().asText().matches("delete|take-over"))
+                .toList();
     }
 
     boolean isEmpty() {
@@ -64,8 +74,16 @@ final class ChildListing {
         return name;
     }
 
+    /** What goes with the deleted ones, once they have all been added. */
+    Cascade cascade() {
+        if (cascade == null) {
+            cascade = Cascade.ofChildren(deleted, planning);
+        }
+        return cascade;
+    }
+
     Change addTo(Change change) {
-        Change listed = Cascade.ofChildren(deleted, planning)
+        Change listed = cascade()
                 .addTo(change, set)
                 .withNotes(notes.values().stream().limit(MOST_NAMED).toList());
         for (Field field : fields.values()) {

@@ -176,7 +176,7 @@ final class ClusterWriter {
             Declared.Draft draft = declared.redraft(planned, live);
             if (draft.needsWrite()
                     || (!keepsConfig && (loginIsRefused() || !seal.unsealed().isEmpty()))) {
-                declared.verify(draft, comparable(shape(write(body(draft.object()), live), planning)));
+                declared.verify(draft.object(), comparable(shape(write(body(draft.object()), live), planning)));
             }
         });
     }

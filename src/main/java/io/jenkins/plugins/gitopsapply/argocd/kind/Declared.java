@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.check.Findings;
@@ -79,10 +78,10 @@ record Declared(Document document, Subject subject, UnaryOperator<JsonNode> mean
                 wanted.set("maskedPaths", Json.tree(is.secrets()));
             }
         }
-        return new Draft(object, compare(before, after, share));
+        return new Draft(live, object, compare(before, after, share));
     }
 
-    /** Decides to create, update or keep the object.  */
+    /** Decides to create, update or keep the object. */
     Decision decide(JsonNode live, Draft draft, Stage stage, Runnable save) {
         Takeover.check(this, live, draft);
         checkValues(live, draft);
@@ -105,30 +104,19 @@ record Declared(Document document, Subject subject, UnaryOperator<JsonNode> mean
 
     /** The draft over an object that was read again just before writing. It must still be fit to write. */
     Draft redraft(Draft planned, JsonNode fresh) {
+        var recheck = new Recheck(this, planned.live());
+        recheck.sameObject(fresh);
         Draft draft = over(fresh);
-        if (draft.comparison().differs()
-                && !draft.comparison().fields().equals(planned.comparison().fields())) {
-            if (planning.strict()) {
-                throw new Failure(
-                        subject + " was changed by someone else while the approved plan was being applied.",
-                        "It was left as it is. Plan again.");
-            }
-            Takeover.check(this, fresh, draft);
-            planning.problems().failure().ifPresent(refusal -> {
-                Explanation why = refusal.explanation();
-                throw new Failure(
-                        why.cause(),
-                        why.details(),
-                        "It was changed after the plan was made, and was left as it is. Plan again.");
-            });
+        if (draft.needsWrite()) {
+            recheck.beforeWrite(planned, draft);
         }
         return draft;
     }
 
-    /** Fails if the server kept something other than the draft, which would show as a change in every later plan. */
-    void verify(Draft draft, JsonNode saved) {
+    /** Fails if the server kept something other than what was sent, which would show as a change in every later plan. */
+    void verify(JsonNode sent, JsonNode saved) {
         Ownership declared = ownership();
-        List<String> lost = compareObjects(saved, draft.object(), declared).losses();
+        List<String> lost = compareObjects(saved, sent, declared).losses();
         if (!lost.isEmpty()) {
             throw new Failure(
                     "Argo CD saved " + subject + ", but not as it was sent.",
@@ -173,7 +161,7 @@ record Declared(Document document, Subject subject, UnaryOperator<JsonNode> mean
     }
 
     /** @param object metadata and spec, ready to send */
-    record Draft(ObjectNode object, Comparison comparison) {
+    record Draft(JsonNode live, ObjectNode object, Comparison comparison) {
         boolean needsWrite() {
             return comparison.differs();
         }

@@ -53,9 +53,14 @@ record Dependents(Subject needed, String project, Predicate<JsonNode> needs, Pla
                                 "these applications still use it: " + names + ". Destroy or move them first."));
     }
 
-    /** Waits until none needs it. */
+    /** Waits until none needs it, and fails for one that has come to need it since the plan was made. */
     void awaitAll() {
-        await(application -> true);
+        await(application -> {
+            if (!Metadata.terminating(application) && !planning.fates().containsKey(subject(application))) {
+                throw Recheck.leftAlone(needed, subject(application) + " uses it now");
+            }
+            return true;
+        });
     }
 
     /** Waits for those that are being deleted, or are about to be. */

@@ -39,6 +39,7 @@ public final class DeployPlanner {
     private final Map<String, JsonNode> declaredProjects = new HashMap<>();
     private final Map<String, List<JsonNode>> windowsOfProjects = new ConcurrentHashMap<>();
     private final Map<Subject, Function<Change, Preview>> previews = new ConcurrentHashMap<>();
+    private final Map<Subject, JsonNode> saved = new ConcurrentHashMap<>();
     private final Queue<Function<PreviewedChanges, Watch>> watches = new ConcurrentLinkedQueue<>();
 
     /** A project's windows count as they will be once this run has saved it. */
@@ -177,12 +178,12 @@ public final class DeployPlanner {
                 goal,
                 planning.settings().has(Settings.Switch.SYNC) ? forecast.revisions() : List.of());
         if (!planning.settings().has(Settings.Switch.ROLLBACK_ON_FAILURE)) {
-            watches.add(previewed -> previewed.bind(deploy));
+            watches.add(previewed -> previewed.bind(asSaved(deploy)));
             return List.of();
         }
         Optional<Release> fallback = GuardedDeploy.fallback(
                 live, object, forecast.revisions(), goal.spec().secretPaths());
-        watches.add(previewed -> GuardedDeploy.of(previewed.bind(deploy), fallback));
+        watches.add(previewed -> GuardedDeploy.of(previewed.bind(asSaved(deploy)), fallback));
         boolean autoSyncIsAhead = new ApplicationState(live).automated()
                 && fallback.filter(release -> !release.revisions().equals(forecast.revisions()))
                         .isPresent();
@@ -194,6 +195,17 @@ public final class DeployPlanner {
                         Stream.of(GuardedDeploy.describe(fallback))
                                 .filter(note -> autoSyncIsAhead || change.action() != Change.Action.NONE))
                 .toList();
+    }
+
+    /** A merge that was made again on a newer version has saved another spec than the planned one. */
+    void saved(Subject subject, JsonNode application) {
+        saved.put(subject, application);
+    }
+
+    private Deploy asSaved(Deploy deploy) {
+        return Optional.ofNullable(saved.get(deploy.subject()))
+                .map(deploy::ofSpecIn)
+                .orElse(deploy);
     }
 
     /** Previews those of a plan's changes that deploy an Application. */

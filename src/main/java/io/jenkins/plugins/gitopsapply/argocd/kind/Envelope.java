@@ -36,6 +36,7 @@ final class Envelope {
             Ownership.ANNOTATION,
             Marks.TRACKING,
             Marks.SET_REFRESH,
+            Marks.LAST_WRITE,
             Redaction.LAST_APPLIED,
             Marks.REFRESH,
             Marks.HYDRATE,

@@ -9,6 +9,8 @@ import io.jenkins.plugins.gitopsapply.argocd.client.Route;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationSetState;
 import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Comparison;
+import io.jenkins.plugins.gitopsapply.plan.Field;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,6 +43,19 @@ record GenerationForecast(Declared declared, JsonNode live, ObjectNode set) {
                 problem("Argo CD cannot generate its applications: " + words + ". Fix that, or skip validation.");
             }
             return unknown(change, UNKNOWN + words);
+        }
+    }
+
+    /** Before a write that takes over or deletes Applications, checks that these are still the planned ones, and fit for it. */
+    void recheck(Change planned) {
+        List<Field> losses = ChildListing.losses(planned);
+        if (!losses.isEmpty()) {
+            Change again = describe(Change.of(declared.subject(), planned.action(), Comparison.SAME));
+            new Recheck(declared, live).failOnProblems();
+            if (!losses.containsAll(ChildListing.losses(again))) {
+                throw Recheck.leftAlone(
+                        declared.subject(), "it would now delete or take over other applications than the plan showed");
+            }
         }
     }
 

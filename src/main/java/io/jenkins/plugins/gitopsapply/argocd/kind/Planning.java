@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Server;
 import io.jenkins.plugins.gitopsapply.argocd.schema.IgnoreRule;
@@ -66,6 +67,11 @@ public record Planning(
     Planning deleting() {
         return new Planning(
                 client, server, schema, settings, true, ignore, problems, declared, fates, watches, deploys);
+    }
+
+    /** Whether this run deletes an object, directly or not, as far as it has been planned. */
+    boolean deletes(Subject subject) {
+        return MissingNode.getInstance().equals(fates.get(subject));
     }
 
     /** Whether the input has an object of one of these kinds. */

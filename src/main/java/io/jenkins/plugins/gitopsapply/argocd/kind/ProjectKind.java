@@ -118,15 +118,19 @@ final class ProjectKind implements Kind {
             Dependents.ofProject(subject, planning).refuseIfAnyStay(declared.document());
         }
         Change change = declared.deletion(live).withNotes(RoleTokens.revocations(live, Json.object()));
-        return Decision.delete(change, List.of(Stage.DELETE_PROJECTS.write(subject, () -> delete(subject, planning))));
+        return Decision.delete(change, List.of(Stage.DELETE_PROJECTS.write(subject, () -> delete(declared, live))));
     }
 
-    private static void delete(Subject subject, Planning planning) {
+    private static void delete(Declared declared, JsonNode observed) {
+        Subject subject = declared.subject();
+        Planning planning = declared.planning();
         Route route = Route.to("projects", subject.name());
         Dependents.ofProject(subject, planning).awaitAll();
         planning.context().retry().run(() -> {
-            if (!read(subject.name(), planning.client()).isMissingNode()) {
-                planning.client().delete("delete " + subject, route);
+            JsonNode fresh = read(subject.name(), planning.client());
+            if (fresh.isObject()) {
+                new Recheck(declared, observed).beforeDeletion(fresh);
+                planning.client().delete("delete " + subject, planning.client().onlyIfUnchanged(route, fresh));
             }
         });
         planning.watches().add(new Deletion(subject, route));

@@ -99,7 +99,7 @@ final class ProjectWriter {
         } else {
             saved = send("create " + subject, "POST", Route.to("projects"), object);
         }
-        declared.verify(draft, saved);
+        declared.verify(object, saved);
         return saved;
     }
 

@@ -3,7 +3,6 @@ package io.jenkins.plugins.gitopsapply.argocd.kind;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
 import io.jenkins.plugins.gitopsapply.argocd.client.Server;
@@ -64,22 +63,21 @@ public final class Pruning {
                             decision.change().withNotes(List.of(noLongerDeclared() + ".")), decision.writes())));
         }
         checkLimit(known, decisions);
-        left.stream().filter(each -> !goes(each.subject())).map(this::skip).forEach(decisions::add);
+        left.stream()
+                .filter(each -> !planning.deletes(each.subject()))
+                .map(this::skip)
+                .forEach(decisions::add);
         return decisions;
     }
 
     /** Those of the first kind that has any which nothing else manages, or only something that goes too. */
     private List<Stale> next(List<Stale> left) {
         List<Stale> free = left.stream()
-                .filter(each -> each.parent().map(this::goes).orElse(true))
+                .filter(each -> each.parent().map(planning::deletes).orElse(true))
                 .toList();
         return free.stream()
                 .filter(each -> each.kind().equals(free.get(0).kind()))
                 .toList();
-    }
-
-    private boolean goes(Subject subject) {
-        return MissingNode.getInstance().equals(planning.fates().get(subject));
     }
 
     private Decision skip(Stale stale) {

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
 import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
@@ -18,6 +17,9 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.Release;
 import io.jenkins.plugins.gitopsapply.argocd.sync.RollbackRecord;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncForecast;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncOrder;
+import io.jenkins.plugins.gitopsapply.argocd.write.ApplicationStore;
+import io.jenkins.plugins.gitopsapply.argocd.write.GuardedWrite;
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import io.jenkins.plugins.gitopsapply.plan.Secrets;
@@ -146,18 +148,20 @@ public record RollBackApplications(
     }
 
     private static void write(Target target, Release release, JsonNode restored) {
-        ApplicationId id = target.id();
         Client client = target.client();
-        client.context().retry().run(() -> {
-            JsonNode fresh = client.getOnce("read " + id.subject(), id.route());
-            if (view(fresh).equals(view(target.live()))) {
-                release.restore(id, fresh, Release.aim(fresh), Applications.secretPaths(fresh), client);
-            } else if (!view(fresh).equals(view(restored))) {
+        GuardedWrite.apply(new ApplicationStore(target.id(), client), client, fresh -> {
+            if (view(fresh).equals(view(restored))) {
+                return Optional.empty();
+            }
+            if (!view(fresh).equals(view(target.live()))
+                    || Metadata.terminating(fresh)
+                    || !fresh.at("/metadata/uid").equals(target.live().at("/metadata/uid"))) {
                 throw target.refusal(
                         "was changed by someone else after the plan was made.",
                         List.of(),
                         "It was left as it is. Plan again.");
             }
+            return Optional.of(release.replacing(fresh, Release.aim(fresh), Applications.secretPaths(fresh)));
         });
     }
 }

@@ -94,6 +94,22 @@ public record Deploy(
         return new Deploy(id, page, bound, run, phase, revisions, head, stirred);
     }
 
+    /** The same deploy, of this application's spec. */
+    public Deploy ofSpecIn(JsonNode application) {
+        SpecPrint spec =
+                SpecPrint.of(application, goal.spec().secretPaths(), goal.spec().ignore());
+        var changed = new Goal(
+                spec,
+                goal.sync(),
+                goal.prune(),
+                goal.health(),
+                goal.pinned(),
+                goal.order(),
+                goal.images(),
+                goal.approved());
+        return new Deploy(id, page, changed, run, phase, revisions, head, stirred);
+    }
+
     boolean syncStarted() {
         return goal.sync() && phase == Phase.FOLLOW;
     }

@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.argocd.sync;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Route;
@@ -13,22 +14,33 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Waits until an ApplicationSet's controller has generated from the spec that was just saved.
  *
  * @param earlierError a hash of the error that it showed before, which stays until the controller comes round
  * @param doubtUntil when that error starts to count, in milliseconds since 1970
+ * @param saved null in a wait that a release without it stored
  */
-public record Generation(Subject subject, Route route, String earlierError, long doubtUntil) implements Watch {
+public record Generation(
+        Subject subject,
+        Route route,
+        String earlierError,
+        long doubtUntil,
+        @Nullable Saved saved) implements Watch {
     private static final Duration DOUBT = Duration.ofSeconds(30);
 
-    public static Generation after(Subject subject, Route route, JsonNode before) {
+    public static Generation after(Subject subject, Route route, JsonNode before, JsonNode saved, SpecPrint spec) {
         return new Generation(
                 subject,
                 route,
                 hash(new ApplicationSetState(before).error()),
-                Instant.now().plus(DOUBT).toEpochMilli());
+                Instant.now().plus(DOUBT).toEpochMilli(),
+                new Saved(
+                        Json.text(saved, "/metadata/uid"),
+                        saved.at("/metadata/generation").asLong(),
+                        spec));
     }
 
     @Override
@@ -38,6 +50,18 @@ public record Generation(Subject subject, Route route, String earlierError, long
         String error = state.error();
         if (state.set().isMissingNode()) {
             return seen(Progress.State.FAILED, "was superseded: someone has deleted it", "Find out who.");
+        }
+        if (saved != null && saved.isSupersededBy(state.set())) {
+            return seen(
+                    Progress.State.FAILED,
+                    "was superseded: someone has changed its spec",
+                    "Find out who, and run again if this run's spec should win.");
+        }
+        if (saved != null && saved.isNewerThan(state.set())) {
+            return seen(
+                    Progress.State.WAITING,
+                    "is not yet shown as it was saved",
+                    "Check that Argo CD's API server is healthy.");
         }
         if (ApiError.passes(error)) {
             return seen(
@@ -66,5 +90,16 @@ public record Generation(Subject subject, Route route, String earlierError, long
 
     private static String hash(String error) {
         return Digest.fingerprint(TextNode.valueOf(error));
+    }
+
+    /** The set as this run left it. Argo CD reads sets from a cache, which can still hold an earlier generation. */
+    public record Saved(String uid, long generation, SpecPrint spec) {
+        boolean isNewerThan(JsonNode set) {
+            return set.at("/metadata/generation").asLong() < generation;
+        }
+
+        boolean isSupersededBy(JsonNode set) {
+            return !Json.text(set, "/metadata/uid").equals(uid) || (!isNewerThan(set) && !spec.matches(set));
+        }
     }
 }

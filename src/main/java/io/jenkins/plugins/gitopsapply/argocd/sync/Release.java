@@ -3,8 +3,6 @@ package io.jenkins.plugins.gitopsapply.argocd.sync;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
-import io.jenkins.plugins.gitopsapply.argocd.client.Client;
 import io.jenkins.plugins.gitopsapply.argocd.client.Marks;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import java.util.Comparator;
@@ -106,17 +104,15 @@ public record Release(JsonNode entry) {
     }
 
     /**
-     * Writes it into the spec of an application that was read just now, with the record of that.
+     * What to save in place of a live application: this release, with a record of the rollback.
      *
      * @param abandoned the commits that it takes the place of
      */
-    public void restore(
-            ApplicationId id, JsonNode live, List<String> abandoned, Set<String> secretPaths, Client client) {
+    public ObjectNode replacing(JsonNode live, List<String> abandoned, Set<String> secretPaths) {
         ObjectNode restored = restoredIn(live).retain("metadata", "spec");
         restored.withObject("/metadata/annotations")
                 .put(Marks.ROLLBACK, Json.write(RollbackRecord.of(this, live, abandoned, secretPaths)));
-        // It has been deployed before, and rendering it again would only take time.
-        client.send("roll back " + id.subject(), "PUT", id.route().with("validate", false), restored);
+        return restored;
     }
 
     /** Such as "4f2a91c (history entry 3)". */

@@ -1,9 +1,10 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.write.ApplicationStore;
+import io.jenkins.plugins.gitopsapply.argocd.write.GuardedWrite;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -56,15 +57,14 @@ public record Rollback(Deploy failed, Progress failure, long release, Deploy bac
 
     /** The spec comes first, so that auto-sync does not start the failed source again. */
     private void prepare(ApplicationState state, Client client) {
-        JsonNode live = state.application();
-        if (back.phase() == Deploy.Phase.RESOLVE && failed.goal().spec().matches(live)) {
-            Release.numbered(release, live)
-                    .ifPresent(earlier -> earlier.restore(
-                            failed.id(),
-                            live,
-                            failed.revisions(),
-                            failed.goal().spec().secretPaths(),
-                            client));
+        SpecPrint spec = failed.goal().spec();
+        if (back.phase() == Deploy.Phase.RESOLVE && spec.matches(state.application())) {
+            GuardedWrite.apply(
+                    new ApplicationStore(failed.id(), client),
+                    client,
+                    live -> Release.numbered(release, live)
+                            .filter(earlier -> spec.matches(live))
+                            .map(earlier -> earlier.replacing(live, failed.revisions(), spec.secretPaths())));
         }
         if (state.operation().busy() && state.operation().startedBy(failed.run())) {
             Termination.request(failed.id(), client);

@@ -3,6 +3,8 @@ package io.jenkins.plugins.gitopsapply.argocd.kind;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.Argo;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
@@ -18,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -92,14 +95,15 @@ class ApplicationSetTest {
     @ParameterizedTest
     @ValueSource(strings = {"the object has been modified; try again", "transport: Error while dialing: refused"})
     void waitsOutAnErrorThatIsTheControllersOwn(String error) throws IOException {
-        String erring = Cluster.tree(
-                        "status: {conditions: [{type: ErrorOccurred, status: 'True', message: '%s'}]}".formatted(error))
-                .toString();
+        JsonNode status =
+                Cluster.tree("conditions: [{type: ErrorOccurred, status: 'True', message: '%s'}]".formatted(error));
+        UnaryOperator<String> erring =
+                real -> ((ObjectNode) Json.parse(real)).set("status", status).toString();
         try (var relay = new FaultyRelay()) {
             Result result = Argo.given(Declarations.set(name, "default", "web"))
                     .through(Argo.connection(relay.url(), Argo.token()))
                     .with(Settings.Switch.WAIT)
-                    .when("Created", () -> relay.editAnswerTo("GET /api/v1/applicationsets/" + name, real -> erring))
+                    .when("Created", () -> relay.editAnswerTo("GET /api/v1/applicationsets/" + name, erring))
                     .apply();
 
             result.succeeded();

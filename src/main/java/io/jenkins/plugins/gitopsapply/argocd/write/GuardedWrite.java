@@ -1,0 +1,216 @@
+package io.jenkins.plugins.gitopsapply.argocd.write;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.VersionWatch;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.run.Context;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * Changes an object without losing what others write at the same moment. The change is made on a fresh read, and made
+ * again if the store's guard trips. Outside core mode no guard is atomic, so a watch that was opened beforehand shows
+ * the versions that the write replaced unseen, and their changes are put back.
+ */
+public final class GuardedWrite {
+    private static final int MOST_NAMED = 10;
+
+    private final Store store;
+    private final Client client;
+    private final Context context;
+    private final VersionWatch watch;
+
+    private GuardedWrite(Store store, Client client, VersionWatch watch) {
+        this.store = store;
+        this.client = client;
+        this.context = client.context();
+        this.watch = watch;
+    }
+
+    /**
+     * Retries what is transient.
+     *
+     * @param edit gives the whole object to save in place of a live one, or nothing where that is as wanted, and throws
+     *     where it must not be written. It is asked again for each newer version, and must have no other effect.
+     * @return empty if nothing had to be written
+     */
+    public static Optional<Result> apply(Store store, Client client, Function<JsonNode, Optional<ObjectNode>> edit) {
+        try (VersionWatch watch = client.context().retry().call(store::watch)) {
+            var guard = new GuardedWrite(store, client, watch);
+            return guard.write(edit, Set.of())
+                    .map(ours -> new Result(
+                            ours.sent(), ours.saved(), client.core() ? ours.saved() : guard.settle(ours, edit)));
+        }
+    }
+
+    /** @param owed for a repair, the paths that it is about, whether or not they differ */
+    private Optional<Attempt> write(Function<JsonNode, Optional<ObjectNode>> edit, Set<List<String>> owed) {
+        var unanswered = new ArrayList<Attempt>();
+        return context.retry().call(() -> {
+            JsonNode live = store.read();
+            if (live.isMissingNode()) {
+                throw new Failure(
+                        store.subject() + " was deleted, or moved to another project, after the plan was made.",
+                        "Plan again.");
+            }
+            Optional<Attempt> carriedOut = unanswered.stream()
+                    .flatMap(each -> find(each, live).stream())
+                    .findFirst();
+            return carriedOut.or(() -> edit.apply(live).map(object -> {
+                Collection<List<String>> paths =
+                        owed.isEmpty() ? Content.of(object).differences(Content.of(live)) : owed;
+                ObjectNode sent = client.core() ? object : Intent.mark(object, paths);
+                unanswered.add(new Attempt(live, sent, MissingNode.getInstance()));
+                return new Attempt(live, sent, store.write(live, sent, !owed.isEmpty()));
+            }));
+        });
+    }
+
+    /** The version that an attempt made after all. */
+    private Optional<Attempt> find(Attempt attempt, JsonNode live) {
+        return watch.between(attempt.base(), live).stream()
+                .flatMap(List::stream)
+                .filter(version -> Intent.markOn(version).equals(Intent.markOn(attempt.sent())))
+                .findFirst()
+                .map(version -> new Attempt(attempt.base(), attempt.sent(), version));
+    }
+
+    /** Makes the object what it would be if our write had come after those that it overwrote, and returns that. */
+    private JsonNode settle(Attempt ours, Function<JsonNode, Optional<ObjectNode>> edit) {
+        Map<List<String>, JsonNode> lost = overwritten(ours);
+        if (lost.isEmpty()) {
+            return ours.saved();
+        }
+        Content theirs = Content.of(ours.base()).with(lost);
+        Content saved = Content.of(ours.saved());
+        Optional<Content> both;
+        try {
+            both = edit.apply(theirs.in(ours.base())).map(Content::of);
+        } catch (Failure refusal) {
+            putBack(theirs, saved.differences(theirs), ours);
+            throw new Failure(
+                    refusal.explanation().cause(),
+                    List.of("Another writer changed " + names(lost.keySet())
+                            + " at the same moment. This run's write was undone."),
+                    refusal.explanation().remedy());
+        }
+        Content wanted = both.orElse(theirs);
+        List<List<String>> replaced = lost.keySet().stream()
+                .filter(path -> wanted.get(path).equals(saved.get(path)))
+                .toList();
+        if (!replaced.isEmpty()) {
+            context.log()
+                    .warn("Another writer changed " + names(replaced) + " of " + store.subject()
+                            + " just before this run did. This run's values replace that change.");
+        }
+        putBack(
+                wanted,
+                saved.differences(wanted).stream()
+                        .filter(path -> both.isEmpty() || lost.containsKey(path))
+                        .toList(),
+                ours);
+        return wanted.in(ours.saved());
+    }
+
+    /** What the versions that a write replaced unseen were meant to set, and that write did not keep. */
+    private Map<List<String>, JsonNode> overwritten(Attempt write) {
+        Optional<List<JsonNode>> versions = watch.between(write.base(), write.saved());
+        if (versions.isEmpty()) {
+            checkWithoutWatch(write);
+            return Map.of();
+        }
+        Content ours = Content.of(write.saved());
+        List<JsonNode> others = versions.get().stream()
+                .takeWhile(version -> !Intent.markOn(version).equals(Intent.markOn(write.sent())))
+                .toList();
+        Map<List<String>, JsonNode> meant =
+                Intent.of(write.base(), others, ours.values().keySet());
+        meant.entrySet().removeIf(each -> each.getValue().equals(ours.get(each.getKey())));
+        return meant;
+    }
+
+    /** A set's generation counts the changes of its spec. An Application's counts those of its status too. */
+    private void checkWithoutWatch(Attempt write) {
+        String generation = "/metadata/generation";
+        if (write.saved().at(generation).asLong() <= write.base().at(generation).asLong() + 1) {
+            return;
+        }
+        if (store instanceof ApplicationSetStore) {
+            throw new Failure(
+                    store.subject()
+                            + " was saved, but that overwrote a spec which another writer had saved at the same moment.",
+                    "Find out who else writes it, and make that change again.");
+        }
+        context.log()
+                .warn(
+                        "Argo CD's watch did not answer, so it is not known whether saving " + store.subject()
+                                + " overwrote a change made at the same moment. Let the gateway pass /api/v1/stream/ on without buffering.");
+    }
+
+    /** A repair can overwrite another writer in its turn, so this goes on until one has not. */
+    private void putBack(Content wanted, List<List<String>> paths, Attempt cause) {
+        var owed = new LinkedHashMap<List<String>, JsonNode>();
+        paths.forEach(path -> owed.put(path, wanted.get(path)));
+        try {
+            for (Attempt last = cause; !owed.isEmpty(); ) {
+                JsonNode since = last.saved();
+                Optional<Attempt> repair = write(live -> repaired(live, since, owed), owed.keySet());
+                if (repair.isPresent()) {
+                    context.log()
+                            .event("Put back " + names(owed.keySet()) + " of " + store.subject()
+                                    + ", which another writer changed at the same moment");
+                    last = repair.get();
+                    owed.clear();
+                    owed.putAll(overwritten(last));
+                }
+            }
+        } catch (Failure e) {
+            String loss = "Saving " + store.subject() + " overwrote another writer's change to " + names(owed.keySet())
+                    + ", and it could not be put back.";
+            if (e instanceof Deadline.Aborted) {
+                context.log().warn(loss);
+                throw e;
+            }
+            throw new Failure(loss, List.of(e.explanation().cause()), "Make that change again.");
+        }
+    }
+
+    /**
+     * Drops from {@code owed} what someone has meant to set since. A value that is only right by chance is written all
+     * the same: a writer who read before it came back would otherwise remove it, and not know that anything was lost.
+     */
+    private Optional<ObjectNode> repaired(JsonNode live, JsonNode since, Map<List<String>, JsonNode> owed) {
+        List<JsonNode> later = watch.between(since, live).orElse(List.of(live));
+        owed.keySet()
+                .removeAll(Intent.of(since, later, List.copyOf(owed.keySet())).keySet());
+        return owed.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Content.of(live).with(owed).in(live));
+    }
+
+    private static String names(Collection<List<String>> paths) {
+        return paths.stream().limit(MOST_NAMED).map(Content::name).collect(joining(", "))
+                + (paths.size() > MOST_NAMED ? " and more" : "");
+    }
+
+    /**
+     * @param saved what Argo CD made of {@code sent}
+     * @param settled the same, with what was put back
+     */
+    public record Result(ObjectNode sent, JsonNode saved, JsonNode settled) {}
+
+    /** @param base the version that was read for it */
+    private record Attempt(JsonNode base, ObjectNode sent, JsonNode saved) {}
+}
