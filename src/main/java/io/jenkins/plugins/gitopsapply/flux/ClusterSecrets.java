@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.git.GitCredential;
 import io.jenkins.plugins.gitopsapply.git.KnownHosts;
 import io.jenkins.plugins.gitopsapply.git.Remote;
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.kube.Resource;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
@@ -67,10 +68,30 @@ final class ClusterSecrets {
         return Step.all(List.of(git(push, guards), registry(guards)));
     }
 
+    /** Whether it is a Secret that holds nothing but what these same arguments would write again. */
+    boolean wrote(LiveObject object) {
+        if (!object.is("Secret")) {
+            return false;
+        }
+        List<String> keys = Json.keys(object.json().path("data"));
+        if (object.name().equals(request.sync().secretName())) {
+            return keys.isEmpty() || (writesGitKeys() && GIT_KEYS.containsAll(keys));
+        }
+        return request.pull().registryLogin() != null
+                && object.name().equals(request.installation().imagePullSecret())
+                && Json.keys(dockerConfig(object.json()).path("auths"))
+                        .equals(List.of(request.installation().registry()));
+    }
+
+    private boolean writesGitKeys() {
+        return request.pull().createSecret()
+                && (request.pull().hasOwnCredential() || request.remote().credential() != null);
+    }
+
     private Step git(Remote push, Guards guards) {
         Pull pull = request.pull();
         String name = request.sync().secretName();
-        if (!pull.createSecret() || (!pull.hasOwnCredential() && push.credential() == null)) {
+        if (!writesGitKeys()) {
             List<String> notes =
                     gitSecret.isMissingNode() ? List.of("It is left empty, since Flux needs it to exist.") : List.of();
             return step(name, "Opaque", gitSecret, List.of(), Map.of(), notes, guards);
@@ -114,21 +135,31 @@ final class ClusterSecrets {
         if (login == null) {
             return Step.NOTHING;
         }
-        ObjectNode config = Json.object();
-        config.putObject("auths")
+        String name = request.installation().imagePullSecret();
+        JsonNode old = live.get(secrets, name);
+        ObjectNode config = dockerConfig(old);
+        config.withObject("/auths", JsonNode.OverwriteMode.ALL, true)
                 .putObject(request.installation().registry())
                 .put("username", login.username())
                 .put("password", login.password())
-                .put("auth", (login.username() + ":" + login.password()).getBytes(UTF_8));
-        String name = request.installation().imagePullSecret();
+                .put(
+                        "auth",
+                        Base64.getEncoder()
+                                .encodeToString((login.username() + ":" + login.password()).getBytes(UTF_8)));
+        String text = config.equals(dockerConfig(old)) ? value(old, DOCKER_CONFIG) : Json.write(config);
         return step(
                 name,
                 "kubernetes.io/dockerconfigjson",
-                live.get(secrets, name),
+                old,
                 List.of(DOCKER_CONFIG),
-                Map.of(DOCKER_CONFIG, Json.write(config)),
+                Map.of(DOCKER_CONFIG, text),
                 List.of(),
                 guards);
+    }
+
+    /** It may hold the logins of other registries too. */
+    private static ObjectNode dockerConfig(JsonNode secret) {
+        return Json.parse(value(secret, DOCKER_CONFIG)) instanceof ObjectNode config ? config : Json.object();
     }
 
     private Step step(
@@ -142,7 +173,6 @@ final class ClusterSecrets {
         var subject = new Subject("Secret", name, secrets.namespace());
         ObjectNode before = Json.object();
         ObjectNode after = Json.object();
-        ObjectNode patch = Json.object();
         for (String key : keys) {
             String stored = value(old, key);
             String wanted = values.get(key);
@@ -155,7 +185,6 @@ final class ClusterSecrets {
                         key,
                         (stored + wanted).contains("\n") && stored.strip().equals(wanted.strip()) ? stored : wanted);
             }
-            patch.put(key, wanted == null ? null : wanted.getBytes(UTF_8));
         }
         boolean absent = old.isMissingNode();
         Comparison comparison = Comparison.of(
@@ -174,22 +203,36 @@ final class ClusterSecrets {
         return Step.of(
                 Change.of(subject, action, comparison).withNotes(notes),
                 Step.Stage.SUPPORT,
-                () -> write(name, type, patch));
+                () -> write(subject, type, old, keys, shown(after).path("data")));
     }
 
-    private void write(String name, String type, ObjectNode data) {
+    /** Writes the keys only while they are as the plan saw them. Any other key may have changed. */
+    private void write(Subject subject, String type, JsonNode seen, List<String> keys, JsonNode data) {
         live.run(client -> {
-            if (client.patch(secrets, name, Json.object().set("data", data)).isEmpty()) {
-                ObjectNode secret = Kinds.object(
-                                secrets, "Secret", request.installation().namespace(), name)
-                        .put("type", type);
-                ObjectNode present = secret.putObject("data");
-                data.properties().stream()
-                        .filter(entry -> !entry.getValue().isNull())
-                        .forEach(entry -> present.set(entry.getKey(), entry.getValue()));
-                client.create(secrets, secret);
+            JsonNode current = live.get(secrets, subject.name());
+            if (!current.isMissingNode() && hasData(current, keys, data)) {
+                return;
+            }
+            if (!current.at("/metadata/uid").equals(seen.at("/metadata/uid"))
+                    || !hasData(current, keys, seen.path("data"))) {
+                throw Guards.changedSincePlan(subject, "changed", List.of());
+            }
+            if (current.isMissingNode()) {
+                ObjectNode secret =
+                        Kinds.object(secrets, "Secret", request.installation().namespace(), subject.name());
+                client.create(secrets, secret.put("type", type).set("data", data));
+                return;
+            }
+            ObjectNode patch = Json.object().set("metadata", Metadata.preconditions(current));
+            keys.forEach(key -> patch.withObjectProperty("data").set(key, data.get(key)));
+            if (client.patch(secrets, subject.name(), patch).isEmpty()) {
+                throw Guards.changedSincePlan(subject, "deleted", List.of());
             }
         });
+    }
+
+    private static boolean hasData(JsonNode secret, List<String> keys, JsonNode data) {
+        return keys.stream().allMatch(key -> secret.path("data").path(key).equals(data.path(key)));
     }
 
     /** Encoded as in the cluster, so that masking it does not also mask a user name wherever that appears. */

@@ -17,9 +17,8 @@ record Contents(LiveCluster live) {
     /** Records that Kubernetes and controllers keep for themselves. */
     private static final Set<String> RECORDS = Set.of("Event", "Endpoints", "EndpointSlice", "Lease");
 
-    /** What Kubernetes and OpenShift put in every namespace. */
-    private static final Set<String> DEFAULTS =
-            Set.of("ServiceAccount default", "ConfigMap kube-root-ca.crt", "ConfigMap openshift-service-ca.crt");
+    /** What Kubernetes puts in every namespace. */
+    private static final Set<String> DEFAULTS = Set.of("ServiceAccount default", "ConfigMap kube-root-ca.crt");
 
     /** None for an object of any other kind. */
     List<LiveObject> of(LiveObject holder) {
@@ -43,7 +42,7 @@ record Contents(LiveCluster live) {
         return live.objects(Json.text(definition, "/spec/names/kind"), resource, "");
     }
 
-    /** An object that has an owner goes with it, and is not listed. */
+    /** An object that has an owner goes with it and is not listed, nor is a controller's Pod that has lost its owner. */
     private List<LiveObject> inNamespace(String namespace) {
         List<ServedKind> kinds = live.call(Kubernetes::deletableKinds).stream()
                 .filter(kind -> kind.namespaced() && !RECORDS.contains(kind.name()))
@@ -53,6 +52,7 @@ record Contents(LiveCluster live) {
                 .stream()
                 .flatMap(List::stream)
                 .filter(object -> object.json().at("/metadata/ownerReferences").isEmpty())
+                .filter(object -> !(object.is("Pod") && object.isPartOfFlux()))
                 .filter(object -> !DEFAULTS.contains(object.kind() + " " + object.name()))
                 .toList();
     }

@@ -1,70 +1,110 @@
 package io.jenkins.plugins.gitopsapply.flux;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.flux.render.Labels;
+import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
 import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
-/** Plans deletions and carries them out. An object is planned once, whatever the number of reasons for it to go. */
+/**
+ * Plans deletions and carries them out. Whatever made one right is checked again before the run's first write, and once
+ * more just before the deletion, which then reaches only the object as it was checked.
+ */
 final class Deletions {
     private static final String FINALIZER = "finalizers.fluxcd.io";
 
+    private final Installed installed;
     private final LiveCluster live;
     private final Guards guards;
-    private final Set<String> planned = new HashSet<>();
+    private final Map<String, LiveObject> planned = new ConcurrentHashMap<>();
+    private final Set<Subject> knownNeighbours;
 
-    Deletions(LiveCluster live, Guards guards) {
-        this.live = live;
+    /** @param neighbours the controllers in other namespaces that the plan knows of */
+    Deletions(Installed installed, Guards guards, List<LiveObject> neighbours) {
+        this.installed = installed;
+        this.live = installed.live();
         this.guards = guards;
+        this.knownNeighbours = neighbours.stream().map(LiveObject::subject).collect(toSet());
+    }
+
+    boolean includes(LiveObject object) {
+        return planned.containsKey(object.uid());
+    }
+
+    /** Notes an object that goes with its namespace, and needs no deletion of its own. */
+    void expect(LiveObject object) {
+        planned.put(object.uid(), object);
     }
 
     /** Leaves the object's finalizers to their controllers. */
     Step delete(LiveObject object, List<String> notes) {
-        return step(object, notes, () -> live.run(client -> client.delete(object.resource(), object.name())));
+        return step(object, notes, (client, current) -> client.delete(object.resource(), current));
     }
 
-    /** For an object whose controller goes too: takes off Flux's finalizer, and no one else's, then deletes. */
+    /** For an object whose controller goes too. */
     Step releaseAndDelete(LiveObject object) {
         return step(
                 object,
                 List.of(),
-                () -> live.run(client -> client.get(object.resource(), object.name())
-                        .ifPresent(current -> {
-                            var finalizers = new ArrayList<>(Json.strings(current.at("/metadata/finalizers")));
-                            if (finalizers.remove(FINALIZER)) {
-                                ObjectNode metadata =
-                                        Metadata.preconditions(current).set("finalizers", Json.tree(finalizers));
-                                client.patch(
-                                        object.resource(),
-                                        object.name(),
-                                        Json.object().set("metadata", metadata));
-                            }
-                            client.delete(object.resource(), object.name());
-                        })));
+                (client, current) -> release(client, object, current)
+                        .ifPresent(released -> client.delete(object.resource(), released)));
+    }
+
+    /** For an object that outlives its controller, and could otherwise never be deleted. */
+    Step release(LiveObject object, String note) {
+        JsonNode finalizers = object.json().at("/metadata/finalizers");
+        if (!Json.strings(finalizers).contains(FINALIZER)) {
+            return Step.untouched(object.subject(), note);
+        }
+        guards.requireRight(live, "patch", object.resource(), object.subject());
+        Comparison comparison = Comparison.of(
+                withMetadata(Json.object().set("finalizers", finalizers)),
+                withMetadata(Json.object().set("finalizers", othersFinalizers(object.json()))),
+                live.context().secrets(),
+                Set.of());
+        return Step.of(
+                Change.of(object.subject(), Change.Action.UPDATE, comparison).withNotes(List.of(note)),
+                Step.Stage.REMOVE_OBJECTS,
+                () -> live.run(client -> reread(object).ifPresent(current -> release(client, object, current))));
     }
 
     /** A controller that is still shutting down would put its finalizers back, and then prune. */
-    Step awaitPods(String namespace, String selector) {
-        Runnable wait = () -> live.await(
-                "The Pods of Flux's controllers have not stopped",
-                () -> live.list(Kinds.PODS.in(namespace), selector).stream()
-                        .allMatch(pod -> Json.text(pod, "/status/phase").matches("Succeeded|Failed")));
-        return Step.of(Step.Stage.AWAIT_PODS, wait);
+    Step awaitPods(String selector) {
+        return Step.before(Step.Stage.REMOVE_FILES,
+                () -> live.await(
+                        "The Pods of Flux's controllers have not stopped",
+                        () -> live.list(Kinds.PODS.in(installed.namespace()), selector).stream()
+                                .allMatch(pod -> Json.text(pod, "/status/phase").matches("Succeeded|Failed"))));
     }
 
-    private Step step(LiveObject object, List<String> notes, Runnable action) {
-        if (!planned.add(object.uid())) {
+    /** An object is planned once, whatever the number of reasons for it to go. */
+    private Step step(LiveObject object, List<String> notes, BiConsumer<Kubernetes, JsonNode> deletion) {
+        if (planned.putIfAbsent(object.uid(), object) != null) {
             return Step.NOTHING;
         }
         guards.checkOwner(object.subject(), object.json());
         guards.requireRight(live, "delete", object.resource(), object.subject());
         Change change = Change.of(object.subject(), Change.Action.DELETE, Comparison.SAME);
-        return Step.of(change.withNotes(notes), stage(object), action);
+        return Step.all(List.of(
+                Step.before(Step.Stage.FIRST, () -> reread(object)),
+                Step.of(
+                        change.withNotes(notes),
+                        stage(object),
+                        () -> live.run(
+                                client -> reread(object).ifPresent(current -> deletion.accept(client, current))))));
     }
 
     private static Step.Stage stage(LiveObject object) {
@@ -73,5 +113,89 @@ final class Deletions {
             case Kinds.NAMESPACE -> Step.Stage.REMOVE_NAMESPACE;
             default -> object.isController() ? Step.Stage.REMOVE_CONTROLLERS : Step.Stage.REMOVE_OBJECTS;
         };
+    }
+
+    /** Empty where it is gone already. */
+    private Optional<JsonNode> reread(LiveObject object) {
+        Optional<LiveObject> current = live.object(object.kind(), object.resource(), object.name());
+        current.ifPresent(now -> {
+            requireAsPlanned(object, now);
+            if (!Metadata.terminating(now.json())) {
+                requireNoNewDependents(now);
+            }
+        });
+        return current.map(LiveObject::json);
+    }
+
+    private static void requireAsPlanned(LiveObject seen, LiveObject now) {
+        if (!seen.uid().equals(now.uid())) {
+            throw Guards.changedSincePlan(seen.subject(), "replaced", List.of());
+        }
+        // A Secret's new data may be the only copy.
+        if (!ownership(seen).equals(ownership(now))
+                || (seen.is("Secret")
+                        && !seen.json().path("data").equals(now.json().path("data")))) {
+            throw Guards.changedSincePlan(
+                    seen.subject(),
+                    "changed",
+                    ownership(now).stream()
+                            .filter(fact -> !ownership(seen).contains(fact))
+                            .toList());
+        }
+    }
+
+    /** All that says whose an object is, and what deleting it does. */
+    private static List<String> ownership(LiveObject object) {
+        JsonNode json = object.json();
+        var facts = new ArrayList<String>();
+        Stream.of(Labels.PART_OF, Labels.INSTANCE, Labels.MANAGED_BY)
+                .forEach(label -> facts.add("It has " + label + ": " + Labels.of(json, label) + "."));
+        KustomizeController.applier(json).ifPresent(applier -> facts.add(applier + " applies it."));
+        KustomizeController.pruningOptOut(json).ifPresent(setting -> facts.add("It has " + setting + "."));
+        json.at("/metadata/ownerReferences")
+                .forEach(owner ->
+                        facts.add(Json.text(owner, "/kind") + " \"" + Json.text(owner, "/name") + "\" owns it."));
+        if (object.is(Kinds.KUSTOMIZATION) && KustomizeController.prunesWhenDeleted(json)) {
+            facts.add("Deleting it deletes what it has deployed.");
+        }
+        return facts;
+    }
+
+    private void requireNoNewDependents(LiveObject holder) {
+        var added = new ArrayList<Subject>();
+        for (LiveObject content : new Contents(live).of(holder)) {
+            Optional.ofNullable(planned.get(content.uid()))
+                    .ifPresentOrElse(seen -> requireAsPlanned(seen, content), () -> added.add(content.subject()));
+        }
+        if (holder.is(Kinds.DEFINITION)) {
+            installed.neighbours().stream()
+                    .filter(controller -> controller.uses(holder) && !knownNeighbours.contains(controller.subject()))
+                    .forEach(controller -> added.add(controller.subject()));
+        }
+        if (!added.isEmpty()) {
+            throw Guards.changedSincePlan(
+                    holder.subject(), "taken into use", List.of("By " + Guards.some(added) + "."));
+        }
+    }
+
+    /** Takes off Flux's finalizer, and no one else's. Empty where the object has gone meanwhile. */
+    private static Optional<? extends JsonNode> release(Kubernetes client, LiveObject object, JsonNode current) {
+        if (!Json.strings(current.at("/metadata/finalizers")).contains(FINALIZER)) {
+            return Optional.of(current);
+        }
+        return client.patch(
+                object.resource(),
+                object.name(),
+                withMetadata(Metadata.preconditions(current).set("finalizers", othersFinalizers(current))));
+    }
+
+    private static JsonNode othersFinalizers(JsonNode object) {
+        return Json.tree(Json.strings(object.at("/metadata/finalizers")).stream()
+                .filter(each -> !each.equals(FINALIZER))
+                .toList());
+    }
+
+    private static JsonNode withMetadata(JsonNode metadata) {
+        return Json.object().set("metadata", metadata);
     }
 }

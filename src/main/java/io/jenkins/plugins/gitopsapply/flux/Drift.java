@@ -5,12 +5,9 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.flux.render.Labels;
-import io.jenkins.plugins.gitopsapply.kube.Conditions;
 import io.jenkins.plugins.gitopsapply.kube.Rejection;
 import io.jenkins.plugins.gitopsapply.kube.Resource;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
-import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -23,11 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares objects with the cluster by asking the server what applying each would store. */
 final class Drift {
-    static final String MANAGER = "flux";
-
-    private static final List<String> BOOKKEEPING =
-            List.of("managedFields", "resourceVersion", "generation", "uid", "creationTimestamp");
-
     private final LiveCluster live;
     private final Guards guards;
     private final List<ObjectNode> objects;
@@ -56,9 +48,10 @@ final class Drift {
                 served.getOrDefault(Json.text(wanted, "/apiVersion"), Map.of()).get(kind));
         Resource resource = locate(wanted, known.or(() -> defined(wanted)));
         var subject = new Subject(kind, Kinds.name(wanted), resource.namespace());
+        var object = new DeclaredObject(live, subject, resource, wanted);
         return live.call(client -> client.get(resource, subject.name())
-                .map(current -> update(subject, resource, current, wanted))
-                .orElseGet(() -> create(subject, resource, wanted, known.isPresent())));
+                .map(current -> update(object, current))
+                .orElseGet(() -> create(object, known.isPresent())));
     }
 
     /** The collection of a kind whose definition is among the objects. */
@@ -88,15 +81,21 @@ final class Drift {
         return resource.namespace() == null ? resource : resource.in(subject.namespace());
     }
 
-    private Step create(Subject subject, Resource resource, ObjectNode wanted, boolean kindExists) {
+    private Step create(DeclaredObject object, boolean kindExists) {
+        Subject subject = object.subject();
+        Resource resource = object.resource();
+        ObjectNode wanted = object.wanted();
         guards.requireRight(live, "create", resource, subject);
         guards.requireRight(live, "patch", resource, subject);
         boolean asGenerated = isAsGenerated(wanted);
         if (kindExists) {
             validate(resource, wanted, asGenerated);
         }
-        Comparison comparison = asGenerated ? Comparison.SAME : compare(MissingNode.getInstance(), wanted);
-        return step(Change.of(subject, Change.Action.CREATE, comparison), resource, wanted, false);
+        Comparison comparison = asGenerated ? Comparison.SAME : object.compare(MissingNode.getInstance(), wanted);
+        return Step.of(
+                Change.of(subject, Change.Action.CREATE, comparison),
+                stage(subject.kind(), resource),
+                () -> object.write(Optional.empty(), guards));
     }
 
     /** Only a run that creates something has to parse the text. */
@@ -109,7 +108,7 @@ final class Drift {
 
     private void validate(Resource resource, ObjectNode wanted, boolean asGenerated) {
         try {
-            live.kubernetes().dryRun(resource, wanted, MANAGER);
+            live.kubernetes().dryRun(resource, wanted, DeclaredObject.MANAGER);
         } catch (Rejection e) {
             if (e.status() != 404 || !isComing(resource.namespace())) {
                 throw e;
@@ -122,7 +121,7 @@ final class Drift {
 
     private boolean isComing(@Nullable String namespace) {
         return objects.stream()
-                .anyMatch(object -> Json.text(object, "/kind").equals("Namespace")
+                .anyMatch(object -> Json.text(object, "/kind").equals(Kinds.NAMESPACE)
                         && Kinds.name(object).equals(namespace));
     }
 
@@ -131,7 +130,7 @@ final class Drift {
         ObjectNode moved = wanted.deepCopy();
         moved.withObjectProperty("metadata").put("namespace", "default");
         try {
-            live.kubernetes().dryRun(resource.in("default"), moved, MANAGER);
+            live.kubernetes().dryRun(resource.in("default"), moved, DeclaredObject.MANAGER);
         } catch (Rejection e) {
             if (e.status() != 403) {
                 throw e;
@@ -139,89 +138,17 @@ final class Drift {
         }
     }
 
-    private Step update(Subject subject, Resource resource, ObjectNode current, ObjectNode wanted) {
-        guards.requireStaying(subject, current);
-        boolean foreign = guards.checkOwner(subject, current);
-        if (subject.kind().equals(Kinds.DEFINITION)) {
-            if (!guards.keepsStoredVersions(subject, current, wanted)) {
-                return Step.NOTHING;
-            }
-            // Two installations in one cluster share the definitions, and would relabel them in turn.
-            String instance = Labels.of(current, Labels.INSTANCE);
-            if (!instance.isEmpty() && !Labels.of(wanted, Labels.INSTANCE).isEmpty()) {
-                wanted.withObject("/metadata/labels").put(Labels.INSTANCE, instance);
-            }
-            if (plainlySame(current, wanted)) {
-                return Step.of(
-                        Change.of(subject, Change.Action.NONE, Comparison.SAME), Step.Stage.DEFINITIONS, () -> {});
-            }
-        }
-        var shared = new SharedFields(resource, current, wanted);
-        ObjectNode predicted = shared.any()
-                ? shared.predict(live.kubernetes(), resource)
-                : live.kubernetes().dryRun(resource, wanted, MANAGER);
-        boolean disown = foreign && Labels.of(wanted, Labels.MANAGED_BY).isEmpty();
-        if (disown) {
-            predicted.withObject("/metadata/labels").remove(Labels.MANAGED_BY);
-        }
-        Comparison comparison = compare(essence(current), essence(predicted));
-        if (comparison.differs()
-                && !current.at("/metadata/resourceVersion").equals(predicted.at("/metadata/resourceVersion"))) {
-            throw new TransientFailure(
-                    subject + " changed while it was being compared.", "Find out what keeps writing it.");
-        }
-        return step(Change.of(subject, Change.Action.toReach(true, comparison), comparison), resource, wanted, disown);
-    }
-
-    /** Spares the server its costliest dry runs: it adds only one default to a definition, and Flux two labels. */
-    private static boolean plainlySame(ObjectNode definition, ObjectNode wanted) {
-        ObjectNode bare = essence(definition);
-        bare.withObject("/metadata/labels")
-                .remove(List.of(KustomizeController.NAME_LABEL, KustomizeController.NAMESPACE_LABEL));
-        if (Json.text(bare, "/spec/conversion/strategy").equals("None")) {
-            bare.withObjectProperty("spec").remove("conversion");
-        }
-        return bare.equals(wanted);
-    }
-
-    private Comparison compare(JsonNode before, JsonNode after) {
-        return Comparison.of(before, after, live.context().secrets(), Set.of());
-    }
-
-    private static ObjectNode essence(ObjectNode object) {
-        ObjectNode copy = object.deepCopy();
-        copy.remove("status");
-        copy.withObjectProperty("metadata").remove(BOOKKEEPING);
-        return copy;
-    }
-
-    private Step step(Change change, Resource resource, ObjectNode wanted, boolean disown) {
-        return Step.of(change, stage(change.kind(), resource), () -> {
-            live.run(client -> {
-                client.get(resource, change.name()).ifPresent(current -> {
-                    var shared = new SharedFields(resource, current, wanted);
-                    if (shared.any()) {
-                        client.patch(resource, change.name(), Json.object().set("metadata", shared.release(current)));
-                    }
-                });
-                client.apply(resource, wanted, MANAGER);
-            });
-            if (disown) {
-                ObjectNode patch = Json.object();
-                patch.withObject("/metadata/labels").putNull(Labels.MANAGED_BY);
-                live.run(client -> client.patch(resource, change.name(), patch));
-            }
-            if (change.kind().equals(Kinds.DEFINITION)) {
-                live.await(
-                        "Waiting for Flux's definitions to be established",
-                        () -> Conditions.holds(live.get(resource, change.name()), "Established"));
-            }
-        });
+    private Step update(DeclaredObject object, ObjectNode current) {
+        DeclaredObject.Update update = object.predict(current, guards);
+        Change change =
+                Change.of(object.subject(), Change.Action.toReach(true, update.comparison()), update.comparison());
+        return Step.of(
+                change, stage(change.kind(), object.resource()), () -> object.write(Optional.of(update), guards));
     }
 
     private static Step.Stage stage(String kind, Resource resource) {
         return switch (kind) {
-            case Kinds.DEFINITION, "Namespace" -> Step.Stage.DEFINITIONS;
+            case Kinds.DEFINITION, Kinds.NAMESPACE -> Step.Stage.DEFINITIONS;
             case "ClusterRoleBinding", "RoleBinding" -> Step.Stage.BINDINGS;
             case Kinds.DEPLOYMENT -> Step.Stage.CONTROLLERS;
             default ->

@@ -60,7 +60,7 @@ public record FluxBootstrap(
         var live = new LiveCluster(cluster, context);
 
         return context.options().action().destroys()
-                ? new Uninstall(this, live, context).propose()
+                ? new Uninstall(this, live).propose()
                 : new Install(this, live, context).propose();
     }
 
@@ -69,7 +69,7 @@ public record FluxBootstrap(
         var kubernetes = new Kubernetes(cluster, context.deadline(), context.secrets());
         return context.options().action().destroys()
                 ? Removal.look(pending, kubernetes)
-                : new Reconciliation(pending, remote, kubernetes, context).look();
+                : new Reconciliation(pending, this, kubernetes, context).look();
     }
 
     String target(LiveCluster live) {

@@ -6,9 +6,11 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.kustomize.Kustomize;
+import io.jenkins.plugins.gitopsapply.flux.kustomize.Overlay;
 import io.jenkins.plugins.gitopsapply.git.Edit;
 import io.jenkins.plugins.gitopsapply.git.Snapshot;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
@@ -48,6 +50,13 @@ final class GitFiles {
         this.folder = folder;
     }
 
+    /** The files that a bootstrap may write. */
+    static List<String> paths(String folder) {
+        return Stream.concat(Stream.of(COMPONENTS, SYNC), Kustomize.FILE_NAMES.stream())
+                .map(name -> folder + "/" + name)
+                .toList();
+    }
+
     Snapshot snapshot() {
         return snapshot;
     }
@@ -65,10 +74,7 @@ final class GitFiles {
 
     /** A kustomization with the user's own patches is kept, for the next bootstrap to use. */
     GitFiles uninstall(@Nullable String override) {
-        Stream.of(COMPONENTS, SYNC)
-                .map(this::path)
-                .filter(path -> stored(path).isPresent())
-                .forEach(path -> write(path, ""));
+        generatedFiles().forEach(path -> write(path, ""));
         new Kustomize(this::read).find(folder).ifPresent(file -> {
             if (sameObjects(file.content(), requireNonNullElse(override, kustomization(List.of())))) {
                 write(file.name(), "");
@@ -77,6 +83,33 @@ final class GitFiles {
             }
         });
         return this;
+    }
+
+    /**
+     * A Flux that saw its whole folder go would prune itself, and its Kustomization would then prune the workloads. With a
+     * kustomization that lists missing files it cannot build, and so changes nothing.
+     */
+    GitFiles uninstallWhileRunning() {
+        generatedFiles().forEach(path -> write(path, ""));
+        new Kustomize(this::read)
+                .find(folder)
+                .ifPresentOrElse(
+                        file -> kept.put(
+                                file.name(),
+                                "It stays until Flux is uninstalled. Without it, Flux would prune everything after the merge."),
+                        () -> write(path(Kustomize.FILE_NAMES.get(0)), kustomization(List.of())));
+        return this;
+    }
+
+    boolean holdsFlux() {
+        return !generatedFiles().isEmpty();
+    }
+
+    private List<String> generatedFiles() {
+        return Stream.of(COMPONENTS, SYNC)
+                .map(this::path)
+                .filter(path -> stored(path).isPresent())
+                .toList();
     }
 
     /** The Terraform provider orders the components differently, and that is no reason for a commit. */
@@ -152,6 +185,21 @@ final class GitFiles {
             }
         }
         return objects;
+    }
+
+    /** The objects after the patches that Flux lays over the folder: its parent's, then the root Kustomization's own. */
+    List<ObjectNode> overlay(List<ObjectNode> objects, JsonNode root) {
+        return new Overlay(new Kustomize(this::read), objects).apply(folder, root);
+    }
+
+    /** @param built what the cluster is to hold */
+    Optional<Explanation> lostEdits(List<ObjectNode> built) {
+        var edits = new HandEdits(built);
+        for (String path : generatedFiles()) {
+            Optional.ofNullable(wanted.get(path))
+                    .ifPresent(text -> edits.find(path, stored(path).orElseThrow(), text));
+        }
+        return edits.refusal();
     }
 
     /** What Flux makes of the folder before this edit. Nothing where Flux is not in it. */

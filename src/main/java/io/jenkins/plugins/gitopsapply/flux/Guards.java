@@ -17,7 +17,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The reasons not to go ahead. All are gathered while planning, so none is first met after a push. */
@@ -33,7 +35,11 @@ final class Guards {
     }
 
     void refuse(String cause, String remedy) {
-        refusals.add(new Explanation(cause, List.of(), remedy));
+        refuse(new Explanation(cause, List.of(), remedy));
+    }
+
+    void refuse(Explanation refusal) {
+        refusals.add(refusal);
     }
 
     /** The first few, for a sentence. The plan lists them all. */
@@ -108,13 +114,34 @@ final class Guards {
     }
 
     /** Pointing a running Flux elsewhere makes it delete whatever the new place lacks. */
-    void requireSameOrigin(Origin live, Origin wanted) {
+    Step requireSameOrigin(List<Origin> live, Origin wanted, Supplier<List<Origin>> reread) {
+        if (adopt) {
+            return Step.NOTHING;
+        }
+        otherOrigins(live, wanted).forEach(this::refuse);
+        return Step.before(Step.Stage.FIRST,
+                () -> otherOrigins(reread.get(), wanted).findFirst().ifPresent(refusal -> {
+                    throw new Failure(refusal);
+                }));
+    }
+
+    private static Stream<Explanation> otherOrigins(List<Origin> live, Origin wanted) {
+        return live.stream()
+                .flatMap(origin -> origin.differences(wanted).stream())
+                .map(
+                        difference -> new Explanation(
+                                "The Flux in this cluster syncs " + difference + ".",
+                                List.of(),
+                                "Check the arguments and the kubeconfig. If this is meant, set adopt; a moved Flux prunes what the new place lacks."));
+    }
+
+    /** The Flux that does sync those files would delete itself, and then all that it has deployed. */
+    void refuseFilesOfAnotherCluster(String namespace, String folder) {
         if (!adopt) {
-            live.differences(wanted)
-                    .forEach(
-                            difference -> refuse(
-                                    "The Flux in this cluster syncs " + difference + ".",
-                                    "Check the arguments and the kubeconfig. If this is meant, set adopt; a moved Flux prunes what the new place lacks."));
+            refuse(
+                    "This cluster has no Flux in the namespace " + namespace + ", so " + folder
+                            + " may be another cluster's.",
+                    "Check the kubeconfig. Set keepGitFiles to leave the files, or adopt if no Flux syncs them any more.");
         }
     }
 
@@ -152,6 +179,25 @@ final class Guards {
         }
         return all.stream()
                 .findFirst()
-                .map(first -> new Failure(first.cause(), others, "Nothing was written. " + first.remedy()));
+                .map(first -> new Failure(
+                        new Explanation(first.cause(), first.details(), "Nothing was written. " + first.remedy())
+                                .withDetails(others)));
+    }
+
+    /** Checks again, at the time of a write, what the plan has checked. */
+    <T> T recheck(Function<Guards, T> check) {
+        var again = new Guards(adopt);
+        T result = check.apply(again);
+        again.refusals.stream().findFirst().ifPresent(refusal -> {
+            throw new Failure(refusal);
+        });
+        return result;
+    }
+
+    static Failure changedSincePlan(Subject subject, String what, List<String> details) {
+        return new Failure(
+                subject + " was " + what + " after the plan was made, and is left as it is.",
+                details,
+                "Run again to plan with that change.");
     }
 }

@@ -9,7 +9,6 @@ import io.jenkins.plugins.gitopsapply.flux.render.FluxVersion;
 import io.jenkins.plugins.gitopsapply.flux.render.Release;
 import io.jenkins.plugins.gitopsapply.git.Remote;
 import io.jenkins.plugins.gitopsapply.net.Task;
-import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.plan.Redaction;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Plans a bootstrap: the first one, a repeat, a repair or an upgrade. */
@@ -50,24 +50,27 @@ record Install(FluxBootstrap request, LiveCluster live, Context context) {
         var publication = new Publication(
                 remote,
                 request.commits(),
-                branch -> new GitFiles(branch, request.sync().folder(namespace))
+                (branch, followed) -> new GitFiles(branch, request.sync().folder(namespace))
                         .install(
                                 rendering.result().components(),
                                 sync,
                                 request.sync().kustomization()),
                 context);
         Rendered release = rendering.result();
-        List<ObjectNode> objects = publication.files().build(context.log()::warn);
+        List<ObjectNode> own = publication.files().build(context.log()::warn);
+        List<ObjectNode> objects = publication.files().overlay(own, root(own, Kinds.KUSTOMIZATION));
         ObjectNode source = root(objects, Kinds.SOURCE);
         ObjectNode root = root(objects, Kinds.KUSTOMIZATION);
 
         var guards = new Guards(request.choices().adopt());
-        Origin origin = Origin.live(live, namespace);
+        Supplier<List<Origin>> origins = () -> Origin.live(new Installed(live, namespace), namespace);
+        List<Origin> found = origins.get();
         Origin wanted = Origin.of(source, root);
-        guards.requireSameOrigin(origin, wanted);
-        if (origin.path().isEmpty()) {
+        Step origin = guards.requireSameOrigin(found, wanted, origins);
+        if (found.stream().noneMatch(Origin::isKnown)) {
             guards.requireNoSecondFlux(Origin.bootstrapped(live), wanted);
         }
+        publication.followed().lostEdits(objects).ifPresent(guards::refuse);
         JsonNode liveNamespace = live.get(Kinds.NAMESPACES, namespace);
         guards.requireStaying(new Subject("Namespace", namespace, null), liveNamespace);
         if (request.release().version() == null) {
@@ -79,20 +82,33 @@ record Install(FluxBootstrap request, LiveCluster live, Context context) {
         Step cluster = Step.all(List.of(
                 new Drift(live, guards, objects, release.components() + sync).plan(), secrets.plan(remote, guards)));
 
-        boolean moves = !origin.differences(wanted).isEmpty();
+        boolean moves =
+                found.stream().anyMatch(each -> !each.differences(wanted).isEmpty());
         Step pruning = moves || publication.followed().differ()
                 ? prune(new Pruning(request, live, guards, objects, root), publication.followed(), moves)
                 : Step.NOTHING;
 
-        Step all =
-                Step.all(publication.forReview() ? List.of(git, afterMerge(pruning)) : List.of(git, cluster, pruning));
+        if (publication.forReview()) {
+            Step all = Step.all(List.of(git, pruning.postponed("Flux deletes it once the change is merged.")));
+            return proposal(own, all, guards, Optional::empty);
+        }
+        Step all = Step.all(List.of(origin, git, cluster, pruning));
+        Supplier<Optional<String>> revision =
+                () -> follows(source) ? Optional.of(publication.revision()) : Optional.empty();
+        boolean asks = all.changed()
+                || (request.choices().waits() && !Reconciliation.isCurrent(live, namespace, revision.get()));
+        return proposal(
+                own,
+                asks
+                        ? all.withNote(Kinds.subject(Kinds.KUSTOMIZATION, root), Reconciliation.NOTE)
+                        : all,
+                guards,
+                () -> reconcile(remote, objects, asks, revision.get().orElse(null)));
+    }
+
+    private Proposal proposal(List<ObjectNode> objects, Step all, Guards guards, Supplier<Optional<JsonNode>> pending) {
         return new Proposal(
-                Plan.of(request.target(live), goal(objects), all.changes()),
-                guards.refusal(),
-                all.writes(),
-                () -> publication.forReview()
-                        ? Optional.empty()
-                        : reconcile(remote, objects, follows(source) ? publication.revision() : null));
+                Plan.of(request.target(live), goal(objects), all.changes()), guards.refusal(), all.guardedWrites(), pending);
     }
 
     private Step prune(Pruning pruning, GitFiles files, boolean moves) {
@@ -111,14 +127,6 @@ record Install(FluxBootstrap request, LiveCluster live, Context context) {
                                     + e.explanation().cause());
         }
         return pruning.plan(earlier, !moves && !earlier.isEmpty());
-    }
-
-    /** A run that pushes for review leaves the cluster alone, but its reviewers must know what the merge will delete. */
-    private static Step afterMerge(Step pruning) {
-        return Step.all(pruning.changes().stream()
-                .filter(change -> change.action() == Change.Action.DELETE)
-                .map(change -> Step.untouched(change.subject(), "Flux deletes it once the change is merged."))
-                .toList());
     }
 
     private ObjectNode root(List<ObjectNode> objects, String kind) {
@@ -147,7 +155,8 @@ record Install(FluxBootstrap request, LiveCluster live, Context context) {
                         request.pull().address(request.remote()).toString());
     }
 
-    private Optional<JsonNode> reconcile(Remote remote, List<ObjectNode> objects, @Nullable String revision) {
+    private Optional<JsonNode> reconcile(
+            Remote remote, List<ObjectNode> objects, boolean asks, @Nullable String revision) {
         String namespace = request.installation().namespace();
         List<Subject> controllers = objects.stream()
                 .filter(object -> Json.text(object, "/kind").equals(Kinds.DEPLOYMENT))
@@ -155,7 +164,7 @@ record Install(FluxBootstrap request, LiveCluster live, Context context) {
                 .toList();
         var awaited = new Reconciliation.Awaited(
                 namespace,
-                Reconciliation.request(live, namespace),
+                asks ? Reconciliation.request(live, namespace) : "",
                 request.commits().branch(),
                 revision,
                 remote.trust().knownHosts(),

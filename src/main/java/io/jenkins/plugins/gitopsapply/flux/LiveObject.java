@@ -35,4 +35,9 @@ record LiveObject(String kind, Resource resource, JsonNode json) {
     boolean isController() {
         return is(Kinds.DEPLOYMENT) && isPartOfFlux();
     }
+
+    /** For a controller: whether the definition is one of its own. */
+    boolean uses(LiveObject definition) {
+        return name().equals(Labels.of(definition.json(), Labels.COMPONENT));
+    }
 }

@@ -5,9 +5,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Where a Flux syncs from. A part that is unknown is empty. */
 record Origin(String namespace, String url, String branch, Optional<String> path) {
@@ -19,10 +22,46 @@ record Origin(String namespace, String url, String branch, Optional<String> path
                 root.isMissingNode() ? Optional.empty() : Optional.of(Sync.clean(Json.text(root, "/spec/path"))));
     }
 
-    static Origin live(LiveCluster cluster, String namespace) {
-        return of(
-                cluster.get(Kinds.SOURCES.in(namespace), namespace),
-                cluster.get(Kinds.KUSTOMIZATIONS.in(namespace), namespace));
+    /**
+     * Bootstrap names its sync objects after the namespace. A running Flux that has none of that name was set up some
+     * other way, and then every Kustomization counts that no other one has applied.
+     *
+     * @param searched the namespace in which to look for those; null for all
+     */
+    static List<Origin> live(Installed flux, @Nullable String searched) {
+        LiveCluster cluster = flux.live();
+        String namespace = flux.namespace();
+        JsonNode source = cluster.get(Kinds.SOURCES.in(namespace), namespace);
+        JsonNode root = cluster.get(Kinds.KUSTOMIZATIONS.in(namespace), namespace);
+        if (!root.isMissingNode()) {
+            return List.of(source.isMissingNode() ? followed(cluster, root) : of(source, root));
+        }
+        List<ObjectNode> all =
+                flux.controllers().isEmpty() ? List.of() : cluster.list(Kinds.KUSTOMIZATIONS.in(searched), "");
+        Stream<Origin> others = all.stream()
+                // One with a kubeConfig says what another cluster syncs.
+                .filter(each -> !each.path("spec").has("kubeConfig") && !isChild(each, all))
+                .map(each -> followed(cluster, each));
+        return Stream.concat(Stream.of(of(source, root)), others).toList();
+    }
+
+    private static boolean isChild(JsonNode kustomization, List<ObjectNode> all) {
+        Optional<Subject> applier = KustomizeController.applier(kustomization);
+        return all.stream()
+                .filter(other -> !other.equals(kustomization))
+                .anyMatch(other -> applier.equals(Optional.of(Kinds.subject(Kinds.KUSTOMIZATION, other))));
+    }
+
+    private static Origin followed(LiveCluster cluster, JsonNode root) {
+        JsonNode reference = root.at("/spec/sourceRef");
+        var source = new Subject(
+                Json.text(reference, "/kind"),
+                Json.text(reference, "/name"),
+                reference.path("namespace").asText(Json.text(root, "/metadata/namespace")));
+        if (source.kind().equals(Kinds.SOURCE)) {
+            return of(cluster.get(Kinds.SOURCES.in(source.namespace()), source.name()), root);
+        }
+        return new Origin(Json.text(root, "/metadata/namespace"), source.toString(), "", Optional.empty());
     }
 
     /** Of every bootstrap in the cluster, each of which names its sync objects after its namespace. */
@@ -34,6 +73,10 @@ record Origin(String namespace, String url, String branch, Optional<String> path
                         .filter(source -> Kinds.subject("", source).equals(Kinds.subject("", root)))
                         .map(source -> of(source, root)))
                 .toList();
+    }
+
+    boolean isKnown() {
+        return !url.isEmpty() || path.isPresent();
     }
 
     List<String> differences(Origin wanted) {

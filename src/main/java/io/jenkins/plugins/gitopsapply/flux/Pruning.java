@@ -29,6 +29,7 @@ final class Pruning {
     private final Guards guards;
     private final Choices choices;
     private final Installed installed;
+    private final List<LiveObject> neighbours;
     private final Subject root;
     private final Set<Identity> declared;
     private final boolean prunes;
@@ -41,12 +42,13 @@ final class Pruning {
         this.guards = guards;
         this.choices = request.choices();
         this.installed = new Installed(live, namespace);
+        this.neighbours = installed.neighbours();
         this.root = Kinds.subject(Kinds.KUSTOMIZATION, declaredRoot);
         this.declared = objects.stream().map(Identity::of).collect(toSet());
         // Flux may see the commit before the Kustomization is updated, or after.
         this.prunes = Stream.of(declaredRoot, live.get(Kinds.KUSTOMIZATIONS.in(namespace), namespace))
                 .anyMatch(each -> each.at("/spec/prune").asBoolean());
-        this.deletions = new Deletions(live, guards);
+        this.deletions = new Deletions(installed, guards, neighbours);
     }
 
     /**
@@ -127,15 +129,13 @@ final class Pruning {
 
     /** Flux has not applied the object yet and would not prune it, so it goes only if it is this bootstrap's alone. */
     private Optional<String> reasonToKeepUnlabelled(LiveObject object) {
-        if (SharedFields.appliedBy(Drift.MANAGER, object.json()).isEmpty()) {
+        if (SharedFields.appliedBy(DeclaredObject.MANAGER, object.json()).isEmpty()) {
             return Optional.of("Flux has not applied it");
         }
-        String component = Labels.of(object.json(), Labels.COMPONENT);
-        return (object.is(Kinds.DEFINITION) ? installed.neighbours() : List.<LiveObject>of())
-                .stream()
-                        .filter(controller -> controller.name().equals(component))
-                        .map(controller -> controller.subject() + " uses it")
-                        .findFirst();
+        return neighbours.stream()
+                .filter(controller -> object.is(Kinds.DEFINITION) && controller.uses(object))
+                .map(controller -> controller.subject() + " uses it")
+                .findFirst();
     }
 
     private Step prune(LiveObject object, List<LiveObject> pruned) {
@@ -164,7 +164,7 @@ final class Pruning {
                 object,
                 List.of(uninstalls ? "It leaves Git, and Flux deletes what it has deployed." : "It leaves Git.")));
         if (object.isController()) {
-            steps.add(deletions.awaitPods(installed.namespace(), Installed.FLUX + ",app=" + object.name()));
+            steps.add(deletions.awaitPods(Installed.FLUX + ",app=" + object.name()));
         }
         contents.forEach(each -> steps.add(
                 object.is(Kinds.DEFINITION) ? deletions.releaseAndDelete(each) : deletions.delete(each, List.of())));

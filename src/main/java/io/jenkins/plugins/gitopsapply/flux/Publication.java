@@ -14,7 +14,7 @@ import io.jenkins.plugins.gitopsapply.run.Context;
 import java.util.ArrayList;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 
 /** The commit that a run makes, if any: to the branch that Flux follows, or to the one for review. */
 final class Publication {
@@ -25,14 +25,16 @@ final class Publication {
     private final GitFiles files;
     private final AtomicReference<String> revision;
 
-    /** @param edit works out what a branch should hold */
-    Publication(Remote remote, Commits commits, Function<Snapshot, GitFiles> edit, Context context) {
+    /** @param edit works out what a branch should hold, given that branch and the one that Flux follows */
+    Publication(Remote remote, Commits commits, BiFunction<Snapshot, Snapshot, GitFiles> edit, Context context) {
         this.commits = commits;
         this.context = context;
         this.git = new GitClient(remote, context.retry());
-        this.followed = edit.apply(git.fetch(commits.branch(), commits.branch()));
+        Snapshot head = git.fetch(commits.branch(), commits.branch());
+        this.followed = edit.apply(head, head);
         String review = commits.reviewBranch();
-        this.files = review != null && followed.differ() ? edit.apply(git.fetch(review, commits.branch())) : followed;
+        this.files =
+                review != null && followed.differ() ? edit.apply(git.fetch(review, commits.branch()), head) : followed;
         this.revision = new AtomicReference<>(files.snapshot().revision().orElse(""));
     }
 

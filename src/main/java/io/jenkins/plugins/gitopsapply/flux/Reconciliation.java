@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.git.GitClient;
-import io.jenkins.plugins.gitopsapply.git.Remote;
 import io.jenkins.plugins.gitopsapply.kube.Conditions;
 import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
 import io.jenkins.plugins.gitopsapply.kube.Resource;
@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -29,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 /** Judges whether Flux has taken up this run's commit. What it said before it was asked to look again does not count. */
 final class Reconciliation {
     private static final String REQUESTED_AT = "reconcile.fluxcd.io/requestedAt";
+
+    static final String NOTE =
+            "The apply asks Flux to reconcile, by setting " + REQUESTED_AT + " on this and its GitRepository.";
 
     /** Flux keeps trying after any failure, but these need a person. */
     private static final Set<String> HOPELESS = Set.of("AuthenticationFailed", "BuildFailed");
@@ -41,14 +45,14 @@ final class Reconciliation {
             "authentication required|authorization failed|repository not found|unable to authenticate|knownhosts: ");
 
     private final Awaited awaited;
-    private final Remote remote;
+    private final FluxBootstrap request;
     private final Kubernetes kubernetes;
     private final Context context;
     private final Map<String, Boolean> descendants;
 
-    Reconciliation(JsonNode pending, Remote remote, Kubernetes kubernetes, Context context) {
+    Reconciliation(JsonNode pending, FluxBootstrap request, Kubernetes kubernetes, Context context) {
         this.awaited = Json.convert(pending, Awaited.class);
-        this.remote = remote;
+        this.request = request;
         this.kubernetes = kubernetes;
         this.context = context;
         this.descendants = new HashMap<>(awaited.descendants());
@@ -62,6 +66,16 @@ final class Reconciliation {
         Stream.of(Kinds.SOURCES, Kinds.KUSTOMIZATIONS)
                 .forEach(kind -> live.run(client -> client.patch(kind.in(namespace), namespace, patch)));
         return token;
+    }
+
+    /** Whether Flux is Ready at the commit already, or where it follows none of ours, at what it has fetched. */
+    static boolean isCurrent(LiveCluster live, String namespace, Optional<String> commit) {
+        JsonNode source = live.get(Kinds.SOURCES.in(namespace), namespace);
+        JsonNode root = live.get(Kinds.KUSTOMIZATIONS.in(namespace), namespace);
+        String fetched = Json.text(source, "/status/artifact/revision");
+        return Stream.of(source, root).allMatch(each -> Conditions.holds(each, "Ready") && isObserved(each))
+                && fetched.equals(Json.text(root, "/status/lastAppliedRevision"))
+                && fetched.endsWith(commit.orElse(""));
     }
 
     Look look() {
@@ -108,7 +122,7 @@ final class Reconciliation {
             return verdict.of(Progress.State.FAILED, "is suspended", List.of("`flux resume` lets it sync again."));
         }
         List<String> words = Json.text(ready, "/message").lines().toList();
-        if (!answered(object, ready)) {
+        if (!answered(object)) {
             return verdict.of(
                     Progress.State.WAITING,
                     "has not been reconciled since this run asked",
@@ -135,16 +149,21 @@ final class Reconciliation {
     }
 
     /** Someone's later request replaces ours, and the answer to theirs will do. */
-    private boolean answered(JsonNode object, JsonNode ready) {
+    private boolean answered(JsonNode object) {
         String handled = Json.text(object, "/status/lastHandledReconcileAt");
         String latest = Json.text(object, Json.pointer("/metadata/annotations", REQUESTED_AT));
-        // After a failure, Flux moves only the condition's generation on.
+        return isObserved(object)
+                && (awaited.token().isEmpty()
+                        || (!handled.isEmpty()
+                                && List.of(awaited.token(), latest).contains(handled)));
+    }
+
+    /** After a failure, Flux moves only the condition's generation on. */
+    private static boolean isObserved(JsonNode object) {
         long observed = Math.max(
                 object.at("/status/observedGeneration").asLong(),
-                ready.path("observedGeneration").asLong());
-        return !handled.isEmpty()
-                && List.of(awaited.token(), latest).contains(handled)
-                && observed == object.at("/metadata/generation").asLong();
+                Conditions.named(object, "Ready").path("observedGeneration").asLong());
+        return observed == object.at("/metadata/generation").asLong();
     }
 
     private boolean isOurs(String revision, String fetched) {
@@ -153,11 +172,23 @@ final class Reconciliation {
             return !revision.isEmpty() && revision.equals(fetched);
         }
         String commit = revision.substring(revision.lastIndexOf(':') + 1);
-        return commit.equals(ours)
-                || descendants.computeIfAbsent(
+        return commit.equals(ours) || descendants.computeIfAbsent(commit, other -> keepsOurs(other, ours));
+    }
+
+    private boolean keepsOurs(String commit, String ours) {
+        Optional<List<String>> changed = new GitClient(request.remote().pinned(awaited.knownHosts()), context.retry())
+                .changedSince(
+                        awaited.branch(),
                         commit,
-                        other -> new GitClient(remote.pinned(awaited.knownHosts()), context.retry())
-                                .descends(awaited.branch(), other, ours));
+                        ours,
+                        GitFiles.paths(request.sync().folder(awaited.namespace())));
+        if (changed.filter(paths -> !paths.isEmpty()).isPresent()) {
+            throw new Failure(
+                    "This run was superseded: Flux is at the later commit " + Revisions.shortened(commit)
+                            + ", in which " + String.join(" and ", changed.get()) + " changed again.",
+                    "Run again to plan with that change.");
+        }
+        return changed.isPresent();
     }
 
     private final class Verdict {
@@ -184,6 +215,7 @@ final class Reconciliation {
     /**
      * What a wait needs to know. It is stored, and holds no secret.
      *
+     * @param token empty where Flux was up to date, and was not asked to reconcile
      * @param revision null where Flux follows something other than the branch
      * @param descendants whether each commit that Flux has reported comes after ours
      */

@@ -26,10 +26,11 @@ final class SharedFields {
         this.managers = copy.withArray("/metadata/managedFields");
         this.patch = wanted.deepCopy();
         this.strategic = !resource.group().contains(".");
-        JsonNode ours = appliedBy(Drift.MANAGER, copy);
+        JsonNode ours = appliedBy(DeclaredObject.MANAGER, copy);
         JsonNode controller = appliedBy(KustomizeController.MANAGER, copy);
         List<JsonNode> others = Json.items(managers)
-                .filter(entry -> !isApply(entry, Drift.MANAGER) && !isApply(entry, KustomizeController.MANAGER))
+                .filter(entry ->
+                        !isApply(entry, DeclaredObject.MANAGER) && !isApply(entry, KustomizeController.MANAGER))
                 .map(entry -> entry.path("fieldsV1"))
                 .toList();
         drop(new Owners(ours, controller, others), current, patch);

@@ -1,14 +1,16 @@
 package io.jenkins.plugins.gitopsapply.flux;
 
+import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.plan.Write;
+import java.util.ArrayList;
 import java.util.List;
 
-/** Some changes of a plan, and the writes that carry them out. */
-record Step(List<Change> changes, List<Write> writes) {
-    static final Step NOTHING = new Step(List.of(), List.of());
+/** Some changes of a plan, the writes that carry them out, and what must hold before those. */
+record Step(List<Change> changes, List<Write> writes, List<Precondition> preconditions) {
+    static final Step NOTHING = new Step(List.of(), List.of(), List.of());
 
     /** A change that does nothing gets no write. */
     static Step of(Change change, Stage stage, Runnable action) {
@@ -20,25 +22,63 @@ record Step(List<Change> changes, List<Write> writes) {
                 .filter(change -> change.action() != Change.Action.NONE)
                 .map(Change::subject)
                 .toList();
-        return new Step(changes, subjects.isEmpty() ? List.of() : List.of(stage.write(subjects, action)));
+        return new Step(changes, subjects.isEmpty() ? List.of() : List.of(new Write(stage.position(), subjects, action)), List.of());
     }
 
-    /** Work between writes that changes nothing itself. */
-    static Step of(Stage stage, Runnable action) {
-        return new Step(List.of(), List.of(stage.write(List.of(), action)));
+    /** @param check throws or waits, and writes nothing */
+    static Step before(Stage stage, Runnable check) {
+        return new Step(List.of(), List.of(), List.of(new Precondition(stage, check)));
     }
 
     /** Names an object that is left alone, and says why. */
     static Step untouched(Subject subject, String note) {
-        return new Step(
-                List.of(Change.of(subject, Change.Action.NONE, Comparison.SAME).withNotes(List.of(note))), List.of());
+        Change change = Change.of(subject, Change.Action.NONE, Comparison.SAME).withNotes(List.of(note));
+        return new Step(List.of(change), List.of(), List.of());
     }
 
     static Step all(List<Step> steps) {
         return new Step(
                 steps.stream().flatMap(step -> step.changes.stream()).toList(),
-                steps.stream().flatMap(step -> step.writes.stream()).toList());
+                steps.stream().flatMap(step -> step.writes.stream()).toList(),
+                steps.stream().flatMap(step -> step.preconditions.stream()).toList());
     }
+
+    boolean changed() {
+        return !writes.isEmpty();
+    }
+
+    Step withNote(Subject subject, String note) {
+        List<Change> noted = changes.stream()
+                .map(change -> change.subject().equals(subject) ? change.withNotes(List.of(note)) : change)
+                .toList();
+        return new Step(noted, writes, preconditions);
+    }
+
+    /** A run that pushes for review leaves the cluster alone, but its reviewers must know what will be deleted. */
+    Step postponed(String note) {
+        return all(changes.stream()
+                .filter(change -> change.action() == Change.Action.DELETE)
+                .map(change -> untouched(change.subject(), note))
+                .toList());
+    }
+
+    /** The writes, each of which first sees to the preconditions that are due and have not yet held. */
+    List<Write> guardedWrites() {
+        var open = new ArrayList<>(preconditions);
+        return writes.stream()
+                .map(write -> new Write(write.stage(), write.subjects(), () -> {
+                    synchronized (open) {
+                        List<Precondition> due = open.stream().filter(each -> each.stage().position() <= write.stage()).toList();
+                        Parallel.forEach(due, each -> each.check().run());
+                        open.removeAll(due);
+                    }
+                    write.action().run();
+                }))
+                .toList();
+    }
+
+    /** Must hold before any write of this stage or a later one. */
+    record Precondition(Stage stage, Runnable check) {}
 
     /** The order of writes. */
     enum Stage {
@@ -52,14 +92,17 @@ record Step(List<Change> changes, List<Write> writes) {
 
         /** With the controllers gone first, nothing is left to prune the workloads. */
         REMOVE_CONTROLLERS,
-        AWAIT_PODS,
+
+        /** A push that is rejected then leaves all that an apply needs to bring the controllers back. */
+        REMOVE_FILES,
         REMOVE_OBJECTS,
         REMOVE_DEFINITIONS,
-        REMOVE_NAMESPACE,
-        REMOVE_FILES;
+        REMOVE_NAMESPACE;
 
-        Write write(List<Subject> subjects, Runnable action) {
-            return new Write(List.of(values()).indexOf(this), subjects, action);
+        static final Stage FIRST = PUSH;
+
+        int position() {
+            return List.of(values()).indexOf(this);
         }
     }
 }

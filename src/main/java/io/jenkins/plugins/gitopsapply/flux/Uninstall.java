@@ -1,194 +1,179 @@
 package io.jenkins.plugins.gitopsapply.flux;
 
-import static java.util.stream.Collectors.joining;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.flux.render.Labels;
-import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
-import io.jenkins.plugins.gitopsapply.kube.Resource;
-import io.jenkins.plugins.gitopsapply.plan.Change;
-import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
-import io.jenkins.plugins.gitopsapply.run.Context;
 import io.jenkins.plugins.gitopsapply.run.Proposal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-/** Plans the removal of Flux. What it deployed keeps running. */
+/** Plans the removal of Flux. What it deployed keeps running, and what bootstrap did not create is kept. */
 final class Uninstall {
-    private static final String FLUX = Labels.PART_OF + "=flux";
-    private static final String FINALIZER = "finalizers.fluxcd.io";
-    private static final String RBAC = "rbac.authorization.k8s.io/v1";
+    private static final String KEPT =
+            "Bootstrap did not create it, so it is kept. To delete it too, set " + Choices.DELETE_USER_OBJECTS + ".";
 
     private final FluxBootstrap request;
     private final LiveCluster live;
-    private final Context context;
     private final String namespace;
     private final Guards guards;
+    private final Installed installed;
+    private final List<LiveObject> neighbours;
+    private final Deletions deletions;
+    private final ClusterSecrets secrets;
     private final List<Removal> removals = new ArrayList<>();
 
-    Uninstall(FluxBootstrap request, LiveCluster live, Context context) {
+    Uninstall(FluxBootstrap request, LiveCluster live) {
+        live.greet();
         this.request = request;
         this.live = live;
-        this.context = context;
         this.namespace = request.installation().namespace();
         this.guards = new Guards(request.choices().adopt());
+        this.installed = new Installed(live, namespace);
+        this.neighbours = installed.neighbours();
+        this.deletions = new Deletions(installed, guards, neighbours);
+        this.secrets = new ClusterSecrets(request, live);
     }
 
     Proposal propose() {
-        live.greet();
-        guards.requireSameOrigin(
-                Origin.live(live, namespace),
-                new Origin(
-                        namespace,
-                        request.pull().address(request.remote()).toString(),
-                        request.commits().branch(),
-                        Optional.of(request.sync().path())));
-        String own = FLUX + "," + Labels.INSTANCE + "=" + namespace;
-        Step all = Step.all(List.of(
-                controllers(),
-                labelled("Service", Resource.of("v1", "services").in(namespace), FLUX),
-                labelled("ServiceAccount", Resource.of("v1", "serviceaccounts").in(namespace), FLUX),
-                labelled("ResourceQuota", Resource.of("v1", "resourcequotas").in(namespace), FLUX),
-                labelled(
-                        "NetworkPolicy",
-                        Resource.of("networking.k8s.io/v1", "networkpolicies").in(namespace),
-                        FLUX),
-                labelled("ClusterRoleBinding", Resource.of(RBAC, "clusterrolebindings"), own),
-                labelled("ClusterRole", Resource.of(RBAC, "clusterroles"), own),
+        Supplier<List<Origin>> origins = () -> Origin.live(installed, neighbours.isEmpty() ? null : namespace);
+        List<Origin> found = origins.get();
+        var wanted = new Origin(
+                namespace,
+                request.pull().address(request.remote()).toString(),
+                request.commits().branch(),
+                Optional.of(request.sync().path()));
+        Step origin = guards.requireSameOrigin(found, wanted, origins);
+
+        List<LiveObject> controllers = installed.controllers();
+        Optional<LiveObject> ownNamespace =
+                live.object(Kinds.NAMESPACE, Kinds.NAMESPACES, namespace).filter(LiveObject::isPartOfFlux);
+        Step cluster = Step.all(List.of(
+                origin,
+                delete(controllers),
+                // A repeated destroy has no Deployment left, but must wait all the same.
+                deletions.awaitPods(Installed.FLUX),
+                delete(installed.support()),
                 definitions(),
-                ownNamespace(),
-                files()));
+                ownNamespace
+                        .filter(each -> !request.choices().keepNamespace())
+                        .map(this::namespace)
+                        .orElse(Step.NOTHING)));
+
+        Optional<Publication> publication =
+                request.choices().keepGitFiles() ? Optional.empty() : Optional.of(publication());
+        Step git = publication
+                .map(each -> each.step(
+                        Step.Stage.REMOVE_FILES,
+                        "Remove Flux from ./" + request.sync().path()))
+                .orElse(Step.NOTHING);
+        if (git.changed()
+                && controllers.isEmpty()
+                && ownNamespace.isEmpty()
+                && found.stream().noneMatch(Origin::isKnown)) {
+            guards.refuseFilesOfAnotherCluster(namespace, request.sync().folder(namespace));
+        }
+        boolean awaitsMerge = publication
+                .filter(each -> each.forReview() && each.followed().holdsFlux())
+                .isPresent();
+
+        Step all = Step.all(
+                List.of(awaitsMerge ? cluster.postponed("The run after the merge deletes it.") : cluster, git));
+        boolean waits = request.choices().waits() && !awaitsMerge && !removals.isEmpty();
         return new Proposal(
                 Plan.of(
                         request.target(live),
                         List.of("no Flux in " + request.sync().folder(namespace)),
                         all.changes()),
                 guards.refusal(),
-                all.writes(),
-                () -> request.choices().waits() && !removals.isEmpty()
-                        ? Optional.of(Json.tree(removals))
-                        : Optional.empty());
+                all.guardedWrites(),
+                () -> waits ? Optional.of(Json.tree(removals)) : Optional.empty());
     }
 
-    /** A controller that is still shutting down would put its finalizers back, and then prune. */
-    private Step controllers() {
-        Resource deployments = Kinds.DEPLOYMENTS.in(namespace);
-        List<Change> changes = live.list(deployments, FLUX).stream()
-                .map(each -> deletion(Kinds.DEPLOYMENT, deployments, each))
-                .toList();
-        Runnable action = () -> {
-            changes.forEach(change -> live.run(client -> client.delete(deployments, change.name())));
-            live.await(
-                    "The Pods of Flux's controllers have not stopped",
-                    () -> live.list(Kinds.PODS.in(namespace), FLUX).stream()
-                            .allMatch(pod -> Json.text(pod, "/status/phase").matches("Succeeded|Failed")));
-        };
-        // A repeated destroy has no Deployment left, but must wait all the same.
-        List<Subject> subjects = changes.stream().map(Change::subject).toList();
-        return new Step(changes, List.of(Step.Stage.REMOVE_CONTROLLERS.write(subjects, action)));
-    }
-
-    private Step labelled(String kind, Resource resource, String selector) {
-        return Step.all(live.list(resource, selector).stream()
-                .map(object -> Step.of(
-                        deletion(kind, resource, object), Step.Stage.REMOVE_OBJECTS, () -> delete(resource, object)))
+    private Step delete(List<LiveObject> objects) {
+        return Step.all(objects.stream()
+                .map(object -> deletions.delete(object, List.of()))
                 .toList());
     }
 
     /** The definitions stay as long as a Flux in another namespace uses them. */
     private Step definitions() {
-        Optional<String> neighbour = live.list(Kinds.DEPLOYMENTS, FLUX).stream()
-                .map(deployment -> Json.text(deployment, "/metadata/namespace"))
-                .filter(other -> !other.equals(namespace))
-                .findFirst();
-        neighbour.ifPresent(other ->
-                context.log().print("Flux's definitions are kept for the Flux in the namespace " + other + "."));
-        return Step.all(live.list(Kinds.DEFINITIONS, FLUX).stream()
-                .map(definition -> definition(definition, neighbour.isPresent()))
-                .toList());
+        neighbours.stream()
+                .findFirst()
+                .ifPresent(other -> live.context()
+                        .log()
+                        .print("Flux's definitions are kept for the Flux in the namespace "
+                                + other.subject().namespace() + "."));
+        return Step.all(installed.definitions().stream().map(this::definition).toList());
     }
 
-    private Step definition(JsonNode definition, boolean shared) {
-        String version = Json.items(definition.at("/spec/versions"))
-                .filter(each -> each.path("storage").asBoolean())
-                .map(each -> Json.text(each, "/name"))
-                .collect(joining());
-        var kind = new Resource(
-                Json.text(definition, "/spec/group") + "/" + version,
-                Json.text(definition, "/spec/names/plural"),
-                shared ? namespace : null);
-        var changes = new ArrayList<Change>();
-        live.list(kind, "")
-                .forEach(object -> changes.add(
-                        deletion(Json.text(definition, "/spec/names/kind"), holding(kind, object), object)));
+    private Step definition(LiveObject definition) {
+        boolean shared = !neighbours.isEmpty();
+        List<LiveObject> objects = new Contents(live).defined(definition.json(), shared ? namespace : null);
+        var steps = new ArrayList<Step>();
+        objects.forEach(object -> steps.add(
+                request.choices().deleteUserObjects() || comesFromFlux(object)
+                        ? deletions.releaseAndDelete(object)
+                        : deletions.release(object, KEPT)));
         if (!shared) {
-            changes.add(deletion(Kinds.DEFINITION, Kinds.DEFINITIONS, definition));
+            steps.add(
+                    objects.stream().allMatch(deletions::includes)
+                            ? deleteAndAwait(definition, List.of())
+                            : Step.untouched(definition.subject(), "It is kept, since some of its objects are."));
         }
-        return Step.of(changes, Step.Stage.REMOVE_OBJECTS, () -> {
-            live.run(client -> client.list(kind, "").forEach(object -> release(client, holding(kind, object), object)));
-            if (!shared) {
-                delete(Kinds.DEFINITIONS, definition);
-            }
-        });
+        return Step.all(steps);
     }
 
-    private static Resource holding(Resource kind, JsonNode object) {
-        return kind.in(object.at("/metadata/namespace").textValue());
+    /** Bootstrap's own sync objects, and those that Flux made from Git or a chart and so can make again. */
+    private boolean comesFromFlux(LiveObject object) {
+        boolean syncObject = Stream.of(Kinds.SOURCE, Kinds.KUSTOMIZATION)
+                .anyMatch(kind -> object.subject().equals(new Subject(kind, namespace, namespace)));
+        return syncObject
+                || KustomizeController.applier(object.json()).isPresent()
+                || Json.items(object.json().at("/metadata/managedFields"))
+                        .filter(entry -> entry.path("fieldsV1").has("f:spec"))
+                        .anyMatch(entry -> Json.text(entry, "/manager").matches("helm-controller|source-watcher"));
     }
 
-    /** Takes off Flux's finalizer, and no one else's, then deletes. */
-    private static void release(Kubernetes client, Resource resource, JsonNode object) {
-        var finalizers = new ArrayList<>(Json.strings(object.at("/metadata/finalizers")));
-        if (finalizers.remove(FINALIZER)) {
-            ObjectNode patch = Json.object();
-            patch.putObject("metadata")
-                    .put("resourceVersion", Json.text(object, "/metadata/resourceVersion"))
-                    .set("finalizers", Json.tree(finalizers));
-            client.patch(resource, Kinds.name(object), patch);
+    private Step namespace(LiveObject object) {
+        List<LiveObject> rest = new Contents(live)
+                .of(object).stream().filter(each -> !deletions.includes(each)).toList();
+        List<LiveObject> own = rest.stream().filter(secrets::wrote).toList();
+        List<LiveObject> others =
+                rest.stream().filter(each -> !own.contains(each)).toList();
+        if (!others.isEmpty() && !request.choices().deleteUserObjects()) {
+            var steps = new ArrayList<>(List.of(delete(own)));
+            others.stream()
+                    // Those were named with their definitions.
+                    .filter(each -> !each.resource().group().endsWith(".fluxcd.io"))
+                    .forEach(each -> steps.add(Step.untouched(each.subject(), KEPT)));
+            steps.add(Step.untouched(object.subject(), "It is kept, since some of its objects are."));
+            return Step.all(steps);
         }
-        client.delete(resource, Kinds.name(object));
+        own.forEach(deletions::expect);
+        List<String> notes = Stream.concat(
+                        own.stream().map(secret -> secret.subject() + " goes with it."),
+                        Stream.of("Workloads in other namespaces keep running."))
+                .toList();
+        return Step.all(List.of(delete(others), deleteAndAwait(object, notes)));
     }
 
-    private Step ownNamespace() {
-        JsonNode object = live.get(Kinds.NAMESPACES, namespace);
-        if (request.choices().keepNamespace()
-                || !Labels.of(object, Labels.PART_OF).equals("flux")) {
-            return Step.NOTHING;
-        }
-        Change change = deletion("Namespace", Kinds.NAMESPACES, object)
-                .withNotes(List.of("All that is in it goes too. Workloads in other namespaces keep running."));
-        return Step.of(change, Step.Stage.REMOVE_NAMESPACE, () -> delete(Kinds.NAMESPACES, object));
+    private Step deleteAndAwait(LiveObject object, List<String> notes) {
+        removals.add(new Removal(object.subject(), object.resource()));
+        return deletions.delete(object, notes);
     }
 
-    private Step files() {
-        if (request.choices().keepGitFiles()) {
-            return Step.NOTHING;
-        }
-        Sync sync = request.sync();
+    private Publication publication() {
+        String folder = request.sync().folder(namespace);
         return new Publication(
-                        new ClusterSecrets(request, live).pinned(request.remote()),
-                        request.commits(),
-                        branch -> new GitFiles(branch, sync.folder(namespace)).uninstall(sync.kustomization()),
-                        context)
-                .step(Step.Stage.REMOVE_FILES, "Remove Flux from ./" + sync.path());
-    }
-
-    private Change deletion(String kind, Resource resource, JsonNode object) {
-        Subject subject = Kinds.subject(kind, object);
-        guards.checkOwner(subject, object);
-        guards.requireRight(live, "delete", resource, subject);
-        if (List.of(Kinds.DEFINITION, "Namespace").contains(kind)) {
-            removals.add(new Removal(subject, resource));
-        }
-        return Change.of(subject, Change.Action.DELETE, Comparison.SAME);
-    }
-
-    private void delete(Resource resource, JsonNode object) {
-        live.run(client -> client.delete(resource, Kinds.name(object)));
+                secrets.pinned(request.remote()),
+                request.commits(),
+                (branch, followed) -> request.commits().reviewBranch() != null
+                                && new GitFiles(followed, folder).holdsFlux()
+                        ? new GitFiles(branch, folder).uninstallWhileRunning()
+                        : new GitFiles(branch, folder).uninstall(request.sync().kustomization()),
+                live.context());
     }
 }

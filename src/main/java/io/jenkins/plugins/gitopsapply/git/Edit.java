@@ -33,8 +33,7 @@ public record Edit(Map<String, String> files, Set<String> premises, String messa
     Optional<String> conflict(Snapshot planned, Snapshot current) {
         return Stream.concat(files.keySet().stream(), premises.stream())
                 .filter(path -> !isIn(current, path))
-                .filter(path -> !Arrays.equals(
-                        planned.read(path).orElse(null), current.read(path).orElse(null)))
+                .filter(path -> planned.differs(current, path))
                 .sorted()
                 .findFirst();
     }

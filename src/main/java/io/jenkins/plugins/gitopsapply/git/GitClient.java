@@ -6,6 +6,7 @@ import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
@@ -95,22 +96,32 @@ public final class GitClient {
                 "If the branch is protected, set reviewBranch to push the change there instead.");
     }
 
-    /** Whether {@code revision} has {@code ancestor} in its history, judged by the branch's recent commits. */
-    public boolean descends(String branch, String revision, String ancestor) {
+    /**
+     * Which of the paths differ between the two commits. Empty where {@code revision} does not have {@code ancestor} in
+     * its history, judged by the branch's recent commits.
+     */
+    public Optional<List<String>> changedSince(String branch, String revision, String ancestor, List<String> paths) {
         for (int depth : SEARCH_DEPTHS) {
             Repository history = host.fetch(branch, branch, depth).repository();
             try (var walk = new RevWalk(history)) {
-                if (walk.getObjectReader().has(ObjectId.fromString(ancestor))) {
-                    return ObjectId.isId(revision)
-                            && walk.getObjectReader().has(ObjectId.fromString(revision))
-                            && walk.isMergedInto(
-                                    walk.parseCommit(ObjectId.fromString(ancestor)),
-                                    walk.parseCommit(ObjectId.fromString(revision)));
+                ObjectId older = ObjectId.fromString(ancestor);
+                if (walk.getObjectReader().has(older)) {
+                    if (!ObjectId.isId(revision)
+                            || !walk.getObjectReader().has(ObjectId.fromString(revision))
+                            || !walk.isMergedInto(
+                                    walk.parseCommit(older), walk.parseCommit(ObjectId.fromString(revision)))) {
+                        return Optional.empty();
+                    }
+                    var before = new Snapshot(history, branch, branch, older);
+                    var after = new Snapshot(history, branch, branch, ObjectId.fromString(revision));
+                    return Optional.of(paths.stream()
+                            .filter(path -> before.differs(after, path))
+                            .toList());
                 }
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
         }
-        return false;
+        return Optional.empty();
     }
 }

@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -70,6 +71,10 @@ public final class Snapshot {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    boolean differs(Snapshot other, String path) {
+        return !Arrays.equals(read(path).orElse(null), other.read(path).orElse(null));
     }
 
     private static byte[] content(String path, ObjectLoader file) throws IOException {

@@ -84,6 +84,9 @@ class PruningTest {
         assertThat(repository.refs()).isEqualTo(refs);
 
         flux.deleteUserObjects = true;
+        flux.watcher = Result.once("Plan:", () -> createPolicy("late"));
+        assertThat(flux.apply().failure()).contains("/late");
+        assertThat(repository.refs()).isEqualTo(refs);
         flux.apply().succeeded();
         Lab.await(
                 "the definition is still there", () -> FluxCluster.get(POLICIES).isMissingNode());

@@ -88,6 +88,16 @@ class WaitTest {
     }
 
     @Test
+    void failsWhenALaterCommitReplacesOurFiles() {
+        Checkpoint started = start();
+
+        repository.commitEdit(flux.file("gotk-sync.yaml"), "s/1m0s/5m0s/");
+        bothAt(repository.head());
+
+        assertThat(requireNonNull(sight(started).trouble()).text()).contains("superseded", "gotk-sync.yaml");
+    }
+
+    @Test
     void givesUpOnARefusedLoginButNotOnAnUnreachableHost() {
         Checkpoint started = start();
         Map.of(

@@ -61,6 +61,10 @@ class WholeClusterTest {
 
         flux.keep = true;
         flux.waits = true;
+        assertThat(flux.changes(flux.run(Action.PLAN_DESTROY)))
+                .contains("update ImagePolicy web", "delete CustomResourceDefinition buckets.source.toolkit.fluxcd.io")
+                .noneMatch(change -> change.contains("imagepolicies"));
+        flux.deleteUserObjects = true;
         assertThat(flux.changes(flux.run(Action.DESTROY)))
                 .contains("delete ImagePolicy web", "delete ClusterRoleBinding crd-controller-NS");
         assertThat(definitions()).isEmpty();

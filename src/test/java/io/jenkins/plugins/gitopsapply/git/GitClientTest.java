@@ -108,9 +108,9 @@ class GitClientTest {
         String ours = repository.commit("main", Map.of("a", "2"));
         String later = repository.commit("main", Map.of("a", "3"));
 
-        assertThat(git.descends("main", later, ours)).isTrue();
-        assertThat(git.descends("main", older, ours)).isFalse();
-        assertThat(git.descends("main", "f".repeat(40), ours)).isFalse();
+        assertThat(git.changedSince("main", later, ours, List.of())).isPresent();
+        assertThat(git.changedSince("main", older, ours, List.of())).isEmpty();
+        assertThat(git.changedSince("main", "f".repeat(40), ours, List.of())).isEmpty();
     }
 
     @Test

@@ -38,6 +38,16 @@ public final class FluxCluster {
         return "apis/apps/v1/namespaces/" + namespace + "/deployments/" + name;
     }
 
+    /** Makes it look as if another Flux ran here, so that a destroy leaves the definitions to the other tests. */
+    public static void addNeighbour() {
+        create("apis/apps/v1/namespaces/default/deployments", """
+                metadata: {generateName: neighbour-, labels: {app.kubernetes.io/part-of: flux}}
+                spec:
+                  selector: {matchLabels: {app: neighbour}}
+                  template: {metadata: {labels: {app: neighbour}}, spec: {containers: [{name: a, image: a}]}}
+                """);
+    }
+
     public static boolean hasNamespace(String name) {
         return !get("api/v1/namespaces/" + name).isMissingNode();
     }

@@ -61,6 +61,14 @@ public final class SshRepository {
         return Program.run(Map.of(), "", command).succeeded().strip();
     }
 
+    /** Edits a file on the main branch with sed, for one that is too long to be an argument. */
+    public void commitEdit(String path, String sedScript) {
+        Program.run("", "bash", "-ec", """
+                cd "$(mktemp -d -p "$HOME")"; git clone -q "$0" .; sed -i "$2" "$1"
+                git -c user.name=test -c user.email=test@example.com commit -qam Change; git push -q
+                """, folder.toString(), path, sedScript).succeeded();
+    }
+
     public void preReceiveHook(String script) {
         Program.run("#!/bin/sh\n" + script, "install", "-m", "755", "/dev/stdin", folder + "/hooks/pre-receive")
                 .succeeded();

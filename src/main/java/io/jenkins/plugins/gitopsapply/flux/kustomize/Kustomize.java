@@ -41,7 +41,7 @@ public final class Kustomize {
     /** The kustomization file of a folder, if it has one. */
     public Optional<Text> find(String folder) {
         return FILE_NAMES.stream()
-                .flatMap(name -> files.apply(folder + "/" + name).stream())
+                .flatMap(name -> files.apply(folder.isEmpty() ? name : folder + "/" + name).stream())
                 .findFirst();
     }
 
@@ -64,9 +64,7 @@ public final class Kustomize {
         root.items("resources").forEach(resource -> add(objects, resource, load(folder, resource)));
         building.remove(folder);
 
-        root.items("patchesStrategicMerge")
-                .forEach(entry -> apply(
-                        new Patch(entry, entry.text().contains("\n") ? entry.inline() : file(folder, entry)), objects));
+        root.items("patchesStrategicMerge").forEach(entry -> apply(strategicMerge(folder, entry), objects));
         root.items("patches").stream()
                 .map(entry -> patch(folder, entry))
                 // kustomize allows an empty patch only in this list.
@@ -129,8 +127,11 @@ public final class Kustomize {
         }
     }
 
-    private Patch patch(String folder, Setting entry) {
-        entry.allowOnly(Set.of("patch", "path", "target"));
+    Patch strategicMerge(String folder, Setting entry) {
+        return new Patch(entry, entry.text().contains("\n") ? entry.inline() : file(folder, entry));
+    }
+
+    Patch patch(String folder, Setting entry) {
         if (entry.at("patch").exists() == entry.at("path").exists()) {
             throw entry.failure("a patch needs either patch or path.", "Give one of them.");
         }

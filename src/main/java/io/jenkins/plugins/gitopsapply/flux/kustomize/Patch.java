@@ -8,6 +8,7 @@ import io.jenkins.plugins.gitopsapply.manifest.Documents;
 import io.jenkins.plugins.gitopsapply.manifest.Text;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** One entry of a kustomization's patches: a list of JSON operations, or objects to merge. */
 record Patch(Setting entry, Text text) {
@@ -24,6 +25,7 @@ record Patch(Setting entry, Text text) {
 
     /** Returns whether any object matched. */
     boolean apply(List<ObjectNode> objects) {
+        allowNoOptions();
         if (isEmpty()) {
             throw empty(entry);
         }
@@ -42,6 +44,29 @@ record Patch(Setting entry, Text text) {
                             patch -> merge(patch, target.exists() ? targets : List.of(named(patch, objects)), objects));
         }
         return !target.exists() || !targets.isEmpty();
+    }
+
+    /** For a patch that may be meant for objects that are not among these. */
+    void applyWhereItFits(List<ObjectNode> objects) {
+        if (isEmpty()) {
+            return;
+        }
+        if (entry.at("target").exists() || operations().isPresent()) {
+            apply(objects);
+            return;
+        }
+        for (Document patch : Documents.parse(text)) {
+            find(patch, objects).ifPresent(object -> {
+                allowNoOptions();
+                merge(patch, List.of(object), objects);
+            });
+        }
+    }
+
+    private void allowNoOptions() {
+        if (entry.node().isObject()) {
+            entry.allowOnly(Set.of("patch", "path", "target"));
+        }
     }
 
     private List<Document> partialObjects() {
@@ -82,13 +107,17 @@ record Patch(Setting entry, Text text) {
         return Optional.of(new Setting(Documents.parse(wrapped).get(0), "").items("operations"));
     }
 
-    private ObjectNode named(Document patch, List<ObjectNode> objects) {
+    private static Optional<ObjectNode> find(Document patch, List<ObjectNode> objects) {
         ObjectName name = ObjectName.of(patch.tree());
         return objects.stream()
                 .filter(object -> ObjectName.of(object).equals(name))
-                .findFirst()
+                .findFirst();
+    }
+
+    private ObjectNode named(Document patch, List<ObjectNode> objects) {
+        return find(patch, objects)
                 .orElseThrow(() -> entry.failure(
-                        "there is no " + name + " to patch.",
+                        "there is no " + ObjectName.of(patch.tree()) + " to patch.",
                         "Give the patch the object's apiVersion and namespace, or add a target."));
     }
 }

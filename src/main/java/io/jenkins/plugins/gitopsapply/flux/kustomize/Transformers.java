@@ -62,10 +62,14 @@ final class Transformers {
         }
     }
 
+    static boolean hasPlainName(Setting image) {
+        return image.at("name").text().matches("[\\w./:-]+");
+    }
+
     /** Returns whether any container has the image. */
     static boolean images(Setting entry, List<ObjectNode> objects) {
         entry.allowOnly(Set.of("name", "newName", "newTag", "digest"));
-        if (!entry.at("name").text().matches("[\\w./:-]+")) {
+        if (!hasPlainName(entry)) {
             throw entry.failure("an image's name must be plain text here.", "List each image by its name.");
         }
         List<JsonNode> containers = objects.stream()

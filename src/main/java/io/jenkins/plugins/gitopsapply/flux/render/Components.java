@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,6 +19,19 @@ public final class Components {
             Set.of("Namespace", "CustomResourceDefinition", "ClusterRole", "ClusterRoleBinding");
     private static final Set<String> ARTIFACT_READERS = Set.of("kustomize-controller", "helm-controller");
     private static final String EXTERNAL_ARTIFACTS = "--feature-gates=ExternalArtifact=true";
+
+    /** Each flag's value, given the installation and the component. */
+    private static final Map<String, BiFunction<Installation, String, String>> FLAGS = Map.of(
+            "--events-addr",
+            (options, component) -> options.components().contains("notification-controller")
+                    ? "http://" + host("notification-controller", options) + "/"
+                    : "",
+            "--watch-all-namespaces",
+            (options, component) -> String.valueOf(options.watchAllNamespaces()),
+            "--log-level",
+            (options, component) -> options.logLevel(),
+            "--storage-adv-addr",
+            (options, component) -> host(component, options));
 
     private final Release release;
     private final Installation installation;
@@ -37,6 +51,11 @@ public final class Components {
             separator = "---\n";
         }
         return text.toString();
+    }
+
+    /** Whether a controller's argument is one that the installation's options set or leave out. */
+    public static boolean isSetByOption(String argument) {
+        return argument.equals(EXTERNAL_ARTIFACTS) || FLAGS.containsKey(argument.replaceFirst("=.*", ""));
     }
 
     private List<YamlMap> objects() {
@@ -121,24 +140,19 @@ public final class Components {
     }
 
     private Stream<String> arguments(String component, List<String> original) {
-        String domain = ".$(RUNTIME_NAMESPACE).svc." + installation.clusterDomain() + ".";
-        boolean notifies = installation.components().contains("notification-controller");
-        Map<String, String> values = Map.of(
-                "--events-addr",
-                notifies ? "http://notification-controller" + domain + "/" : "",
-                "--watch-all-namespaces",
-                String.valueOf(installation.watchAllNamespaces()),
-                "--log-level",
-                installation.logLevel(),
-                "--storage-adv-addr",
-                component + domain);
         Stream<String> set = original.stream()
                 .filter(argument -> !argument.equals(EXTERNAL_ARTIFACTS))
                 .map(argument -> {
                     String flag = argument.replaceFirst("=.*", "");
-                    return values.containsKey(flag) ? flag + "=" + values.get(flag) : argument;
+                    return FLAGS.containsKey(flag)
+                            ? flag + "=" + FLAGS.get(flag).apply(installation, component)
+                            : argument;
                 });
         boolean gated = installation.components().contains("source-watcher") && ARTIFACT_READERS.contains(component);
         return gated ? Stream.concat(set, Stream.of(EXTERNAL_ARTIFACTS)) : set;
+    }
+
+    private static String host(String component, Installation installation) {
+        return component + ".$(RUNTIME_NAMESPACE).svc." + installation.clusterDomain() + ".";
     }
 }
