@@ -12,8 +12,4 @@ public record Choices(
         boolean waits, boolean adopt, boolean keepNamespace, boolean keepGitFiles, boolean deleteUserObjects)
         implements Serializable {
     static final String DELETE_USER_OBJECTS = "deleteUserObjects (--delete-user-objects)";
-
-    public Choices(boolean waits, boolean adopt, boolean keepNamespace, boolean keepGitFiles) {
-        this(waits, adopt, keepNamespace, keepGitFiles, false);
-    }
 }

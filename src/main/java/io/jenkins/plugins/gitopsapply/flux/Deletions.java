@@ -83,7 +83,8 @@ final class Deletions {
 
     /** A controller that is still shutting down would put its finalizers back, and then prune. */
     Step awaitPods(String selector) {
-        return Step.before(Step.Stage.REMOVE_FILES,
+        return Step.before(
+                Step.Stage.REMOVE_FILES,
                 () -> live.await(
                         "The Pods of Flux's controllers have not stopped",
                         () -> live.list(Kinds.PODS.in(installed.namespace()), selector).stream()

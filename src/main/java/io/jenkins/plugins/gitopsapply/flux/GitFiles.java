@@ -19,6 +19,7 @@ import io.jenkins.plugins.gitopsapply.manifest.Text;
 import io.jenkins.plugins.gitopsapply.manifest.YamlText;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
+import io.jenkins.plugins.gitopsapply.plan.Redaction;
 import io.jenkins.plugins.gitopsapply.plan.Secrets;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.ArrayList;
@@ -193,8 +194,8 @@ final class GitFiles {
     }
 
     /** @param built what the cluster is to hold */
-    Optional<Explanation> lostEdits(List<ObjectNode> built) {
-        var edits = new HandEdits(built);
+    Optional<Explanation> lostEdits(List<ObjectNode> built, Secrets secrets) {
+        var edits = new HandEdits(built, secrets);
         for (String path : generatedFiles()) {
             Optional.ofNullable(wanted.get(path))
                     .ifPresent(text -> edits.find(path, stored(path).orElseThrow(), text));
@@ -249,7 +250,9 @@ final class GitFiles {
                         : old.isEmpty() ? Change.Action.CREATE : Change.Action.UPDATE;
                 // Thousands of generated lines tell a reader nothing, where the whole file comes or goes.
                 boolean bulk = path.equals(path(COMPONENTS)) && action != Change.Action.UPDATE;
-                UnaryOperator<String> shown = content -> secrets.mask(bulk ? header(content) : content);
+                UnaryOperator<String> shown = content -> path.equals(path(COMPONENTS))
+                        ? secrets.mask(bulk ? header(content) : content)
+                        : Redaction.ofYaml(content, secrets);
                 Change change = Change.of(
                         file(path), action, Comparison.ofText(shown.apply(old.orElse("")), shown.apply(text)));
                 changes.add(

@@ -119,7 +119,8 @@ final class Guards {
             return Step.NOTHING;
         }
         otherOrigins(live, wanted).forEach(this::refuse);
-        return Step.before(Step.Stage.FIRST,
+        return Step.before(
+                Step.Stage.FIRST,
                 () -> otherOrigins(reread.get(), wanted).findFirst().ifPresent(refusal -> {
                     throw new Failure(refusal);
                 }));

@@ -12,6 +12,8 @@ import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.Documents;
 import io.jenkins.plugins.gitopsapply.manifest.Text;
 import io.jenkins.plugins.gitopsapply.manifest.YamlText;
+import io.jenkins.plugins.gitopsapply.plan.Redaction;
+import io.jenkins.plugins.gitopsapply.plan.Secrets;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,13 +31,15 @@ final class HandEdits {
                     + "|Deployment/spec/template/spec/(tolerations|imagePullSecrets|containers/\\d+/image)");
 
     private final List<ObjectNode> built;
+    private final Secrets secrets;
     private final ArrayNode patches = Json.array();
     private final Set<String> files = new LinkedHashSet<>();
     private final List<Explanation> addedObjects = new ArrayList<>();
 
     /** @param built the objects with the user's patches, where an edit that a patch keeps is found again */
-    HandEdits(List<ObjectNode> built) {
+    HandEdits(List<ObjectNode> built, Secrets secrets) {
         this.built = built;
+        this.secrets = secrets;
     }
 
     void find(String path, String stored, String generated) {
@@ -79,7 +83,7 @@ final class HandEdits {
             files.add(path);
             ObjectNode patch = patches.addObject();
             patch.putObject("target").put("kind", Json.text(object, "/kind")).put("name", Kinds.name(object));
-            patch.put("patch", YamlText.of(operations));
+            patch.put("patch", Redaction.ofYaml(YamlText.of(operations), secrets));
         }
     }
 

@@ -70,7 +70,7 @@ record Install(FluxBootstrap request, LiveCluster live, Context context) {
         if (found.stream().noneMatch(Origin::isKnown)) {
             guards.requireNoSecondFlux(Origin.bootstrapped(live), wanted);
         }
-        publication.followed().lostEdits(objects).ifPresent(guards::refuse);
+        publication.followed().lostEdits(objects, context.secrets()).ifPresent(guards::refuse);
         JsonNode liveNamespace = live.get(Kinds.NAMESPACES, namespace);
         guards.requireStaying(new Subject("Namespace", namespace, null), liveNamespace);
         if (request.release().version() == null) {
@@ -99,16 +99,17 @@ record Install(FluxBootstrap request, LiveCluster live, Context context) {
                 || (request.choices().waits() && !Reconciliation.isCurrent(live, namespace, revision.get()));
         return proposal(
                 own,
-                asks
-                        ? all.withNote(Kinds.subject(Kinds.KUSTOMIZATION, root), Reconciliation.NOTE)
-                        : all,
+                asks ? all.withNote(Kinds.subject(Kinds.KUSTOMIZATION, root), Reconciliation.NOTE) : all,
                 guards,
                 () -> reconcile(remote, objects, asks, revision.get().orElse(null)));
     }
 
     private Proposal proposal(List<ObjectNode> objects, Step all, Guards guards, Supplier<Optional<JsonNode>> pending) {
         return new Proposal(
-                Plan.of(request.target(live), goal(objects), all.changes()), guards.refusal(), all.guardedWrites(), pending);
+                Plan.of(request.target(live), goal(objects), all.changes()),
+                guards.refusal(),
+                all.guardedWrites(),
+                pending);
     }
 
     private Step prune(Pruning pruning, GitFiles files, boolean moves) {

@@ -22,7 +22,10 @@ record Step(List<Change> changes, List<Write> writes, List<Precondition> precond
                 .filter(change -> change.action() != Change.Action.NONE)
                 .map(Change::subject)
                 .toList();
-        return new Step(changes, subjects.isEmpty() ? List.of() : List.of(new Write(stage.position(), subjects, action)), List.of());
+        return new Step(
+                changes,
+                subjects.isEmpty() ? List.of() : List.of(new Write(stage.position(), subjects, action)),
+                List.of());
     }
 
     /** @param check throws or waits, and writes nothing */
@@ -68,7 +71,9 @@ record Step(List<Change> changes, List<Write> writes, List<Precondition> precond
         return writes.stream()
                 .map(write -> new Write(write.stage(), write.subjects(), () -> {
                     synchronized (open) {
-                        List<Precondition> due = open.stream().filter(each -> each.stage().position() <= write.stage()).toList();
+                        List<Precondition> due = open.stream()
+                                .filter(each -> each.stage().position() <= write.stage())
+                                .toList();
                         Parallel.forEach(due, each -> each.check().run());
                         open.removeAll(due);
                     }

@@ -1,15 +1,20 @@
 package io.jenkins.plugins.gitopsapply.run;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.plan.Write;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
- * A plan and the means to carry it out.
+ * A plan and the means to carry it out. It cannot hold a write that the plan does not show.
  *
  * @param refusal why it must not be applied; the plan is still shown
  * @param pending gives, after the writes, a secret-free description of what is left to wait for, if anything
@@ -24,6 +29,15 @@ public record Proposal(
     public Proposal {
         writes = List.copyOf(writes);
         objects = List.copyOf(objects);
+        Set<Subject> changing = plan.changes().stream()
+                .filter(change -> change.action() != Change.Action.NONE)
+                .map(Change::subject)
+                .collect(toSet());
+        for (Write write : writes) {
+            if (write.subjects().isEmpty() || !changing.containsAll(write.subjects())) {
+                throw new IllegalArgumentException("The plan shows no change for a write of " + write.subjects());
+            }
+        }
     }
 
     public Proposal(Plan plan, Optional<Failure> refusal, List<Write> writes, Supplier<Optional<JsonNode>> pending) {

@@ -178,6 +178,23 @@ class BootstrapTest {
     }
 
     @Test
+    void masksAPasswordInTheDiffOfAPatch() {
+        flux.kustomization = Bootstrap.kustomization("""
+                patches:
+                  - target: {kind: Deployment}
+                    patch: |
+                      - op: add
+                        path: /spec/template/spec/containers/0/env/-
+                        value: {name: PROXY_PASSWORD, value: open-sesame}
+                """);
+
+        Result plan = flux.run(Action.PLAN);
+
+        assertThat(flux.changes(plan)).contains("create File kustomization.yaml");
+        assertThat(plan.everything()).contains("PROXY_PASSWORD").doesNotContain("open-sesame");
+    }
+
+    @Test
     void landsTenClustersPushedToOneEmptyBranchAtOnce() {
         var planned = new CountDownLatch(10);
         List<Bootstrap> clusters =

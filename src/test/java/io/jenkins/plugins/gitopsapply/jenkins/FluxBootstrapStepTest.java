@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.cloudbees.jenkins.plugins.sshcredentials.impl.BasicSSHUserPrivateKey;
 import com.cloudbees.plugins.credentials.CredentialsScope;
 import com.cloudbees.plugins.credentials.SecretBytes;
+import hudson.model.FreeStyleProject;
+import io.jenkins.plugins.gitopsapply.jenkins.freestyle.FluxBootstrapBuilder;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.FluxBootstrapStep;
 import io.jenkins.plugins.gitopsapply.lab.FluxCluster;
 import io.jenkins.plugins.gitopsapply.lab.FluxControllers;
@@ -98,17 +100,43 @@ class FluxBootstrapStepTest {
     }
 
     @Test
+    void deletesAUsersSecretOnlyWhenAPipelineOrAFreestyleJobSaysSo() throws Exception {
+        FluxCluster.addNeighbour();
+        FluxCluster.create(
+                "api/v1/namespaces", "metadata: {name: %s, labels: {app.kubernetes.io/part-of: flux}}".formatted(name));
+        FluxCluster.create("api/v1/namespaces/" + name + "/secrets", "metadata: {name: sops-age}");
+        var step = new FluxBootstrapStep("https://localhost/fleet.git", addFile(name, FluxCluster.kubeconfig()));
+        step.setAction("destroy");
+        step.setNamespace(name);
+        step.setKeepGitFiles(true);
+        step.setDeleteUserObjects(true);
+
+        WorkflowRun build = jenkins.succeeds("""
+                def flux = [url: '%s', namespace: '%s', kubeconfigCredentialsId: '%2$s', keepGitFiles: true]
+                echo "kept: ${!fluxBootstrap(flux + [action: 'destroy']).changed}"
+                echo "asked: ${fluxBootstrap(flux + [action: 'plan-destroy', deleteUserObjects: true]).changes.collect { it.action }}"
+                """.formatted(step.getUrl(), name));
+        assertThat(JenkinsRule.getLog(build)).contains("kept: true", "sops-age", "asked: [delete, delete]");
+
+        FreeStyleProject job = jenkins.rule().createFreeStyleProject(name);
+        job.getBuildersList().add(new FluxBootstrapBuilder(step));
+        jenkins.rule().buildAndAssertSuccess(job);
+        assertThat(FluxCluster.hasNamespace(name)).isFalse();
+    }
+
+    @Test
     void comesBackFromItsFormWithOnlyWhatWasSet() throws Exception {
         var step = new FluxBootstrapStep("git@localhost:fleet.git", addFile(name, "config"));
         step.setGitCredentialsId("password");
         step.setComponentsExtra(new ArrayList<>(List.of("source-watcher")));
+        step.setDeleteUserObjects(true);
         step.setNetworkPolicy(false);
         step.setPath("clusters/prod");
 
         new SnippetizerTester(jenkins.rule())
                 .assertRoundTrip(
                         step,
-                        "fluxBootstrap componentsExtra: ['source-watcher'], gitCredentialsId: 'password', kubeconfigCredentialsId: '"
+                        "fluxBootstrap componentsExtra: ['source-watcher'], deleteUserObjects: true, gitCredentialsId: 'password', kubeconfigCredentialsId: '"
                                 + name
                                 + "', networkPolicy: false, path: 'clusters/prod', url: 'git@localhost:fleet.git'");
     }

@@ -43,6 +43,7 @@ public final class FluxBootstrapStep extends FluxInstallationStep {
     private boolean adopt;
     private boolean keepNamespace;
     private boolean keepGitFiles;
+    private boolean deleteUserObjects;
 
     @DataBoundConstructor
     public FluxBootstrapStep(String url, String kubeconfigCredentialsId) {
@@ -71,7 +72,7 @@ public final class FluxBootstrapStep extends FluxInstallationStep {
                 pull(credentials, installation().registry()),
                 release(build),
                 installation(),
-                new Choices(wait, adopt, keepNamespace, keepGitFiles));
+                new Choices(wait, adopt, keepNamespace, keepGitFiles, deleteUserObjects));
     }
 
     public @Nullable String getPath() {
@@ -166,6 +167,15 @@ public final class FluxBootstrapStep extends FluxInstallationStep {
     @DataBoundSetter
     public void setKeepGitFiles(boolean keepGitFiles) {
         this.keepGitFiles = keepGitFiles;
+    }
+
+    public boolean isDeleteUserObjects() {
+        return deleteUserObjects;
+    }
+
+    @DataBoundSetter
+    public void setDeleteUserObjects(boolean deleteUserObjects) {
+        this.deleteUserObjects = deleteUserObjects;
     }
 
     @Extension
