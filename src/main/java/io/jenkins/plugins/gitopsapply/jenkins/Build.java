@@ -2,14 +2,18 @@ package io.jenkins.plugins.gitopsapply.jenkins;
 
 import static java.util.Objects.requireNonNull;
 
+import hudson.AbortException;
 import hudson.EnvVars;
 import hudson.FilePath;
+import hudson.model.AbstractBuild;
 import hudson.model.Run;
 import hudson.model.TaskListener;
 import hudson.remoting.VirtualChannel;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.kube.Machine;
+import io.jenkins.plugins.gitopsapply.run.Log;
 import java.io.IOException;
+import java.util.List;
 import org.jenkinsci.plugins.workflow.steps.StepContext;
 import org.jspecify.annotations.Nullable;
 
@@ -17,15 +21,47 @@ import org.jspecify.annotations.Nullable;
  * The build that a step runs in.
  *
  * @param workspace null outside a {@code node} block
+ * @param secrets the values that the build treats as secret
+ * @param controllerOnly whether the work stays on the controller even where there is an agent
  */
 public record Build(
-        Run<?, ?> run, TaskListener listener, @Nullable FilePath workspace, EnvVars environment) {
+        Run<?, ?> run,
+        TaskListener listener,
+        @Nullable FilePath workspace,
+        EnvVars environment,
+        List<String> secrets,
+        boolean controllerOnly) {
+    public Build {
+        secrets = List.copyOf(secrets);
+    }
+
     public static Build of(StepContext step) throws IOException, InterruptedException {
         return new Build(
                 requireNonNull(step.get(Run.class)),
                 requireNonNull(step.get(TaskListener.class)),
                 step.get(FilePath.class),
-                requireNonNull(step.get(EnvVars.class)));
+                requireNonNull(step.get(EnvVars.class)),
+                BuildSecrets.of(step),
+                false);
+    }
+
+    public static Build of(AbstractBuild<?, ?> run, TaskListener listener) throws IOException, InterruptedException {
+        FilePath workspace = run.getWorkspace();
+        if (workspace == null) {
+            throw new AbortException("The build's agent is offline.\nBring it back and run again.");
+        }
+        EnvVars environment = run.getEnvironment(listener);
+        environment.overrideAll(run.getBuildVariables());
+        return new Build(run, listener, workspace, environment, BuildSecrets.of(run, environment), false);
+    }
+
+    /** The same build and workspace, for work whose credentials must not reach the agent. */
+    public Build withoutAgent() {
+        return new Build(run, listener, workspace, environment, secrets, true);
+    }
+
+    public Log console() {
+        return Worker.console(listener, secrets);
     }
 
     public CredentialSource credentials() {
@@ -34,7 +70,7 @@ public record Build(
 
     /** Whether the work runs in the controller's JVM, where it may not read local files or start programs. */
     public boolean onController() {
-        return workspace == null || !workspace.isRemote();
+        return controllerOnly || workspace == null || !workspace.isRemote();
     }
 
     /** The path of the current directory on the machine that does the work. */
@@ -53,6 +89,6 @@ public record Build(
     }
 
     VirtualChannel channel() {
-        return workspace == null ? FilePath.localChannel : workspace.getChannel();
+        return controllerOnly || workspace == null ? FilePath.localChannel : workspace.getChannel();
     }
 }

@@ -7,6 +7,8 @@ import io.jenkins.plugins.gitopsapply.run.Context;
 import io.jenkins.plugins.gitopsapply.run.Options;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import jenkins.agents.ControllerToAgentCallable;
@@ -16,34 +18,42 @@ import jenkins.agents.ControllerToAgentCallable;
  *
  * @param id lets {@link Abort} find it
  * @param remaining the time left, since two machines' clocks may differ
+ * @param secrets the build's own, to be masked
  */
-record ErrandCall(String id, Errand errand, Options options, Duration remaining, TaskListener listener)
+record ErrandCall(
+        String id, Errand errand, Options options, Duration remaining, TaskListener listener, List<String> secrets)
         implements ControllerToAgentCallable<String, IOException> {
 
-    private static final ConcurrentMap<String, Thread> RUNNING = new ConcurrentHashMap<>();
+    /** The thread of each running errand. It is empty for one whose abort has overtaken it. */
+    private static final ConcurrentMap<String, Optional<Thread>> THREADS = new ConcurrentHashMap<>();
 
     @Override
     public String call() {
-        RUNNING.put(id, Thread.currentThread());
-        try (var log = Worker.console(listener)) {
+        if (THREADS.putIfAbsent(id, Optional.of(Thread.currentThread())) != null) {
+            Thread.currentThread().interrupt();
+        }
+        try (var log = Worker.console(listener, secrets)) {
             return Json.write(errand.run(new Context(options, new Deadline(options.timeout(), remaining), log)));
         } finally {
-            RUNNING.remove(id);
+            THREADS.remove(id);
             // The answer to an abort still has to travel back on this thread.
             Thread.interrupted();
             listener.getLogger().flush();
         }
     }
 
-    /** Interrupts an errand without cancelling its call, so that it can still say what it had done. */
+    /**
+     * Interrupts an errand without cancelling its call, so that it can still say what it had done. It can arrive first,
+     * since an agent loads an errand's classes before it runs it. The errand then starts on an interrupted thread.
+     */
     record Abort(String id) implements ControllerToAgentCallable<Boolean, IOException> {
         @Override
         public Boolean call() {
-            return RUNNING.computeIfPresent(id, (key, thread) -> {
-                        thread.interrupt();
-                        return thread;
-                    })
-                    != null;
+            THREADS.merge(id, Optional.empty(), (running, none) -> {
+                running.ifPresent(Thread::interrupt);
+                return running;
+            });
+            return true;
         }
     }
 }

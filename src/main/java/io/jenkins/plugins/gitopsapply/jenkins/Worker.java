@@ -41,13 +41,16 @@ public final class Worker {
         }
         VirtualChannel channel = build.channel();
         Duration remaining = context.deadline().remaining();
-        var call = new ErrandCall(UUID.randomUUID().toString(), errand, context.options(), remaining, build.listener());
+        var call = new ErrandCall(
+                UUID.randomUUID().toString(), errand, context.options(), remaining, build.listener(), build.secrets());
         Future<String> answer = Threads.workers().submit(() -> channel.call(call));
         try {
             return Json.read(answer.get(remaining.plus(GRACE).toMillis(), TimeUnit.MILLISECONDS), result);
         } catch (InterruptedException e) {
             return Json.read(abort(channel, call, answer), result);
         } catch (TimeoutException e) {
+            // An agent that gets the call late would count the remaining time from then.
+            sendAbort(channel, call);
             throw context.deadline()
                     .timedOut(new Explanation(
                             "the agent did not answer",
@@ -61,15 +64,20 @@ public final class Worker {
     }
 
     private static String abort(VirtualChannel channel, ErrandCall call, Future<String> answer) {
-        Future<Boolean> abort = Threads.workers().submit(() -> channel.call(new ErrandCall.Abort(call.id())));
+        sendAbort(channel, call);
         try {
             return answer.get(GRACE.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException | ExecutionException | TimeoutException e) {
             throw new Deadline.Aborted();
         } finally {
-            abort.cancel(true);
             Thread.currentThread().interrupt();
         }
+    }
+
+    /** It is never taken back, so that a slow agent still gets it after the step has ended. */
+    @SuppressWarnings("FutureReturnValueIgnored") // It fails only with the channel, whose end stops the errand too.
+    private static void sendAbort(VirtualChannel channel, ErrandCall call) {
+        Threads.workers().submit(() -> channel.call(new ErrandCall.Abort(call.id())));
     }
 
     /** The failure to report when a call to the agent throws. */
@@ -79,7 +87,7 @@ public final class Worker {
                     "The build's agent cannot be reached: " + thrown.getMessage(),
                     "Bring it back and run again; what is already done is not repeated.");
         }
-        return thrown instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(thrown);
+        return thrown instanceof RuntimeException unchecked ? unchecked : new Failure(Explanation.of(thrown));
     }
 
     /** The way to end a freestyle build after a failure, which an abort may have caused. */
@@ -91,10 +99,12 @@ public final class Worker {
     }
 
     /** A log on a build's console, which prints also from a thread that has been interrupted. */
-    public static Log console(TaskListener listener) {
-        return new Log(text -> Threads.runDespiteInterrupt(() -> {
+    public static Log console(TaskListener listener, List<String> secrets) {
+        var log = new Log(text -> Threads.runDespiteInterrupt(() -> {
             listener.getLogger().println(text);
             listener.getLogger().flush();
         }));
+        secrets.forEach(log.secrets()::addIndirect);
+        return log;
     }
 }

@@ -3,16 +3,22 @@ package io.jenkins.plugins.gitopsapply.jenkins;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import hudson.model.FreeStyleBuild;
 import hudson.model.Result;
+import hudson.model.Run;
 import hudson.slaves.DumbSlave;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
+import io.jenkins.plugins.gitopsapply.jenkins.freestyle.ApplicationBuilder;
+import io.jenkins.plugins.gitopsapply.jenkins.freestyle.ProjectBuilder;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.ApplicationStep;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.ProjectStep;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import java.io.IOException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.util.List;
 import jenkins.agents.ControllerToAgentCallable;
 import org.jenkinsci.plugins.workflow.job.WorkflowJob;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
@@ -25,6 +31,50 @@ class AgentLossTest {
         long pid = requireNonNull(agent.getChannel()).call(new ProcessId());
         ProcessHandle.of(pid).orElseThrow().destroyForcibly();
         Lab.await("it stayed online", () -> requireNonNull(agent.toComputer()).isOffline());
+    }
+
+    private static void assertUnknownWrites(Run<?, ?> build) throws IOException {
+        JsonNode report = Controller.report(build);
+        assertThat(List.of(Json.text(report, "/outcome"), Json.text(report, "/summary")))
+                .containsExactly("failed", "unknown what was written");
+    }
+
+    @Test
+    void aFreestyleBuildReportsWhatItWroteOrThatThisIsUnknown(Controller jenkins) throws Exception {
+        String label = Lab.unique("fragile");
+        DumbSlave agent = Controller.addAgent(jenkins.rule(), label);
+        var workload = new Workload();
+        workload.commit("web.yaml", Manifests.deployment("web"));
+        try (var relay = new FaultyRelay();
+                var write = new Gate()) {
+            relay.before("POST /api/v1/projects", write);
+            var create = new ProjectStep();
+            create.setName(label);
+            create.setDescription("x");
+            create.setServerUrl(relay.url());
+            create.setCredentialsId("token");
+            FreeStyleBuild writing = Controller.start(jenkins.freestyle(label, new ProjectBuilder(create)));
+            write.awaitArrival();
+            assertThat(Controller.filesWith("unknown what was written", writing.getRootDir()))
+                    .as("what Jenkins would find after a crash")
+                    .anyMatch(file -> file.endsWith("build.xml"));
+            var deploy = new ApplicationStep();
+            deploy.setYaml(workload.manifest());
+            deploy.setSync(true);
+            deploy.setWait(true);
+            FreeStyleBuild waiting = Controller.start(jenkins.freestyle(label, new ApplicationBuilder(deploy)));
+            jenkins.rule().waitForMessage("but Progressing", waiting);
+
+            kill(agent);
+
+            assertUnknownWrites(jenkins.ends(Result.FAILURE, writing));
+            jenkins.rule().waitForMessage("Retrying: The build's agent cannot be reached", waiting);
+            requireNonNull(waiting.getExecutor()).interrupt();
+            JsonNode report = Controller.report(jenkins.ends(Result.ABORTED, waiting));
+            assertThat(Json.text(report, "/changes/0/status")).isEqualTo("done");
+            assertThat(report.path("error").toString()).contains("may still be running");
+        }
+        jenkins.rule().jenkins.removeNode(agent);
     }
 
     @Test
@@ -42,25 +92,21 @@ class AgentLossTest {
                 jenkins.start("node('%s') { argocdSync name: '%s', timeout: '15s' }".formatted(label, workload.name()));
         rule.waitForMessage("but Progressing", expiring);
 
-        try (var relay = new FaultyRelay()) {
-            var reached = new CompletableFuture<Boolean>();
-            var lost = new CompletableFuture<Boolean>();
-            relay.before("POST /api/v1/projects", () -> {
-                reached.complete(true);
-                lost.join();
-            });
+        try (var relay = new FaultyRelay();
+                var write = new Gate()) {
+            relay.before("POST /api/v1/projects", write);
             WorkflowJob writing = jenkins.job(
                     "node('%s') { argocdProject name: '%1$s', description: 'x', serverUrl: '%s', credentialsId: 'token' }"
                             .formatted(label, relay.url()));
             WorkflowRun first = requireNonNull(writing.scheduleBuild2(0)).waitForStart();
-            reached.get(2, TimeUnit.MINUTES);
+            write.awaitArrival();
 
             kill(agent);
-            lost.complete(true);
+            write.open();
 
             rule.assertBuildStatus(Result.FAILURE, rule.waitForCompletion(first));
             assertThat(JenkinsRule.getLog(first)).contains("ERROR: The build's agent cannot be reached");
-            assertThat(Json.text(Controller.report(first), "/outcome")).isEqualTo("failed");
+            assertUnknownWrites(first);
             rule.assertBuildStatus(Result.FAILURE, rule.waitForCompletion(expiring));
             assertThat(JenkinsRule.getLog(expiring))
                     .contains(

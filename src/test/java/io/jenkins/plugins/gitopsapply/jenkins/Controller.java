@@ -10,10 +10,15 @@ import com.cloudbees.plugins.credentials.domains.Domain;
 import com.cloudbees.plugins.credentials.impl.UsernamePasswordCredentialsImpl;
 import com.fasterxml.jackson.databind.JsonNode;
 import hudson.EnvVars;
+import hudson.model.FreeStyleBuild;
+import hudson.model.FreeStyleProject;
+import hudson.model.Label;
 import hudson.model.Node;
+import hudson.model.Result;
 import hudson.model.Run;
 import hudson.slaves.DumbSlave;
 import hudson.slaves.RetentionStrategy;
+import hudson.tasks.Builder;
 import hudson.util.Secret;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
@@ -128,8 +133,25 @@ public final class Controller implements AutoCloseable {
         return job;
     }
 
+    public static FreeStyleBuild start(FreeStyleProject job) throws Exception {
+        return requireNonNull(job.scheduleBuild2(0)).waitForStart();
+    }
+
     public WorkflowRun start(String script) throws Exception {
         return requireNonNull(job(script).scheduleBuild2(0)).waitForStart();
+    }
+
+    /** A freestyle job on the agent with this label. */
+    public FreeStyleProject freestyle(String label, Builder step) throws IOException {
+        FreeStyleProject job = rule.createFreeStyleProject(Lab.unique("freestyle"));
+        job.setAssignedLabel(Label.get(label));
+        job.getBuildersList().add(step);
+        return job;
+    }
+
+    /** Waits for the build to end, and checks its result. */
+    public <R extends Run<?, ?>> R ends(Result expected, R build) throws Exception {
+        return rule.assertBuildStatus(expected, rule.waitForCompletion(build));
     }
 
     public WorkflowRun succeeds(String script) throws Exception {
@@ -138,7 +160,7 @@ public final class Controller implements AutoCloseable {
 
     /** The log of a build that must fail, and without a stack trace. */
     public String fails(String script) throws Exception {
-        String log = JenkinsRule.getLog(rule.buildAndAssertStatus(hudson.model.Result.FAILURE, job(script)));
+        String log = JenkinsRule.getLog(rule.buildAndAssertStatus(Result.FAILURE, job(script)));
         assertThat(log).doesNotContain("\tat ");
         return log;
     }

@@ -11,6 +11,8 @@ import io.jenkins.plugins.gitopsapply.argocd.Argo;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.argocd.token.Roles;
+import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportEntry;
+import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
@@ -34,6 +36,8 @@ import org.jvnet.hudson.test.junit.jupiter.RealJenkinsExtension;
 @Tag("concurrent")
 @Order(1) // It takes the longest.
 class InstalledPluginTest {
+    private static final String BOUND = "planted-by-withCredentials";
+
     @RegisterExtension
     final RealJenkinsExtension jenkins = new RealJenkinsExtension()
             .javaOptions(Offline.javaOptions())
@@ -50,6 +54,8 @@ class InstalledPluginTest {
         slow.commit("web.yaml", Manifests.deployment("web"));
         var never = new Workload();
         never.commit("web.yaml", Manifests.deployment("web"));
+        var hooked = new Workload();
+        hooked.commit("hook.yaml", Manifests.hook("smoke", "PostSync"));
         Files.writeString(secrets.resolve("ARGOCD_SERVER"), Lab.setting("INGRESS"));
         Files.writeString(secrets.resolve("ARGOCD_AUTH_TOKEN"), Lab.setting("CI_TOKEN"));
         Files.writeString(secrets.resolve("ARGOCD_CA"), Lab.certificate());
@@ -64,6 +70,7 @@ class InstalledPluginTest {
                     Path.of("examples").toAbsolutePath().toString(),
                     slow.manifest(),
                     never.manifest(),
+                    hooked.manifest("annotations: {hook: '${HOOK}'}", "main", ""),
                     project,
                     relay.url()));
             stopped.complete(true);
@@ -79,11 +86,15 @@ class InstalledPluginTest {
                 .as("a block's token")
                 .isEmpty();
         slow.rollOut("web");
+        hooked.failJob("smoke", "cannot post to " + BOUND);
         jenkins.then(InstalledPluginTest::afterRestart);
         assertThat(Roles.ids(project, "ci")).isEmpty();
+        assertThat(Controller.filesWith(BOUND, new File(jenkins.getHome(), "jobs")))
+                .isEmpty();
     }
 
-    private record BeforeRestart(String examples, String slow, String never, String project, String stalling)
+    private record BeforeRestart(
+            String examples, String slow, String never, String hooked, String project, String stalling)
             implements RealJenkinsExtension.Step {
         @Override
         public void run(JenkinsRule rule) throws Throwable {
@@ -95,6 +106,12 @@ class InstalledPluginTest {
             rule.waitForMessage(
                     "Sleeping for",
                     start(rule, "token", "withArgocdToken(project: '" + project + "', role: 'ci') { sleep 600 }"));
+            Controller.addSecret("hook", BOUND);
+            rule.waitForMessage(
+                    "waiting for completion of hook", start(rule, "bound", """
+                    withCredentials([string(credentialsId: 'hook', variable: 'HOOK')]) {
+                      argocdApplication yaml: %s, vars: [HOOK: env.HOOK], sync: true
+                    }""".formatted(Controller.quote(hooked))));
             WorkflowRun waiting = start(
                     rule, "waiting", "node { argocdApplication yaml: '''" + slow + "''', sync: true, wait: true }");
             rule.waitForMessage("but Progressing", waiting);
@@ -128,8 +145,14 @@ class InstalledPluginTest {
         WorkflowRun expiring = rule.assertBuildStatus(Result.FAILURE, rule.waitForCompletion(last(rule, "expiring")));
         rule.assertLogContains("Timed out after 12s: Application", expiring);
 
-        rule.assertLogContains(
-                "Retrying", rule.assertBuildStatusSuccess(rule.waitForCompletion(last(rule, "writing"))));
+        WorkflowRun writing = rule.assertBuildStatusSuccess(rule.waitForCompletion(last(rule, "writing")));
+        rule.assertLogContains("Retrying", writing);
+        assertThat(ReportsAction.of(writing).getRuns())
+                .extracting(ReportEntry::getSummary)
+                .hasSize(2)
+                .startsWith("unknown what was written");
+        WorkflowRun bound = rule.assertBuildStatus(Result.FAILURE, rule.waitForCompletion(last(rule, "bound")));
+        rule.assertLogContains("cannot post to (masked)", bound);
     }
 
     private static WorkflowJob job(JenkinsRule rule, String name, String script) throws Exception {

@@ -7,12 +7,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import hudson.model.Result;
 import hudson.model.TaskListener;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.Argo;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportArchive;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportEntry;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
+import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
@@ -109,7 +111,7 @@ class PagesTest {
                         .withUrl("javascript:alert(1)"))
                 .toList();
         WorkflowRun build = jenkins.succeeds("echo 'large'");
-        String id = ReportsAction.of(build).reserve("large");
+        String id = ReportsAction.of(build).reserve("large", Report.started(Action.PLAN, null));
         ReportArchive.publish(
                 Report.started(Action.PLAN, null)
                         .withPlan(Plan.of("target", List.of(), changes))
@@ -129,6 +131,68 @@ class PagesTest {
                 .contains("No change matches");
         build.deleteArtifacts();
         assertThat(open(page).asNormalizedText()).contains("2000 to update", "may have been discarded");
+    }
+
+    @Test
+    void warningsAndWritesOfUnknownOutcomeStandOut() throws Exception {
+        Change unanswered = Change.of(
+                        new Subject("Application", "web", null), Change.Action.UPDATE, Comparison.ofText("old", "new"))
+                .withStatus(Change.Status.UNKNOWN);
+        WorkflowRun build = jenkins.succeeds("echo 'warned'");
+        Report started = Report.started(Action.APPLY, null);
+        String id = ReportsAction.of(build).reserve("warned", started);
+        ReportArchive.publish(
+                started.withPlan(Plan.of("target", List.of(), List.of(unanswered)))
+                        .withWarnings(List.of(HOSTILE, "Another."))
+                        .ended(Outcome.ABORTED, null),
+                id,
+                build,
+                TaskListener.NULL);
+
+        assertThat(texts(open(build.getUrl()), ".gitops-runs .gitops-notice")).containsExactly("2 warnings");
+        DomNode page = open(build.getUrl() + "gitops-apply/" + id + "/");
+        assertThat(texts(page, ".gitops-warnings li")).containsExactly(HOSTILE, "Another.");
+        assertThat(texts(page, ".gitops-status--unknown")).containsExactly("unknown");
+    }
+
+    @Test
+    void aStepThatIsCutOffWithItsBuildSaysThatItsWritesAreUnknown() throws Exception {
+        try (var relay = new FaultyRelay();
+                var write = new Gate()) {
+            relay.before("POST /api/v1/projects", write);
+            WorkflowRun build =
+                    jenkins.start("argocdProject name: '%s', description: 'x', serverUrl: '%s', credentialsId: 'token'"
+                            .formatted(Lab.unique("killed"), relay.url()));
+            write.awaitArrival();
+            assertThat(texts(open(build.getUrl()), ".gitops-runs td"))
+                    .containsExactly("argocdProject apply", "running", "", "");
+
+            build.doKill();
+            jenkins.ends(Result.ABORTED, build);
+
+            assertThat(open(ReportsAction.of(build).getRuns().get(0).getPath()).asNormalizedText())
+                    .contains("aborted", "unknown what was written", "cut off with its build");
+        }
+    }
+
+    @Test
+    void aDriftCheckCountsResourcesThatWereEditedByHand() throws Exception {
+        var workload = new Workload();
+        Argo.given(workload.manifest()).deploying().apply().succeeded();
+        Cluster.patch("configmaps", workload.name(), "settings", "data: {value: edited}");
+        Lab.await(
+                "the edit went unnoticed",
+                () -> Json.text(Cluster.application(workload.name()), "/status/sync/status")
+                        .equals("OutOfSync"));
+
+        WorkflowRun build = jenkins.ends(
+                Result.UNSTABLE,
+                jenkins.start("argocdApplication yaml: %s, action: 'plan', preview: true, onDrift: 'unstable'"
+                        .formatted(quote(workload.manifest()))));
+
+        assertThat(texts(open(build.getUrl()), ".gitops-runs td")).contains("1 drifted resource");
+        assertThat(texts(open(ReportsAction.of(build).getRuns().get(0).getPath()), ".gitops-notice"))
+                .containsExactly("1 drifted");
     }
 
     @Test

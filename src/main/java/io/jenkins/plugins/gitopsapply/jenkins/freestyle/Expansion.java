@@ -18,7 +18,7 @@ import org.jenkinsci.plugins.workflow.steps.Step;
 /**
  * Expands {@code $NAME} and {@code ${NAME}} in a step's fields, and then checks it as a Pipeline's arguments are checked.
  *
- * @param sensitive the variables that hold passwords, which would show in reports as plain values
+ * @param sensitive the variables that hold passwords, which belong in {@code secretVars}
  */
 record Expansion(Map<String, String> environment, Set<String> sensitive) {
     private static final Pattern REFERENCE = Pattern.compile("\\$(?:\\$|([A-Za-z_]\\w*)|\\{([\\w.]+)})");
@@ -55,7 +55,7 @@ record Expansion(Map<String, String> environment, Set<String> sensitive) {
         if (sensitive.contains(name)) {
             throw new Failure(
                     field + " uses $" + name + ", which holds a secret.",
-                    "Store it as a credential, and give that among the secret variables.");
+                    "Store it as a credential and pass it with `secretVars`.");
         }
         return Optional.ofNullable(environment.get(name))
                 .orElseThrow(() -> new Failure(

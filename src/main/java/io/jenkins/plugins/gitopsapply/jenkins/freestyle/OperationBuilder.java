@@ -2,15 +2,13 @@ package io.jenkins.plugins.gitopsapply.jenkins.freestyle;
 
 import hudson.AbortException;
 import io.jenkins.plugins.gitopsapply.jenkins.Build;
-import io.jenkins.plugins.gitopsapply.jenkins.Worker;
-import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.Conclusion;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStep;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.run.Context;
 import io.jenkins.plugins.gitopsapply.run.Engine;
-import io.jenkins.plugins.gitopsapply.run.Options;
+import io.jenkins.plugins.gitopsapply.run.Log;
 import java.io.IOException;
 import java.util.Optional;
 
@@ -22,9 +20,13 @@ public abstract class OperationBuilder extends StepBuilder<GitOpsStep> {
 
     @Override
     void run(GitOpsStep step, Build build) throws IOException, InterruptedException {
-        Options options = step.options();
-        String reportId = ReportsAction.of(build.run()).reserve(step.title());
-        Report report = report(step, options, build);
+        String reportId;
+        Report report;
+        try (Log log = build.console()) {
+            Context context = Context.starting(step.options(log.secrets()), log);
+            reportId = step.reserveReport(build.run(), context.options());
+            report = report(step, build, context);
+        }
         boolean aborted = Thread.interrupted();
         Optional<String> failure = Conclusion.draw(step, report, reportId, build.run(), build.listener())
                 .failure();
@@ -36,13 +38,12 @@ public abstract class OperationBuilder extends StepBuilder<GitOpsStep> {
         }
     }
 
-    private static Report report(GitOpsStep step, Options options, Build build) {
-        try (var log = Worker.console(build.listener())) {
-            try {
-                return step.bind(build, Context.starting(options, log)).runToEnd(build);
-            } catch (RuntimeException e) {
-                return Engine.failed(options.startReport(), e, log).report();
-            }
+    private static Report report(GitOpsStep step, Build build, Context context) {
+        try {
+            return step.bind(build, context).runToEnd(build);
+        } catch (RuntimeException | Error e) {
+            return Engine.failed(context.options().startReport(), e, context.log())
+                    .report();
         }
     }
 }

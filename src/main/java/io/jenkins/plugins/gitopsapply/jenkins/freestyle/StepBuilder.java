@@ -1,8 +1,5 @@
 package io.jenkins.plugins.gitopsapply.jenkins.freestyle;
 
-import hudson.AbortException;
-import hudson.EnvVars;
-import hudson.FilePath;
 import hudson.Launcher;
 import hudson.model.AbstractBuild;
 import hudson.model.AbstractProject;
@@ -37,16 +34,9 @@ public abstract class StepBuilder<S extends Step> extends Builder {
     @Override
     public boolean perform(AbstractBuild<?, ?> run, Launcher launcher, BuildListener listener)
             throws IOException, InterruptedException {
-        FilePath workspace = run.getWorkspace();
-        if (workspace == null) {
-            throw new AbortException("The build's agent is offline.\nBring it back and run again.");
-        }
-        EnvVars environment = run.getEnvironment(listener);
-        environment.overrideAll(run.getBuildVariables());
+        Build build = Build.of(run, listener);
         try {
-            run(
-                    new Expansion(environment, run.getSensitiveBuildVariables()).of(step),
-                    new Build(run, listener, workspace, environment));
+            run(new Expansion(build.environment(), run.getSensitiveBuildVariables()).of(step), build);
             return true;
         } catch (Failure e) {
             throw Worker.ending(e);

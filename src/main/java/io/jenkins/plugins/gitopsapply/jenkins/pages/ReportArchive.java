@@ -19,6 +19,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -30,17 +31,25 @@ public final class ReportArchive {
     private ReportArchive() {}
 
     /**
-     * Archives a finished run's report, and returns it as plain maps and lists for a Pipeline.
+     * Archives a finished run's report, and returns it as plain maps and lists for a Pipeline. If it cannot be
+     * archived, that becomes one of its warnings, and the run's outcome stands.
      *
      * @param id from {@link ReportsAction#reserve}
      */
-    public static Map<String, Object> publish(Report report, String id, Run<?, ?> build, TaskListener listener)
-            throws IOException, InterruptedException {
+    public static Map<String, Object> publish(Report finished, String id, Run<?, ?> build, TaskListener listener)
+            throws InterruptedException {
         ReportEntry entry = requireNonNull(ReportsAction.of(build).getDynamic(id));
-        archive(report, entry, listener);
-        entry.record(report);
-        build.save();
-        listener.getLogger().println("Report: " + HyperlinkNote.encodeTo("/" + entry.getPath(), entry.getFolder()));
+        Report report = finished;
+        try {
+            archive(report, entry, listener);
+            listener.getLogger().println("Report: " + HyperlinkNote.encodeTo("/" + entry.getPath(), entry.getFolder()));
+        } catch (IOException | RuntimeException e) {
+            String warning = "The report could not be archived: " + e;
+            listener.getLogger().println("Warning: " + warning);
+            report = finished.withWarnings(List.of(warning));
+        } finally {
+            entry.record(report);
+        }
 
         var result = new LinkedHashMap<String, Object>();
         Json.tree(report)

@@ -15,6 +15,8 @@ import io.jenkins.plugins.gitopsapply.report.Report;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import jenkins.model.Jenkins;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.stapler.export.Exported;
@@ -23,6 +25,8 @@ import org.kohsuke.stapler.export.ExportedBean;
 /** One run of a step, and its page. Only this summary is stored with the build; the report is an artifact. */
 @ExportedBean
 public final class ReportEntry implements ModelObject {
+    private static final Logger LOGGER = Logger.getLogger(ReportEntry.class.getName());
+
     private final String id;
     private final String title;
     private volatile String action = "";
@@ -30,6 +34,7 @@ public final class ReportEntry implements ModelObject {
     private volatile String summary = "";
     private volatile String commit = "";
     private volatile boolean changed;
+    private volatile int warnings;
     private transient @Nullable Run<?, ?> build;
 
     ReportEntry(String id, String title) {
@@ -51,7 +56,23 @@ public final class ReportEntry implements ModelObject {
         summary = report.summary();
         commit = commits.size() == 1 ? commits.get(0) : "";
         changed = report.changed();
+        warnings = report.warnings().size();
         outcome = report.outcome().word();
+        try {
+            getBuild().save();
+        } catch (IOException e) {
+            // That must not hide the run's outcome, and Jenkins saves the build again when it ends.
+            LOGGER.log(Level.WARNING, e, () -> "Could not save " + getBuild());
+        }
+    }
+
+    /** Whether it ended with its build, as by a hard kill, and so never said how. */
+    public boolean isCutOff() {
+        return outcome.equals(Outcome.RUNNING.word()) && !getBuild().isBuilding();
+    }
+
+    private boolean isRunning() {
+        return getOutcome().equals(Outcome.RUNNING.word());
     }
 
     @Exported
@@ -70,15 +91,14 @@ public final class ReportEntry implements ModelObject {
         return action;
     }
 
-    /** A run that is cut off with its build, as by a hard kill, never says how it ended. */
     @Exported
     public String getOutcome() {
-        return outcome.equals(Outcome.RUNNING.word()) && !getBuild().isBuilding() ? Outcome.ABORTED.word() : outcome;
+        return isCutOff() ? Outcome.ABORTED.word() : outcome;
     }
 
     @Exported
     public String getSummary() {
-        return summary;
+        return isRunning() ? "" : summary;
     }
 
     /** The commit that was planned or deployed; empty unless there is exactly one. */
@@ -89,7 +109,13 @@ public final class ReportEntry implements ModelObject {
 
     @Exported
     public boolean isChanged() {
-        return changed;
+        return changed && !isRunning();
+    }
+
+    /** How many its report has. */
+    @Exported
+    public int getWarnings() {
+        return warnings;
     }
 
     @Exported

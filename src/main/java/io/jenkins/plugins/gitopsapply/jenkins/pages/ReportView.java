@@ -111,6 +111,11 @@ public final class ReportView {
             return ReportView.status(change);
         }
 
+        /** How many of its resources differ from their source although an apply would leave it alone. */
+        public int drifted() {
+            return change.action() == Change.Action.NONE ? change.resources().size() : 0;
+        }
+
         public String commit() {
             return Revisions.shortened(Util.fixNull(change.revision()));
         }

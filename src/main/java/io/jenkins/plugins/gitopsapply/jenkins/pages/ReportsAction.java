@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import hudson.model.Api;
 import hudson.model.Run;
+import io.jenkins.plugins.gitopsapply.report.Report;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import jenkins.model.RunAction2;
@@ -32,13 +33,22 @@ public final class ReportsAction implements RunAction2 {
         }
     }
 
-    /** Sets a page and a folder aside for one run's report, and returns its id. Parallel steps each get their own. */
-    public synchronized String reserve(String title) {
+    /**
+     * Sets a page and a folder aside for one run's report, and returns its id. Parallel steps each get their own. The
+     * build is saved at once with what must be said of the run if Jenkins dies before it ends.
+     */
+    public String reserve(String title, Report started) {
+        ReportEntry entry = add(title);
+        entry.record(started.withUnknownWrites());
+        return entry.getId();
+    }
+
+    private synchronized ReportEntry add(String title) {
         String slug = title.replaceAll("[^A-Za-z0-9]+", "-").replaceAll("(?<=^.{40}).*|^-|-$", "");
         var entry = new ReportEntry((runs.size() + 1) + (slug.isEmpty() ? "" : "-" + slug), title);
         entry.attach(getBuild());
         runs.add(entry);
-        return entry.getId();
+        return entry;
     }
 
     @Exported(inline = true, visibility = 2)

@@ -7,7 +7,6 @@ import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportArchive;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.Report;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,13 +22,13 @@ public record Conclusion(Map<String, Object> result, Optional<String> failure, O
     /** Archives the report, and marks the build if the step asks for that. */
     public static Conclusion draw(
             GitOpsStep step, Report finished, String reportId, Run<?, ?> build, TaskListener listener)
-            throws IOException, InterruptedException {
+            throws InterruptedException {
         OnDrift onDrift = OnDrift.parse(step.getOnDrift());
         Optional<String> drift = onDrift.finding(finished);
         Report report = drift.filter(finding -> onDrift == OnDrift.FAIL)
                 .map(finding -> finished.ended(
                         Outcome.FAILED,
-                        new Explanation(finding, List.of(), "Apply the declaration, or change it to match.")))
+                        new Explanation(finding, List.of(), "Apply and sync the declaration, or change it to match.")))
                 .orElse(finished);
         Optional<String> warning = drift.filter(finding -> onDrift == OnDrift.UNSTABLE);
         warning.ifPresent(finding -> {

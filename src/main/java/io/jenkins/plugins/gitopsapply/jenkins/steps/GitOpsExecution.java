@@ -9,29 +9,31 @@ import hudson.model.Computer;
 import hudson.model.Result;
 import hudson.model.Run;
 import hudson.model.TaskListener;
+import hudson.util.Secret;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.jenkins.BoundOperation;
 import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.jenkins.BuildSecrets;
 import io.jenkins.plugins.gitopsapply.jenkins.Worker;
-import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Durations;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.run.Checkpoint;
 import io.jenkins.plugins.gitopsapply.run.Context;
 import io.jenkins.plugins.gitopsapply.run.Engine;
+import io.jenkins.plugins.gitopsapply.run.Log;
 import io.jenkins.plugins.gitopsapply.run.Options;
 import io.jenkins.plugins.gitopsapply.run.Sighting;
 import io.jenkins.plugins.gitopsapply.run.Wait;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import jenkins.util.Timer;
 import org.jenkinsci.plugins.workflow.actions.WarningAction;
 import org.jenkinsci.plugins.workflow.graph.FlowNode;
 import org.jenkinsci.plugins.workflow.steps.StepContext;
@@ -45,28 +47,37 @@ import org.jspecify.annotations.Nullable;
  * <p>Planning and writing are one call to the agent. If Jenkins restarts during it, the step fails as non-resumable and
  * is safe to retry. What that call returns is stored, and from then on each look is scheduled by a timer, so a restart
  * only means binding the credentials again and looking on until the original deadline. While the agent is away, looks
- * are hindered but the wait goes on. An abort interrupts whichever call is under way.
+ * are hindered but the wait goes on. An abort interrupts whichever call is under way, and lets no other begin.
  */
 final class GitOpsExecution extends StepExecution {
     private static final long serialVersionUID = 1;
 
-    private final GitOpsStep step;
+    /** The step as XML. Pipeline stores it encrypted, which matters since an argument may hold one of the build's secrets. */
+    private final @Nullable Secret encryptedStep;
+    /** In its place, in a Pipeline that was paused by a release that did not encrypt it. */
+    private final @Nullable GitOpsStep step = null;
+
     private final long endMillis;
     private volatile @Nullable String reportId;
     private volatile boolean inNode;
     /** A {@link Checkpoint} as JSON, from the moment that the writes are over. */
     private volatile @Nullable String checkpoint;
 
+    private transient @Nullable GitOpsStep arguments;
     private transient @Nullable Context run;
     private transient @Nullable BoundOperation operation;
     private transient @Nullable Wait wait;
+    /** The stage that is due, until one thread takes it. */
+    private transient @Nullable Stage next;
+    /** The thread that an abort must interrupt. */
     private transient @Nullable Thread worker;
-    private transient @Nullable Future<?> timer;
+
     private transient volatile @Nullable Throwable stopped;
 
     GitOpsExecution(GitOpsStep step, StepContext context) {
         super(context);
-        this.step = step;
+        this.arguments = step;
+        this.encryptedStep = Secret.fromString(Run.XSTREAM2.toXML(step));
         this.endMillis = System.currentTimeMillis() + step.options().timeout().toMillis();
     }
 
@@ -86,9 +97,8 @@ final class GitOpsExecution extends StepExecution {
         stopped = cause;
         if (worker != null) {
             worker.interrupt();
-        } else if (timer != null && timer.cancel(false)) {
-            schedule(Duration.ZERO, checkpoint == null ? this::begin : wait == null ? this::resume : this::look);
         }
+        dispatch();
     }
 
     @Override
@@ -103,28 +113,31 @@ final class GitOpsExecution extends StepExecution {
     }
 
     private void begin() throws IOException, InterruptedException {
+        Context context = run();
         reportId();
         Checkpoint started;
         try {
             inNode = getContext().get(FilePath.class) != null;
-            run().deadline().check("the step could not start");
+            context.deadline().check("the step could not start");
             Build build = build();
-            started = operation(build).start(build);
-        } catch (IOException | RuntimeException e) {
-            started = Engine.failed(step.options().startReport(), Worker.lost(e), run().log());
+            BoundOperation bound = abortable(() -> operation(build, context));
+            started = abortable(() -> bound.start(build));
+        } catch (IOException | RuntimeException | Error e) {
+            started = Engine.failed(context.options().startReport(), Worker.lost(e), context.log());
         }
-        wait = new Wait(started, run());
+        wait = new Wait(started, context);
         carryOn(wait);
     }
 
     private void resume() throws IOException, InterruptedException {
         String stored = checkpoint;
         if (stored == null) {
-            stopped = new SynchronousResumeNotSupportedException(getContext());
             var why = new Failure(
                     "Jenkins restarted while this step was planning or writing.",
                     "Run it again; what is already done is not repeated.");
-            finish(Engine.failed(step.options().startReport(), why, run().log()).report());
+            finish(
+                    BoundOperation.unanswered(run(), why).report(),
+                    new SynchronousResumeNotSupportedException(getContext()));
         } else {
             run().log()
                     .event("Waiting again after a restart, for at most "
@@ -136,13 +149,18 @@ final class GitOpsExecution extends StepExecution {
 
     private void look() throws IOException, InterruptedException {
         Wait waiting = requireNonNull(wait);
+        Context context = run();
         if (stopped == null && !waiting.checkpoint().finished()) {
             try {
                 Build build = build();
-                waiting.accept(operation(build).look(build, waiting.checkpoint().pending()));
+                BoundOperation bound = abortable(() -> operation(build, context));
+                abortable(() -> {
+                    waiting.accept(bound.look(build, waiting.checkpoint().pending()));
+                    return waiting;
+                });
             } catch (IOException e) {
                 waiting.accept(Sighting.hindered(Explanation.of(Worker.lost(e))));
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 waiting.end(e);
             }
         }
@@ -155,7 +173,7 @@ final class GitOpsExecution extends StepExecution {
         }
         if (waiting.checkpoint().finished()) {
             stopWhatWasStarted(waiting);
-            finish(waiting.checkpoint().report());
+            finish(waiting.checkpoint().report(), null);
             return;
         }
         String latest = Json.write(waiting.checkpoint());
@@ -171,57 +189,77 @@ final class GitOpsExecution extends StepExecution {
         getContext().saveState();
     }
 
-    private void stopWhatWasStarted(Wait waiting) throws InterruptedException {
-        rest();
+    private void stopWhatWasStarted(Wait waiting) throws IOException, InterruptedException {
+        Context context = run();
         try {
             if (waiting.abandoned().isPresent()) {
                 Build build = build();
-                operation(build).abandon(build, waiting);
+                operation(build, context).abandon(build, waiting);
             }
-        } catch (IOException | Failure e) {
-            waiting.addAftermath(List.of("What this step had started could not be looked at again: " + e.getMessage()));
+        } catch (IOException | RuntimeException | Error e) {
+            BoundOperation.notAbandoned(waiting, Worker.lost(e), context);
         }
     }
 
-    private void finish(Report report) throws IOException, InterruptedException {
-        rest();
+    /** @param thrown what the step throws whatever its arguments say, unless it was aborted */
+    private void finish(Report report, @Nullable Throwable thrown) throws IOException, InterruptedException {
         run().log().close();
-        var conclusion = Conclusion.draw(step, report, reportId(), required(Run.class), required(TaskListener.class));
+        var conclusion = Conclusion.draw(step(), report, reportId(), required(Run.class), required(TaskListener.class));
         FlowNode node = required(FlowNode.class);
         conclusion
                 .warning()
                 .ifPresent(warning -> node.addOrReplaceAction(new WarningAction(Result.UNSTABLE).withMessage(warning)));
         Optional.ofNullable(stopped)
+                .or(() -> Optional.ofNullable(thrown))
                 .or(() -> conclusion.failure().map(AbortException::new))
                 .ifPresentOrElse(getContext()::onFailure, () -> getContext().onSuccess(conclusion.result()));
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // A timer whose stage an abort has taken finds nothing to do.
     private synchronized void schedule(Duration delay, Stage stage) {
-        rest();
-        long millis = stopped == null ? delay.toMillis() : 0;
-        timer = jenkins.util.Timer.get()
-                .schedule(
-                        () -> Computer.threadPoolForRemoting.execute(() -> work(stage)), millis, TimeUnit.MILLISECONDS);
+        next = stage;
+        if (delay.isZero() || stopped != null) {
+            dispatch();
+        } else {
+            Timer.get().schedule(this::dispatch, delay.toMillis(), TimeUnit.MILLISECONDS);
+        }
+    }
+
+    private synchronized void dispatch() {
+        Stage stage = next;
+        next = null;
+        if (stage != null) {
+            Computer.threadPoolForRemoting.execute(() -> work(stage));
+        }
     }
 
     private void work(Stage stage) {
-        synchronized (this) {
-            worker = Thread.currentThread();
-        }
         try {
             stage.run();
-        } catch (IOException | InterruptedException | RuntimeException | LinkageError e) {
-            rest();
+        } catch (IOException | InterruptedException | RuntimeException | Error e) {
             Optional.ofNullable(run).ifPresent(context -> context.log().close());
             getContext().onFailure(requireNonNullElse(stopped, e));
         }
     }
 
-    /** From here on, an abort no longer interrupts this thread. */
-    private synchronized void rest() {
-        if (Thread.currentThread().equals(worker)) {
-            worker = null;
-            Thread.interrupted();
+    /**
+     * Does work that an abort interrupts, and refuses it after one. No other work is interrupted, since that would break
+     * the writing of Jenkins' files.
+     */
+    private <T> T abortable(Supplier<T> work) {
+        synchronized (this) {
+            if (stopped != null) {
+                throw new Deadline.Aborted();
+            }
+            worker = Thread.currentThread();
+        }
+        try {
+            return work.get();
+        } finally {
+            synchronized (this) {
+                worker = null;
+                Thread.interrupted();
+            }
         }
     }
 
@@ -233,19 +271,28 @@ final class GitOpsExecution extends StepExecution {
         return build;
     }
 
-    private BoundOperation operation(Build build) throws IOException, InterruptedException {
+    private BoundOperation operation(Build build, Context context) {
         if (operation == null) {
-            operation = step.bind(build, run());
+            operation = step().bind(build, context);
         }
         return operation;
     }
 
+    private GitOpsStep step() {
+        if (arguments == null) {
+            arguments = encryptedStep == null
+                    ? requireNonNull(step)
+                    : (GitOpsStep) Run.XSTREAM2.fromXML(encryptedStep.getPlainText());
+        }
+        return arguments;
+    }
+
     private Context run() throws IOException, InterruptedException {
         if (run == null) {
-            TaskListener listener = required(TaskListener.class);
-            Options options = step.options();
+            Log log = Worker.console(required(TaskListener.class), BuildSecrets.of(getContext()));
+            Options options = step().options(log.secrets());
             var deadline = new Deadline(options.timeout(), Duration.ofMillis(endMillis - System.currentTimeMillis()));
-            run = new Context(options, deadline, Worker.console(listener));
+            run = new Context(options, deadline, log);
         }
         return run;
     }
@@ -253,8 +300,9 @@ final class GitOpsExecution extends StepExecution {
     private String reportId() throws IOException, InterruptedException {
         String id = reportId;
         if (id == null) {
-            id = ReportsAction.of(required(Run.class)).reserve(step.title());
+            id = step().reserveReport(required(Run.class), run().options());
             reportId = id;
+            save();
         }
         return id;
     }

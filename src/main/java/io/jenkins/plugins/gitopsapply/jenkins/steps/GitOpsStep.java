@@ -1,11 +1,16 @@
 package io.jenkins.plugins.gitopsapply.jenkins.steps;
 
+import static java.util.Objects.requireNonNullElse;
+
 import hudson.AbortException;
 import hudson.Util;
+import hudson.model.Run;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.jenkins.BoundOperation;
 import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
 import io.jenkins.plugins.gitopsapply.net.Durations;
+import io.jenkins.plugins.gitopsapply.plan.Secrets;
 import io.jenkins.plugins.gitopsapply.report.Action;
 import io.jenkins.plugins.gitopsapply.run.Context;
 import io.jenkins.plugins.gitopsapply.run.Operation;
@@ -35,19 +40,35 @@ public abstract class GitOpsStep extends Step implements Serializable {
         return Action.parse(action);
     }
 
+    /** The build as this step's work must use it. */
+    Build place(Build build) {
+        return build;
+    }
+
     public final BoundOperation bind(Build build, Context context) {
-        return new BoundOperation(operation(build), context);
+        Build placed = place(build);
+        return new BoundOperation(operation(placed), context, placed.controllerOnly());
     }
 
     /** Also refuses a value of any argument here that makes no sense. */
     public final Options options() {
-        OnDrift.parse(onDrift);
-        return new Options(action(), Durations.require("timeout", timeout), expectPlan, label);
+        return options(new Secrets());
     }
 
-    /** What to call this run among a build's others. */
-    public final String title() {
-        return label == null ? getDescriptor().getFunctionName() + " " + action().word() : label;
+    /** With these masked in the label, which names the report's page and folder too. */
+    public final Options options(Secrets secrets) {
+        OnDrift.parse(onDrift);
+        return new Options(
+                action(),
+                Durations.require("timeout", timeout),
+                expectPlan,
+                label == null ? null : secrets.mask(label));
+    }
+
+    /** Lists a run among its build's others, and returns the id of its report. */
+    public final String reserveReport(Run<?, ?> build, Options options) {
+        String title = requireNonNullElse(options.label(), getDescriptor().getFunctionName() + " " + action().word());
+        return ReportsAction.of(build).reserve(title, options.startReport());
     }
 
     @Override

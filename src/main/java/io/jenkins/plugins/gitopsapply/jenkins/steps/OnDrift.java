@@ -33,7 +33,9 @@ enum OnDrift {
 
     /** What to say of a report, if this is to act on it. */
     Optional<String> finding(Report report) {
-        boolean drifted = report.action() == Action.PLAN && report.outcome() == Outcome.SUCCEEDED && report.changed();
+        boolean drifted = report.action() == Action.PLAN
+                && report.outcome() == Outcome.SUCCEEDED
+                && (report.changed() || report.drifted() > 0);
         return this != IGNORE && drifted
                 ? Optional.of("What is live has drifted from what is declared: " + report.summary() + ".")
                 : Optional.empty();

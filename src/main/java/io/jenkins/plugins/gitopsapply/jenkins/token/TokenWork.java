@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Work on tokens, done where the build's work runs and under one deadline. */
 record TokenWork(Build build, Context context) implements AutoCloseable {
     static TokenWork begin(Build build, Duration timeout) {
-        var log = Worker.console(build.listener());
+        var log = build.console();
         return new TokenWork(build, Context.starting(Options.of(Action.APPLY, timeout), log));
     }
 

@@ -38,7 +38,7 @@ public final class TokenWrapper extends BuildWrapper {
     @Override
     public Environment setUp(AbstractBuild run, Launcher launcher, BuildListener listener)
             throws IOException, InterruptedException {
-        var build = new Build(run, listener, run.getWorkspace(), run.getEnvironment(listener));
+        Build build = Build.of(run, listener);
         Lease lease = Lease.of(token, run);
         String secret;
         try {
