@@ -7,12 +7,14 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.token.Lifetime;
 import io.jenkins.plugins.gitopsapply.argocd.token.Renewal;
 import io.jenkins.plugins.gitopsapply.argocd.token.Token;
+import io.jenkins.plugins.gitopsapply.argocd.token.Tokens;
 import io.jenkins.plugins.gitopsapply.jenkins.Build;
 import io.jenkins.plugins.gitopsapply.jenkins.Turns;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ArgoCdStep;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jenkinsci.plugins.workflow.steps.StepContext;
 import org.jenkinsci.plugins.workflow.steps.StepExecution;
 import org.jenkinsci.plugins.workflow.steps.SynchronousNonBlockingStepExecution;
@@ -42,17 +44,21 @@ public final class KeepTokenStep extends TokenStep {
 
     /** Blocks until the credential holds a token that is not due, and describes it. */
     public Map<String, Object> keep(Build build) {
+        return keep(build, () -> false);
+    }
+
+    private Map<String, Object> keep(Build build, BooleanSupplier aborted) {
         try (var work = TokenWork.begin(build, limit())) {
             // Two builds at once would each revoke the token that the other stored.
             return Turns.holding(
                     Set.of("the credential " + tokenCredentialsId),
                     build.run().getFullDisplayName(),
                     work.context(),
-                    () -> keep(work));
+                    () -> renew(work, aborted));
         }
     }
 
-    private Map<String, Object> keep(TokenWork work) {
+    private Map<String, Object> renew(TokenWork work, BooleanSupplier aborted) {
         var lifetime = new Lifetime(
                 Lifetime.parse("expiresIn", expiresIn),
                 Lifetime.parse("renewBefore", renewBefore),
@@ -60,18 +66,25 @@ public final class KeepTokenStep extends TokenStep {
         KeptCredential credential = KeptCredential.find(tokenCredentialsId, work.build());
         var renewal = new Renewal(
                 connection(work.build()), holder(), lifetime, "jenkins-" + tokenCredentialsId, credential.value());
+        TokenWork.checkNotAborted(aborted);
         Token token = work.obtain(renewal::choose);
         if (renewal.replacedBy(token)) {
-            try {
-                credential.replace(token);
-            } catch (Failure e) {
-                work.run(remote -> renewal.withdraw(token, remote));
-                throw e;
-            }
+            token.deliver(
+                    () -> {
+                        TokenWork.checkNotAborted(aborted);
+                        credential.replace(token);
+                    },
+                    () -> withdraw(renewal, token, work.build()));
             work.context().log().print("Stored it in the credential \"" + tokenCredentialsId + "\".");
         }
         work.run(remote -> renewal.retireOthers(token, remote));
         return renewal.describe(token);
+    }
+
+    private static void withdraw(Renewal renewal, Token token, Build build) {
+        try (var work = TokenWork.begin(build, Tokens.REVOCATION)) {
+            work.run(remote -> renewal.withdraw(token, remote));
+        }
     }
 
     public String getTokenCredentialsId() {
@@ -105,6 +118,8 @@ public final class KeepTokenStep extends TokenStep {
 
         private final KeepTokenStep step;
 
+        private transient volatile boolean stopped;
+
         Execution(KeepTokenStep step, StepContext context) {
             super(context);
             this.step = step;
@@ -113,10 +128,16 @@ public final class KeepTokenStep extends TokenStep {
         @Override
         protected Map<String, Object> run() throws IOException, InterruptedException {
             try {
-                return step.keep(Build.of(getContext()));
+                return step.keep(Build.of(getContext()), () -> stopped);
             } catch (Failure e) {
                 throw new AbortException(e.getMessage());
             }
+        }
+
+        @Override
+        public void stop(Throwable cause) throws Exception {
+            stopped = true;
+            super.stop(cause);
         }
     }
 

@@ -9,49 +9,65 @@ import io.jenkins.plugins.gitopsapply.argocd.token.Series;
 import io.jenkins.plugins.gitopsapply.argocd.token.Token;
 import io.jenkins.plugins.gitopsapply.argocd.token.Tokens;
 import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.jenkins.Worker;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.net.Retry;
+import java.io.IOException;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /**
  * The loan of a token to a block or a freestyle build. It can be stored: it finds the token by its id's beginning.
  * Pipeline can only store a record that is public.
  */
 public record Lease(WithTokenStep step, Series series) implements Serializable {
-    /** An aborted build should not be held up for as long as a step may take. */
-    private static final Duration REVOCATION = Duration.ofMinutes(1);
-
     static Lease of(WithTokenStep step, Run<?, ?> run) {
         return new Lease(step, Series.start("jenkins-" + run.getExternalizableId()));
     }
 
-    Token issue(Build build) {
+    Token issue(Build build, BooleanSupplier aborted) {
         Holder holder = step.holder();
         Duration lifetime = step.lifetime();
         Connection connection = step.connection(build);
         Series ids = series;
+        TokenWork.checkNotAborted(aborted);
         try (var work = TokenWork.begin(build, step.limit())) {
             return work.obtain(
                     remote -> Tokens.connect(connection, holder, remote).issue(ids, lifetime));
         }
     }
 
-    void revoke(Build build) {
-        Holder holder = step.holder();
-        Series ids = series;
-        try (var work = TokenWork.begin(build, REVOCATION)) {
-            Connection connection = step.connection(build);
-            work.run(remote -> Tokens.connect(connection, holder, remote).revoke(ids::has));
-        } catch (Failure e) {
-            throw unrevoked(e.explanation());
+    /** Waits out an outage of the server or the agent, for up to a minute. */
+    void revoke(BuildSource source) {
+        Deadline deadline = Deadline.after(Tokens.REVOCATION);
+        try {
+            new Retry(deadline, status -> {}).run(() -> tryToRevoke(source, deadline));
+        } catch (RuntimeException | Error e) {
+            throw new Failure(
+                    "The token " + series.prefix() + "… of " + step.holder()
+                            + " was not revoked, and works until it expires.",
+                    List.of(Explanation.of(e).line()),
+                    "To end it sooner, delete it in Argo CD.");
         }
     }
 
-    Failure unrevoked(Explanation why) {
-        return new Failure(
-                "The token " + series.prefix() + "… of " + step.holder()
-                        + " was not revoked, and works until it expires.",
-                List.of(why.cause()),
-                "To end it sooner, delete it in Argo CD.");
+    private void tryToRevoke(BuildSource source, Deadline deadline) {
+        Holder holder = step.holder();
+        Series ids = series;
+        try (var work = TokenWork.begin(source.build(), Tokens.REVOCATION, deadline)) {
+            Connection connection = step.connection(work.build());
+            work.run(remote -> Tokens.reconnect(connection, holder, remote).revoke(ids::has));
+        } catch (IOException e) {
+            throw Worker.lost(e);
+        } catch (InterruptedException e) {
+            throw Deadline.Aborted.keepingInterrupt();
+        }
+    }
+
+    /** Gives the build as it is now: an agent that comes back has a new channel. */
+    interface BuildSource {
+        Build build() throws IOException, InterruptedException;
     }
 }

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.jenkins.token;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import edu.umd.cs.findbugs.annotations.SuppressFBWarnings;
 import hudson.AbortException;
@@ -9,11 +10,9 @@ import hudson.Util;
 import hudson.console.ConsoleLogFilter;
 import hudson.model.Computer;
 import hudson.model.TaskListener;
-import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.token.Token;
 import io.jenkins.plugins.gitopsapply.jenkins.Build;
-import io.jenkins.plugins.gitopsapply.jenkins.Worker;
 import java.io.IOException;
 import java.util.Set;
 import org.jenkinsci.plugins.workflow.steps.BodyExecution;
@@ -62,13 +61,15 @@ final class TokenBlock extends StepExecution {
                     return;
                 }
             }
-        } catch (IOException | InterruptedException | RuntimeException e) {
-            if (stopped == null) {
-                getContext().onFailure(e instanceof Failure ? new AbortException(e.getMessage()) : e);
-                return;
+            close(null, stopped);
+        } catch (IOException | InterruptedException | RuntimeException | Error e) {
+            if (stopped == null && e instanceof Failure) {
+                // Only after an ordinary failure has the issuing cleaned up for itself.
+                getContext().onFailure(new AbortException(e.getMessage()));
+            } else {
+                close(null, requireNonNullElse(stopped, e));
             }
         }
-        close(null, stopped);
     }
 
     private Token issue() throws IOException, InterruptedException {
@@ -76,7 +77,7 @@ final class TokenBlock extends StepExecution {
             issuer = Thread.currentThread();
         }
         try {
-            return lease.issue(Build.of(getContext()));
+            return lease.issue(Build.of(getContext()), () -> stopped != null);
         } finally {
             synchronized (this) {
                 issuer = null;
@@ -138,18 +139,16 @@ final class TokenBlock extends StepExecution {
     /** Gives what the step fails with, if anything. The block's own failure comes first. */
     private @Nullable Throwable revoke(@Nullable Throwable cause) {
         try {
-            lease.revoke(Build.of(getContext()));
+            lease.revoke(() -> Build.of(getContext()));
             return cause == null ? stopped : cause;
-        } catch (IOException | InterruptedException | RuntimeException e) {
-            Explanation why = Explanation.of(Worker.lost(e));
-            var unrevoked = new AbortException(
-                    e instanceof Failure ? why.text() : lease.unrevoked(why).getMessage());
+        } catch (Failure e) {
+            var unrevoked = new AbortException(e.getMessage());
             if (cause == null) {
                 return unrevoked;
             }
             try {
                 requireNonNull(getContext().get(TaskListener.class)).error(unrevoked.getMessage());
-            } catch (IOException | InterruptedException unprinted) {
+            } catch (IOException | InterruptedException | RuntimeException | Error unprinted) {
                 cause.addSuppressed(unrevoked);
             }
             return cause;

@@ -42,7 +42,7 @@ public final class TokenWrapper extends BuildWrapper {
         Lease lease = Lease.of(token, run);
         String secret;
         try {
-            secret = lease.issue(build).secret();
+            secret = lease.issue(build, () -> false).secret();
         } catch (Failure e) {
             throw Worker.ending(e);
         }
@@ -55,7 +55,7 @@ public final class TokenWrapper extends BuildWrapper {
             @Override
             public boolean tearDown(AbstractBuild ended, BuildListener console) throws AbortException {
                 try {
-                    Threads.runDespiteInterrupt(() -> lease.revoke(build));
+                    Threads.runDespiteInterrupt(() -> lease.revoke(() -> Build.of(run, listener)));
                     return true;
                 } catch (Failure e) {
                     throw new AbortException(e.getMessage());
