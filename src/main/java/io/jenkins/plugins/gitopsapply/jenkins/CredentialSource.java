@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.jenkins;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.cloudbees.plugins.credentials.CredentialsProvider;
+import com.cloudbees.plugins.credentials.CredentialsScope;
 import com.cloudbees.plugins.credentials.common.StandardCredentials;
 import com.cloudbees.plugins.credentials.domains.DomainRequirement;
 import com.cloudbees.plugins.credentials.domains.URIRequirementBuilder;
@@ -17,6 +18,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import jenkins.model.Jenkins;
 import org.jenkinsci.plugins.plaincredentials.FileCredentials;
 import org.jenkinsci.plugins.plaincredentials.StringCredentials;
@@ -90,13 +92,15 @@ public sealed interface CredentialSource {
      * so that no job can get at them in another way.
      *
      * @param jobsOwn the id that the job has chosen, which gets no such favour
+     * @param systemScope false where the credential would travel to an agent that may not have such a one
      */
-    record OfGuardedServer(Run<?, ?> run, @Nullable String jobsOwn) implements CredentialSource {
+    record OfGuardedServer(Run<?, ?> run, @Nullable String jobsOwn, boolean systemScope) implements CredentialSource {
         @Override
         public Optional<StandardCredentials> find(String id, String url) {
             Optional<StandardCredentials> administrators =
                     id.equals(jobsOwn) ? Optional.empty() : new OfGroup(Jenkins.get()).find(id, url);
             return administrators
+                    .filter(found -> systemScope || found.getScope() != CredentialsScope.SYSTEM)
                     .map(found -> CredentialsProvider.track(run, found))
                     .or(() -> new OfRun(run).find(id, url));
         }
@@ -106,11 +110,13 @@ public sealed interface CredentialSource {
     record OfGroup(ItemGroup<?> group) implements CredentialSource {
         @Override
         public Optional<StandardCredentials> find(String id, String url) {
+            return all(url).filter(credential -> credential.getId().equals(id)).findFirst();
+        }
+
+        public Stream<StandardCredentials> all(String url) {
             return CredentialsProvider.lookupCredentialsInItemGroup(
-                            StandardCredentials.class, group, ACL.SYSTEM2, requirements(url))
-                    .stream()
-                    .filter(credential -> credential.getId().equals(id))
-                    .findFirst();
+                    StandardCredentials.class, group, ACL.SYSTEM2, requirements(url))
+                    .stream();
         }
     }
 }

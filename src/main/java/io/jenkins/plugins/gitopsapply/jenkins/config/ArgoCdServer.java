@@ -16,9 +16,11 @@ import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import io.jenkins.plugins.gitopsapply.net.Tls;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jenkinsci.plugins.plaincredentials.StringCredentials;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.stapler.DataBoundConstructor;
@@ -48,6 +50,8 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
     private boolean waitForServer;
     private volatile List<String> folders = new ArrayList<>();
     private boolean readOnly;
+    private boolean allowTokens;
+    private boolean allowSystemCredentialsOnAgents;
 
     @DataBoundConstructor
     public ArgoCdServer(@Nullable String name, @Nullable String url) {
@@ -93,6 +97,17 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
                 core ? new Login.Core() : login(credentials, login == null ? credentialsId : login, address),
                 waitForServer,
                 inCluster ? route.installation(credentials, machine) : null);
+    }
+
+    /** The ids that {@link #connect} looks up, with or without the server's own login. */
+    List<String> ownCredentialsIds(boolean withLogin) {
+        return Stream.of(
+                        withLogin && !core ? credentialsId : null,
+                        clientCertificateCredentialsId,
+                        headersCredentialsId,
+                        kubeconfigCredentialsId)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     private static Login login(CredentialSource credentials, @Nullable String id, String address) {
@@ -270,5 +285,27 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
     @DataBoundSetter
     public void setReadOnly(boolean readOnly) {
         this.readOnly = readOnly;
+    }
+
+    boolean isLimited() {
+        return readOnly || !folders.isEmpty();
+    }
+
+    public boolean isAllowTokens() {
+        return allowTokens;
+    }
+
+    @DataBoundSetter
+    public void setAllowTokens(boolean allowTokens) {
+        this.allowTokens = allowTokens;
+    }
+
+    public boolean isAllowSystemCredentialsOnAgents() {
+        return allowSystemCredentialsOnAgents;
+    }
+
+    @DataBoundSetter
+    public void setAllowSystemCredentialsOnAgents(boolean allowSystemCredentialsOnAgents) {
+        this.allowSystemCredentialsOnAgents = allowSystemCredentialsOnAgents;
     }
 }

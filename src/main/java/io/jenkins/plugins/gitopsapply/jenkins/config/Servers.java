@@ -3,9 +3,6 @@ package io.jenkins.plugins.gitopsapply.jenkins.config;
 import com.cloudbees.hudson.plugins.folder.AbstractFolder;
 import hudson.model.Item;
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
-import io.jenkins.plugins.gitopsapply.jenkins.Build;
-import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
 import io.jenkins.plugins.gitopsapply.manifest.Spelling;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,27 +49,6 @@ public record Servers(List<ArgoCdServer> all) {
                 .orElseThrow();
         List<ArgoCdServer> admitting = namesakes.stream().filter(open).toList();
         return admitting.isEmpty() ? namesakes.subList(0, 1) : admitting;
-    }
-
-    /**
-     * Connects a build to the server of this name or, given none, the only one.
-     *
-     * @param login the id of a credential of the job's, to use in place of the server's own
-     * @param writes whether the build means to change anything there
-     */
-    public static Connection connect(Build build, @Nullable String name, @Nullable String login, boolean writes) {
-        ArgoCdServer server = pick(build.run().getParent(), name);
-        if (writes && server.isReadOnly()) {
-            throw new Failure(
-                    "The Argo CD server \"" + server.getName() + "\" is read-only in this Jenkins.",
-                    "Use action: 'plan', or a server that allows writes.");
-        }
-        boolean guarded = (server.isReadOnly() || !server.getFolders().isEmpty())
-                && GitOpsConfiguration.get().getArgocdServers().contains(server);
-        return server.connect(
-                guarded ? new CredentialSource.OfGuardedServer(build.run(), login) : build.credentials(),
-                login,
-                build.machine());
     }
 
     public List<String> names() {

@@ -10,9 +10,11 @@ import io.jenkins.plugins.gitopsapply.jenkins.Build;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
+import io.jenkins.plugins.gitopsapply.jenkins.config.NamedServer;
 import io.jenkins.plugins.gitopsapply.jenkins.config.Servers;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import jenkins.model.Jenkins;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +48,23 @@ public abstract class ArgoCdStep extends GitOpsStep {
         return options().action().writes() || Settings.on(switches()).contains(Settings.Switch.PREVIEW_BY_COPY);
     }
 
+    @Override
+    final Build place(Build build) {
+        return named(build).map(found -> found.place(build)).orElse(build);
+    }
+
     final Connection connection(Build build) {
+        Optional<NamedServer> named = named(build);
+        if (writes()) {
+            named.ifPresent(NamedServer::checkMayWrite);
+        }
+        Connection connection = named.map(found -> found.connect(build))
+                .orElseGet(() -> described().connect(build.credentials(), credentialsId, build.machine()));
+        return waitForServer ? connection.awaiting() : connection;
+    }
+
+    /** Empty where the step's own arguments describe the server. */
+    private Optional<NamedServer> named(Build build) {
         boolean located = serverUrl != null || kubeconfigCredentialsId != null;
         boolean described =
                 located || caCertificate != null || insecure || portForward || portForwardNamespace != null || core;
@@ -56,10 +74,7 @@ public abstract class ArgoCdStep extends GitOpsStep {
                     "serverUrl, caCertificate, insecure and the Kubernetes arguments cannot change a named server.",
                     "Give either server, or serverUrl or kubeconfigCredentialsId with what that needs.");
         }
-        Connection connection = described
-                ? described().connect(build.credentials(), credentialsId, build.machine())
-                : Servers.connect(build, server, credentialsId, writes());
-        return waitForServer ? connection.awaiting() : connection;
+        return described ? Optional.empty() : Optional.of(NamedServer.find(build, server, credentialsId));
     }
 
     private ArgoCdServer described() {

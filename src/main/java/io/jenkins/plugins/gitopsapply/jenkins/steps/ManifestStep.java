@@ -7,6 +7,7 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.ApplyOperation;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
 import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.jenkins.WorkspaceFiles;
 import io.jenkins.plugins.gitopsapply.manifest.Input;
 import io.jenkins.plugins.gitopsapply.manifest.Text;
 import io.jenkins.plugins.gitopsapply.run.Operation;
@@ -71,9 +72,7 @@ public abstract class ManifestStep extends ArgoCdStep {
                     "Give one of file, yaml or " + (kind() == null ? "files." : "name."));
         }
         return new Input(
-                paths().isEmpty() ? "" : build.directory("file"),
-                true,
-                paths(),
+                WorkspaceFiles.of(build, paths()),
                 inline,
                 CredentialVariables.bind(
                         requireNonNullElse(vars, Map.of()),

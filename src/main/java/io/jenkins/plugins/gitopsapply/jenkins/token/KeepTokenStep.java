@@ -48,7 +48,7 @@ public final class KeepTokenStep extends TokenStep {
     }
 
     private Map<String, Object> keep(Build build, BooleanSupplier aborted) {
-        try (var work = TokenWork.begin(build, limit())) {
+        try (var work = TokenWork.begin(place(build), limit())) {
             // Two builds at once would each revoke the token that the other stored.
             return Turns.holding(
                     Set.of("the credential " + tokenCredentialsId),
@@ -65,7 +65,11 @@ public final class KeepTokenStep extends TokenStep {
                 Lifetime.parse("renewAfter", renewAfter));
         KeptCredential credential = KeptCredential.find(tokenCredentialsId, work.build());
         var renewal = new Renewal(
-                connection(work.build()), holder(), lifetime, "jenkins-" + tokenCredentialsId, credential.value());
+                connectionToIssue(work.build()),
+                holder(),
+                lifetime,
+                "jenkins-" + tokenCredentialsId,
+                credential.value());
         TokenWork.checkNotAborted(aborted);
         Token token = work.obtain(renewal::choose);
         if (renewal.replacedBy(token)) {

@@ -30,10 +30,10 @@ public record Lease(WithTokenStep step, Series series) implements Serializable {
     Token issue(Build build, BooleanSupplier aborted) {
         Holder holder = step.holder();
         Duration lifetime = step.lifetime();
-        Connection connection = step.connection(build);
         Series ids = series;
-        TokenWork.checkNotAborted(aborted);
-        try (var work = TokenWork.begin(build, step.limit())) {
+        try (var work = TokenWork.begin(step.place(build), step.limit())) {
+            Connection connection = step.connectionToIssue(work.build());
+            TokenWork.checkNotAborted(aborted);
             return work.obtain(
                     remote -> Tokens.connect(connection, holder, remote).issue(ids, lifetime));
         }
@@ -56,8 +56,8 @@ public record Lease(WithTokenStep step, Series series) implements Serializable {
     private void tryToRevoke(BuildSource source, Deadline deadline) {
         Holder holder = step.holder();
         Series ids = series;
-        try (var work = TokenWork.begin(source.build(), Tokens.REVOCATION, deadline)) {
-            Connection connection = step.connection(work.build());
+        try (var work = TokenWork.begin(step.place(source.build()), Tokens.REVOCATION, deadline)) {
+            Connection connection = step.connectionToRevoke(work.build());
             work.run(remote -> Tokens.reconnect(connection, holder, remote).revoke(ids::has));
         } catch (IOException e) {
             throw Worker.lost(e);

@@ -6,11 +6,12 @@ import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
 import io.jenkins.plugins.gitopsapply.argocd.token.Holder;
 import io.jenkins.plugins.gitopsapply.jenkins.Build;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
-import io.jenkins.plugins.gitopsapply.jenkins.config.Servers;
+import io.jenkins.plugins.gitopsapply.jenkins.config.NamedServer;
 import io.jenkins.plugins.gitopsapply.net.Durations;
 import io.jenkins.plugins.gitopsapply.run.Options;
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.Optional;
 import org.jenkinsci.plugins.workflow.steps.Step;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.stapler.DataBoundSetter;
@@ -35,15 +36,32 @@ public abstract class TokenStep extends Step implements Serializable {
         return Durations.require("timeout", timeout);
     }
 
-    final Connection connection(Build build) {
+    /** The build as this step's work must use it. */
+    final Build place(Build build) {
+        return named(build).map(found -> found.place(build)).orElse(build);
+    }
+
+    final Connection connectionToIssue(Build build) {
+        named(build).ifPresent(NamedServer::checkMayIssueTokens);
+        return connectionToRevoke(build);
+    }
+
+    /** It needs no consent, which may have been withdrawn since the token was issued. */
+    final Connection connectionToRevoke(Build build) {
+        return named(build)
+                .map(found -> found.connect(build))
+                .orElseGet(() -> new ArgoCdServer("", serverUrl).connect(build.credentials(), credentialsId, null));
+    }
+
+    private Optional<NamedServer> named(Build build) {
         if (serverUrl == null) {
-            return Servers.connect(build, server, credentialsId, true);
+            return Optional.of(NamedServer.find(build, server, credentialsId));
         }
         if (server != null) {
             throw new Failure(
                     "serverUrl cannot change a named server.", "Give either server, or serverUrl with credentialsId.");
         }
-        return new ArgoCdServer("", serverUrl).connect(build.credentials(), credentialsId, null);
+        return Optional.empty();
     }
 
     public @Nullable String getProject() {

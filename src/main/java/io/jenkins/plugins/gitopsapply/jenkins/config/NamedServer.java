@@ -1,0 +1,79 @@
+package io.jenkins.plugins.gitopsapply.jenkins.config;
+
+import com.cloudbees.plugins.credentials.CredentialsScope;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
+import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
+import java.util.List;
+import jenkins.model.Jenkins;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A configured server, and what its limits allow a build that has named it.
+ *
+ * @param login the id of a credential of the job's, to use in place of the server's own
+ * @param guarded whether it is a global server with limits, and so may have System-scoped credentials
+ */
+public record NamedServer(ArgoCdServer server, @Nullable String login, boolean guarded) {
+    /** The server of this name or, given none, the only one. */
+    public static NamedServer find(Build build, @Nullable String name, @Nullable String login) {
+        ArgoCdServer server = Servers.pick(build.run().getParent(), name);
+        return new NamedServer(
+                server,
+                login,
+                server.isLimited()
+                        && GitOpsConfiguration.get().getArgocdServers().contains(server));
+    }
+
+    public void checkMayWrite() {
+        if (server.isReadOnly()) {
+            throw new Failure(
+                    "The Argo CD server \"" + server.getName() + "\" is read-only in this Jenkins.",
+                    "Use action: 'plan', or a server that allows writes.");
+        }
+    }
+
+    public void checkMayIssueTokens() {
+        if (server.isLimited() && !server.isAllowTokens()) {
+            throw new Failure(
+                    "The Argo CD server \"" + server.getName() + "\" is "
+                            + (server.isReadOnly() ? "read-only" : "limited to some folders")
+                            + " in this Jenkins, and a token would not have that limit.",
+                    "Ask an administrator to set `allowTokens` on that server, or use another.");
+        }
+    }
+
+    /** Keeps the work on the controller if it needs a credential that a job could read on its agent. */
+    public Build place(Build build) {
+        if (!guarded || mayHaveSystemCredentials(build) || !needsSystemCredentials()) {
+            return build;
+        }
+        build.listener()
+                .getLogger()
+                .println("Calling the Argo CD server \"" + server.getName() + "\" from the controller: it has a"
+                        + " System-scoped credential, and `allowSystemCredentialsOnAgents` is not set.");
+        return build.withoutAgent();
+    }
+
+    /** @param build as {@link #place} has given it */
+    public Connection connect(Build build) {
+        return server.connect(
+                guarded
+                        ? new CredentialSource.OfGuardedServer(build.run(), login, mayHaveSystemCredentials(build))
+                        : build.credentials(),
+                login,
+                build.machine());
+    }
+
+    private boolean mayHaveSystemCredentials(Build build) {
+        return build.onController() || server.isAllowSystemCredentialsOnAgents();
+    }
+
+    private boolean needsSystemCredentials() {
+        List<String> ids = server.ownCredentialsIds(login == null);
+        return new CredentialSource.OfGroup(Jenkins.get())
+                .all("")
+                .anyMatch(each -> each.getScope() == CredentialsScope.SYSTEM && ids.contains(each.getId()));
+    }
+}
