@@ -71,7 +71,8 @@ class ServerConfigurationTest {
                 new CertificateCredentialsImpl.UploadedKeyStoreSource(
                         null, SecretBytes.fromRawBytes(Files.readAllBytes(store)))));
         Controller.addSecret("kube", Installations.administrator());
-        Controller.addSecret("gate", "X-Gate: open-sesame");
+        Controller.addSecret("gate", "open-sesame");
+        Controller.addSecret("stage", "X-Stage: test");
         configureAsCode(
                 """
                 unclassified:
@@ -79,9 +80,11 @@ class ServerConfigurationTest {
                     tokenCredentialsIds: [deploy-a, deploy-b]
                     argocdServers:
                       - {name: guarded, url: '%s', credentialsId: token, caCertificate: %s,
-                         clientCertificateCredentialsId: client, headers: 'X-Team: shop', headersCredentialsId: gate}
+                         clientCertificateCredentialsId: client, headers: 'X-Team: shop', headersCredentialsId: stage,
+                         extraHeaders: [{name: X-Gate, valueCredentialsId: gate}]}
                       - {name: unchecked, url: '%s', credentialsId: password, insecure: true, readOnly: true}
-                      - {name: limited, url: 'http://127.0.0.1:1', folders: [team/a, other]}
+                      - {name: limited, url: 'http://127.0.0.1:1', folders: [team/a, other], allowTokens: true,
+                         allowSystemCredentialsOnAgents: true}
                       - {name: unexposed, kubeconfigCredentialsId: kube, kubeContext: lab, core: true, portForwardNamespace: argocd,
                          serverName: cd-server, userAgent: jenkins, waitForServer: true}
                 """.formatted(Lab.setting("GUARDED_INGRESS"), Json.write(Lab.certificate()), Lab.setting("INGRESS")));
@@ -103,8 +106,15 @@ class ServerConfigurationTest {
                 .isEqualTo(imported);
         assertThat(new GitOpsConfiguration().getTokenCredentialsIds()).containsExactly("deploy-a", "deploy-b");
         assertThat(Configurations.exportAsCode())
-                .contains("headersCredentialsId: \"gate\"", "insecure: true", "readOnly: true", "- \"team/a\"")
-                .doesNotContain("open-sesame");
+                .contains(
+                        "headersCredentialsId: \"stage\"",
+                        "valueCredentialsId: \"gate\"",
+                        "allowTokens: true",
+                        "allowSystemCredentialsOnAgents: true",
+                        "insecure: true",
+                        "readOnly: true",
+                        "- \"team/a\"")
+                .doesNotContain("open-sesame", "X-Team: shop");
 
         try (var proxy = new TestProxy("squid", "calamari")) {
             Jenkins.get().setProxy(new ProxyConfiguration("127.0.0.1", proxy.port(), "squid", "calamari"));

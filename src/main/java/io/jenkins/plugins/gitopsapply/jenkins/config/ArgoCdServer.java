@@ -1,26 +1,17 @@
 package io.jenkins.plugins.gitopsapply.jenkins.config;
 
-import com.cloudbees.plugins.credentials.common.StandardCertificateCredentials;
 import com.cloudbees.plugins.credentials.common.StandardCredentials;
 import com.cloudbees.plugins.credentials.common.StandardUsernamePasswordCredentials;
 import hudson.Util;
 import hudson.model.Describable;
 import hudson.model.Item;
-import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
-import io.jenkins.plugins.gitopsapply.argocd.client.Login;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
-import io.jenkins.plugins.gitopsapply.jenkins.Network;
 import io.jenkins.plugins.gitopsapply.kube.Machine;
-import io.jenkins.plugins.gitopsapply.net.Endpoint;
-import io.jenkins.plugins.gitopsapply.net.Tls;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jenkinsci.plugins.plaincredentials.StringCredentials;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.stapler.DataBoundConstructor;
@@ -40,6 +31,7 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
     private @Nullable String clientCertificateCredentialsId;
     private @Nullable String headers;
     private @Nullable String headersCredentialsId;
+    private volatile @Nullable List<ExtraHeader> extraHeaders;
     private @Nullable String userAgent;
     private @Nullable String kubeconfigCredentialsId;
     private @Nullable String kubeContext;
@@ -64,62 +56,7 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
      * @param machine what a kubeconfig may use of the machine that does the work; null for the controller
      */
     public Connection connect(CredentialSource credentials, @Nullable String login, @Nullable Machine machine) {
-        var route = new ClusterRoute(this);
-        boolean inCluster = route.asked();
-        // Through Kubernetes, credentials do not go to the URL, so it must not satisfy their domain.
-        String address = inCluster ? Connection.UNEXPOSED_URL : Endpoint.normalise(url);
-        if (!inCluster) {
-            Network.checkCompliance(address, insecure);
-        }
-        var lines = new ArrayList<>(Util.fixNull(headers).lines().toList());
-        Optional.ofNullable(userAgent).ifPresent(value -> lines.add("User-Agent: " + value));
-        if (headersCredentialsId != null) {
-            lines.addAll(credentials
-                    .require(headersCredentialsId, address, "a Secret text", StringCredentials.class)
-                    .getSecret()
-                    .getPlainText()
-                    .lines()
-                    .toList());
-        }
-        Tls tls = clientCertificateCredentialsId == null
-                ? new Tls(caCertificate, insecure, null, null)
-                : ClientCertificate.tls(
-                        credentials.require(
-                                clientCertificateCredentialsId,
-                                address,
-                                "a Certificate",
-                                StandardCertificateCredentials.class),
-                        caCertificate,
-                        insecure);
-        var endpoint = new Endpoint(url.isEmpty() ? address : url, tls, Endpoint.parseHeaders(lines), Network.proxy());
-        return new Connection(
-                endpoint,
-                core ? new Login.Core() : login(credentials, login == null ? credentialsId : login, address),
-                waitForServer,
-                inCluster ? route.installation(credentials, machine) : null);
-    }
-
-    /** The ids that {@link #connect} looks up, with or without the server's own login. */
-    List<String> ownCredentialsIds(boolean withLogin) {
-        return Stream.of(
-                        withLogin && !core ? credentialsId : null,
-                        clientCertificateCredentialsId,
-                        headersCredentialsId,
-                        kubeconfigCredentialsId)
-                .filter(Objects::nonNull)
-                .toList();
-    }
-
-    private static Login login(CredentialSource credentials, @Nullable String id, String address) {
-        if (id == null) {
-            throw new Failure(
-                    "No credential is given for Argo CD.", "Set credentialsId, on the step or on the server.");
-        }
-        StandardCredentials found =
-                credentials.require(id, address, "a Secret text (a token) or a Username with password", LOGIN_TYPES);
-        return found instanceof StandardUsernamePasswordCredentials user
-                ? new Login.Password(user.getUsername(), user.getPassword().getPlainText())
-                : new Login.Token(((StringCredentials) found).getSecret().getPlainText());
+        return new ServerConnector(this, login).connect(credentials, machine);
     }
 
     public String getName() {
@@ -170,6 +107,7 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
         return headers;
     }
 
+    /** Lines of {@code Name: value}, which {@link HeaderMigration} turns into {@link #getExtraHeaders}. */
     @DataBoundSetter
     public void setHeaders(@Nullable String headers) {
         this.headers = Util.fixEmptyAndTrim(headers);
@@ -182,6 +120,15 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
     @DataBoundSetter
     public void setHeadersCredentialsId(@Nullable String headersCredentialsId) {
         this.headersCredentialsId = Util.fixEmptyAndTrim(headersCredentialsId);
+    }
+
+    public List<ExtraHeader> getExtraHeaders() {
+        return List.copyOf(Util.fixNull(extraHeaders));
+    }
+
+    @DataBoundSetter
+    public void setExtraHeaders(List<ExtraHeader> extraHeaders) {
+        this.extraHeaders = extraHeaders.isEmpty() ? null : new ArrayList<>(extraHeaders);
     }
 
     public @Nullable String getUserAgent() {

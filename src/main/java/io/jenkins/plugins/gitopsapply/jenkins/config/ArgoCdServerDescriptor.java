@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 import jenkins.model.Jenkins;
+import net.sf.json.JSONArray;
 import org.jenkinsci.Symbol;
 import org.jenkinsci.plugins.plaincredentials.StringCredentials;
 import org.jspecify.annotations.Nullable;
@@ -104,6 +105,11 @@ public final class ArgoCdServerDescriptor extends Descriptor<ArgoCdServer> {
         var credentials = new CredentialSource.OfGroup(folder == null ? Jenkins.get() : folder);
         var server = new ArgoCdServer("", request.getParameter("url"));
         request.bindParameters(server);
+        // The button cannot send a repeated field, so header-rows.js gathers the rows in one.
+        String rows = Util.fixEmpty(request.getParameter("headerRows"));
+        if (rows != null) {
+            server.setExtraHeaders(request.bindJSONToList(ExtraHeader.class, JSONArray.fromObject(rows)));
+        }
         return validate(() -> {
             try (var log = new Log(line -> {})) {
                 var context = Context.starting(Options.of(Action.PLAN, TEST_TIMEOUT), log);
@@ -118,7 +124,7 @@ public final class ArgoCdServerDescriptor extends Descriptor<ArgoCdServer> {
         return String.join("\n", Util.fixNull(values));
     }
 
-    private static void checkPermission(@Nullable Item item) {
+    static void checkPermission(@Nullable Item item) {
         if (item == null) {
             Jenkins.get().checkPermission(Jenkins.ADMINISTER);
         } else {

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import jenkins.model.GlobalConfiguration;
+import jenkins.model.Jenkins;
 import net.sf.json.JSONObject;
 import org.jenkinsci.Symbol;
 import org.kohsuke.stapler.DataBoundSetter;
@@ -50,8 +51,15 @@ public final class GitOpsConfiguration extends GlobalConfiguration {
         folderHistory.update(
                 servers.stream().filter(server -> !current.contains(server)).toList(),
                 servers.stream().filter(current::contains).toList());
+        HeaderMigration.migrate(Jenkins.get(), servers);
         argocdServers = new ArrayList<>(servers);
         save();
+    }
+
+    synchronized void migrateHeaders() {
+        if (HeaderMigration.migrate(Jenkins.get(), argocdServers)) {
+            save();
+        }
     }
 
     synchronized void follow(FolderMove move) {

@@ -71,7 +71,7 @@ public record NamedServer(ArgoCdServer server, @Nullable String login, boolean g
     }
 
     private boolean needsSystemCredentials() {
-        List<String> ids = server.ownCredentialsIds(login == null);
+        List<String> ids = new ServerConnector(server, login).ownCredentialsIds();
         return new CredentialSource.OfGroup(Jenkins.get())
                 .all("")
                 .anyMatch(each -> each.getScope() == CredentialsScope.SYSTEM && ids.contains(each.getId()));

@@ -1,0 +1,109 @@
+package io.jenkins.plugins.gitopsapply.jenkins.config;
+
+import com.cloudbees.plugins.credentials.common.StandardCertificateCredentials;
+import com.cloudbees.plugins.credentials.common.StandardCredentials;
+import com.cloudbees.plugins.credentials.common.StandardUsernamePasswordCredentials;
+import hudson.Util;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
+import io.jenkins.plugins.gitopsapply.argocd.client.Login;
+import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
+import io.jenkins.plugins.gitopsapply.jenkins.Network;
+import io.jenkins.plugins.gitopsapply.kube.Machine;
+import io.jenkins.plugins.gitopsapply.net.Endpoint;
+import io.jenkins.plugins.gitopsapply.net.Tls;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jenkinsci.plugins.plaincredentials.StringCredentials;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a server's settings and credentials into plain values.
+ *
+ * @param login the id of a credential to use in place of the server's own
+ */
+record ServerConnector(ArgoCdServer server, @Nullable String login) {
+    /** The ids of the server's own credentials that {@link #connect} looks up. */
+    List<String> ownCredentialsIds() {
+        return Stream.concat(
+                        Stream.of(
+                                login == null && !server.isCore() ? server.getCredentialsId() : null,
+                                server.getClientCertificateCredentialsId(),
+                                server.getHeadersCredentialsId(),
+                                server.getKubeconfigCredentialsId()),
+                        server.getExtraHeaders().stream().map(ExtraHeader::getValueCredentialsId))
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    Connection connect(CredentialSource credentials, @Nullable Machine machine) {
+        var route = new ClusterRoute(server);
+        boolean inCluster = route.asked();
+        String url = server.getUrl();
+        // Through Kubernetes, credentials do not go to the URL, so it must not satisfy their domain.
+        String address = inCluster ? Connection.UNEXPOSED_URL : Endpoint.normalise(url);
+        if (!inCluster) {
+            Network.checkCompliance(address, server.isInsecure());
+        }
+        var endpoint = new Endpoint(
+                url.isEmpty() ? address : url,
+                tls(credentials, address),
+                headers(credentials, address),
+                Network.proxy());
+        return new Connection(
+                endpoint,
+                server.isCore() ? new Login.Core() : login(credentials, address),
+                server.isWaitForServer(),
+                inCluster ? route.installation(credentials, machine) : null);
+    }
+
+    private Map<String, String> headers(CredentialSource credentials, String address) {
+        var lines = new ArrayList<>(Util.fixNull(server.getHeaders()).lines().toList());
+        for (ExtraHeader header : server.getExtraHeaders()) {
+            if (header.getName().contains(":") || header.getValueCredentialsId().isEmpty()) {
+                throw new Failure(
+                        "One of the server's `extraHeaders` is not a name with a credential.",
+                        "Give the header's name alone, and its value as a Secret text in `valueCredentialsId`.");
+            }
+            lines.add(header.getName() + ": " + secretText(header.getValueCredentialsId(), credentials, address));
+        }
+        Optional.ofNullable(server.getUserAgent()).ifPresent(value -> lines.add("User-Agent: " + value));
+        Optional.ofNullable(server.getHeadersCredentialsId())
+                .ifPresent(id -> secretText(id, credentials, address).lines().forEach(lines::add));
+        return Endpoint.parseHeaders(lines);
+    }
+
+    private static String secretText(String id, CredentialSource credentials, String address) {
+        return credentials
+                .require(id, address, "a Secret text", StringCredentials.class)
+                .getSecret()
+                .getPlainText();
+    }
+
+    private Tls tls(CredentialSource credentials, String address) {
+        String id = server.getClientCertificateCredentialsId();
+        return id == null
+                ? new Tls(server.getCaCertificate(), server.isInsecure(), null, null)
+                : ClientCertificate.tls(
+                        credentials.require(id, address, "a Certificate", StandardCertificateCredentials.class),
+                        server.getCaCertificate(),
+                        server.isInsecure());
+    }
+
+    private Login login(CredentialSource credentials, String address) {
+        String id = login == null ? server.getCredentialsId() : login;
+        if (id == null) {
+            throw new Failure(
+                    "No credential is given for Argo CD.", "Set credentialsId, on the step or on the server.");
+        }
+        StandardCredentials found = credentials.require(
+                id, address, "a Secret text (a token) or a Username with password", ArgoCdServer.LOGIN_TYPES);
+        return found instanceof StandardUsernamePasswordCredentials user
+                ? new Login.Password(user.getUsername(), user.getPassword().getPlainText())
+                : new Login.Token(((StringCredentials) found).getSecret().getPlainText());
+    }
+}
