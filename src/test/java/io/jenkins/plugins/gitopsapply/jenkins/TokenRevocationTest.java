@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import hudson.model.Computer;
 import hudson.model.Result;
+import hudson.model.TaskListener;
 import hudson.slaves.DumbSlave;
 import hudson.slaves.OfflineCause;
 import io.jenkins.plugins.gitopsapply.argocd.token.Roles;
+import io.jenkins.plugins.gitopsapply.jenkins.token.OpenLeases;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
 import org.junit.jupiter.api.Test;
@@ -63,7 +63,7 @@ class TokenRevocationTest {
         computer.disconnect(new OfflineCause.ByCLI("for a moment")).get();
 
         Controller.approve(build);
-        Lab.await("the revocation was not tried twice", () -> attempts(build) >= 2);
+        jenkins.rule().waitForMessage("Retrying: The build's agent cannot be reached", build);
         computer.connect(false).get();
 
         jenkins.ends(Result.SUCCESS, build);
@@ -71,17 +71,18 @@ class TokenRevocationTest {
         jenkins.rule().jenkins.removeNode(agent);
     }
 
-    /** Jenkins tells of an offline agent each time that its workspace is asked for. */
-    private static long attempts(WorkflowRun build) {
-        try {
-            return JenkinsRule.getLog(build)
-                    .lines()
-                    .dropWhile(line -> !line.contains("[Pipeline] }"))
-                    .filter(line -> line.contains("was marked offline"))
-                    .count();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    @Test
+    void theTokenOfAKilledBuildIsRevokedFromTheControllerButNotThatOfARunningOne() throws Exception {
+        WorkflowRun build = pausedWithToken("node('remote') { " + block("server: 'lab'", "input 'End?'") + " }");
+        // A new one knows only what is on disk, as after a restart.
+        new OpenLeases().execute(TaskListener.NULL);
+        assertThat(Roles.ids(project, "ci")).hasSize(1);
+
+        build.doKill();
+        jenkins.ends(Result.ABORTED, build);
+        new OpenLeases().execute(TaskListener.NULL);
+
+        assertThat(Roles.ids(project, "ci")).isEmpty();
     }
 
     @Test

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.jenkins.token;
 
 import hudson.model.Run;
+import hudson.model.TaskListener;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
@@ -12,6 +13,7 @@ import io.jenkins.plugins.gitopsapply.jenkins.Build;
 import io.jenkins.plugins.gitopsapply.jenkins.Worker;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Retry;
+import io.jenkins.plugins.gitopsapply.run.Log;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.Duration;
@@ -34,22 +36,26 @@ public record Lease(WithTokenStep step, Series series) implements Serializable {
         try (var work = TokenWork.begin(step.place(build), step.limit())) {
             Connection connection = step.connectionToIssue(work.build());
             TokenWork.checkNotAborted(aborted);
-            return work.obtain(
+            Token token = work.obtain(
                     remote -> Tokens.connect(connection, holder, remote).issue(ids, lifetime));
+            OpenLeases.get().add(this, build.run(), token);
+            return token;
         }
     }
 
     /** Waits out an outage of the server or the agent, for up to a minute. */
-    void revoke(BuildSource source) {
+    void revoke(TaskListener listener, BuildSource source) {
         Deadline deadline = Deadline.after(Tokens.REVOCATION);
-        try {
-            new Retry(deadline, status -> {}).run(() -> tryToRevoke(source, deadline));
+        try (Log log = Worker.console(listener, List.of())) {
+            new Retry(deadline, log::status).run(() -> tryToRevoke(source, deadline));
+            OpenLeases.get().remove(series);
         } catch (RuntimeException | Error e) {
             throw new Failure(
                     "The token " + series.prefix() + "… of " + step.holder()
                             + " was not revoked, and works until it expires.",
                     List.of(Explanation.of(e).line()),
-                    "To end it sooner, delete it in Argo CD.");
+                    (OpenLeases.covers(step) ? "The controller tries again when this build has ended. " : "")
+                            + "To end it now, delete it in Argo CD.");
         }
     }
 

@@ -139,19 +139,18 @@ final class TokenBlock extends StepExecution {
     /** Gives what the step fails with, if anything. The block's own failure comes first. */
     private @Nullable Throwable revoke(@Nullable Throwable cause) {
         try {
-            lease.revoke(() -> Build.of(getContext()));
-            return cause == null ? stopped : cause;
-        } catch (Failure e) {
-            var unrevoked = new AbortException(e.getMessage());
-            if (cause == null) {
-                return unrevoked;
-            }
+            TaskListener listener = requireNonNull(getContext().get(TaskListener.class));
             try {
-                requireNonNull(getContext().get(TaskListener.class)).error(unrevoked.getMessage());
-            } catch (IOException | InterruptedException | RuntimeException | Error unprinted) {
-                cause.addSuppressed(unrevoked);
+                lease.revoke(listener, () -> Build.of(getContext()));
+            } catch (Failure e) {
+                if (cause == null) {
+                    return new AbortException(e.getMessage());
+                }
+                listener.error(e.getMessage());
             }
-            return cause;
+            return cause == null ? stopped : cause;
+        } catch (IOException | InterruptedException | RuntimeException | Error e) {
+            return requireNonNullElse(cause, e);
         }
     }
 

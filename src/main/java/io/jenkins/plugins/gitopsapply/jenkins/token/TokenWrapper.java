@@ -40,6 +40,8 @@ public final class TokenWrapper extends BuildWrapper {
             throws IOException, InterruptedException {
         Build build = Build.of(run, listener);
         Lease lease = Lease.of(token, run);
+        // Without its record on disk, a build that dies with Jenkins is not found again to have its token revoked.
+        run.save();
         String secret;
         try {
             secret = lease.issue(build, () -> false).secret();
@@ -55,7 +57,7 @@ public final class TokenWrapper extends BuildWrapper {
             @Override
             public boolean tearDown(AbstractBuild ended, BuildListener console) throws AbortException {
                 try {
-                    Threads.runDespiteInterrupt(() -> lease.revoke(() -> Build.of(run, listener)));
+                    Threads.runDespiteInterrupt(() -> lease.revoke(listener, () -> Build.of(run, listener)));
                     return true;
                 } catch (Failure e) {
                     throw new AbortException(e.getMessage());
