@@ -153,6 +153,18 @@ class ApplyStepTest {
     }
 
     @Test
+    void anObjectThatItsOwnerHasReleasedIsFreeForAnother() throws Exception {
+        String name = Lab.unique("released");
+
+        jenkins.succeeds("""
+                def project = [yaml: %s]
+                argocdApply(project + [owner: '%s'])
+                assert argocdApply(project + [owner: '%2$s', releaseOwnership: true]).changed
+                argocdApply(project + [owner: '%2$s-next'])
+                """.formatted(Controller.quote(Manifests.project(name, "description: x")), name));
+    }
+
+    @Test
     void theSnippetGeneratorWritesOnlyWhatWasSet() throws Exception {
         var apply = new ApplyStep();
         apply.setFiles(new ArrayList<>(List.of("argocd", "teams/*.yaml")));

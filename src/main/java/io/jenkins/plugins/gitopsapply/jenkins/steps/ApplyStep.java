@@ -21,6 +21,7 @@ public final class ApplyStep extends DeployStep {
     private @Nullable List<String> files;
     private @Nullable String owner;
     private boolean prune;
+    private boolean releaseOwnership;
     private int maxDeletes = Settings.DEFAULT_MAX_DELETES;
 
     @DataBoundConstructor
@@ -47,6 +48,7 @@ public final class ApplyStep extends DeployStep {
     Settings settings() {
         Map<Settings.Switch, Boolean> switches = switches();
         switches.put(Settings.Switch.PRUNE, prune);
+        switches.put(Settings.Switch.RELEASE_OWNERSHIP, releaseOwnership);
         return new Settings(
                 Settings.on(switches),
                 requireNonNullElse(getIgnore(), List.of()),
@@ -80,6 +82,15 @@ public final class ApplyStep extends DeployStep {
     @DataBoundSetter
     public void setPrune(boolean prune) {
         this.prune = prune;
+    }
+
+    public boolean isReleaseOwnership() {
+        return releaseOwnership;
+    }
+
+    @DataBoundSetter
+    public void setReleaseOwnership(boolean releaseOwnership) {
+        this.releaseOwnership = releaseOwnership;
     }
 
     public int getMaxDeletes() {
