@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
+import io.jenkins.plugins.gitopsapply.jenkins.config.ExtraHeader;
 import static io.jenkins.plugins.gitopsapply.jenkins.Configurations.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -195,6 +196,8 @@ class SecurityTest {
                 CredentialsScope.SYSTEM, name, "", Secret.fromString(Lab.setting("CI_TOKEN"))));
         ArgoCdServer grasping = server("grasping", name);
         grasping.setReadOnly(true);
+        grasping.setAllowTokens(true);
+        grasping.setExtraHeaders(List.of(new ExtraHeader("X-Gate", "token")));
         List<ArgoCdServer> defined = List.of(server("lab", "password"), grasping);
         folder.addProperty(new FolderServers(defined));
         jenkins.submitUnchanged(folder.getUrl() + "configure");
