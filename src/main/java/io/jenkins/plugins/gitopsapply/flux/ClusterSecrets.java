@@ -27,6 +27,9 @@ final class ClusterSecrets {
     private static final String KNOWN_HOSTS = "known_hosts";
     private static final String DOCKER_CONFIG = ".dockerconfigjson";
 
+    /** The field manager that Kubernetes makes of our User-Agent. */
+    private static final String WRITER = "gitops-apply";
+
     /** One that is left from another kind of login would confuse Flux. Any other key belongs to someone else. */
     private static final List<String> GIT_KEYS = List.of(
             "username",
@@ -68,30 +71,23 @@ final class ClusterSecrets {
         return Step.all(List.of(git(push, guards), registry(guards)));
     }
 
-    /** Whether it is a Secret that holds nothing but what these same arguments would write again. */
+    /** Whether it is a Secret that no one but a bootstrap has written, which may have been the flux program's. */
     boolean wrote(LiveObject object) {
-        if (!object.is("Secret")) {
-            return false;
-        }
-        List<String> keys = Json.keys(object.json().path("data"));
-        if (object.name().equals(request.sync().secretName())) {
-            return keys.isEmpty() || (writesGitKeys() && GIT_KEYS.containsAll(keys));
-        }
-        return request.pull().registryLogin() != null
-                && object.name().equals(request.installation().imagePullSecret())
-                && Json.keys(dockerConfig(object.json()).path("auths"))
-                        .equals(List.of(request.installation().registry()));
-    }
-
-    private boolean writesGitKeys() {
-        return request.pull().createSecret()
-                && (request.pull().hasOwnCredential() || request.remote().credential() != null);
+        boolean bootstrapped = request.pull().createSecret()
+                && List.of(request.sync().secretName(), request.installation().imagePullSecret())
+                        .contains(object.name());
+        List<String> writers = object.json().at("/metadata/managedFields").findValuesAsText("manager");
+        return object.is("Secret")
+                && !writers.isEmpty()
+                && writers.stream()
+                        .allMatch(writer ->
+                                writer.equals(WRITER) || (bootstrapped && writer.equals(DeclaredObject.MANAGER)));
     }
 
     private Step git(Remote push, Guards guards) {
         Pull pull = request.pull();
         String name = request.sync().secretName();
-        if (!writesGitKeys()) {
+        if (!pull.createSecret() || (!pull.hasOwnCredential() && push.credential() == null)) {
             List<String> notes =
                     gitSecret.isMissingNode() ? List.of("It is left empty, since Flux needs it to exist.") : List.of();
             return step(name, "Opaque", gitSecret, List.of(), Map.of(), notes, guards);

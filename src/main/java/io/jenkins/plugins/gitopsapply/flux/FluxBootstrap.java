@@ -43,7 +43,7 @@ public record FluxBootstrap(
     @Override
     public Set<String> claims(Context context) {
         return Set.of("Flux in " + sync.folder(installation.namespace()) + " of "
-                + Digest.fingerprint(Json.tree(remote.url())));
+                + Digest.fingerprint(Json.tree(Origin.repository(remote.url()))));
     }
 
     @Override

@@ -17,7 +17,6 @@ import io.jenkins.plugins.gitopsapply.run.Proposal;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -141,9 +140,9 @@ record Install(FluxBootstrap request, LiveCluster live, Context context) {
                         new Failure("The kustomization removes or renames " + subject + ".", "Leave that object in."));
     }
 
-    private static List<String> goal(List<ObjectNode> objects) {
+    private List<String> goal(List<ObjectNode> objects) {
         return objects.stream()
-                .map(object -> Redaction.fingerprint(object, Set.of()))
+                .map(object -> Redaction.fingerprint(object, context.secrets().indirectLeaves(object)))
                 .toList();
     }
 

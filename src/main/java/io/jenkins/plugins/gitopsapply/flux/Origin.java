@@ -94,10 +94,15 @@ record Origin(String namespace, String url, String branch, Optional<String> path
     }
 
     static boolean sameRepository(String one, String other) {
+        return repository(one).equals(repository(other));
+    }
+
+    /** What is no Git URL stands for itself. */
+    static String repository(String url) {
         try {
-            return GitUrl.parse("url", one).sameRepository(GitUrl.parse("url", other));
+            return GitUrl.parse("url", url).repository();
         } catch (Failure e) {
-            return one.equals(other);
+            return url;
         }
     }
 }

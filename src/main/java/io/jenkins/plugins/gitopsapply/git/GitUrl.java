@@ -85,13 +85,10 @@ public record GitUrl(String scheme, String user, String host, int port, String p
         return sshPort() == SSH_PORT ? bareHost() : "[" + bareHost() + "]:" + port;
     }
 
-    /** Whether both name one repository, perhaps over different transports. */
-    public boolean sameRepository(GitUrl other) {
-        return host.equalsIgnoreCase(other.host) && name().equals(other.name());
-    }
-
-    private String name() {
-        return path.replaceFirst("(\\.git)?/*$", "");
+    /** The host and path, which are the same for one repository over any transport. */
+    public String repository() {
+        return host.toLowerCase(Locale.ROOT) + "/"
+                + path.replaceFirst("(\\.git)?/*$", "").replaceFirst("^/", "");
     }
 
     @Override

@@ -8,7 +8,12 @@ import io.jenkins.plugins.gitopsapply.lab.FluxCluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.SshRepository;
 import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.run.Context;
+import io.jenkins.plugins.gitopsapply.run.Log;
+import io.jenkins.plugins.gitopsapply.run.Options;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceAccessMode;
 import org.junit.jupiter.api.parallel.ResourceLock;
@@ -53,6 +58,21 @@ class GuardsTest {
 
         assertThat(refusal())
                 .contains("The Flux in the namespace " + first.namespace + " already syncs ./clusters/prod");
+    }
+
+    @Test
+    void takesOneLockHoweverTheUrlIsSpelled() {
+        try (var log = new Log(line -> {})) {
+            Context context = Context.starting(Options.of(Action.APPLY, flux.timeout), log);
+            Stream<Set<String>> claims = Stream.of(
+                            "git@localhost:a/b", "https://LOCALHOST/a/b.git", "https://localhost/a/c")
+                    .map(url -> {
+                        flux.url = url;
+                        return flux.operation().claims(context);
+                    });
+
+            assertThat(claims.distinct()).hasSize(2);
+        }
     }
 
     @Test

@@ -76,9 +76,7 @@ class GitUrlTest {
     void knowsARepositoryUnderAnotherTransport() {
         GitUrl https = GitUrl.parse("url", "https://Host/ops/fleet/");
 
-        assertThat(https.sameRepository(GitUrl.parse("url", "git@host:ops/fleet.git")))
-                .isTrue();
-        assertThat(https.sameRepository(GitUrl.parse("url", "git@host:ops/other.git")))
-                .isFalse();
+        assertThat(GitUrl.parse("url", "git@host:ops/fleet.git").repository()).isEqualTo(https.repository());
+        assertThat(GitUrl.parse("url", "git@host:ops/other.git").repository()).isNotEqualTo(https.repository());
     }
 }
