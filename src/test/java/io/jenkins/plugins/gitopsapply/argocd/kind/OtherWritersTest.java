@@ -1,22 +1,40 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind;
 
+import static io.jenkins.plugins.gitopsapply.argocd.kind.Declarations.cluster;
+import static io.jenkins.plugins.gitopsapply.argocd.kind.Declarations.login;
 import static io.jenkins.plugins.gitopsapply.argocd.kind.Declarations.repository;
+import static io.jenkins.plugins.gitopsapply.argocd.kind.Declarations.stored;
 import static io.jenkins.plugins.gitopsapply.argocd.kind.Declarations.template;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jenkins.plugins.gitopsapply.argocd.Argo;
+import io.jenkins.plugins.gitopsapply.argocd.Manifests;
+import io.jenkins.plugins.gitopsapply.argocd.client.Server;
+import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Result;
 import java.util.HashMap;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Someone else acts between a plan and its writes, on the kinds that Argo CD keeps in Secrets and ConfigMaps. */
 class OtherWritersTest {
+    private final String name = Lab.unique("race");
+    private final String server = Declarations.newServer();
+    private final String config = login(Lab.setting("KUBERNETES_TOKEN"));
+
+    @AfterEach
+    void unregister() {
+        Cluster.delete("applications", "argocd", name);
+        Declarations.remove(server);
+    }
+
     /** Each kind's manifest for a version. */
     static Stream<Named<IntFunction<String>>> listedKinds() {
         String git = Declarations.newRepository();
@@ -67,6 +85,56 @@ class OtherWritersTest {
 
         afterPlan(version.apply(1), version.apply(1)::apply).apply().succeeded();
         afterPlan(version.apply(1), version.apply(1)::destroy).destroy().succeeded();
+    }
+
+    @Test
+    void aClusterThatAnotherOwnerAdoptedIsNotPruned() {
+        String manifest = cluster(server, name, "", config);
+        Argo.given(manifest).owner(name).apply().succeeded();
+        Argo adoption = Argo.given(manifest).owner("pay").with(Settings.Switch.ADOPT);
+
+        Result pruned = afterPlan(Argo.given(Manifests.project(name, "")).pruning(name, 1), adoption::apply)
+                .apply();
+
+        assertThat(pruned.everything()).contains("\"pay\"");
+        assertThat(stored(server)).hasSize(1);
+    }
+
+    @Test
+    void aClusterThatWasCreatedOrDeletedSinceThePlanIsLeftAsItIs() {
+        Argo theirs = Argo.given(cluster(server, name, "", config));
+        Argo loginless = Argo.given(cluster(server, name, "", "{\"tlsClientConfig\": {\"insecure\": true}}"));
+
+        assertThat(afterPlan(loginless, theirs::apply).apply().failure()).contains("someone else");
+        assertThat(stored(server, "config")).contains(Lab.setting("KUBERNETES_TOKEN"));
+
+        assertThat(afterPlan(Argo.given(cluster(server, name, "env: test", config)), theirs::destroy)
+                        .apply()
+                        .failure())
+                .contains("someone else");
+        assertThat(stored(server)).isEmpty();
+    }
+
+    @Test
+    void aClusterThatGainedAnApplicationIsNeitherRenamedNorReplaced() {
+        Argo.given(cluster(server, name, "", config)).apply().succeeded();
+        String application = Manifests.application(name, "", "", "");
+        Argo byName = Argo.given(application.replace("server: '" + Server.IN_CLUSTER + "'", "name: " + name))
+                .unvalidated();
+        Argo byUrl = Argo.given(application.replace(Server.IN_CLUSTER, server)).unvalidated();
+        String successor = Declarations.newServer();
+
+        assertThat(afterPlan(Argo.given(cluster(server, name + "-new", "", config)), byName::apply)
+                        .apply()
+                        .failure())
+                .contains("renaming it would break");
+        assertThat(afterPlan(Argo.given(cluster(successor, name, "", config)), byUrl::apply)
+                        .apply()
+                        .failure())
+                .contains("still use it");
+
+        assertThat(stored(server, "name")).isEqualTo(name);
+        Declarations.remove(successor);
     }
 
     private static Argo afterPlan(Argo ours, Supplier<Result> theirs) {
