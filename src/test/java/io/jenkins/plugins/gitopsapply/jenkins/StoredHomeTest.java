@@ -4,16 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import hudson.FilePath;
-import hudson.model.Item;
 import hudson.model.Items;
-import hudson.model.TopLevelItem;
 import hudson.util.XStream2;
 import io.jenkins.plugins.gitopsapply.Promised;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportEntry;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
-import io.jenkins.plugins.gitopsapply.lab.Lab;
-import java.io.File;
 import java.util.List;
 import jenkins.model.Jenkins;
 import org.jenkinsci.plugins.workflow.job.WorkflowJob;
@@ -45,14 +40,6 @@ class StoredHomeTest {
         assertThat(elements("\n" + format.toXML(opened))).as(file).containsSubsequence(elements(Promised.read(file)));
     }
 
-    private Item load(String job) throws Exception {
-        var folder = new File(jenkins.rule().jenkins.getRootDir(), "jobs/" + Lab.unique(job));
-        new FilePath(Promised.path("1/jobs/" + job).toFile()).copyRecursiveTo(new FilePath(folder));
-        Item item = Items.load(jenkins.rule().jenkins, folder);
-        jenkins.rule().jenkins.add((TopLevelItem) item, item.getName());
-        return item;
-    }
-
     @Test
     void theGlobalConfigurationOpensWhole() {
         String file = "1/global.xml";
@@ -62,12 +49,12 @@ class StoredHomeTest {
     @ParameterizedTest
     @ValueSource(strings = {"folder", "freestyle"})
     void aJobsConfigurationOpensWhole(String job) throws Exception {
-        checkOpensWhole("1/jobs/" + job + "/config.xml", Items.XSTREAM2, load(job));
+        checkOpensWhole("1/jobs/" + job + "/config.xml", Items.XSTREAM2, StoredJobs.load(job));
     }
 
     @Test
     void aPausedPipelineShowsItsPlanAndGoesOnWaiting() throws Exception {
-        WorkflowRun build = ((WorkflowJob) load("paused")).getBuildByNumber(1);
+        WorkflowRun build = ((WorkflowJob) StoredJobs.load("paused")).getBuildByNumber(1);
 
         jenkins.rule().assertBuildStatusSuccess(jenkins.rule().waitForCompletion(build));
 

@@ -1,0 +1,65 @@
+<?xml version='1.1' encoding='UTF-8'?>
+<Tag plugin="workflow-support@1010.vb_b_39488a_9841">
+  <node class="cps.n.StepAtomNode" plugin="workflow-cps@4255.vd9c37f80fd8a_">
+    <parentIds>
+      <string>2</string>
+    </parentIds>
+    <id>3</id>
+    <descriptorId>io.jenkins.plugins.gitopsapply.jenkins.steps.FluxBootstrapStep</descriptorId>
+  </node>
+  <actions>
+    <cps.a.ArgumentsActionImpl plugin="workflow-cps@4255.vd9c37f80fd8a_">
+      <arguments>
+        <entry>
+          <string>path</string>
+          <string>clusters/prod</string>
+        </entry>
+        <entry>
+          <string>components</string>
+          <list>
+            <string>source-controller</string>
+            <string>kustomize-controller</string>
+          </list>
+        </entry>
+        <entry>
+          <string>namespace</string>
+          <string>paused-flux</string>
+        </entry>
+        <entry>
+          <string>manifests</string>
+          <string>http://127.0.0.1:25869/</string>
+        </entry>
+        <entry>
+          <string>pullCredentialsId</string>
+          <string>paused-git</string>
+        </entry>
+        <entry>
+          <string>gitCredentialsId</string>
+          <string>paused-git</string>
+        </entry>
+        <entry>
+          <string>version</string>
+          <string>v2.8.8</string>
+        </entry>
+        <entry>
+          <string>url</string>
+          <string>https://localhost:14301/ops/paused-flux.git</string>
+        </entry>
+        <entry>
+          <string>timeout</string>
+          <string>800000h</string>
+        </entry>
+        <entry>
+          <string>kubeconfigCredentialsId</string>
+          <string>paused-cluster</string>
+        </entry>
+      </arguments>
+      <sensitiveVariables/>
+      <isUnmodifiedBySanitization>true</isUnmodifiedBySanitization>
+    </cps.a.ArgumentsActionImpl>
+    <wf.a.TimingAction plugin="workflow-api@1398.v67030756d3fb_">
+      <startTime>1798596168963</startTime>
+    </wf.a.TimingAction>
+    <s.a.LogStorageAction/>
+  </actions>
+</Tag>

@@ -1,0 +1,28 @@
+<?xml version='1.1' encoding='UTF-8'?>
+<flow-definition plugin="workflow-job@1571.vb_423c255d6d9">
+  <keepDependencies>false</keepDependencies>
+  <properties/>
+  <definition class="org.jenkinsci.plugins.workflow.cps.CpsFlowDefinition" plugin="workflow-cps@4255.vd9c37f80fd8a_">
+    <script>argocdApplication server: &apos;lab&apos;, secretVars: [DATABASE: &apos;paused-database&apos;], sync: true, wait: true, timeout: &apos;800000h&apos;,
+    rollbackOnFailure: true, yaml: &apos;&apos;&apos;
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: paused-guarded, namespace: argocd}
+spec:
+  project: default
+  destination: {server: &quot;https://kubernetes.default.svc&quot;, namespace: paused-guarded}
+  source:
+    repoURL: git://127.0.0.1:14419/paused
+    targetRevision: main
+    path: chart
+    helm:
+      parameters:
+        - {name: dbPassword, value: written-in-the-manifest}
+        - {name: database, value: &quot;${DATABASE}&quot;}
+&apos;&apos;&apos;
+</script>
+    <sandbox>true</sandbox>
+  </definition>
+  <triggers/>
+  <disabled>false</disabled>
+</flow-definition>
