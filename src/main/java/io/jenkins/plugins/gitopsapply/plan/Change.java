@@ -110,6 +110,28 @@ public record Change(
         return action != Action.NONE && !unverified;
     }
 
+    /** Masks all but the fields and the diff, which are masked when they are made. */
+    public Change masked(Secrets secrets) {
+        Subject shown = subject().masked(secrets);
+        return new Change(
+                kind,
+                shown.name(),
+                shown.namespace(),
+                action,
+                status,
+                fields,
+                diff,
+                revision == null ? null : secrets.maskName(revision),
+                notes.stream().map(secrets::mask).toList(),
+                url == null ? null : secrets.maskName(url),
+                preview == null
+                        ? null
+                        : preview.stream()
+                                .map(resource -> resource.masked(secrets))
+                                .toList(),
+                unverified);
+    }
+
     /** The preview, or nothing. */
     public List<Change> resources() {
         return requireNonNullElse(preview, List.of());

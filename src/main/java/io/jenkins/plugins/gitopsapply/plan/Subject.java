@@ -8,6 +8,10 @@ public record Subject(String kind, String name, @Nullable String namespace) {
         return namespace == null ? name : namespace + "/" + name;
     }
 
+    public Subject masked(Secrets secrets) {
+        return new Subject(kind, secrets.maskName(name), namespace == null ? null : secrets.maskName(namespace));
+    }
+
     @Override
     public String toString() {
         return kind + " \"" + qualifiedName() + "\"";

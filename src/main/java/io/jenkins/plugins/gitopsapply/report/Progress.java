@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.report;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Secrets;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.List;
 import java.util.Locale;
@@ -69,6 +70,11 @@ public record Progress(
                 change.apply(remedy),
                 revision,
                 sync);
+    }
+
+    Progress withMaskedNames(Secrets secrets) {
+        String shown = revision == null ? null : secrets.maskName(revision);
+        return new Progress(subject.masked(secrets), state, summary, details, remedy, shown, sync);
     }
 
     public enum State {

@@ -10,6 +10,7 @@ import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.manifest.YamlText;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
+import io.jenkins.plugins.gitopsapply.plan.Secrets;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -242,6 +243,27 @@ public record Report(
                 digest,
                 changes,
                 waits,
+                timeline,
+                objects,
+                warnings,
+                writesUnknown);
+    }
+
+    /** For the end of a run: until then, a wait finds its change by name. */
+    public Report withMaskedNames(Secrets secrets) {
+        return new Report(
+                formatVersion,
+                action,
+                label,
+                outcome,
+                error,
+                target == null ? null : secrets.maskName(target),
+                changed,
+                digest,
+                changes.stream().map(change -> change.masked(secrets)).toList(),
+                waits.stream()
+                        .map(progress -> progress.withMaskedNames(secrets))
+                        .toList(),
                 timeline,
                 objects,
                 warnings,

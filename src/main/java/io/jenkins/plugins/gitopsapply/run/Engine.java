@@ -123,13 +123,13 @@ public final class Engine {
     }
 
     static Checkpoint succeeded(Report report, Log log) {
-        return Checkpoint.of(log.addTo(report).ended(Outcome.SUCCEEDED, null));
+        return Checkpoint.of(log.addTo(report).withMaskedNames(log.secrets()).ended(Outcome.SUCCEEDED, null));
     }
 
     /** Ends a run with what was thrown. */
     public static Checkpoint failed(Report report, Throwable thrown, Log log) {
         Outcome outcome = thrown instanceof Deadline.Aborted ? Outcome.ABORTED : Outcome.FAILED;
         Explanation why = Explanation.of(thrown).map(log.secrets()::mask).map(TextReport::printable);
-        return Checkpoint.of(log.addTo(report).ended(outcome, why));
+        return Checkpoint.of(log.addTo(report).withMaskedNames(log.secrets()).ended(outcome, why));
     }
 }

@@ -70,6 +70,14 @@ class BuildSecretsTest {
     }
 
     @Test
+    void isMaskedInTheNameAndAddressOfAnObject() {
+        Report report = start(Action.PLAN, "T1-first", name).report();
+
+        assertThat(report.changes().get(0).name()).isEqualTo("(masked)");
+        assertThat(Json.write(report)).doesNotContain(name);
+    }
+
+    @Test
     void shortAndCommonOnesThatTheInputHasByChanceChangeNothing() {
         Report plain = start(Action.PLAN, "T1-first").report();
         Report crowded = start(Action.PLAN, "T1-first", "1", "ap", "argocd", "name", "ubern")

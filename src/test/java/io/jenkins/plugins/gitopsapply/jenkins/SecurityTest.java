@@ -1,6 +1,5 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
-import io.jenkins.plugins.gitopsapply.jenkins.config.ExtraHeader;
 import static io.jenkins.plugins.gitopsapply.jenkins.Configurations.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,6 +17,7 @@ import hudson.util.Secret;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
+import io.jenkins.plugins.gitopsapply.jenkins.config.ExtraHeader;
 import io.jenkins.plugins.gitopsapply.jenkins.config.FolderServers;
 import io.jenkins.plugins.gitopsapply.jenkins.config.GitOpsConfiguration;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;

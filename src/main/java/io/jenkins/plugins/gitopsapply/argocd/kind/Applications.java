@@ -77,14 +77,14 @@ public final class Applications {
 
     /** The leaves of a live object that secret variables once went into. */
     public static Set<String> secretPaths(JsonNode live) {
-        return Set.copyOf(Ownership.recordedOn(live).orElse(Ownership.NONE).secrets());
+        return Set.copyOf(Ownership.recordedOn(live).orElse(Ownership.NONE).everSecret());
     }
 
     /** Has the values at those leaves masked, in a run that is not given the variables. */
     public static void learnSecrets(JsonNode application, JsonNode live, Secrets secrets) {
-        Set<String> paths = secretPaths(live);
+        Ownership record = Ownership.recordedOn(live).orElse(Ownership.NONE);
         Leaves.of(Json.object().set("spec", application.path("spec"))).forEach((path, value) -> {
-            if (paths.contains(path)) {
+            if (record.isSecret(path, value)) {
                 secrets.addIndirect(value.asText());
             }
         });

@@ -95,10 +95,16 @@ record Declared(Document document, Subject subject, UnaryOperator<JsonNode> mean
 
     /** An object that another tool made, and that stays as it is, only gets warnings: its export must apply. */
     private void checkValues(JsonNode live, Draft draft) {
-        boolean warnOnly = !draft.needsWrite() && Ownership.recordedOn(live).isEmpty();
+        Optional<Ownership> record = Ownership.recordedOn(live);
+        boolean warnOnly = !draft.needsWrite() && record.isEmpty();
         var findings =
                 new Findings(document, planning.problems(), planning.context().log(), warnOnly);
-        new VariableCheck(findings, draft.object(), live, Applications.secretPaths(live)).check();
+        new VariableCheck(
+                        findings,
+                        draft.object(),
+                        live,
+                        Set.copyOf(record.orElse(Ownership.NONE).secrets()))
+                .check();
         new NumberCheck(findings).check();
     }
 

@@ -5,11 +5,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
-import io.jenkins.plugins.gitopsapply.plan.Secrets;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 
 /** Finds live objects of one kind, and makes them fit to be shown. */
@@ -57,14 +55,12 @@ public record Lookup(Kind kind, Query query, Planning planning) {
     }
 
     private ObjectNode shown(ObjectNode live) {
-        Set<String> secretPaths = Applications.secretPaths(live);
-        Secrets secrets = planning.context().secrets();
         ObjectNode object = Json.object().put("kind", kind.name()).setAll(live.deepCopy());
         object.withObjectProperty("metadata").remove("managedFields");
         if (object.at("/metadata/annotations") instanceof ObjectNode annotations) {
             annotations.remove(ClusterSeal.ANNOTATION);
         }
-        return new SecretTraces(secretPaths, secrets).maskIn(object);
+        return new SecretTraces(planning.context().secrets()).maskIn(object);
     }
 
     private Failure missing(String what) {

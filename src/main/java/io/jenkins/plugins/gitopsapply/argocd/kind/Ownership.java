@@ -2,13 +2,17 @@ package io.jenkins.plugins.gitopsapply.argocd.kind;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.plan.Digest;
 import io.jenkins.plugins.gitopsapply.plan.Leaves;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,17 +22,28 @@ import org.jspecify.annotations.Nullable;
  * it while other writers' keys stay. This is a stored format.
  *
  * @param secrets the {@link Leaves} that secret variables went into, so that their old values stay masked
+ * @param formerSecrets those that a manifest has since given a plain value, each with the hash of that value
  */
 record Ownership(
         @Nullable String owner,
         List<String> labels,
         List<String> annotations,
         List<String> finalizers,
-        List<String> secrets) {
+        List<String> secrets,
+        Map<String, String> formerSecrets) {
     static final String ANNOTATION = "gitops-apply.jenkins.io/record";
     static final Ownership NONE = new Ownership(null, List.of(), List.of(), List.of(), List.of());
 
     private static final int FORMAT_VERSION = 1;
+
+    Ownership(
+            @Nullable String owner,
+            List<String> labels,
+            List<String> annotations,
+            List<String> finalizers,
+            List<String> secrets) {
+        this(owner, labels, annotations, finalizers, secrets, Map.of());
+    }
 
     static Optional<Ownership> recordedOn(JsonNode object) {
         JsonNode stored =
@@ -36,12 +51,27 @@ record Ownership(
         if (!stored.has("formatVersion")) {
             return Optional.empty();
         }
-        return Optional.of(new Ownership(
+        var former = new TreeMap<String, String>();
+        stored.path("formerSecrets")
+                .properties()
+                .forEach(leaf -> former.put(leaf.getKey(), leaf.getValue().asText()));
+        var record = new Ownership(
                 stored.path("owner").textValue(),
                 Json.strings(stored.path("labels")),
                 Json.strings(stored.path("annotations")),
                 Json.strings(stored.path("finalizers")),
-                Json.strings(stored.path("secrets"))));
+                Json.strings(stored.path("secrets")),
+                former);
+        return Optional.of(former.isEmpty() ? record : record.withRestoredSecrets(object));
+    }
+
+    /** A leaf that no longer has its plain value, as after a rollback, may hold a secret again. */
+    private Ownership withRestoredSecrets(JsonNode object) {
+        List<String> restored = Leaves.of(object).entrySet().stream()
+                .filter(leaf -> isSecret(leaf.getKey(), leaf.getValue()))
+                .map(Map.Entry::getKey)
+                .toList();
+        return plus(new Ownership(null, List.of(), List.of(), List.of(), restored));
     }
 
     static Ownership declaredBy(Document document, @Nullable String owner) {
@@ -63,6 +93,8 @@ record Ownership(
         annotations.forEach(stored.putArray("annotations")::add);
         finalizers.forEach(stored.putArray("finalizers")::add);
         secrets.forEach(stored.putArray("secrets")::add);
+        formerSecrets.forEach(
+                (leaf, hash) -> stored.withObjectProperty("formerSecrets").put(leaf, hash));
         stored.properties()
                 .removeIf(field -> field.getValue().isNull() || field.getValue().equals(Json.array()));
         return Json.write(stored);
@@ -72,16 +104,44 @@ record Ownership(
         return recordedOn(object).map(Ownership::owner);
     }
 
-    /** Keeps the secret leaves that a manifest has dropped: Argo CD's history holds them, and a rollback restores them. */
+    /**
+     * Keeps the secret leaves that a manifest has dropped or made plain: Argo CD's history holds their old values, and
+     * a rollback restores them.
+     */
     Ownership withFormerSecrets(Ownership recorded, JsonNode manifest) {
-        if (secrets.containsAll(recorded.secrets)) {
+        if (secrets.containsAll(recorded.everSecret())) {
             return this;
         }
-        Set<String> declared = Leaves.of(manifest).keySet();
-        List<String> dropped = recorded.secrets.stream()
-                .filter(leaf -> !declared.contains(leaf))
-                .toList();
-        return new Ownership(owner, labels, annotations, finalizers, union(secrets, dropped));
+        Map<String, JsonNode> declared = Leaves.of(manifest);
+        var dropped = new ArrayList<String>();
+        var plain = new TreeMap<String, String>();
+        for (String leaf : recorded.everSecret()) {
+            JsonNode value = declared.get(leaf);
+            if (value == null) {
+                dropped.add(leaf);
+            } else if (!secrets.contains(leaf)) {
+                plain.put(leaf, hash(value));
+            }
+        }
+        return new Ownership(owner, labels, annotations, finalizers, union(secrets, dropped), plain);
+    }
+
+    List<String> everSecret() {
+        return union(secrets, List.copyOf(formerSecrets.keySet()));
+    }
+
+    /** Whether this value of a leaf, in the object or in its history, may be a secret. */
+    boolean isSecret(String leaf, JsonNode value) {
+        String plain = formerSecrets.get(leaf);
+        return secrets.contains(leaf) || (plain != null && !plain.equals(hash(value)));
+    }
+
+    private static String hash(JsonNode value) {
+        return Digest.fingerprint(TextNode.valueOf(value.asText()));
+    }
+
+    Ownership withoutHashes() {
+        return new Ownership(owner, labels, annotations, finalizers, secrets);
     }
 
     /** The keys of both records. */
@@ -91,7 +151,8 @@ record Ownership(
                 union(labels, other.labels),
                 union(annotations, other.annotations),
                 union(finalizers, other.finalizers),
-                union(secrets, other.secrets));
+                union(secrets, other.secrets),
+                formerSecrets);
     }
 
     /** This record, with only those labels and annotations that the other has too. */
@@ -101,7 +162,8 @@ record Ownership(
                 labels.stream().filter(other.labels::contains).toList(),
                 annotations.stream().filter(other.annotations::contains).toList(),
                 finalizers,
-                secrets);
+                secrets,
+                formerSecrets);
     }
 
     private static List<String> sorted(List<String> keys) {
