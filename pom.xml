@@ -250,9 +250,9 @@
             <include>**/gitopsapply/jenkins/**/*Test.java</include>
             <include>**/gitopsapply/manifest/*Test.java</include>
             <include>**/gitopsapply/net/*Test.java</include>
-            <include>**/gitopsapply/plan/*Test.java</include>
+            <include>**/gitopsapply/plan/**/*Test.java</include>
             <include>**/gitopsapply/report/*Test.java</include>
-            <include>**/gitopsapply/argocd/ConnectionTest.java</include>
+            <include>**/gitopsapply/argocd/client/ConnectionTest.java</include>
             <include>**/gitopsapply/flux/render/ComponentsTest.java</include>
           </includes>
         </configuration>

@@ -1,31 +1,31 @@
 package io.jenkins.plugins.gitopsapply.argocd;
 
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.argocd.client.Client;
-import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
-import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
-import io.jenkins.plugins.gitopsapply.argocd.client.Server;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Decision;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Kind;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Planning;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Pruning;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
+import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ObjectKind;
+import io.jenkins.plugins.gitopsapply.argocd.kind.PlannedChange;
+import io.jenkins.plugins.gitopsapply.argocd.kind.PlanningContext;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ownership.OwnerPruning;
 import io.jenkins.plugins.gitopsapply.argocd.preview.PreviewedChanges;
-import io.jenkins.plugins.gitopsapply.argocd.sync.Children;
-import io.jenkins.plugins.gitopsapply.argocd.sync.Watch;
-import io.jenkins.plugins.gitopsapply.argocd.sync.Watches;
-import io.jenkins.plugins.gitopsapply.argocd.sync.WatchingOperation;
+import io.jenkins.plugins.gitopsapply.argocd.sync.wait.ArgoCdOperation;
+import io.jenkins.plugins.gitopsapply.argocd.sync.wait.ChildrenWait;
+import io.jenkins.plugins.gitopsapply.argocd.sync.wait.Watch;
+import io.jenkins.plugins.gitopsapply.argocd.sync.wait.Watches;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
-import io.jenkins.plugins.gitopsapply.manifest.Input;
+import io.jenkins.plugins.gitopsapply.manifest.ManifestInput;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
+import io.jenkins.plugins.gitopsapply.net.BackgroundTask;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
-import io.jenkins.plugins.gitopsapply.net.Task;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
-import io.jenkins.plugins.gitopsapply.run.Context;
-import io.jenkins.plugins.gitopsapply.run.Log;
-import io.jenkins.plugins.gitopsapply.run.Proposal;
+import io.jenkins.plugins.gitopsapply.run.PreparedPlan;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.RunLog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +42,10 @@ import org.jspecify.annotations.Nullable;
  * @param onlyKind the one kind that the input may hold, and need not name; null for any
  */
 public record ApplyOperation(
-        Connection connection, Input input, @Nullable String onlyKind, Settings settings) implements WatchingOperation {
+        ArgoCdConnection connection,
+        ManifestInput input,
+        @Nullable String onlyKind,
+        ApplyOptions settings) implements ArgoCdOperation {
     @Override
     public List<String> secrets() {
         return Stream.concat(connection.secrets().stream(), input.variables().secret().values().stream())
@@ -50,10 +53,10 @@ public record ApplyOperation(
     }
 
     @Override
-    public Set<String> claims(Context context) {
+    public Set<String> claims(RunContext context) {
         var problems = new Problems();
-        Map<Kind, List<Document>> objects = intake().read(problems);
-        Server server = connect(() -> new Client(connection, context).greet(), () -> problems);
+        Map<ObjectKind, List<Document>> objects = intake().read(problems);
+        ServerInfo server = connect(() -> new ArgoCdClient(connection, context).greet(), () -> problems);
         Stream<Subject> declared = objects.values().stream()
                 .flatMap(List::stream)
                 .map(document -> new Subject(document.kind(), document.name(), null));
@@ -62,28 +65,29 @@ public record ApplyOperation(
                 .collect(Collectors.toSet());
     }
 
-    private Stream<Subject> prunable(Context context) {
-        if (!settings.has(Settings.Switch.PRUNE)) {
+    private Stream<Subject> prunable(RunContext context) {
+        if (!settings.has(ApplyOptions.Switch.PRUNE)) {
             return Stream.empty();
         }
         // The plan will say all of this again.
-        try (var silent = new Log(line -> {})) {
-            var client = new Client(connection, new Context(context.options(), context.deadline(), silent));
-            return new Pruning(Planning.start(client, settings, new Problems())).owned(intake().kinds(true)).stream();
+        try (var silent = new RunLog(line -> {})) {
+            var client = new ArgoCdClient(connection, new RunContext(context.options(), context.deadline(), silent));
+            return new OwnerPruning(PlanningContext.start(client, settings, new Problems()))
+                    .owned(intake().kinds(true)).stream();
         }
     }
 
     @Override
-    public Proposal plan(Context context) {
+    public PreparedPlan plan(RunContext context) {
         var problems = new Problems();
-        try (var reading =
-                new Task<>(context.deadline(), "the input was still being read", () -> intake().read(problems))) {
-            Planning planning =
-                    connect(() -> Planning.start(new Client(connection, context), settings, problems), () -> {
+        try (var reading = new BackgroundTask<>(
+                context.deadline(), "the input was still being read", () -> intake().read(problems))) {
+            PlanningContext planning = connect(
+                    () -> PlanningContext.start(new ArgoCdClient(connection, context), settings, problems), () -> {
                         reading.result();
                         return problems;
                     });
-            Map<Kind, List<Document>> objects = Intake.check(reading.result(), planning);
+            Map<ObjectKind, List<Document>> objects = ManifestLoader.check(reading.result(), planning);
             problems.throwIfAny();
             return propose(objects, planning);
         }
@@ -100,15 +104,15 @@ public record ApplyOperation(
         }
     }
 
-    private Proposal propose(Map<Kind, List<Document>> objects, Planning planning) {
+    private PreparedPlan propose(Map<ObjectKind, List<Document>> objects, PlanningContext planning) {
         objects.values().stream()
                 .flatMap(List::stream)
-                .filter(document -> document.kind().equals(Crds.PROJECT))
+                .filter(document -> document.kind().equals(ArgoCdCrds.PROJECT))
                 .forEach(planning.deploys()::declareProject);
-        List<Decision> decisions = decide(objects, planning);
-        List<Change> changes = decisions.stream().map(Decision::change).toList();
+        List<PlannedChange> decisions = decide(objects, planning);
+        List<Change> changes = decisions.stream().map(PlannedChange::change).toList();
         PreviewedChanges previewed = planning.deploys().preview(changes, planning);
-        return new Proposal(
+        return new PreparedPlan(
                 plan(decisions, previewed.among(changes), planning).boundTo(previewed.contents()),
                 planning.problems().failure(),
                 decisions.stream()
@@ -117,35 +121,36 @@ public record ApplyOperation(
                 () -> Watches.pending(watches(planning, previewed)));
     }
 
-    private Intake intake() {
-        return new Intake(input, onlyKind);
+    private ManifestLoader intake() {
+        return new ManifestLoader(input, onlyKind);
     }
 
     /** What depends on others is deleted first, and planned first, so that they know it is going. */
-    private List<Decision> decide(Map<Kind, List<Document>> objects, Planning planning) {
-        var decisions = new ArrayList<Decision>();
-        for (Kind kind : intake().kinds(planning.destroys())) {
+    private List<PlannedChange> decide(Map<ObjectKind, List<Document>> objects, PlanningContext planning) {
+        var decisions = new ArrayList<PlannedChange>();
+        for (ObjectKind kind : intake().kinds(planning.destroys())) {
             Optional.ofNullable(objects.get(kind)).ifPresent(ofKind -> decisions.addAll(kind.plan(ofKind, planning)));
         }
-        if (settings.has(Settings.Switch.PRUNE)) {
-            decisions.addAll(new Pruning(planning).plan(intake().kinds(true), decisions));
+        if (settings.has(ApplyOptions.Switch.PRUNE)) {
+            decisions.addAll(new OwnerPruning(planning).plan(intake().kinds(true), decisions));
         }
         return decisions;
     }
 
-    private List<Watch> watches(Planning planning, PreviewedChanges previewed) {
+    private List<Watch> watches(PlanningContext planning, PreviewedChanges previewed) {
         return Stream.concat(planning.deploys().watches(previewed), planning.watches().stream())
-                .map(watch -> settings.has(Settings.Switch.WAIT_FOR_CHILDREN)
-                        ? Children.after(watch, planning.server())
+                .map(watch -> settings.has(ApplyOptions.Switch.WAIT_FOR_CHILDREN)
+                        ? ChildrenWait.after(watch, planning.server())
                         : watch)
                 .toList();
     }
 
-    private Plan plan(List<Decision> decisions, List<Change> changes, Planning planning) {
+    private Plan plan(List<PlannedChange> decisions, List<Change> changes, PlanningContext planning) {
         List<Change> applications = decisions.stream()
                 .filter(decision -> !decision.goal().isEmpty())
-                .map(Decision::change)
-                .filter(change -> change.kind().equals(Crds.APPLICATION) && change.action() != Change.Action.DELETE)
+                .map(PlannedChange::change)
+                .filter(change ->
+                        change.kind().equals(ArgoCdCrds.APPLICATION) && change.action() != Change.Action.DELETE)
                 .toList();
         List<String> commits = applications.stream().anyMatch(change -> change.revision() == null)
                 ? List.of()
@@ -155,7 +160,7 @@ public record ApplyOperation(
         return Plan.of(
                 planning.server().url(),
                 decisions.stream()
-                        .map(Decision::goal)
+                        .map(PlannedChange::goal)
                         .filter(goal -> !goal.isEmpty())
                         .toList(),
                 commits,

@@ -6,22 +6,22 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.client.Client;
-import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Kind;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Kinds;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Lookup;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Planning;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Query;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ObjectKind;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ObjectKinds;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ObjectLookup;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ObjectQuery;
+import io.jenkins.plugins.gitopsapply.argocd.kind.PlanningContext;
 import io.jenkins.plugins.gitopsapply.kube.LabelSelector;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
-import io.jenkins.plugins.gitopsapply.plan.Secrets;
-import io.jenkins.plugins.gitopsapply.run.Context;
-import io.jenkins.plugins.gitopsapply.run.Look;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import io.jenkins.plugins.gitopsapply.run.Operation;
-import io.jenkins.plugins.gitopsapply.run.Proposal;
+import io.jenkins.plugins.gitopsapply.run.PollResult;
+import io.jenkins.plugins.gitopsapply.run.PreparedPlan;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param export whether to give manifests that can be applied, in place of spec and status
  */
 public record GetOperation(
-        Connection connection,
+        ArgoCdConnection connection,
         String kind,
         List<String> names,
         @Nullable String selector,
@@ -53,25 +53,27 @@ public record GetOperation(
     }
 
     @Override
-    public Set<String> claims(Context context) {
+    public Set<String> claims(RunContext context) {
         return Set.of();
     }
 
     @Override
-    public Proposal plan(Context context) {
-        Kind wanted = Kinds.named(kind);
-        var query = new Query(names, new LabelSelector(requireNonNullElse(selector, "")));
-        Planning planning = Planning.start(
-                new Client(connection, context), new Settings(Set.of(), List.of(), null, null), new Problems());
-        List<JsonNode> found = new Lookup(wanted, query, planning).find(export);
+    public PreparedPlan plan(RunContext context) {
+        ObjectKind wanted = ObjectKinds.named(kind);
+        var query = new ObjectQuery(names, new LabelSelector(requireNonNullElse(selector, "")));
+        PlanningContext planning = PlanningContext.start(
+                new ArgoCdClient(connection, context),
+                new ApplyOptions(Set.of(), List.of(), null, null),
+                new Problems());
+        List<JsonNode> found = new ObjectLookup(wanted, query, planning).find(export);
         if (export) {
             found.forEach(manifest -> warnOfMasks(manifest, context));
         }
-        return Proposal.ofFindings(planning.server().url(), found);
+        return PreparedPlan.ofFindings(planning.server().url(), found);
     }
 
     /** An apply refuses the mask, but kubectl would write it over the secret. */
-    private static void warnOfMasks(JsonNode manifest, Context context) {
+    private static void warnOfMasks(JsonNode manifest, RunContext context) {
         String paths = Json.scalars(manifest).entrySet().stream()
                 .filter(scalar -> scalar.getValue().asText().contains(Secrets.MASK))
                 .map(scalar -> Document.dotted(scalar.getKey()))
@@ -85,7 +87,7 @@ public record GetOperation(
     }
 
     @Override
-    public Look look(JsonNode pending, Context context) {
-        return new Look(pending, List.of());
+    public PollResult look(JsonNode pending, RunContext context) {
+        return new PollResult(pending, List.of());
     }
 }

@@ -37,7 +37,7 @@ import org.eclipse.jgit.lib.GpgSignature;
 
 /** Signs commits with an OpenPGP key, with no gpg program and no security provider. */
 record CommitSigner(PGPPublicKey publicKey, PGPPrivateKey privateKey) {
-    static CommitSigner unlock(Author.SigningKey given) {
+    static CommitSigner unlock(CommitAuthor.SigningKey given) {
         PGPSecretKey key = signingKey(ring(given));
         try {
             var decryptor = new BcPBESecretKeyDecryptorBuilder(new BcPGPDigestCalculatorProvider())
@@ -48,7 +48,7 @@ record CommitSigner(PGPPublicKey publicKey, PGPPrivateKey privateKey) {
         }
     }
 
-    private static PGPSecretKeyRing ring(Author.SigningKey given) {
+    private static PGPSecretKeyRing ring(CommitAuthor.SigningKey given) {
         var rings = new LinkedHashMap<String, PGPSecretKeyRing>();
         try (InputStream in = PGPUtil.getDecoderStream(
                 new ByteArrayInputStream(Base64.getDecoder().decode(given.ring())))) {

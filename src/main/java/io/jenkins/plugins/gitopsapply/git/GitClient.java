@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.git;
 
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.git.transport.RemoteRepository;
 import io.jenkins.plugins.gitopsapply.net.Retry;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import java.io.IOException;
@@ -21,11 +22,11 @@ public final class GitClient {
     private static final int MOST_LOCKED_PUSHES = 4;
     private static final List<Integer> SEARCH_DEPTHS = List.of(32, 1024);
 
-    private final GitHost host;
+    private final RemoteRepository host;
     private final Retry retry;
 
-    public GitClient(Remote remote, Retry retry) {
-        this.host = new GitHost(remote, retry.deadline());
+    public GitClient(GitRemote remote, Retry retry) {
+        this.host = new RemoteRepository(remote, retry.deadline());
         this.retry = retry;
     }
 
@@ -48,7 +49,7 @@ public final class GitClient {
     }
 
     /** Makes the branch hold the edit, with one commit or none, and returns the revision that does. */
-    public String publish(Snapshot planned, Edit edit, Author author) {
+    public String publish(Snapshot planned, CommitContent edit, CommitAuthor author) {
         var first = new AtomicBoolean(true);
         var locked = new AtomicInteger();
         return retry.call(() -> {
@@ -72,7 +73,7 @@ public final class GitClient {
         return host.fetch(old.branch(), old.source().orElse(old.branch()), 1);
     }
 
-    private static ObjectId commit(Snapshot base, Edit edit, Author author) {
+    private static ObjectId commit(Snapshot base, CommitContent edit, CommitAuthor author) {
         try {
             return edit.isIn(base) ? base.commit().orElseThrow() : base.commit(edit, author);
         } catch (IOException e) {

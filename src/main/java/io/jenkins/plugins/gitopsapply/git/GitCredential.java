@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.git;
 
+import io.jenkins.plugins.gitopsapply.git.transport.SshKeys;
 import java.io.Serializable;
 import java.util.List;
 

@@ -67,21 +67,21 @@ public record GitUrl(String scheme, String user, String host, int port, String p
         return new GitUrl(scheme, name, host, port, path);
     }
 
-    String bareHost() {
+    public String bareHost() {
         return host.replaceAll("[\\[\\]]", "");
     }
 
     /** The path as Git passes it to an SSH host. */
-    String sshPath() {
+    public String sshPath() {
         return URLDecoder.decode(path.replace("+", "%2B").replaceFirst("^/~", "~"), UTF_8);
     }
 
-    int sshPort() {
+    public int sshPort() {
         return port < 0 ? SSH_PORT : port;
     }
 
     /** The server's name in a known_hosts file. */
-    String knownAs() {
+    public String knownAs() {
         return sshPort() == SSH_PORT ? bareHost() : "[" + bareHost() + "]:" + port;
     }
 

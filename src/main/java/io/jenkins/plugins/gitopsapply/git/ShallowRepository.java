@@ -8,8 +8,8 @@ import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectReader;
 
 /** A repository in memory. JGit's forgets, when it walks history, where a shallow fetch cut it off. */
-final class ShallowRepository extends InMemoryRepository {
-    ShallowRepository() {
+public final class ShallowRepository extends InMemoryRepository {
+    public ShallowRepository() {
         super(new DfsRepositoryDescription());
     }
 

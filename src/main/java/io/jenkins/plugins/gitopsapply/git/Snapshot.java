@@ -1,7 +1,7 @@
 package io.jenkins.plugins.gitopsapply.git;
 
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.Limit;
+import io.jenkins.plugins.gitopsapply.InputLimit;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -29,7 +29,7 @@ public final class Snapshot {
     private final @Nullable String source;
     private final @Nullable ObjectId commit;
 
-    Snapshot(Repository repository, String branch, @Nullable String source, @Nullable ObjectId commit) {
+    public Snapshot(Repository repository, String branch, @Nullable String source, @Nullable ObjectId commit) {
         this.repository = repository;
         this.branch = branch;
         this.source = source;
@@ -53,11 +53,11 @@ public final class Snapshot {
         return commit().map(ObjectId::name);
     }
 
-    Optional<ObjectId> commit() {
+    public Optional<ObjectId> commit() {
         return Optional.ofNullable(commit);
     }
 
-    Repository repository() {
+    public Repository repository() {
         return repository;
     }
 
@@ -79,7 +79,7 @@ public final class Snapshot {
 
     private static byte[] content(String path, ObjectLoader file) throws IOException {
         try (InputStream stream = file.openStream()) {
-            return Limit.FILE.read(path, stream);
+            return InputLimit.FILE.read(path, stream);
         }
     }
 
@@ -127,7 +127,7 @@ public final class Snapshot {
     }
 
     /** Makes a commit on top of this one, in memory only. */
-    ObjectId commit(Edit edit, Author author) throws IOException {
+    public ObjectId commit(CommitContent edit, CommitAuthor author) throws IOException {
         try (ObjectInserter inserter = repository.newObjectInserter();
                 ObjectReader reader = repository.newObjectReader()) {
             var builder = new CommitBuilder();
@@ -137,7 +137,7 @@ public final class Snapshot {
             builder.setAuthor(person);
             builder.setCommitter(person);
             builder.setMessage(edit.message().strip() + "\n");
-            Author.SigningKey key = author.signingKey();
+            CommitAuthor.SigningKey key = author.signingKey();
             if (key != null) {
                 CommitSigner.unlock(key).sign(builder);
             }

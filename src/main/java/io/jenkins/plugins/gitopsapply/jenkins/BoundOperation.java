@@ -6,11 +6,11 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.report.Report;
-import io.jenkins.plugins.gitopsapply.run.Checkpoint;
-import io.jenkins.plugins.gitopsapply.run.Context;
 import io.jenkins.plugins.gitopsapply.run.Engine;
 import io.jenkins.plugins.gitopsapply.run.Operation;
-import io.jenkins.plugins.gitopsapply.run.Sighting;
+import io.jenkins.plugins.gitopsapply.run.PollAttempt;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.RunState;
 import io.jenkins.plugins.gitopsapply.run.Wait;
 import java.util.List;
 import java.util.Set;
@@ -22,13 +22,13 @@ import java.util.function.Supplier;
  *
  * @param controllerOnly whether its credentials must not reach the agent
  */
-public record BoundOperation(Operation operation, Context context, boolean controllerOnly) {
+public record BoundOperation(Operation operation, RunContext context, boolean controllerOnly) {
     public BoundOperation {
         operation.secrets().forEach(context.secrets()::add);
     }
 
     /** Ends a run whose planning and writing never answered. */
-    public static Checkpoint unanswered(Context context, Throwable why) {
+    public static RunState unanswered(RunContext context, Throwable why) {
         Report report = context.options().startReport().withUnknownWrites();
         if (report.writesUnknown()) {
             context.log().warn("It is unknown what this step wrote. A new plan shows what is left to do.");
@@ -37,7 +37,7 @@ public record BoundOperation(Operation operation, Context context, boolean contr
     }
 
     /** Holds this thread until the run has ended. An interrupt aborts it. */
-    public Report runToEnd(Build build) {
+    public Report runToEnd(BuildContext build) {
         var wait = new Wait(start(build), context);
         try {
             wait.follow(pending -> look(build, pending));
@@ -53,7 +53,7 @@ public record BoundOperation(Operation operation, Context context, boolean contr
      *
      * @throws Failure only before anything was written
      */
-    public Checkpoint start(Build build) {
+    public RunState start(BuildContext build) {
         Operation sent = operation;
         Set<String> claims = context.options().action().writes() ? claims(build, sent::claims) : Set.of();
         return inTurn(build, claims, () -> {
@@ -61,7 +61,7 @@ public record BoundOperation(Operation operation, Context context, boolean contr
             // The agent has the console now, with reminders of its own.
             context.log().close();
             try {
-                return send(build, context, Checkpoint.class, remote -> Engine.start(sent, remote));
+                return send(build, context, RunState.class, remote -> Engine.start(sent, remote));
             } catch (RuntimeException | Error e) {
                 return unanswered(context, e);
             }
@@ -69,7 +69,7 @@ public record BoundOperation(Operation operation, Context context, boolean contr
     }
 
     /** A look that may write, as a rollback does, takes its turn as any other write. */
-    public Sighting look(Build build, JsonNode pending) {
+    public PollAttempt look(BuildContext build, JsonNode pending) {
         Operation sent = operation;
         String text = Json.write(pending);
         try {
@@ -78,7 +78,8 @@ public record BoundOperation(Operation operation, Context context, boolean contr
                     : Set.of();
             return inTurn(build, claims, () -> {
                 try {
-                    return send(build, context, Sighting.class, remote -> Engine.look(sent, Json.parse(text), remote));
+                    return send(
+                            build, context, PollAttempt.class, remote -> Engine.look(sent, Json.parse(text), remote));
                 } catch (Failure e) {
                     claims.forEach(claim -> context.log()
                             .warn("The agent stopped answering while it may have been writing " + claim + "."));
@@ -86,14 +87,15 @@ public record BoundOperation(Operation operation, Context context, boolean contr
                 }
             });
         } catch (Failure e) {
-            return Sighting.of(e, context.secrets());
+            return PollAttempt.of(e, context.secrets());
         }
     }
 
     /** Lets the operation stop what it started, if the deadline or an abort has ended the wait. */
-    public void abandon(Build build, Wait wait) {
+    public void abandon(BuildContext build, Wait wait) {
         Operation sent = operation;
-        Context overtime = context.within(Engine.GRACE.minus(Worker.GRACE).plusMillis(300));
+        RunContext overtime =
+                context.within(Engine.GRACE.minus(AgentDispatcher.GRACE).plusMillis(300));
         try {
             wait.abandoned()
                     .map(Json::write)
@@ -108,13 +110,13 @@ public record BoundOperation(Operation operation, Context context, boolean contr
     }
 
     /** Adds to a run's error that what it started could not be stopped. */
-    public static void notAbandoned(Wait wait, Throwable why, Context context) {
+    public static void notAbandoned(Wait wait, Throwable why, RunContext context) {
         wait.addAftermath(List.of(context.secrets()
                 .mask("What this step started may still be running. "
                         + Explanation.of(why).cause())));
     }
 
-    private Set<String> claims(Build build, Errand naming) {
+    private Set<String> claims(BuildContext build, AgentTask naming) {
         List<String> secrets = List.copyOf(operation.secrets());
         return Set.of(send(build, context, String[].class, remote -> {
             secrets.forEach(remote.secrets()::add);
@@ -122,11 +124,11 @@ public record BoundOperation(Operation operation, Context context, boolean contr
         }));
     }
 
-    private <T> T inTurn(Build build, Set<String> claims, Supplier<T> work) {
-        return Turns.holding(claims, build.run().getFullDisplayName(), context, work);
+    private <T> T inTurn(BuildContext build, Set<String> claims, Supplier<T> work) {
+        return ResourceLocks.holding(claims, build.run().getFullDisplayName(), context, work);
     }
 
-    private <T> T send(Build build, Context limit, Class<T> result, Errand errand) {
-        return Worker.run(controllerOnly ? build.withoutAgent() : build, limit, result, errand);
+    private <T> T send(BuildContext build, RunContext limit, Class<T> result, AgentTask errand) {
+        return AgentDispatcher.run(controllerOnly ? build.withoutAgent() : build, limit, result, errand);
     }
 }

@@ -12,8 +12,8 @@ import hudson.model.ItemGroup;
 import hudson.model.Run;
 import hudson.security.ACL;
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.Limit;
-import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.InputLimit;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -54,7 +54,7 @@ public sealed interface CredentialSource {
     }
 
     default String text(String id) {
-        return Text.decode(id, bytes(id)).content();
+        return InputText.decode(id, bytes(id)).content();
     }
 
     default byte[] bytes(String id) {
@@ -67,7 +67,7 @@ public sealed interface CredentialSource {
     static byte[] content(FileCredentials file) {
         String name = "The credential \"" + file.getId() + "\"";
         try (InputStream content = file.getContent()) {
-            return Limit.FILE.read(name, content);
+            return InputLimit.FILE.read(name, content);
         } catch (IOException e) {
             throw new Failure(name + " cannot be read: " + e.getMessage(), "Upload its file again.");
         }

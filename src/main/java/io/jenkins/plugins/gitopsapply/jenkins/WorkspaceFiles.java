@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import hudson.FilePath;
 import hudson.remoting.RequestAbortedException;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import io.jenkins.plugins.gitopsapply.manifest.LocalFiles;
 import io.jenkins.plugins.gitopsapply.manifest.ManifestFiles;
-import io.jenkins.plugins.gitopsapply.manifest.Text;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import java.io.IOException;
 import java.util.List;
@@ -18,7 +18,7 @@ import jenkins.agents.ControllerToAgentCallable;
 /** Manifest files in an agent's workspace, for work that stays on the controller. */
 public record WorkspaceFiles(FilePath workspace, LocalFiles files) implements ManifestFiles {
     /** These paths in a build's workspace, as the machine that does its work can read them. */
-    public static ManifestFiles of(Build build, List<String> paths) {
+    public static ManifestFiles of(BuildContext build, List<String> paths) {
         var files = new LocalFiles(paths.isEmpty() ? "" : build.directory("file"), true, paths);
         return build.controllerOnly() && !paths.isEmpty()
                 ? new WorkspaceFiles(requireNonNull(build.workspace()), files)
@@ -31,13 +31,13 @@ public record WorkspaceFiles(FilePath workspace, LocalFiles files) implements Ma
     }
 
     @Override
-    public Stream<Text> read(Consumer<String> problem) {
+    public Stream<InputText> read(Consumer<String> problem) {
         try {
             LocalFiles.Copy copy = Json.read(workspace.act(new Read(files)), LocalFiles.Copy.class);
             copy.problems().forEach(problem);
             return copy.texts().stream();
         } catch (IOException | RequestAbortedException e) {
-            throw Worker.lost(e);
+            throw AgentDispatcher.lost(e);
         } catch (InterruptedException e) {
             throw Deadline.Aborted.keepingInterrupt();
         }

@@ -26,7 +26,7 @@ import java.util.concurrent.Future;
 import java.util.stream.Stream;
 
 /** A kubeconfig's credential plugin, such as {@code aws eks get-token}. It runs with no shell, within the deadline. */
-record ExecPlugin(List<String> command, Machine machine, String installHint) implements Login {
+record ExecPlugin(List<String> command, LocalAccess machine, String installHint) implements KubeLogin {
     private static final Cache<ExecPlugin, Issued> ISSUED = new Cache<>(Duration.ofMinutes(10));
     private static final Duration CLOCK_SKEW = Duration.ofSeconds(10);
     private static final int LONGEST_OUTPUT = 1 << 20;
@@ -36,7 +36,7 @@ record ExecPlugin(List<String> command, Machine machine, String installHint) imp
             List.of("server", "tls-server-name", "insecure-skip-tls-verify", "proxy-url", "disable-compression");
 
     static ExecPlugin of(KubeconfigEntry user, KubeconfigEntry cluster) {
-        Machine machine = user.machine("exec");
+        LocalAccess machine = user.machine("exec");
         var environment = new HashMap<>(machine.environment());
         user.node("exec/env").forEach(each -> environment.put(Json.text(each, "/name"), Json.text(each, "/value")));
         environment.put("KUBERNETES_EXEC_INFO", request(user, cluster));
@@ -49,7 +49,7 @@ record ExecPlugin(List<String> command, Machine machine, String installHint) imp
         command.addAll(Json.strings(user.node("exec/args")));
         return new ExecPlugin(
                 command,
-                new Machine(machine.folder(), environment),
+                new LocalAccess(machine.folder(), environment),
                 user.text("exec/installHint").strip());
     }
 

@@ -28,11 +28,11 @@ public record InCluster(String server, String folder) implements ClusterAccess {
     }
 
     @Override
-    public Connection connection() {
+    public KubeConnection connection() {
         var endpoint = new Endpoint(server, new Tls(read("ca.crt"), false, null, null), Map.of(), null);
         // The kubelet replaces the token while the Pod runs.
-        return new Connection(
-                endpoint, read("namespace").strip(), deadline -> Login.Identity.of(read("token"), null, null));
+        return new KubeConnection(
+                endpoint, read("namespace").strip(), deadline -> KubeLogin.Identity.of(read("token"), null, null));
     }
 
     private String read(String name) {

@@ -6,9 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
-import io.jenkins.plugins.gitopsapply.manifest.Documents;
-import io.jenkins.plugins.gitopsapply.manifest.Spelling;
-import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.manifest.DocumentParser;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
+import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import io.jenkins.plugins.gitopsapply.net.HttpProxy;
 import io.jenkins.plugins.gitopsapply.net.Tls;
@@ -33,16 +33,16 @@ import org.jspecify.annotations.Nullable;
  * @param proxy used unless the cluster has a {@code proxy-url}
  */
 public record Kubeconfig(
-        List<Text> files,
+        List<InputText> files,
         @Nullable String context,
-        @Nullable Machine machine,
+        @Nullable LocalAccess machine,
         @Nullable HttpProxy proxy) implements ClusterAccess {
     public Kubeconfig {
         files = List.copyOf(files);
     }
 
     /** Looks where kubectl does: the given file, {@code KUBECONFIG}, the home folder, then the Pod's account. */
-    public static ClusterAccess discover(@Nullable String file, @Nullable String context, Machine machine) {
+    public static ClusterAccess discover(@Nullable String file, @Nullable String context, LocalAccess machine) {
         Map<String, String> environment = machine.environment();
         String home = environment.getOrDefault("HOME", environment.getOrDefault("USERPROFILE", ""));
         String listed = environment.getOrDefault("KUBECONFIG", "");
@@ -50,10 +50,10 @@ public record Kubeconfig(
                 ? Stream.of(Path.of(home, ".kube", "config").toString())
                 : Stream.of(listed.split(File.pathSeparator));
         Path folder = Path.of(machine.folder());
-        List<Text> files = (file != null
+        List<InputText> files = (file != null
                         ? Stream.of(file)
                         : usual.filter(name -> Files.isRegularFile(folder.resolve(name))))
-                .map(name -> Text.decode(name, KubeconfigEntry.read("The kubeconfig", folder.resolve(name))))
+                .map(name -> InputText.decode(name, KubeconfigEntry.read("The kubeconfig", folder.resolve(name))))
                 .toList();
         if (files.isEmpty()) {
             return InCluster.detect(environment)
@@ -65,21 +65,21 @@ public record Kubeconfig(
     }
 
     @Override
-    public Connection connection() {
-        Map<Text, Document> documents = new LinkedHashMap<>();
+    public KubeConnection connection() {
+        Map<InputText, Document> documents = new LinkedHashMap<>();
         files.forEach(
-                file -> Documents.parse(file).stream().findFirst().ifPresent(first -> documents.put(file, first)));
+                file -> DocumentParser.parse(file).stream().findFirst().ifPresent(first -> documents.put(file, first)));
         KubeconfigEntry chosen = entry(documents, "context", context != null ? context : currentContext(documents));
         KubeconfigEntry cluster = entry(documents, "cluster", chosen.text("cluster"));
         Endpoint endpoint = endpoint(cluster);
-        Login login = chosen.text("user").isEmpty()
-                ? deadline -> Login.Identity.of("", null, null)
+        KubeLogin login = chosen.text("user").isEmpty()
+                ? deadline -> KubeLogin.Identity.of("", null, null)
                 : login(entry(documents, "user", chosen.text("user")), cluster);
-        return new Connection(
+        return new KubeConnection(
                 endpoint, chosen.text("namespace").isEmpty() ? "default" : chosen.text("namespace"), login);
     }
 
-    private static String currentContext(Map<Text, Document> documents) {
+    private static String currentContext(Map<InputText, Document> documents) {
         return documents.values().stream()
                 .map(document -> Json.text(document.tree(), "/current-context"))
                 .filter(name -> !name.isEmpty())
@@ -89,9 +89,9 @@ public record Kubeconfig(
                         "Check that it is a kubeconfig, and name the context to use."));
     }
 
-    private KubeconfigEntry entry(Map<Text, Document> documents, String kind, String name) {
+    private KubeconfigEntry entry(Map<InputText, Document> documents, String kind, String name) {
         var names = new ArrayList<String>();
-        for (Map.Entry<Text, Document> file : documents.entrySet()) {
+        for (Map.Entry<InputText, Document> file : documents.entrySet()) {
             JsonNode items = file.getValue().tree().path(kind + "s");
             for (int i = 0; i < items.size(); i++) {
                 names.add(Json.text(items.path(i), "/name"));
@@ -103,7 +103,7 @@ public record Kubeconfig(
         }
         throw new Failure(
                 "The kubeconfig has no " + kind + " \"" + name + "\".",
-                names.isEmpty() ? "Check that the whole kubeconfig was given." : Spelling.suggest(name, names));
+                names.isEmpty() ? "Check that the whole kubeconfig was given." : NameSuggestions.suggest(name, names));
     }
 
     private Endpoint endpoint(KubeconfigEntry cluster) {
@@ -132,23 +132,23 @@ public record Kubeconfig(
         return endpoint;
     }
 
-    private static Login login(KubeconfigEntry user, KubeconfigEntry cluster) {
+    private static KubeLogin login(KubeconfigEntry user, KubeconfigEntry cluster) {
         user.refuse("auth-provider", "Use an exec plugin or a token.");
         // Ignoring these would act with more rights than were meant.
         Stream.of("as", "as-groups", "as-uid").forEach(key -> user.refuse(key, "Use that account's own credentials."));
         String certificate = user.pem("client-certificate");
         String key = user.pem("client-key");
         if (!user.text("tokenFile").isEmpty()) {
-            return deadline -> Login.Identity.of(user.file("tokenFile"), certificate, key);
+            return deadline -> KubeLogin.Identity.of(user.file("tokenFile"), certificate, key);
         }
         if (!user.text("username").isEmpty()) {
             String basic = Credentials.basic(user.text("username"), user.text("password"), UTF_8);
-            return deadline -> new Login.Identity(basic, certificate, key);
+            return deadline -> new KubeLogin.Identity(basic, certificate, key);
         }
         if (user.node("exec").isObject() && user.text("token").isEmpty() && key == null) {
             return ExecPlugin.of(user, cluster);
         }
-        return deadline -> Login.Identity.of(user.text("token"), certificate, key);
+        return deadline -> KubeLogin.Identity.of(user.text("token"), certificate, key);
     }
 
     @Override

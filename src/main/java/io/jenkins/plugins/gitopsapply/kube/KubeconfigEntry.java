@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.InputLimit;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.Limit;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
-import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One cluster, user or context of a kubeconfig. Every reference to a local file or program passes through here. */
 record KubeconfigEntry(
-        Text source,
+        InputText source,
         Document document,
         String pointer,
-        @Nullable Machine permitted) {
+        @Nullable LocalAccess permitted) {
     JsonNode node(String key) {
         return document.tree().at(pointer + "/" + key);
     }
@@ -49,7 +49,7 @@ record KubeconfigEntry(
         return Path.of(machine(key).folder()).resolve(source.name()).resolveSibling(text(key));
     }
 
-    Machine machine(String key) {
+    LocalAccess machine(String key) {
         if (permitted == null) {
             throw failure(
                     key,
@@ -71,7 +71,7 @@ record KubeconfigEntry(
 
     static byte[] read(String what, Path file) {
         try {
-            return Limit.FILE.read(file.toString(), file);
+            return InputLimit.FILE.read(file.toString(), file);
         } catch (IOException e) {
             throw new Failure(what + " " + file + " cannot be read.", "Check its path and permissions.");
         }

@@ -7,10 +7,10 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import io.jenkins.plugins.gitopsapply.net.Http;
-import io.jenkins.plugins.gitopsapply.net.Reply;
+import io.jenkins.plugins.gitopsapply.net.HttpReply;
 import io.jenkins.plugins.gitopsapply.net.Tls;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
-import io.jenkins.plugins.gitopsapply.plan.Secrets;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A client for untyped objects. Each call is one attempt: it throws a {@link TransientFailure} where another may
- * succeed, and a {@link Rejection} where the server said no.
+ * succeed, and a {@link KubernetesError} where the server said no.
  */
 public final class Kubernetes {
     private static final Duration FIRST_CONTACT = Duration.ofSeconds(10);
@@ -34,7 +34,7 @@ public final class Kubernetes {
     private static final String AGGREGATED_DISCOVERY =
             "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList";
 
-    private final Connection connection;
+    private final KubeConnection connection;
     private final Deadline deadline;
     private final Secrets secrets;
 
@@ -60,7 +60,7 @@ public final class Kubernetes {
         return endpoint(connection.login().identity(deadline));
     }
 
-    private Endpoint endpoint(Login.Identity identity) {
+    private Endpoint endpoint(KubeLogin.Identity identity) {
         identity.secrets().forEach(secrets::add);
         Endpoint bare = connection.endpoint();
         String authorization = identity.authorization();
@@ -73,7 +73,7 @@ public final class Kubernetes {
 
     /** The server's version, such as {@code v1.34.3}. It is the first contact, and has little patience. */
     public String version() {
-        Reply reply = send(
+        HttpReply reply = send(
                 FIRST_CONTACT,
                 http -> new Request.Builder().url(http.url("version").build()));
         String version = Json.text(answer("tell its version", reply), "/gitVersion");
@@ -84,38 +84,38 @@ public final class Kubernetes {
     }
 
     /** Empty where the object, or its whole kind, does not exist. */
-    public Optional<ObjectNode> get(Resource resource, String name) {
+    public Optional<ObjectNode> get(ApiResource resource, String name) {
         return found("read " + title(resource, name), send("GET", resource.path(name), Map.of(), null));
     }
 
     /** The objects that match a label selector, or all for an empty one. A kind that does not exist has none. */
-    public List<ObjectNode> list(Resource resource, String selector) {
-        Reply reply = send("GET", resource.path(), Map.of("labelSelector", selector), null);
+    public List<ObjectNode> list(ApiResource resource, String selector) {
+        HttpReply reply = send("GET", resource.path(), Map.of("labelSelector", selector), null);
         return found("list " + resource.plural(), reply).stream()
                 .flatMap(list -> Json.items(list.path("items")))
                 .map(ObjectNode.class::cast)
                 .toList();
     }
 
-    public ObjectNode create(Resource resource, JsonNode object) {
-        Reply reply = send("POST", resource.path(), Map.of(), body("json", object));
+    public ObjectNode create(ApiResource resource, JsonNode object) {
+        HttpReply reply = send("POST", resource.path(), Map.of(), body("json", object));
         return answer("create " + title(resource, name(object)), reply);
     }
 
     /** Replaces the object, unless it has changed since the {@code resourceVersion} that it carries. */
-    public ObjectNode update(Resource resource, JsonNode object) {
-        Reply reply = send("PUT", resource.path(name(object)), Map.of(), body("json", object));
+    public ObjectNode update(ApiResource resource, JsonNode object) {
+        HttpReply reply = send("PUT", resource.path(name(object)), Map.of(), body("json", object));
         return answer("update " + title(resource, name(object)), reply);
     }
 
     /** A JSON merge patch. Empty where the object does not exist. */
-    public Optional<ObjectNode> patch(Resource resource, String name, JsonNode patch) {
-        Reply reply = send("PATCH", resource.path(name), Map.of(), body("merge-patch+json", patch));
+    public Optional<ObjectNode> patch(ApiResource resource, String name, JsonNode patch) {
+        HttpReply reply = send("PATCH", resource.path(name), Map.of(), body("merge-patch+json", patch));
         return found("patch " + title(resource, name), reply);
     }
 
     /** What a merge patch would store, or a strategic one, which only built-in kinds take. Nothing is written. */
-    public ObjectNode dryRunPatch(Resource resource, JsonNode patch, boolean strategic) {
+    public ObjectNode dryRunPatch(ApiResource resource, JsonNode patch, boolean strategic) {
         RequestBody body = body((strategic ? "strategic-" : "") + "merge-patch+json", patch);
         return answer(
                 "accept " + title(resource, name(patch)),
@@ -123,38 +123,38 @@ public final class Kubernetes {
     }
 
     /** Server-side apply, taking over any field that another manager holds. */
-    public ObjectNode apply(Resource resource, JsonNode object, String manager) {
+    public ObjectNode apply(ApiResource resource, JsonNode object, String manager) {
         return apply(resource, object, Map.of("fieldManager", manager, "force", "true"));
     }
 
     /** What {@link #apply} would store. Nothing is written. */
-    public ObjectNode dryRun(Resource resource, JsonNode object, String manager) {
+    public ObjectNode dryRun(ApiResource resource, JsonNode object, String manager) {
         return apply(resource, object, Map.of("fieldManager", manager, "force", "true", "dryRun", "All"));
     }
 
-    private ObjectNode apply(Resource resource, JsonNode object, Map<String, String> query) {
-        Reply reply = send("PATCH", resource.path(name(object)), query, body("apply-patch+yaml", object));
+    private ObjectNode apply(ApiResource resource, JsonNode object, Map<String, String> query) {
+        HttpReply reply = send("PATCH", resource.path(name(object)), query, body("apply-patch+yaml", object));
         return answer("accept " + title(resource, name(object)), reply);
     }
 
     /** Asks for deletion, and says whether there was anything to delete. */
-    public boolean delete(Resource resource, String name) {
+    public boolean delete(ApiResource resource, String name) {
         return delete(resource, name, Json.object());
     }
 
     /** The same, but only of the object as it was read: if it has been changed or replaced since, that is a conflict. */
-    public boolean delete(Resource resource, JsonNode read) {
+    public boolean delete(ApiResource resource, JsonNode read) {
         return delete(resource, name(read), Metadata.preconditions(read));
     }
 
-    private boolean delete(Resource resource, String name, ObjectNode preconditions) {
+    private boolean delete(ApiResource resource, String name, ObjectNode preconditions) {
         JsonNode options = Json.object().put("propagationPolicy", "Background").set("preconditions", preconditions);
-        Reply reply = send("DELETE", resource.path(name), Map.of(), body("json", options));
+        HttpReply reply = send("DELETE", resource.path(name), Map.of(), body("json", options));
         return found("delete " + title(resource, name), reply).isPresent();
     }
 
     /** Whether the account may use a verb on the named object, or on any for an empty name. */
-    public boolean allows(String verb, Resource resource, String name) {
+    public boolean allows(String verb, ApiResource resource, String name) {
         ObjectNode review = Json.object();
         review.putObject("spec")
                 .putObject("resourceAttributes")
@@ -163,22 +163,22 @@ public final class Kubernetes {
                 .put("resource", resource.plural())
                 .put("namespace", resource.namespace())
                 .put("name", name);
-        return create(Resource.of("authorization.k8s.io/v1", "selfsubjectaccessreviews"), review)
+        return create(ApiResource.of("authorization.k8s.io/v1", "selfsubjectaccessreviews"), review)
                 .at("/status/allowed")
                 .asBoolean();
     }
 
     /** The collections of an API version by kind, with the given namespace where they have one. */
-    public Map<String, Resource> discover(String apiVersion, String namespace) {
-        String[] path = Resource.of(apiVersion, "").path();
-        Reply reply = send("GET", Arrays.copyOf(path, path.length - 1), Map.of(), null);
-        var kinds = new HashMap<String, Resource>();
+    public Map<String, ApiResource> discover(String apiVersion, String namespace) {
+        String[] path = ApiResource.of(apiVersion, "").path();
+        HttpReply reply = send("GET", Arrays.copyOf(path, path.length - 1), Map.of(), null);
+        var kinds = new HashMap<String, ApiResource>();
         found("describe " + apiVersion, reply).stream()
                 .flatMap(list -> Json.items(list.path("resources")))
                 .filter(each -> !Json.text(each, "/name").contains("/"))
                 .forEach(each -> kinds.put(
                         Json.text(each, "/kind"),
-                        new Resource(
+                        new ApiResource(
                                 apiVersion,
                                 Json.text(each, "/name"),
                                 each.path("namespaced").asBoolean() ? namespace : null)));
@@ -189,7 +189,7 @@ public final class Kubernetes {
     public List<ServedKind> deletableKinds() {
         var kinds = new LinkedHashMap<String, ServedKind>();
         for (String root : List.of("api", "apis")) {
-            Reply reply = send(
+            HttpReply reply = send(
                     PATIENCE,
                     http -> new Request.Builder().url(http.url(root).build()).header("Accept", AGGREGATED_DISCOVERY));
             for (JsonNode group : answer("list its kinds", reply).path("items")) {
@@ -200,7 +200,7 @@ public final class Kubernetes {
         return List.copyOf(kinds.values());
     }
 
-    private Reply send(String method, String[] path, Map<String, String> query, @Nullable RequestBody body) {
+    private HttpReply send(String method, String[] path, Map<String, String> query, @Nullable RequestBody body) {
         return send(PATIENCE, http -> {
             HttpUrl.Builder url = http.url(path);
             query.forEach(url::addQueryParameter);
@@ -208,10 +208,10 @@ public final class Kubernetes {
         });
     }
 
-    private Reply send(Duration patience, Function<Http, Request.Builder> request) {
-        Login.Identity identity = connection.login().identity(deadline);
+    private HttpReply send(Duration patience, Function<Http, Request.Builder> request) {
+        KubeLogin.Identity identity = connection.login().identity(deadline);
         var http = new Http(endpoint(identity), deadline);
-        Reply reply = http.send(request.apply(http), patience);
+        HttpReply reply = http.send(request.apply(http), patience);
         if (reply.status() == 401 && connection.login().renew(identity)) {
             var renewed = new Http(endpoint(), deadline);
             return renewed.send(request.apply(renewed), patience);
@@ -219,15 +219,15 @@ public final class Kubernetes {
         return reply;
     }
 
-    private Optional<ObjectNode> found(String doing, Reply reply) {
+    private Optional<ObjectNode> found(String doing, HttpReply reply) {
         return reply.status() == 404 ? Optional.empty() : Optional.of(answer(doing, reply));
     }
 
-    private ObjectNode answer(String doing, Reply reply) {
+    private ObjectNode answer(String doing, HttpReply reply) {
         if (reply.successful() && reply.json() instanceof ObjectNode object) {
             return object;
         }
-        throw Rejection.of(server(), doing, reply);
+        throw KubernetesError.of(server(), doing, reply);
     }
 
     private static RequestBody body(String type, JsonNode tree) {
@@ -238,7 +238,7 @@ public final class Kubernetes {
         return Json.text(object, "/metadata/name");
     }
 
-    private static String title(Resource resource, String name) {
+    private static String title(ApiResource resource, String name) {
         return resource.plural()
                 + (name.isEmpty() ? "" : "/" + name)
                 + (resource.namespace() == null ? "" : " in " + resource.namespace());

@@ -40,7 +40,7 @@ public final class PortForward extends SocketFactory {
     }
 
     private PortStream open() {
-        Resource pods = Resource.of("v1", "pods").in(target.namespace());
+        ApiResource pods = ApiResource.of("v1", "pods").in(target.namespace());
         String pod = readyPod(pods);
         var http = new Http(kubernetes.endpoint(), deadline);
         HttpUrl url = http.url(pods.path(pod, "portforward"))
@@ -50,11 +50,11 @@ public final class PortForward extends SocketFactory {
                 http,
                 url,
                 deadline,
-                refusal -> Rejection.of(
+                refusal -> KubernetesError.of(
                         kubernetes.server(), "forward a port of the Pod " + target.namespace() + "/" + pod, refusal));
     }
 
-    private String readyPod(Resource pods) {
+    private String readyPod(ApiResource pods) {
         List<ObjectNode> found = kubernetes.list(pods, target.selector());
         String which = " with the label " + target.selector() + " in the namespace \"" + target.namespace() + "\"";
         return found.stream()

@@ -3,7 +3,7 @@ package io.jenkins.plugins.gitopsapply.kube;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Http;
-import io.jenkins.plugins.gitopsapply.net.Reply;
+import io.jenkins.plugins.gitopsapply.net.HttpReply;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -37,17 +37,17 @@ final class PortStream extends WebSocketListener {
     private static final long LONGEST_REFUSAL = 1 << 16;
 
     private final CompletableFuture<WebSocket> opened = new CompletableFuture<>();
-    private final Function<Reply, Failure> refused;
+    private final Function<HttpReply, Failure> refused;
     private final Set<Byte> begun = new HashSet<>();
     private final Buffer received = new Buffer();
     private boolean ended;
     private @Nullable String error;
 
-    private PortStream(Function<Reply, Failure> refused) {
+    private PortStream(Function<HttpReply, Failure> refused) {
         this.refused = refused;
     }
 
-    static PortStream open(Http http, HttpUrl url, Deadline deadline, Function<Reply, Failure> refused) {
+    static PortStream open(Http http, HttpUrl url, Deadline deadline, Function<HttpReply, Failure> refused) {
         var stream = new PortStream(refused);
         WebSocket socket =
                 http.openWebSocket(new Request.Builder().url(url).header("Sec-WebSocket-Protocol", PROTOCOL), stream);
@@ -135,7 +135,7 @@ final class PortStream extends WebSocketListener {
 
     private Throwable refusal(Response response) {
         try {
-            return refused.apply(new Reply(
+            return refused.apply(new HttpReply(
                     response.code(),
                     response.headers(),
                     response.peekBody(LONGEST_REFUSAL).byteString()));

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A kind that the cluster has, with its collection across all namespaces. */
-public record ServedKind(String name, Resource resource, boolean namespaced) {
+public record ServedKind(String name, ApiResource resource, boolean namespaced) {
     /** Reads one group of the aggregated discovery document, whose versions come in order of preference. */
     static Stream<ServedKind> deletable(JsonNode group) {
         String name = Json.text(group, "/metadata/name");
@@ -16,7 +16,7 @@ public record ServedKind(String name, Resource resource, boolean namespaced) {
                         .filter(each -> Json.strings(each.path("verbs")).containsAll(List.of("list", "delete")))
                         .map(each -> new ServedKind(
                                 Json.text(each, "/responseKind/kind"),
-                                Resource.of(prefix + Json.text(version, "/version"), Json.text(each, "/resource")),
+                                ApiResource.of(prefix + Json.text(version, "/version"), Json.text(each, "/resource")),
                                 Json.text(each, "/scope").equals("Namespaced"))));
     }
 }

@@ -11,12 +11,12 @@ import java.util.function.Predicate;
 
 /** One manifest: a tree that checks may tidy in place, and the origin of each of its values. */
 public final class Document {
-    private final Text text;
+    private final InputText text;
     private final ObjectNode tree;
-    private final Origins origins;
+    private final SourceLocations origins;
     private final String prefix;
 
-    Document(Text text, ObjectNode tree, Origins origins, String prefix) {
+    Document(InputText text, ObjectNode tree, SourceLocations origins, String prefix) {
         this.text = text;
         this.tree = tree;
         this.origins = origins;
@@ -25,13 +25,16 @@ public final class Document {
 
     /** An object that no file declares. */
     public static Document generated(String source, ObjectNode tree) {
-        return new Document(new Text(source, "", false), tree, new Origins(), "");
+        return new Document(new InputText(source, "", false), tree, new SourceLocations(), "");
     }
 
     /** An object that the value at a JSON pointer stands for. All of it is located there. */
     public Document part(String pointer, ObjectNode object) {
         return new Document(
-                text, object, new Origins().put("", Origin.at(origin(pointer).line())), "");
+                text,
+                object,
+                new SourceLocations().put("", SourceLocation.at(origin(pointer).line())),
+                "");
     }
 
     /** The JSON in the text at a pointer, or a missing node. No variable can alter its structure, if it had one. */
@@ -62,12 +65,13 @@ public final class Document {
     }
 
     /** The origin of the value at a JSON pointer, or the line of the nearest value that holds it. */
-    public Origin origin(String pointer) {
-        Origin origin = origins.get(prefix + pointer);
+    public SourceLocation origin(String pointer) {
+        SourceLocation origin = origins.get(prefix + pointer);
         if (origin != null || pointer.isEmpty()) {
-            return requireNonNullElse(origin, Origin.at(1));
+            return requireNonNullElse(origin, SourceLocation.at(1));
         }
-        return Origin.at(origin(pointer.substring(0, pointer.lastIndexOf('/'))).line());
+        return SourceLocation.at(
+                origin(pointer.substring(0, pointer.lastIndexOf('/'))).line());
     }
 
     /** {@code file:line}. */

@@ -1,7 +1,7 @@
 package io.jenkins.plugins.gitopsapply.manifest;
 
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.Limit;
+import io.jenkins.plugins.gitopsapply.InputLimit;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -109,7 +109,7 @@ final class FileFinder {
         }
     }
 
-    Text read(Path file) {
+    InputText read(Path file) {
         String name = (file.startsWith(directory) ? directory.relativize(file) : file)
                 .toString()
                 .replace(File.separatorChar, '/');
@@ -118,7 +118,7 @@ final class FileFinder {
             if (!Files.isRegularFile(file)) {
                 throw new Failure(name + ": this is not a regular file.", "Save its content as one.");
             }
-            return Text.decode(name, Limit.FILE.read(name, file));
+            return InputText.decode(name, InputLimit.FILE.read(name, file));
         } catch (IOException e) {
             throw unreadable(name, e);
         }

@@ -1,7 +1,7 @@
 package io.jenkins.plugins.gitopsapply.manifest;
 
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.Limit;
+import io.jenkins.plugins.gitopsapply.InputLimit;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +22,7 @@ public record LocalFiles(String directory, boolean confined, List<String> paths)
 
     /** A file is only read when the stream reaches it. */
     @Override
-    public Stream<Text> read(Consumer<String> problem) {
+    public Stream<InputText> read(Consumer<String> problem) {
         var finder = new FileFinder(Path.of(directory), confined);
         List<Path> files = paths.stream()
                 .flatMap(path -> attempt(() -> finder.find(path), problem).flatMap(List::stream))
@@ -42,14 +42,14 @@ public record LocalFiles(String directory, boolean confined, List<String> paths)
 
     /** Reads them all at once, for another machine to parse. */
     public Copy copy() {
-        var texts = new ArrayList<Text>();
+        var texts = new ArrayList<InputText>();
         var problems = new ArrayList<String>();
         long length = 0;
         for (var files = read(problems::add).iterator(); files.hasNext(); ) {
-            Text text = files.next();
+            InputText text = files.next();
             length += text.content().length();
-            if (Limit.TEXT.isExceededBy(length)) {
-                problems.add(text.name() + ": the input is larger than " + Limit.TEXT + ". Apply it in parts.");
+            if (InputLimit.TEXT.isExceededBy(length)) {
+                problems.add(text.name() + ": the input is larger than " + InputLimit.TEXT + ". Apply it in parts.");
                 return new Copy(List.of(), problems);
             }
             texts.add(text);
@@ -58,5 +58,5 @@ public record LocalFiles(String directory, boolean confined, List<String> paths)
     }
 
     /** What was read, and what could not be. */
-    public record Copy(List<Text> texts, List<String> problems) {}
+    public record Copy(List<InputText> texts, List<String> problems) {}
 }

@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.jenkins.plugins.gitopsapply.InputLimit;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.Limit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -29,16 +29,16 @@ final class TreeBuilder {
 
     private static final Set<Tag> TYPED = Set.of(Tag.INT, Tag.FLOAT, Tag.BOOL, Tag.NULL);
 
-    private final Text text;
+    private final InputText text;
     private final Variables variables;
-    private final Allowance allowance;
+    private final InputBudget allowance;
     private final Problems problems;
     /** Keys repeat, and one copy of each takes less memory. */
     private final Map<String, String> keys = new HashMap<>();
 
-    private Origins origins = new Origins();
+    private SourceLocations origins = new SourceLocations();
 
-    TreeBuilder(Text text, Variables variables, Allowance allowance, Problems problems) {
+    TreeBuilder(InputText text, Variables variables, InputBudget allowance, Problems problems) {
         this.text = text;
         this.allowance = allowance;
         this.variables = variables;
@@ -46,7 +46,7 @@ final class TreeBuilder {
     }
 
     Optional<Document> document(Node root) {
-        origins = new Origins(variables.expected());
+        origins = new SourceLocations(variables.expected());
         // A bare list is what `argocd app list -o json` prints.
         JsonNode tree = root instanceof SequenceNode
                 ? Json.object().put("kind", "List").set("items", build(root, "/items", line(root), 0))
@@ -65,7 +65,7 @@ final class TreeBuilder {
         if (node instanceof ScalarNode scalar) {
             return scalar(scalar, pointer, line);
         }
-        origins.put(pointer, Origin.at(line));
+        origins.put(pointer, SourceLocation.at(line));
         if (node instanceof SequenceNode sequence) {
             ArrayNode array = Json.array();
             sequence.getValue()
@@ -81,7 +81,7 @@ final class TreeBuilder {
     }
 
     private void spend(Node node, int depth, int length) {
-        if (Limit.DEPTH.isExceededBy(depth)) {
+        if (InputLimit.DEPTH.isExceededBy(depth)) {
             throw YamlNodes.tooDeep(text.location(line(node)));
         }
         allowance.spend(
@@ -144,7 +144,7 @@ final class TreeBuilder {
         }
         String unreplaced = substituted ? variables.around(written) : written;
         boolean secret = substituted && variables.secretUsedIn(written);
-        origins.put(pointer, new Origin(line, value, unreplaced, substituted, secret, json));
+        origins.put(pointer, new SourceLocation(line, value, unreplaced, substituted, secret, json));
         if (!scalar.getTag().startsWith(Tag.PREFIX)) {
             problem(
                     scalar,

@@ -1,7 +1,7 @@
 package io.jenkins.plugins.gitopsapply.manifest;
 
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.Limit;
+import io.jenkins.plugins.gitopsapply.InputLimit;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import java.io.Reader;
 import java.util.ArrayList;
@@ -25,20 +25,20 @@ import org.yaml.snakeyaml.resolver.Resolver;
 
 /** Has SnakeYAML read a text, and stops it at a limit before it has used the time or the memory. */
 public final class YamlNodes {
-    private final Text text;
+    private final InputText text;
     private final StreamReader stream = new StreamReader(new Feed());
 
-    private YamlNodes(Text text) {
+    private YamlNodes(InputText text) {
         this.text = text;
     }
 
     /** Gives the root node of each document in turn, so that only one is in memory. */
-    static void read(Text text, Consumer<Node> document) {
+    static void read(InputText text, Consumer<Node> document) {
         read(text, true, document);
     }
 
     /** The root nodes of all documents, which together may be as large as one. */
-    public static List<Node> all(Text text) {
+    public static List<Node> all(InputText text) {
         var documents = new ArrayList<Node>();
         read(text, false, documents::add);
         return documents;
@@ -47,7 +47,7 @@ public final class YamlNodes {
     /** Those of a text that is a manifest's value; empty where it is not YAML. */
     public static Optional<List<Node>> ofEmbedded(String text) {
         try {
-            return Optional.of(all(Text.of("", text)));
+            return Optional.of(all(InputText.of("", text)));
         } catch (YAMLException | Failure e) {
             return Optional.empty();
         }
@@ -67,9 +67,9 @@ public final class YamlNodes {
         return scalar.isPlain() && !(tagged && scalar.getTag().equals(Tag.STR));
     }
 
-    private static void read(Text text, boolean oneAtATime, Consumer<Node> document) {
-        if (Limit.FILE.isExceededBy(text.content().length())) {
-            throw new Failure(text.name() + ": this is larger than the limit of " + Limit.FILE + ".", "Split it.");
+    private static void read(InputText text, boolean oneAtATime, Consumer<Node> document) {
+        if (InputLimit.FILE.isExceededBy(text.content().length())) {
+            throw new Failure(text.name() + ": this is larger than the limit of " + InputLimit.FILE + ".", "Split it.");
         }
         // Our own limits take the place of these, and can name a line.
         var options = new LoaderOptions();
@@ -84,7 +84,7 @@ public final class YamlNodes {
 
     static Failure tooDeep(String place) {
         return new Failure(
-                place + ": this is nested over " + Limit.DEPTH + " levels deep.",
+                place + ": this is nested over " + InputLimit.DEPTH + " levels deep.",
                 "Flatten it, and check for an alias that refers to itself.");
     }
 
@@ -105,12 +105,12 @@ public final class YamlNodes {
             nodes = oneAtATime && event instanceof DocumentStartEvent
                     ? 0
                     : nodes + (event instanceof NodeEvent ? 1 : 0);
-            if (Limit.DEPTH.isExceededBy(depth)) {
+            if (InputLimit.DEPTH.isExceededBy(depth)) {
                 throw tooDeep(place(event));
             }
-            if (Limit.DOCUMENT.isExceededBy(nodes)) {
+            if (InputLimit.DOCUMENT.isExceededBy(nodes)) {
                 throw new Failure(
-                        place(event) + ": this document has over " + Limit.DOCUMENT + " keys and values.",
+                        place(event) + ": this document has over " + InputLimit.DOCUMENT + " keys and values.",
                         "Split it; in place of a List, put --- between the objects.");
             }
             return event;
@@ -131,9 +131,9 @@ public final class YamlNodes {
             if (Thread.currentThread().isInterrupted()) {
                 throw new Deadline.Aborted();
             }
-            if (Limit.WORD.isExceededBy(codePoints - stream.getIndex())) {
+            if (InputLimit.WORD.isExceededBy(codePoints - stream.getIndex())) {
                 throw new Failure(
-                        text.location(stream.getLine() + 1) + ": this goes on for over " + Limit.WORD
+                        text.location(stream.getLine() + 1) + ": this goes on for over " + InputLimit.WORD
                                 + " without a break.",
                         "Wrap it, or keep it in the repository that Argo CD deploys.");
             }

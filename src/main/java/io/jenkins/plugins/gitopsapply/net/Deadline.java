@@ -61,14 +61,14 @@ public final class Deadline {
 
     /** Runs work that may ignore interrupts on another thread, and stops waiting for it at the deadline or an abort. */
     public <T> T call(String doing, Callable<T> work) throws IOException {
-        try (var task = new Task<>(this, doing, work)) {
+        try (var task = new BackgroundTask<>(this, doing, work)) {
             return task.await();
         }
     }
 
     /** As {@link #call(String, Callable)}, but gives up with a {@link TimeoutException} after {@code patience}. */
     public <T> T call(String doing, Duration patience, Callable<T> work) throws IOException, TimeoutException {
-        try (var task = new Task<>(this, doing, work)) {
+        try (var task = new BackgroundTask<>(this, doing, work)) {
             return task.await(patience);
         }
     }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.Limit;
+import io.jenkins.plugins.gitopsapply.InputLimit;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Proxy;
@@ -138,7 +138,7 @@ public final class Http {
      *
      * @throws Failure with a diagnosis, if there is no whole answer within {@code patience}
      */
-    public Reply send(Request.Builder builder, Duration patience) {
+    public HttpReply send(Request.Builder builder, Duration patience) {
         Request request = complete(builder);
         String what =
                 request.method() + " " + request.url().newBuilder().query(null).build();
@@ -146,7 +146,7 @@ public final class Http {
         try {
             return deadline.call("no answer to " + what, patience, () -> read(call));
         } catch (TimeoutException e) {
-            throw Diagnosis.silence(what, patience);
+            throw ConnectionDiagnosis.silence(what, patience);
         } catch (IOException e) {
             throw diagnose(e);
         } finally {
@@ -167,7 +167,7 @@ public final class Http {
                     ResponseBody body = requireNonNull(response.body());
                     BufferedSource source = body.source()) {
                 while (response.isSuccessful() && !source.exhausted()) {
-                    lines.accept(source.readUtf8LineStrict(Limit.ANSWER.most()));
+                    lines.accept(source.readUtf8LineStrict(InputLimit.ANSWER.most()));
                 }
             } catch (IOException e) {
                 call.cancel();
@@ -188,7 +188,7 @@ public final class Http {
     }
 
     public Failure diagnose(IOException e) {
-        return Diagnosis.of(e, root, proxy);
+        return ConnectionDiagnosis.of(e, root, proxy);
     }
 
     private Request complete(Request.Builder builder) {
@@ -200,16 +200,16 @@ public final class Http {
         return builder.build();
     }
 
-    private Reply read(Call call) throws IOException {
+    private HttpReply read(Call call) throws IOException {
         try (Response response = call.execute();
                 ResponseBody body = requireNonNull(response.body());
                 BufferedSource source = body.source()) {
-            if (source.request(Limit.ANSWER.most() + 1L)) {
+            if (source.request(InputLimit.ANSWER.most() + 1L)) {
                 throw new Failure(
-                        endpoint.url() + " sent an answer of over " + Limit.ANSWER + ".",
+                        endpoint.url() + " sent an answer of over " + InputLimit.ANSWER + ".",
                         "Check that the address is right, or work on fewer objects at a time.");
             }
-            return new Reply(response.code(), response.headers(), source.readByteString());
+            return new HttpReply(response.code(), response.headers(), source.readByteString());
         }
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -29,7 +30,7 @@ public record Change(
         @Nullable String namespace,
         Action action,
         @Nullable Status status,
-        List<Field> fields,
+        List<FieldChange> fields,
         String diff,
         @Nullable String revision,
         List<String> notes,
@@ -82,8 +83,8 @@ public record Change(
         return new Change(kind, name, namespace, action, status, fields, diff, revision, all, url, preview, unverified);
     }
 
-    public Change withField(Field field) {
-        List<Field> all = Stream.concat(fields.stream(), Stream.of(field)).toList();
+    public Change withField(FieldChange field) {
+        List<FieldChange> all = Stream.concat(fields.stream(), Stream.of(field)).toList();
         return new Change(kind, name, namespace, action, status, all, diff, revision, notes, url, preview, unverified);
     }
 

@@ -10,6 +10,9 @@ import com.github.difflib.patch.Patch;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.YamlText;
+import io.jenkins.plugins.gitopsapply.plan.masking.MaskedKeys;
+import io.jenkins.plugins.gitopsapply.plan.masking.Redaction;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -18,7 +21,7 @@ import java.util.Objects;
 import java.util.Set;
 
 /** How two versions of an object differ, with secrets masked: as fields, and as the hunks of a unified diff. */
-public record Comparison(List<Field> fields, String diff) {
+public record Comparison(List<FieldChange> fields, String diff) {
     public static final Comparison SAME = new Comparison(List.of(), "");
 
     private static final String CHANGED_MASK = "(masked, changed)";
@@ -61,12 +64,12 @@ public record Comparison(List<Field> fields, String diff) {
                         value -> before.isMissingNode() || hiddenBefore.contains(value) ? Secrets.MASK : CHANGED_MASK)
                 .apply(after);
 
-        var fields = new ArrayList<Field>();
+        var fields = new ArrayList<FieldChange>();
         for (TreeDiff.Difference difference : TreeDiff.of(before, after)) {
             if (difference.before(shownBefore).equals(difference.after(shownAfter))) {
                 markChanged(shownAfter, difference.path());
             }
-            fields.add(new Field(
+            fields.add(new FieldChange(
                     difference.path(), orNull(difference.before(shownBefore)), orNull(difference.after(shownAfter))));
         }
         var keys = new MaskedKeys(secrets);
@@ -109,7 +112,7 @@ public record Comparison(List<Field> fields, String diff) {
 
     private static String hunks(String before, String after) {
         List<String> old = before.lines().toList();
-        Patch<String> patch = Edits.ofLines(old, after.lines().toList());
+        Patch<String> patch = ListDiff.ofLines(old, after.lines().toList());
         List<String> lines = UnifiedDiffUtils.generateUnifiedDiff("", "", old, patch, CONTEXT_LINES);
         var text = new StringBuilder();
         var added = new StringBuilder();

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /**
  * Names a plan as {@code GOAL-CHANGES}. The first half stays the same once the plan is applied, which tells "already
  * done" from "done differently". Both are made from masked values, so neither helps to guess a secret.
- * {@link Contents} may add a third part.
+ * {@link PreviewedContents} may add a third part.
  */
 public final class Digest {
     private static final int HALF = 20;
@@ -45,7 +45,7 @@ public final class Digest {
     }
 
     public static boolean isWellFormed(String digest) {
-        return Contents.withoutSuffix(digest).matches("[0-9a-f]{" + HALF + "}-[0-9a-f]{" + HALF + "}");
+        return PreviewedContents.withoutSuffix(digest).matches("[0-9a-f]{" + HALF + "}-[0-9a-f]{" + HALF + "}");
     }
 
     /** A short hash of a tree, whatever the order of its keys. */

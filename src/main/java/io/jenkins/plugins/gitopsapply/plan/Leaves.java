@@ -40,7 +40,7 @@ public final class Leaves {
         return path;
     }
 
-    static String item(String list, int index, JsonNode item) {
+    public static String item(String list, int index, JsonNode item) {
         return item.path("name").isTextual()
                 ? list + "[name=" + item.path("name").asText() + "]"
                 : list + "/" + index;

@@ -37,7 +37,7 @@ public record Plan(String target, List<Change> changes, String digest, List<Stri
     }
 
     /** This plan, with a digest that also names what these objects' sources held when they were previewed. */
-    public Plan boundTo(Contents contents) {
+    public Plan boundTo(PreviewedContents contents) {
         return new Plan(target, changes, digest + contents.suffix(), goals, contents.subjects());
     }
 
@@ -54,7 +54,8 @@ public record Plan(String target, List<Change> changes, String digest, List<Stri
 
     /** What has changed since a plan that this one does not honour, as far as the two digests tell. */
     public String difference(String approved) {
-        if (!bound.isEmpty() && Contents.withoutSuffix(approved).equals(Contents.withoutSuffix(digest))) {
+        if (!bound.isEmpty()
+                && PreviewedContents.withoutSuffix(approved).equals(PreviewedContents.withoutSuffix(digest))) {
             return "the source of " + bound.stream().map(Subject::toString).collect(joining(" or "))
                     + " has changed since its preview";
         }

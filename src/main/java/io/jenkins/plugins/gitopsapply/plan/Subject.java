@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.plan;
 
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import org.jspecify.annotations.Nullable;
 
 /** The identity of an object. */

@@ -42,7 +42,7 @@ public final class TreeDiff {
     }
 
     private void compareLists(JsonNode before, String from, JsonNode after, String to) {
-        Patch<JsonNode> patch = Edits.ofItems(identities(before), identities(after));
+        Patch<JsonNode> patch = ListDiff.ofItems(identities(before), identities(after));
         for (AbstractDelta<JsonNode> delta : patch.getDeltas()) {
             Chunk<JsonNode> source = delta.getSource();
             Chunk<JsonNode> target = delta.getTarget();

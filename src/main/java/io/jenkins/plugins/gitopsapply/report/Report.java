@@ -10,8 +10,8 @@ import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.manifest.YamlText;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
-import io.jenkins.plugins.gitopsapply.plan.Secrets;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.TreeMap;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Report(
         int formatVersion,
-        Action action,
+        RunAction action,
         @Nullable String label,
         Outcome outcome,
         @Nullable Explanation error,
@@ -54,7 +54,7 @@ public record Report(
         warnings = List.copyOf(requireNonNullElse(warnings, List.of()));
     }
 
-    public static Report started(Action action, @Nullable String label) {
+    public static Report started(RunAction action, @Nullable String label) {
         return new Report(
                 FORMAT_VERSION,
                 action,
@@ -297,7 +297,7 @@ public record Report(
     /** Such as "2 to create, 1 to update". */
     @JsonProperty(access = JsonProperty.Access.READ_ONLY)
     public String summary() {
-        if (action == Action.GET) {
+        if (action == RunAction.GET) {
             return objects.size() + " found";
         }
         if (writesUnknown) {
@@ -322,7 +322,7 @@ public record Report(
     /** The objects of a get as YAML documents. */
     @JsonProperty(access = JsonProperty.Access.READ_ONLY)
     public @Nullable String yaml() {
-        return action == Action.GET ? objects.stream().map(YamlText::of).collect(joining("---\n")) : null;
+        return action == RunAction.GET ? objects.stream().map(YamlText::of).collect(joining("---\n")) : null;
     }
 
     /** Such as "web: apply succeeded". */

@@ -13,7 +13,7 @@ public final class TextReport {
 
     /** The plan, with long diffs cut short. */
     public static String plan(Report report) {
-        if (report.action() == Action.GET) {
+        if (report.action() == RunAction.GET) {
             return "Objects: " + report.summary() + ".";
         }
         var text = new StringBuilder();

@@ -7,7 +7,7 @@ import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.plan.Applier;
 import io.jenkins.plugins.gitopsapply.plan.Change;
-import io.jenkins.plugins.gitopsapply.plan.Secrets;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.report.Report;
@@ -23,7 +23,7 @@ public final class Engine {
     private Engine() {}
 
     /** Runs an operation to its end on this thread. */
-    public static Report run(Operation operation, Context context) {
+    public static Report run(Operation operation, RunContext context) {
         var wait = new Wait(start(operation, context), context);
         wait.follow(pending -> look(operation, pending, context));
         wait.abandoned().ifPresent(pending -> wait.addAftermath(abandon(operation, pending, context)));
@@ -31,12 +31,12 @@ public final class Engine {
     }
 
     /** Plans and writes. What is left of the run is a {@link Wait}. */
-    public static Checkpoint start(Operation operation, Context context) {
+    public static RunState start(Operation operation, RunContext context) {
         operation.secrets().forEach(context.secrets()::add);
         Report report = context.options().startReport();
         try {
             context.log().doing("the plan is being made");
-            Proposal proposal = operation.plan(context);
+            PreparedPlan proposal = operation.plan(context);
             report = report.withPlan(proposal.plan(), proposal.objects());
             context.log().print(TextReport.plan(report));
             return carryOut(operation, proposal, report, context);
@@ -45,8 +45,8 @@ public final class Engine {
         }
     }
 
-    private static Checkpoint carryOut(Operation operation, Proposal proposal, Report planned, Context context) {
-        Log log = context.log();
+    private static RunState carryOut(Operation operation, PreparedPlan proposal, Report planned, RunContext context) {
+        RunLog log = context.log();
         if (!context.options().action().writes()) {
             check(proposal, context.options());
             return succeeded(planned, log);
@@ -59,7 +59,7 @@ public final class Engine {
             Report applied = planned.withChanges(applier.changes());
             return proposal.pending()
                     .get()
-                    .map(pending -> new Checkpoint(log.addTo(applied), pending, operation.undone(pending)))
+                    .map(pending -> new RunState(log.addTo(applied), pending, operation.undone(pending)))
                     .orElseGet(() -> succeeded(applied, log));
         } catch (RuntimeException e) {
             Report failed =
@@ -67,11 +67,11 @@ public final class Engine {
             List<String> undone = applier.hasBegun()
                     ? proposal.pending().get().map(operation::undone).orElse(List.of())
                     : List.of();
-            return Checkpoint.of(failed.withErrorDetails(undone));
+            return RunState.of(failed.withErrorDetails(undone));
         }
     }
 
-    private static void check(Proposal proposal, Options options) {
+    private static void check(PreparedPlan proposal, RunOptions options) {
         proposal.refusal().ifPresent(refusal -> {
             throw refusal;
         });
@@ -84,7 +84,7 @@ public final class Engine {
         }
     }
 
-    private static void announce(Change change, Log log) {
+    private static void announce(Change change, RunLog log) {
         switch (change.action()) {
             case CREATE -> log.event("Created " + change.subject());
             case UPDATE -> log.event((change.unverified() ? "Applied " : "Updated ") + change.subject());
@@ -93,23 +93,25 @@ public final class Engine {
         }
     }
 
-    public static Sighting look(Operation operation, JsonNode pending, Context context) {
+    public static PollAttempt look(Operation operation, JsonNode pending, RunContext context) {
         Secrets secrets = context.secrets();
         operation.secrets().forEach(secrets::add);
         try {
-            Look look = operation.look(pending, context);
+            PollResult look = operation.look(pending, context);
             List<Progress> masked = look.progress().stream()
                     .map(progress -> progress.map(secrets::mask))
                     .toList();
-            return new Sighting(
-                    new Look(look.pending(), masked, look.seeThrough(), operation.undone(look.pending())), null, false);
+            return new PollAttempt(
+                    new PollResult(look.pending(), masked, look.seeThrough(), operation.undone(look.pending())),
+                    null,
+                    false);
         } catch (RuntimeException e) {
-            return Sighting.of(e, secrets);
+            return PollAttempt.of(e, secrets);
         }
     }
 
     /** Has an operation stop what {@link Wait#abandoned} names. It works on an interrupted thread too. */
-    public static List<String> abandon(Operation operation, JsonNode pending, Context context) {
+    public static List<String> abandon(Operation operation, JsonNode pending, RunContext context) {
         Secrets secrets = context.secrets();
         operation.secrets().forEach(secrets::add);
         try {
@@ -122,14 +124,14 @@ public final class Engine {
         }
     }
 
-    static Checkpoint succeeded(Report report, Log log) {
-        return Checkpoint.of(log.addTo(report).withMaskedNames(log.secrets()).ended(Outcome.SUCCEEDED, null));
+    static RunState succeeded(Report report, RunLog log) {
+        return RunState.of(log.addTo(report).withMaskedNames(log.secrets()).ended(Outcome.SUCCEEDED, null));
     }
 
     /** Ends a run with what was thrown. */
-    public static Checkpoint failed(Report report, Throwable thrown, Log log) {
+    public static RunState failed(Report report, Throwable thrown, RunLog log) {
         Outcome outcome = thrown instanceof Deadline.Aborted ? Outcome.ABORTED : Outcome.FAILED;
         Explanation why = Explanation.of(thrown).map(log.secrets()::mask).map(TextReport::printable);
-        return Checkpoint.of(log.addTo(report).withMaskedNames(log.secrets()).ended(outcome, why));
+        return RunState.of(log.addTo(report).withMaskedNames(log.secrets()).ended(outcome, why));
     }
 }

@@ -11,7 +11,7 @@ public interface Operation extends Serializable {
     List<String> secrets();
 
     /** Names the objects that it may write, so that builds can take turns. It writes nothing. */
-    Set<String> claims(Context context);
+    Set<String> claims(RunContext context);
 
     /** Whether the next look may write an object, as a rollback does. It contacts no server. */
     default boolean writesOnLook(JsonNode pending) {
@@ -24,18 +24,18 @@ public interface Operation extends Serializable {
     }
 
     /** Names the objects that such a look may write. */
-    default Set<String> claims(JsonNode pending, Context context) {
+    default Set<String> claims(JsonNode pending, RunContext context) {
         return Set.of();
     }
 
     /** Reads, validates and observes. It writes nothing. */
-    Proposal plan(Context context);
+    PreparedPlan plan(RunContext context);
 
     /**
      * Takes one look at what is being waited for, and may take the next step towards it. It must be safe to repeat with
      * the same {@code pending}, as happens after a restart. A transient failure only means another look later.
      */
-    Look look(JsonNode pending, Context context);
+    PollResult look(JsonNode pending, RunContext context);
 
     /**
      * Stops what it started, after the deadline or an abort has cut the wait short. The context's deadline is a new one,
@@ -43,7 +43,7 @@ public interface Operation extends Serializable {
      *
      * @return what was done, a sentence each
      */
-    default List<String> abandon(JsonNode pending, Context context) {
+    default List<String> abandon(JsonNode pending, RunContext context) {
         return List.of();
     }
 }

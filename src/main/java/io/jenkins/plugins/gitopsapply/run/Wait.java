@@ -28,8 +28,8 @@ public final class Wait {
 
     private static final int MOST_NAMED = 10;
 
-    private final Context context;
-    private Checkpoint checkpoint;
+    private final RunContext context;
+    private RunState checkpoint;
     private Duration pause = FIRST_PAUSE;
     private @Nullable Explanation trouble;
     private @Nullable JsonNode abandoned;
@@ -37,13 +37,13 @@ public final class Wait {
     /** Whether the last attempt to look came to its end, so that all it did is known. */
     private boolean informed;
 
-    public Wait(Checkpoint checkpoint, Context context) {
+    public Wait(RunState checkpoint, RunContext context) {
         this.checkpoint = checkpoint;
         this.context = context;
         context.log().doing("no status has been read yet");
     }
 
-    public synchronized Checkpoint checkpoint() {
+    public synchronized RunState checkpoint() {
         return checkpoint;
     }
 
@@ -56,7 +56,7 @@ public final class Wait {
     }
 
     /** Looks and pauses on this thread until the run has ended. An interrupt aborts it. */
-    public void follow(Function<JsonNode, Sighting> look) {
+    public void follow(Function<JsonNode, PollAttempt> look) {
         while (!checkpoint().finished()) {
             accept(look.apply(checkpoint().pending()));
             try {
@@ -67,13 +67,13 @@ public final class Wait {
         }
     }
 
-    public synchronized void accept(Sighting sighting) {
+    public synchronized void accept(PollAttempt sighting) {
         if (checkpoint.finished()) {
             return;
         }
         Duration longer = pause.plus(pause.dividedBy(4));
         pause = longer.compareTo(LONGEST_PAUSE) < 0 ? longer : LONGEST_PAUSE;
-        Look look = sighting.look();
+        PollResult look = sighting.look();
         informed = look != null;
         if (look != null) {
             trouble = null;
@@ -104,7 +104,7 @@ public final class Wait {
         details.addAll(checkpoint.undone());
         Report report = informed ? checkpoint.report() : checkpoint.report().withUnreachedSyncsUnknown();
         checkpoint =
-                Checkpoint.of(Engine.failed(report, why, context.log()).report().withErrorDetails(details));
+                RunState.of(Engine.failed(report, why, context.log()).report().withErrorDetails(details));
     }
 
     /** What was pending when the deadline or an abort ended the run. Pass it to {@link Engine#abandon}. */
@@ -114,10 +114,10 @@ public final class Wait {
 
     /** Adds to the run's error what was done about the abandoned work. */
     public synchronized void addAftermath(List<String> sentences) {
-        checkpoint = Checkpoint.of(checkpoint.report().withErrorDetails(sentences));
+        checkpoint = RunState.of(checkpoint.report().withErrorDetails(sentences));
     }
 
-    private void judge(Look look) {
+    private void judge(PollResult look) {
         Set<String> known =
                 checkpoint.report().waits().stream().map(Wait::describe).collect(Collectors.toSet());
         for (Progress progress : look.progress()) {
@@ -129,7 +129,7 @@ public final class Wait {
             }
         }
         Report report = context.log().addTo(checkpoint.report().withProgress(look.progress()));
-        checkpoint = new Checkpoint(report, look.pending(), look.undone());
+        checkpoint = new RunState(report, look.pending(), look.undone());
         List<Progress> failed = inState(Progress.State.FAILED);
         List<Progress> waiting = inState(Progress.State.WAITING);
         if (!failed.isEmpty() && (waiting.isEmpty() || !look.seeThrough())) {

@@ -11,9 +11,9 @@ import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Program;
-import io.jenkins.plugins.gitopsapply.plan.Field;
-import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.plan.FieldChange;
 import io.jenkins.plugins.gitopsapply.report.Report;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
@@ -45,16 +45,16 @@ class ApplicationTest {
                 Manifests.destination(workload.name())
                         + ", sources: [{repoURL: '%1$s', path: app, %2$s}, {repoURL: '%1$s', path: more}]"
                                 .formatted(url, options));
-        Argo.given(manifest.apply("")).settle();
+        ManifestRun.given(manifest.apply("")).settle();
 
-        Argo changed =
-                Argo.given(manifest.apply("directory: {" + directory + "}")).deploying();
+        ManifestRun changed = ManifestRun.given(manifest.apply("directory: {" + directory + "}"))
+                .deploying();
         assertThat(changed.expecting(changed.plan().succeeded())
                         .settle()
                         .changes()
                         .get(0)
                         .fields())
-                .extracting(Field::path)
+                .extracting(FieldChange::path)
                 .containsExactly("/spec/sources/0/directory/exclude");
         assertThat(Json.text(Cluster.application(name), "/spec/sources/0/directory/exclude"))
                 .isEqualTo("skip*");
@@ -67,13 +67,15 @@ class ApplicationTest {
     @Test
     void findsAnAddedIncludeOnceAndSendsNoDefaults() {
         String policy = "syncPolicy: {syncOptions: [CreateNamespace=true]}";
-        Argo.given(Manifests.application(name, "", "", policy)).unvalidated().settle();
-        Report report = Argo.given(Manifests.application(name, "", "directory: {include: '*.yml'}", policy))
+        ManifestRun.given(Manifests.application(name, "", "", policy))
+                .unvalidated()
+                .settle();
+        Report report = ManifestRun.given(Manifests.application(name, "", "directory: {include: '*.yml'}", policy))
                 .unvalidated()
                 .settle();
         assertThat(report.changes().get(0).fields())
-                .containsExactly(
-                        new Field("/spec/source/directory/include", NullNode.getInstance(), TextNode.valueOf("*.yml")));
+                .containsExactly(new FieldChange(
+                        "/spec/source/directory/include", NullNode.getInstance(), TextNode.valueOf("*.yml")));
         assertThat(Json.keys(Cluster.application(name).at("/spec/syncPolicy"))).containsExactly("syncOptions");
     }
 
@@ -83,7 +85,7 @@ class ApplicationTest {
                 "targetRevision: 1.10, helm: {skipCrds: '${FLAG}', valueFiles: [$values/a.yaml, '${ARGOCD_APP_NAME}'],"
                         + " valuesObject: {tag: '${TAG}', count: !!int '${N}', ratio: 1.0, mode: 0755, debug: yes, note: '${NOTE}'}}";
         Map<String, String> variables = Map.of("N", "3", "FLAG", "true", "TAG", "1.20", "NOTE", "a\nb: [c, '${N}']");
-        Argo.given(Manifests.application(name, "", source, "revisionHistoryLimit: '${N}'"))
+        ManifestRun.given(Manifests.application(name, "", source, "revisionHistoryLimit: '${N}'"))
                 .unvalidated()
                 .variables(variables, Map.of())
                 .settle();
@@ -113,7 +115,7 @@ class ApplicationTest {
                 Manifests.destination(workload.name())
                         + ", sources: [{repoURL: '%1$s', path: chart, helm: {valuesObject: {greeting: hello}}}, {repoURL: '%1$s', path: app, kustomize: {namePrefix: k-}}]"
                                 .formatted(workload.repository().url()));
-        Argo.given(manifest).deploying().settle();
+        ManifestRun.given(manifest).deploying().settle();
         assertThat(Json.text(Cluster.get("configmaps", workload.name(), "from-helm"), "/data/value"))
                 .isEqualTo("hello");
         assertThat(Cluster.get("configmaps", workload.name(), "k-settings").isObject())
@@ -126,17 +128,17 @@ class ApplicationTest {
         var workload = new Workload();
         String project = Manifests.project(name, Manifests.OPEN_PROJECT + ", sourceNamespaces: [" + namespace + "]");
         String elsewhere = workload.manifest("namespace: " + namespace, "main", "project: " + name);
-        Argo.given(Manifests.application(workload.name(), "", "", ""))
+        ManifestRun.given(Manifests.application(workload.name(), "", "", ""))
                 .unvalidated()
                 .settle();
 
-        Argo.given(project, elsewhere).deploying().settle();
+        ManifestRun.given(project, elsewhere).deploying().settle();
         assertThat(workload.liveValue()).isEqualTo("1");
         String namesake = Manifests.application(workload.name(), "", "", "");
-        assertThat(Argo.given(namesake, elsewhere).plan().succeeded().changed())
+        assertThat(ManifestRun.given(namesake, elsewhere).plan().succeeded().changed())
                 .as("both are found")
                 .isFalse();
-        Argo.given(elsewhere).destroy().succeeded();
+        ManifestRun.given(elsewhere).destroy().succeeded();
         assertThat(Cluster.get("applications", namespace, workload.name()).isMissingNode())
                 .isTrue();
         assertThat(Cluster.application(workload.name()).isObject()).isTrue();
@@ -145,7 +147,7 @@ class ApplicationTest {
     @Test
     void takesItsOwnExportAsNoChangeAndMovesBetweenProjects() {
         var workload = new Workload();
-        Argo.given(workload.manifest("labels: {team: a}", "main", ""))
+        ManifestRun.given(workload.manifest("labels: {team: a}", "main", ""))
                 .deploying()
                 .apply()
                 .succeeded();
@@ -153,9 +155,9 @@ class ApplicationTest {
                         "", "kubectl", "get", "application", workload.name(), "-o", "yaml", "--show-managed-fields")
                 .succeeded();
         assertThat(export).contains("status:", "resourceVersion:");
-        assertThat(Argo.given(export).plan().succeeded().changed()).isFalse();
+        assertThat(ManifestRun.given(export).plan().succeeded().changed()).isFalse();
 
-        Argo.given(
+        ManifestRun.given(
                         Manifests.project(name, Manifests.OPEN_PROJECT),
                         export.replace("project: default", "project: " + name))
                 .settle();
@@ -167,15 +169,15 @@ class ApplicationTest {
     @CsvSource({"false,,1", "true,,''", "false,true,''", "true,false,1"})
     void deletesWorkloadsAsTheFinalizerOrCascadeSays(boolean finalizer, @Nullable Boolean cascade, String left) {
         var workload = new Workload();
-        Argo.given(workload.manifest(
+        ManifestRun.given(workload.manifest(
                         finalizer ? "finalizers: [resources-finalizer.argocd.argoproj.io]" : "", "main", ""))
                 .deploying()
                 .apply()
                 .succeeded();
-        Argo byName = Argo.given("{kind: Application, metadata: {name: " + workload.name() + "}}");
+        ManifestRun byName = ManifestRun.given("{kind: Application, metadata: {name: " + workload.name() + "}}");
         Optional.ofNullable(cascade).ifPresent(byName::cascade);
 
-        Report plan = byName.run(Action.PLAN_DESTROY).succeeded();
+        Report plan = byName.run(RunAction.PLAN_DESTROY).succeeded();
         assertThat(plan.changes().get(0).notes())
                 .contains((left.isEmpty() ? "Deletes" : "Leaves") + " ConfigMap " + workload.name() + "/settings");
         assertThat(Cluster.application(workload.name()).isObject()).isTrue();
@@ -186,7 +188,9 @@ class ApplicationTest {
 
     @Test
     void hasArgoCdRenderTheSourceUnlessToldNotTo() {
-        assertThat(Argo.given(Manifests.application(name, "", "", "")).apply().failure())
+        assertThat(ManifestRun.given(Manifests.application(name, "", "", ""))
+                        .apply()
+                        .failure())
                 .startsWith("Could not create Application")
                 .contains("repository not accessible");
         assertThat(Cluster.application(name).isMissingNode()).isTrue();
@@ -197,10 +201,10 @@ class ApplicationTest {
         try (var relay = new FaultyRelay()) {
             // As a server does whose CRDs are older than it is.
             relay.editAnswerTo("POST /api/v1/applications", body -> body.replace("\"skipCrds\":true", ""));
-            Argo application = Argo.given(Manifests.application(name, "", "helm: {skipCrds: true}", ""))
+            ManifestRun application = ManifestRun.given(Manifests.application(name, "", "helm: {skipCrds: true}", ""))
                     .unvalidated();
             assertThat(application
-                            .through(Argo.connection(relay.url(), Argo.token()))
+                            .through(ManifestRun.connection(relay.url(), ManifestRun.token()))
                             .apply()
                             .failure())
                     .contains("not as it was sent", "spec.source.helm.skipCrds: sent true, kept null");

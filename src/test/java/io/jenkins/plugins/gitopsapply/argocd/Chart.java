@@ -1,7 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd;
 
-import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
-import io.jenkins.plugins.gitopsapply.argocd.merge.Promotion;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.merge.SourceOverrides;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,16 +32,17 @@ public final class Chart {
     }
 
     /** A merge of Helm parameters, given as names and values in turn. */
-    public static Argo set(Workload workload, String... parameters) {
+    public static ManifestRun set(Workload workload, String... parameters) {
         var values = new HashMap<String, String>();
         for (int i = 0; i < parameters.length; i += 2) {
             values.put(parameters[i], parameters[i + 1]);
         }
-        return merge(workload, new Promotion(List.of(), values, null, null));
+        return merge(workload, new SourceOverrides(List.of(), values, null, null));
     }
 
-    public static Argo merge(Workload workload, Promotion promotion) {
-        return Argo.given(promotion.manifest("short form", workload.name()).content())
-                .with(Settings.Switch.MERGE);
+    public static ManifestRun merge(Workload workload, SourceOverrides promotion) {
+        return ManifestRun.given(
+                        promotion.manifest("short form", workload.name()).content())
+                .with(ApplyOptions.Switch.MERGE);
     }
 }

@@ -27,11 +27,11 @@ class ExportTest {
         Cluster.create(plural, "argocd", Manifests.object(kind, name, "", spec));
         Lab.await(
                 "Argo CD does not list it",
-                () -> !Argo.get(kind, List.of(name), null, true)
+                () -> !ManifestRun.get(kind, List.of(name), null, true)
                         .report()
                         .objects()
                         .isEmpty());
-        return Argo.get(kind, List.of(name), null, true).succeeded();
+        return ManifestRun.get(kind, List.of(name), null, true).succeeded();
     }
 
     /** The spec of the export, which kubectl must accept and which must plan as unchanged. */
@@ -39,7 +39,9 @@ class ExportTest {
         Report export = export(kind, plural, spec);
         String yaml = requireNonNull(export.yaml());
         Program.run(yaml, "kubectl", "apply", "--dry-run=server", "-f", "-").succeeded();
-        assertThat(Argo.given(yaml).plan().succeeded().changed()).as(yaml).isFalse();
+        assertThat(ManifestRun.given(yaml).plan().succeeded().changed())
+                .as(yaml)
+                .isFalse();
         assertThat(export.warnings()).isEmpty();
         return export.objects().get(0).path("spec");
     }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
-import io.jenkins.plugins.gitopsapply.lab.Result;
+import io.jenkins.plugins.gitopsapply.lab.RunResult;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -12,13 +12,13 @@ import org.junit.jupiter.api.Test;
 class FormerSecretTest {
     private final Workload workload = Chart.in(new Workload());
 
-    private Argo withValue(String value) {
-        return Argo.given(workload.manifest()
+    private ManifestRun withValue(String value) {
+        return ManifestRun.given(workload.manifest()
                 .replace("path: app", "path: app, helm: {parameters: [{name: value, value: '" + value + "'}]}"));
     }
 
-    private Result get() {
-        return Argo.get("Application", List.of(workload.name()), null, false);
+    private RunResult get() {
+        return ManifestRun.get("Application", List.of(workload.name()), null, false);
     }
 
     @Test
@@ -30,11 +30,11 @@ class FormerSecretTest {
                 .succeeded();
         withValue("plain-text").deploying().settle();
 
-        Result before = get();
-        Result rollback = Selected.named(workload.name()).rollBack();
+        RunResult before = get();
+        RunResult rollback = SelectionRun.named(workload.name()).rollBack();
         assertThat(workload.liveValue()).isEqualTo("earlier-word");
-        Result after = get();
-        Result again = withValue("plain-text").apply();
+        RunResult after = get();
+        RunResult again = withValue("plain-text").apply();
 
         assertThat(Json.text(before.succeeded().objects().get(0), "/spec/source/helm/parameters/0/value"))
                 .isEqualTo("plain-text");

@@ -1,12 +1,12 @@
 package io.jenkins.plugins.gitopsapply.argocd;
 
-import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
-import io.jenkins.plugins.gitopsapply.argocd.client.Installation;
-import io.jenkins.plugins.gitopsapply.argocd.client.Login;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdInstallation;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdLogin;
 import io.jenkins.plugins.gitopsapply.kube.Kubeconfig;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Program;
-import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import io.jenkins.plugins.gitopsapply.net.Tls;
 import java.util.List;
@@ -17,17 +17,18 @@ import org.jspecify.annotations.Nullable;
 public final class Installations {
     private Installations() {}
 
-    public static Connection core(String kubeconfig, @Nullable String namespace) {
-        return through(kubeconfig, namespace, new Login.Core(), false);
+    public static ArgoCdConnection core(String kubeconfig, @Nullable String namespace) {
+        return through(kubeconfig, namespace, new ArgoCdLogin.CoreLogin(), false);
     }
 
-    public static Connection through(String kubeconfig, @Nullable String namespace, Login login, boolean awaitServer) {
-        var access = new Kubeconfig(List.of(Text.of("kubeconfig", kubeconfig)), null, null, null);
-        return new Connection(
-                new Endpoint(Connection.UNEXPOSED_URL, Tls.DEFAULT, Map.of(), null),
+    public static ArgoCdConnection through(
+            String kubeconfig, @Nullable String namespace, ArgoCdLogin login, boolean awaitServer) {
+        var access = new Kubeconfig(List.of(InputText.of("kubeconfig", kubeconfig)), null, null, null);
+        return new ArgoCdConnection(
+                new Endpoint(ArgoCdConnection.UNEXPOSED_URL, Tls.DEFAULT, Map.of(), null),
                 login,
                 awaitServer,
-                new Installation(access, namespace, Installation.DEFAULT_SERVER_NAME));
+                new ArgoCdInstallation(access, namespace, ArgoCdInstallation.DEFAULT_SERVER_NAME));
     }
 
     public static String administrator() {

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
-import io.jenkins.plugins.gitopsapply.lab.Result;
-import io.jenkins.plugins.gitopsapply.plan.Field;
+import io.jenkins.plugins.gitopsapply.lab.RunResult;
+import io.jenkins.plugins.gitopsapply.plan.FieldChange;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -20,16 +20,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 class OwnershipTest {
     private final String name = Lab.unique("owned");
 
-    private Argo application(String metadata, String source, String spec) {
-        return Argo.given(Manifests.application(name, metadata, source, spec)).unvalidated();
+    private ManifestRun application(String metadata, String source, String spec) {
+        return ManifestRun.given(Manifests.application(name, metadata, source, spec))
+                .unvalidated();
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"applications", "appprojects"})
     void changesOnlyTheMetadataThatItDeclared(String plural) {
-        BiFunction<String, String, Argo> object = (metadata, text) -> plural.equals("applications")
+        BiFunction<String, String, ManifestRun> object = (metadata, text) -> plural.equals("applications")
                 ? application(metadata, "targetRevision: " + text, "")
-                : Argo.given(Manifests.object("AppProject", name, metadata, "description: " + text));
+                : ManifestRun.given(Manifests.object("AppProject", name, metadata, "description: " + text));
         object.apply("labels: {ours: a, dropped: a}, annotations: {team: a}, finalizers: [example.com/ours]", "one")
                 .settle();
         Cluster.patch(plural, "argocd", name, """
@@ -65,14 +66,14 @@ class OwnershipTest {
                 "applications",
                 "argocd",
                 Manifests.application(name, "", "helm: {releaseName: kept}", "project: default"));
-        Result refused = application("", "", "").apply();
+        RunResult refused = application("", "", "").apply();
         assertThat(refused.failure())
                 .contains("this first apply would remove spec.source.helm.releaseName", "adopt: true");
         assertThat(refused.console()).contains("-      releaseName: kept");
         assertThat(Json.text(Cluster.application(name), "/spec/source/helm/releaseName"))
                 .isEqualTo("kept");
 
-        application("", "", "").with(Settings.Switch.ADOPT).settle();
+        application("", "", "").with(ApplyOptions.Switch.ADOPT).settle();
         assertThat(Cluster.application(name).at("/spec/source").has("helm")).isFalse();
     }
 
@@ -84,7 +85,7 @@ class OwnershipTest {
                 .contains("the owner \"platform\" holds it");
         application("", "", "")
                 .owner("shop")
-                .with(Settings.Switch.ADOPT)
+                .with(ApplyOptions.Switch.ADOPT)
                 .apply()
                 .succeeded();
         application("", "", "").owner("shop").destroy().succeeded();
@@ -112,7 +113,10 @@ class OwnershipTest {
     void refusesWhatAParentApplicationWouldRevert() {
         var parent = new Workload();
         parent.commit("child.yaml", Manifests.application(name, "namespace: argocd", "", "project: default"));
-        Argo.given(parent.manifest()).with(Settings.Switch.SYNC).apply().succeeded();
+        ManifestRun.given(parent.manifest())
+                .with(ApplyOptions.Switch.SYNC)
+                .apply()
+                .succeeded();
         assertThat(application("", "targetRevision: v2", "").apply().failure())
                 .contains("the parent Application \"" + parent.name() + "\" manages it");
     }
@@ -224,19 +228,19 @@ class OwnershipTest {
     void masksASecretVariableAndItsOldValueButShowsThatItChanged() {
         String source =
                 "helm: {parameters: [{name: dbUrl, value: 'db/${DB}'}], valuesObject: {admin: {password: in-the-file}}}";
-        Result first = application("", source, "")
+        RunResult first = application("", source, "")
                 .variables(Map.of(), Map.of("DB", "first-secret"))
                 .apply();
-        Result second = application("", source, "")
+        RunResult second = application("", source, "")
                 .variables(Map.of(), Map.of("DB", "second-secret"))
                 .apply();
         assertThat(Json.text(Cluster.application(name), "/spec/source/helm/parameters/0/value"))
                 .isEqualTo("db/second-secret");
-        Result gone = Argo.given("{kind: Application, metadata: {name: " + name + "}}")
+        RunResult gone = ManifestRun.given("{kind: Application, metadata: {name: " + name + "}}")
                 .destroy();
 
         assertThat(second.succeeded().changes().get(0).fields())
-                .containsExactly(new Field(
+                .containsExactly(new FieldChange(
                         "/spec/source/helm/parameters/0/value",
                         TextNode.valueOf("(masked)"),
                         TextNode.valueOf("db/(masked, changed)")));

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
-import io.jenkins.plugins.gitopsapply.argocd.client.Login;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdLogin;
 import io.jenkins.plugins.gitopsapply.argocd.token.Roles;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
-import io.jenkins.plugins.gitopsapply.lab.Result;
+import io.jenkins.plugins.gitopsapply.lab.RunResult;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import java.io.IOException;
@@ -29,34 +29,36 @@ class ProjectTest {
     }
 
     private static boolean authenticates(String token) {
-        return Argo.call(token, "GET", "applications?name=none", null).successful();
+        return ManifestRun.call(token, "GET", "applications?name=none", null).successful();
     }
 
     @Test
     void keepsRoleTokensWhenTheProjectChangesAndRevokesThemWithTheRole() {
-        Argo.given(withRole("one")).settle();
+        ManifestRun.given(withRole("one")).settle();
         String token = Roles.issue(name, "ci");
-        assertThat(Argo.given(withRole("one")).plan().succeeded().changed()).isFalse();
+        assertThat(ManifestRun.given(withRole("one")).plan().succeeded().changed())
+                .isFalse();
 
-        Argo.given(withRole("two")).settle();
+        ManifestRun.given(withRole("two")).settle();
         assertThat(Json.text(Cluster.project(name), "/spec/description")).isEqualTo("two");
         assertThat(authenticates(token)).isTrue();
 
-        Report removed = Argo.given(Manifests.project(name, "description: two")).settle();
+        Report removed =
+                ManifestRun.given(Manifests.project(name, "description: two")).settle();
         assertThat(removed.changes().get(0).notes()).containsExactly("Removing the role ci revokes its tokens (1).");
         Lab.await("the token was not revoked", () -> !authenticates(token));
-        Argo.given(withRole("two")).settle();
+        ManifestRun.given(withRole("two")).settle();
         assertThat(authenticates(token)).as("after the role is back").isFalse();
     }
 
     @Test
     void keepsATokenThatIsIssuedBetweenItsReadAndItsWrite() throws IOException {
-        Argo.given(withRole("one")).settle();
+        ManifestRun.given(withRole("one")).settle();
         var token = new CompletableFuture<String>();
         try (var relay = new FaultyRelay()) {
             relay.before("PUT /api/v1/projects/" + name, () -> token.complete(Roles.issue(name, "ci")));
-            Argo.given(withRole("two"))
-                    .through(Argo.connection(relay.url(), Argo.token()))
+            ManifestRun.given(withRole("two"))
+                    .through(ManifestRun.connection(relay.url(), ManifestRun.token()))
                     .apply()
                     .succeeded();
             assertThat(relay.requests())
@@ -69,36 +71,36 @@ class ProjectTest {
 
     @Test
     void doesNotBringARevokedTokenBackFromAnExport() {
-        Argo.given(withRole("one")).settle();
+        ManifestRun.given(withRole("one")).settle();
         String token = Roles.issue(name, "ci");
         JsonNode export = Cluster.project(name);
-        Argo.asAdmin(
+        ManifestRun.asAdmin(
                 "DELETE",
                 "projects/" + name + "/roles/ci/token/0?id=" + Json.text(export, "/spec/roles/0/jwtTokens/0/id"),
                 "");
 
-        Argo.given(export.toString().replace("\"one\"", "\"two\"")).settle();
+        ManifestRun.given(export.toString().replace("\"one\"", "\"two\"")).settle();
         assertThat(Cluster.project(name).at("/spec/roles/0/jwtTokens")).isEmpty();
         assertThat(authenticates(token)).isFalse();
     }
 
     @Test
     void aRoleTokenDeploysInItsProjectAndIsNotToldThatHiddenApplicationsAreAbsent() {
-        Argo.given(withRole("one")).settle();
-        Connection role = Argo.connection(new Login.Token(Roles.issue(name, "ci")));
+        ManifestRun.given(withRole("one")).settle();
+        ArgoCdConnection role = ManifestRun.connection(new ArgoCdLogin.TokenLogin(Roles.issue(name, "ci")));
         var workload = new Workload();
-        Argo.given(workload.manifest("", "main", "project: " + name))
+        ManifestRun.given(workload.manifest("", "main", "project: " + name))
                 .through(role)
                 .deploying()
                 .settle();
         assertThat(workload.liveValue()).isEqualTo("1");
 
         String hidden = Manifests.application(Lab.unique("hidden"), "", "", "");
-        Argo.given(hidden).unvalidated().apply().succeeded();
-        assertThat(Argo.given(hidden).through(role).plan().failure())
+        ManifestRun.given(hidden).unvalidated().apply().succeeded();
+        assertThat(ManifestRun.given(hidden).through(role).plan().failure())
                 .contains("may be absent or only hidden", "applications, get, default/hidden-");
-        assertThat(Argo.given(hidden).through(role).destroy().failure()).contains("only hidden");
-        assertThat(Argo.given(Manifests.project(Lab.unique("other"), ""))
+        assertThat(ManifestRun.given(hidden).through(role).destroy().failure()).contains("only hidden");
+        assertThat(ManifestRun.given(Manifests.project(Lab.unique("other"), ""))
                         .through(role)
                         .plan()
                         .failure())
@@ -107,7 +109,7 @@ class ProjectTest {
 
     @Test
     void saysThatTheNamespaceIsNotArgoCds() {
-        assertThat(Argo.given(Manifests.object("AppProject", name, "namespace: jx", ""))
+        assertThat(ManifestRun.given(Manifests.object("AppProject", name, "namespace: jx", ""))
                         .apply()
                         .failure())
                 .startsWith(
@@ -122,30 +124,30 @@ class ProjectTest {
         String project = withRole("one");
         String application =
                 workload.manifest("finalizers: [resources-finalizer.argocd.argoproj.io]", "main", "project: " + name);
-        Argo.given(application, project).deploying().apply().succeeded();
-        assertThat(Argo.given(project).destroy().failure())
+        ManifestRun.given(application, project).deploying().apply().succeeded();
+        assertThat(ManifestRun.given(project).destroy().failure())
                 .contains("these applications still use it: " + workload.name());
 
-        assertThat(Argo.given(project, application).destroy().succeeded().summary())
+        assertThat(ManifestRun.given(project, application).destroy().succeeded().summary())
                 .isEqualTo("2 to delete");
         assertThat(Cluster.project(name).isMissingNode()).isTrue();
         assertThat(workload.liveValue()).isEmpty();
-        assertThat(Argo.given(project, application).destroy().succeeded().changed())
+        assertThat(ManifestRun.given(project, application).destroy().succeeded().changed())
                 .isFalse();
     }
 
     @Test
     void aWaitOutlastsASpellOfPermissionDenied() {
-        Argo.given(withRole("one")).settle();
+        ManifestRun.given(withRole("one")).settle();
         var workload = new Workload();
         workload.commit("web.yaml", Manifests.deployment("web"));
         Consumer<String> allow =
-                action -> Argo.given(withRole("one").replace("applications,*,", "applications," + action + ","))
+                action -> ManifestRun.given(withRole("one").replace("applications,*,", "applications," + action + ","))
                         .apply()
                         .succeeded();
 
-        Result result = Argo.given(workload.manifest("", "main", "project: " + name))
-                .through(Argo.connection(new Login.Token(Roles.issue(name, "ci"))))
+        RunResult result = ManifestRun.given(workload.manifest("", "main", "project: " + name))
+                .through(ManifestRun.connection(new ArgoCdLogin.TokenLogin(Roles.issue(name, "ci"))))
                 .deploying()
                 .when("but Progressing", () -> allow.accept("sync"))
                 .when("permission denied", () -> {
@@ -160,12 +162,13 @@ class ProjectTest {
 
     @Test
     void aReaderCanPlanButNotApply() {
-        Connection viewer = Argo.connection(new Login.Token(Lab.setting("VIEWER_TOKEN")));
-        Argo both = Argo.given(withRole("one"), Manifests.application(Lab.unique("app"), "", "", "project: " + name))
+        ArgoCdConnection viewer = ManifestRun.connection(new ArgoCdLogin.TokenLogin(Lab.setting("VIEWER_TOKEN")));
+        ManifestRun both = ManifestRun.given(
+                        withRole("one"), Manifests.application(Lab.unique("app"), "", "", "project: " + name))
                 .through(viewer);
         assertThat(both.plan().succeeded().summary()).isEqualTo("2 to create");
 
-        Result refused = both.apply();
+        RunResult refused = both.apply();
         assertThat(refused.failure()).contains("Could not create AppProject", "permission denied", "RBAC");
         assertThat(refused.report().changes())
                 .extracting(Change::status)

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.schema.Type;
+import io.jenkins.plugins.gitopsapply.argocd.schema.SchemaType;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import java.util.List;
 import java.util.Optional;
@@ -31,10 +31,10 @@ final class RandomSpecs {
         random = new Random(seed);
     }
 
-    ObjectNode application(Type specType) {
+    ObjectNode application(SchemaType specType) {
         ObjectNode spec = fields(specType);
         spec.setAll((ObjectNode) Cluster.tree(Manifests.destination(pick("one", "two"))));
-        Type sourceType = specType.child("source").orElseThrow();
+        SchemaType sourceType = specType.child("source").orElseThrow();
         if (random.nextBoolean()) {
             spec.set("source", source(sourceType));
         } else {
@@ -44,7 +44,7 @@ final class RandomSpecs {
         return spec;
     }
 
-    ObjectNode project(Type specType, String name) {
+    ObjectNode project(SchemaType specType, String name) {
         ObjectNode spec = fields(specType);
         for (JsonNode role : spec.path("roles")) {
             String line = "p,"
@@ -77,7 +77,7 @@ final class RandomSpecs {
         return item.put("name", word()).path("name").asText();
     }
 
-    private ObjectNode source(Type type) {
+    private ObjectNode source(SchemaType type) {
         ObjectNode source = fields(type);
         String tool = TOOLS.get(random.nextInt(TOOLS.size()));
         source.remove(TOOLS);
@@ -85,7 +85,7 @@ final class RandomSpecs {
         return source.setAll((ObjectNode) Cluster.tree("{" + Manifests.nowhere() + "}"));
     }
 
-    private ObjectNode fields(Type type) {
+    private ObjectNode fields(SchemaType type) {
         ObjectNode object = Json.object();
         double density = random.nextDouble();
         type.fields().stream()
@@ -95,7 +95,7 @@ final class RandomSpecs {
         return object;
     }
 
-    private JsonNode value(String field, Type type) {
+    private JsonNode value(String field, SchemaType type) {
         return switch (type.shape()) {
             case OBJECT -> fields(type);
             case MAP ->
@@ -118,8 +118,8 @@ final class RandomSpecs {
         };
     }
 
-    private JsonNode item(String field, Type type) {
-        if (type.shape() != Type.Shape.STRING) {
+    private JsonNode item(String field, SchemaType type) {
+        if (type.shape() != SchemaType.Shape.STRING) {
             return value(field, type);
         }
         return TextNode.valueOf(field.equals("syncOptions") ? pick("CreateNamespace=true", "Validate=false") : word());

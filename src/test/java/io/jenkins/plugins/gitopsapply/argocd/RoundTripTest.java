@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Schema;
-import io.jenkins.plugins.gitopsapply.argocd.schema.Type;
+import io.jenkins.plugins.gitopsapply.argocd.schema.SchemaType;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
-import io.jenkins.plugins.gitopsapply.report.Action;
-import io.jenkins.plugins.gitopsapply.run.Context;
-import io.jenkins.plugins.gitopsapply.run.Log;
-import io.jenkins.plugins.gitopsapply.run.Options;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.RunLog;
+import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,30 +26,30 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RoundTripTest {
     private static final int ROUNDS = Integer.getInteger("rounds", 6);
 
-    private static Type specType(String definition) {
-        try (var log = new Log(line -> {})) {
-            var context = Context.starting(Options.of(Action.PLAN, Duration.ofMinutes(1)), log);
-            var client = new Client(Argo.connection(Argo.token()), context);
+    private static SchemaType specType(String definition) {
+        try (var log = new RunLog(line -> {})) {
+            var context = RunContext.starting(RunOptions.of(RunAction.PLAN, Duration.ofMinutes(1)), log);
+            var client = new ArgoCdClient(ManifestRun.connection(ManifestRun.token()), context);
             return Schema.of(client, client.greet()).type(definition);
         }
     }
 
-    private static Argo manifest(String kind, String name, JsonNode spec) {
-        return Argo.given("{kind: %s, metadata: {name: %s}, spec: %s}".formatted(kind, name, spec))
+    private static ManifestRun manifest(String kind, String name, JsonNode spec) {
+        return ManifestRun.given("{kind: %s, metadata: {name: %s}, spec: %s}".formatted(kind, name, spec))
                 .unvalidated();
     }
 
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3, 4})
     void anApplicationEndsUpAsDeclared(long seed) {
-        Type type = specType("v1alpha1ApplicationSpec");
+        SchemaType type = specType("v1alpha1ApplicationSpec");
         var specs = new RandomSpecs(seed);
         String name = Lab.unique("random");
         for (int round = 0; round < ROUNDS; round++) {
             ObjectNode spec = specs.application(type);
             manifest("Application", name, spec).settle();
 
-            Argo.asAdmin(
+            ManifestRun.asAdmin(
                     "POST",
                     "applications?validate=false&upsert=true",
                     "{\"metadata\":{\"name\":\"%s-oracle\"},\"spec\":%s}".formatted(name, spec));
@@ -70,7 +70,7 @@ class RoundTripTest {
     @ParameterizedTest
     @ValueSource(longs = {1, 2})
     void aProjectEndsUpAsDeclared(long seed) {
-        Type type = specType("v1alpha1AppProjectSpec");
+        SchemaType type = specType("v1alpha1AppProjectSpec");
         var specs = new RandomSpecs(seed);
         String name = Lab.unique("random");
         for (int round = 0; round < ROUNDS; round++) {
@@ -78,7 +78,7 @@ class RoundTripTest {
             manifest("AppProject", name, spec).settle();
 
             String oracle = Lab.unique("oracle");
-            Argo.asAdmin(
+            ManifestRun.asAdmin(
                     "POST",
                     "projects",
                     "{\"project\":{\"metadata\":{\"name\":\"%s\"},\"spec\":%s}}"
@@ -109,12 +109,12 @@ class RoundTripTest {
             """)
     void aZeroThatCountsIsAChange(String source, String before, String after) {
         String name = Lab.unique("zero");
-        Argo.given(Manifests.application(name, "", "", before))
+        ManifestRun.given(Manifests.application(name, "", "", before))
                 .unvalidated()
                 .apply()
                 .succeeded();
         JsonNode old = Cluster.application(name).path("spec");
-        assertThat(Argo.given(Manifests.application(name, "", source, after))
+        assertThat(ManifestRun.given(Manifests.application(name, "", source, after))
                         .unvalidated()
                         .settle()
                         .changed())

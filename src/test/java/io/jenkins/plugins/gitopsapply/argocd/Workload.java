@@ -4,13 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
-import io.jenkins.plugins.gitopsapply.lab.Repository;
+import io.jenkins.plugins.gitopsapply.lab.LabRepository;
 import java.util.List;
 import java.util.Map;
 
 /** An Application with a repository and a namespace of its own. It also plays the kubelet that the lab lacks. */
 public final class Workload {
-    private final Repository repository = new Repository();
+    private final LabRepository repository = new LabRepository();
     private final String name = Cluster.newNamespace("app");
     private String head;
 
@@ -24,7 +24,7 @@ public final class Workload {
         return name;
     }
 
-    public Repository repository() {
+    public LabRepository repository() {
         return repository;
     }
 

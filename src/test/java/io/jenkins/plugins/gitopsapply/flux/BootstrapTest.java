@@ -8,12 +8,12 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.git.GitCredential;
 import io.jenkins.plugins.gitopsapply.lab.FluxCluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
-import io.jenkins.plugins.gitopsapply.lab.Result;
+import io.jenkins.plugins.gitopsapply.lab.RunResult;
 import io.jenkins.plugins.gitopsapply.lab.SshRepository;
 import io.jenkins.plugins.gitopsapply.net.Threads;
-import io.jenkins.plugins.gitopsapply.plan.Field;
-import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.plan.FieldChange;
 import io.jenkins.plugins.gitopsapply.report.Progress;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +27,7 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 @ResourceLock(value = FluxCluster.LOCK, mode = ResourceAccessMode.READ)
 class BootstrapTest {
     private final SshRepository repository = new SshRepository();
-    private final Bootstrap flux = new Bootstrap(repository);
+    private final BootstrapRun flux = new BootstrapRun(repository);
 
     @Test
     void bootstrapsAnEmptyRepositoryOverSshAndThenHasNothingToDo() {
@@ -35,7 +35,7 @@ class BootstrapTest {
         flux.credential = new GitCredential.SshKey("ignored", key, "open-sesame");
         flux.knownHosts = "";
 
-        Result plan = flux.run(Action.PLAN);
+        RunResult plan = flux.run(RunAction.PLAN);
         assertThat(flux.changes(plan))
                 .contains(
                         "create Branch main",
@@ -45,7 +45,7 @@ class BootstrapTest {
         assertThat(repository.refs()).isEmpty();
         assertThat(FluxCluster.hasNamespace(flux.namespace)).isFalse();
 
-        Result applied = flux.applyAndWait();
+        RunResult applied = flux.applyAndWait();
         assertThat(applied.succeeded().waits())
                 .hasSize(4)
                 .last()
@@ -70,7 +70,7 @@ class BootstrapTest {
                         .toString())
                 .contains("\"manager\":\"flux\",\"operation\":\"Apply\"");
 
-        Result again = flux.run(Action.PLAN);
+        RunResult again = flux.run(RunAction.PLAN);
         assertThat(flux.changes(again)).isEmpty();
         assertThat(again.console()).doesNotContain("first use");
     }
@@ -84,11 +84,11 @@ class BootstrapTest {
                 FluxCluster.deployment(flux.namespace, "kustomize-controller"),
                 "{metadata: {labels: {team: ops}}, spec: {replicas: 0}}");
 
-        Result plan = flux.run(Action.PLAN);
+        RunResult plan = flux.run(RunAction.PLAN);
         assertThat(flux.changes(plan))
                 .containsExactly("create Deployment source-controller", "update Deployment kustomize-controller");
         assertThat(plan.report().effective().get(1).fields())
-                .extracting(Field::path)
+                .extracting(FieldChange::path)
                 .containsExactly("/spec/replicas");
 
         flux.expectPlan = plan.report().digest();
@@ -107,7 +107,7 @@ class BootstrapTest {
 
     @Test
     void keepsTheUsersKustomizationAndAppliesItsPatchesFromTheStart() {
-        String own = Bootstrap.kustomization("""
+        String own = BootstrapRun.kustomization("""
                 # Decrypt with age.
                 patches:
                   - target: {kind: Kustomization}
@@ -140,7 +140,7 @@ class BootstrapTest {
     @Test
     void appliesAnOverrideTwiceWithOneCommitAndShowsALaterChangeInGitAndTheCluster() {
         flux.kustomization =
-                Bootstrap.kustomization("images: [{name: ghcr.io/fluxcd/source-controller, newTag: patched}]\n");
+                BootstrapRun.kustomization("images: [{name: ghcr.io/fluxcd/source-controller, newTag: patched}]\n");
         flux.apply().succeeded();
         flux.apply().succeeded();
 
@@ -149,7 +149,7 @@ class BootstrapTest {
         assertThat(repository.file(flux.file("gotk-components.yaml"))).contains("kind: Deployment");
 
         flux.logLevel = "debug";
-        Result changed = flux.apply();
+        RunResult changed = flux.apply();
         assertThat(flux.changes(changed))
                 .containsExactly(
                         "update File gotk-components.yaml",
@@ -161,7 +161,7 @@ class BootstrapTest {
 
     @Test
     void warnsOfEachPatchAndImageThatMatchesNothing() {
-        flux.kustomization = Bootstrap.kustomization("""
+        flux.kustomization = BootstrapRun.kustomization("""
                 patches:
                   - {target: {name: helm-controler}, patch: '- {op: add, path: /spec/replicas, value: 2}'}
                   - {target: {kind: Deploy}, patch: '{kind: Deployment, metadata: {name: all}, spec: {replicas: 2}}'}
@@ -169,7 +169,7 @@ class BootstrapTest {
                 images: [{name: fluxcd/source-controller, newTag: a}, {name: ghcr.io/fluxcd/source-controller, newTag: a}]
                 """);
 
-        assertThat(flux.run(Action.PLAN).succeeded().warnings())
+        assertThat(flux.run(RunAction.PLAN).succeeded().warnings())
                 .map(warning -> warning.replace(flux.file(""), ""))
                 .containsExactly(
                         "kustomization.yaml:3: this patch matches no object. Check its target.",
@@ -179,7 +179,7 @@ class BootstrapTest {
 
     @Test
     void masksAPasswordInTheDiffOfAPatch() {
-        flux.kustomization = Bootstrap.kustomization("""
+        flux.kustomization = BootstrapRun.kustomization("""
                 patches:
                   - target: {kind: Deployment}
                     patch: |
@@ -188,7 +188,7 @@ class BootstrapTest {
                         value: {name: PROXY_PASSWORD, value: open-sesame}
                 """);
 
-        Result plan = flux.run(Action.PLAN);
+        RunResult plan = flux.run(RunAction.PLAN);
 
         assertThat(flux.changes(plan)).contains("create File kustomization.yaml");
         assertThat(plan.everything()).contains("PROXY_PASSWORD").doesNotContain("open-sesame");
@@ -197,11 +197,11 @@ class BootstrapTest {
     @Test
     void landsTenClustersPushedToOneEmptyBranchAtOnce() {
         var planned = new CountDownLatch(10);
-        List<Bootstrap> clusters =
-                Stream.generate(() -> new Bootstrap(repository)).limit(10).toList();
-        for (Bootstrap cluster : clusters) {
+        List<BootstrapRun> clusters =
+                Stream.generate(() -> new BootstrapRun(repository)).limit(10).toList();
+        for (BootstrapRun cluster : clusters) {
             cluster.path = "clusters/" + cluster.namespace;
-            cluster.watcher = Result.once("Plan:", () -> {
+            cluster.watcher = RunResult.once("Plan:", () -> {
                 planned.countDown();
                 Lab.await("not all made a plan", () -> planned.getCount() == 0);
             });
@@ -232,7 +232,7 @@ class BootstrapTest {
                         flux.file("README.md"),
                         "Ours"));
 
-        Result applied = flux.apply();
+        RunResult applied = flux.apply();
 
         assertThat(flux.changes(applied)).contains("create Branch main", "create ConfigMap settings");
         assertThat(applied.console()).contains("It starts from master.");

@@ -10,7 +10,7 @@ import io.jenkins.plugins.gitopsapply.lab.FluxCluster;
 import io.jenkins.plugins.gitopsapply.lab.GiteaRepository;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Program;
-import io.jenkins.plugins.gitopsapply.lab.Result;
+import io.jenkins.plugins.gitopsapply.lab.RunResult;
 import io.jenkins.plugins.gitopsapply.lab.SshRepository;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -20,10 +20,10 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 @ResourceLock(value = FluxCluster.LOCK, mode = ResourceAccessMode.READ)
 class CredentialsTest {
     private final GiteaRepository repository = new GiteaRepository();
-    private final Bootstrap flux = new Bootstrap(repository);
+    private final BootstrapRun flux = new BootstrapRun(repository);
 
-    private static Pull pulling(GitCredential credential) {
-        return new Pull(true, null, credential, null, null);
+    private static PullCredentials pulling(GitCredential credential) {
+        return new PullCredentials(true, null, credential, null, null);
     }
 
     private GitCredential.SshKey deployKey(boolean readOnly) {
@@ -45,7 +45,7 @@ class CredentialsTest {
 
         String token = GiteaRepository.newToken("read:repository");
         flux.pull = pulling(new GitCredential.Bearer(token));
-        Result rotated = flux.applyAndWait();
+        RunResult rotated = flux.applyAndWait();
 
         assertThat(flux.changes(rotated)).containsExactly("update Secret flux-system");
         assertThat(rotated.everything())
@@ -76,7 +76,7 @@ class CredentialsTest {
         repository.api("POST", "contents/README.md", "{content: RmxlZXQK}");
         repository.api("POST", "branch_protections", "{rule_name: main}");
         GitCredential.SshKey reader = deployKey(true);
-        flux.pull = new Pull(true, repository.sshUrl(), reader, null, null);
+        flux.pull = new PullCredentials(true, repository.sshUrl(), reader, null, null);
         flux.knownHosts = "";
         assertThat(flux.apply().failure()).contains("rejected the push to main", "protected branch", "reviewBranch");
 
@@ -87,7 +87,7 @@ class CredentialsTest {
                         "create File gotk-components.yaml",
                         "create File gotk-sync.yaml",
                         "create File kustomization.yaml");
-        Result waiting = flux.apply();
+        RunResult waiting = flux.apply();
         assertThat(flux.changes(waiting)).isEmpty();
         assertThat(waiting.console()).contains("Merge it into main");
         assertThat(FluxCluster.hasNamespace(flux.namespace)).isFalse();
@@ -106,8 +106,8 @@ class CredentialsTest {
     @Test
     void storesAGitHubAppAsTheFluxProgramDoesAndLeavesAForeignSecretAlone() {
         String key = Lab.read("tls.key");
-        flux.pull =
-                new Pull(true, null, null, new Pull.GitHubApp("7", "42", "", "https://localhost/api/v3", key), null);
+        flux.pull = new PullCredentials(
+                true, null, null, new PullCredentials.GitHubApp("7", "42", "", "https://localhost/api/v3", key), null);
         flux.apply().succeeded();
 
         Map<String, String> stored = FluxCluster.secret(flux.namespace, "flux-system");
@@ -129,7 +129,7 @@ class CredentialsTest {
         assertThat(Json.text(FluxCluster.get(FluxCluster.source(flux.namespace)), "/spec/provider"))
                 .isEqualTo("github");
 
-        flux.pull = new Pull(false, null, null, null, null);
+        flux.pull = new PullCredentials(false, null, null, null, null);
         assertThat(flux.plan()).noneMatch(change -> change.contains("Secret"));
     }
 }

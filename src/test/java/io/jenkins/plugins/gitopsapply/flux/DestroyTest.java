@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.lab.FluxCluster;
-import io.jenkins.plugins.gitopsapply.lab.Result;
+import io.jenkins.plugins.gitopsapply.lab.RunResult;
 import io.jenkins.plugins.gitopsapply.lab.SshRepository;
-import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -19,7 +19,7 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 @ResourceLock(value = FluxCluster.LOCK, mode = ResourceAccessMode.READ)
 class DestroyTest {
     private final SshRepository repository = new SshRepository();
-    private final Bootstrap flux = new Bootstrap(repository);
+    private final BootstrapRun flux = new BootstrapRun(repository);
     private final String controller = FluxCluster.deployment(flux.namespace, "source-controller");
     private final String secrets = "api/v1/namespaces/" + flux.namespace + "/secrets";
     private final String kustomizations =
@@ -50,22 +50,22 @@ class DestroyTest {
                 "./apps");
 
         flux.path = "clusters/staging";
-        assertThat(flux.run(Action.DESTROY).failure())
+        assertThat(flux.run(RunAction.DESTROY).failure())
                 .contains("syncs the path ./clusters/prod, not ./clusters/staging");
         assertThat(flux.apply().failure()).contains("syncs the path ./clusters/prod");
         assertThat(FluxCluster.get(controller)).isNotEmpty();
 
         flux.path = "clusters/prod";
-        flux.run(Action.PLAN_DESTROY).succeeded();
+        flux.run(RunAction.PLAN_DESTROY).succeeded();
     }
 
     @Test
     void refusesToRemoveTheFilesOfAFluxThatIsNotInThisCluster() {
-        var elsewhere = new Bootstrap(repository);
+        var elsewhere = new BootstrapRun(repository);
         repository.commit("main", Map.of(elsewhere.file("gotk-sync.yaml"), "# Another cluster's"));
         String head = repository.head();
 
-        assertThat(elsewhere.run(Action.DESTROY).failure())
+        assertThat(elsewhere.run(RunAction.DESTROY).failure())
                 .contains("This cluster has no Flux", "keepGitFiles", "adopt");
         assertThat(repository.head()).isEqualTo(head);
     }
@@ -75,7 +75,7 @@ class DestroyTest {
         FluxCluster.create(secrets, "{metadata: {name: sops-age}, stringData: {age.agekey: only-copy}}");
         createKustomization("name: by-hand, finalizers: [finalizers.fluxcd.io]", "./apps");
 
-        Result destroyed = flux.run(Action.DESTROY);
+        RunResult destroyed = flux.run(RunAction.DESTROY);
 
         assertThat(flux.changes(destroyed))
                 .contains("delete Secret flux-system", "delete Kustomization NS", "update Kustomization by-hand")
@@ -84,10 +84,10 @@ class DestroyTest {
         assertThat(FluxCluster.get(secrets).findValuesAsText("name")).containsExactly("sops-age");
         assertThat(FluxCluster.get(kustomizations + "/by-hand").path("metadata").has("finalizers"))
                 .isFalse();
-        assertThat(flux.changes(flux.run(Action.DESTROY))).isEmpty();
+        assertThat(flux.changes(flux.run(RunAction.DESTROY))).isEmpty();
 
         flux.deleteUserObjects = true;
-        assertThat(flux.changes(flux.run(Action.DESTROY)))
+        assertThat(flux.changes(flux.run(RunAction.DESTROY)))
                 .containsExactlyInAnyOrder(
                         "delete Kustomization by-hand", "delete Secret sops-age", "delete Namespace NS");
     }
@@ -97,15 +97,15 @@ class DestroyTest {
         flux.reviewBranch = "review";
         JsonNode before = FluxCluster.get(controller);
 
-        assertThat(flux.changes(flux.run(Action.DESTROY)))
+        assertThat(flux.changes(flux.run(RunAction.DESTROY)))
                 .containsExactly(
                         "create Branch review", "delete File gotk-components.yaml", "delete File gotk-sync.yaml");
-        assertThat(flux.changes(flux.run(Action.DESTROY))).isEmpty();
+        assertThat(flux.changes(flux.run(RunAction.DESTROY))).isEmpty();
         assertThat(FluxCluster.get(controller)).isEqualTo(before);
 
         repository.git("update-ref", "refs/heads/main", "review");
         assertThatThrownBy(() -> repository.kustomize(flux.file(""))).hasMessageContaining("gotk-components.yaml");
-        assertThat(flux.changes(flux.run(Action.DESTROY)))
+        assertThat(flux.changes(flux.run(RunAction.DESTROY)))
                 .contains(
                         "delete Deployment source-controller", "delete Namespace NS", "delete File kustomization.yaml");
         assertThat(repository.files("review")).isEmpty();
@@ -114,22 +114,22 @@ class DestroyTest {
     @Test
     void keepsWhatAnotherWriterTookOrAddedAfterThePlan() {
         String account = "api/v1/namespaces/" + flux.namespace + "/serviceaccounts/source-controller";
-        flux.watcher =
-                Result.once("Plan:", () -> FluxCluster.patch(FluxCluster.root(flux.namespace), "spec: {path: ./next}"));
-        assertThat(flux.run(Action.DESTROY).failure()).contains("syncs the path ./next");
+        flux.watcher = RunResult.once(
+                "Plan:", () -> FluxCluster.patch(FluxCluster.root(flux.namespace), "spec: {path: ./next}"));
+        assertThat(flux.run(RunAction.DESTROY).failure()).contains("syncs the path ./next");
         assertThat(FluxCluster.get(controller)).isNotEmpty();
         FluxCluster.patch(FluxCluster.root(flux.namespace), "spec: {path: ./clusters/prod}");
 
-        flux.watcher = Result.once(
+        flux.watcher = RunResult.once(
                 "Deleting Deployment",
                 () -> FluxCluster.patch(account, "metadata: {labels: {app.kubernetes.io/part-of: shop}}"));
-        assertThat(flux.run(Action.DESTROY).failure()).contains("ServiceAccount", "app.kubernetes.io/part-of: shop");
+        assertThat(flux.run(RunAction.DESTROY).failure()).contains("ServiceAccount", "app.kubernetes.io/part-of: shop");
         assertThat(FluxCluster.get(account)).isNotEmpty();
         FluxCluster.patch(account, "metadata: {labels: {app.kubernetes.io/part-of: flux}}");
 
         flux.watcher =
-                Result.once("Deleting ServiceAccount", () -> FluxCluster.create(secrets, "metadata: {name: late}"));
-        assertThat(flux.run(Action.DESTROY).failure()).contains("Namespace", "/late");
+                RunResult.once("Deleting ServiceAccount", () -> FluxCluster.create(secrets, "metadata: {name: late}"));
+        assertThat(flux.run(RunAction.DESTROY).failure()).contains("Namespace", "/late");
         assertThat(Metadata.terminating(FluxCluster.get("api/v1/namespaces/" + flux.namespace)))
                 .isFalse();
     }

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 class MigrationTest {
     /** Runs the real {@code flux bootstrap git} to its end. */
     @SuppressWarnings("try")
-    private static void runFlux(Bootstrap flux, String... flags) {
+    private static void runFlux(BootstrapRun flux, String... flags) {
         var command = new ArrayList<>(List.of(
                 "flux",
                 "bootstrap",
@@ -47,7 +47,7 @@ class MigrationTest {
     @Test
     void writesWhatTheFluxProgramWritesOverSsh() {
         var theirs = new SshRepository();
-        var flux = new Bootstrap(theirs);
+        var flux = new BootstrapRun(theirs);
         runFlux(flux, "--private-key-file=" + Lab.setting("DIR") + "/openssh/deploy");
         flux.knownHosts = "";
 
@@ -66,14 +66,14 @@ class MigrationTest {
     @Test
     void writesWhatTheFluxProgramWritesOverHttps() {
         var repository = new GiteaRepository();
-        var flux = new Bootstrap(repository);
+        var flux = new BootstrapRun(repository);
         flux.path = "";
         flux.branch = "1.0";
         flux.interval = "90m";
         flux.secretName = "git";
         flux.submodules = true;
         flux.imagePullSecret = "registry";
-        flux.pull = new Pull(true, null, null, null, new GitCredential.Password("robot", "pull-images"));
+        flux.pull = new PullCredentials(true, null, null, null, new GitCredential.Password("robot", "pull-images"));
         runFlux(
                 flux,
                 "--token-auth",
@@ -98,7 +98,7 @@ class MigrationTest {
     @Test
     void takesFilesInTheProvidersOrderForItsOwn(@TempDir Path folder) throws IOException {
         var repository = new SshRepository();
-        var flux = new Bootstrap(repository);
+        var flux = new BootstrapRun(repository);
         String sorted = Program.run(
                         "",
                         "flux",

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.flux.bootstrap.GitFiles;
+import io.jenkins.plugins.gitopsapply.flux.cluster.FluxResources;
 import io.jenkins.plugins.gitopsapply.lab.FluxCluster;
 import io.jenkins.plugins.gitopsapply.lab.FluxControllers;
-import io.jenkins.plugins.gitopsapply.lab.Result;
+import io.jenkins.plugins.gitopsapply.lab.RunResult;
 import io.jenkins.plugins.gitopsapply.lab.SshRepository;
 import io.jenkins.plugins.gitopsapply.plan.Change;
-import io.jenkins.plugins.gitopsapply.plan.Field;
+import io.jenkins.plugins.gitopsapply.plan.FieldChange;
 import io.jenkins.plugins.gitopsapply.plan.TreeDiff;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceAccessMode;
@@ -20,7 +22,7 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 @ResourceLock(value = FluxCluster.LOCK, mode = ResourceAccessMode.READ)
 class SharedFieldsTest {
     private final SshRepository repository = new SshRepository();
-    private final Bootstrap flux = new Bootstrap(repository);
+    private final BootstrapRun flux = new BootstrapRun(repository);
     private final String controller = FluxCluster.deployment(flux.namespace, "source-controller");
 
     private void applyAsBoth() {
@@ -29,7 +31,7 @@ class SharedFieldsTest {
         FluxControllers.coOwn(
                 flux.namespace,
                 GitFiles.objects(repository.kustomize(flux.file(""))).stream()
-                        .filter(object -> !Json.text(object, "/kind").equals(Kinds.DEFINITION))
+                        .filter(object -> !Json.text(object, "/kind").equals(FluxResources.DEFINITION))
                         .map(JsonNode::toString)
                         .collect(joining("\n---\n")));
     }
@@ -42,10 +44,10 @@ class SharedFieldsTest {
 
         flux.imagePullSecret = "";
         flux.submodules = false;
-        Result applied = flux.apply();
+        RunResult applied = flux.apply();
 
         assertThat(applied.succeeded().effective().stream().flatMap(change -> change.fields().stream()))
-                .extracting(Field::path)
+                .extracting(FieldChange::path)
                 .containsExactly(
                         "/spec/template/spec/imagePullSecrets",
                         "/spec/template/spec/imagePullSecrets",
@@ -61,7 +63,7 @@ class SharedFieldsTest {
 
     @Test
     void removesWhatAPatchAddedAsPlannedAndKeepsWhatOthersHold() {
-        flux.kustomization = Bootstrap.kustomization("""
+        flux.kustomization = BootstrapRun.kustomization("""
                 patches:
                   - target: {kind: Kustomization}
                     patch: '{kind: K, metadata: {name: n, labels: {team: ops}}, spec: {decryption: {provider: sops}}}'
@@ -81,15 +83,15 @@ class SharedFieldsTest {
         FluxCluster.kubectl("", "-n", flux.namespace, "set", "env", "deployment/source-controller", "THEIRS=b");
         JsonNode before = FluxCluster.get(controller).path("spec");
 
-        flux.kustomization = Bootstrap.kustomization("");
-        Result applied = flux.apply();
+        flux.kustomization = BootstrapRun.kustomization("");
+        RunResult applied = flux.apply();
 
         JsonNode after = FluxCluster.get(controller).path("spec");
         assertThat(after.toString()).contains("THEIRS").doesNotContain("PROXY", "tolerations", "claimName", "pool");
         assertThat(applied.succeeded().effective())
-                .filteredOn(change -> change.kind().equals(Kinds.DEPLOYMENT))
+                .filteredOn(change -> change.kind().equals(FluxResources.DEPLOYMENT))
                 .flatMap(Change::fields)
-                .extracting(Field::path)
+                .extracting(FieldChange::path)
                 .isEqualTo(TreeDiff.of(before, after).stream()
                         .map(each -> "/spec" + each.path())
                         .toList());

@@ -9,9 +9,9 @@ import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FluxCluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
-import io.jenkins.plugins.gitopsapply.lab.Result;
+import io.jenkins.plugins.gitopsapply.lab.RunResult;
 import io.jenkins.plugins.gitopsapply.lab.SshRepository;
-import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -24,7 +24,7 @@ class WholeClusterTest {
     private static final String DEFINITIONS = "apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 
     private final SshRepository repository = new SshRepository();
-    private final Bootstrap flux = new Bootstrap(repository);
+    private final BootstrapRun flux = new BootstrapRun(repository);
 
     private static List<String> definitions() {
         return FluxCluster.kubectl("", "get", "crd", "-o", "name").lines().toList();
@@ -61,11 +61,11 @@ class WholeClusterTest {
 
         flux.keep = true;
         flux.waits = true;
-        assertThat(flux.changes(flux.run(Action.PLAN_DESTROY)))
+        assertThat(flux.changes(flux.run(RunAction.PLAN_DESTROY)))
                 .contains("update ImagePolicy web", "delete CustomResourceDefinition buckets.source.toolkit.fluxcd.io")
                 .noneMatch(change -> change.contains("imagepolicies"));
         flux.deleteUserObjects = true;
-        assertThat(flux.changes(flux.run(Action.DESTROY)))
+        assertThat(flux.changes(flux.run(RunAction.DESTROY)))
                 .contains("delete ImagePolicy web", "delete ClusterRoleBinding crd-controller-NS");
         assertThat(definitions()).isEmpty();
         assertThat(FluxCluster.hasNamespace(flux.namespace)).isTrue();
@@ -78,18 +78,18 @@ class WholeClusterTest {
 
         flux.keep = false;
         flux.waits = true;
-        flux.run(Action.DESTROY).succeeded();
+        flux.run(RunAction.DESTROY).succeeded();
         assertThat(FluxCluster.hasNamespace(flux.namespace)).isFalse();
         assertThat(repository.files("main")).isEmpty();
         assertThat(FluxCluster.get("api/v1/namespaces/" + shop + "/configmaps/workload")
                         .isObject())
                 .isTrue();
-        assertThat(flux.changes(flux.run(Action.DESTROY))).isEmpty();
+        assertThat(flux.changes(flux.run(RunAction.DESTROY))).isEmpty();
     }
 
     @Test
     void refusesToDropAStoredVersionAndSparesANeighbourWhenDestroying() {
-        var neighbour = new Bootstrap(repository);
+        var neighbour = new BootstrapRun(repository);
         neighbour.path = "clusters/neighbour";
         neighbour.apply().succeeded();
         String buckets = DEFINITIONS + "/buckets.source.toolkit.fluxcd.io";
@@ -106,18 +106,18 @@ class WholeClusterTest {
             FluxCluster.patch(buckets + "/status", "status: {storedVersions: [v1]}");
         }
 
-        repository.commit("main", Map.of(flux.file("kustomization.yaml"), Bootstrap.kustomization("patches: []")));
+        repository.commit("main", Map.of(flux.file("kustomization.yaml"), BootstrapRun.kustomization("patches: []")));
         flux.apply().succeeded();
         String pod = "api/v1/namespaces/" + flux.namespace + "/pods";
         FluxCluster.create(
                 pod,
                 "{metadata: {name: slow, labels: {app.kubernetes.io/part-of: flux}}, spec: {containers: [{name: a, image: a}]}}");
         var whileThePodRuns = new CompletableFuture<JsonNode>();
-        flux.watcher = Result.once("Pods of Flux's controllers have not stopped", () -> {
+        flux.watcher = RunResult.once("Pods of Flux's controllers have not stopped", () -> {
             whileThePodRuns.complete(FluxCluster.get(FluxCluster.root(flux.namespace)));
             FluxCluster.delete(pod + "/slow");
         });
-        flux.run(Action.DESTROY).succeeded();
+        flux.run(RunAction.DESTROY).succeeded();
 
         assertThat(whileThePodRuns)
                 .isCompletedWithValueMatching(root -> root.isObject() && !Metadata.terminating(root));

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Git clients for the lab's hosts. */
 final class Clients {
-    static final Author AUTHOR = new Author("Flux", "", null);
+    static final CommitAuthor AUTHOR = new CommitAuthor("Flux", "", null);
 
     private Clients() {}
 
@@ -28,20 +28,20 @@ final class Clients {
         return new GitCredential.SshKey("", privateKey, passphrase);
     }
 
-    static GitClient of(Remote remote) {
+    static GitClient of(GitRemote remote) {
         return new GitClient(remote, new Retry(deadline(), status -> {}));
     }
 
     static GitClient of(String url, @Nullable GitCredential credential) {
-        return of(new Remote(url, credential, trust(SshRepository.knownHosts(), false), null));
+        return of(new GitRemote(url, credential, trust(SshRepository.knownHosts(), false), null));
     }
 
     static GitClient of(SshRepository repository) {
         return of(repository.url(), key(SshRepository.key(), ""));
     }
 
-    static Edit edit(String path, String text) {
-        return new Edit(Map.of(path, text), Set.of(), "Write " + path);
+    static CommitContent edit(String path, String text) {
+        return new CommitContent(Map.of(path, text), Set.of(), "Write " + path);
     }
 
     static String write(GitClient git, String path, String text) {

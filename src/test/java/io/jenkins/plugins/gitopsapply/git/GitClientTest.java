@@ -48,7 +48,7 @@ class GitClientTest {
         repository.commit("main", Map.of("z", "5"));
 
         Snapshot head = git.fetch("main", "main");
-        git.publish(head, new Edit(Map.of("a/y", "6", "gone/only", ""), Set.of(), "Edit"), Clients.AUTHOR);
+        git.publish(head, new CommitContent(Map.of("a/y", "6", "gone/only", ""), Set.of(), "Edit"), Clients.AUTHOR);
 
         assertThat(head.repository().getObjectDatabase().has(ObjectId.fromString(first)))
                 .isFalse();
@@ -87,8 +87,8 @@ class GitClientTest {
         Snapshot planned = git.fetch("main", "main");
         String theirs = repository.commit("main", Map.of("patch.yaml", "new"));
 
-        assertThatThrownBy(() ->
-                        git.publish(planned, new Edit(Map.of("a", "a"), Set.of("patch.yaml"), "Edit"), Clients.AUTHOR))
+        assertThatThrownBy(() -> git.publish(
+                        planned, new CommitContent(Map.of("a", "a"), Set.of("patch.yaml"), "Edit"), Clients.AUTHOR))
                 .hasMessageContaining("Someone changed patch.yaml on main");
         assertThat(repository.head()).isEqualTo(theirs);
     }
@@ -131,15 +131,17 @@ class GitClientTest {
         git.publish(
                 git.fetch("main", "main"),
                 Clients.edit("a", "a"),
-                new Author("Flux", "flux@example.com", Author.SigningKey.of(ring, "sesame", id)));
+                new CommitAuthor("Flux", "flux@example.com", CommitAuthor.SigningKey.of(ring, "sesame", id)));
 
         Program verified = Program.run(
                 environment, "", List.of("git", "--git-dir", repository.folder().toString(), "verify-commit", "main"));
         verified.succeeded();
         assertThat(verified.errors()).contains("Good signature from \"flux@example.com\"");
-        assertThatThrownBy(new Author("Flux", "", Author.SigningKey.of(ring, "wrong", id))::check)
+        assertThatThrownBy(new CommitAuthor("Flux", "", CommitAuthor.SigningKey.of(ring, "wrong", id))::check)
                 .hasMessageContaining("passphrase");
-        assertThatThrownBy(new Author("Flux", "", Author.SigningKey.of(ring, "sesame", "0123456789ABCDEF"))::check)
+        assertThatThrownBy(
+                        new CommitAuthor("Flux", "", CommitAuthor.SigningKey.of(ring, "sesame", "0123456789ABCDEF"))
+                                ::check)
                 .hasMessageContaining(id);
     }
 }

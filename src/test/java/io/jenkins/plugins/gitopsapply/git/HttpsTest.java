@@ -40,7 +40,7 @@ class HttpsTest {
         try (var proxy = new TestProxy("gate", "sesame")) {
             var through = new HttpProxy("127.0.0.1", proxy.port(), "gate", "sesame", List.of());
             Clients.write(
-                    Clients.of(new Remote(
+                    Clients.of(new GitRemote(
                             repository.url(),
                             new GitCredential.Bearer(GiteaRepository.token()),
                             Clients.trust("", false),
@@ -67,9 +67,9 @@ class HttpsTest {
         assertThatThrownBy(() -> Clients.write(Clients.of(repository.url().replace(".git", "x.git"), reader), "a", "1"))
                 .hasMessageContaining("does not exist");
         assertThatThrownBy(() ->
-                        Clients.write(Clients.of(new Remote(repository.url(), reader, noAuthority, null)), "a", "1"))
+                        Clients.write(Clients.of(new GitRemote(repository.url(), reader, noAuthority, null)), "a", "1"))
                 .hasMessageContaining("is not trusted");
-        assertThatThrownBy(() -> Clients.of(new Remote("http://127.0.0.1:1/r", reader, noAuthority, null)))
+        assertThatThrownBy(() -> Clients.of(new GitRemote("http://127.0.0.1:1/r", reader, noAuthority, null)))
                 .hasMessageContaining("allowInsecureHttp");
     }
 

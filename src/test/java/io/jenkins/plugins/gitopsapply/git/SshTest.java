@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.jenkins.plugins.gitopsapply.git.transport.KnownHosts;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Program;
 import io.jenkins.plugins.gitopsapply.lab.SshRepository;
@@ -27,8 +28,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SshTest {
     private final SshRepository repository = new SshRepository();
 
-    private Remote remote(String knownHosts, boolean firstUse) {
-        return new Remote(
+    private GitRemote remote(String knownHosts, boolean firstUse) {
+        return new GitRemote(
                 repository.url(), Clients.key(SshRepository.key(), ""), Clients.trust(knownHosts, firstUse), null);
     }
 
@@ -97,7 +98,7 @@ class SshTest {
                 .lines()
                 .filter(each -> each.contains(" " + type))
                 .collect(joining());
-        var remote = new Remote(
+        var remote = new GitRemote(
                 Lab.setting(server) + repository.folder(),
                 Clients.key(SshRepository.key(), ""),
                 Clients.trust(line, false),
@@ -108,12 +109,12 @@ class SshTest {
 
     @Test
     void usesOnlyTheGivenHostKeyAlgorithms() {
-        BiFunction<String, String, Remote> only = (server, algorithm) -> new Remote(
+        BiFunction<String, String, GitRemote> only = (server, algorithm) -> new GitRemote(
                 Lab.setting(server) + repository.folder(),
                 Clients.key(SshRepository.key(), ""),
                 new HostTrust(null, false, "", true, List.of(algorithm)),
                 null);
-        Function<Remote, String> settle = remote -> KnownHosts.settle(remote, "", Clients.deadline(), line -> {});
+        Function<GitRemote, String> settle = remote -> KnownHosts.settle(remote, "", Clients.deadline(), line -> {});
 
         assertThat(settle.apply(only.apply("SSH", "rsa-sha2-512")))
                 .hasLineCount(1)
@@ -130,7 +131,7 @@ class SshTest {
 
         assertThatThrownBy(() -> KnownHosts.settle(remote("", false), "", Clients.deadline(), line -> {}))
                 .hasMessageContainingAll("No host key is known for " + name("SSH"), "trustOnFirstUse");
-        Remote remembering =
+        GitRemote remembering =
                 remote("", true).pinned(KnownHosts.settle(remote("", true), other, Clients.deadline(), line -> {}));
         assertThatThrownBy(() -> Clients.write(Clients.of(remembering), "a", "a"))
                 .hasMessageContainingAll("SHA256:", "not the trusted one");
@@ -158,7 +159,7 @@ class SshTest {
     void givesUpOnAStalledHandshakeAndClosesTheConnection() throws IOException {
         try (var silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             String host = "[127.0.0.1]:" + silent.getLocalPort();
-            var remote = new Remote(
+            var remote = new GitRemote(
                     "ssh://127.0.0.1:" + silent.getLocalPort() + "/r",
                     Clients.key(SshRepository.key(), ""),
                     Clients.trust(host + " " + Lab.read("openssh/deploy.pub"), false),

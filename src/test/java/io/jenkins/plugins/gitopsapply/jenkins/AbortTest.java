@@ -12,8 +12,8 @@ import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
-import io.jenkins.plugins.gitopsapply.report.Action;
-import io.jenkins.plugins.gitopsapply.run.Options;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
+import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import java.time.Duration;
 import java.util.List;
 import jenkins.util.Timer;
@@ -93,14 +93,14 @@ class AbortTest {
     @Test
     void anAbortThatOvertakesItsCallStillStopsIt() {
         Duration timeout = Duration.ofMinutes(1);
-        Errand write = context -> {
+        AgentTask write = context -> {
             context.deadline().check("nothing was written");
             return "written";
         };
-        var call =
-                new ErrandCall(name, write, Options.of(Action.APPLY, timeout), timeout, TaskListener.NULL, List.of());
+        var call = new AgentCall(
+                name, write, RunOptions.of(RunAction.APPLY, timeout), timeout, TaskListener.NULL, List.of());
 
-        new ErrandCall.Abort(name).call();
+        new AgentCall.Abort(name).call();
 
         assertThatThrownBy(call::call).isInstanceOf(Deadline.Aborted.class);
         assertThat(Thread.interrupted()).isFalse();

@@ -19,7 +19,7 @@ import hudson.model.ParametersDefinitionProperty;
 import hudson.model.StringParameterDefinition;
 import hudson.model.StringParameterValue;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.Argo;
+import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Declarations;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.RecentDeploys;
@@ -28,7 +28,7 @@ import io.jenkins.plugins.gitopsapply.jenkins.steps.GetStep;
 import io.jenkins.plugins.gitopsapply.lab.ChartRepository;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
-import io.jenkins.plugins.gitopsapply.lab.Repository;
+import io.jenkins.plugins.gitopsapply.lab.LabRepository;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -144,7 +144,7 @@ class ApplyStepTest {
                 .isEqualTo("Hello from " + name);
         assertThat(Controller.filesWith(Lab.setting("KUBERNETES_TOKEN"), build.getRootDir()))
                 .isEmpty();
-        Argo.given(
+        ManifestRun.given(
                         Manifests.object("ApplicationSet", "platform-" + name, "", ""),
                         Declarations.cluster(Lab.setting("KUBERNETES"), name, "", ""))
                 .owner("cluster-" + name)
@@ -185,7 +185,7 @@ class ApplyStepTest {
 
     /** A job that runs an example unchanged, with its folder and the variables that a checkout would give it. */
     private WorkflowJob example(String folder, Map<String, String> variables) throws Exception {
-        var repository = new Repository();
+        var repository = new LabRepository();
         var environment = new HashMap<>(variables);
         environment.putAll(Map.of("GIT_COMMIT", repository.commitExample(), "GIT_URL", repository.url()));
         Path source = Path.of("examples", folder);

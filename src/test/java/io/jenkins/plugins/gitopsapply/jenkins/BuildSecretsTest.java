@@ -15,8 +15,8 @@ import hudson.model.Result;
 import hudson.model.Run;
 import hudson.util.Secret;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.Argo;
 import io.jenkins.plugins.gitopsapply.argocd.Chart;
+import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.argocd.token.Roles;
@@ -60,7 +60,7 @@ class BuildSecretsTest {
     void aDeclarativeCredentialIsNeitherReportedNorStoredWithTheWaitingStep() throws Exception {
         Workload workload = Chart.in(new Workload());
         workload.commit("templates/hook.yaml", Manifests.hook("smoke", "PostSync"));
-        Argo.given(workload.manifest()).apply().succeeded();
+        ManifestRun.given(workload.manifest()).apply().succeeded();
 
         WorkflowRun build = jenkins.start("""
                 pipeline {

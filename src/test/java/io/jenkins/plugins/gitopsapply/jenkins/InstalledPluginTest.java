@@ -7,7 +7,7 @@ import hudson.FilePath;
 import hudson.model.Result;
 import io.jenkins.plugins.casc.ConfigurationAsCode;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.Argo;
+import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.argocd.token.Roles;
@@ -16,7 +16,7 @@ import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
-import io.jenkins.plugins.gitopsapply.lab.Repository;
+import io.jenkins.plugins.gitopsapply.lab.LabRepository;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,8 +46,10 @@ class InstalledPluginTest {
 
     @Test
     void runsTheExampleAndGoesOnWaitingAfterARestart(@TempDir Path secrets) throws Throwable {
-        Argo.given("{kind: Application, metadata: {name: web}}").destroy().succeeded();
-        var repository = new Repository();
+        ManifestRun.given("{kind: Application, metadata: {name: web}}")
+                .destroy()
+                .succeeded();
+        var repository = new LabRepository();
         repository.commitExample();
         String project = Roles.newProject("ci");
         var slow = new Workload();

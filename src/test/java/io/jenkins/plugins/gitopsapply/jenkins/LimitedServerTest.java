@@ -8,7 +8,7 @@ import com.cloudbees.plugins.credentials.CredentialsScope;
 import hudson.model.Result;
 import hudson.util.Secret;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.Argo;
+import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.argocd.token.Roles;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
@@ -103,7 +103,7 @@ class LimitedServerTest {
         var workload = new Workload();
         workload.commit("settings.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}");
         // The lab's own token is in the environment of the tests, which Jenkins sends along with each program.
-        String token = Json.text(Argo.asAdmin("POST", "account/ci/token", "{\"expiresIn\": 900}"), "/token");
+        String token = Json.text(ManifestRun.asAdmin("POST", "account/ci/token", "{\"expiresIn\": 900}"), "/token");
         String login = systemSecret("-login", token);
         String limit = "folders: [" + name + "], allowTokens: true, credentialsId: ";
         declareServers(

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import hudson.model.Result;
 import hudson.model.TaskListener;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.Argo;
+import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportArchive;
@@ -20,9 +20,9 @@ import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
-import io.jenkins.plugins.gitopsapply.report.Action;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.Report;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -111,9 +111,9 @@ class PagesTest {
                         .withUrl("javascript:alert(1)"))
                 .toList();
         WorkflowRun build = jenkins.succeeds("echo 'large'");
-        String id = ReportsAction.of(build).reserve("large", Report.started(Action.PLAN, null));
+        String id = ReportsAction.of(build).reserve("large", Report.started(RunAction.PLAN, null));
         ReportArchive.publish(
-                Report.started(Action.PLAN, null)
+                Report.started(RunAction.PLAN, null)
                         .withPlan(Plan.of("target", List.of(), changes))
                         .ended(Outcome.SUCCEEDED, null),
                 id,
@@ -139,7 +139,7 @@ class PagesTest {
                         new Subject("Application", "web", null), Change.Action.UPDATE, Comparison.ofText("old", "new"))
                 .withStatus(Change.Status.UNKNOWN);
         WorkflowRun build = jenkins.succeeds("echo 'warned'");
-        Report started = Report.started(Action.APPLY, null);
+        Report started = Report.started(RunAction.APPLY, null);
         String id = ReportsAction.of(build).reserve("warned", started);
         ReportArchive.publish(
                 started.withPlan(Plan.of("target", List.of(), List.of(unanswered)))
@@ -178,7 +178,7 @@ class PagesTest {
     @Test
     void aDriftCheckCountsResourcesThatWereEditedByHand() throws Exception {
         var workload = new Workload();
-        Argo.given(workload.manifest()).deploying().apply().succeeded();
+        ManifestRun.given(workload.manifest()).deploying().apply().succeeded();
         Cluster.patch("configmaps", workload.name(), "settings", "data: {value: edited}");
         Lab.await(
                 "the edit went unnoticed",

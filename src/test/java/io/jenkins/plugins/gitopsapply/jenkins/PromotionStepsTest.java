@@ -8,8 +8,8 @@ import hudson.model.ParametersDefinitionProperty;
 import hudson.model.StringParameterDefinition;
 import hudson.model.StringParameterValue;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.Argo;
 import io.jenkins.plugins.gitopsapply.argocd.Chart;
+import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ApplicationStep;
@@ -42,7 +42,7 @@ class PromotionStepsTest {
     void theExamplePromotesAnImageAfterApprovalAndRollsBackWhenItFails() throws Exception {
         var staging = new Workload();
         String app = Lab.unique("shop");
-        Argo.given(kustomized(staging, app + "-staging"), kustomized(workload, app + "-production"))
+        ManifestRun.given(kustomized(staging, app + "-staging"), kustomized(workload, app + "-production"))
                 .deploying()
                 .apply()
                 .succeeded();
@@ -85,7 +85,7 @@ class PromotionStepsTest {
 
     @Test
     void syncsMergesAndRollsBackOnAnAgent() throws Exception {
-        Argo.given(Chart.in(workload).manifest()).apply().succeeded();
+        ManifestRun.given(Chart.in(workload).manifest()).apply().succeeded();
 
         WorkflowRun build = jenkins.succeeds("""
                 node('remote') {
@@ -105,7 +105,7 @@ class PromotionStepsTest {
     @Test
     void anAbortTerminatesTheSyncFromTheAgent() throws Exception {
         workload.commit("hook.yaml", Manifests.hook("migrate", "PreSync"));
-        Argo.given(workload.manifest()).apply().succeeded();
+        ManifestRun.given(workload.manifest()).apply().succeeded();
         WorkflowRun build =
                 jenkins.start("node('remote') { argocdSync name: '%s', terminate: true }".formatted(workload.name()));
         jenkins.rule().waitForMessage("waiting for completion of hook", build);

@@ -3,7 +3,7 @@ package io.jenkins.plugins.gitopsapply.jenkins;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.Promised;
-import io.jenkins.plugins.gitopsapply.argocd.Argo;
+import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 
@@ -30,7 +30,7 @@ final class StoredApplication implements AutoCloseable {
         Cluster.create("applications", "argocd", stored.path("application").toString());
         Lab.await(
                 "Argo CD has not seen the Deployment",
-                () -> Argo.call(Lab.setting("CI_TOKEN"), "GET", "applications/" + name + "?refresh=normal", null)
+                () -> ManifestRun.call(Lab.setting("CI_TOKEN"), "GET", "applications/" + name + "?refresh=normal", null)
                         .text()
                         .contains(UNAVAILABLE));
     }

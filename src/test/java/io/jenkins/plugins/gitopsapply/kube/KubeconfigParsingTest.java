@@ -8,7 +8,7 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.Samples;
 import io.jenkins.plugins.gitopsapply.lab.Program;
-import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import io.jenkins.plugins.gitopsapply.manifest.YamlText;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import java.nio.file.Path;
@@ -54,8 +54,8 @@ class KubeconfigParsingTest {
                 .putObject(kind);
     }
 
-    private static List<String> meaning(Connection connection) {
-        Login.Identity identity = connection.login().identity(Deadline.after(Duration.ofMinutes(1)));
+    private static List<String> meaning(KubeConnection connection) {
+        KubeLogin.Identity identity = connection.login().identity(Deadline.after(Duration.ofMinutes(1)));
         return List.of(connection.endpoint().url(), String.valueOf(identity.authorization()), connection.namespace());
     }
 
@@ -71,7 +71,7 @@ class KubeconfigParsingTest {
                             environment, "", List.of("kubectl", "config", "view", "--minify", "--raw", "-o", "json"))
                     .succeeded());
 
-            assertThat(meaning(Kubeconfig.discover(null, null, new Machine(folder.toString(), environment))
+            assertThat(meaning(Kubeconfig.discover(null, null, new LocalAccess(folder.toString(), environment))
                             .connection()))
                     .containsExactly(
                             Json.text(theirs, "/clusters/0/cluster/server"),
@@ -92,7 +92,8 @@ class KubeconfigParsingTest {
                     token: hush-hush
                 """;
         Samples.forEach(2_000, samples -> {
-            var garbled = new Kubeconfig(List.of(Text.of("kubeconfig", samples.garbled(kubeconfig))), null, null, null);
+            var garbled =
+                    new Kubeconfig(List.of(InputText.of("kubeconfig", samples.garbled(kubeconfig))), null, null, null);
             try {
                 assertThat(meaning(garbled.connection()).get(0)).startsWith("http");
             } catch (Failure e) {

@@ -8,9 +8,9 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Program;
-import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
-import io.jenkins.plugins.gitopsapply.plan.Secrets;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.charset.StandardCharsets;
@@ -47,8 +47,8 @@ class KubeconfigTest {
                 """.formatted(Lab.setting("KUBERNETES"), base64(Lab.certificate()), cluster, user);
     }
 
-    private Machine machine() {
-        return new Machine(folder.toString(), Map.of("PATH", folder + ":/usr/bin:/bin", "FROM_BUILD", "yes"));
+    private LocalAccess machine() {
+        return new LocalAccess(folder.toString(), Map.of("PATH", folder + ":/usr/bin:/bin", "FROM_BUILD", "yes"));
     }
 
     private Kubernetes client(ClusterAccess access) {
@@ -56,11 +56,11 @@ class KubeconfigTest {
     }
 
     private Kubeconfig onAgent(String user) {
-        return new Kubeconfig(List.of(Text.of("kubeconfig", kubeconfig("", user))), null, machine(), null);
+        return new Kubeconfig(List.of(InputText.of("kubeconfig", kubeconfig("", user))), null, machine(), null);
     }
 
     private String whoAmI(ClusterAccess access) {
-        Resource reviews = Resource.of("authentication.k8s.io/v1", "selfsubjectreviews");
+        ApiResource reviews = ApiResource.of("authentication.k8s.io/v1", "selfsubjectreviews");
         return Json.text(client(access).create(reviews, Json.object()), "/status/userInfo/username");
     }
 
@@ -84,7 +84,7 @@ class KubeconfigTest {
         Kubeconfig access = onAgent("client-certificate: me.crt, client-key-data: " + key);
 
         assertThat(whoAmI(access)).isEqualTo("deployer");
-        assertThat(client(access).allows("create", Resource.of("v1", "namespaces"), ""))
+        assertThat(client(access).allows("create", ApiResource.of("v1", "namespaces"), ""))
                 .isFalse();
     }
 
@@ -162,7 +162,7 @@ class KubeconfigTest {
     @ParameterizedTest
     @ValueSource(strings = {"exec: {command: plugin}", "tokenFile: token", "client-key: me.key"})
     void usesNoFileOrProgramWithoutAMachine(String user) {
-        var access = new Kubeconfig(List.of(Text.of("kubeconfig", kubeconfig("", user))), null, null, null);
+        var access = new Kubeconfig(List.of(InputText.of("kubeconfig", kubeconfig("", user))), null, null, null);
 
         assertThatThrownBy(() -> whoAmI(access)).hasMessageContainingAll("kubeconfig:4:", "Jenkins controller");
     }
@@ -186,7 +186,7 @@ class KubeconfigTest {
         Files.createDirectory(folder.resolve("sub"));
         Files.writeString(folder.resolve("sub/token"), Lab.setting("KUBERNETES_TOKEN") + "\n");
         Files.writeString(folder.resolve("sub/b"), kubeconfig("", "tokenFile: token"), StandardCharsets.UTF_16);
-        var machine = new Machine(folder.toString(), Map.of("KUBECONFIG", "a:absent:sub/b"));
+        var machine = new LocalAccess(folder.toString(), Map.of("KUBECONFIG", "a:absent:sub/b"));
 
         assertThat(whoAmI(Kubeconfig.discover(null, "other", machine))).isEqualTo("admin");
         assertThat(client(Kubeconfig.discover(null, null, machine)).namespace()).isEqualTo("shop");
@@ -201,7 +201,7 @@ class KubeconfigTest {
             proxy.start(InetAddress.getLoopbackAddress(), 0);
             String text = kubeconfig("proxy-url: 'http://127.0.0.1:" + proxy.getPort() + "'", "token: any");
 
-            Kubernetes kubernetes = client(new Kubeconfig(List.of(Text.of("kubeconfig", text)), null, null, null));
+            Kubernetes kubernetes = client(new Kubeconfig(List.of(InputText.of("kubeconfig", text)), null, null, null));
 
             assertThatThrownBy(kubernetes::version).isInstanceOf(Failure.class);
             assertThat(proxy.takeRequest().getRequestLine()).startsWith("CONNECT 127.0.0.1:");

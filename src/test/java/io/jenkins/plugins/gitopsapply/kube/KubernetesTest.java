@@ -8,17 +8,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
-import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
-import io.jenkins.plugins.gitopsapply.plan.Secrets;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class KubernetesTest {
     private static Kubernetes client() {
-        var access = new Kubeconfig(List.of(Text.of("kubeconfig", Lab.read("kubeconfig"))), null, null, null);
+        var access = new Kubeconfig(List.of(InputText.of("kubeconfig", Lab.read("kubeconfig"))), null, null, null);
         return new Kubernetes(access, Deadline.after(Duration.ofMinutes(2)), new Secrets());
     }
 
@@ -31,7 +31,7 @@ class KubernetesTest {
     void takesAnObjectThroughItsWholeLife() {
         Kubernetes kubernetes = client();
         String namespace = Cluster.newNamespace("kube");
-        Resource maps = requireNonNull(kubernetes.discover("v1", namespace).get("ConfigMap"));
+        ApiResource maps = requireNonNull(kubernetes.discover("v1", namespace).get("ConfigMap"));
 
         assertThat(kubernetes
                         .dryRun(maps, configMap("{k: one}"), "test")
@@ -55,7 +55,7 @@ class KubernetesTest {
     @Test
     void deletesOnlyTheObjectAsItWasRead() {
         Kubernetes kubernetes = client();
-        Resource maps = Resource.of("v1", "configmaps").in(Cluster.newNamespace("kube"));
+        ApiResource maps = ApiResource.of("v1", "configmaps").in(Cluster.newNamespace("kube"));
         ObjectNode created = kubernetes.create(maps, configMap("{k: one}"));
         ObjectNode changed = kubernetes.apply(maps, configMap("{k: two}"), "test");
 
@@ -66,17 +66,17 @@ class KubernetesTest {
 
     @Test
     void treatsAnUnknownKindAsEmpty() {
-        assertThat(client().list(Resource.of("absent.example.com/v1", "things"), ""))
+        assertThat(client().list(ApiResource.of("absent.example.com/v1", "things"), ""))
                 .isEmpty();
         assertThat(client().discover("absent.example.com/v1", "default")).isEmpty();
     }
 
     @Test
     void passesOnTheServersWords() {
-        assertThatThrownBy(
-                        () -> client().create(Resource.of("v1", "configmaps").in("default"), configMap("{'a b': c}")))
+        assertThatThrownBy(() ->
+                        client().create(ApiResource.of("v1", "configmaps").in("default"), configMap("{'a b': c}")))
                 .isInstanceOfSatisfying(
-                        Rejection.class, e -> assertThat(e.status()).isEqualTo(422))
+                        KubernetesError.class, e -> assertThat(e.status()).isEqualTo(422))
                 .hasMessageContaining("did not create configmaps/a in default")
                 .hasMessageContaining("a valid config key");
     }

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.Argo;
+import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import io.jenkins.plugins.gitopsapply.net.Http;
-import io.jenkins.plugins.gitopsapply.net.Reply;
+import io.jenkins.plugins.gitopsapply.net.HttpReply;
 import io.jenkins.plugins.gitopsapply.net.Tls;
 import java.time.Duration;
 import java.util.Map;
@@ -39,7 +39,7 @@ public final class Cluster {
 
     /** The object, or a missing node. */
     public static JsonNode get(String plural, String namespace, String name) {
-        Reply reply = send("GET", path(plural, namespace, name), null);
+        HttpReply reply = send("GET", path(plural, namespace, name), null);
         assertThat(reply.status()).as(reply.text()).isIn(200, 404);
         return reply.successful() ? reply.json() : MissingNode.getInstance();
     }
@@ -54,7 +54,7 @@ public final class Cluster {
 
     /** A merge patch, given as YAML. The name may end in {@code /status}. */
     public static void patch(String plural, String namespace, String name, String yaml) {
-        Reply reply = send(
+        HttpReply reply = send(
                 "PATCH",
                 path(plural, namespace, name),
                 Http.body("application/merge-patch+json", tree(yaml).toString()));
@@ -64,7 +64,7 @@ public final class Cluster {
 
     /** Creates an object that is given as YAML. */
     public static void create(String plural, String namespace, String yaml) {
-        Reply reply = send(
+        HttpReply reply = send(
                 "POST",
                 path(plural, namespace, ""),
                 Http.body("application/json", tree(yaml).toString()));
@@ -82,7 +82,7 @@ public final class Cluster {
                 + Json.text(metadata, "/namespace");
         Deadline patience = Deadline.after(Duration.ofSeconds(5));
         while (!patience.expired()
-                && Argo.call(Lab.setting("CI_TOKEN"), "GET", query, null)
+                && ManifestRun.call(Lab.setting("CI_TOKEN"), "GET", query, null)
                                 .json()
                                 .at("/items/0/metadata/resourceVersion")
                                 .asLong()
@@ -110,12 +110,12 @@ public final class Cluster {
                 + plural + (name.isEmpty() ? "" : "/" + name);
     }
 
-    private static Reply send(String method, String path, @Nullable RequestBody body) {
+    private static HttpReply send(String method, String path, @Nullable RequestBody body) {
         return send(Lab.setting("KUBERNETES"), Lab.setting("KUBERNETES_TOKEN"), method, path, body);
     }
 
     /** A request to any of the lab's TLS servers. */
-    static Reply send(String server, String token, String method, String path, @Nullable RequestBody body) {
+    static HttpReply send(String server, String token, String method, String path, @Nullable RequestBody body) {
         var endpoint = new Endpoint(
                 server,
                 new Tls(Lab.certificate(), false, null, null),

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.jenkins.plugins.gitopsapply.net.Http;
-import io.jenkins.plugins.gitopsapply.net.Reply;
+import io.jenkins.plugins.gitopsapply.net.HttpReply;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -63,14 +63,14 @@ public final class FluxCluster {
 
     /** The object, or a missing node. */
     public static JsonNode get(String path) {
-        Reply reply = send("GET", path, null);
+        HttpReply reply = send("GET", path, null);
         assertThat(reply.status()).as(reply.text()).isIn(200, 404);
         return reply.successful() ? reply.json() : MissingNode.getInstance();
     }
 
     /** A merge patch, given as YAML or JSON. */
     public static void patch(String path, String yaml) {
-        Reply reply = send(
+        HttpReply reply = send(
                 "PATCH",
                 path,
                 Http.body("application/merge-patch+json", Cluster.tree(yaml).toString()));
@@ -78,7 +78,7 @@ public final class FluxCluster {
     }
 
     public static void create(String collection, String yaml) {
-        Reply reply = send(
+        HttpReply reply = send(
                 "POST",
                 collection,
                 Http.body("application/json", Cluster.tree(yaml).toString()));
@@ -96,7 +96,7 @@ public final class FluxCluster {
                 .succeeded();
     }
 
-    private static Reply send(String method, String path, @Nullable RequestBody body) {
+    private static HttpReply send(String method, String path, @Nullable RequestBody body) {
         return Cluster.send(Lab.setting("FLUX_KUBERNETES"), Lab.setting("KUBERNETES_TOKEN"), method, path, body);
     }
 }

@@ -6,8 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
-import io.jenkins.plugins.gitopsapply.manifest.Documents;
-import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.manifest.DocumentParser;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
 import java.time.Duration;
@@ -119,7 +119,7 @@ public final class FluxControllers implements AutoCloseable {
     /** Applies manifests as kustomize-controller does: under its own name, and labelled as the root Kustomization's. */
     public static void coOwn(String namespace, String manifests) {
         ObjectNode list = Json.object().put("apiVersion", "v1").put("kind", "List");
-        for (Document document : Documents.parse(Text.of("manifests", manifests))) {
+        for (Document document : DocumentParser.parse(InputText.of("manifests", manifests))) {
             document.tree()
                     .withObject("/metadata/labels")
                     .put("kustomize.toolkit.fluxcd.io/name", namespace)

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.net.Http;
-import io.jenkins.plugins.gitopsapply.net.Reply;
+import io.jenkins.plugins.gitopsapply.net.HttpReply;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -76,7 +76,7 @@ public final class GiteaRepository {
     }
 
     private static JsonNode call(String method, String path, String yaml) {
-        Reply reply = Cluster.send(
+        HttpReply reply = Cluster.send(
                 Lab.setting("GITEA"),
                 token(),
                 method,

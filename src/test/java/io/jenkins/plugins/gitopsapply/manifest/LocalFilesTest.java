@@ -2,8 +2,8 @@ package io.jenkins.plugins.gitopsapply.manifest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jenkins.plugins.gitopsapply.InputLimit;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.Limit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +26,7 @@ class LocalFilesTest {
 
         LocalFiles.Copy copy = sent("a.yaml", "*.yaml", "missing.yaml", "../outside.yaml");
 
-        assertThat(copy.texts()).containsExactly(Text.of("a.yaml", "kind: A"));
+        assertThat(copy.texts()).containsExactly(InputText.of("a.yaml", "kind: A"));
         assertThat(copy.problems())
                 .satisfiesExactly(
                         problem -> assertThat(problem).startsWith("missing.yaml: no such file"),
@@ -36,7 +36,7 @@ class LocalFilesTest {
     @Test
     void aCopyIsNoLargerThanAnInputMayBe() throws IOException {
         for (String name : List.of("a.yaml", "b.yaml", "c.yaml")) {
-            Files.writeString(folder.resolve(name), "#".repeat(Limit.TEXT.most() / 3 + 1));
+            Files.writeString(folder.resolve(name), "#".repeat(InputLimit.TEXT.most() / 3 + 1));
         }
 
         LocalFiles.Copy copy = sent(".");

@@ -32,8 +32,8 @@ class VariablesTest {
             String scalar = samples.pick("%s", "'%s'", "\"%s\"", "|-\n    %s").replace("%s", written);
             var problems = new Problems();
 
-            List<Document> documents = Input.of(
-                            Text.of("in", "spec:\n  value: " + scalar + "\n  other: kept\n"),
+            List<Document> documents = ManifestInput.of(
+                            InputText.of("in", "spec:\n  value: " + scalar + "\n  other: kept\n"),
                             new Variables(Map.of("A", plain), Map.of("B", secret)))
                     .read(problems);
 
@@ -52,7 +52,7 @@ class VariablesTest {
                 "kind: List\nitems:\n- &a {kind: X, spec: {n: 0x1F, t: '${A}'}}\n- <<: *a\n  text: |\n    ${A}\n  j: '{\"a\": \"${A}\"}'\n";
         Samples.forEach(2_000, samples -> {
             var problems = new Problems();
-            Input.of(Text.of("in", samples.garbled(manifest)), new Variables(Map.of("A", "1"), Map.of()))
+            ManifestInput.of(InputText.of("in", samples.garbled(manifest)), new Variables(Map.of("A", "1"), Map.of()))
                     .read(problems);
             problems.failure()
                     .ifPresent(failure -> assertThat(failure.getMessage()).containsPattern("in:\\d+: "));

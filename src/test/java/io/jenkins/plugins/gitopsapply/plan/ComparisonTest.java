@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -24,7 +25,7 @@ class ComparisonTest {
                                 "list: [{name: a, v: 1}, {name: c, v: 3}]",
                                 "list: [{name: b}, {name: a, v: 1}, {name: c, v: 4}]")
                         .fields())
-                .extracting(Field::path)
+                .extracting(FieldChange::path)
                 .containsExactly("/list/0", "/list/2/v");
     }
 

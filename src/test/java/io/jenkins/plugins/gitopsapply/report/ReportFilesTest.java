@@ -10,8 +10,8 @@ import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
-import io.jenkins.plugins.gitopsapply.plan.Secrets;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ class ReportFilesTest {
                                 new Secrets(),
                                 Set.of())))
                 .toList();
-        return Report.started(Action.PLAN, value)
+        return Report.started(RunAction.PLAN, value)
                 .withPlan(Plan.of("https://example.com", List.of(), changes))
                 .ended(Outcome.SUCCEEDED, null);
     }

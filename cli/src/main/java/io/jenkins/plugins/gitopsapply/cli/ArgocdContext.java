@@ -7,9 +7,9 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
-import io.jenkins.plugins.gitopsapply.manifest.Documents;
-import io.jenkins.plugins.gitopsapply.manifest.Spelling;
-import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.manifest.DocumentParser;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
+import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -25,7 +25,8 @@ record ArgocdContext(JsonNode server, JsonNode user) {
      * The named context, else the current one. A server that is named without a context only gets a context of its
      * own, so that it is never sent another server's token.
      */
-    static ArgocdContext find(Shell shell, Optional<String> file, Optional<String> name, Optional<String> address) {
+    static ArgocdContext find(
+            ProcessEnvironment shell, Optional<String> file, Optional<String> name, Optional<String> address) {
         Optional<String> path = file.or(() -> usualFile(shell));
         if (path.isEmpty()) {
             if (name.isPresent()) {
@@ -35,7 +36,7 @@ record ArgocdContext(JsonNode server, JsonNode user) {
             }
             return NONE;
         }
-        JsonNode config = Documents.parse(Text.of(path.get(), shell.read("--config", path.get()))).stream()
+        JsonNode config = DocumentParser.parse(InputText.of(path.get(), shell.read("--config", path.get()))).stream()
                 .<JsonNode>map(Document::tree)
                 .findFirst()
                 .orElse(MissingNode.getInstance());
@@ -52,7 +53,7 @@ record ArgocdContext(JsonNode server, JsonNode user) {
                 .orElse(NONE);
     }
 
-    private static Optional<String> usualFile(Shell shell) {
+    private static Optional<String> usualFile(ProcessEnvironment shell) {
         Optional<Path> home =
                 shell.variable("HOME").or(() -> shell.variable("USERPROFILE")).map(shell.directory()::resolve);
         return shell.variable("ARGOCD_CONFIG_DIR")
@@ -74,7 +75,7 @@ record ArgocdContext(JsonNode server, JsonNode user) {
                     .toList();
             throw new Failure(
                     path + " has no context \"" + name + "\".",
-                    names.isEmpty() ? "Make one with argocd login." : Spelling.suggest(name, names));
+                    names.isEmpty() ? "Make one with argocd login." : NameSuggestions.suggest(name, names));
         }
         return of(config, context);
     }

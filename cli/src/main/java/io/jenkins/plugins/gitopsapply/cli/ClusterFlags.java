@@ -6,10 +6,10 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.client.Installation;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdInstallation;
 import io.jenkins.plugins.gitopsapply.kube.ClusterAccess;
 import io.jenkins.plugins.gitopsapply.kube.Kubeconfig;
-import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import io.jenkins.plugins.gitopsapply.net.HttpProxy;
 import java.util.Base64;
 import java.util.List;
@@ -51,7 +51,7 @@ final class ClusterFlags {
             names = "--server-name",
             paramLabel = "NAME",
             description = "The name label of the API server's Pods. Default: ARGOCD_SERVER_NAME, or "
-                    + Installation.DEFAULT_SERVER_NAME + ".")
+                    + ArgoCdInstallation.DEFAULT_SERVER_NAME + ".")
     @Nullable
     String serverName;
 
@@ -82,17 +82,17 @@ final class ClusterFlags {
         return merged;
     }
 
-    Installation installation(Shell shell) {
+    ArgoCdInstallation installation(ProcessEnvironment shell) {
         if (core && portForward) {
             throw new Failure("--core uses no API server, but --port-forward leads to one.", "Give one of them.");
         }
         String name = Optional.ofNullable(serverName)
                 .or(() -> shell.variable("ARGOCD_SERVER_NAME"))
-                .orElse(Installation.DEFAULT_SERVER_NAME);
-        return new Installation(access(shell), namespace, name);
+                .orElse(ArgoCdInstallation.DEFAULT_SERVER_NAME);
+        return new ArgoCdInstallation(access(shell), namespace, name);
     }
 
-    private ClusterAccess access(Shell shell) {
+    private ClusterAccess access(ProcessEnvironment shell) {
 
         Optional<String> host = shell.variable("KUBE_HOST").filter(any -> kubeconfig == null && context == null);
         if (host.isPresent()) {
@@ -114,7 +114,7 @@ final class ClusterFlags {
                 shell.machine());
     }
 
-    private static Text fromVariables(String host, Shell shell) {
+    private static InputText fromVariables(String host, ProcessEnvironment shell) {
         ObjectNode config = Json.object();
         Map<String, ObjectNode> entries = Stream.of("cluster", "user", "context")
                 .collect(Collectors.toMap(
@@ -132,6 +132,6 @@ final class ClusterFlags {
                 .map(value ->
                         name.endsWith("_DATA") ? Base64.getEncoder().encodeToString(value.getBytes(UTF_8)) : value)
                 .ifPresent(value -> set.accept(path, value)));
-        return new Text("the KUBE_ variables", Json.write(config), false);
+        return new InputText("the KUBE_ variables", Json.write(config), false);
     }
 }

@@ -1,8 +1,8 @@
 package io.jenkins.plugins.gitopsapply.cli;
 
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
-import io.jenkins.plugins.gitopsapply.argocd.client.Login;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdLogin;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import io.jenkins.plugins.gitopsapply.net.HttpProxy;
 import io.jenkins.plugins.gitopsapply.net.Tls;
@@ -103,7 +103,7 @@ final class ConnectionFlags {
     ClusterFlags cluster = new ClusterFlags();
 
     /** A flag beats {@code ARGOCD_OPTS}, which beats the other variables, which beat the config file. */
-    Connection connection(Shell shell) {
+    ArgoCdConnection connection(ProcessEnvironment shell) {
         ConnectionFlags opts = fromOpts(shell);
         ClusterFlags through = cluster.over(opts.cluster);
         Optional<String> contextName = either(context, opts.context).or(() -> shell.variable("ARGOCD_CONTEXT"));
@@ -120,16 +120,16 @@ final class ConnectionFlags {
 
         boolean core = through.core || saved.is("core");
         boolean inCluster = core || through.asked() || saved.text("server").equals(Optional.of("port-forward"));
-        String address = named.or(() -> inCluster ? Optional.of(Connection.UNEXPOSED_URL) : saved.text("server"))
+        String address = named.or(() -> inCluster ? Optional.of(ArgoCdConnection.UNEXPOSED_URL) : saved.text("server"))
                 .orElseThrow(() -> new Failure("No Argo CD server is named.", "Give --server, or set ARGOCD_SERVER."));
-        return new Connection(
+        return new ArgoCdConnection(
                 endpoint(address, shell, opts, saved),
-                core ? new Login.Core() : login(shell, opts, saved),
+                core ? new ArgoCdLogin.CoreLogin() : login(shell, opts, saved),
                 awaitServer || opts.awaitServer,
                 inCluster ? through.installation(shell) : null);
     }
 
-    private Endpoint endpoint(String address, Shell shell, ConnectionFlags opts, ArgocdContext saved) {
+    private Endpoint endpoint(String address, ProcessEnvironment shell, ConnectionFlags opts, ArgocdContext saved) {
         boolean plain = plaintext || opts.plaintext || saved.is("plain-text");
         String base = Endpoint.normalise(address.contains("://") || !plain ? address : "http://" + address);
         String root = either(rootPath, opts.rootPath)
@@ -162,20 +162,20 @@ final class ConnectionFlags {
         return new Endpoint(url, tls, extra, HttpProxy.fromEnvironment(shell.environment(), url));
     }
 
-    private Login login(Shell shell, ConnectionFlags opts, ArgocdContext saved) {
+    private ArgoCdLogin login(ProcessEnvironment shell, ConnectionFlags opts, ArgocdContext saved) {
         return either(token, opts.token)
                 .or(() -> shell.variable("ARGOCD_AUTH_TOKEN"))
-                .<Login>map(Login.Token::new)
+                .<ArgoCdLogin>map(ArgoCdLogin.TokenLogin::new)
                 .or(() -> shell.variable("ARGOCD_AUTH_USERNAME")
                         .flatMap(name -> shell.variable("ARGOCD_AUTH_PASSWORD")
-                                .map(password -> new Login.Password(name, password))))
-                .or(() -> saved.token().map(Login.Token::new))
+                                .map(password -> new ArgoCdLogin.PasswordLogin(name, password))))
+                .or(() -> saved.token().map(ArgoCdLogin.TokenLogin::new))
                 .orElseThrow(() -> new Failure(
                         "There is no credential for Argo CD.",
                         "Set ARGOCD_AUTH_TOKEN, or ARGOCD_AUTH_USERNAME and ARGOCD_AUTH_PASSWORD."));
     }
 
-    private static ConnectionFlags fromOpts(Shell shell) {
+    private static ConnectionFlags fromOpts(ProcessEnvironment shell) {
         var flags = new ConnectionFlags();
         String[] words = WORD.matcher(shell.variable("ARGOCD_OPTS").orElse(""))
                 .results()

@@ -1,6 +1,6 @@
 package io.jenkins.plugins.gitopsapply.cli;
 
-import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import java.util.Map;
 import java.util.Set;
 import picocli.CommandLine.Option;
@@ -23,15 +23,15 @@ final class DeployFlags {
             description = "As --wait, and also for the applications that a set or a parent application makes.")
     boolean awaitChildren;
 
-    Set<Settings.Switch> switches() {
-        return Settings.on(Map.of(
-                Settings.Switch.PREVIEW,
+    Set<ApplyOptions.Switch> switches() {
+        return ApplyOptions.on(Map.of(
+                ApplyOptions.Switch.PREVIEW,
                 preview,
-                Settings.Switch.PREVIEW_BY_COPY,
+                ApplyOptions.Switch.PREVIEW_BY_COPY,
                 previewByCopy,
-                Settings.Switch.TERMINATE,
+                ApplyOptions.Switch.TERMINATE,
                 terminate,
-                Settings.Switch.WAIT_FOR_CHILDREN,
+                ApplyOptions.Switch.WAIT_FOR_CHILDREN,
                 awaitChildren));
     }
 }

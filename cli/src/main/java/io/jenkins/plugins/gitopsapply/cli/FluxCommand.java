@@ -1,9 +1,9 @@
 package io.jenkins.plugins.gitopsapply.cli;
 
-import io.jenkins.plugins.gitopsapply.flux.Choices;
+import io.jenkins.plugins.gitopsapply.flux.BootstrapOptions;
 import io.jenkins.plugins.gitopsapply.flux.FluxBootstrap;
 import io.jenkins.plugins.gitopsapply.kube.Kubeconfig;
-import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +15,8 @@ import picocli.CommandLine.Option;
 /** {@code flux plan}, {@code apply} and {@code destroy}, with the flags of {@code flux bootstrap git}. */
 @Command(sortOptions = false, abbreviateSynopsis = true, showDefaultValues = true)
 final class FluxCommand implements Callable<Integer> {
-    private final Shell shell;
-    private final Verb verb;
+    private final ProcessEnvironment shell;
+    private final ActionCommand verb;
 
     @Mixin
     FluxGitFlags git;
@@ -55,27 +55,29 @@ final class FluxCommand implements Callable<Integer> {
     boolean deleteUserObjects;
 
     @Mixin
-    Invocation invocation;
+    ReportFlags invocation;
 
-    FluxCommand(Shell shell, Verb verb) {
+    FluxCommand(ProcessEnvironment shell, ActionCommand verb) {
         this.shell = shell;
         this.verb = verb;
     }
 
-    static CommandLine group(Shell shell) {
-        Function<Verb, Object> command = verb -> new FluxCommand(shell, verb);
-        return new CommandLine(new Group())
-                .addSubcommand("plan", Verb.plan(command))
+    static CommandLine group(ProcessEnvironment shell) {
+        Function<ActionCommand, Object> command = verb -> new FluxCommand(shell, verb);
+        return new CommandLine(new FluxGroup())
+                .addSubcommand("plan", ActionCommand.plan(command))
                 .addSubcommand(
                         "apply",
-                        Verb.command(
-                                Action.APPLY,
+                        ActionCommand.command(
+                                RunAction.APPLY,
                                 "Commit Flux's files, install it, and wait until it has synced them.",
                                 command))
                 .addSubcommand(
                         "destroy",
-                        Verb.command(
-                                Action.DESTROY, "Remove Flux and its files. What it deployed keeps running.", command));
+                        ActionCommand.command(
+                                RunAction.DESTROY,
+                                "Remove Flux and its files. What it deployed keeps running.",
+                                command));
     }
 
     @Override
@@ -91,9 +93,9 @@ final class FluxCommand implements Callable<Integer> {
                         git.pull(shell, install.registryLogin(shell)),
                         install.release(shell),
                         install.installation(),
-                        new Choices(!noWait, adopt, keepNamespace, keepGitFiles, deleteUserObjects)));
+                        new BootstrapOptions(!noWait, adopt, keepNamespace, keepGitFiles, deleteUserObjects)));
     }
 
     @Command(description = "Plan, apply or destroy a Flux installation and its files in Git.")
-    static final class Group {}
+    static final class FluxGroup {}
 }

@@ -3,12 +3,12 @@ package io.jenkins.plugins.gitopsapply.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.jenkins.plugins.gitopsapply.flux.Commits;
-import io.jenkins.plugins.gitopsapply.flux.Pull;
-import io.jenkins.plugins.gitopsapply.git.Author;
+import io.jenkins.plugins.gitopsapply.flux.CommitOptions;
+import io.jenkins.plugins.gitopsapply.flux.PullCredentials;
+import io.jenkins.plugins.gitopsapply.git.CommitAuthor;
 import io.jenkins.plugins.gitopsapply.git.GitCredential;
+import io.jenkins.plugins.gitopsapply.git.GitRemote;
 import io.jenkins.plugins.gitopsapply.git.HostTrust;
-import io.jenkins.plugins.gitopsapply.git.Remote;
 import io.jenkins.plugins.gitopsapply.net.HttpProxy;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +26,7 @@ final class FluxGitFlags {
     String url;
 
     @Option(names = "--branch", paramLabel = "NAME", description = "The branch that Flux follows.")
-    String branch = Commits.DEFAULT_BRANCH;
+    String branch = CommitOptions.DEFAULT_BRANCH;
 
     @Option(
             names = "--review-branch",
@@ -120,7 +120,7 @@ final class FluxGitFlags {
     boolean disableSecretCreation;
 
     @Option(names = "--author-name", paramLabel = "NAME", description = "Of commits.")
-    String authorName = Author.DEFAULT_NAME;
+    String authorName = CommitAuthor.DEFAULT_NAME;
 
     @Option(names = "--author-email", paramLabel = "ADDRESS", description = "Of commits.")
     @Nullable
@@ -150,7 +150,7 @@ final class FluxGitFlags {
             description = "Accepted for flux's sake: no deploy key is ever generated.")
     boolean[] ignored = {};
 
-    Remote remote(Shell shell) {
+    GitRemote remote(ProcessEnvironment shell) {
         var trust = new HostTrust(
                 caFile == null ? null : shell.read("--ca-file", caFile),
                 allowInsecureHttp,
@@ -162,23 +162,23 @@ final class FluxGitFlags {
                 .orElse("");
         String key = privateKeyFile == null ? null : shell.read("--private-key-file", privateKeyFile);
         String address = requireNonNull(url);
-        return new Remote(
+        return new GitRemote(
                 address,
                 credential(username, secret, key),
                 trust,
                 HttpProxy.fromEnvironment(shell.environment(), address));
     }
 
-    Pull pull(Shell shell, GitCredential.@Nullable Password registryLogin) {
+    PullCredentials pull(ProcessEnvironment shell, GitCredential.@Nullable Password registryLogin) {
         String key = pullPrivateKeyFile == null ? null : shell.read("--pull-private-key-file", pullPrivateKeyFile);
         if (appId != null) {
-            var app = new Pull.GitHubApp(
+            var app = new PullCredentials.GitHubApp(
                     appId, text(appInstallationId), text(appInstallationOwner), text(appBaseUrl), text(key));
-            return new Pull(!disableSecretCreation, pullUrl, null, app, registryLogin);
+            return new PullCredentials(!disableSecretCreation, pullUrl, null, app, registryLogin);
         }
         GitCredential own =
                 credential(pullUsername, shell.variable("GIT_PULL_PASSWORD").orElse(""), key);
-        return new Pull(!disableSecretCreation, pullUrl, own, null, registryLogin);
+        return new PullCredentials(!disableSecretCreation, pullUrl, own, null, registryLogin);
     }
 
     private @Nullable GitCredential credential(String user, String secret, @Nullable String key) {
@@ -191,14 +191,15 @@ final class FluxGitFlags {
         return bearer ? new GitCredential.Bearer(secret) : new GitCredential.Password(user, secret);
     }
 
-    Commits commits(Shell shell) {
+    CommitOptions commits(ProcessEnvironment shell) {
         String passphrase = Optional.ofNullable(gpgPassphrase)
                 .or(() -> shell.variable("GPG_PASSPHRASE"))
                 .orElse("");
-        Author.SigningKey key = gpgKeyRing == null
+        CommitAuthor.SigningKey key = gpgKeyRing == null
                 ? null
-                : Author.SigningKey.of(shell.bytes("--gpg-key-ring", gpgKeyRing), passphrase, text(gpgKeyId));
-        return new Commits(branch, reviewBranch, new Author(authorName, text(authorEmail), key), text(appendix));
+                : CommitAuthor.SigningKey.of(shell.bytes("--gpg-key-ring", gpgKeyRing), passphrase, text(gpgKeyId));
+        return new CommitOptions(
+                branch, reviewBranch, new CommitAuthor(authorName, text(authorEmail), key), text(appendix));
     }
 
     private static String text(@Nullable String value) {

@@ -3,8 +3,8 @@ package io.jenkins.plugins.gitopsapply.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.flux.Sync;
-import io.jenkins.plugins.gitopsapply.flux.render.Installation;
+import io.jenkins.plugins.gitopsapply.flux.SyncSettings;
+import io.jenkins.plugins.gitopsapply.flux.render.InstallOptions;
 import io.jenkins.plugins.gitopsapply.flux.render.ReleaseSource;
 import io.jenkins.plugins.gitopsapply.git.GitCredential;
 import io.jenkins.plugins.gitopsapply.net.HttpProxy;
@@ -41,13 +41,13 @@ final class FluxInstallFlags {
             names = {"-n", "--namespace"},
             paramLabel = "NAME",
             description = "Where Flux runs.")
-    String namespace = Installation.DEFAULT_NAMESPACE;
+    String namespace = InstallOptions.DEFAULT_NAMESPACE;
 
     @Option(
             names = "--components",
             split = ",",
             paramLabel = "NAME",
-            defaultValue = Installation.DEFAULT_COMPONENTS,
+            defaultValue = InstallOptions.DEFAULT_COMPONENTS,
             description = "The controllers.")
     List<String> components = new ArrayList<>();
 
@@ -60,7 +60,7 @@ final class FluxInstallFlags {
     List<String> componentsExtra = new ArrayList<>();
 
     @Option(names = "--registry", paramLabel = "HOST/PATH", description = "Where the controllers' images are.")
-    String registry = Installation.DEFAULT_REGISTRY;
+    String registry = InstallOptions.DEFAULT_REGISTRY;
 
     @Option(names = "--image-pull-secret", paramLabel = "NAME", description = "The Secret with which they are pulled.")
     @Nullable
@@ -74,10 +74,10 @@ final class FluxInstallFlags {
     String registryCredentials;
 
     @Option(names = "--cluster-domain", paramLabel = "DOMAIN", description = "The cluster's DNS domain.")
-    String clusterDomain = Installation.DEFAULT_CLUSTER_DOMAIN;
+    String clusterDomain = InstallOptions.DEFAULT_CLUSTER_DOMAIN;
 
     @Option(names = "--log-level", paramLabel = "info|debug|error", description = "Of the controllers.")
-    String logLevel = Installation.DEFAULT_LOG_LEVEL;
+    String logLevel = InstallOptions.DEFAULT_LOG_LEVEL;
 
     @Option(
             names = "--network-policy",
@@ -104,10 +104,10 @@ final class FluxInstallFlags {
     List<String> tolerationKeys = new ArrayList<>();
 
     @Option(names = "--interval", paramLabel = "DURATION", description = "How often Flux fetches.")
-    String interval = Sync.DEFAULT_INTERVAL;
+    String interval = SyncSettings.DEFAULT_INTERVAL;
 
     @Option(names = "--secret-name", paramLabel = "NAME", description = "The Secret with which Flux fetches.")
-    String secretName = Sync.DEFAULT_SECRET_NAME;
+    String secretName = SyncSettings.DEFAULT_SECRET_NAME;
 
     @Option(names = "--recurse-submodules", description = "Have Flux fetch submodules.")
     boolean recurseSubmodules;
@@ -119,8 +119,8 @@ final class FluxInstallFlags {
     @Nullable
     String kustomizationOverride;
 
-    Installation installation() {
-        return new Installation(
+    InstallOptions installation() {
+        return new InstallOptions(
                 namespace,
                 Stream.concat(components.stream(), componentsExtra.stream()).toList(),
                 registry,
@@ -132,13 +132,13 @@ final class FluxInstallFlags {
                 tolerationKeys);
     }
 
-    Sync sync(Shell shell) {
+    SyncSettings sync(ProcessEnvironment shell) {
         String override =
                 kustomizationOverride == null ? null : shell.read("--kustomization-override", kustomizationOverride);
-        return new Sync(requireNonNullElse(path, ""), interval, secretName, recurseSubmodules, override);
+        return new SyncSettings(requireNonNullElse(path, ""), interval, secretName, recurseSubmodules, override);
     }
 
-    ReleaseSource release(Shell shell) {
+    ReleaseSource release(ProcessEnvironment shell) {
         String cache = shell.variable("XDG_CACHE_HOME")
                 .or(() -> shell.variable("HOME").map(home -> home + "/.cache"))
                 .map(folder -> folder + "/gitops-apply/flux-releases")
@@ -147,7 +147,7 @@ final class FluxInstallFlags {
         return new ReleaseSource(version, manifests, shell.directory().toString(), cache, proxy);
     }
 
-    GitCredential.@Nullable Password registryLogin(Shell shell) {
+    GitCredential.@Nullable Password registryLogin(ProcessEnvironment shell) {
         return Optional.ofNullable(registryCredentials)
                 .or(() -> shell.variable("REGISTRY_CREDS"))
                 .map(text -> {

@@ -1,7 +1,7 @@
 package io.jenkins.plugins.gitopsapply.cli;
 
 import io.jenkins.plugins.gitopsapply.argocd.GetOperation;
-import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         abbreviateSynopsis = true)
 final class GetCommand implements Callable<Integer> {
-    private final Shell shell;
+    private final ProcessEnvironment shell;
 
     @Parameters(
             index = "0",
@@ -40,18 +40,20 @@ final class GetCommand implements Callable<Integer> {
     boolean export;
 
     @Mixin
-    Invocation invocation;
+    ReportFlags invocation;
 
     @Mixin
     ConnectionFlags connection;
 
-    GetCommand(Shell shell) {
+    GetCommand(ProcessEnvironment shell) {
         this.shell = shell;
     }
 
     @Override
     public Integer call() {
         return invocation.run(
-                shell, Action.GET, () -> new GetOperation(connection.connection(shell), kind, names, selector, export));
+                shell,
+                RunAction.GET,
+                () -> new GetOperation(connection.connection(shell), kind, names, selector, export));
     }
 }

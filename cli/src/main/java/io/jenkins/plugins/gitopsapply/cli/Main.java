@@ -3,8 +3,8 @@ package io.jenkins.plugins.gitopsapply.cli;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.net.Http;
 import io.jenkins.plugins.gitopsapply.net.Threads;
-import io.jenkins.plugins.gitopsapply.report.Action;
 import io.jenkins.plugins.gitopsapply.report.Report;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -41,14 +41,14 @@ public final class Main {
         var finished = new CountDownLatch(1);
         Thread main = Thread.currentThread();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> abort(main, finished)));
-        int exitCode = run(Shell.system(), arguments);
+        int exitCode = run(ProcessEnvironment.system(), arguments);
         finished.countDown();
         System.exit(exitCode);
     }
 
     /** Has the libraries start on a second core while the flags are parsed.  */
     private static void warmUp() {
-        Json.pretty(Report.started(Action.PLAN, null));
+        Json.pretty(Report.started(RunAction.PLAN, null));
         Http.load();
     }
 
@@ -65,20 +65,20 @@ public final class Main {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        Runtime.getRuntime().halt(Invocation.FAILURE);
+        Runtime.getRuntime().halt(ReportFlags.FAILURE);
     }
 
-    static int run(Shell shell, String... arguments) {
+    static int run(ProcessEnvironment shell, String... arguments) {
         int exitCode = commandLine(shell, arguments).execute(arguments);
         // A run goes on without its output, since half an apply would be worse.
-        if (shell.out().checkError() && exitCode != Invocation.FAILURE) {
+        if (shell.out().checkError() && exitCode != ReportFlags.FAILURE) {
             shell.err().println("The command ran to its end, but its output is incomplete. Check where that leads.");
-            return Invocation.FAILURE;
+            return ReportFlags.FAILURE;
         }
         return exitCode;
     }
 
-    static CommandLine commandLine(Shell shell, String... arguments) {
+    static CommandLine commandLine(ProcessEnvironment shell, String... arguments) {
         var commandLine = new CommandLine(new Main());
         commandLine
                 .getCommandSpec()
@@ -102,14 +102,16 @@ public final class Main {
                 .setParameterExceptionHandler((e, all) -> badUsage(e, all, shell));
     }
 
-    private static Map<String, Supplier<Object>> commands(Shell shell) {
+    private static Map<String, Supplier<Object>> commands(ProcessEnvironment shell) {
         var commands = new LinkedHashMap<String, Supplier<Object>>();
-        Function<Verb, Object> manifests = verb -> new ManifestCommand(shell, verb);
-        commands.put("plan", () -> Verb.plan(manifests));
-        commands.put("apply", () -> Verb.command(Action.APPLY, "Make Argo CD match the manifests.", manifests));
+        Function<ActionCommand, Object> manifests = verb -> new ManifestCommand(shell, verb);
+        commands.put("plan", () -> ActionCommand.plan(manifests));
+        commands.put(
+                "apply", () -> ActionCommand.command(RunAction.APPLY, "Make Argo CD match the manifests.", manifests));
         commands.put(
                 "destroy",
-                () -> Verb.command(Action.DESTROY, "Delete the objects that the manifests name.", manifests));
+                () -> ActionCommand.command(
+                        RunAction.DESTROY, "Delete the objects that the manifests name.", manifests));
         commands.put("sync", () -> new SelectionCommand.SyncCommand(shell));
         commands.put("rollback", () -> new SelectionCommand.RollbackCommand(shell));
         commands.put("get", () -> new GetCommand(shell));
@@ -118,7 +120,7 @@ public final class Main {
         return commands;
     }
 
-    private static int badUsage(CommandLine.ParameterException e, String[] arguments, Shell shell) {
+    private static int badUsage(CommandLine.ParameterException e, String[] arguments, ProcessEnvironment shell) {
         shell.err()
                 .println(
                         e instanceof CommandLine.UnmatchedArgumentException unmatched
@@ -132,6 +134,6 @@ public final class Main {
         if (e.getCommandLine().getCommandSpec().findOption(ReportFolder.FLAG) != null) {
             ReportFolder.clearAfterBadUsage(arguments, shell);
         }
-        return Invocation.FAILURE;
+        return ReportFlags.FAILURE;
     }
 }

@@ -2,8 +2,8 @@ package io.jenkins.plugins.gitopsapply.cli;
 
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.ApplyOperation;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
-import io.jenkins.plugins.gitopsapply.manifest.Input;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.manifest.ManifestInput;
 import io.jenkins.plugins.gitopsapply.manifest.Variables;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,8 +20,8 @@ import picocli.CommandLine.Option;
 /** {@code plan}, {@code apply} and {@code destroy}, which take the same flags. */
 @Command(sortOptions = false, abbreviateSynopsis = true)
 final class ManifestCommand implements Callable<Integer> {
-    private final Shell shell;
-    private final Verb verb;
+    private final ProcessEnvironment shell;
+    private final ActionCommand verb;
 
     @Option(
             names = {"-f", "--file"},
@@ -78,8 +78,8 @@ final class ManifestCommand implements Callable<Integer> {
     @Option(
             names = "--max-deletes",
             paramLabel = "COUNT",
-            description = "Refuse to prune more than this. Default: " + Settings.DEFAULT_MAX_DELETES + ".")
-    int maxDeletes = Settings.DEFAULT_MAX_DELETES;
+            description = "Refuse to prune more than this. Default: " + ApplyOptions.DEFAULT_MAX_DELETES + ".")
+    int maxDeletes = ApplyOptions.DEFAULT_MAX_DELETES;
 
     @Option(
             names = "--adopt",
@@ -107,12 +107,12 @@ final class ManifestCommand implements Callable<Integer> {
     DeployFlags deploy;
 
     @Mixin
-    Invocation invocation;
+    ReportFlags invocation;
 
     @Mixin
     ConnectionFlags connection;
 
-    ManifestCommand(Shell shell, Verb verb) {
+    ManifestCommand(ProcessEnvironment shell, ActionCommand verb) {
         this.shell = shell;
         this.verb = verb;
     }
@@ -125,7 +125,7 @@ final class ManifestCommand implements Callable<Integer> {
                 () -> new ApplyOperation(connection.connection(shell), input(), null, settings()));
     }
 
-    private Input input() {
+    private ManifestInput input() {
         var secret = new HashMap<String, String>();
         for (String name : secretVariables) {
             if (name.contains("=")) {
@@ -136,7 +136,7 @@ final class ManifestCommand implements Callable<Integer> {
             secret.put(name, shell.environment().getOrDefault(name, ""));
         }
         secretFiles.forEach((name, file) -> secret.put(name, shell.read("--secret-file", file)));
-        return new Input(
+        return new ManifestInput(
                 shell.directory().toString(),
                 false,
                 paths,
@@ -144,24 +144,24 @@ final class ManifestCommand implements Callable<Integer> {
                 new Variables(variables, secret));
     }
 
-    private Settings settings() {
-        Set<Settings.Switch> switches = Settings.on(Map.of(
-                Settings.Switch.SYNC,
+    private ApplyOptions settings() {
+        Set<ApplyOptions.Switch> switches = ApplyOptions.on(Map.of(
+                ApplyOptions.Switch.SYNC,
                 sync,
-                Settings.Switch.SYNC_PRUNE,
+                ApplyOptions.Switch.SYNC_PRUNE,
                 syncPrune,
-                Settings.Switch.WAIT,
+                ApplyOptions.Switch.WAIT,
                 await,
-                Settings.Switch.PRUNE,
+                ApplyOptions.Switch.PRUNE,
                 prune,
-                Settings.Switch.RELEASE_OWNERSHIP,
+                ApplyOptions.Switch.RELEASE_OWNERSHIP,
                 releaseOwnership,
-                Settings.Switch.ADOPT,
+                ApplyOptions.Switch.ADOPT,
                 adopt,
-                Settings.Switch.SKIP_VALIDATION,
+                ApplyOptions.Switch.SKIP_VALIDATION,
                 skipValidation));
         switches.addAll(promotion.switches());
         switches.addAll(deploy.switches());
-        return new Settings(switches, ignore, cascade, owner, maxDeletes);
+        return new ApplyOptions(switches, ignore, cascade, owner, maxDeletes);
     }
 }

@@ -1,9 +1,9 @@
 package io.jenkins.plugins.gitopsapply.cli;
 
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
-import io.jenkins.plugins.gitopsapply.argocd.merge.Promotion;
-import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.merge.SourceOverrides;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,8 +47,8 @@ final class PromotionFlags {
     boolean rollbackOnFailure;
 
     /** The manifest that the short forms stand for, if they were used in place of files. */
-    List<Text> manifests(List<String> files) {
-        var promotion = new Promotion(images, helmParameters, revision, sourceName);
+    List<InputText> manifests(List<String> files) {
+        var promotion = new SourceOverrides(images, helmParameters, revision, sourceName);
         if (name == null && promotion.isEmpty() && !files.isEmpty()) {
             return List.of();
         }
@@ -60,8 +60,11 @@ final class PromotionFlags {
         return List.of(promotion.manifest("--name", name));
     }
 
-    Set<Settings.Switch> switches() {
-        return Settings.on(Map.of(
-                Settings.Switch.MERGE, merge || name != null, Settings.Switch.ROLLBACK_ON_FAILURE, rollbackOnFailure));
+    Set<ApplyOptions.Switch> switches() {
+        return ApplyOptions.on(Map.of(
+                ApplyOptions.Switch.MERGE,
+                merge || name != null,
+                ApplyOptions.Switch.ROLLBACK_ON_FAILURE,
+                rollbackOnFailure));
     }
 }

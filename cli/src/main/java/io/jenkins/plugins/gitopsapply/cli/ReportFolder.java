@@ -20,7 +20,7 @@ final class ReportFolder {
     String path = "gitops-apply-report";
 
     /** The command's own parser may have stopped before it reached the flag. */
-    static void clearAfterBadUsage(String[] arguments, Shell shell) {
+    static void clearAfterBadUsage(String[] arguments, ProcessEnvironment shell) {
         var folder = new ReportFolder();
         try {
             new CommandLine(folder)
@@ -33,7 +33,7 @@ final class ReportFolder {
         }
     }
 
-    void clear(Shell shell) {
+    void clear(ProcessEnvironment shell) {
         try {
             ReportFiles.delete(shell.directory().resolve(path));
         } catch (IOException | InvalidPathException e) {
@@ -43,7 +43,7 @@ final class ReportFolder {
     }
 
     /** Returns whether that worked, and says so if it did not. */
-    boolean save(Report report, Shell shell) {
+    boolean save(Report report, ProcessEnvironment shell) {
         try {
             ReportFiles.write(report, shell.directory().resolve(path));
             return true;

@@ -1,7 +1,7 @@
 package io.jenkins.plugins.gitopsapply.cli;
 
 import io.jenkins.plugins.gitopsapply.net.Durations;
-import io.jenkins.plugins.gitopsapply.run.Options;
+import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import java.time.Duration;
 import picocli.CommandLine.Option;
 
@@ -10,8 +10,8 @@ final class RunFlags {
     @Option(
             names = "--timeout",
             paramLabel = "DURATION",
-            description = "One deadline for the whole run. Default: " + Options.DEFAULT_TIMEOUT + ".")
-    String timeout = Options.DEFAULT_TIMEOUT;
+            description = "One deadline for the whole run. Default: " + RunOptions.DEFAULT_TIMEOUT + ".")
+    String timeout = RunOptions.DEFAULT_TIMEOUT;
 
     @Option(
             names = {"-o", "--output"},

@@ -1,12 +1,12 @@
 package io.jenkins.plugins.gitopsapply.cli;
 
-import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
-import io.jenkins.plugins.gitopsapply.argocd.promotion.RollBackApplications;
-import io.jenkins.plugins.gitopsapply.argocd.promotion.Selection;
-import io.jenkins.plugins.gitopsapply.argocd.promotion.SyncApplications;
-import io.jenkins.plugins.gitopsapply.argocd.promotion.SyncRequest;
-import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.selection.ApplicationSelection;
+import io.jenkins.plugins.gitopsapply.argocd.selection.RollbackOperation;
+import io.jenkins.plugins.gitopsapply.argocd.selection.SyncOperation;
+import io.jenkins.plugins.gitopsapply.argocd.selection.SyncRequest;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
 /** {@code sync} and {@code rollback}, which work on applications that exist. */
 @Command(sortOptions = false, abbreviateSynopsis = true)
 abstract class SelectionCommand implements Callable<Integer> {
-    private final Shell shell;
+    private final ProcessEnvironment shell;
 
     @Parameters(paramLabel = "APP", description = "Applications, as NAME or NAMESPACE/NAME.")
     List<String> names = new ArrayList<>();
@@ -53,26 +53,27 @@ abstract class SelectionCommand implements Callable<Integer> {
     DeployFlags deploy;
 
     @Mixin
-    Invocation invocation;
+    ReportFlags invocation;
 
     @Mixin
     ConnectionFlags connection;
 
-    SelectionCommand(Shell shell) {
+    SelectionCommand(ProcessEnvironment shell) {
         this.shell = shell;
     }
 
-    abstract Operation operation(Connection server, Selection selection, Set<Settings.Switch> switches);
+    abstract Operation operation(
+            ArgoCdConnection server, ApplicationSelection selection, Set<ApplyOptions.Switch> switches);
 
     @Override
     public Integer call() {
-        Set<Settings.Switch> switches =
-                Settings.on(Map.of(Settings.Switch.SYNC_PRUNE, prune, Settings.Switch.WAIT, await));
+        Set<ApplyOptions.Switch> switches =
+                ApplyOptions.on(Map.of(ApplyOptions.Switch.SYNC_PRUNE, prune, ApplyOptions.Switch.WAIT, await));
         switches.addAll(deploy.switches());
         return invocation.run(
                 shell,
-                plan ? Action.PLAN : Action.APPLY,
-                () -> operation(connection.connection(shell), new Selection(names, selector), switches));
+                plan ? RunAction.PLAN : RunAction.APPLY,
+                () -> operation(connection.connection(shell), new ApplicationSelection(names, selector), switches));
     }
 
     @Command(description = "Sync applications, and wait until they are healthy.")
@@ -104,13 +105,14 @@ abstract class SelectionCommand implements Callable<Integer> {
                 description = "Also sync what is deployed already, which runs its hooks again.")
         boolean evenIfSynced;
 
-        SyncCommand(Shell shell) {
+        SyncCommand(ProcessEnvironment shell) {
             super(shell);
         }
 
         @Override
-        Operation operation(Connection server, Selection selection, Set<Settings.Switch> switches) {
-            return new SyncApplications(
+        Operation operation(
+                ArgoCdConnection server, ApplicationSelection selection, Set<ApplyOptions.Switch> switches) {
+            return new SyncOperation(
                     server,
                     selection,
                     new SyncRequest(revision, options, resources, hardRefresh, evenIfSynced),
@@ -139,15 +141,16 @@ abstract class SelectionCommand implements Callable<Integer> {
                 description = "Go ahead although an ApplicationSet or parent application would revert it.")
         boolean adopt;
 
-        RollbackCommand(Shell shell) {
+        RollbackCommand(ProcessEnvironment shell) {
             super(shell);
         }
 
         @Override
-        Operation operation(Connection server, Selection selection, Set<Settings.Switch> switches) {
-            Set<Settings.Switch> all = new HashSet<>(switches);
-            all.addAll(Settings.on(Map.of(Settings.Switch.ADOPT, adopt)));
-            return new RollBackApplications(server, selection, historyId, revision, all);
+        Operation operation(
+                ArgoCdConnection server, ApplicationSelection selection, Set<ApplyOptions.Switch> switches) {
+            Set<ApplyOptions.Switch> all = new HashSet<>(switches);
+            all.addAll(ApplyOptions.on(Map.of(ApplyOptions.Switch.ADOPT, adopt)));
+            return new RollbackOperation(server, selection, historyId, revision, all);
         }
     }
 }

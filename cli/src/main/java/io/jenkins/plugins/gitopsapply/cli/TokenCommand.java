@@ -3,19 +3,19 @@ package io.jenkins.plugins.gitopsapply.cli;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
-import io.jenkins.plugins.gitopsapply.argocd.token.Holder;
-import io.jenkins.plugins.gitopsapply.argocd.token.Lifetime;
-import io.jenkins.plugins.gitopsapply.argocd.token.Renewal;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.argocd.token.Series;
 import io.jenkins.plugins.gitopsapply.argocd.token.Token;
+import io.jenkins.plugins.gitopsapply.argocd.token.TokenClient;
+import io.jenkins.plugins.gitopsapply.argocd.token.TokenLifetime;
+import io.jenkins.plugins.gitopsapply.argocd.token.TokenOwner;
 import io.jenkins.plugins.gitopsapply.argocd.token.TokenRecord;
-import io.jenkins.plugins.gitopsapply.argocd.token.Tokens;
-import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.argocd.token.TokenRenewal;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
 import io.jenkins.plugins.gitopsapply.report.TextReport;
-import io.jenkins.plugins.gitopsapply.run.Context;
-import io.jenkins.plugins.gitopsapply.run.Log;
-import io.jenkins.plugins.gitopsapply.run.Options;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.RunLog;
+import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +31,7 @@ import picocli.CommandLine.Option;
 abstract class TokenCommand implements Callable<Integer> {
     private static final String NAME = "gitops-apply";
 
-    final Shell shell;
+    final ProcessEnvironment shell;
 
     @Option(names = "--project", paramLabel = "NAME", description = "With --role: the project.")
     @Nullable
@@ -51,36 +51,36 @@ abstract class TokenCommand implements Callable<Integer> {
     @Mixin
     ConnectionFlags connection;
 
-    TokenCommand(Shell shell) {
+    TokenCommand(ProcessEnvironment shell) {
         this.shell = shell;
     }
 
-    static CommandLine group(Shell shell) {
-        return new CommandLine(new Group())
+    static CommandLine group(ProcessEnvironment shell) {
+        return new CommandLine(new TokenGroup())
                 .addSubcommand("create", new Create(shell))
                 .addSubcommand("renew", new Renew(shell))
                 .addSubcommand("list", new Listing(shell))
                 .addSubcommand("revoke", new Revoke(shell));
     }
 
-    abstract void run(Holder holder, Context context);
+    abstract void run(TokenOwner holder, RunContext context);
 
     @Override
     public Integer call() {
-        try (var log = new Log(shell.err()::println)) {
+        try (var log = new RunLog(shell.err()::println)) {
             try {
-                var options = Options.of(Action.APPLY, flags.timeout());
-                run(Holder.of(project, role, account), Context.starting(options, log));
+                var options = RunOptions.of(RunAction.APPLY, flags.timeout());
+                run(TokenOwner.of(project, role, account), RunContext.starting(options, log));
                 return 0;
             } catch (RuntimeException e) {
                 log.print(Explanation.of(e).text());
-                return Invocation.FAILURE;
+                return ReportFlags.FAILURE;
             }
         }
     }
 
-    Tokens connect(Holder holder, Context context) {
-        return Tokens.connect(connection.connection(shell), holder, context);
+    TokenClient connect(TokenOwner holder, RunContext context) {
+        return TokenClient.connect(connection.connection(shell), holder, context);
     }
 
     void show(Object json, List<String> lines) {
@@ -88,28 +88,28 @@ abstract class TokenCommand implements Callable<Integer> {
     }
 
     @Command(description = "Create, renew, list and revoke the tokens of a project's role or of an account.")
-    static final class Group {}
+    static final class TokenGroup {}
 
     @Command(description = "Issue a token, and print it alone on standard output.")
     static final class Create extends TokenCommand {
         @Option(
                 names = "--expires-in",
                 paramLabel = "DURATION",
-                description = "Such as 30m or 90d, or never. Default: " + Lifetime.SHORT + ".")
-        String expiresIn = Lifetime.SHORT;
+                description = "Such as 30m or 90d, or never. Default: " + TokenLifetime.SHORT + ".")
+        String expiresIn = TokenLifetime.SHORT;
 
         @Option(names = "--name", paramLabel = "TEXT", description = "The start of its id. Default: " + NAME + ".")
         String name = NAME;
 
-        Create(Shell shell) {
+        Create(ProcessEnvironment shell) {
             super(shell);
         }
 
         @Override
-        void run(Holder holder, Context context) {
-            var lifetime = new Lifetime(Lifetime.parse("--expires-in", expiresIn), null, null);
-            Connection server = connection.connection(shell);
-            Token token = Tokens.connect(server, holder, context).issue(Series.start(name), lifetime.expiresIn());
+        void run(TokenOwner holder, RunContext context) {
+            var lifetime = new TokenLifetime(TokenLifetime.parse("--expires-in", expiresIn), null, null);
+            ArgoCdConnection server = connection.connection(shell);
+            Token token = TokenClient.connect(server, holder, context).issue(Series.start(name), lifetime.expiresIn());
             token.deliver(() -> print(token), () -> token.withdraw(server, context));
         }
 
@@ -153,18 +153,18 @@ abstract class TokenCommand implements Callable<Integer> {
         @Nullable
         String renewAfter;
 
-        Renew(Shell shell) {
+        Renew(ProcessEnvironment shell) {
             super(shell);
         }
 
         @Override
-        void run(Holder holder, Context context) {
-            var lifetime = new Lifetime(
-                    Lifetime.parse("--expires-in", expiresIn),
-                    Lifetime.parse("--renew-before", renewBefore),
-                    Lifetime.parse("--renew-after", renewAfter));
+        void run(TokenOwner holder, RunContext context) {
+            var lifetime = new TokenLifetime(
+                    TokenLifetime.parse("--expires-in", expiresIn),
+                    TokenLifetime.parse("--renew-before", renewBefore),
+                    TokenLifetime.parse("--renew-after", renewAfter));
             var store = new TokenFile(shell, file);
-            var renewal = new Renewal(connection.connection(shell), holder, lifetime, NAME, store.read());
+            var renewal = new TokenRenewal(connection.connection(shell), holder, lifetime, NAME, store.read());
             Token token = renewal.choose(context);
             if (renewal.replacedBy(token)) {
                 token.deliver(() -> store.write(token), () -> renewal.withdraw(token, context));
@@ -176,12 +176,12 @@ abstract class TokenCommand implements Callable<Integer> {
 
     @Command(description = "List the tokens' ids and times.")
     static final class Listing extends TokenCommand {
-        Listing(Shell shell) {
+        Listing(ProcessEnvironment shell) {
             super(shell);
         }
 
         @Override
-        void run(Holder holder, Context context) {
+        void run(TokenOwner holder, RunContext context) {
             List<TokenRecord> tokens = connect(holder, context).list();
             show(
                     tokens.stream().map(TokenRecord::describe).toList(),
@@ -200,12 +200,12 @@ abstract class TokenCommand implements Callable<Integer> {
                 description = "As create and list show it. May be repeated.")
         List<String> ids = new ArrayList<>();
 
-        Revoke(Shell shell) {
+        Revoke(ProcessEnvironment shell) {
             super(shell);
         }
 
         @Override
-        void run(Holder holder, Context context) {
+        void run(TokenOwner holder, RunContext context) {
             if (ids.stream().anyMatch(id -> id.isBlank() || Token.parse(id).isPresent())) {
                 throw new Failure("--id is blank, or is a token and not its id.", "Give the id that token list shows.");
             }

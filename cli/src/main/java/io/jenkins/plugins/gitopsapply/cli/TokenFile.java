@@ -11,7 +11,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 
 /** A file that holds one token. A reader sees the old token or the new one, never half of one. */
-record TokenFile(Shell shell, String name) {
+record TokenFile(ProcessEnvironment shell, String name) {
     /** Empty where there is no file yet. Any other content is refused, so that a wrong path destroys nothing. */
     String read() {
         String content = Files.exists(path()) ? shell.read("--file", name) : "";

@@ -8,8 +8,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
+import io.jenkins.plugins.gitopsapply.lab.LabRepository;
 import io.jenkins.plugins.gitopsapply.lab.Program;
-import io.jenkins.plugins.gitopsapply.lab.Repository;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,7 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 class JenkinsXTest {
     private static final Path EXAMPLE = Path.of("examples", "jenkins-x");
 
-    private final Repository repository = new Repository();
+    private final LabRepository repository = new LabRepository();
     private final String name = Cluster.newNamespace("storefront");
 
     @TempDir

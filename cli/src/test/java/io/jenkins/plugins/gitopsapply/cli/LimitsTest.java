@@ -37,7 +37,7 @@ class LimitsTest {
     /** Runs each argument as a command line. */
     public static void main(String[] commands) {
         for (String command : commands) {
-            System.err.println("exit " + Main.run(Shell.system(), command.split(" ")) + SEPARATOR);
+            System.err.println("exit " + Main.run(ProcessEnvironment.system(), command.split(" ")) + SEPARATOR);
         }
     }
 

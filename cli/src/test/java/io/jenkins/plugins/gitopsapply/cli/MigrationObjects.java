@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.Argo;
 import io.jenkins.plugins.gitopsapply.argocd.Chart;
+import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Declarations;
@@ -153,14 +153,14 @@ final class MigrationObjects {
         }
         if (command.matches("app diff.*|.*--(prune|hard-refresh)")) {
             workload.commit("values.yaml", "{other: newest, ready: true}");
-            Argo.asAdmin("GET", "applications/" + workload.name() + "?refresh=normal", null);
+            ManifestRun.asAdmin("GET", "applications/" + workload.name() + "?refresh=normal", null);
         }
     }
 
     private Supplier<Object> set() throws IOException {
         values.put("SET", name);
         write("set.yaml", Declarations.set(name, "default", "a"));
-        Argo.given(Declarations.set(name, "default", "a", "b")).apply().succeeded();
+        ManifestRun.given(Declarations.set(name, "default", "a", "b")).apply().succeeded();
         Cluster.await("applications", "argocd", name + "-b");
         return () -> List.of(Cluster.get("applicationsets", "argocd", name).at("/spec/generators/0/list/elements"));
     }
@@ -184,8 +184,9 @@ final class MigrationObjects {
 
     private Supplier<Object> account() {
         issue("--account ACCOUNT");
-        return () ->
-                Argo.asAdmin("GET", fill("account/ACCOUNT"), null).toString().contains(fill("TOKEN_ID"));
+        return () -> ManifestRun.asAdmin("GET", fill("account/ACCOUNT"), null)
+                .toString()
+                .contains(fill("TOKEN_ID"));
     }
 
     private void issue(String holder) {
@@ -215,7 +216,7 @@ final class MigrationObjects {
         write("known_hosts", knownHost + "\n");
         declare("tls.yaml", Declarations.configMap("argocd-tls-certs-cm", host, Lab.certificate()));
         declare("ssh.yaml", Declarations.configMap("argocd-ssh-known-hosts-cm", "ssh_known_hosts", knownHost));
-        return () -> Argo.asAdmin("GET", "certificates?hostNamePattern=" + host, null);
+        return () -> ManifestRun.asAdmin("GET", "certificates?hostNamePattern=" + host, null);
     }
 
     private Supplier<Object> gpgKey() throws IOException {

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.Promised;
-import io.jenkins.plugins.gitopsapply.argocd.Argo;
+import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FixedPort;
 import io.jenkins.plugins.gitopsapply.lab.FluxCluster;
@@ -182,7 +182,7 @@ class StoredPlansTest {
     }
 
     private static boolean listed(String application) {
-        return !Argo.asAdmin("GET", "applications?name=" + application, null)
+        return !ManifestRun.asAdmin("GET", "applications?name=" + application, null)
                 .path("items")
                 .isEmpty();
     }

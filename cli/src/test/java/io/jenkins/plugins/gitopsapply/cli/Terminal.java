@@ -42,7 +42,8 @@ public final class Terminal {
         var out = new StringWriter();
         var err = new StringWriter();
         int exitCode = Main.run(
-                new Shell(environment, directory, new PrintWriter(out, true), new PrintWriter(err, true)), arguments);
+                new ProcessEnvironment(environment, directory, new PrintWriter(out, true), new PrintWriter(err, true)),
+                arguments);
         return new Program(exitCode, out.toString(), err.toString());
     }
 

@@ -94,7 +94,7 @@ class TokenCommandTest {
         var errors = new StringWriter();
         Writer closed = Writer.nullWriter();
         closed.close();
-        var shell = new Shell(
+        var shell = new ProcessEnvironment(
                 Map.of("ARGOCD_SERVER", Lab.setting("ARGOCD"), "ARGOCD_AUTH_TOKEN", Lab.setting("CI_TOKEN")),
                 folder,
                 new PrintWriter(closed, true),

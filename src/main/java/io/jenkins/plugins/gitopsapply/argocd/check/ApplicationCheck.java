@@ -3,8 +3,8 @@ package io.jenkins.plugins.gitopsapply.argocd.check;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
-import io.jenkins.plugins.gitopsapply.manifest.Spelling;
 import io.jenkins.plugins.gitopsapply.net.Durations;
 import java.util.List;
 import java.util.Optional;
@@ -64,7 +64,7 @@ public record ApplicationCheck(Document document, Problems problems) {
             problem("/spec", "has no source. Add spec.source or spec.sources.");
         }
         IntStream.range(0, several).forEach(i -> checkSource("/spec/sources/" + i, true));
-        new Duplicates(document, problems)
+        new DuplicateCheck(document, problems)
                 .check("/spec/sources", source -> source.path("name").asText());
     }
 
@@ -103,9 +103,10 @@ public record ApplicationCheck(Document document, Problems problems) {
         if (!option.matches("\\w+=\\S+")) {
             return Optional.of("is not a sync option. Write it like CreateNamespace=true.");
         }
-        return Spelling.nearest(name, SYNC_OPTIONS)
+        return NameSuggestions.nearest(name, SYNC_OPTIONS)
                 .filter(nearest -> !SYNC_OPTIONS.contains(name))
-                .map(nearest -> "names the unknown option " + name + ". " + Spelling.suggest(name, SYNC_OPTIONS));
+                .map(nearest ->
+                        "names the unknown option " + name + ". " + NameSuggestions.suggest(name, SYNC_OPTIONS));
     }
 
     private String text(String pointer) {

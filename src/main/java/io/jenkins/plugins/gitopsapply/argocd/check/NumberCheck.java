@@ -19,7 +19,7 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
  * Finds the numbers whose spelling would change, such as 1.10. It runs after the type check, which makes text of a
  * number in a text field.
  */
-public record NumberCheck(Findings findings) {
+public record NumberCheck(ValueProblems findings) {
     private static final Pattern VERSION_KEY = Pattern.compile(
             "(?:(?i:tag|version|revision)s?|(?:^|[^A-Za-z])(?i:sha|commit|ref|branch|release)|Sha|Commit|Branch|Release)$");
     /** Helm reads each number in values as a float, which a template prints with an exponent from here on. */

@@ -1,6 +1,6 @@
 package io.jenkins.plugins.gitopsapply.argocd.check;
 
-import io.jenkins.plugins.gitopsapply.manifest.Spelling;
+import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -30,12 +30,12 @@ final class PolicyLine {
             return Optional.of("is for \"" + parts.get(1) + "\". Its second part must be " + subject + ".");
         }
         if (!RESOURCES.contains(parts.get(2))) {
-            return Optional.of(
-                    "has the unknown resource \"" + parts.get(2) + "\". " + Spelling.suggest(parts.get(2), RESOURCES));
+            return Optional.of("has the unknown resource \"" + parts.get(2) + "\". "
+                    + NameSuggestions.suggest(parts.get(2), RESOURCES));
         }
         if (!ACTIONS.contains(parts.get(3)) && !SUB_ACTION.matcher(parts.get(3)).find()) {
-            return Optional.of(
-                    "has the unknown action \"" + parts.get(3) + "\". " + Spelling.suggest(parts.get(3), ACTIONS));
+            return Optional.of("has the unknown action \"" + parts.get(3) + "\". "
+                    + NameSuggestions.suggest(parts.get(3), ACTIONS));
         }
         if (!parts.get(4).matches(Pattern.quote(project) + "(/[-\\w.*]+){1,2}")) {
             return Optional.of("has the object \"" + parts.get(4) + "\". Write " + project + "/NAME or " + project

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
+import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import io.jenkins.plugins.gitopsapply.net.Durations;
@@ -21,7 +21,7 @@ public record ProjectCheck(Document document, Problems problems) {
     private static final int LONGEST_WINDOW_DESCRIPTION = 255;
 
     public void check() {
-        var duplicates = new Duplicates(document, problems);
+        var duplicates = new DuplicateCheck(document, problems);
         duplicates.check("/spec/sourceRepos", JsonNode::asText);
         duplicates.check("/spec/sourceNamespaces", JsonNode::asText);
         duplicates.check("/spec/destinations", ProjectCheck::destination);
@@ -29,7 +29,7 @@ public record ProjectCheck(Document document, Problems problems) {
         duplicates.check("/spec/roles", role -> role.path("name").asText());
         duplicates.check(
                 "/spec/syncWindows",
-                window -> Meaning.withoutZeros(Json.sorted(window)).toString());
+                window -> SpecNormalizer.withoutZeros(Json.sorted(window)).toString());
         each("/spec/sourceRepos", this::checkPattern);
         each(
                 "/spec/destinations",

@@ -2,7 +2,7 @@ package io.jenkins.plugins.gitopsapply.argocd.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.manifest.Origin;
+import io.jenkins.plugins.gitopsapply.manifest.SourceLocation;
 import io.jenkins.plugins.gitopsapply.plan.Leaves;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
  * @param object what is to be written, in which a merge or an ignore path may have moved or replaced a declared value
  * @param secretPaths the {@link Leaves} of {@code live} that secret variables went into
  */
-public record VariableCheck(Findings findings, JsonNode object, JsonNode live, Set<String> secretPaths) {
+public record VariableCheck(ValueProblems findings, JsonNode object, JsonNode live, Set<String> secretPaths) {
     /** Without braces, only a name in capitals is likely to be meant as a variable. */
     private static final Pattern VARIABLE =
             Pattern.compile("(?<!\\$)\\$(?:\\{[A-Za-z_]\\w*+}|[A-Z][A-Z\\d_]++(?![a-z]))");
@@ -82,7 +82,7 @@ public record VariableCheck(Findings findings, JsonNode object, JsonNode live, S
 
     private void checkReplaced(String pointer, List<String> missing, List<String> removed) {
         Optional<String> variable = removed.stream().filter(missing::contains).findFirst();
-        Origin origin = findings.document().origin(pointer);
+        SourceLocation origin = findings.document().origin(pointer);
         if (variable.isPresent()) {
             findings.refuse(
                     pointer,

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.kube.Rejection;
-import io.jenkins.plugins.gitopsapply.net.Reply;
+import io.jenkins.plugins.gitopsapply.kube.KubernetesError;
+import io.jenkins.plugins.gitopsapply.net.HttpReply;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -23,7 +23,7 @@ public final class ApiError extends Failure {
     private final String words;
     private final boolean passing;
 
-    ApiError(String attempt, int status, String words, boolean passing, String remedy) {
+    public ApiError(String attempt, int status, String words, boolean passing, String remedy) {
         this(new Explanation("Could not " + attempt + ": " + words, List.of(), remedy), status, words, passing);
     }
 
@@ -35,7 +35,7 @@ public final class ApiError extends Failure {
     }
 
     /** @param attempt continues "Could not …" */
-    static ApiError of(String attempt, Reply reply) {
+    public static ApiError of(String attempt, HttpReply reply) {
         JsonNode body = reply.json();
         String message = Json.text(body, "/message");
         if (message.isEmpty()) {
@@ -53,7 +53,7 @@ public final class ApiError extends Failure {
     }
 
     /** In core mode, it is Kubernetes that says no. */
-    static ApiError of(Rejection rejection) {
+    public static ApiError of(KubernetesError rejection) {
         return new ApiError(
                 rejection.explanation(),
                 rejection.status(),

@@ -4,8 +4,8 @@ import io.jenkins.plugins.gitopsapply.plan.Subject;
 
 /** Where an Application is. With its project in the query, Argo CD says 404 of a missing one; without, 403. */
 public record ApplicationId(Subject subject, String namespace, String project) {
-    public Route route() {
-        return Route.to("applications", subject.name())
+    public ApiRoute route() {
+        return ApiRoute.to("applications", subject.name())
                 .with("appNamespace", namespace)
                 .with("project", project);
     }

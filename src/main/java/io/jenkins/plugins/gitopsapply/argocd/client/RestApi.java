@@ -8,8 +8,8 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.net.Cache;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Http;
-import io.jenkins.plugins.gitopsapply.net.Reply;
-import io.jenkins.plugins.gitopsapply.run.Context;
+import io.jenkins.plugins.gitopsapply.net.HttpReply;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.Function;
@@ -18,23 +18,23 @@ import okhttp3.Headers;
 import okhttp3.Request;
 
 /** Argo CD's API server, spoken to in plain HTTP/1.1, which passes every ingress. */
-final class RestApi implements Api {
+final class RestApi implements ArgoCdApi {
     /** A login takes up to a second, and a wait would otherwise log in for each look. */
-    private static final Cache<Connection, String> SESSIONS = new Cache<>(Duration.ofMinutes(30));
+    private static final Cache<ArgoCdConnection, String> SESSIONS = new Cache<>(Duration.ofMinutes(30));
 
-    private final Connection connection;
-    private final Context context;
+    private final ArgoCdConnection connection;
+    private final RunContext context;
     private final String url;
     private final Supplier<Http> http;
-    private final Comeback comeback;
+    private final RestartGuard comeback;
 
     /** Set once a watch has stayed silent, so that not every write of a run waits for one. */
     private volatile boolean streamsAreHeldBack;
 
-    RestApi(Connection connection, Context context) {
+    RestApi(ArgoCdConnection connection, RunContext context) {
         this.connection = connection;
         this.context = context;
-        Installation cluster = connection.cluster();
+        ArgoCdInstallation cluster = connection.cluster();
         if (cluster == null) {
             var direct = new Http(connection.endpoint(), context.deadline());
             this.url = connection.endpoint().url();
@@ -44,17 +44,17 @@ final class RestApi implements Api {
             this.url = tunnel.url();
             this.http = tunnel::http;
         }
-        this.comeback = new Comeback(url, context.deadline());
+        this.comeback = new RestartGuard(url, context.deadline());
     }
 
     @Override
-    public Server greet() {
-        Supplier<String> contact = () -> FirstContact.version(url, http.get(), connection.awaitServer());
+    public ServerInfo greet() {
+        Supplier<String> contact = () -> ServerProbe.version(url, http.get(), connection.awaitServer());
         String version = context.retry().briefly(() -> comeback.watch(contact), connection::awaitServer);
         String user = user();
-        JsonNode settings = get("read Argo CD's settings", Route.to("settings"));
+        JsonNode settings = get("read Argo CD's settings", ApiRoute.to("settings"));
         String namespace = Json.text(settings, "/controllerNamespace");
-        return new Server(
+        return new ServerInfo(
                 url,
                 connection.endpoint().url(),
                 version,
@@ -69,11 +69,11 @@ final class RestApi implements Api {
     private String user() {
         for (int attempt = 0; ; attempt++) {
             String token = token();
-            JsonNode user = get("check the credential", Route.to("session", "userinfo"));
+            JsonNode user = get("check the credential", ApiRoute.to("session", "userinfo"));
             if (user.path("loggedIn").asBoolean()) {
                 return Json.text(user, "/username");
             }
-            if (attempt > 0 || connection.login() instanceof Login.Token) {
+            if (attempt > 0 || connection.login() instanceof ArgoCdLogin.TokenLogin) {
                 throw new Failure(
                         url + " does not accept the token: it has expired, was revoked or is another server's.",
                         "Make a new token, and store it in place of this one.");
@@ -82,15 +82,16 @@ final class RestApi implements Api {
         }
     }
 
-    private JsonNode get(String attempt, Route route) {
-        return context.retry().call(() -> call(attempt, "GET", route, MissingNode.getInstance(), Client.READ_PATIENCE));
+    private JsonNode get(String attempt, ApiRoute route) {
+        return context.retry()
+                .call(() -> call(attempt, "GET", route, MissingNode.getInstance(), ArgoCdClient.READ_PATIENCE));
     }
 
     @Override
-    public JsonNode call(String attempt, String method, Route route, JsonNode body, Duration patience) {
+    public JsonNode call(String attempt, String method, ApiRoute route, JsonNode body, Duration patience) {
         JsonNode answer =
                 comeback.ask(!method.equals("GET"), () -> answer(attempt, sendAsUser(method, route, body, patience)));
-        if (!ExpectedAnswer.of(method, route, body).test(answer)) {
+        if (!ResponseCheck.of(method, route, body).test(answer)) {
             throw new Failure(
                     "Could not " + attempt + ": the answer is not Argo CD's, or not about what was asked for.",
                     "Check whether a gateway or sign-in page stands in front of Argo CD.");
@@ -99,7 +100,7 @@ final class RestApi implements Api {
     }
 
     @Override
-    public VersionWatch watch(Route route) {
+    public VersionWatch watch(ApiRoute route) {
         if (streamsAreHeldBack) {
             return new VersionWatch(context.deadline());
         }
@@ -115,12 +116,12 @@ final class RestApi implements Api {
         }
     }
 
-    private Reply sendAsUser(String method, Route route, JsonNode body, Duration patience) {
-        Function<String, Reply> send =
+    private HttpReply sendAsUser(String method, ApiRoute route, JsonNode body, Duration patience) {
+        Function<String, HttpReply> send =
                 token -> send(method, route, body, patience, Map.of("Authorization", "Bearer " + token));
         String token = token();
-        Reply reply = send.apply(token);
-        if (reply.status() == 401 && connection.login() instanceof Login.Password) {
+        HttpReply reply = send.apply(token);
+        if (reply.status() == 401 && connection.login() instanceof ArgoCdLogin.PasswordLogin) {
             SESSIONS.forget(connection, token);
             reply = send.apply(token());
         }
@@ -132,13 +133,14 @@ final class RestApi implements Api {
         Http server = http.get();
         var request = new Request.Builder().url(server.url("swagger.json").build());
         return comeback.watch(
-                () -> answer("read Argo CD's schema, /swagger.json", server.send(request, Client.READ_PATIENCE)));
+                () -> answer("read Argo CD's schema, /swagger.json", server.send(request, ArgoCdClient.READ_PATIENCE)));
     }
 
-    private Reply send(String method, Route route, JsonNode body, Duration patience, Map<String, String> headers) {
+    private HttpReply send(
+            String method, ApiRoute route, JsonNode body, Duration patience, Map<String, String> headers) {
         Http server = http.get();
-        if (route.equals(RepositoryAccess.ROUTE)) {
-            return RepositoryAccess.test(server, headers, body, patience);
+        if (route.equals(RepositoryAccessCheck.ROUTE)) {
+            return RepositoryAccessCheck.test(server, headers, body, patience);
         }
         var request = new Request.Builder().url(route.on(server)).headers(Headers.of(headers));
         if (method.equals("GET")) {
@@ -150,7 +152,7 @@ final class RestApi implements Api {
         return server.send(request, patience);
     }
 
-    private static JsonNode answer(String attempt, Reply reply) {
+    private static JsonNode answer(String attempt, HttpReply reply) {
         if (!reply.successful()) {
             throw ApiError.of(attempt, reply);
         }
@@ -164,7 +166,7 @@ final class RestApi implements Api {
     }
 
     private synchronized String token() {
-        if (!(connection.login() instanceof Login.Password password)) {
+        if (!(connection.login() instanceof ArgoCdLogin.PasswordLogin password)) {
             return connection.login().secret();
         }
         String session = SESSIONS.get(connection, () -> context.retry().call(() -> logIn(password)));
@@ -172,14 +174,14 @@ final class RestApi implements Api {
         return session;
     }
 
-    private String logIn(Login.Password password) {
+    private String logIn(ArgoCdLogin.PasswordLogin password) {
         ObjectNode body = Json.object().put("username", password.username()).put("password", password.secret());
-        Reply reply = send("POST", Route.to("session"), body, Client.READ_PATIENCE, Map.of());
+        HttpReply reply = send("POST", ApiRoute.to("session"), body, ArgoCdClient.READ_PATIENCE, Map.of());
         if (reply.status() == 401) {
             throw new Failure(
                     url + " refused the login of \"" + password.username() + "\".",
                     "Check the password. After five wrong ones, Argo CD refuses the right one too for five minutes.");
         }
-        return new Login.Token(Json.text(answer("log in", reply), "/token")).secret();
+        return new ArgoCdLogin.TokenLogin(Json.text(answer("log in", reply), "/token")).secret();
     }
 }

@@ -5,26 +5,26 @@ import io.jenkins.plugins.gitopsapply.kube.PortForward;
 import io.jenkins.plugins.gitopsapply.net.Cache;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import io.jenkins.plugins.gitopsapply.net.Http;
-import io.jenkins.plugins.gitopsapply.net.Reply;
+import io.jenkins.plugins.gitopsapply.net.HttpReply;
 import io.jenkins.plugins.gitopsapply.net.Tls;
-import io.jenkins.plugins.gitopsapply.run.Context;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.time.Duration;
 import okhttp3.HttpUrl;
 
 /** The way to an API server that is not exposed: a port-forward to one of its Pods. */
 final class ServerTunnel {
     private static final int PORT = 8080;
-    private static final Cache<Installation, String> SCHEMES = new Cache<>(Duration.ofMinutes(1));
+    private static final Cache<ArgoCdInstallation, String> SCHEMES = new Cache<>(Duration.ofMinutes(1));
 
     /** The Pod's certificate is usually self-signed, and it is Kubernetes that vouches for the Pod. */
     private static final Tls VOUCHED_FOR = new Tls(null, true, null, null);
 
-    private final Installation installation;
+    private final ArgoCdInstallation installation;
     private final Endpoint endpoint;
-    private final Context context;
+    private final RunContext context;
     private final Kubernetes kubernetes;
 
-    ServerTunnel(Installation installation, Endpoint endpoint, Context context) {
+    ServerTunnel(ArgoCdInstallation installation, Endpoint endpoint, RunContext context) {
         this.installation = installation;
         this.endpoint = endpoint;
         this.context = context;
@@ -41,7 +41,7 @@ final class ServerTunnel {
 
     /** The port serves TLS unless the server runs with --insecure. Asked in plain HTTP, it then redirects or refuses. */
     private String scheme() {
-        Reply reply = FirstContact.askVersion(http("http"));
+        HttpReply reply = ServerProbe.askVersion(http("http"));
         return reply.redirects() || reply.status() == 400 ? "https" : "http";
     }
 

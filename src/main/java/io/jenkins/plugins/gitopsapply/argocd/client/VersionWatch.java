@@ -27,13 +27,13 @@ public final class VersionWatch implements AutoCloseable {
     private boolean ended;
 
     /** One that shows nothing. */
-    VersionWatch(Deadline deadline) {
+    public VersionWatch(Deadline deadline) {
         this.deadline = deadline;
         this.stop = () -> {};
         this.ended = true;
     }
 
-    VersionWatch(Http http, Request.Builder request, Deadline deadline) {
+    public VersionWatch(Http http, Request.Builder request, Deadline deadline) {
         this.deadline = deadline;
         // As an event stream it has keep-alives, without which an ingress cuts it while a slow write is under way.
         this.stop = http.stream(

@@ -5,16 +5,16 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.client.Server;
+import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Schema;
-import io.jenkins.plugins.gitopsapply.argocd.schema.Type;
+import io.jenkins.plugins.gitopsapply.argocd.schema.SchemaType;
 import io.jenkins.plugins.gitopsapply.kube.LabelSelector;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
-import io.jenkins.plugins.gitopsapply.plan.Redaction;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.plan.masking.Redaction;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,61 +28,61 @@ import java.util.function.UnaryOperator;
  * A kind that Argo CD keeps as entries in a list, with no metadata. Only the list tells whether one exists: a read of a
  * missing one gives 403 or 500.
  */
-abstract class ListedKind implements Kind {
-    private final Stage saving;
-    private final Stage deleting;
+public abstract class ListedKind implements ObjectKind {
+    private final WriteOrder saving;
+    private final WriteOrder deleting;
 
-    ListedKind(Stage saving, Stage deleting) {
+    public ListedKind(WriteOrder saving, WriteOrder deleting) {
         this.saving = saving;
         this.deleting = deleting;
     }
 
     /** The part of the declared or the live spec that both sides can show, in one spelling. */
-    abstract JsonNode view(JsonNode spec, Entry entry);
+    protected abstract JsonNode view(JsonNode spec, ListEntry entry);
 
     /** Adds to the change of one that exists what its views cannot show. It writes nothing. */
-    Change withHidden(Change change, Entry entry) {
+    protected Change withHidden(Change change, ListEntry entry) {
         return change;
     }
 
-    abstract void save(Entry entry);
+    protected abstract void save(ListEntry entry);
 
-    abstract void remove(Entry entry);
+    protected abstract void remove(ListEntry entry);
 
     /** What the server takes for the same object. */
-    String identity(Subject subject) {
+    protected String identity(Subject subject) {
         return subject.qualifiedName();
     }
 
     /** Reports an entry that the list might only be hiding. */
-    void checkAbsent(Entry entry) {}
+    protected void checkAbsent(ListEntry entry) {}
 
     /** Runs one attempt to write, and what it reads for that. */
-    void inTurn(Planning planning, Runnable attempt) {
+    protected void inTurn(PlanningContext planning, Runnable attempt) {
         attempt.run();
     }
 
     @Override
-    public final Optional<Type> type(Schema schema) {
+    public final Optional<SchemaType> type(Schema schema) {
         return Optional.empty();
     }
 
     @Override
-    public Subject subject(Document document, Server server) {
+    public Subject subject(Document document, ServerInfo server) {
         return new Subject(name(), document.name(), null);
     }
 
-    static ObjectNode object(String name, JsonNode spec) {
+    public static ObjectNode object(String name, JsonNode spec) {
         ObjectNode object = Json.object();
         object.putObject("metadata").put("name", name);
         return object.set("spec", spec);
     }
 
     @Override
-    public final List<Decision> plan(List<Document> documents, Planning planning) {
+    public final List<PlannedChange> plan(List<Document> documents, PlanningContext planning) {
         Map<String, JsonNode> live = observe(documents, planning);
         var first = new HashMap<String, Document>();
-        var decisions = new ArrayList<Decision>();
+        var decisions = new ArrayList<PlannedChange>();
         for (Document document : documents) {
             Subject subject = subject(document, planning.server());
             Document twin = first.putIfAbsent(identity(subject), document);
@@ -93,7 +93,7 @@ abstract class ListedKind implements Kind {
                                 "",
                                 "to Argo CD it is the same as the one at " + twin.location("") + ". Keep one.");
             }
-            var entry = new Entry(
+            var entry = new ListEntry(
                     document, subject, live.getOrDefault(identity(subject), MissingNode.getInstance()), planning);
             if (!entry.exists()) {
                 checkAbsent(entry);
@@ -103,32 +103,32 @@ abstract class ListedKind implements Kind {
         return decisions;
     }
 
-    private Map<String, JsonNode> observe(List<Document> documents, Planning planning) {
+    private Map<String, JsonNode> observe(List<Document> documents, PlanningContext planning) {
         var specs = new HashMap<String, JsonNode>();
-        var query = new Query(documents.stream().map(Document::name).toList(), LabelSelector.ANY);
+        var query = new ObjectQuery(documents.stream().map(Document::name).toList(), LabelSelector.ANY);
         for (ObjectNode live : list(query, planning)) {
             specs.putIfAbsent(identity(subject(Document.generated("", live), planning.server())), live.path("spec"));
         }
         return specs;
     }
 
-    private Entry reread(Entry entry) {
+    private ListEntry reread(ListEntry entry) {
         return entry.over(observe(List.of(entry.document()), entry.planning())
                 .getOrDefault(identity(entry.subject()), MissingNode.getInstance()));
     }
 
-    private Change change(Entry entry) {
+    private Change change(ListEntry entry) {
         Comparison comparison = difference(entry);
         Change shown = Change.of(entry.subject(), Change.Action.toReach(entry.exists(), comparison), comparison);
         return entry.exists() ? withHidden(shown, entry) : shown;
     }
 
-    private Decision apply(Entry entry) {
+    private PlannedChange apply(ListEntry entry) {
         Change change = change(entry);
         String goal = entry.subject() + " "
                 + Digest.fingerprint(
                         Redaction.of(entry.spec(), entry.planning().context().secrets(), Set.of()));
-        return new Decision(
+        return new PlannedChange(
                 change,
                 goal,
                 change.action() == Change.Action.NONE
@@ -136,13 +136,13 @@ abstract class ListedKind implements Kind {
                         : List.of(saving.write(entry.subject(), () -> write(entry))));
     }
 
-    private void write(Entry planned) {
-        Planning planning = planned.planning();
+    private void write(ListEntry planned) {
+        PlanningContext planning = planned.planning();
         var begun = new AtomicBoolean();
         planning.context()
                 .retry()
                 .run(() -> inTurn(planning, () -> {
-                    Entry entry = reread(planned);
+                    ListEntry entry = reread(planned);
                     if (change(entry).action() == Change.Action.NONE) {
                         return;
                     }
@@ -155,7 +155,7 @@ abstract class ListedKind implements Kind {
     }
 
     /** @param begun whether an earlier attempt may have created it, or have deleted it to add it again */
-    private void checkAsPlanned(Entry planned, Entry fresh, boolean begun) {
+    private void checkAsPlanned(ListEntry planned, ListEntry fresh, boolean begun) {
         if (planned.exists() != fresh.exists() && !begun) {
             throw interference(planned, fresh.exists() ? "created" : "deleted");
         }
@@ -165,13 +165,13 @@ abstract class ListedKind implements Kind {
         }
     }
 
-    private static Failure interference(Entry planned, String verb) {
+    private static Failure interference(ListEntry planned, String verb) {
         return new Failure(
                 planned.subject() + " was " + verb + " by someone else after the plan was made.",
                 "It was left as it is. Plan again.");
     }
 
-    private void verify(Entry saved) {
+    private void verify(ListEntry saved) {
         List<String> lost = difference(saved).losses();
         if (!lost.isEmpty()) {
             throw new Failure(
@@ -181,22 +181,22 @@ abstract class ListedKind implements Kind {
         }
     }
 
-    private Decision destroy(Entry entry) {
+    private PlannedChange destroy(ListEntry entry) {
         if (!entry.exists()) {
-            return Decision.absent(entry.subject());
+            return PlannedChange.absent(entry.subject());
         }
         Comparison comparison = compare(entry, view(entry.live(), entry), MissingNode.getInstance());
-        return Decision.delete(
+        return PlannedChange.delete(
                 Change.of(entry.subject(), Change.Action.DELETE, comparison),
                 List.of(deleting.write(entry.subject(), () -> delete(entry))));
     }
 
-    void delete(Entry planned) {
+    protected void delete(ListEntry planned) {
         planned.planning()
                 .context()
                 .retry()
                 .run(() -> inTurn(planned.planning(), () -> {
-                    Entry entry = reread(planned);
+                    ListEntry entry = reread(planned);
                     if (!entry.exists()) {
                         return;
                     }
@@ -207,11 +207,11 @@ abstract class ListedKind implements Kind {
                 }));
     }
 
-    private Comparison difference(Entry entry) {
+    private Comparison difference(ListEntry entry) {
         return compare(entry, entry.exists() ? view(entry.live(), entry) : entry.live(), view(entry.spec(), entry));
     }
 
-    private static Comparison compare(Entry entry, JsonNode before, JsonNode after) {
+    private static Comparison compare(ListEntry entry, JsonNode before, JsonNode after) {
         UnaryOperator<JsonNode> wrap =
                 spec -> spec.isMissingNode() ? spec : Json.object().set("spec", spec);
         return Comparison.of(

@@ -5,16 +5,16 @@ import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
-import io.jenkins.plugins.gitopsapply.argocd.client.Client;
-import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
+import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
+import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationRefresh;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
-import io.jenkins.plugins.gitopsapply.argocd.sync.Refresh;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncOptions;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Change;
-import io.jenkins.plugins.gitopsapply.plan.Redaction;
-import io.jenkins.plugins.gitopsapply.plan.Secrets;
+import io.jenkins.plugins.gitopsapply.plan.masking.Redaction;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -44,12 +44,12 @@ public record Preview(
      *
      * @param byCopy whether temporary applications may be made for what cannot be rendered without a write
      */
-    static List<Shown> of(List<Preview> previews, boolean byCopy, Client client) {
+    static List<Shown> of(List<Preview> previews, boolean byCopy, ArgoCdClient client) {
         Secrets secrets = client.context().secrets();
         // A chart may put a secret value anywhere, so these are masked under any name.
         previews.forEach(preview ->
                 Stream.of(preview.live, preview.spec).forEach(tree -> Redaction.of(tree, secrets, Set.of())));
-        try (var copies = new Copies(client)) {
+        try (var copies = new CopyRenderer(client)) {
             if (byCopy) {
                 copies.adoptExpired();
             }
@@ -58,14 +58,14 @@ public record Preview(
         }
     }
 
-    private Shown make(Optional<Copies> copies, Client client) {
+    private Shown make(Optional<CopyRenderer> copies, ArgoCdClient client) {
         Secrets secrets = client.context().secrets();
         try {
-            Rendering rendering = render(copies, client);
+            RenderedApplication rendering = render(copies, client);
             boolean prunes = prune || new ApplicationState(Json.object().set("spec", spec)).prunesAutomatically();
             Secrets strict = secrets.includingSuspects();
             List<Change> resources = rendering.resources().stream()
-                    .filter(Rendered::differs)
+                    .filter(RenderedResource::differs)
                     .sorted(Comparator.comparing(resource -> resource.id().toString()))
                     .map(resource -> resource.change(strict, prunes, options))
                     .toList();
@@ -92,7 +92,7 @@ public record Preview(
                 + (changes == 0 ? "no resource." : changes == 1 ? "1 resource." : changes + " resources.");
     }
 
-    private Rendering render(Optional<Copies> copies, Client client) {
+    private RenderedApplication render(Optional<CopyRenderer> copies, ArgoCdClient client) {
         if (live.isMissingNode()) {
             return byCopy(copies, "Argo CD cannot render an application that does not exist yet");
         }
@@ -102,13 +102,14 @@ public record Preview(
             return byCopy(
                             copies,
                             "Argo CD can render another revision of one source, but not this change, until it is saved")
-                    .replacing(Rendered.managedBy(liveId, client, text -> text));
+                    .replacing(RenderedResource.managedBy(liveId, client, text -> text));
         }
-        Rendering.requireCompared(Refresh.patiently(liveId, client));
-        List<Rendered> current = Rendered.managedBy(liveId, client, text -> text);
+        RenderedApplication.requireCompared(ApplicationRefresh.patiently(liveId, client));
+        List<RenderedResource> current = RenderedResource.managedBy(liveId, client, text -> text);
         return moved.isEmpty()
-                ? new Rendering(current, List.of(), List.of())
-                : new OtherRevision(liveId, live, client).render(moved.get(0), targetRevision(moved.get(0)), current);
+                ? new RenderedApplication(current, List.of(), List.of())
+                : new RevisionRenderer(liveId, live, client)
+                        .render(moved.get(0), targetRevision(moved.get(0)), current);
     }
 
     ApplicationId liveId() {
@@ -120,10 +121,10 @@ public record Preview(
     private boolean hasOtherSettings() {
         return !ApplicationState.withoutRevisions(ApplicationState.sources(live.path("spec")))
                         .equals(ApplicationState.withoutRevisions(ApplicationState.sources(spec)))
-                || !Meaning.withoutZeros(live.at("/spec/destination"))
-                        .equals(Meaning.withoutZeros(spec.path("destination")))
-                || !Meaning.withoutZeros(live.at("/spec/sourceHydrator"))
-                        .equals(Meaning.withoutZeros(spec.path("sourceHydrator")));
+                || !SpecNormalizer.withoutZeros(live.at("/spec/destination"))
+                        .equals(SpecNormalizer.withoutZeros(spec.path("destination")))
+                || !SpecNormalizer.withoutZeros(live.at("/spec/sourceHydrator"))
+                        .equals(SpecNormalizer.withoutZeros(spec.path("sourceHydrator")));
     }
 
     /** The positions of the sources whose targetRevision is all that changes. */
@@ -142,7 +143,7 @@ public record Preview(
         return Json.text(ApplicationState.sources(spec).get(position), "/targetRevision");
     }
 
-    private Rendering byCopy(Optional<Copies> copies, String why) {
+    private RenderedApplication byCopy(Optional<CopyRenderer> copies, String why) {
         if (spec.has("sourceHydrator")) {
             throw new Failure(why, "A temporary copy cannot help, since its hydrator would push commits.");
         }

@@ -3,17 +3,17 @@ package io.jenkins.plugins.gitopsapply.argocd.preview;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
-import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
-import io.jenkins.plugins.gitopsapply.argocd.sync.Deploy;
+import io.jenkins.plugins.gitopsapply.argocd.sync.PredictedSync;
 import io.jenkins.plugins.gitopsapply.argocd.sync.RenderedManifests;
-import io.jenkins.plugins.gitopsapply.argocd.sync.SyncForecast;
+import io.jenkins.plugins.gitopsapply.argocd.sync.wait.DeployWait;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Change;
-import io.jenkins.plugins.gitopsapply.plan.Contents;
+import io.jenkins.plugins.gitopsapply.plan.PreviewedContents;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
-import io.jenkins.plugins.gitopsapply.run.Options;
+import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +31,7 @@ import java.util.stream.Collectors;
  * @param manifests of those that were bound by rendering them
  */
 public record PreviewedChanges(
-        List<Change> changes, Map<Subject, List<String>> commits, Map<Subject, Deploy.Approved> manifests) {
+        List<Change> changes, Map<Subject, List<String>> commits, Map<Subject, DeployWait.Approved> manifests) {
 
     private static final Pattern CHART_VERSION = Pattern.compile("v?\\d+\\.\\d+\\.\\d+([-+]\\S+)?");
 
@@ -40,9 +40,9 @@ public record PreviewedChanges(
      *
      * @param deployed whether this run syncs an application; one with auto-sync is deployed regardless
      */
-    public static PreviewedChanges of(List<Preview> previews, Mode mode, boolean deployed, Client client) {
-        Contents.Kind kind = binding(mode, client.context().options());
-        boolean byCopy = mode == Mode.BY_COPY || kind == Contents.Kind.COMMITS;
+    public static PreviewedChanges of(List<Preview> previews, Mode mode, boolean deployed, ArgoCdClient client) {
+        PreviewedContents.Kind kind = binding(mode, client.context().options());
+        boolean byCopy = mode == Mode.BY_COPY || kind == PreviewedContents.Kind.COMMITS;
         List<Preview> open = previews.stream()
                 .filter(preview -> deploysUnknownCommit(preview, deployed))
                 .toList();
@@ -50,10 +50,10 @@ public record PreviewedChanges(
         // Rendered on both sides of the preview, to be sure of what that showed, and that the source renders alike each
         // time.
         List<Preview> renderable = open.stream()
-                .filter(preview ->
-                        kind == Contents.Kind.MANIFESTS && preview.moved().size() == 1)
+                .filter(preview -> kind == PreviewedContents.Kind.MANIFESTS
+                        && preview.moved().size() == 1)
                 .toList();
-        Map<Subject, Deploy.Approved> manifests = render(renderable, client);
+        Map<Subject, DeployWait.Approved> manifests = render(renderable, client);
         List<Preview.Shown> shown = mode != Mode.NONE || byCopy
                 ? Preview.of(previews, byCopy, client)
                 : previews.stream()
@@ -64,7 +64,7 @@ public record PreviewedChanges(
         Set<Subject> unknown =
                 open.stream().map(preview -> preview.id().subject()).collect(Collectors.toSet());
         Map<Subject, List<String>> commits = shown.stream()
-                .filter(each -> kind == Contents.Kind.COMMITS
+                .filter(each -> kind == PreviewedContents.Kind.COMMITS
                         && !each.commits().isEmpty()
                         && unknown.contains(each.change().subject()))
                 .collect(Collectors.toMap(each -> each.change().subject(), Preview.Shown::commits));
@@ -82,14 +82,14 @@ public record PreviewedChanges(
                 manifests);
     }
 
-    private static Contents.Kind binding(Mode mode, Options options) {
+    private static PreviewedContents.Kind binding(Mode mode, RunOptions options) {
         String approved = options.expectPlan();
         if (approved != null) {
-            return Contents.kindOf(approved);
+            return PreviewedContents.kindOf(approved);
         }
         return options.action().writes() || mode == Mode.NONE
-                ? Contents.Kind.NONE
-                : mode == Mode.BY_COPY ? Contents.Kind.COMMITS : Contents.Kind.MANIFESTS;
+                ? PreviewedContents.Kind.NONE
+                : mode == Mode.BY_COPY ? PreviewedContents.Kind.COMMITS : PreviewedContents.Kind.MANIFESTS;
     }
 
     private static boolean deploysUnknownCommit(Preview preview, boolean synced) {
@@ -97,7 +97,7 @@ public record PreviewedChanges(
         if (change.action() == Change.Action.NONE) {
             return false;
         }
-        if (SyncForecast.sameReferences(preview.live(), preview.spec())) {
+        if (PredictedSync.sameReferences(preview.live(), preview.spec())) {
             return synced && change.revision() == null;
         }
         return (synced || new ApplicationState(Json.object().set("spec", preview.spec())).automated())
@@ -110,15 +110,15 @@ public record PreviewedChanges(
                 || (source.has("chart") && CHART_VERSION.matcher(revision).matches());
     }
 
-    private static Map<Subject, Deploy.Approved> render(List<Preview> previews, Client client) {
-        var rendered = new ConcurrentHashMap<Subject, Deploy.Approved>();
+    private static Map<Subject, DeployWait.Approved> render(List<Preview> previews, ArgoCdClient client) {
+        var rendered = new ConcurrentHashMap<Subject, DeployWait.Approved>();
         Parallel.forEach(previews, preview -> {
             int position = preview.moved().get(0);
             String revision = preview.targetRevision(position);
             try {
                 String fingerprint = RenderedManifests.at(preview.liveId(), preview.live(), position, revision, client)
                         .fingerprint(preview.live(), preview.secretPaths());
-                rendered.put(preview.id().subject(), new Deploy.Approved(position, revision, fingerprint));
+                rendered.put(preview.id().subject(), new DeployWait.Approved(position, revision, fingerprint));
             } catch (ApiError e) {
                 // The preview tells why it cannot be rendered.
             }
@@ -136,11 +136,12 @@ public record PreviewedChanges(
                 : "This plan is not binding on what is deployed: the commit is not known, and may change before the apply. To bind it, make targetRevision a commit, or plan with previewByCopy (--preview-by-copy).";
     }
 
-    public Contents contents() {
+    public PreviewedContents contents() {
         var evidence = new HashMap<Subject, String>();
         commits.forEach((subject, known) -> evidence.put(subject, String.join(",", known)));
         manifests.forEach((subject, approved) -> evidence.put(subject, approved.fingerprint()));
-        return new Contents(commits.isEmpty() ? Contents.Kind.MANIFESTS : Contents.Kind.COMMITS, evidence);
+        return new PreviewedContents(
+                commits.isEmpty() ? PreviewedContents.Kind.MANIFESTS : PreviewedContents.Kind.COMMITS, evidence);
     }
 
     /** All of a plan's changes, with these in place of their originals. */
@@ -152,8 +153,8 @@ public record PreviewedChanges(
     }
 
     /** The deploy, held to what was previewed of its application. */
-    public Deploy bind(Deploy deploy) {
-        Deploy.Approved approved = manifests.get(deploy.subject());
+    public DeployWait bind(DeployWait deploy) {
+        DeployWait.Approved approved = manifests.get(deploy.subject());
         return approved != null
                 ? deploy.of(approved)
                 : deploy.of(commits.getOrDefault(deploy.subject(), deploy.revisions()));

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.manifest.Spelling;
+import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -49,11 +49,11 @@ public final class IgnoreRule {
     }
 
     /** Why no object of this type can have this path, if that is so. */
-    public Optional<String> fault(Type root) {
-        Type type = root;
+    public Optional<String> fault(SchemaType root) {
+        SchemaType type = root;
         for (String step : steps) {
-            Optional<Type> next = type.child(step);
-            if (type.shape() == Type.Shape.LIST && !step.matches("name=.*|\\d{1,9}|\\*")) {
+            Optional<SchemaType> next = type.child(step);
+            if (type.shape() == SchemaType.Shape.LIST && !step.matches("name=.*|\\d{1,9}|\\*")) {
                 return Optional.of("The ignore path \"" + text + "\" must pick a list's item before \"" + step
                         + "\". Use [0], [*] or [name=…].");
             }
@@ -61,7 +61,7 @@ public final class IgnoreRule {
                 return Optional.of("The ignore path \"" + text + "\" has the unknown field \"" + step + "\". "
                         + (type.fields().isEmpty()
                                 ? "End the path before it."
-                                : Spelling.suggest(step, type.fields())));
+                                : NameSuggestions.suggest(step, type.fields())));
             }
             type = next.get();
         }

@@ -5,10 +5,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
-import io.jenkins.plugins.gitopsapply.argocd.client.Client;
-import io.jenkins.plugins.gitopsapply.argocd.client.Server;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
+import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import io.jenkins.plugins.gitopsapply.net.Cache;
-import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.time.Duration;
 import java.util.stream.Stream;
 
@@ -24,7 +24,7 @@ public final class Schema {
     }
 
     /** Where Argo CD or its ingress has switched /swagger.json off, this warns and falls back on {@link KnownFields}. */
-    public static Schema of(Client client, Server server) {
+    public static Schema of(ArgoCdClient client, ServerInfo server) {
         try {
             return CACHE.get(
                     server.url() + " " + server.version(),
@@ -33,8 +33,8 @@ public final class Schema {
             if (e.isTransient()) {
                 throw e;
             }
-            Action action = client.context().options().action();
-            if (action != Action.GET && !action.destroys()) {
+            RunAction action = client.context().options().action();
+            if (action != RunAction.GET && !action.destroys()) {
                 client.context()
                         .log()
                         .warn(server.product() + " does not serve /swagger.json, so field names are not checked before"
@@ -73,20 +73,20 @@ public final class Schema {
     }
 
     /** The type of an object with Kubernetes' metadata, and a spec of the named type. */
-    public Type manifest(String spec) {
+    public SchemaType manifest(String spec) {
         ObjectNode manifest = Json.object().put("type", "object");
         manifest.withObject("/properties/metadata").put("$ref", "v1ObjectMeta");
         manifest.withObject("/properties/spec").put("$ref", spec);
-        return new Type(definitions, manifest);
+        return new SchemaType(definitions, manifest);
     }
 
     /** The type with a name such as {@code v1alpha1Application}. */
-    public Type type(String definition) {
+    public SchemaType type(String definition) {
         if (!definitions.has(definition)) {
             throw new Failure(
                     "The server's /swagger.json does not describe " + definition + ".",
                     "Check that the address leads to a supported Argo CD.");
         }
-        return new Type(definitions, definitions.path(definition));
+        return new SchemaType(definitions, definitions.path(definition));
     }
 }

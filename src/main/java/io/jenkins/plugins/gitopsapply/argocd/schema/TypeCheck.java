@@ -6,10 +6,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
-import io.jenkins.plugins.gitopsapply.manifest.Origin;
+import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
 import io.jenkins.plugins.gitopsapply.manifest.PlainScalar;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
-import io.jenkins.plugins.gitopsapply.manifest.Spelling;
+import io.jenkins.plugins.gitopsapply.manifest.SourceLocation;
 import java.util.Optional;
 
 /**
@@ -20,7 +20,7 @@ import java.util.Optional;
  */
 public record TypeCheck(Document document, String product, Problems problems) {
     /** Checks the named fields of the document's root. */
-    public void check(Type root, String... fields) {
+    public void check(SchemaType root, String... fields) {
         for (String field : fields) {
             if (document.tree().has(field)) {
                 field(document.tree(), "", field, root);
@@ -28,27 +28,28 @@ public record TypeCheck(Document document, String product, Problems problems) {
         }
     }
 
-    private void field(ObjectNode parent, String parentPointer, String key, Type parentType) {
+    private void field(ObjectNode parent, String parentPointer, String key, SchemaType parentType) {
         String pointer = Json.pointer(parentPointer, key);
-        Optional<Type> type = parentType.child(key);
+        Optional<SchemaType> type = parentType.child(key);
         if (type.isEmpty()) {
-            String advice = Spelling.nearest(key, parentType.fields()).isPresent()
+            String advice = NameSuggestions.nearest(key, parentType.fields()).isPresent()
                     ? ""
                     : product + " would drop it: remove it, or upgrade Argo CD. ";
             problems.add(
                     document,
                     pointer,
                     "unknown field " + Document.dotted(pointer) + ". " + advice
-                            + Spelling.suggest(key, parentType.fields()));
-        } else if (parent.path(key).isNull() && (parentType.shape() == Type.Shape.OBJECT || parentType.unchecked())) {
+                            + NameSuggestions.suggest(key, parentType.fields()));
+        } else if (parent.path(key).isNull()
+                && (parentType.shape() == SchemaType.Shape.OBJECT || parentType.unchecked())) {
             parent.remove(key);
         } else {
             parent.set(key, value(parent.path(key), pointer, type.get()));
         }
     }
 
-    private JsonNode value(JsonNode value, String pointer, Type type) {
-        Origin origin = document.origin(pointer);
+    private JsonNode value(JsonNode value, String pointer, SchemaType type) {
+        SourceLocation origin = document.origin(pointer);
         JsonNode meant = origin.substituted() && value.isTextual() ? PlainScalar.meaning(value.asText()) : value;
         return switch (type.shape()) {
             case OBJECT, MAP ->
@@ -72,7 +73,7 @@ public record TypeCheck(Document document, String product, Problems problems) {
         };
     }
 
-    private JsonNode unchecked(JsonNode value, String pointer, Type type) {
+    private JsonNode unchecked(JsonNode value, String pointer, SchemaType type) {
         if (value instanceof ObjectNode object) {
             return fields(object, pointer, type);
         }
@@ -82,20 +83,20 @@ public record TypeCheck(Document document, String product, Problems problems) {
         return type.holdsText() ? text(value, pointer, document.origin(pointer)) : value;
     }
 
-    private JsonNode fields(ObjectNode object, String pointer, Type type) {
+    private JsonNode fields(ObjectNode object, String pointer, SchemaType type) {
         Json.keys(object).forEach(key -> field(object, pointer, key, type));
         return object;
     }
 
-    private JsonNode items(ArrayNode list, String pointer, Type type) {
-        Type item = type.child("").orElseThrow();
+    private JsonNode items(ArrayNode list, String pointer, SchemaType type) {
+        SchemaType item = type.child("").orElseThrow();
         for (int i = 0; i < list.size(); i++) {
             list.set(i, value(list.get(i), pointer + "/" + i, item));
         }
         return list;
     }
 
-    private JsonNode text(JsonNode value, String pointer, Origin origin) {
+    private JsonNode text(JsonNode value, String pointer, SourceLocation origin) {
         if (value.isNumber()) {
             return TextNode.valueOf(origin.spelling().isEmpty() ? value.asText() : origin.spelling());
         }

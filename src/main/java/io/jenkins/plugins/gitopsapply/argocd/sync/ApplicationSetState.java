@@ -5,23 +5,23 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
-import io.jenkins.plugins.gitopsapply.argocd.client.Client;
-import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
-import io.jenkins.plugins.gitopsapply.argocd.client.Marks;
-import io.jenkins.plugins.gitopsapply.argocd.client.Route;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdAnnotations;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
 import java.util.List;
 import java.util.Optional;
 
 /** Reads an ApplicationSet, and finds its Applications. */
 public record ApplicationSetState(JsonNode set) {
-    public static Route route(String name, String namespace) {
-        return Route.to("applicationsets", name).with("appsetNamespace", namespace);
+    public static ApiRoute route(String name, String namespace) {
+        return ApiRoute.to("applicationsets", name).with("appsetNamespace", namespace);
     }
 
     /** The name of the set that holds an Application. */
     public static Optional<String> parentOf(JsonNode application) {
         return Json.items(application.at("/metadata/ownerReferences"))
-                .filter(owner -> Json.text(owner, "/kind").equals(Crds.APPLICATION_SET))
+                .filter(owner -> Json.text(owner, "/kind").equals(ArgoCdCrds.APPLICATION_SET))
                 .map(owner -> Json.text(owner, "/name"))
                 .findFirst();
     }
@@ -32,14 +32,14 @@ public record ApplicationSetState(JsonNode set) {
     }
 
     /** Those that it owns now. The list in its status lags, and is cut short. */
-    public List<JsonNode> children(Client client) {
+    public List<JsonNode> children(ArgoCdClient client) {
         // One that it may not update or delete can have stayed in an earlier project.
         boolean oneProject = mayUpdate()
                 && mayDelete()
                 && !hasTemplatedProject()
                 && set.at("/spec/generators").findValuesAsText("project").stream()
                         .allMatch(String::isEmpty);
-        Route route = Route.to("applications")
+        ApiRoute route = ApiRoute.to("applications")
                 .with("projects", oneProject ? Json.text(set, "/spec/template/spec/project") : "");
         return Json.items(client.get("list applications", route).path("items"))
                 .filter(this::owns)
@@ -69,7 +69,7 @@ public record ApplicationSetState(JsonNode set) {
     }
 
     public boolean generated() {
-        return !set.at("/metadata/annotations").has(Marks.SET_REFRESH)
+        return !set.at("/metadata/annotations").has(ArgoCdAnnotations.SET_REFRESH)
                 && !set.at("/status/conditions").isEmpty();
     }
 

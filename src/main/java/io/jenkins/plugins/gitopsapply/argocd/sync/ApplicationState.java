@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationConditions;
-import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
+import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -27,7 +27,7 @@ public record ApplicationState(JsonNode application) {
         JsonNode hydrator = holder.path("sourceHydrator");
         if (!holder.path("sources").isEmpty()) {
             return Json.items(holder.path("sources"))
-                    .<JsonNode>map(Meaning::withoutZeros)
+                    .<JsonNode>map(SpecNormalizer::withoutZeros)
                     .toList();
         }
         JsonNode source = hydrator.isObject()
@@ -42,7 +42,7 @@ public record ApplicationState(JsonNode application) {
                         .put("path", Json.text(hydrator, "/syncSource/path"))
                         .put("targetRevision", Json.text(hydrator, "/syncSource/targetBranch"))
                 : holder.path("source");
-        return List.of(Meaning.withoutZeros(source));
+        return List.of(SpecNormalizer.withoutZeros(source));
     }
 
     /** The very nodes of a spec's sources, to be changed in place. */
@@ -73,7 +73,7 @@ public record ApplicationState(JsonNode application) {
                         .toList();
     }
 
-    List<JsonNode> sources() {
+    public List<JsonNode> sources() {
         return sources(application.path("spec"));
     }
 
@@ -88,15 +88,15 @@ public record ApplicationState(JsonNode application) {
         return revisions(application.at("/status/sync"));
     }
 
-    String sync() {
+    public String sync() {
         return application.at("/status/sync/status").asText("Unknown");
     }
 
-    String health() {
+    public String health() {
         return application.at("/status/health/status").asText("Unknown");
     }
 
-    boolean synced() {
+    public boolean synced() {
         return sync().equals("Synced");
     }
 
@@ -115,23 +115,23 @@ public record ApplicationState(JsonNode application) {
     }
 
     /** Whether auto-sync, which prunes, refuses to. */
-    boolean guardedAgainstEmptying() {
+    public boolean guardedAgainstEmptying() {
         return prunesAutomatically()
                 && emptied()
                 && !application.at("/spec/syncPolicy/automated/allowEmpty").asBoolean();
     }
 
     /** Whether the user has asked for retries. Auto-sync has five of its own, which only delay the bad news. */
-    boolean declaresRetries() {
+    public boolean declaresRetries() {
         return application.at("/spec/syncPolicy/retry/limit").asLong() != 0;
     }
 
-    SyncOperation operation() {
-        return new SyncOperation(application.path("operation"), application.at("/status/operationState"));
+    public OperationState operation() {
+        return new OperationState(application.path("operation"), application.at("/status/operationState"));
     }
 
     /** Whether the status is about this spec, and no older than the last operation. */
-    boolean current() {
+    public boolean current() {
         JsonNode compared = application.at("/status/sync/comparedTo");
         JsonNode destination = application.at("/spec/destination");
         // Both times are in UTC and of one length, so they sort as text.
@@ -145,8 +145,8 @@ public record ApplicationState(JsonNode application) {
     }
 
     /** Whether the last sync of the whole application succeeded, with this spec's sources at these commits. */
-    boolean deployed(List<String> revisions) {
-        SyncOperation last = operation();
+    public boolean deployed(List<String> revisions) {
+        OperationState last = operation();
         if (last.whole()) {
             return last.succeeded() && last.covers(sources(), revisions);
         }
@@ -161,16 +161,16 @@ public record ApplicationState(JsonNode application) {
     }
 
     /** A hook is marked for pruning too, but has no sync status and is never pruned. */
-    List<String> needingPrune() {
+    public List<String> needingPrune() {
         return leftovers().map(ApplicationState::name).limit(MOST_NAMED).toList();
     }
 
-    Stream<JsonNode> leftovers() {
+    public Stream<JsonNode> leftovers() {
         return resources().filter(ApplicationState::outOfSync).filter(ApplicationState::leftover);
     }
 
     /** The rollouts that Kubernetes or Argo Rollouts has given up on, among those that a sync was about. */
-    List<String> stalled(SyncOrder order) {
+    public List<String> stalled(SyncParameters order) {
         // A resource's health comes from a cache of its own, and may be older than the application's.
         return resources()
                 .filter(resource -> health().equals("Degraded")
@@ -184,13 +184,13 @@ public record ApplicationState(JsonNode application) {
     }
 
     /** The status does not say which leftovers Argo CD is told to ignore, so they are to blame only if nothing else is. */
-    boolean outOfSyncForLeftoversAlone() {
+    public boolean outOfSyncForLeftoversAlone() {
         return !synced()
                 && !needingPrune().isEmpty()
                 && resources().filter(ApplicationState::outOfSync).allMatch(ApplicationState::leftover);
     }
 
-    static boolean leftover(JsonNode resource) {
+    public static boolean leftover(JsonNode resource) {
         return resource.path("requiresPruning").asBoolean();
     }
 
@@ -199,7 +199,7 @@ public record ApplicationState(JsonNode application) {
     }
 
     /** The resources that are not ready, each with the reason. */
-    List<String> unready() {
+    public List<String> unready() {
         return Stream.concat(
                         ApplicationConditions.messages(application, "SyncError").stream(),
                         resources().flatMap(ApplicationState::trouble))
@@ -208,7 +208,7 @@ public record ApplicationState(JsonNode application) {
     }
 
     /** After a partial sync, the resources that it was about and that are not ready, each with the reason. */
-    List<String> unready(SyncOrder order) {
+    public List<String> unready(SyncParameters order) {
         // The status compares with the spec's revision, so after another one only health means anything.
         boolean otherRevision = order.revision() != null;
         return resources()

@@ -5,9 +5,9 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
-import io.jenkins.plugins.gitopsapply.argocd.client.Client;
-import io.jenkins.plugins.gitopsapply.argocd.client.Marks;
-import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdAnnotations;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
+import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import java.time.Duration;
@@ -18,23 +18,23 @@ import java.util.function.Predicate;
  * Waits for the source hydrator. A refresh only queues its work, and may return before the commit that it pushes
  * exists.
  */
-final class Hydration {
+public final class Hydration {
     private static final Duration PAUSE = Duration.ofMillis(250);
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private Hydration() {}
 
-    static boolean isUsedBy(JsonNode application) {
+    public static boolean isUsedBy(JsonNode application) {
         return application.at("/spec/sourceHydrator").isObject();
     }
 
     /** Returns the application once the hydration that is queued or running has ended. */
-    static ApplicationState awaitEnd(ApplicationId id, Client client) {
+    static ApplicationState awaitEnd(ApplicationId id, ArgoCdClient client) {
         return await(id, client, Hydration::idle);
     }
 
     /** As {@link #awaitEnd}, and until the controller has compared the application with what was pushed. */
-    static ApplicationState awaitCommit(ApplicationId id, Client client) {
+    static ApplicationState awaitCommit(ApplicationId id, ArgoCdClient client) {
         ApplicationState state = await(id, client, seen -> idle(seen) && (failed(seen) || compared(seen)));
         if (failed(state)) {
             throw new Failed(id, ApiError.tidy(Json.text(operation(state), "/message")));
@@ -49,7 +49,7 @@ final class Hydration {
         return state;
     }
 
-    private static ApplicationState await(ApplicationId id, Client client, Predicate<ApplicationState> done) {
+    private static ApplicationState await(ApplicationId id, ArgoCdClient client, Predicate<ApplicationState> done) {
         Deadline deadline = client.context().deadline();
         Deadline patience = Deadline.after(deadline.atMost(PATIENCE));
         String waiting = id.subject() + " has not been hydrated yet.";
@@ -77,18 +77,18 @@ final class Hydration {
                 && !noted.equals(Json.text(operation, "/drySHA"))
                 && !annotations.has("argocd.argoproj.io/manifest-generate-paths");
         return !queued
-                && !annotations.has(Marks.HYDRATE)
+                && !annotations.has(ArgoCdAnnotations.HYDRATE)
                 && !Json.text(operation, "/phase").equals("Hydrating")
                 && RecordedSources.same(
-                        List.of(Meaning.withoutZeros(operation.path("sourceHydrator"))),
-                        List.of(Meaning.withoutZeros(application.at("/spec/sourceHydrator"))));
+                        List.of(SpecNormalizer.withoutZeros(operation.path("sourceHydrator"))),
+                        List.of(SpecNormalizer.withoutZeros(application.at("/spec/sourceHydrator"))));
     }
 
     /** Others may have pushed to the branch since, so a later comparison will do as well. */
     private static boolean compared(ApplicationState state) {
         int order = Json.text(state.application(), "/status/reconciledAt")
                 .compareTo(Json.text(operation(state), "/finishedAt"));
-        return !state.application().at("/metadata/annotations").has(Marks.REFRESH)
+        return !state.application().at("/metadata/annotations").has(ArgoCdAnnotations.REFRESH)
                 && (isAtHydratedCommit(state) || order > 0 || (order == 0 && stages(state)));
     }
 

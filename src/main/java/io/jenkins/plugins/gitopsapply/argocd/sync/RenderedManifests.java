@@ -2,25 +2,26 @@ package io.jenkins.plugins.gitopsapply.argocd.sync;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
-import io.jenkins.plugins.gitopsapply.argocd.client.Client;
-import io.jenkins.plugins.gitopsapply.argocd.client.Route;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
-import io.jenkins.plugins.gitopsapply.plan.Redaction;
-import io.jenkins.plugins.gitopsapply.plan.Secrets;
+import io.jenkins.plugins.gitopsapply.plan.masking.Redaction;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.util.List;
 import java.util.Set;
 
 /** An Application's manifests, hooks included, as its repo server renders them. Argo CD hides the values of Secrets. */
 public record RenderedManifests(List<JsonNode> all) {
     /** Those of its spec, which Argo CD may have cached. */
-    static RenderedManifests of(ApplicationId id, Client client) {
+    public static RenderedManifests of(ApplicationId id, ArgoCdClient client) {
         return read(id, id.route(), client);
     }
 
     /** Renders anew, with one source, counted from zero, at what this revision names now. */
-    public static RenderedManifests at(ApplicationId id, JsonNode live, int position, String revision, Client client) {
-        Route route = id.route().with("noCache", true);
+    public static RenderedManifests at(
+            ApplicationId id, JsonNode live, int position, String revision, ArgoCdClient client) {
+        ApiRoute route = id.route().with("noCache", true);
         String named = revision.isEmpty() ? "HEAD" : revision;
         return read(
                 id,
@@ -30,7 +31,7 @@ public record RenderedManifests(List<JsonNode> all) {
                 client);
     }
 
-    private static RenderedManifests read(ApplicationId id, Route route, Client client) {
+    private static RenderedManifests read(ApplicationId id, ApiRoute route, ArgoCdClient client) {
         JsonNode answer = client.context()
                 .retry()
                 .call(() -> client.getSlowly("render " + id.subject(), route.below("manifests")));

@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.client.Marks;
-import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
-import io.jenkins.plugins.gitopsapply.plan.Redaction;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdAnnotations;
+import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
-import io.jenkins.plugins.gitopsapply.run.Log;
+import io.jenkins.plugins.gitopsapply.plan.masking.Redaction;
+import io.jenkins.plugins.gitopsapply.run.RunLog;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -34,8 +34,10 @@ public record RollbackRecord(
 
     /** Empty also where someone has spoilt the annotation. */
     public static Optional<RollbackRecord> on(JsonNode application) {
-        JsonNode stored = Json.parse(
-                application.at("/metadata/annotations").path(Marks.ROLLBACK).asText());
+        JsonNode stored = Json.parse(application
+                .at("/metadata/annotations")
+                .path(ArgoCdAnnotations.ROLLBACK)
+                .asText());
         if (!stored.has("formatVersion")) {
             return Optional.empty();
         }
@@ -56,13 +58,16 @@ public record RollbackRecord(
      *
      * @param revisions the commits that the application is at, or has been trying to reach
      */
-    static RollbackRecord of(Release restored, JsonNode live, List<String> revisions, Set<String> secretPaths) {
+    static RollbackRecord of(HistoryEntry restored, JsonNode live, List<String> revisions, Set<String> secretPaths) {
         Optional<RollbackRecord> earlier = on(live);
         List<String> targets = new ApplicationState(live).targetRevisions();
         return new RollbackRecord(
                 FORMAT_VERSION,
                 restored.id(),
-                Release.history(live).stream().mapToLong(Release::id).max().orElse(restored.id()),
+                HistoryEntry.history(live).stream()
+                        .mapToLong(HistoryEntry::id)
+                        .max()
+                        .orElse(restored.id()),
                 restored.revisions(),
                 earlier.filter(record -> record.pinned.equals(targets))
                         .map(RollbackRecord::unpinned)
@@ -76,21 +81,21 @@ public record RollbackRecord(
     }
 
     /** The release that it restored, if that is still what the spec says and nothing else has been deployed since. */
-    public Optional<Release> standing(JsonNode live) {
+    public Optional<HistoryEntry> standing(JsonNode live) {
         var state = new ApplicationState(live);
-        List<Release> since = Release.history(live).stream()
+        List<HistoryEntry> since = HistoryEntry.history(live).stream()
                 .filter(release -> release.id() == to || release.id() > after)
                 .toList();
         boolean stands = since.stream().allMatch(release -> release.is(state.sources(), state.targetRevisions()));
-        return since.stream().filter(release -> stands).min(Comparator.comparingLong(Release::id));
+        return since.stream().filter(release -> stands).min(Comparator.comparingLong(HistoryEntry::id));
     }
 
-    boolean hasAbandoned(JsonNode application, List<String> revisions, Set<String> secretPaths) {
+    public boolean hasAbandoned(JsonNode application, List<String> revisions, Set<String> secretPaths) {
         return abandoned.contains(Abandoned.of(application, revisions, secretPaths));
     }
 
     /** Warns that later commits will not be deployed, if the application is to keep the commits that the rollback wrote. */
-    public void warnOfPin(Subject subject, JsonNode desired, Log log) {
+    public void warnOfPin(Subject subject, JsonNode desired, RunLog log) {
         if (!pinned.equals(unpinned)
                 && new ApplicationState(desired).targetRevisions().equals(pinned)) {
             String former = unpinned.stream()
@@ -116,10 +121,10 @@ public record RollbackRecord(
             JsonNode desired,
             List<String> revisions,
             Set<String> secretPaths,
-            Log log) {
+            RunLog log) {
         List<String> targets = new ApplicationState(desired).targetRevisions();
         List<String> known = revisions.isEmpty() ? targets : revisions;
-        boolean returnedAlready = Release.history(live).stream()
+        boolean returnedAlready = HistoryEntry.history(live).stream()
                 .limit(1)
                 .anyMatch(newest -> newest.id() > after && newest.is(new ApplicationState(desired).sources(), known));
         if (returnedAlready) {
@@ -145,7 +150,7 @@ public record RollbackRecord(
             return new Abandoned(
                     revisions,
                     Redaction.fingerprint(
-                            Json.object().set("spec", RecordedSources.lossy(Meaning.ofApplication(spec))),
+                            Json.object().set("spec", RecordedSources.lossy(SpecNormalizer.ofApplication(spec))),
                             secretPaths));
         }
     }

@@ -1,7 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.jenkins.plugins.gitopsapply.argocd.client.Server;
+import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -14,11 +14,11 @@ public final class SyncOptions {
 
     private final List<String> defaults;
 
-    private SyncOptions(List<String> ofApplication, Server server) {
+    private SyncOptions(List<String> ofApplication, ServerInfo server) {
         this.defaults = WITHOUT_DEFAULTS.matcher(server.version()).matches() ? List.of() : List.copyOf(ofApplication);
     }
 
-    public static SyncOptions of(JsonNode application, SyncOrder order, Server server) {
+    public static SyncOptions of(JsonNode application, SyncParameters order, ServerInfo server) {
         return new SyncOptions(order.over(application), server);
     }
 

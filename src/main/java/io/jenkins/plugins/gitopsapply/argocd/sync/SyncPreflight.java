@@ -4,11 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
-import io.jenkins.plugins.gitopsapply.argocd.client.Client;
-import io.jenkins.plugins.gitopsapply.argocd.client.Route;
-import io.jenkins.plugins.gitopsapply.argocd.client.Server;
-import io.jenkins.plugins.gitopsapply.run.Context;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
+import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
+import io.jenkins.plugins.gitopsapply.argocd.sync.wait.DeployWait;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,13 +27,13 @@ public record SyncPreflight(
         ApplicationId id,
         JsonNode live,
         JsonNode desired,
-        Server server,
-        Client client,
+        ServerInfo server,
+        ArgoCdClient client,
         Supplier<SyncWindows> windows,
         Consumer<String> refuse) {
 
     /** Returns the notes on a sync that this run will ask for, or that auto-sync will. */
-    public List<String> check(SyncForecast forecast, Deploy.Goal goal) {
+    public List<String> check(PredictedSync forecast, DeployWait.Goal goal) {
         var notes = new ArrayList<String>();
         boolean automated = new ApplicationState(desired).automated();
         forecast.compared().filter(state -> goal.sync()).ifPresent(state -> {
@@ -59,7 +60,7 @@ public record SyncPreflight(
     }
 
     /** For a plan that someone may be asked to approve. */
-    public static Optional<String> autoSyncNote(JsonNode live, Context context) {
+    public static Optional<String> autoSyncNote(JsonNode live, RunContext context) {
         return Optional.of(
                         "Auto-sync is on, and does not wait for approval: it deploys each commit as soon as Argo CD sees it, and a plan makes Argo CD look.")
                 .filter(note -> new ApplicationState(live).automated()
@@ -71,7 +72,7 @@ public record SyncPreflight(
         return client.context().options().action().writes();
     }
 
-    private boolean namesAnotherRevision(SyncForecast forecast, Deploy.Goal goal) {
+    private boolean namesAnotherRevision(PredictedSync forecast, DeployWait.Goal goal) {
         return goal.order().revision() != null
                 || (goal.pinned()
                         && !forecast.revisions().isEmpty()
@@ -87,14 +88,14 @@ public record SyncPreflight(
             return false;
         }
         ObjectNode request = Json.object().put("appNamespace", id.namespace()).put("dryRun", true);
-        SyncOrder.pin(request, live, List.of("no such revision"));
+        SyncParameters.pin(request, live, List.of("no such revision"));
         try {
             client.context()
                     .retry()
                     .run(() -> client.send(
                             "check the permission to sync " + id.subject(),
                             "POST",
-                            Route.to("applications", id.subject().name(), "sync"),
+                            ApiRoute.to("applications", id.subject().name(), "sync"),
                             request));
             return false;
         } catch (ApiError e) {

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
-import io.jenkins.plugins.gitopsapply.argocd.client.Client;
-import io.jenkins.plugins.gitopsapply.argocd.client.Server;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
+import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,23 +20,23 @@ import java.util.stream.Collectors;
  * @param state compared just now
  * @param asked whether the user asked for pruning
  */
-record SyncPruning(ApplicationState state, boolean asked, Supplier<SyncWindows> windows) {
-    static final String HOW =
+public record SyncPruning(ApplicationState state, boolean asked, Supplier<SyncWindows> windows) {
+    public static final String HOW =
             "sync with pruning (syncPrune: true or --sync-prune; on a sync or rollback, prune: true or --prune)";
-    static final String EMPTIED =
+    public static final String EMPTIED =
             "has no manifests left in its source, and syncPolicy.automated.allowEmpty is not set, so these resources are not pruned";
-    static final String EMPTIED_REMEDY =
+    public static final String EMPTIED_REMEDY =
             "Check the commit and the path. To delete them all, set allowEmpty, or " + HOW + ".";
 
     private static final String NEVER = "Prune=false";
     private static final int MOST_NAMED = 20;
 
-    boolean refused() {
+    public boolean refused() {
         return !asked && state.guardedAgainstEmptying();
     }
 
     /** It inherits only where it has seen something to prune, so that a commit which it has not seen cannot empty it. */
-    boolean prunes() {
+    public boolean prunes() {
         return asked
                 || (state.prunesAutomatically()
                         && !state.needingPrune().isEmpty()
@@ -45,7 +45,7 @@ record SyncPruning(ApplicationState state, boolean asked, Supplier<SyncWindows> 
     }
 
     /** For a plan. */
-    List<String> notes(ApplicationId id, SyncOrder order, Server server, Client client) {
+    List<String> notes(ApplicationId id, SyncParameters order, ServerInfo server, ArgoCdClient client) {
         List<JsonNode> leftovers = state.leftovers().filter(order::selects).toList();
         boolean prunes = !leftovers.isEmpty() && prunes();
         Map<ResourceId, JsonNode> live = prunes && !client.core() ? live(id, client) : Map.of();
@@ -71,7 +71,7 @@ record SyncPruning(ApplicationState state, boolean asked, Supplier<SyncWindows> 
         return notes;
     }
 
-    private static String fate(JsonNode resource, SyncOptions options, Client client) {
+    private static String fate(JsonNode resource, SyncOptions options, ArgoCdClient client) {
         return options.reason(NEVER, resource)
                 .map(reason -> ", and stays: " + reason + ".")
                 .or(() -> options.reason("Prune=confirm", resource)
@@ -79,7 +79,7 @@ record SyncPruning(ApplicationState state, boolean asked, Supplier<SyncWindows> 
                 .orElse(client.core() ? ", and will be pruned unless it has Prune=false." : ", and will be pruned.");
     }
 
-    private static Map<ResourceId, JsonNode> live(ApplicationId id, Client client) {
+    private static Map<ResourceId, JsonNode> live(ApplicationId id, ArgoCdClient client) {
         JsonNode answer =
                 client.get("read the resources of " + id.subject(), id.route().below("managed-resources"));
         return Json.items(answer.path("items"))

@@ -5,9 +5,9 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.check.CronSchedule;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
-import io.jenkins.plugins.gitopsapply.argocd.client.Client;
-import io.jenkins.plugins.gitopsapply.argocd.client.Route;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.net.Durations;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
@@ -25,12 +25,12 @@ import java.util.stream.Stream;
  * @param active those of the assigned ones that are open now
  */
 public record SyncWindows(String project, List<JsonNode> assigned, List<JsonNode> active) {
-    static final String BLOCKED = "cannot be synced: blocked by sync window";
-    static final String REMEDY =
+    public static final String BLOCKED = "cannot be synced: blocked by sync window";
+    public static final String REMEDY =
             "Run again when the project's sync windows allow it, or let the window permit manual syncs.";
 
     /** Of an application as it is saved. */
-    public static SyncWindows of(ApplicationId id, JsonNode application, Client client) {
+    public static SyncWindows of(ApplicationId id, JsonNode application, ArgoCdClient client) {
         if (client.core()) {
             return among(definedFor(id.project(), MissingNode.getInstance(), client), id, application, Instant.now());
         }
@@ -47,8 +47,8 @@ public record SyncWindows(String project, List<JsonNode> assigned, List<JsonNode
      *
      * @param declared the project as it is about to be saved; a missing node for the live one
      */
-    public static List<JsonNode> definedFor(String project, JsonNode declared, Client client) {
-        Route route = Route.to("projects", project);
+    public static List<JsonNode> definedFor(String project, JsonNode declared, ArgoCdClient client) {
+        ApiRoute route = ApiRoute.to("projects", project);
         Stream<JsonNode> global = client.core()
                 ? Stream.empty()
                 : Json.items(
@@ -58,7 +58,7 @@ public record SyncWindows(String project, List<JsonNode> assigned, List<JsonNode
                 .toList();
     }
 
-    private static JsonNode readIfPermitted(Route route, Client client) {
+    private static JsonNode readIfPermitted(ApiRoute route, ArgoCdClient client) {
         try {
             return client.get("read the project's sync windows", route);
         } catch (ApiError e) {

@@ -4,23 +4,23 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.net.Threads;
-import io.jenkins.plugins.gitopsapply.run.Context;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.io.Serializable;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 
 /** A token itself, with what it says about itself. It travels between agent and controller, and is never logged. */
-public record Token(String secret, Holder holder, TokenRecord facts) implements Serializable {
+public record Token(String secret, TokenOwner holder, TokenRecord facts) implements Serializable {
     /** Empty for any text but a role's or account's token. Only the server can tell whether it is genuine. */
     public static Optional<Token> parse(String text) {
         String secret = text.strip();
         String[] parts = secret.split("\\.", -1);
         try {
             JsonNode claims = Json.parse(Base64.getUrlDecoder().decode(parts.length == 3 ? parts[1] : ""));
-            return Holder.ofSubject(Json.text(claims, "/sub"))
+            return TokenOwner.ofSubject(Json.text(claims, "/sub"))
                     .map(holder -> new Token(secret, holder, TokenRecord.of(claims, "jti", "iat", "exp")));
         } catch (IllegalArgumentException e) {
             return Optional.empty();
@@ -52,8 +52,9 @@ public record Token(String secret, Holder holder, TokenRecord facts) implements 
     }
 
     /** Revokes this token, with a deadline of its own. */
-    public void withdraw(Connection connection, Context context) {
-        Tokens.reconnect(connection, holder, context.within(Tokens.REVOCATION)).revoke(facts::equals);
+    public void withdraw(ArgoCdConnection connection, RunContext context) {
+        TokenClient.reconnect(connection, holder, context.within(TokenClient.REVOCATION))
+                .revoke(facts::equals);
     }
 
     @Override

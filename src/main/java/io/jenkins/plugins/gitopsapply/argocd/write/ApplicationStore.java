@@ -6,11 +6,11 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
-import io.jenkins.plugins.gitopsapply.argocd.client.Client;
-import io.jenkins.plugins.gitopsapply.argocd.client.Route;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.client.VersionWatch;
-import io.jenkins.plugins.gitopsapply.argocd.schema.Meaning;
+import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.List;
 import java.util.stream.Stream;
@@ -21,9 +21,10 @@ import java.util.stream.Stream;
  * @param nextProject the one to which a write may move it
  * @param validate whether Argo CD is to render a changed spec before it saves it
  */
-public record ApplicationStore(ApplicationId id, String nextProject, boolean validate, Client client) implements Store {
+public record ApplicationStore(ApplicationId id, String nextProject, boolean validate, ArgoCdClient client)
+        implements ObjectStore {
     /** For writes that leave it in its project, and need no rendering. */
-    public ApplicationStore(ApplicationId id, Client client) {
+    public ApplicationStore(ApplicationId id, ArgoCdClient client) {
         this(id, id.project(), false, client);
     }
 
@@ -45,13 +46,14 @@ public record ApplicationStore(ApplicationId id, String nextProject, boolean val
     /** Only a patch can test what was read, and Argo CD renders the source for each. */
     @Override
     public JsonNode write(JsonNode live, ObjectNode object, boolean repair) {
-        String project = Json.text(Meaning.ofApplication(live.path("spec")), "/project");
+        String project = Json.text(SpecNormalizer.ofApplication(live.path("spec")), "/project");
         String attempt = "update " + subject();
         boolean renders = validate
                 && !repair
-                && !Meaning.ofApplication(live.path("spec")).equals(Meaning.ofApplication(object.path("spec")));
+                && !SpecNormalizer.ofApplication(live.path("spec"))
+                        .equals(SpecNormalizer.ofApplication(object.path("spec")));
         if (client.core() || !renders) {
-            Route route = client.onlyIfUnchanged(route(project).with("validate", false), live);
+            ApiRoute route = client.onlyIfUnchanged(route(project).with("validate", false), live);
             return client.send(attempt, "PUT", route, object.deepCopy().retain("metadata", "spec"));
         }
         ObjectNode request = Json.object()
@@ -85,12 +87,12 @@ public record ApplicationStore(ApplicationId id, String nextProject, boolean val
 
     @Override
     public VersionWatch watch() {
-        return client.watch(Route.to("stream", "applications")
+        return client.watch(ApiRoute.to("stream", "applications")
                 .with("name", subject().name())
                 .with("appNamespace", id.namespace()));
     }
 
-    private Route route(String project) {
+    private ApiRoute route(String project) {
         return id.route().with("project", project);
     }
 }

@@ -6,10 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.client.VersionWatch;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
-import io.jenkins.plugins.gitopsapply.run.Context;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -27,12 +27,12 @@ import java.util.function.Function;
 public final class GuardedWrite {
     private static final int MOST_NAMED = 10;
 
-    private final Store store;
-    private final Client client;
-    private final Context context;
+    private final ObjectStore store;
+    private final ArgoCdClient client;
+    private final RunContext context;
     private final VersionWatch watch;
 
-    private GuardedWrite(Store store, Client client, VersionWatch watch) {
+    private GuardedWrite(ObjectStore store, ArgoCdClient client, VersionWatch watch) {
         this.store = store;
         this.client = client;
         this.context = client.context();
@@ -46,7 +46,8 @@ public final class GuardedWrite {
      *     where it must not be written. It is asked again for each newer version, and must have no other effect.
      * @return empty if nothing had to be written
      */
-    public static Optional<Result> apply(Store store, Client client, Function<JsonNode, Optional<ObjectNode>> edit) {
+    public static Optional<Result> apply(
+            ObjectStore store, ArgoCdClient client, Function<JsonNode, Optional<ObjectNode>> edit) {
         try (VersionWatch watch = client.context().retry().call(store::watch)) {
             var guard = new GuardedWrite(store, client, watch);
             return guard.write(edit, Set.of())
@@ -70,8 +71,8 @@ public final class GuardedWrite {
                     .findFirst();
             return carriedOut.or(() -> edit.apply(live).map(object -> {
                 Collection<List<String>> paths =
-                        owed.isEmpty() ? Content.of(object).differences(Content.of(live)) : owed;
-                ObjectNode sent = client.core() ? object : Intent.mark(object, paths);
+                        owed.isEmpty() ? ObjectFields.of(object).differences(ObjectFields.of(live)) : owed;
+                ObjectNode sent = client.core() ? object : IntendedChanges.mark(object, paths);
                 unanswered.add(new Attempt(live, sent, MissingNode.getInstance()));
                 return new Attempt(live, sent, store.write(live, sent, !owed.isEmpty()));
             }));
@@ -82,7 +83,7 @@ public final class GuardedWrite {
     private Optional<Attempt> find(Attempt attempt, JsonNode live) {
         return watch.between(attempt.base(), live).stream()
                 .flatMap(List::stream)
-                .filter(version -> Intent.markOn(version).equals(Intent.markOn(attempt.sent())))
+                .filter(version -> IntendedChanges.markOn(version).equals(IntendedChanges.markOn(attempt.sent())))
                 .findFirst()
                 .map(version -> new Attempt(attempt.base(), attempt.sent(), version));
     }
@@ -93,11 +94,11 @@ public final class GuardedWrite {
         if (lost.isEmpty()) {
             return ours.saved();
         }
-        Content theirs = Content.of(ours.base()).with(lost);
-        Content saved = Content.of(ours.saved());
-        Optional<Content> both;
+        ObjectFields theirs = ObjectFields.of(ours.base()).with(lost);
+        ObjectFields saved = ObjectFields.of(ours.saved());
+        Optional<ObjectFields> both;
         try {
-            both = edit.apply(theirs.in(ours.base())).map(Content::of);
+            both = edit.apply(theirs.in(ours.base())).map(ObjectFields::of);
         } catch (Failure refusal) {
             putBack(theirs, saved.differences(theirs), ours);
             throw new Failure(
@@ -106,7 +107,7 @@ public final class GuardedWrite {
                             + " at the same moment. This run's write was undone."),
                     refusal.explanation().remedy());
         }
-        Content wanted = both.orElse(theirs);
+        ObjectFields wanted = both.orElse(theirs);
         List<List<String>> replaced = lost.keySet().stream()
                 .filter(path -> wanted.get(path).equals(saved.get(path)))
                 .toList();
@@ -131,12 +132,12 @@ public final class GuardedWrite {
             checkWithoutWatch(write);
             return Map.of();
         }
-        Content ours = Content.of(write.saved());
+        ObjectFields ours = ObjectFields.of(write.saved());
         List<JsonNode> others = versions.get().stream()
-                .takeWhile(version -> !Intent.markOn(version).equals(Intent.markOn(write.sent())))
+                .takeWhile(version -> !IntendedChanges.markOn(version).equals(IntendedChanges.markOn(write.sent())))
                 .toList();
         Map<List<String>, JsonNode> meant =
-                Intent.of(write.base(), others, ours.values().keySet());
+                IntendedChanges.of(write.base(), others, ours.values().keySet());
         meant.entrySet().removeIf(each -> each.getValue().equals(ours.get(each.getKey())));
         return meant;
     }
@@ -160,7 +161,7 @@ public final class GuardedWrite {
     }
 
     /** A repair can overwrite another writer in its turn, so this goes on until one has not. */
-    private void putBack(Content wanted, List<List<String>> paths, Attempt cause) {
+    private void putBack(ObjectFields wanted, List<List<String>> paths, Attempt cause) {
         var owed = new LinkedHashMap<List<String>, JsonNode>();
         paths.forEach(path -> owed.put(path, wanted.get(path)));
         try {
@@ -194,14 +195,15 @@ public final class GuardedWrite {
     private Optional<ObjectNode> repaired(JsonNode live, JsonNode since, Map<List<String>, JsonNode> owed) {
         List<JsonNode> later = watch.between(since, live).orElse(List.of(live));
         owed.keySet()
-                .removeAll(Intent.of(since, later, List.copyOf(owed.keySet())).keySet());
+                .removeAll(IntendedChanges.of(since, later, List.copyOf(owed.keySet()))
+                        .keySet());
         return owed.isEmpty()
                 ? Optional.empty()
-                : Optional.of(Content.of(live).with(owed).in(live));
+                : Optional.of(ObjectFields.of(live).with(owed).in(live));
     }
 
     private static String names(Collection<List<String>> paths) {
-        return paths.stream().limit(MOST_NAMED).map(Content::name).collect(joining(", "))
+        return paths.stream().limit(MOST_NAMED).map(ObjectFields::name).collect(joining(", "))
                 + (paths.size() > MOST_NAMED ? " and more" : "");
     }
 

@@ -9,15 +9,15 @@ import io.jenkins.plugins.gitopsapply.Failure;
 
 /** One operation of RFC 6902, as kustomize carries it out. */
 final class JsonPatch {
-    private final Setting operation;
+    private final KustomizationValue operation;
     private final ObjectNode object;
 
-    private JsonPatch(Setting operation, ObjectNode object) {
+    private JsonPatch(KustomizationValue operation, ObjectNode object) {
         this.operation = operation;
         this.object = object;
     }
 
-    static void apply(Setting operation, ObjectNode object) {
+    static void apply(KustomizationValue operation, ObjectNode object) {
         new JsonPatch(operation, object).apply();
     }
 

@@ -3,8 +3,8 @@ package io.jenkins.plugins.gitopsapply.flux.kustomize;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
-import io.jenkins.plugins.gitopsapply.manifest.Documents;
-import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.manifest.DocumentParser;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -29,17 +29,17 @@ public final class Kustomize {
             "patchesJson6902",
             "images");
 
-    private final Function<String, Optional<Text>> files;
+    private final Function<String, Optional<InputText>> files;
     private final Set<String> building = new HashSet<>();
     private final List<String> warnings = new ArrayList<>();
 
     /** @param files reads a path from the repository's root */
-    public Kustomize(Function<String, Optional<Text>> files) {
+    public Kustomize(Function<String, Optional<InputText>> files) {
         this.files = files;
     }
 
     /** The kustomization file of a folder, if it has one. */
-    public Optional<Text> find(String folder) {
+    public Optional<InputText> find(String folder) {
         return FILE_NAMES.stream()
                 .flatMap(name -> files.apply(folder.isEmpty() ? name : folder + "/" + name).stream())
                 .findFirst();
@@ -51,10 +51,10 @@ public final class Kustomize {
     }
 
     public List<ObjectNode> build(String folder) {
-        Text text = find(folder).orElseThrow();
-        Setting root = Documents.parse(text).stream()
+        InputText text = find(folder).orElseThrow();
+        KustomizationValue root = DocumentParser.parse(text).stream()
                 .findFirst()
-                .map(document -> new Setting(document, ""))
+                .map(document -> new KustomizationValue(document, ""))
                 .orElseThrow(() -> new Failure(text.name() + " is empty.", "List the resources in it, or delete it."));
         root.allowOnly(FIELDS);
         if (!building.add(folder)) {
@@ -73,7 +73,7 @@ public final class Kustomize {
         Transformers.namespace(root.at("namespace"), objects);
         root.items("labels").forEach(entry -> Transformers.labels(entry, objects));
         root.items("patchesJson6902").forEach(entry -> apply(patch(folder, entry), objects));
-        for (Setting entry : root.items("images")) {
+        for (KustomizationValue entry : root.items("images")) {
             if (!Transformers.images(entry, objects)) {
                 warnings.add(entry.located(
                         "no container has the image " + entry.at("name").text() + ". Check its name."));
@@ -88,11 +88,13 @@ public final class Kustomize {
         }
     }
 
-    private List<ObjectNode> load(String folder, Setting resource) {
+    private List<ObjectNode> load(String folder, KustomizationValue resource) {
         String path = resolve(folder, resource);
-        Optional<Text> file = files.apply(path);
+        Optional<InputText> file = files.apply(path);
         if (file.isPresent()) {
-            return Documents.parse(file.get()).stream().map(Kustomize::object).toList();
+            return DocumentParser.parse(file.get()).stream()
+                    .map(Kustomize::object)
+                    .toList();
         }
         if (find(path).isEmpty()) {
             throw resource.failure(
@@ -103,7 +105,7 @@ public final class Kustomize {
     }
 
     private static ObjectNode object(Document document) {
-        var whole = new Setting(document, "");
+        var whole = new KustomizationValue(document, "");
         if (document.kind().isEmpty()
                 || document.name().isEmpty()
                 || whole.at("apiVersion").text().isEmpty()) {
@@ -117,7 +119,7 @@ public final class Kustomize {
         return document.tree();
     }
 
-    private static void add(List<ObjectNode> objects, Setting resource, List<ObjectNode> more) {
+    private static void add(List<ObjectNode> objects, KustomizationValue resource, List<ObjectNode> more) {
         for (ObjectNode object : more) {
             if (objects.stream().anyMatch(other -> ObjectName.of(other).equals(ObjectName.of(object)))) {
                 throw resource.failure(
@@ -127,11 +129,11 @@ public final class Kustomize {
         }
     }
 
-    Patch strategicMerge(String folder, Setting entry) {
+    Patch strategicMerge(String folder, KustomizationValue entry) {
         return new Patch(entry, entry.text().contains("\n") ? entry.inline() : file(folder, entry));
     }
 
-    Patch patch(String folder, Setting entry) {
+    Patch patch(String folder, KustomizationValue entry) {
         if (entry.at("patch").exists() == entry.at("path").exists()) {
             throw entry.failure("a patch needs either patch or path.", "Give one of them.");
         }
@@ -145,12 +147,12 @@ public final class Kustomize {
                         : entry.at("patch").inline());
     }
 
-    private Text file(String folder, Setting path) {
+    private InputText file(String folder, KustomizationValue path) {
         return files.apply(resolve(folder, path))
                 .orElseThrow(() -> path.failure("the file \"" + path.text() + "\" does not exist.", "Check the path."));
     }
 
-    private static String resolve(String folder, Setting path) {
+    private static String resolve(String folder, KustomizationValue path) {
         var names = new ArrayDeque<String>();
         for (String name : (folder + "/" + path.text()).split("/", -1)) {
             if (name.equals("..") ? names.pollLast() == null : path.text().startsWith("/")) {

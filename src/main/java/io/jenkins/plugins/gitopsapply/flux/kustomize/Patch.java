@@ -4,15 +4,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
-import io.jenkins.plugins.gitopsapply.manifest.Documents;
-import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.manifest.DocumentParser;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
 /** One entry of a kustomization's patches: a list of JSON operations, or objects to merge. */
-record Patch(Setting entry, Text text) {
-    static Failure empty(Setting entry) {
+record Patch(KustomizationValue entry, InputText text) {
+    static Failure empty(KustomizationValue entry) {
         return entry.failure("this patch is empty.", "Write the patch, or remove its entry.");
     }
 
@@ -20,7 +20,7 @@ record Patch(Setting entry, Text text) {
     boolean isEmpty() {
         return operations()
                 .map(List::isEmpty)
-                .orElseGet(() -> Documents.parse(text).isEmpty());
+                .orElseGet(() -> DocumentParser.parse(text).isEmpty());
     }
 
     /** Returns whether any object matched. */
@@ -29,13 +29,14 @@ record Patch(Setting entry, Text text) {
         if (isEmpty()) {
             throw empty(entry);
         }
-        Setting target = entry.at("target");
-        Optional<List<Setting>> operations = operations();
+        KustomizationValue target = entry.at("target");
+        Optional<List<KustomizationValue>> operations = operations();
         if (operations.isPresent() && !target.exists()) {
             throw entry.failure("a list of operations needs a target.", "Add one, with a kind and a name.");
         }
-        List<ObjectNode> targets =
-                target.exists() ? objects.stream().filter(Target.of(target)).toList() : List.of();
+        List<ObjectNode> targets = target.exists()
+                ? objects.stream().filter(PatchTarget.of(target)).toList()
+                : List.of();
         if (operations.isPresent()) {
             targets.forEach(object -> operations.get().forEach(each -> JsonPatch.apply(each, object)));
         } else {
@@ -55,7 +56,7 @@ record Patch(Setting entry, Text text) {
             apply(objects);
             return;
         }
-        for (Document patch : Documents.parse(text)) {
+        for (Document patch : DocumentParser.parse(text)) {
             find(patch, objects).ifPresent(object -> {
                 allowNoOptions();
                 merge(patch, List.of(object), objects);
@@ -70,7 +71,7 @@ record Patch(Setting entry, Text text) {
     }
 
     private List<Document> partialObjects() {
-        List<Document> patches = Documents.parse(text);
+        List<Document> patches = DocumentParser.parse(text);
         if ((entry.at("target").exists() && patches.size() > 1)
                 || patches.stream()
                         .anyMatch(each -> each.kind().isEmpty() || each.name().isEmpty())) {
@@ -84,12 +85,12 @@ record Patch(Setting entry, Text text) {
         if (Json.text(patch.tree(), "/$patch").equals("delete")) {
             objects.removeAll(targets);
         } else {
-            targets.forEach(object -> StrategicMerge.apply(new Setting(patch, ""), object));
+            targets.forEach(object -> StrategicMerge.apply(new KustomizationValue(patch, ""), object));
         }
     }
 
     /** Documents are mappings, so a list is parsed as the value of a key. */
-    private Optional<List<Setting>> operations() {
+    private Optional<List<KustomizationValue>> operations() {
         String list = text.content().replace("\uFEFF", "").replaceAll("(?m)^---\\s*$", "");
         boolean isList = list.lines()
                 .map(String::strip)
@@ -103,8 +104,8 @@ record Patch(Setting entry, Text text) {
             throw entry.failure(
                     "a patch in [ ] must be JSON.", "Quote its keys and values, or start each operation with a dash.");
         }
-        var wrapped = new Text(text.name(), "operations:\n" + list.indent(1), false);
-        return Optional.of(new Setting(Documents.parse(wrapped).get(0), "").items("operations"));
+        var wrapped = new InputText(text.name(), "operations:\n" + list.indent(1), false);
+        return Optional.of(new KustomizationValue(DocumentParser.parse(wrapped).get(0), "").items("operations"));
     }
 
     private static Optional<ObjectNode> find(Document patch, List<ObjectNode> objects) {

@@ -38,13 +38,13 @@ final class StrategicMerge {
             "ServiceAccount/secrets",
             "name");
 
-    private final Setting source;
+    private final KustomizationValue source;
 
-    private StrategicMerge(Setting source) {
+    private StrategicMerge(KustomizationValue source) {
         this.source = source;
     }
 
-    static void apply(Setting patch, ObjectNode object) {
+    static void apply(KustomizationValue patch, ObjectNode object) {
         ObjectNode fields = patch.node().deepCopy();
         // A patch for several targets names none of them.
         fields.remove(List.of("apiVersion", "kind"));

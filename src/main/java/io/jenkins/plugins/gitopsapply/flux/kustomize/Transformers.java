@@ -21,7 +21,7 @@ final class Transformers {
     private Transformers() {}
 
     /** Fills in missing namespaces. Moving objects would also mean following every reference to them. */
-    static void namespace(Setting setting, List<ObjectNode> objects) {
+    static void namespace(KustomizationValue setting, List<ObjectNode> objects) {
         String wanted = setting.text();
         for (ObjectNode object : wanted.isEmpty() ? List.<ObjectNode>of() : objects) {
             String kind = Json.text(object, "/kind");
@@ -41,7 +41,7 @@ final class Transformers {
         }
     }
 
-    static void labels(Setting entry, List<ObjectNode> objects) {
+    static void labels(KustomizationValue entry, List<ObjectNode> objects) {
         entry.allowOnly(Set.of("pairs", "includeTemplates", "includeSelectors"));
         if (entry.at("includeSelectors").node().asBoolean()) {
             throw entry.at("includeSelectors").failure("includeSelectors is not supported.", "Use includeTemplates.");
@@ -62,12 +62,12 @@ final class Transformers {
         }
     }
 
-    static boolean hasPlainName(Setting image) {
+    static boolean hasPlainName(KustomizationValue image) {
         return image.at("name").text().matches("[\\w./:-]+");
     }
 
     /** Returns whether any container has the image. */
-    static boolean images(Setting entry, List<ObjectNode> objects) {
+    static boolean images(KustomizationValue entry, List<ObjectNode> objects) {
         entry.allowOnly(Set.of("name", "newName", "newTag", "digest"));
         if (!hasPlainName(entry)) {
             throw entry.failure("an image's name must be plain text here.", "List each image by its name.");
@@ -92,7 +92,7 @@ final class Transformers {
         return matched;
     }
 
-    private static String image(Setting entry, Matcher parts) {
+    private static String image(KustomizationValue entry, Matcher parts) {
         String version = (entry.at("newTag").exists() ? ":" + entry.at("newTag").text() : "")
                 + (entry.at("digest").exists() ? "@" + entry.at("digest").text() : "");
         return (entry.at("newName").exists() ? entry.at("newName").text() : parts.group("name"))

@@ -21,7 +21,7 @@ public final class Components {
     private static final String EXTERNAL_ARTIFACTS = "--feature-gates=ExternalArtifact=true";
 
     /** Each flag's value, given the installation and the component. */
-    private static final Map<String, BiFunction<Installation, String, String>> FLAGS = Map.of(
+    private static final Map<String, BiFunction<InstallOptions, String, String>> FLAGS = Map.of(
             "--events-addr",
             (options, component) -> options.components().contains("notification-controller")
                     ? "http://" + host("notification-controller", options) + "/"
@@ -33,15 +33,15 @@ public final class Components {
             "--storage-adv-addr",
             (options, component) -> host(component, options));
 
-    private final Release release;
-    private final Installation installation;
+    private final FluxRelease release;
+    private final InstallOptions installation;
 
-    private Components(Release release, Installation installation) {
+    private Components(FluxRelease release, InstallOptions installation) {
         this.release = release;
         this.installation = installation;
     }
 
-    public static String render(Release release, Installation installation) {
+    public static String render(FluxRelease release, InstallOptions installation) {
         var text = new StringWriter();
         text.append("---\n" + DO_NOT_EDIT + "# Flux Version: " + release.version() + "\n");
         text.append("# Components: " + String.join(",", installation.components()) + "\n");
@@ -91,13 +91,13 @@ public final class Components {
     private void label(YamlMap object) {
         object.map("metadata")
                 .map("labels")
-                .put(Labels.INSTANCE, installation.namespace())
-                .put(Labels.PART_OF, "flux")
-                .put(Labels.VERSION, release.version().toString());
+                .put(FluxLabels.INSTANCE, installation.namespace())
+                .put(FluxLabels.PART_OF, "flux")
+                .put(FluxLabels.VERSION, release.version().toString());
     }
 
     private YamlMap renamed(YamlMap role) {
-        String exportedFor = Pattern.quote("-" + role.label(Labels.INSTANCE));
+        String exportedFor = Pattern.quote("-" + role.label(FluxLabels.INSTANCE));
         UnaryOperator<String> rename =
                 name -> name.replaceFirst(exportedFor + "$", "") + "-" + installation.namespace();
         role.map("metadata").put("name", rename.apply(role.name()));
@@ -152,7 +152,7 @@ public final class Components {
         return gated ? Stream.concat(set, Stream.of(EXTERNAL_ARTIFACTS)) : set;
     }
 
-    private static String host(String component, Installation installation) {
+    private static String host(String component, InstallOptions installation) {
         return component + ".$(RUNTIME_NAMESPACE).svc." + installation.clusterDomain() + ".";
     }
 }

@@ -4,7 +4,7 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import io.jenkins.plugins.gitopsapply.net.Http;
 import io.jenkins.plugins.gitopsapply.net.HttpProxy;
-import io.jenkins.plugins.gitopsapply.net.Reply;
+import io.jenkins.plugins.gitopsapply.net.HttpReply;
 import io.jenkins.plugins.gitopsapply.net.Retry;
 import io.jenkins.plugins.gitopsapply.net.Tls;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
@@ -33,7 +33,7 @@ record Downloads(@Nullable HttpProxy proxy, Retry retry) {
     }
 
     byte[] get(HttpUrl url) {
-        Reply reply = follow(url);
+        HttpReply reply = follow(url);
         if (!reply.successful()) {
             throw new Failure(shown(url) + " cannot be downloaded: HTTP " + reply.status() + ".", REMEDY);
         }
@@ -42,13 +42,13 @@ record Downloads(@Nullable HttpProxy proxy, Retry retry) {
 
     /** Empty for any refusal, since object stores answer 403 for a file that they lack. */
     Optional<byte[]> find(HttpUrl url) {
-        return Optional.of(follow(url)).filter(Reply::successful).map(Reply::bytes);
+        return Optional.of(follow(url)).filter(HttpReply::successful).map(HttpReply::bytes);
     }
 
-    private Reply follow(HttpUrl start) {
+    private HttpReply follow(HttpUrl start) {
         HttpUrl url = start;
         for (int i = 0; i <= MOST_REDIRECTS; i++) {
-            Reply reply = send(url);
+            HttpReply reply = send(url);
             HttpUrl next = reply.redirects() ? url.resolve(reply.header("Location")) : null;
             if (next == null || (url.isHttps() && !next.isHttps())) {
                 return reply;
@@ -58,10 +58,10 @@ record Downloads(@Nullable HttpProxy proxy, Retry retry) {
         throw new Failure(shown(start) + " redirects without end.", REMEDY);
     }
 
-    Reply send(HttpUrl url) {
+    HttpReply send(HttpUrl url) {
         var endpoint = new Endpoint(String.valueOf(url.resolve("/")), Tls.DEFAULT, Map.of(), proxy);
         return retry.briefly(() -> {
-            Reply reply;
+            HttpReply reply;
             try {
                 reply = new Http(endpoint, retry.deadline()).send(new Request.Builder().url(url), PATIENCE);
             } catch (TransientFailure e) {

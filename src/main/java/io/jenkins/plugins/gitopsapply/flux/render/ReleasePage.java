@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNull;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.net.Cache;
-import io.jenkins.plugins.gitopsapply.net.Reply;
+import io.jenkins.plugins.gitopsapply.net.HttpReply;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
-import io.jenkins.plugins.gitopsapply.run.Log;
+import io.jenkins.plugins.gitopsapply.run.RunLog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +29,7 @@ record ReleasePage(
     private static final Pattern DOWNLOAD = Pattern.compile("/download/(v[^/]+)/");
 
     FluxVersion latest() {
-        Reply reply = downloads.send(url("latest/download/" + ARCHIVE));
+        HttpReply reply = downloads.send(url("latest/download/" + ARCHIVE));
         Matcher version = DOWNLOAD.matcher(reply.header("Location"));
         if (!version.find()) {
             throw new Failure(root + " does not say which release is the latest.", "Name a version.");
@@ -38,7 +38,7 @@ record ReleasePage(
     }
 
     /** The release's archive, which has passed its checksum whether it was downloaded now or earlier. */
-    byte[] archive(FluxVersion version, Log log) {
+    byte[] archive(FluxVersion version, RunLog log) {
         HttpUrl archive = url("download/" + version + "/" + ARCHIVE);
         return RECENT.get(
                 archive,
@@ -81,7 +81,7 @@ record ReleasePage(
                 .findFirst();
     }
 
-    private static void store(Path folder, byte[] bytes, Log log) {
+    private static void store(Path folder, byte[] bytes, RunLog log) {
         try {
             Files.write(Files.createDirectories(folder).resolve(Digest.sha256(bytes)), bytes);
         } catch (IOException e) {

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.Limit;
+import io.jenkins.plugins.gitopsapply.InputLimit;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import io.jenkins.plugins.gitopsapply.net.HttpProxy;
-import io.jenkins.plugins.gitopsapply.run.Context;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.InvalidPathException;
@@ -41,13 +41,13 @@ public record ReleaseSource(
         }
     }
 
-    public Release load(Installation installation, Context context) {
+    public FluxRelease load(InstallOptions installation, RunContext context) {
         String place = requireNonNullElse(manifests, RELEASES);
         var downloads = new Downloads(proxy, context.retry());
         if (place.matches("(?i)https?://.*/")) {
             var page = new ReleasePage(Downloads.url(place), downloads, cache);
             FluxVersion chosen = LATEST.equals(version) ? page.latest() : named().orElse(FluxVersion.DEFAULT);
-            return Release.read(
+            return FluxRelease.read(
                     ReleasePage.ARCHIVE, page.archive(chosen, context.log()), Optional.of(chosen), installation);
         }
         if (LATEST.equals(version)) {
@@ -79,13 +79,13 @@ public record ReleaseSource(
         return Optional.ofNullable(version).map(FluxVersion::supported);
     }
 
-    private Release given(
+    private FluxRelease given(
             String name,
             byte[] bytes,
             Function<String, Optional<byte[]>> beside,
-            Installation installation,
-            Context context) {
-        Release release = Release.read(name, bytes, named(), installation);
+            InstallOptions installation,
+            RunContext context) {
+        FluxRelease release = FluxRelease.read(name, bytes, named(), installation);
         if (!release.labelled()) {
             String checksums = release.version().checksumFile();
             beside.apply(checksums)
@@ -114,7 +114,7 @@ public record ReleaseSource(
 
     static Optional<byte[]> read(Path file) {
         try {
-            return Optional.of(Limit.FILE.read(file.toString(), file));
+            return Optional.of(InputLimit.FILE.read(file.toString(), file));
         } catch (IOException e) {
             return Optional.empty();
         }

@@ -3,8 +3,8 @@ package io.jenkins.plugins.gitopsapply.flux.render;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.Limit;
-import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.InputLimit;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -28,10 +28,10 @@ final class Tarball {
                 && bytes[1] == (byte) (GZIPInputStream.GZIP_MAGIC >> 8);
     }
 
-    static List<Text> yamlFiles(String name, byte[] archive) {
+    static List<InputText> yamlFiles(String name, byte[] archive) {
         try (var in = new GZIPInputStream(new ByteArrayInputStream(archive))) {
-            var tar = ByteBuffer.wrap(Limit.ARCHIVE.read(name + ", unpacked", in));
-            var files = new ArrayList<Text>();
+            var tar = ByteBuffer.wrap(InputLimit.ARCHIVE.read(name + ", unpacked", in));
+            var files = new ArrayList<InputText>();
             for (byte[] header = take(tar, BLOCK); header[0] != 0; header = take(tar, BLOCK)) {
                 String path = field(header, 0, NAME_LENGTH);
                 int size = Integer.parseUnsignedInt(field(header, SIZE_AT, SIZE_LENGTH), 8);
@@ -39,7 +39,7 @@ final class Tarball {
                 take(tar, Math.floorMod(-size, BLOCK));
                 // macOS adds a "._" twin of each file.
                 if (path.matches("(.*/)?[^./][^/]*\\.yaml") && !path.contains("PaxHeader")) {
-                    files.add(Text.decode(path, content));
+                    files.add(InputText.decode(path, content));
                 }
             }
             return files;

@@ -5,9 +5,9 @@ import com.cloudbees.plugins.credentials.common.StandardUsernamePasswordCredenti
 import hudson.Util;
 import hudson.model.Describable;
 import hudson.model.Item;
-import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
-import io.jenkins.plugins.gitopsapply.kube.Machine;
+import io.jenkins.plugins.gitopsapply.kube.LocalAccess;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -55,7 +55,8 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
      * @param login the id of a credential to use in place of the server's own
      * @param machine what a kubeconfig may use of the machine that does the work; null for the controller
      */
-    public Connection connect(CredentialSource credentials, @Nullable String login, @Nullable Machine machine) {
+    public ArgoCdConnection connect(
+            CredentialSource credentials, @Nullable String login, @Nullable LocalAccess machine) {
         return new ServerConnector(this, login).connect(credentials, machine);
     }
 

@@ -9,16 +9,16 @@ import hudson.model.Item;
 import hudson.util.FormValidation;
 import hudson.util.ListBoxModel;
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.argocd.client.Client;
-import io.jenkins.plugins.gitopsapply.argocd.client.Server;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
+import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
-import io.jenkins.plugins.gitopsapply.jenkins.Network;
+import io.jenkins.plugins.gitopsapply.jenkins.NetworkSettings;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
-import io.jenkins.plugins.gitopsapply.report.Action;
-import io.jenkins.plugins.gitopsapply.run.Context;
-import io.jenkins.plugins.gitopsapply.run.Log;
-import io.jenkins.plugins.gitopsapply.run.Options;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.RunLog;
+import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
@@ -61,7 +61,7 @@ public final class ArgoCdServerDescriptor extends Descriptor<ArgoCdServer> {
                 ? FormValidation.ok("Only a server that is reached through Kubernetes can do without.")
                 : validate(() -> {
                     String address = Endpoint.normalise(value);
-                    Network.checkCompliance(address, insecure);
+                    NetworkSettings.checkCompliance(address, insecure);
                     return address.startsWith("http:")
                             ? FormValidation.warning("Over plain HTTP, anyone on the way can read the credential.")
                             : FormValidation.ok();
@@ -111,9 +111,9 @@ public final class ArgoCdServerDescriptor extends Descriptor<ArgoCdServer> {
             server.setExtraHeaders(request.bindJSONToList(ExtraHeader.class, JSONArray.fromObject(rows)));
         }
         return validate(() -> {
-            try (var log = new Log(line -> {})) {
-                var context = Context.starting(Options.of(Action.PLAN, TEST_TIMEOUT), log);
-                Server found = new Client(server.connect(credentials, null, null), context).greet();
+            try (var log = new RunLog(line -> {})) {
+                var context = RunContext.starting(RunOptions.of(RunAction.PLAN, TEST_TIMEOUT), log);
+                ServerInfo found = new ArgoCdClient(server.connect(credentials, null, null), context).greet();
                 return FormValidation.ok("Connected to %s as %s.", found.product(), found.user());
             }
         });

@@ -2,8 +2,8 @@ package io.jenkins.plugins.gitopsapply.jenkins.config;
 
 import com.cloudbees.plugins.credentials.CredentialsScope;
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
-import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
+import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
 import java.util.List;
 import jenkins.model.Jenkins;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record NamedServer(ArgoCdServer server, @Nullable String login, boolean guarded) {
     /** The server of this name or, given none, the only one. */
-    public static NamedServer find(Build build, @Nullable String name, @Nullable String login) {
+    public static NamedServer find(BuildContext build, @Nullable String name, @Nullable String login) {
         ArgoCdServer server = Servers.pick(build.run().getParent(), name);
         return new NamedServer(
                 server,
@@ -45,7 +45,7 @@ public record NamedServer(ArgoCdServer server, @Nullable String login, boolean g
     }
 
     /** Keeps the work on the controller if it needs a credential that a job could read on its agent. */
-    public Build place(Build build) {
+    public BuildContext place(BuildContext build) {
         if (!guarded || mayHaveSystemCredentials(build) || !needsSystemCredentials()) {
             return build;
         }
@@ -57,7 +57,7 @@ public record NamedServer(ArgoCdServer server, @Nullable String login, boolean g
     }
 
     /** @param build as {@link #place} has given it */
-    public Connection connect(Build build) {
+    public ArgoCdConnection connect(BuildContext build) {
         return server.connect(
                 guarded
                         ? new CredentialSource.OfGuardedServer(build.run(), login, mayHaveSystemCredentials(build))
@@ -66,7 +66,7 @@ public record NamedServer(ArgoCdServer server, @Nullable String login, boolean g
                 build.machine());
     }
 
-    private boolean mayHaveSystemCredentials(Build build) {
+    private boolean mayHaveSystemCredentials(BuildContext build) {
         return build.onController() || server.isAllowSystemCredentialsOnAgents();
     }
 

@@ -5,11 +5,11 @@ import com.cloudbees.plugins.credentials.common.StandardCredentials;
 import com.cloudbees.plugins.credentials.common.StandardUsernamePasswordCredentials;
 import hudson.Util;
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
-import io.jenkins.plugins.gitopsapply.argocd.client.Login;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdLogin;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
-import io.jenkins.plugins.gitopsapply.jenkins.Network;
-import io.jenkins.plugins.gitopsapply.kube.Machine;
+import io.jenkins.plugins.gitopsapply.jenkins.NetworkSettings;
+import io.jenkins.plugins.gitopsapply.kube.LocalAccess;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import io.jenkins.plugins.gitopsapply.net.Tls;
 import java.util.ArrayList;
@@ -40,23 +40,23 @@ record ServerConnector(ArgoCdServer server, @Nullable String login) {
                 .toList();
     }
 
-    Connection connect(CredentialSource credentials, @Nullable Machine machine) {
-        var route = new ClusterRoute(server);
+    ArgoCdConnection connect(CredentialSource credentials, @Nullable LocalAccess machine) {
+        var route = new ClusterConnector(server);
         boolean inCluster = route.asked();
         String url = server.getUrl();
         // Through Kubernetes, credentials do not go to the URL, so it must not satisfy their domain.
-        String address = inCluster ? Connection.UNEXPOSED_URL : Endpoint.normalise(url);
+        String address = inCluster ? ArgoCdConnection.UNEXPOSED_URL : Endpoint.normalise(url);
         if (!inCluster) {
-            Network.checkCompliance(address, server.isInsecure());
+            NetworkSettings.checkCompliance(address, server.isInsecure());
         }
         var endpoint = new Endpoint(
                 url.isEmpty() ? address : url,
                 tls(credentials, address),
                 headers(credentials, address),
-                Network.proxy());
-        return new Connection(
+                NetworkSettings.proxy());
+        return new ArgoCdConnection(
                 endpoint,
-                server.isCore() ? new Login.Core() : login(credentials, address),
+                server.isCore() ? new ArgoCdLogin.CoreLogin() : login(credentials, address),
                 server.isWaitForServer(),
                 inCluster ? route.installation(credentials, machine) : null);
     }
@@ -94,7 +94,7 @@ record ServerConnector(ArgoCdServer server, @Nullable String login) {
                         server.isInsecure());
     }
 
-    private Login login(CredentialSource credentials, String address) {
+    private ArgoCdLogin login(CredentialSource credentials, String address) {
         String id = login == null ? server.getCredentialsId() : login;
         if (id == null) {
             throw new Failure(
@@ -103,7 +103,9 @@ record ServerConnector(ArgoCdServer server, @Nullable String login) {
         StandardCredentials found = credentials.require(
                 id, address, "a Secret text (a token) or a Username with password", ArgoCdServer.LOGIN_TYPES);
         return found instanceof StandardUsernamePasswordCredentials user
-                ? new Login.Password(user.getUsername(), user.getPassword().getPlainText())
-                : new Login.Token(((StringCredentials) found).getSecret().getPlainText());
+                ? new ArgoCdLogin.PasswordLogin(
+                        user.getUsername(), user.getPassword().getPlainText())
+                : new ArgoCdLogin.TokenLogin(
+                        ((StringCredentials) found).getSecret().getPlainText());
     }
 }

@@ -3,7 +3,7 @@ package io.jenkins.plugins.gitopsapply.jenkins.config;
 import com.cloudbees.hudson.plugins.folder.AbstractFolder;
 import hudson.model.Item;
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.manifest.Spelling;
+import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -86,7 +86,9 @@ public record Servers(List<ArgoCdServer> all) {
                     "Name one with `server`.");
         }
         throw matches.isEmpty()
-                ? new Failure("This job has no Argo CD server named \"" + name + "\".", Spelling.suggest(name, names()))
+                ? new Failure(
+                        "This job has no Argo CD server named \"" + name + "\".",
+                        NameSuggestions.suggest(name, names()))
                 : new Failure("Several Argo CD servers are named \"" + name + "\".", "Give each a name of its own.");
     }
 }

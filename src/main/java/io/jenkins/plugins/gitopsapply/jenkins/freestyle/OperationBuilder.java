@@ -1,14 +1,14 @@
 package io.jenkins.plugins.gitopsapply.jenkins.freestyle;
 
 import hudson.AbortException;
-import io.jenkins.plugins.gitopsapply.jenkins.Build;
-import io.jenkins.plugins.gitopsapply.jenkins.steps.Conclusion;
+import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStep;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.StepOutcome;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.Report;
-import io.jenkins.plugins.gitopsapply.run.Context;
 import io.jenkins.plugins.gitopsapply.run.Engine;
-import io.jenkins.plugins.gitopsapply.run.Log;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.RunLog;
 import java.io.IOException;
 import java.util.Optional;
 
@@ -19,16 +19,16 @@ public abstract class OperationBuilder extends StepBuilder<GitOpsStep> {
     }
 
     @Override
-    void run(GitOpsStep step, Build build) throws IOException, InterruptedException {
+    void run(GitOpsStep step, BuildContext build) throws IOException, InterruptedException {
         String reportId;
         Report report;
-        try (Log log = build.console()) {
-            Context context = Context.starting(step.options(log.secrets()), log);
+        try (RunLog log = build.console()) {
+            RunContext context = RunContext.starting(step.options(log.secrets()), log);
             reportId = step.reserveReport(build.run(), context.options());
             report = report(step, build, context);
         }
         boolean aborted = Thread.interrupted();
-        Optional<String> failure = Conclusion.draw(step, report, reportId, build.run(), build.listener())
+        Optional<String> failure = StepOutcome.draw(step, report, reportId, build.run(), build.listener())
                 .failure();
         if (aborted || report.outcome() == Outcome.ABORTED) {
             throw new InterruptedException();
@@ -38,7 +38,7 @@ public abstract class OperationBuilder extends StepBuilder<GitOpsStep> {
         }
     }
 
-    private static Report report(GitOpsStep step, Build build, Context context) {
+    private static Report report(GitOpsStep step, BuildContext build, RunContext context) {
         try {
             return step.bind(build, context).runToEnd(build);
         } catch (RuntimeException | Error e) {

@@ -8,8 +8,8 @@ import hudson.model.Descriptor;
 import hudson.tasks.BuildStepDescriptor;
 import hudson.tasks.Builder;
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.jenkins.Build;
-import io.jenkins.plugins.gitopsapply.jenkins.Worker;
+import io.jenkins.plugins.gitopsapply.jenkins.AgentDispatcher;
+import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStepDescriptor;
 import java.io.IOException;
 import jenkins.model.Jenkins;
@@ -29,17 +29,17 @@ public abstract class StepBuilder<S extends Step> extends Builder {
     }
 
     /** Blocks until the work is done. A {@link Failure} fails the build with its message. */
-    abstract void run(S expanded, Build build) throws IOException, InterruptedException;
+    abstract void run(S expanded, BuildContext build) throws IOException, InterruptedException;
 
     @Override
     public boolean perform(AbstractBuild<?, ?> run, Launcher launcher, BuildListener listener)
             throws IOException, InterruptedException {
-        Build build = Build.of(run, listener);
+        BuildContext build = BuildContext.of(run, listener);
         try {
             run(new Expansion(build.environment(), run.getSensitiveBuildVariables()).of(step), build);
             return true;
         } catch (Failure e) {
-            throw Worker.ending(e);
+            throw AgentDispatcher.ending(e);
         }
     }
 

@@ -1,7 +1,7 @@
 package io.jenkins.plugins.gitopsapply.jenkins.freestyle;
 
 import hudson.Extension;
-import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.token.KeepTokenStep;
 import org.jenkinsci.Symbol;
 import org.kohsuke.stapler.DataBoundConstructor;
@@ -14,7 +14,7 @@ public final class TokenBuilder extends StepBuilder<KeepTokenStep> {
     }
 
     @Override
-    void run(KeepTokenStep step, Build build) {
+    void run(KeepTokenStep step, BuildContext build) {
         step.keep(build);
     }
 

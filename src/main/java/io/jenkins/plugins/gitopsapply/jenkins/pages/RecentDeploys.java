@@ -4,7 +4,7 @@ import hudson.Extension;
 import hudson.model.InvisibleAction;
 import hudson.model.Job;
 import hudson.model.Run;
-import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -30,9 +30,9 @@ public final class RecentDeploys extends InvisibleAction {
             int position = runs.size();
             build.getActions(ReportsAction.class).stream()
                     .flatMap(action -> action.getRuns().stream())
-                    .filter(run -> Stream.of(Action.values())
-                            .filter(Action::writes)
-                            .map(Action::word)
+                    .filter(run -> Stream.of(RunAction.values())
+                            .filter(RunAction::writes)
+                            .map(RunAction::word)
                             .anyMatch(run.getAction()::equals))
                     .forEach(run -> runs.add(position, run));
             build = build.getPreviousBuild();

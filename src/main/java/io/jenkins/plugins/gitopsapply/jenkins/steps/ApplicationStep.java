@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import hudson.Extension;
 import hudson.Util;
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
-import io.jenkins.plugins.gitopsapply.argocd.client.Server;
-import io.jenkins.plugins.gitopsapply.argocd.merge.Promotion;
-import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
+import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
+import io.jenkins.plugins.gitopsapply.argocd.merge.SourceOverrides;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,7 +40,7 @@ public final class ApplicationStep extends DeployStep {
 
     @Override
     String kind() {
-        return Crds.APPLICATION;
+        return ArgoCdCrds.APPLICATION;
     }
 
     @Override
@@ -48,8 +48,8 @@ public final class ApplicationStep extends DeployStep {
         return super.merges() || !promotion().isEmpty();
     }
 
-    private Promotion promotion() {
-        return new Promotion(
+    private SourceOverrides promotion() {
+        return new SourceOverrides(
                 requireNonNullElse(image, List.of()),
                 requireNonNullElse(helmParameters, Map.of()),
                 revision,
@@ -57,8 +57,8 @@ public final class ApplicationStep extends DeployStep {
     }
 
     @Override
-    Optional<Text> described() {
-        Described fields = fields();
+    Optional<InputText> described() {
+        InlineManifest fields = fields();
         if (promotion().isEmpty()) {
             return fields.manifest(name, namespace, spec);
         }
@@ -71,20 +71,23 @@ public final class ApplicationStep extends DeployStep {
                 promotion().manifest("the step's arguments", namespace == null ? name : namespace + "/" + name));
     }
 
-    private Described fields() {
-        Described source = new Described()
+    private InlineManifest fields() {
+        InlineManifest source = new InlineManifest()
                 .with("repoURL", repoUrl)
                 .with("path", path)
                 .with("chart", chart)
                 .with("targetRevision", targetRevision);
-        Described destination = new Described()
+        InlineManifest destination = new InlineManifest()
                 .with(
                         "server",
                         destinationServer == null && !source.isEmpty() && !merges()
-                                ? Server.IN_CLUSTER
+                                ? ServerInfo.IN_CLUSTER
                                 : destinationServer)
                 .with("namespace", destinationNamespace);
-        return new Described().with("project", project).with("source", source).with("destination", destination);
+        return new InlineManifest()
+                .with("project", project)
+                .with("source", source)
+                .with("destination", destination);
     }
 
     public @Nullable String getName() {

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import hudson.Extension;
 import hudson.Util;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
-import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,7 +22,7 @@ public final class ApplyStep extends DeployStep {
     private @Nullable String owner;
     private boolean prune;
     private boolean releaseOwnership;
-    private int maxDeletes = Settings.DEFAULT_MAX_DELETES;
+    private int maxDeletes = ApplyOptions.DEFAULT_MAX_DELETES;
 
     @DataBoundConstructor
     public ApplyStep() {}
@@ -34,7 +34,7 @@ public final class ApplyStep extends DeployStep {
     }
 
     @Override
-    Optional<Text> described() {
+    Optional<InputText> described() {
         return Optional.empty();
     }
 
@@ -45,12 +45,12 @@ public final class ApplyStep extends DeployStep {
     }
 
     @Override
-    Settings settings() {
-        Map<Settings.Switch, Boolean> switches = switches();
-        switches.put(Settings.Switch.PRUNE, prune);
-        switches.put(Settings.Switch.RELEASE_OWNERSHIP, releaseOwnership);
-        return new Settings(
-                Settings.on(switches),
+    ApplyOptions settings() {
+        Map<ApplyOptions.Switch, Boolean> switches = switches();
+        switches.put(ApplyOptions.Switch.PRUNE, prune);
+        switches.put(ApplyOptions.Switch.RELEASE_OWNERSHIP, releaseOwnership);
+        return new ApplyOptions(
+                ApplyOptions.on(switches),
                 requireNonNullElse(getIgnore(), List.of()),
                 cascade().orElse(null),
                 owner,

@@ -4,9 +4,9 @@ import hudson.Util;
 import hudson.model.Item;
 import hudson.util.ListBoxModel;
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
-import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
@@ -39,32 +39,32 @@ public abstract class ArgoCdStep extends GitOpsStep {
     private boolean waitForServer;
 
     /** The position of each switch that the step has an argument for. */
-    Map<Settings.Switch, Boolean> switches() {
-        return new EnumMap<>(Settings.Switch.class);
+    Map<ApplyOptions.Switch, Boolean> switches() {
+        return new EnumMap<>(ApplyOptions.Switch.class);
     }
 
     /** Whether it would change anything in Argo CD, which a read-only server refuses. */
     private boolean writes() {
-        return options().action().writes() || Settings.on(switches()).contains(Settings.Switch.PREVIEW_BY_COPY);
+        return options().action().writes() || ApplyOptions.on(switches()).contains(ApplyOptions.Switch.PREVIEW_BY_COPY);
     }
 
     @Override
-    final Build place(Build build) {
+    final BuildContext place(BuildContext build) {
         return named(build).map(found -> found.place(build)).orElse(build);
     }
 
-    final Connection connection(Build build) {
+    final ArgoCdConnection connection(BuildContext build) {
         Optional<NamedServer> named = named(build);
         if (writes()) {
             named.ifPresent(NamedServer::checkMayWrite);
         }
-        Connection connection = named.map(found -> found.connect(build))
+        ArgoCdConnection connection = named.map(found -> found.connect(build))
                 .orElseGet(() -> described().connect(build.credentials(), credentialsId, build.machine()));
         return waitForServer ? connection.awaiting() : connection;
     }
 
     /** Empty where the step's own arguments describe the server. */
-    private Optional<NamedServer> named(Build build) {
+    private Optional<NamedServer> named(BuildContext build) {
         boolean located = serverUrl != null || kubeconfigCredentialsId != null;
         boolean described =
                 located || caCertificate != null || insecure || portForward || portForwardNamespace != null || core;

@@ -7,7 +7,7 @@ import com.cloudbees.plugins.credentials.common.UsernameCredentials;
 import hudson.util.Secret;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
-import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import io.jenkins.plugins.gitopsapply.manifest.Variables;
 import java.util.HashMap;
 import java.util.List;
@@ -49,7 +49,7 @@ final class CredentialVariables {
         }
         return credential instanceof SSHUserPrivateKey key
                 ? keyOf(key)
-                : Text.decode(credential.getId(), CredentialSource.content((FileCredentials) credential))
+                : InputText.decode(credential.getId(), CredentialSource.content((FileCredentials) credential))
                         .withoutMarks();
     }
 

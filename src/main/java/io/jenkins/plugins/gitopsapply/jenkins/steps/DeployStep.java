@@ -1,7 +1,7 @@
 package io.jenkins.plugins.gitopsapply.jenkins.steps;
 
 import hudson.util.ListBoxModel;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -25,18 +25,18 @@ public abstract class DeployStep extends ManifestStep {
     private boolean previewByCopy;
 
     @Override
-    Map<Settings.Switch, Boolean> switches() {
-        Map<Settings.Switch, Boolean> switches = super.switches();
-        switches.put(Settings.Switch.SYNC, sync);
-        switches.put(Settings.Switch.SYNC_PRUNE, syncPrune);
-        switches.put(Settings.Switch.WAIT, wait);
-        switches.put(Settings.Switch.WAIT_FOR_CHILDREN, waitForChildren);
-        switches.put(Settings.Switch.SKIP_VALIDATION, !validate);
-        switches.put(Settings.Switch.MERGE, merges());
-        switches.put(Settings.Switch.ROLLBACK_ON_FAILURE, rollbackOnFailure);
-        switches.put(Settings.Switch.TERMINATE, terminate);
-        switches.put(Settings.Switch.PREVIEW, preview);
-        switches.put(Settings.Switch.PREVIEW_BY_COPY, previewByCopy);
+    Map<ApplyOptions.Switch, Boolean> switches() {
+        Map<ApplyOptions.Switch, Boolean> switches = super.switches();
+        switches.put(ApplyOptions.Switch.SYNC, sync);
+        switches.put(ApplyOptions.Switch.SYNC_PRUNE, syncPrune);
+        switches.put(ApplyOptions.Switch.WAIT, wait);
+        switches.put(ApplyOptions.Switch.WAIT_FOR_CHILDREN, waitForChildren);
+        switches.put(ApplyOptions.Switch.SKIP_VALIDATION, !validate);
+        switches.put(ApplyOptions.Switch.MERGE, merges());
+        switches.put(ApplyOptions.Switch.ROLLBACK_ON_FAILURE, rollbackOnFailure);
+        switches.put(ApplyOptions.Switch.TERMINATE, terminate);
+        switches.put(ApplyOptions.Switch.PREVIEW, preview);
+        switches.put(ApplyOptions.Switch.PREVIEW_BY_COPY, previewByCopy);
         return switches;
     }
 

@@ -7,16 +7,16 @@ import hudson.Extension;
 import hudson.Util;
 import hudson.model.Item;
 import hudson.util.ListBoxModel;
-import io.jenkins.plugins.gitopsapply.flux.Choices;
+import io.jenkins.plugins.gitopsapply.flux.BootstrapOptions;
 import io.jenkins.plugins.gitopsapply.flux.FluxBootstrap;
-import io.jenkins.plugins.gitopsapply.flux.Sync;
-import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.flux.SyncSettings;
+import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.FluxCredentials;
-import io.jenkins.plugins.gitopsapply.jenkins.Network;
+import io.jenkins.plugins.gitopsapply.jenkins.NetworkSettings;
 import io.jenkins.plugins.gitopsapply.kube.Kubeconfig;
-import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import java.util.List;
 import java.util.stream.Stream;
@@ -52,18 +52,18 @@ public final class FluxBootstrapStep extends FluxInstallationStep {
     }
 
     @Override
-    protected Operation operation(Build build) {
+    protected Operation operation(BuildContext build) {
         var credentials = new FluxCredentials(build.credentials());
 
-        Text kubeconfig = Text.of("kubeconfig", credentials.source().text(kubeconfigCredentialsId));
-        var sync = new Sync(
+        InputText kubeconfig = InputText.of("kubeconfig", credentials.source().text(kubeconfigCredentialsId));
+        var sync = new SyncSettings(
                 Util.fixNull(path),
-                requireNonNullElse(interval, Sync.DEFAULT_INTERVAL),
-                requireNonNullElse(secretName, Sync.DEFAULT_SECRET_NAME),
+                requireNonNullElse(interval, SyncSettings.DEFAULT_INTERVAL),
+                requireNonNullElse(secretName, SyncSettings.DEFAULT_SECRET_NAME),
                 recurseSubmodules,
                 kustomizationOverride);
         return new FluxBootstrap(
-                new Kubeconfig(List.of(kubeconfig), kubeContext, build.machine(), Network.proxy()),
+                new Kubeconfig(List.of(kubeconfig), kubeContext, build.machine(), NetworkSettings.proxy()),
                 remote(
                         credentials,
                         storesPushCredential() && !options().action().destroys()),
@@ -72,7 +72,7 @@ public final class FluxBootstrapStep extends FluxInstallationStep {
                 pull(credentials, installation().registry()),
                 release(build),
                 installation(),
-                new Choices(wait, adopt, keepNamespace, keepGitFiles, deleteUserObjects));
+                new BootstrapOptions(wait, adopt, keepNamespace, keepGitFiles, deleteUserObjects));
     }
 
     public @Nullable String getPath() {

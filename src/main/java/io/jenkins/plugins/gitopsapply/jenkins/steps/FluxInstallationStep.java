@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import hudson.FilePath;
 import hudson.Util;
 import hudson.model.Computer;
-import io.jenkins.plugins.gitopsapply.flux.render.Installation;
+import io.jenkins.plugins.gitopsapply.flux.render.InstallOptions;
 import io.jenkins.plugins.gitopsapply.flux.render.ReleaseSource;
-import io.jenkins.plugins.gitopsapply.jenkins.Build;
-import io.jenkins.plugins.gitopsapply.jenkins.Network;
+import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
+import io.jenkins.plugins.gitopsapply.jenkins.NetworkSettings;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -36,22 +36,22 @@ public abstract class FluxInstallationStep extends FluxPullStep {
         super(url);
     }
 
-    final Installation installation() {
-        List<String> usual = requireNonNullElse(components, List.of(Installation.DEFAULT_COMPONENTS.split(",")));
-        return new Installation(
-                requireNonNullElse(namespace, Installation.DEFAULT_NAMESPACE),
+    final InstallOptions installation() {
+        List<String> usual = requireNonNullElse(components, List.of(InstallOptions.DEFAULT_COMPONENTS.split(",")));
+        return new InstallOptions(
+                requireNonNullElse(namespace, InstallOptions.DEFAULT_NAMESPACE),
                 Stream.concat(usual.stream(), Util.fixNull(componentsExtra).stream())
                         .toList(),
-                requireNonNullElse(registry, Installation.DEFAULT_REGISTRY),
+                requireNonNullElse(registry, InstallOptions.DEFAULT_REGISTRY),
                 Util.fixNull(imagePullSecret),
-                requireNonNullElse(clusterDomain, Installation.DEFAULT_CLUSTER_DOMAIN),
-                requireNonNullElse(logLevel, Installation.DEFAULT_LOG_LEVEL),
+                requireNonNullElse(clusterDomain, InstallOptions.DEFAULT_CLUSTER_DOMAIN),
+                requireNonNullElse(logLevel, InstallOptions.DEFAULT_LOG_LEVEL),
                 networkPolicy,
                 watchAllNamespaces,
                 Util.fixNull(tolerationKeys));
     }
 
-    final ReleaseSource release(Build build) {
+    final ReleaseSource release(BuildContext build) {
         Optional<FilePath> workspace = Optional.ofNullable(build.workspace()).filter(path -> !build.onController());
         String cache = workspace
                 .map(FilePath::toComputer)
@@ -60,7 +60,7 @@ public abstract class FluxInstallationStep extends FluxPullStep {
                 .map(root -> root.child("caches/gitops-apply").getRemote())
                 .orElse(null);
         return new ReleaseSource(
-                version, manifests, workspace.map(FilePath::getRemote).orElse(null), cache, Network.proxy());
+                version, manifests, workspace.map(FilePath::getRemote).orElse(null), cache, NetworkSettings.proxy());
     }
 
     public @Nullable String getVersion() {

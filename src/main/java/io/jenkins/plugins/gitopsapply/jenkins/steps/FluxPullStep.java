@@ -3,7 +3,7 @@ package io.jenkins.plugins.gitopsapply.jenkins.steps;
 import static java.util.Objects.requireNonNullElse;
 
 import hudson.Util;
-import io.jenkins.plugins.gitopsapply.flux.Pull;
+import io.jenkins.plugins.gitopsapply.flux.PullCredentials;
 import io.jenkins.plugins.gitopsapply.git.GitCredential;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.jenkins.FluxCredentials;
@@ -31,21 +31,21 @@ public abstract class FluxPullStep extends FluxRepositoryStep {
         return pullCredentialsId == null && !disableSecretCreation;
     }
 
-    final Pull pull(FluxCredentials credentials, String registry) {
+    final PullCredentials pull(FluxCredentials credentials, String registry) {
         GitCredential.Password login =
                 registryCredentialsId == null ? null : credentials.login(registryCredentialsId, "https://" + registry);
         if (githubAppId != null) {
-            var app = new Pull.GitHubApp(
+            var app = new PullCredentials.GitHubApp(
                     githubAppId,
                     Util.fixNull(githubAppInstallationId),
                     Util.fixNull(githubAppInstallationOwner),
                     Util.fixNull(githubAppBaseUrl),
                     pullCredentialsId == null ? "" : credentials.source().text(pullCredentialsId));
-            return new Pull(!disableSecretCreation, pullUrl, null, app, login);
+            return new PullCredentials(!disableSecretCreation, pullUrl, null, app, login);
         }
         GitUrl address = GitUrl.parse("pullUrl", requireNonNullElse(pullUrl, getUrl()));
         GitCredential own = pullCredentialsId == null ? null : credentials.git(pullCredentialsId, address, true);
-        return new Pull(!disableSecretCreation, pullUrl, own, null, login);
+        return new PullCredentials(!disableSecretCreation, pullUrl, own, null, login);
     }
 
     public @Nullable String getPullCredentialsId() {

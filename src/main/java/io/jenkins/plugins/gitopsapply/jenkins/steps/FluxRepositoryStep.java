@@ -3,14 +3,14 @@ package io.jenkins.plugins.gitopsapply.jenkins.steps;
 import static java.util.Objects.requireNonNullElse;
 
 import hudson.Util;
-import io.jenkins.plugins.gitopsapply.flux.Commits;
-import io.jenkins.plugins.gitopsapply.git.Author;
+import io.jenkins.plugins.gitopsapply.flux.CommitOptions;
+import io.jenkins.plugins.gitopsapply.git.CommitAuthor;
 import io.jenkins.plugins.gitopsapply.git.GitCredential;
+import io.jenkins.plugins.gitopsapply.git.GitRemote;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.git.HostTrust;
-import io.jenkins.plugins.gitopsapply.git.Remote;
 import io.jenkins.plugins.gitopsapply.jenkins.FluxCredentials;
-import io.jenkins.plugins.gitopsapply.jenkins.Network;
+import io.jenkins.plugins.gitopsapply.jenkins.NetworkSettings;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.stapler.DataBoundSetter;
@@ -40,9 +40,9 @@ public abstract class FluxRepositoryStep extends GitOpsStep {
     }
 
     /** @param stored whether the cluster is to keep the credential */
-    final Remote remote(FluxCredentials credentials, boolean stored) {
+    final GitRemote remote(FluxCredentials credentials, boolean stored) {
         GitUrl address = GitUrl.parse("url", url);
-        Network.checkCompliance(address.toString(), false);
+        NetworkSettings.checkCompliance(address.toString(), false);
         var trust = new HostTrust(
                 caCertificate,
                 allowInsecureHttp,
@@ -50,19 +50,20 @@ public abstract class FluxRepositoryStep extends GitOpsStep {
                 trustOnFirstUse,
                 Util.fixNull(hostKeyAlgorithms));
         GitCredential credential = gitCredentialsId == null ? null : credentials.git(gitCredentialsId, address, stored);
-        return new Remote(url, credential, trust, Network.proxy());
+        return new GitRemote(url, credential, trust, NetworkSettings.proxy());
     }
 
-    final Commits commits(FluxCredentials credentials) {
+    final CommitOptions commits(FluxCredentials credentials) {
         String passphrase =
                 gpgPassphraseCredentialsId == null ? "" : credentials.source().text(gpgPassphraseCredentialsId);
-        Author.SigningKey key = gpgKeyRingCredentialsId == null
+        CommitAuthor.SigningKey key = gpgKeyRingCredentialsId == null
                 ? null
-                : Author.SigningKey.of(
+                : CommitAuthor.SigningKey.of(
                         credentials.source().bytes(gpgKeyRingCredentialsId), passphrase, Util.fixNull(gpgKeyId));
-        var author = new Author(requireNonNullElse(authorName, Author.DEFAULT_NAME), Util.fixNull(authorEmail), key);
-        return new Commits(
-                requireNonNullElse(branch, Commits.DEFAULT_BRANCH),
+        var author = new CommitAuthor(
+                requireNonNullElse(authorName, CommitAuthor.DEFAULT_NAME), Util.fixNull(authorEmail), key);
+        return new CommitOptions(
+                requireNonNullElse(branch, CommitOptions.DEFAULT_BRANCH),
                 reviewBranch,
                 author,
                 Util.fixNull(commitMessageAppendix));

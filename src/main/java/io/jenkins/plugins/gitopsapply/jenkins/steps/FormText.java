@@ -6,8 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
-import io.jenkins.plugins.gitopsapply.manifest.Documents;
-import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.manifest.DocumentParser;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import io.jenkins.plugins.gitopsapply.manifest.YamlText;
 import java.lang.reflect.ParameterizedType;
 import java.util.ArrayList;
@@ -85,7 +85,7 @@ final class FormText {
     }
 
     private static Object tree(String field, String text) {
-        List<Document> documents = Documents.parse(Text.of(field, text));
+        List<Document> documents = DocumentParser.parse(InputText.of(field, text));
         if (documents.size() != 1) {
             throw new Failure(field + " must hold exactly one YAML mapping.", "Write its fields, without ---.");
         }

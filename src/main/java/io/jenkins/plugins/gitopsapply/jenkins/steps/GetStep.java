@@ -7,10 +7,10 @@ import hudson.Util;
 import hudson.util.ListBoxModel;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.GetOperation;
-import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Kinds;
-import io.jenkins.plugins.gitopsapply.jenkins.Build;
-import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ObjectKinds;
+import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ import org.kohsuke.stapler.verb.POST;
 public final class GetStep extends ArgoCdStep {
     private static final long serialVersionUID = 1;
 
-    private String kind = Crds.APPLICATION;
+    private String kind = ArgoCdCrds.APPLICATION;
     private @Nullable List<String> name;
     private @Nullable String selector;
     private boolean export;
@@ -31,17 +31,17 @@ public final class GetStep extends ArgoCdStep {
     public GetStep() {}
 
     @Override
-    Action action() {
-        if (super.action() != Action.APPLY
+    RunAction action() {
+        if (super.action() != RunAction.APPLY
                 || getExpectPlan() != null
                 || !getOnDrift().equals(new GetStep().getOnDrift())) {
             throw new Failure("argocdGet only reads, so it has no action, expectPlan or onDrift.", "Leave them out.");
         }
-        return Action.GET;
+        return RunAction.GET;
     }
 
     @Override
-    protected Operation operation(Build build) {
+    protected Operation operation(BuildContext build) {
         // A list that came out empty must not mean every object.
         if (name != null && name.isEmpty()) {
             throw new Failure("argocdGet: name is empty.", "Give a name, or leave it out to read all.");
@@ -101,7 +101,7 @@ public final class GetStep extends ArgoCdStep {
         @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
         public ListBoxModel doFillKindItems() {
             var kinds = new ListBoxModel();
-            Kinds.names().forEach(kinds::add);
+            ObjectKinds.names().forEach(kinds::add);
             return kinds;
         }
     }

@@ -13,19 +13,19 @@ import hudson.util.Secret;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.jenkins.AgentDispatcher;
 import io.jenkins.plugins.gitopsapply.jenkins.BoundOperation;
-import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildSecrets;
-import io.jenkins.plugins.gitopsapply.jenkins.Worker;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Durations;
 import io.jenkins.plugins.gitopsapply.report.Report;
-import io.jenkins.plugins.gitopsapply.run.Checkpoint;
-import io.jenkins.plugins.gitopsapply.run.Context;
 import io.jenkins.plugins.gitopsapply.run.Engine;
-import io.jenkins.plugins.gitopsapply.run.Log;
-import io.jenkins.plugins.gitopsapply.run.Options;
-import io.jenkins.plugins.gitopsapply.run.Sighting;
+import io.jenkins.plugins.gitopsapply.run.PollAttempt;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.RunLog;
+import io.jenkins.plugins.gitopsapply.run.RunOptions;
+import io.jenkins.plugins.gitopsapply.run.RunState;
 import io.jenkins.plugins.gitopsapply.run.Wait;
 import java.io.IOException;
 import java.time.Duration;
@@ -60,11 +60,11 @@ final class GitOpsExecution extends StepExecution {
     private final long endMillis;
     private volatile @Nullable String reportId;
     private volatile boolean inNode;
-    /** A {@link Checkpoint} as JSON, from the moment that the writes are over. */
+    /** A {@link RunState} as JSON, from the moment that the writes are over. */
     private volatile @Nullable String checkpoint;
 
     private transient @Nullable GitOpsStep arguments;
-    private transient @Nullable Context run;
+    private transient @Nullable RunContext run;
     private transient @Nullable BoundOperation operation;
     private transient @Nullable Wait wait;
     /** The stage that is due, until one thread takes it. */
@@ -113,17 +113,17 @@ final class GitOpsExecution extends StepExecution {
     }
 
     private void begin() throws IOException, InterruptedException {
-        Context context = run();
+        RunContext context = run();
         reportId();
-        Checkpoint started;
+        RunState started;
         try {
             inNode = getContext().get(FilePath.class) != null;
             context.deadline().check("the step could not start");
-            Build build = build();
+            BuildContext build = build();
             BoundOperation bound = abortable(() -> operation(build, context));
             started = abortable(() -> bound.start(build));
         } catch (IOException | RuntimeException | Error e) {
-            started = Engine.failed(context.options().startReport(), Worker.lost(e), context.log());
+            started = Engine.failed(context.options().startReport(), AgentDispatcher.lost(e), context.log());
         }
         wait = new Wait(started, context);
         carryOn(wait);
@@ -142,24 +142,24 @@ final class GitOpsExecution extends StepExecution {
             run().log()
                     .event("Waiting again after a restart, for at most "
                             + Durations.format(run().deadline().remaining()) + ".");
-            wait = new Wait(Json.read(stored, Checkpoint.class), run());
+            wait = new Wait(Json.read(stored, RunState.class), run());
             look();
         }
     }
 
     private void look() throws IOException, InterruptedException {
         Wait waiting = requireNonNull(wait);
-        Context context = run();
+        RunContext context = run();
         if (stopped == null && !waiting.checkpoint().finished()) {
             try {
-                Build build = build();
+                BuildContext build = build();
                 BoundOperation bound = abortable(() -> operation(build, context));
                 abortable(() -> {
                     waiting.accept(bound.look(build, waiting.checkpoint().pending()));
                     return waiting;
                 });
             } catch (IOException e) {
-                waiting.accept(Sighting.hindered(Explanation.of(Worker.lost(e))));
+                waiting.accept(PollAttempt.hindered(Explanation.of(AgentDispatcher.lost(e))));
             } catch (RuntimeException | Error e) {
                 waiting.end(e);
             }
@@ -190,21 +190,22 @@ final class GitOpsExecution extends StepExecution {
     }
 
     private void stopWhatWasStarted(Wait waiting) throws IOException, InterruptedException {
-        Context context = run();
+        RunContext context = run();
         try {
             if (waiting.abandoned().isPresent()) {
-                Build build = build();
+                BuildContext build = build();
                 operation(build, context).abandon(build, waiting);
             }
         } catch (IOException | RuntimeException | Error e) {
-            BoundOperation.notAbandoned(waiting, Worker.lost(e), context);
+            BoundOperation.notAbandoned(waiting, AgentDispatcher.lost(e), context);
         }
     }
 
     /** @param thrown what the step throws whatever its arguments say, unless it was aborted */
     private void finish(Report report, @Nullable Throwable thrown) throws IOException, InterruptedException {
         run().log().close();
-        var conclusion = Conclusion.draw(step(), report, reportId(), required(Run.class), required(TaskListener.class));
+        var conclusion =
+                StepOutcome.draw(step(), report, reportId(), required(Run.class), required(TaskListener.class));
         FlowNode node = required(FlowNode.class);
         conclusion
                 .warning()
@@ -263,15 +264,15 @@ final class GitOpsExecution extends StepExecution {
         }
     }
 
-    private Build build() throws IOException, InterruptedException {
-        Build build = Build.of(getContext());
+    private BuildContext build() throws IOException, InterruptedException {
+        BuildContext build = BuildContext.of(getContext());
         if (inNode && build.workspace() == null) {
             throw new IOException("it is offline");
         }
         return build;
     }
 
-    private BoundOperation operation(Build build, Context context) {
+    private BoundOperation operation(BuildContext build, RunContext context) {
         if (operation == null) {
             operation = step().bind(build, context);
         }
@@ -287,12 +288,12 @@ final class GitOpsExecution extends StepExecution {
         return arguments;
     }
 
-    private Context run() throws IOException, InterruptedException {
+    private RunContext run() throws IOException, InterruptedException {
         if (run == null) {
-            Log log = Worker.console(required(TaskListener.class), BuildSecrets.of(getContext()));
-            Options options = step().options(log.secrets());
+            RunLog log = AgentDispatcher.console(required(TaskListener.class), BuildSecrets.of(getContext()));
+            RunOptions options = step().options(log.secrets());
             var deadline = new Deadline(options.timeout(), Duration.ofMillis(endMillis - System.currentTimeMillis()));
-            run = new Context(options, deadline, log);
+            run = new RunContext(options, deadline, log);
         }
         return run;
     }

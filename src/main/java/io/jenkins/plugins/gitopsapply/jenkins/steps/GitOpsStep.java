@@ -7,14 +7,14 @@ import hudson.Util;
 import hudson.model.Run;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.jenkins.BoundOperation;
-import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
 import io.jenkins.plugins.gitopsapply.net.Durations;
-import io.jenkins.plugins.gitopsapply.plan.Secrets;
-import io.jenkins.plugins.gitopsapply.report.Action;
-import io.jenkins.plugins.gitopsapply.run.Context;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
 import io.jenkins.plugins.gitopsapply.run.Operation;
-import io.jenkins.plugins.gitopsapply.run.Options;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import java.io.Serializable;
 import org.jenkinsci.plugins.workflow.steps.Step;
 import org.jenkinsci.plugins.workflow.steps.StepContext;
@@ -26,39 +26,39 @@ import org.kohsuke.stapler.DataBoundSetter;
 public abstract class GitOpsStep extends Step implements Serializable {
     private static final long serialVersionUID = 1;
 
-    private String action = Action.APPLY.word();
-    private String timeout = Options.DEFAULT_TIMEOUT;
+    private String action = RunAction.APPLY.word();
+    private String timeout = RunOptions.DEFAULT_TIMEOUT;
     private @Nullable String expectPlan;
     private @Nullable String label;
     private boolean failOnError = true;
     private String onDrift = OnDrift.IGNORE.word();
 
     /** Binds credentials and builds the request. It runs on the controller, and again after a restart. */
-    protected abstract Operation operation(Build build);
+    protected abstract Operation operation(BuildContext build);
 
-    Action action() {
-        return Action.parse(action);
+    RunAction action() {
+        return RunAction.parse(action);
     }
 
     /** The build as this step's work must use it. */
-    Build place(Build build) {
+    BuildContext place(BuildContext build) {
         return build;
     }
 
-    public final BoundOperation bind(Build build, Context context) {
-        Build placed = place(build);
+    public final BoundOperation bind(BuildContext build, RunContext context) {
+        BuildContext placed = place(build);
         return new BoundOperation(operation(placed), context, placed.controllerOnly());
     }
 
     /** Also refuses a value of any argument here that makes no sense. */
-    public final Options options() {
+    public final RunOptions options() {
         return options(new Secrets());
     }
 
     /** With these masked in the label, which names the report's page and folder too. */
-    public final Options options(Secrets secrets) {
+    public final RunOptions options(Secrets secrets) {
         OnDrift.parse(onDrift);
-        return new Options(
+        return new RunOptions(
                 action(),
                 Durations.require("timeout", timeout),
                 expectPlan,
@@ -66,7 +66,7 @@ public abstract class GitOpsStep extends Step implements Serializable {
     }
 
     /** Lists a run among its build's others, and returns the id of its report. */
-    public final String reserveReport(Run<?, ?> build, Options options) {
+    public final String reserveReport(Run<?, ?> build, RunOptions options) {
         String title = requireNonNullElse(options.label(), getDescriptor().getFunctionName() + " " + action().word());
         return ReportsAction.of(build).reserve(title, options.startReport());
     }

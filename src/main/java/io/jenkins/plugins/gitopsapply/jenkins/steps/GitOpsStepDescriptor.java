@@ -5,7 +5,7 @@ import hudson.model.Run;
 import hudson.model.TaskListener;
 import hudson.util.ListBoxModel;
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -69,8 +69,8 @@ public abstract class GitOpsStepDescriptor extends StepDescriptor {
     @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
     public ListBoxModel doFillActionItems() {
         var actions = new ListBoxModel();
-        Stream.of(Action.APPLY, Action.PLAN, Action.DESTROY, Action.PLAN_DESTROY)
-                .map(Action::word)
+        Stream.of(RunAction.APPLY, RunAction.PLAN, RunAction.DESTROY, RunAction.PLAN_DESTROY)
+                .map(RunAction::word)
                 .forEach(actions::add);
         return actions;
     }

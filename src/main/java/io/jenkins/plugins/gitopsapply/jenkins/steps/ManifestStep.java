@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import hudson.Util;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.ApplyOperation;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
-import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.WorkspaceFiles;
-import io.jenkins.plugins.gitopsapply.manifest.Input;
-import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
+import io.jenkins.plugins.gitopsapply.manifest.ManifestInput;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import java.util.EnumMap;
 import java.util.List;
@@ -34,11 +34,11 @@ public abstract class ManifestStep extends ArgoCdStep {
     abstract @Nullable String kind();
 
     /** The object that the step's own arguments describe, if they do. */
-    abstract Optional<Text> described();
+    abstract Optional<InputText> described();
 
     @Override
-    Map<Settings.Switch, Boolean> switches() {
-        return new EnumMap<>(Map.of(Settings.Switch.ADOPT, adopt));
+    Map<ApplyOptions.Switch, Boolean> switches() {
+        return new EnumMap<>(Map.of(ApplyOptions.Switch.ADOPT, adopt));
     }
 
     Optional<Boolean> cascade() {
@@ -49,29 +49,29 @@ public abstract class ManifestStep extends ArgoCdStep {
         return Stream.ofNullable(file).toList();
     }
 
-    Settings settings() {
-        return new Settings(
-                Settings.on(switches()),
+    ApplyOptions settings() {
+        return new ApplyOptions(
+                ApplyOptions.on(switches()),
                 requireNonNullElse(ignore, List.of()),
                 cascade().orElse(null),
                 null);
     }
 
     @Override
-    protected Operation operation(Build build) {
+    protected Operation operation(BuildContext build) {
         return new ApplyOperation(connection(build), input(build), kind(), settings());
     }
 
-    private Input input(Build build) {
-        List<Text> inline = Stream.concat(
-                        Stream.ofNullable(yaml).map(text -> Text.of("yaml", text)), described().stream())
+    private ManifestInput input(BuildContext build) {
+        List<InputText> inline = Stream.concat(
+                        Stream.ofNullable(yaml).map(text -> InputText.of("yaml", text)), described().stream())
                 .toList();
         if (inline.size() + (paths().isEmpty() ? 0 : 1) != 1) {
             throw new Failure(
                     getDescriptor().getFunctionName() + " needs exactly one input.",
                     "Give one of file, yaml or " + (kind() == null ? "files." : "name."));
         }
-        return new Input(
+        return new ManifestInput(
                 WorkspaceFiles.of(build, paths()),
                 inline,
                 CredentialVariables.bind(

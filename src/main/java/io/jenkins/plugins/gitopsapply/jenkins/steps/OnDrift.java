@@ -1,10 +1,10 @@
 package io.jenkins.plugins.gitopsapply.jenkins.steps;
 
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.manifest.Spelling;
-import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.Report;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -20,7 +20,8 @@ enum OnDrift {
         return Stream.of(values())
                 .filter(each -> each.word().equals(word))
                 .findFirst()
-                .orElseThrow(() -> new Failure("onDrift cannot be \"" + word + "\".", Spelling.suggest(word, words())));
+                .orElseThrow(() ->
+                        new Failure("onDrift cannot be \"" + word + "\".", NameSuggestions.suggest(word, words())));
     }
 
     static List<String> words() {
@@ -33,7 +34,7 @@ enum OnDrift {
 
     /** What to say of a report, if this is to act on it. */
     Optional<String> finding(Report report) {
-        boolean drifted = report.action() == Action.PLAN
+        boolean drifted = report.action() == RunAction.PLAN
                 && report.outcome() == Outcome.SUCCEEDED
                 && (report.changed() || report.drifted() > 0);
         return this != IGNORE && drifted

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import hudson.Extension;
 import hudson.Util;
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.argocd.client.Crds;
-import io.jenkins.plugins.gitopsapply.argocd.client.Server;
-import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
+import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,18 +31,18 @@ public final class ProjectStep extends ManifestStep {
 
     @Override
     String kind() {
-        return Crds.PROJECT;
+        return ArgoCdCrds.PROJECT;
     }
 
     @Override
-    Optional<Text> described() {
+    Optional<InputText> described() {
         if (destinationServer != null && destinationNamespaces == null) {
             throw new Failure(
                     "destinationServer is given without destinationNamespaces.",
                     "List the namespaces, or '*' for all.");
         }
-        String cluster = requireNonNullElse(destinationServer, Server.IN_CLUSTER);
-        return new Described()
+        String cluster = requireNonNullElse(destinationServer, ServerInfo.IN_CLUSTER);
+        return new InlineManifest()
                 .with("description", description)
                 .with("sourceRepos", sourceRepos)
                 .with(

@@ -1,9 +1,9 @@
 package io.jenkins.plugins.gitopsapply.jenkins.steps;
 
 import hudson.Extension;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
-import io.jenkins.plugins.gitopsapply.argocd.promotion.RollBackApplications;
-import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.selection.RollbackOperation;
+import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,16 +21,16 @@ public final class RollbackStep extends SelectionStep {
     public RollbackStep() {}
 
     @Override
-    Map<Settings.Switch, Boolean> switches() {
-        Map<Settings.Switch, Boolean> switches = super.switches();
-        switches.put(Settings.Switch.ADOPT, adopt);
+    Map<ApplyOptions.Switch, Boolean> switches() {
+        Map<ApplyOptions.Switch, Boolean> switches = super.switches();
+        switches.put(ApplyOptions.Switch.ADOPT, adopt);
         return switches;
     }
 
     @Override
-    protected Operation operation(Build build) {
+    protected Operation operation(BuildContext build) {
         Long entry = historyId == null ? null : Long.valueOf(historyId);
-        return new RollBackApplications(connection(build), selection(), entry, getRevision(), Settings.on(switches()));
+        return new RollbackOperation(connection(build), selection(), entry, getRevision(), ApplyOptions.on(switches()));
     }
 
     public @Nullable Integer getHistoryId() {

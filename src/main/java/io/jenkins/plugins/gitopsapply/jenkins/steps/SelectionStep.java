@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import hudson.Util;
 import hudson.util.ListBoxModel;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
-import io.jenkins.plugins.gitopsapply.argocd.promotion.Selection;
-import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.selection.ApplicationSelection;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -27,18 +27,18 @@ public abstract class SelectionStep extends ArgoCdStep {
     private boolean preview;
     private boolean previewByCopy;
 
-    final Selection selection() {
-        return new Selection(requireNonNullElse(name, List.of()), selector);
+    final ApplicationSelection selection() {
+        return new ApplicationSelection(requireNonNullElse(name, List.of()), selector);
     }
 
     @Override
-    Map<Settings.Switch, Boolean> switches() {
+    Map<ApplyOptions.Switch, Boolean> switches() {
         return new EnumMap<>(Map.of(
-                Settings.Switch.SYNC_PRUNE, prune,
-                Settings.Switch.WAIT, wait,
-                Settings.Switch.TERMINATE, terminate,
-                Settings.Switch.PREVIEW, preview,
-                Settings.Switch.PREVIEW_BY_COPY, previewByCopy));
+                ApplyOptions.Switch.SYNC_PRUNE, prune,
+                ApplyOptions.Switch.WAIT, wait,
+                ApplyOptions.Switch.TERMINATE, terminate,
+                ApplyOptions.Switch.PREVIEW, preview,
+                ApplyOptions.Switch.PREVIEW_BY_COPY, previewByCopy));
     }
 
     public @Nullable List<String> getName() {
@@ -118,7 +118,7 @@ public abstract class SelectionStep extends ArgoCdStep {
         @POST
         @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
         public ListBoxModel doFillActionItems() {
-            return new ListBoxModel().add(Action.APPLY.word()).add(Action.PLAN.word());
+            return new ListBoxModel().add(RunAction.APPLY.word()).add(RunAction.PLAN.word());
         }
     }
 }

@@ -1,8 +1,8 @@
 package io.jenkins.plugins.gitopsapply.jenkins.steps;
 
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
-import io.jenkins.plugins.gitopsapply.manifest.Spelling;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -46,7 +46,7 @@ record StepArguments(String step, DescribableModel<?> model) {
                     .toList();
             throw new Failure(
                     step + ": unknown argument \"" + name + "\".",
-                    name.equalsIgnoreCase("dryRun") ? "Use action: 'plan'." : Spelling.suggest(name, names));
+                    name.equalsIgnoreCase("dryRun") ? "Use action: 'plan'." : NameSuggestions.suggest(name, names));
         }
         return parameter;
     }

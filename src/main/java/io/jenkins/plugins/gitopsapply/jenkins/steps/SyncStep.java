@@ -3,10 +3,10 @@ package io.jenkins.plugins.gitopsapply.jenkins.steps;
 import static java.util.Objects.requireNonNullElse;
 
 import hudson.Extension;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
-import io.jenkins.plugins.gitopsapply.argocd.promotion.SyncApplications;
-import io.jenkins.plugins.gitopsapply.argocd.promotion.SyncRequest;
-import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.selection.SyncOperation;
+import io.jenkins.plugins.gitopsapply.argocd.selection.SyncRequest;
+import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import java.util.List;
 import java.util.Map;
@@ -28,21 +28,21 @@ public final class SyncStep extends SelectionStep {
     public SyncStep() {}
 
     @Override
-    Map<Settings.Switch, Boolean> switches() {
-        Map<Settings.Switch, Boolean> switches = super.switches();
-        switches.put(Settings.Switch.WAIT_FOR_CHILDREN, waitForChildren);
+    Map<ApplyOptions.Switch, Boolean> switches() {
+        Map<ApplyOptions.Switch, Boolean> switches = super.switches();
+        switches.put(ApplyOptions.Switch.WAIT_FOR_CHILDREN, waitForChildren);
         return switches;
     }
 
     @Override
-    protected Operation operation(Build build) {
+    protected Operation operation(BuildContext build) {
         var request = new SyncRequest(
                 getRevision(),
                 requireNonNullElse(syncOptions, List.of()),
                 requireNonNullElse(resources, List.of()),
                 hardRefresh,
                 evenIfSynced);
-        return new SyncApplications(connection(build), selection(), request, Settings.on(switches()));
+        return new SyncOperation(connection(build), selection(), request, ApplyOptions.on(switches()));
     }
 
     public @Nullable List<String> getSyncOptions() {

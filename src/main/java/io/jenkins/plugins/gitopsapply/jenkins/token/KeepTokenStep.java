@@ -4,12 +4,12 @@ import hudson.AbortException;
 import hudson.Extension;
 import hudson.Util;
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.argocd.token.Lifetime;
-import io.jenkins.plugins.gitopsapply.argocd.token.Renewal;
 import io.jenkins.plugins.gitopsapply.argocd.token.Token;
-import io.jenkins.plugins.gitopsapply.argocd.token.Tokens;
-import io.jenkins.plugins.gitopsapply.jenkins.Build;
-import io.jenkins.plugins.gitopsapply.jenkins.Turns;
+import io.jenkins.plugins.gitopsapply.argocd.token.TokenClient;
+import io.jenkins.plugins.gitopsapply.argocd.token.TokenLifetime;
+import io.jenkins.plugins.gitopsapply.argocd.token.TokenRenewal;
+import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
+import io.jenkins.plugins.gitopsapply.jenkins.ResourceLocks;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ArgoCdStep;
 import java.io.IOException;
 import java.util.Map;
@@ -43,14 +43,14 @@ public final class KeepTokenStep extends TokenStep {
     }
 
     /** Blocks until the credential holds a token that is not due, and describes it. */
-    public Map<String, Object> keep(Build build) {
+    public Map<String, Object> keep(BuildContext build) {
         return keep(build, () -> false);
     }
 
-    private Map<String, Object> keep(Build build, BooleanSupplier aborted) {
-        try (var work = TokenWork.begin(place(build), limit())) {
+    private Map<String, Object> keep(BuildContext build, BooleanSupplier aborted) {
+        try (var work = TokenDispatcher.begin(place(build), limit())) {
             // Two builds at once would each revoke the token that the other stored.
-            return Turns.holding(
+            return ResourceLocks.holding(
                     Set.of("the credential " + tokenCredentialsId),
                     build.run().getFullDisplayName(),
                     work.context(),
@@ -58,24 +58,24 @@ public final class KeepTokenStep extends TokenStep {
         }
     }
 
-    private Map<String, Object> renew(TokenWork work, BooleanSupplier aborted) {
-        var lifetime = new Lifetime(
-                Lifetime.parse("expiresIn", expiresIn),
-                Lifetime.parse("renewBefore", renewBefore),
-                Lifetime.parse("renewAfter", renewAfter));
+    private Map<String, Object> renew(TokenDispatcher work, BooleanSupplier aborted) {
+        var lifetime = new TokenLifetime(
+                TokenLifetime.parse("expiresIn", expiresIn),
+                TokenLifetime.parse("renewBefore", renewBefore),
+                TokenLifetime.parse("renewAfter", renewAfter));
         KeptCredential credential = KeptCredential.find(tokenCredentialsId, work.build());
-        var renewal = new Renewal(
+        var renewal = new TokenRenewal(
                 connectionToIssue(work.build()),
                 holder(),
                 lifetime,
                 "jenkins-" + tokenCredentialsId,
                 credential.value());
-        TokenWork.checkNotAborted(aborted);
+        TokenDispatcher.checkNotAborted(aborted);
         Token token = work.obtain(renewal::choose);
         if (renewal.replacedBy(token)) {
             token.deliver(
                     () -> {
-                        TokenWork.checkNotAborted(aborted);
+                        TokenDispatcher.checkNotAborted(aborted);
                         credential.replace(token);
                     },
                     () -> withdraw(renewal, token, work.build()));
@@ -85,8 +85,8 @@ public final class KeepTokenStep extends TokenStep {
         return renewal.describe(token);
     }
 
-    private static void withdraw(Renewal renewal, Token token, Build build) {
-        try (var work = TokenWork.begin(build, Tokens.REVOCATION)) {
+    private static void withdraw(TokenRenewal renewal, Token token, BuildContext build) {
+        try (var work = TokenDispatcher.begin(build, TokenClient.REVOCATION)) {
             work.run(remote -> renewal.withdraw(token, remote));
         }
     }
@@ -132,7 +132,7 @@ public final class KeepTokenStep extends TokenStep {
         @Override
         protected Map<String, Object> run() throws IOException, InterruptedException {
             try {
-                return step.keep(Build.of(getContext()), () -> stopped);
+                return step.keep(BuildContext.of(getContext()), () -> stopped);
             } catch (Failure e) {
                 throw new AbortException(e.getMessage());
             }

@@ -8,7 +8,7 @@ import hudson.security.ACLContext;
 import hudson.util.Secret;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.token.Token;
-import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.config.GitOpsConfiguration;
 import java.io.IOException;
 import org.jenkinsci.plugins.plaincredentials.impl.StringCredentialsImpl;
@@ -16,7 +16,7 @@ import org.jenkinsci.plugins.plaincredentials.impl.StringCredentialsImpl;
 /** A Secret text that an administrator lets builds keep a token in. */
 @SuppressWarnings("try") // An ACLContext does its work by being open.
 record KeptCredential(CredentialsStore store, Domain domain, StringCredentialsImpl current) {
-    static KeptCredential find(String id, Build build) {
+    static KeptCredential find(String id, BuildContext build) {
         if (!GitOpsConfiguration.get().getTokenCredentialsIds().contains(id)) {
             throw new Failure(
                     "Builds may not write to the credential \"" + id + "\".",

@@ -4,16 +4,16 @@ import hudson.model.Run;
 import hudson.model.TaskListener;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
-import io.jenkins.plugins.gitopsapply.argocd.token.Holder;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.argocd.token.Series;
 import io.jenkins.plugins.gitopsapply.argocd.token.Token;
-import io.jenkins.plugins.gitopsapply.argocd.token.Tokens;
-import io.jenkins.plugins.gitopsapply.jenkins.Build;
-import io.jenkins.plugins.gitopsapply.jenkins.Worker;
+import io.jenkins.plugins.gitopsapply.argocd.token.TokenClient;
+import io.jenkins.plugins.gitopsapply.argocd.token.TokenOwner;
+import io.jenkins.plugins.gitopsapply.jenkins.AgentDispatcher;
+import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Retry;
-import io.jenkins.plugins.gitopsapply.run.Log;
+import io.jenkins.plugins.gitopsapply.run.RunLog;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.Duration;
@@ -29,15 +29,15 @@ public record Lease(WithTokenStep step, Series series) implements Serializable {
         return new Lease(step, Series.start("jenkins-" + run.getExternalizableId()));
     }
 
-    Token issue(Build build, BooleanSupplier aborted) {
-        Holder holder = step.holder();
+    Token issue(BuildContext build, BooleanSupplier aborted) {
+        TokenOwner holder = step.holder();
         Duration lifetime = step.lifetime();
         Series ids = series;
-        try (var work = TokenWork.begin(step.place(build), step.limit())) {
-            Connection connection = step.connectionToIssue(work.build());
-            TokenWork.checkNotAborted(aborted);
+        try (var work = TokenDispatcher.begin(step.place(build), step.limit())) {
+            ArgoCdConnection connection = step.connectionToIssue(work.build());
+            TokenDispatcher.checkNotAborted(aborted);
             Token token = work.obtain(
-                    remote -> Tokens.connect(connection, holder, remote).issue(ids, lifetime));
+                    remote -> TokenClient.connect(connection, holder, remote).issue(ids, lifetime));
             OpenLeases.get().add(this, build.run(), token);
             return token;
         }
@@ -45,8 +45,8 @@ public record Lease(WithTokenStep step, Series series) implements Serializable {
 
     /** Waits out an outage of the server or the agent, for up to a minute. */
     void revoke(TaskListener listener, BuildSource source) {
-        Deadline deadline = Deadline.after(Tokens.REVOCATION);
-        try (Log log = Worker.console(listener, List.of())) {
+        Deadline deadline = Deadline.after(TokenClient.REVOCATION);
+        try (RunLog log = AgentDispatcher.console(listener, List.of())) {
             new Retry(deadline, log::status).run(() -> tryToRevoke(source, deadline));
             OpenLeases.get().remove(series);
         } catch (RuntimeException | Error e) {
@@ -60,13 +60,13 @@ public record Lease(WithTokenStep step, Series series) implements Serializable {
     }
 
     private void tryToRevoke(BuildSource source, Deadline deadline) {
-        Holder holder = step.holder();
+        TokenOwner holder = step.holder();
         Series ids = series;
-        try (var work = TokenWork.begin(step.place(source.build()), Tokens.REVOCATION, deadline)) {
-            Connection connection = step.connectionToRevoke(work.build());
-            work.run(remote -> Tokens.reconnect(connection, holder, remote).revoke(ids::has));
+        try (var work = TokenDispatcher.begin(step.place(source.build()), TokenClient.REVOCATION, deadline)) {
+            ArgoCdConnection connection = step.connectionToRevoke(work.build());
+            work.run(remote -> TokenClient.reconnect(connection, holder, remote).revoke(ids::has));
         } catch (IOException e) {
-            throw Worker.lost(e);
+            throw AgentDispatcher.lost(e);
         } catch (InterruptedException e) {
             throw Deadline.Aborted.keepingInterrupt();
         }
@@ -74,6 +74,6 @@ public record Lease(WithTokenStep step, Series series) implements Serializable {
 
     /** Gives the build as it is now: an agent that comes back has a new channel. */
     interface BuildSource {
-        Build build() throws IOException, InterruptedException;
+        BuildContext build() throws IOException, InterruptedException;
     }
 }

@@ -10,8 +10,8 @@ import hudson.model.TaskListener;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.token.Series;
 import io.jenkins.plugins.gitopsapply.argocd.token.Token;
-import io.jenkins.plugins.gitopsapply.argocd.token.Tokens;
-import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.argocd.token.TokenClient;
+import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import java.io.File;
 import java.io.IOException;
@@ -57,7 +57,7 @@ public final class OpenLeases extends AsyncPeriodicWork {
 
     synchronized void add(Lease lease, Run<?, ?> run, Token token) {
         if (covers(lease.step())) {
-            stored.leases.add(new Entry(lease, run, token));
+            stored.leases.add(new OpenLease(lease, run, token));
             save();
         }
     }
@@ -68,7 +68,7 @@ public final class OpenLeases extends AsyncPeriodicWork {
         }
     }
 
-    private synchronized List<Entry> entries() {
+    private synchronized List<OpenLease> entries() {
         return List.copyOf(stored.leases);
     }
 
@@ -79,7 +79,7 @@ public final class OpenLeases extends AsyncPeriodicWork {
 
     @Override
     public void execute(TaskListener listener) {
-        for (Entry entry : entries()) {
+        for (OpenLease entry : entries()) {
             if (settle(entry, listener)) {
                 remove(new Series(entry.series));
             }
@@ -87,7 +87,7 @@ public final class OpenLeases extends AsyncPeriodicWork {
     }
 
     /** Says whether there is no more to do. */
-    private static boolean settle(Entry entry, TaskListener listener) {
+    private static boolean settle(OpenLease entry, TaskListener listener) {
         Run<?, ?> run = Run.fromExternalizableId(entry.run);
         if (run == null || entry.expiresAt <= Instant.now().getEpochSecond()) {
             return true;
@@ -95,9 +95,9 @@ public final class OpenLeases extends AsyncPeriodicWork {
         if (run.isLogUpdated()) {
             return false;
         }
-        var build = new Build(run, listener, null, new EnvVars(), List.of(), true);
-        try (var work = TokenWork.begin(build, ATTEMPT)) {
-            Tokens.reconnect(entry.step.connectionToRevoke(build), entry.step.holder(), work.context())
+        var build = new BuildContext(run, listener, null, new EnvVars(), List.of(), true);
+        try (var work = TokenDispatcher.begin(build, ATTEMPT)) {
+            TokenClient.reconnect(entry.step.connectionToRevoke(build), entry.step.holder(), work.context())
                     .revoke(new Series(entry.series)::has);
             return true;
         } catch (Failure e) {
@@ -121,17 +121,17 @@ public final class OpenLeases extends AsyncPeriodicWork {
     }
 
     private static final class Stored {
-        private final List<Entry> leases = new ArrayList<>();
+        private final List<OpenLease> leases = new ArrayList<>();
     }
 
     /** XStream cannot load a record, such as {@link Lease}. */
-    private static final class Entry {
+    private static final class OpenLease {
         private final String run;
         private final WithTokenStep step;
         private final String series;
         private final long expiresAt;
 
-        Entry(Lease lease, Run<?, ?> run, Token token) {
+        OpenLease(Lease lease, Run<?, ?> run, Token token) {
             this.run = run.getExternalizableId();
             this.step = lease.step();
             this.series = lease.series().prefix();

@@ -12,7 +12,7 @@ import hudson.model.Computer;
 import hudson.model.TaskListener;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.token.Token;
-import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import java.io.IOException;
 import java.util.Set;
 import org.jenkinsci.plugins.workflow.steps.BodyExecution;
@@ -77,7 +77,7 @@ final class TokenBlock extends StepExecution {
             issuer = Thread.currentThread();
         }
         try {
-            return lease.issue(Build.of(getContext()), () -> stopped != null);
+            return lease.issue(BuildContext.of(getContext()), () -> stopped != null);
         } finally {
             synchronized (this) {
                 issuer = null;
@@ -141,7 +141,7 @@ final class TokenBlock extends StepExecution {
         try {
             TaskListener listener = requireNonNull(getContext().get(TaskListener.class));
             try {
-                lease.revoke(listener, () -> Build.of(getContext()));
+                lease.revoke(listener, () -> BuildContext.of(getContext()));
             } catch (Failure e) {
                 if (cause == null) {
                     return new AbortException(e.getMessage());

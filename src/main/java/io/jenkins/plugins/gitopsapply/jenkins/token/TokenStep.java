@@ -2,13 +2,13 @@ package io.jenkins.plugins.gitopsapply.jenkins.token;
 
 import hudson.Util;
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
-import io.jenkins.plugins.gitopsapply.argocd.token.Holder;
-import io.jenkins.plugins.gitopsapply.jenkins.Build;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
+import io.jenkins.plugins.gitopsapply.argocd.token.TokenOwner;
+import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
 import io.jenkins.plugins.gitopsapply.jenkins.config.NamedServer;
 import io.jenkins.plugins.gitopsapply.net.Durations;
-import io.jenkins.plugins.gitopsapply.run.Options;
+import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.Optional;
@@ -26,10 +26,10 @@ public abstract class TokenStep extends Step implements Serializable {
     private @Nullable String server;
     private @Nullable String serverUrl;
     private @Nullable String credentialsId;
-    private String timeout = Options.DEFAULT_TIMEOUT;
+    private String timeout = RunOptions.DEFAULT_TIMEOUT;
 
-    final Holder holder() {
-        return Holder.of(project, role, account);
+    final TokenOwner holder() {
+        return TokenOwner.of(project, role, account);
     }
 
     final Duration limit() {
@@ -37,23 +37,23 @@ public abstract class TokenStep extends Step implements Serializable {
     }
 
     /** The build as this step's work must use it. */
-    final Build place(Build build) {
+    final BuildContext place(BuildContext build) {
         return named(build).map(found -> found.place(build)).orElse(build);
     }
 
-    final Connection connectionToIssue(Build build) {
+    final ArgoCdConnection connectionToIssue(BuildContext build) {
         named(build).ifPresent(NamedServer::checkMayIssueTokens);
         return connectionToRevoke(build);
     }
 
     /** It needs no consent, which may have been withdrawn since the token was issued. */
-    final Connection connectionToRevoke(Build build) {
+    final ArgoCdConnection connectionToRevoke(BuildContext build) {
         return named(build)
                 .map(found -> found.connect(build))
                 .orElseGet(() -> new ArgoCdServer("", serverUrl).connect(build.credentials(), credentialsId, null));
     }
 
-    private Optional<NamedServer> named(Build build) {
+    private Optional<NamedServer> named(BuildContext build) {
         if (serverUrl == null) {
             return Optional.of(NamedServer.find(build, server, credentialsId));
         }

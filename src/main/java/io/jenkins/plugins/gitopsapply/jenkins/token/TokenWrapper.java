@@ -11,8 +11,8 @@ import hudson.model.Run;
 import hudson.tasks.BuildWrapper;
 import hudson.tasks.BuildWrapperDescriptor;
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.jenkins.Build;
-import io.jenkins.plugins.gitopsapply.jenkins.Worker;
+import io.jenkins.plugins.gitopsapply.jenkins.AgentDispatcher;
+import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -38,7 +38,7 @@ public final class TokenWrapper extends BuildWrapper {
     @Override
     public Environment setUp(AbstractBuild run, Launcher launcher, BuildListener listener)
             throws IOException, InterruptedException {
-        Build build = Build.of(run, listener);
+        BuildContext build = BuildContext.of(run, listener);
         Lease lease = Lease.of(token, run);
         // Without its record on disk, a build that dies with Jenkins is not found again to have its token revoked.
         run.save();
@@ -46,7 +46,7 @@ public final class TokenWrapper extends BuildWrapper {
         try {
             secret = lease.issue(build, () -> false).secret();
         } catch (Failure e) {
-            throw Worker.ending(e);
+            throw AgentDispatcher.ending(e);
         }
         return new Environment() {
             @Override
@@ -57,7 +57,7 @@ public final class TokenWrapper extends BuildWrapper {
             @Override
             public boolean tearDown(AbstractBuild ended, BuildListener console) throws AbortException {
                 try {
-                    Threads.runDespiteInterrupt(() -> lease.revoke(listener, () -> Build.of(run, listener)));
+                    Threads.runDespiteInterrupt(() -> lease.revoke(listener, () -> BuildContext.of(run, listener)));
                     return true;
                 } catch (Failure e) {
                     throw new AbortException(e.getMessage());

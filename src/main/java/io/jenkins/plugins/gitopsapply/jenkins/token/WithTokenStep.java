@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import hudson.Extension;
 import hudson.model.Run;
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.argocd.token.Lifetime;
+import io.jenkins.plugins.gitopsapply.argocd.token.TokenLifetime;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ArgoCdStep;
 import java.io.IOException;
 import java.time.Duration;
@@ -18,14 +18,14 @@ import org.kohsuke.stapler.DataBoundSetter;
 public final class WithTokenStep extends TokenStep {
     private static final long serialVersionUID = 1;
 
-    private String expiresIn = Lifetime.SHORT;
+    private String expiresIn = TokenLifetime.SHORT;
     private String variable = "ARGOCD_AUTH_TOKEN";
 
     @DataBoundConstructor
     public WithTokenStep() {}
 
     Duration lifetime() {
-        Duration lifetime = Lifetime.parse("expiresIn", expiresIn);
+        Duration lifetime = TokenLifetime.parse("expiresIn", expiresIn);
         if (lifetime == null) {
             throw new Failure(
                     "A token for one build must expire, in case it cannot be revoked.", "Give expiresIn a duration.");

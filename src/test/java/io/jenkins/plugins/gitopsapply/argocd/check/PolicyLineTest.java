@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.Samples;
-import io.jenkins.plugins.gitopsapply.argocd.Argo;
+import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
-import io.jenkins.plugins.gitopsapply.net.Reply;
+import io.jenkins.plugins.gitopsapply.net.HttpReply;
 import java.util.HashSet;
 import org.junit.jupiter.api.Test;
 
@@ -36,7 +36,7 @@ class PolicyLineTest {
                     .putArray("policies")
                     .add(line);
 
-            Reply theirs = Argo.call(Lab.setting("CI_TOKEN"), "POST", "projects", body.toString());
+            HttpReply theirs = ManifestRun.call(Lab.setting("CI_TOKEN"), "POST", "projects", body.toString());
 
             Cluster.delete("appprojects", "argocd", project);
             assertThat(PolicyLine.fault(line, project, "ci").isEmpty())

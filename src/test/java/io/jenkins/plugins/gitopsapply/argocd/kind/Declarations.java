@@ -10,7 +10,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
-import io.jenkins.plugins.gitopsapply.lab.Repository;
+import io.jenkins.plugins.gitopsapply.lab.LabRepository;
 import io.jenkins.plugins.gitopsapply.manifest.YamlText;
 import java.util.Base64;
 import java.util.HashMap;
@@ -62,7 +62,7 @@ public final class Declarations {
     }
 
     /** Makes a config get its token from a program, and returns that program's settings. */
-    static ObjectNode execLogin(ObjectNode config) {
+    public static ObjectNode execLogin(ObjectNode config) {
         String version = "client.authentication.k8s.io/v1beta1";
         ObjectNode credential = Json.object().put("apiVersion", version).put("kind", "ExecCredential");
         credential.putObject("status").set("token", config.remove("bearerToken"));
@@ -142,7 +142,7 @@ public final class Declarations {
 
     /** A repository that Argo CD can reach. */
     public static String newRepository() {
-        var repository = new Repository();
+        var repository = new LabRepository();
         repository.commit(Map.of("README", "text"));
         return repository.url();
     }

@@ -3,7 +3,7 @@ package io.jenkins.plugins.gitopsapply.argocd.kind;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.Argo;
+import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.lab.ChartRepository;
@@ -22,7 +22,7 @@ class EveryKindTest {
     void noKindIsWithoutTheContract() {
         assertThat(Stream.of(EveryKindTest.class.getDeclaredClasses()).map(Class::getSimpleName))
                 .containsExactlyInAnyOrderElementsOf(
-                        Kinds.names().stream().map(name -> "Of" + name).toList());
+                        ObjectKinds.names().stream().map(name -> "Of" + name).toList());
     }
 
     @Nested
@@ -226,7 +226,7 @@ class EveryKindTest {
         /** Other tests have lines in the same key. */
         @Override
         void drift() {
-            Argo.given(manifest(1)).apply().succeeded();
+            ManifestRun.given(manifest(1)).apply().succeeded();
         }
     }
 

@@ -5,15 +5,15 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.Argo;
-import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
+import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Program;
-import io.jenkins.plugins.gitopsapply.lab.Result;
+import io.jenkins.plugins.gitopsapply.lab.RunResult;
 import io.jenkins.plugins.gitopsapply.plan.Change;
-import io.jenkins.plugins.gitopsapply.report.Action;
 import io.jenkins.plugins.gitopsapply.report.Report;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -53,7 +53,7 @@ abstract class KindContract {
     @Test
     void isCreatedUpdatedRepairedExportedAndDestroyedAsPlanned() throws IOException {
         try (var relay = new FaultyRelay()) {
-            Connection watched = Argo.connection(relay.url(), Argo.token());
+            ArgoCdConnection watched = ManifestRun.connection(relay.url(), ManifestRun.token());
             assertThat(actions(given(1).through(watched).plan())).containsExactly(Change.Action.CREATE);
             assertThat(stored()).isZero();
 
@@ -62,7 +62,7 @@ abstract class KindContract {
             assertThat(actions(given(1).through(watched).plan())).isEqualTo(whenSettled());
 
             Report approved = given(2).through(watched).plan().succeeded();
-            assertThat(actions(given(2).through(watched).run(Action.PLAN_DESTROY)))
+            assertThat(actions(given(2).through(watched).run(RunAction.PLAN_DESTROY)))
                     .containsExactly(Change.Action.DELETE);
             assertThat(stored()).isEqualTo(1);
             assertThat(relay.requests())
@@ -83,20 +83,21 @@ abstract class KindContract {
         assertThat(actions(given(2).apply())).containsExactly(Change.Action.UPDATE);
         assertThat(stored()).isEqualTo(2);
 
-        Result found = Argo.get(kind(), List.of(nameToGet()), null, false);
+        RunResult found = ManifestRun.get(kind(), List.of(nameToGet()), null, false);
         assertThat(found.succeeded().objects())
                 .singleElement()
                 .matches(object -> Json.text(object, "/kind").equals(kind())
                         && !object.path("spec").isEmpty());
         assertThat(found.everything()).doesNotContain(Declarations.SECRET);
-        Result exported = Argo.get(kind(), List.of(nameToGet()), null, true);
+        RunResult exported = ManifestRun.get(kind(), List.of(nameToGet()), null, true);
         if (exports()) {
             String yaml = requireNonNull(exported.succeeded().yaml());
             assertThat(yaml).doesNotContain("status", "resourceVersion", "gitops-apply.jenkins.io");
             Program.run(yaml, "kubectl", "apply", "--dry-run=server", "--filename=-")
                     .succeeded();
             try (var relay = new FaultyRelay()) {
-                Argo export = Argo.given(yaml).through(Argo.connection(relay.url(), Argo.token()));
+                ManifestRun export =
+                        ManifestRun.given(yaml).through(ManifestRun.connection(relay.url(), ManifestRun.token()));
                 assertThat(actions(export.apply())).as(yaml).isEmpty();
                 assertThat(relay.requests())
                         .as("unchanged means no write")
@@ -112,11 +113,11 @@ abstract class KindContract {
         assertThat(actions(given(2).destroy())).isEmpty();
     }
 
-    private Argo given(int version) {
-        return Argo.given(manifest(version));
+    private ManifestRun given(int version) {
+        return ManifestRun.given(manifest(version));
     }
 
-    private List<Change.Action> actions(Result result) {
+    private List<Change.Action> actions(RunResult result) {
         assertThat(result.everything()).doesNotContain(Declarations.SECRET, Lab.setting("KUBERNETES_TOKEN"));
         assertThat(result.succeeded().changes()).extracting(Change::kind).containsExactly(kind());
         return result.report().effective().stream().map(Change::action).toList();

@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.Argo;
+import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
-import io.jenkins.plugins.gitopsapply.lab.Result;
+import io.jenkins.plugins.gitopsapply.lab.RunResult;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import java.io.IOException;
@@ -40,7 +40,7 @@ class OrderTest {
 
     @Test
     void aProjectIsWidenedBeforeItsApplicationsMoveAndNarrowedAfter() {
-        Function<String, Argo> in = namespace -> Argo.given(
+        Function<String, ManifestRun> in = namespace -> ManifestRun.given(
                         application("", namespace),
                         Declarations.set(name, name, "child").replace("namespace: default", "namespace: " + namespace),
                         project(namespace))
@@ -62,12 +62,12 @@ class OrderTest {
         String folder = Lab.unique("later");
         String url = Lab.setting("GIT") + "/" + folder;
         var workload = new Workload();
-        Argo argo = Argo.given(
+        ManifestRun argo = ManifestRun.given(
                 workload.manifest("", "main", "project: " + name),
                 Declarations.repository(url, ""),
                 Manifests.project(name, Manifests.OPEN_PROJECT));
 
-        Result first = argo.apply();
+        RunResult first = argo.apply();
         assertThat(first.failure()).startsWith("Could not create Repository");
         assertThat(first.report().changes())
                 .extracting(Change::kind, Change::status)
@@ -85,7 +85,7 @@ class OrderTest {
     void independentObjectsAreWrittenAtTheSameTime() throws IOException {
         var both = new CyclicBarrier(2);
         List<String> names = List.of(name + "-a", name + "-b");
-        Function<String, Argo> described = text -> Argo.given(names.stream()
+        Function<String, ManifestRun> described = text -> ManifestRun.given(names.stream()
                 .map(each -> Manifests.project(each, "description: " + text))
                 .toArray(String[]::new));
         described.apply("before").apply().succeeded();
@@ -97,7 +97,7 @@ class OrderTest {
             }));
             described
                     .apply("after")
-                    .through(Argo.connection(relay.url(), Argo.token()))
+                    .through(ManifestRun.connection(relay.url(), ManifestRun.token()))
                     .apply()
                     .succeeded();
             assertThat(met).hasValue(2);
@@ -108,7 +108,7 @@ class OrderTest {
     void pruningDeletesOnlyItsOwnersUndeclaredObjectsWithinTheLimit() {
         String url = Declarations.newRepository();
         String kept = Manifests.application(name + "-kept", "", "", "");
-        Argo.given(
+        ManifestRun.given(
                         project("default"),
                         application("-kept", "default"),
                         application("-old", "default"),
@@ -117,23 +117,28 @@ class OrderTest {
                 .owner(name)
                 .apply()
                 .succeeded();
-        Argo.given(Manifests.application(name + "-theirs", "", "", ""))
+        ManifestRun.given(Manifests.application(name + "-theirs", "", "", ""))
                 .unvalidated()
                 .owner(name + "-other")
                 .apply()
                 .succeeded();
-        Argo.given(Manifests.application(name + "-nobodys", "", "", ""))
+        ManifestRun.given(Manifests.application(name + "-nobodys", "", "", ""))
                 .unvalidated()
                 .apply()
                 .succeeded();
 
-        assertThat(Argo.given("# all gone").pruning(name, 10).apply().failure()).contains("there is no manifest here");
-        assertThat(Argo.given(kept).unvalidated().pruning(name, 1).apply().failure())
+        assertThat(ManifestRun.given("# all gone").pruning(name, 10).apply().failure())
+                .contains("there is no manifest here");
+        assertThat(ManifestRun.given(kept)
+                        .unvalidated()
+                        .pruning(name, 1)
+                        .apply()
+                        .failure())
                 .contains("would delete 2 objects", "the limit is 1");
         assertThat(Json.text(Cluster.application(name + "-kept"), "/spec/project"))
                 .isEqualTo(name);
 
-        Argo argo = Argo.given(kept).unvalidated().pruning(name, 2);
+        ManifestRun argo = ManifestRun.given(kept).unvalidated().pruning(name, 2);
         Report plan = argo.plan().succeeded();
         assertThat(plan.effective())
                 .extracting(Change::name, Change::action)
@@ -152,7 +157,7 @@ class OrderTest {
 
     @Test
     void pruningNeedsAnOwner() {
-        assertThatThrownBy(() -> new Settings(Set.of(Settings.Switch.PRUNE), List.of(), null, null))
+        assertThatThrownBy(() -> new ApplyOptions(Set.of(ApplyOptions.Switch.PRUNE), List.of(), null, null))
                 .hasMessageStartingWith("The owner is missing");
     }
 }

@@ -10,13 +10,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.Argo;
-import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
+import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
-import io.jenkins.plugins.gitopsapply.lab.Result;
-import io.jenkins.plugins.gitopsapply.plan.Field;
+import io.jenkins.plugins.gitopsapply.lab.RunResult;
+import io.jenkins.plugins.gitopsapply.plan.FieldChange;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
@@ -29,7 +29,7 @@ class OtherVersionsTest {
     @AutoClose
     private final FaultyRelay relay = new FaultyRelay();
 
-    private final Connection relayed = Argo.connection(relay.url(), Argo.token());
+    private final ArgoCdConnection relayed = ManifestRun.connection(relay.url(), ManifestRun.token());
     private final String server = Declarations.newServer();
     private final String name = Lab.unique("version");
     private final ObjectNode config = (ObjectNode) Json.parse(login(Lab.setting("KUBERNETES_TOKEN")));
@@ -74,7 +74,7 @@ class OtherVersionsTest {
         describe(
                 "v1alpha1RepoCreds",
                 "{azureServicePrincipalClientId: {type: string}, azureServicePrincipalTenantId: {type: string}}");
-        Function<String, Result> plan = data -> Argo.given(template(Lab.setting("GIT") + "/" + name, data))
+        Function<String, RunResult> plan = data -> ManifestRun.given(template(Lab.setting("GIT") + "/" + name, data))
                 .through(relayed)
                 .plan();
 
@@ -89,14 +89,14 @@ class OtherVersionsTest {
     @Test
     void theAzureIdsThat35ShowsOfARepositoryAreCompared() {
         String url = Declarations.newRepository();
-        Argo.given(repository(url, "")).apply().succeeded();
+        ManifestRun.given(repository(url, "")).apply().succeeded();
         describe("v1alpha1Repository", "{azureServicePrincipalClientId: {type: string}}");
         String listed = "\"repo\":\"" + url + "\"";
         relay.editAnswerTo(
                 "GET /api/v1/repositories",
                 answer -> answer.replace(listed, listed + ",\"azureServicePrincipalClientId\":\"old\""));
 
-        Result plan = Argo.given(repository(url, "azureServicePrincipalClientId: new"))
+        RunResult plan = ManifestRun.given(repository(url, "azureServicePrincipalClientId: new"))
                 .through(relayed)
                 .plan();
 
@@ -104,11 +104,11 @@ class OtherVersionsTest {
         Declarations.remove(url);
     }
 
-    private Argo declared() {
-        return Argo.given(cluster(server, name, "", config.toString())).through(relayed);
+    private ManifestRun declared() {
+        return ManifestRun.given(cluster(server, name, "", config.toString())).through(relayed);
     }
 
-    private Argo before34(String method) {
+    private ManifestRun before34(String method) {
         relay.editAnswerTo("GET /api/version", answer -> answer.replaceFirst("v3\\.[\\d.]+", "v3.3.6"));
         relay.editAnswerTo(method + " /api/v1/clusters", answer -> answer.replace(",\"serverName\":\"localhost\"", ""));
         return declared();
@@ -123,9 +123,9 @@ class OtherVersionsTest {
         });
     }
 
-    private static List<String> paths(Result plan) {
+    private static List<String> paths(RunResult plan) {
         return plan.succeeded().changes().get(0).fields().stream()
-                .map(Field::path)
+                .map(FieldChange::path)
                 .toList();
     }
 }

@@ -4,16 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.Argo;
 import io.jenkins.plugins.gitopsapply.argocd.Installations;
+import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
-import io.jenkins.plugins.gitopsapply.argocd.client.Login;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdLogin;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ownership.OwnershipRecord;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
-import io.jenkins.plugins.gitopsapply.lab.Repository;
-import io.jenkins.plugins.gitopsapply.lab.Result;
-import io.jenkins.plugins.gitopsapply.plan.Field;
+import io.jenkins.plugins.gitopsapply.lab.LabRepository;
+import io.jenkins.plugins.gitopsapply.lab.RunResult;
+import io.jenkins.plugins.gitopsapply.plan.FieldChange;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import java.io.IOException;
 import java.util.List;
@@ -37,23 +38,23 @@ class PlannedWritesTest {
     }
 
     private Optional<String> owner(String plural) {
-        return Ownership.ownerOf(Cluster.get(plural, "argocd", name));
+        return OwnershipRecord.ownerOf(Cluster.get(plural, "argocd", name));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"applications", "appprojects", "applicationsets"})
     void anUnchangedObjectIsNotWritten(String plural) throws IOException {
         Cluster.create(plural, "argocd", manifest(plural));
-        Argo argo = Argo.given(manifest(plural));
+        ManifestRun argo = ManifestRun.given(manifest(plural));
         if (plural.equals("applicationsets")) {
             Lab.await(
                     "the child is not listed",
-                    () -> Argo.asAdmin("GET", "applications?name=" + name + "-web", null)
+                    () -> ManifestRun.asAdmin("GET", "applications?name=" + name + "-web", null)
                             .hasNonNull("items"));
-            argo.with(Settings.Switch.WAIT);
+            argo.with(ApplyOptions.Switch.WAIT);
         }
         try (var relay = new FaultyRelay()) {
-            Report report = argo.through(Argo.connection(relay.url(), Argo.token()))
+            Report report = argo.through(ManifestRun.connection(relay.url(), ManifestRun.token()))
                     .apply()
                     .succeeded();
 
@@ -66,27 +67,28 @@ class PlannedWritesTest {
     @ParameterizedTest
     @ValueSource(strings = {"applications", "appprojects", "applicationsets"})
     void aChangeOfOwnerIsAChangeAndAnOwnerCanLetGo(String plural) {
-        Function<String, Argo> as =
-                owner -> Argo.given(manifest(plural)).unvalidated().owner(name + owner);
+        Function<String, ManifestRun> as =
+                owner -> ManifestRun.given(manifest(plural)).unvalidated().owner(name + owner);
         as.apply("-platform").apply().succeeded();
         Report empty = as.apply("-platform").plan().succeeded();
 
-        Argo adopting = as.apply("-pay").with(Settings.Switch.ADOPT);
+        ManifestRun adopting = as.apply("-pay").with(ApplyOptions.Switch.ADOPT);
         Report plan = adopting.plan().succeeded();
         assertThat(plan.changes().get(0).fields())
-                .contains(new Field("/owner", TextNode.valueOf(name + "-platform"), TextNode.valueOf(name + "-pay")));
+                .contains(new FieldChange(
+                        "/owner", TextNode.valueOf(name + "-platform"), TextNode.valueOf(name + "-pay")));
         assertThat(adopting.expecting(empty).apply().failure()).contains("no longer the one that was approved");
         assertThat(owner(plural)).contains(name + "-platform");
-        as.apply("-pay").with(Settings.Switch.ADOPT).settle();
+        as.apply("-pay").with(ApplyOptions.Switch.ADOPT).settle();
         assertThat(owner(plural)).contains(name + "-pay");
 
         assertThat(as.apply("-platform")
-                        .with(Settings.Switch.RELEASE_OWNERSHIP)
+                        .with(ApplyOptions.Switch.RELEASE_OWNERSHIP)
                         .apply()
                         .failure())
                 .contains("-pay\" holds it");
         assertThat(as.apply("-pay")
-                        .with(Settings.Switch.RELEASE_OWNERSHIP)
+                        .with(ApplyOptions.Switch.RELEASE_OWNERSHIP)
                         .settle()
                         .summary())
                 .isEqualTo("1 to update");
@@ -96,31 +98,32 @@ class PlannedWritesTest {
     @Test
     void markingAValueAsSecretIsAChange() {
         String manifest = Manifests.application(name, "", "helm: {parameters: [{name: db, value: '${DB}'}]}", "");
-        Argo.given(manifest)
+        ManifestRun.given(manifest)
                 .unvalidated()
                 .variables(Map.of("DB", "soon-a-secret"), Map.of())
                 .apply()
                 .succeeded();
 
-        Report report = Argo.given(manifest)
+        Report report = ManifestRun.given(manifest)
                 .unvalidated()
                 .variables(Map.of(), Map.of("DB", "soon-a-secret"))
                 .settle();
 
         assertThat(report.summary()).isEqualTo("1 to update");
-        assertThat(Argo.get("app", List.of(name), null, false).everything()).doesNotContain("soon-a-secret");
+        assertThat(ManifestRun.get("app", List.of(name), null, false).everything())
+                .doesNotContain("soon-a-secret");
     }
 
     @Test
     void aWaitHasAnUnchangedSetRunItsGeneratorsWhenTheyFindSomethingNew() {
-        var repository = new Repository();
+        var repository = new LabRepository();
         repository.commit(Map.of("one/set.json", "{\"id\": \"one\"}"));
-        Argo argo = Argo.given(Declarations.setOf(
+        ManifestRun argo = ManifestRun.given(Declarations.setOf(
                         name,
                         "git: {repoURL: '%s', revision: main, files: [{path: '*/set.json'}]}"
                                 .formatted(repository.url()),
                         "project: default, source: {" + Manifests.nowhere() + "}, " + Manifests.destination("default")))
-                .with(Settings.Switch.WAIT);
+                .with(ApplyOptions.Switch.WAIT);
         argo.apply().succeeded();
         repository.commit(Map.of("two/set.json", "{\"id\": \"two\"}"));
 
@@ -135,36 +138,39 @@ class PlannedWritesTest {
         Cluster.create("applicationsets", "argocd", manifest);
         Cluster.await("applications", "argocd", name + "-default");
 
-        Result adopted =
-                Argo.given(manifest).owner(name).with(Settings.Switch.WAIT).apply();
+        RunResult adopted = ManifestRun.given(manifest)
+                .owner(name)
+                .with(ApplyOptions.Switch.WAIT)
+                .apply();
         assertThat(adopted.succeeded().changed()).isFalse();
         assertThat(adopted.console()).contains("no owner is recorded");
 
-        Argo changed = Argo.given(manifest.replace("path: app", "path: other")).owner(name);
+        ManifestRun changed =
+                ManifestRun.given(manifest.replace("path: app", "path: other")).owner(name);
         assertThat(changed.plan().failure()).contains("is a template", "Use core mode");
         changed.through(Installations.core(Installations.administrator(), "argocd"))
                 .settle();
         assertThat(owner("applicationsets")).contains(name);
-        assertThat(Argo.given(manifest).owner(name).destroy().console())
+        assertThat(ManifestRun.given(manifest).owner(name).destroy().console())
                 .contains("Deletes Application \"" + name + "-default\"");
     }
 
     @Test
     void aNameThatAnotherProjectHasIsNamedAsTheLikelyCause() {
         Cluster.create("applications", "argocd", Manifests.application(name, "", "", "project: default"));
-        Argo.given(Manifests.project(
+        ManifestRun.given(Manifests.project(
                         name,
                         Manifests.OPEN_PROJECT
                                 + ", roles: [{name: ci, policies: ['p, proj:%1$s:ci, applications, *, %1$s/*, allow']}]"
                                         .formatted(name)))
                 .apply()
                 .succeeded();
-        var token = new Login.Token(
-                Json.text(Argo.asAdmin("POST", "projects/" + name + "/roles/ci/token", "{}"), "/token"));
+        var token = new ArgoCdLogin.TokenLogin(
+                Json.text(ManifestRun.asAdmin("POST", "projects/" + name + "/roles/ci/token", "{}"), "/token"));
 
-        String failure = Argo.given(Manifests.application(name, "", "", "project: " + name))
+        String failure = ManifestRun.given(Manifests.application(name, "", "", "project: " + name))
                 .unvalidated()
-                .through(Argo.connection(token))
+                .through(ManifestRun.connection(token))
                 .apply()
                 .failure();
 

@@ -3,9 +3,9 @@ package io.jenkins.plugins.gitopsapply.argocd.model;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jenkins.plugins.gitopsapply.argocd.Argo;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Kinds;
-import io.jenkins.plugins.gitopsapply.argocd.kind.Settings;
+import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ObjectKinds;
 import io.jenkins.plugins.gitopsapply.argocd.model.Declaration.Holder;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import java.io.IOException;
@@ -29,9 +29,9 @@ class ModelTest {
     private static final int MOVES_PER_STEP = 3;
 
     private final List<String> history = new ArrayList<>();
-    private final World world = new World();
+    private final ModelState world = new ModelState();
     private final Random random = new Random();
-    private final Moves moves = new Moves(world, random);
+    private final RandomEdits moves = new RandomEdits(world, random);
     private int applied;
 
     static LongStream seeds() {
@@ -53,7 +53,7 @@ class ModelTest {
         // Random's first values hardly differ between neighbouring seeds.
         random.setSeed(new SplittableRandom(seed).nextLong());
         assertThat(world.all().stream().map(specimen -> specimen.kind).distinct())
-                .containsExactlyInAnyOrderElementsOf(Kinds.names());
+                .containsExactlyInAnyOrderElementsOf(ObjectKinds.names());
         try {
             moves.declareAll();
             world.all().forEach(specimen -> history.add("declare " + specimen + ": " + world.declaration(specimen)));
@@ -77,7 +77,7 @@ class ModelTest {
             history.add("undo the last moves");
             undo.run();
         }
-        Specimen specimen = moves.pickSpecimen();
+        ModelObject specimen = moves.pickSpecimen();
         if (random.nextInt(4) == 0) {
             destroy(specimen);
         } else {
@@ -94,13 +94,13 @@ class ModelTest {
 
     /** As a user would, it adopts only once it is told to, and nothing that its manager would revert. */
     private boolean applyAs(Holder owner) {
-        Supplier<Argo> argo = () -> Argo.given(world.manifests(owner))
+        Supplier<ManifestRun> argo = () -> ManifestRun.given(world.manifests(owner))
                 .unvalidated()
                 .pruning(world.name(owner), world.all().size());
-        Run plan = plan(owner, argo.get());
+        ObservedRun plan = plan(owner, argo.get());
         boolean adopts = !plan.succeeded() && !plan.result().failure().contains("would revert");
         if (!plan.succeeded()) {
-            Run refused = Run.of(world, argo.get()::apply);
+            ObservedRun refused = ObservedRun.of(world, argo.get()::apply);
             assertThat(refused.succeeded())
                     .as("an apply whose plan was refused%n%s", refused)
                     .isFalse();
@@ -108,7 +108,7 @@ class ModelTest {
                     .as("written though refused%n%s", refused)
                     .isEmpty();
         }
-        Supplier<Argo> allowed = () -> adopts ? argo.get().with(Settings.Switch.ADOPT) : argo.get();
+        Supplier<ManifestRun> allowed = () -> adopts ? argo.get().with(ApplyOptions.Switch.ADOPT) : argo.get();
         plan = adopts ? plan(owner, allowed.get()) : plan;
         if (!plan.succeeded()) {
             assertThat(plan.result().failure())
@@ -117,23 +117,23 @@ class ModelTest {
             return false;
         }
         boolean approved = random.nextBoolean();
-        Argo apply = approved ? allowed.get().expecting(plan.result().report()) : allowed.get();
+        ManifestRun apply = approved ? allowed.get().expecting(plan.result().report()) : allowed.get();
         history.add("apply as " + owner + (adopts ? ", adopting" : "") + (approved ? ", approved" : ""));
-        Run run = Run.of(world, apply::apply);
+        ObservedRun run = ObservedRun.of(world, apply::apply);
         assertThat(run.succeeded()).as("%s", run).isTrue();
         assertThat(run.planned()).as("the apply's own plan%n%s%n%s", plan, run).isEqualTo(plan.planned());
         checkWrites(run);
         checkLosses(run, owner);
         checkReached(run, owner);
-        Run next = plan(owner, argo.get());
+        ObservedRun next = plan(owner, argo.get());
         assertThat(next.succeeded()).as("the next plan%n%s", next).isTrue();
         assertThat(next.planned()).as("the next plan%n%s%n%s", run, next).isEqualTo(next.unverified());
         applied++;
         return true;
     }
 
-    private Run plan(Holder owner, Argo argo) {
-        Run plan = Run.of(world, argo::plan);
+    private ObservedRun plan(Holder owner, ManifestRun argo) {
+        ObservedRun plan = ObservedRun.of(world, argo::plan);
         history.add("plan as " + owner + ": "
                 + (plan.succeeded()
                         ? plan.result().report().summary()
@@ -142,8 +142,8 @@ class ModelTest {
         return plan;
     }
 
-    private static void checkWrites(Run run) {
-        Set<Specimen> expected = run.planned();
+    private static void checkWrites(ObservedRun run) {
+        Set<ModelObject> expected = run.planned();
         expected.removeIf(specimen ->
                 run.unverified().contains(specimen) && !run.written().contains(specimen));
         assertThat(run.written())
@@ -151,13 +151,13 @@ class ModelTest {
                 .isEqualTo(expected);
     }
 
-    private void checkLosses(Run run, Holder owner) {
-        for (Specimen lost : run.lost()) {
+    private void checkLosses(ObservedRun run, Holder owner) {
+        for (ModelObject lost : run.lost()) {
             Holder holder = world.declaration(lost).holder();
             Holder declarer = world.set(holder)
                     .map(set -> world.declaration(set).holder())
                     .orElse(holder);
-            Specimen head = world.all().stream()
+            ModelObject head = world.all().stream()
                     .filter(set -> set.name.equals(run.before(lost).set()))
                     .findFirst()
                     .orElse(lost);
@@ -173,9 +173,9 @@ class ModelTest {
         }
     }
 
-    private void checkReached(Run run, Holder owner) {
-        for (Specimen specimen : world.heldBy(owner)) {
-            Stored stored = run.after(specimen);
+    private void checkReached(ObservedRun run, Holder owner) {
+        for (ModelObject specimen : world.heldBy(owner)) {
+            StoredObject stored = run.after(specimen);
             assertThat(stored.content())
                     .as("%s%n%s", specimen, run)
                     .contains(specimen.marks(world.declaration(specimen)));
@@ -186,27 +186,27 @@ class ModelTest {
     }
 
     /** Whoever made an object, its export is no change. */
-    private void applyExport(Specimen specimen) {
-        Stored stored = specimen.read();
+    private void applyExport(ModelObject specimen) {
+        StoredObject stored = specimen.read();
         if (!stored.exists() || specimen.is("TLSCertificate", "SSHKnownHost")) {
             return;
         }
         history.add("apply the export of " + specimen);
-        Report export =
-                Argo.get(specimen.kind, List.of(specimen.name), null, true).succeeded();
-        Argo argo = Argo.given(requireNonNull(export.yaml())).unvalidated();
-        Run run = Run.of(world, (stored.owner().isEmpty() ? argo : argo.owner(stored.owner()))::apply);
+        Report export = ManifestRun.get(specimen.kind, List.of(specimen.name), null, true)
+                .succeeded();
+        ManifestRun argo = ManifestRun.given(requireNonNull(export.yaml())).unvalidated();
+        ObservedRun run = ObservedRun.of(world, (stored.owner().isEmpty() ? argo : argo.owner(stored.owner()))::apply);
         assertThat(run.succeeded()).as("%s", run).isTrue();
         assertThat(run.planned()).as("planned for an export%n%s", run).isEmpty();
         checkWrites(run);
     }
 
     /** Only kinds without an owner, which pruning never reaches. */
-    private void destroy(Specimen specimen) {
+    private void destroy(ModelObject specimen) {
         if (!specimen.hasOwner()) {
             history.add("destroy " + specimen);
-            Run run = Run.of(world, Argo.given(world.manifest(specimen))::destroy);
-            assertThat(run.after(specimen)).as("%s", run).isEqualTo(Stored.ABSENT);
+            ObservedRun run = ObservedRun.of(world, ManifestRun.given(world.manifest(specimen))::destroy);
+            assertThat(run.after(specimen)).as("%s", run).isEqualTo(StoredObject.ABSENT);
             checkWrites(run);
         }
     }

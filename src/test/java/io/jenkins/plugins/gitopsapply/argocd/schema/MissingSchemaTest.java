@@ -3,19 +3,19 @@ package io.jenkins.plugins.gitopsapply.argocd.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.jenkins.plugins.gitopsapply.argocd.Argo;
+import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
-import io.jenkins.plugins.gitopsapply.argocd.client.Client;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Declarations;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
-import io.jenkins.plugins.gitopsapply.lab.Result;
-import io.jenkins.plugins.gitopsapply.report.Action;
+import io.jenkins.plugins.gitopsapply.lab.RunResult;
 import io.jenkins.plugins.gitopsapply.report.Report;
-import io.jenkins.plugins.gitopsapply.run.Context;
-import io.jenkins.plugins.gitopsapply.run.Log;
-import io.jenkins.plugins.gitopsapply.run.Options;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.RunLog;
+import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,14 +35,15 @@ class MissingSchemaTest {
 
     MissingSchemaTest() throws IOException {}
 
-    private Result run(Argo argo, Action action) {
+    private RunResult run(ManifestRun argo, RunAction action) {
         relay.answer("GET /swagger.json", 404, "404 page not found\n");
-        return argo.through(Argo.connection(relay.url(), Argo.token())).run(action);
+        return argo.through(ManifestRun.connection(relay.url(), ManifestRun.token()))
+                .run(action);
     }
 
     @Test
     void goesOnWithAWarningAndStillGivesVariablesAndNumbersTheirTypes() {
-        Argo argo = Argo.given(Manifests.application(
+        ManifestRun argo = ManifestRun.given(Manifests.application(
                         name,
                         "labels: {limit: '${N}', version: 1.10}",
                         "targetRevision: 1.10, helm: {parameters: [{name: a, value: 7}, {name: b, value: '${N}'}],"
@@ -52,7 +53,7 @@ class MissingSchemaTest {
                 .ignoring("/spec/source/helm/parameters[name=a]")
                 .unvalidated();
 
-        Report applied = run(argo, Action.APPLY).succeeded();
+        Report applied = run(argo, RunAction.APPLY).succeeded();
 
         assertThat(applied.warnings()).singleElement().asString().contains("/swagger.json", "not checked");
         JsonNode live = Cluster.application(name);
@@ -62,13 +63,13 @@ class MissingSchemaTest {
         assertThat(live.at("/spec/source/helm"))
                 .isEqualTo(Cluster.tree("{parameters: [{name: a, value: '7'}, {name: b, value: '4'}], skipCrds: true,"
                         + " valuesObject: {limit: '4', name: 3, gone: null}}"));
-        assertThat(run(argo, Action.PLAN).succeeded().changed()).isFalse();
-        assertThat(run(argo, Action.DESTROY).succeeded().warnings()).isEmpty();
+        assertThat(run(argo, RunAction.PLAN).succeeded().changed()).isFalse();
+        assertThat(run(argo, RunAction.DESTROY).succeeded().warnings()).isEmpty();
     }
 
     @Test
     void plansTheOtherKindsAsItDoesWithTheSchema() {
-        Argo argo = Argo.given(
+        ManifestRun argo = ManifestRun.given(
                         Manifests.project(name, "description: 2024, orphanedResources: {warn: '${NO}'}"),
                         Declarations.set(name, "default", "a", "1"),
                         Declarations.repository(Declarations.newRepository(), "name: 12, enableLfs: 'true'"),
@@ -81,7 +82,7 @@ class MissingSchemaTest {
                                         + ", shard: '1', config: '{\"tlsClientConfig\": {\"insecure\": true}}'"))
                 .variables(Map.of("NO", "false"), Map.of());
 
-        Report unchecked = run(argo, Action.PLAN).succeeded();
+        Report unchecked = run(argo, RunAction.PLAN).succeeded();
         Report checked = argo.plan().succeeded();
 
         assertThat(checked.warnings()).isEmpty();
@@ -90,16 +91,17 @@ class MissingSchemaTest {
 
     @Test
     void aFieldThatTheServerDropsFailsTheApply() {
-        Argo argo = Argo.given(Manifests.project(name, "descriptoin: misspelt"));
+        ManifestRun argo = ManifestRun.given(Manifests.project(name, "descriptoin: misspelt"));
 
-        assertThat(run(argo, Action.APPLY).failure()).contains("not as it was sent", "descriptoin");
+        assertThat(run(argo, RunAction.APPLY).failure()).contains("not as it was sent", "descriptoin");
     }
 
     @Test
     void badInputIsStillRefusedWithItsLines() throws IOException {
         String problems = Files.readString(Path.of("src/test/resources/manifests/problems.yaml"));
 
-        assertThat(run(Argo.given(problems.replace("GOOD", name)), Action.APPLY).failure())
+        assertThat(run(ManifestRun.given(problems.replace("GOOD", name)), RunAction.APPLY)
+                        .failure())
                 .contains("in.yaml:7: ", "metadata.name is blank", "must be text, but is a boolean");
         assertThat(Cluster.project(name).isMissingNode()).isTrue();
     }
@@ -107,10 +109,10 @@ class MissingSchemaTest {
     @Test
     void knowsTheTypeOfEveryFieldThatTheServerDescribes() {
         Schema published;
-        try (var log = new Log(line -> {})) {
-            var client = new Client(
-                    Argo.connection(Argo.token()),
-                    Context.starting(Options.of(Action.PLAN, Duration.ofMinutes(2)), log));
+        try (var log = new RunLog(line -> {})) {
+            var client = new ArgoCdClient(
+                    ManifestRun.connection(ManifestRun.token()),
+                    RunContext.starting(RunOptions.of(RunAction.PLAN, Duration.ofMinutes(2)), log));
             published = Schema.of(client, client.connect());
         }
         var wrong = new ArrayList<String>();
@@ -127,14 +129,14 @@ class MissingSchemaTest {
         assertThat(wrong).isEmpty();
     }
 
-    private static void compare(String path, Type real, Type assumed, List<String> wrong) {
+    private static void compare(String path, SchemaType real, SchemaType assumed, List<String> wrong) {
         boolean same = switch (real.shape()) {
             case STRING -> assumed.holdsText();
             case INTEGER, BOOLEAN -> assumed.shape() == real.shape();
             // The schema does not describe a matrix or merge generator inside another, whose fields are known all the
             // same.
             case ANY ->
-                (assumed.shape() == Type.Shape.ANY && !assumed.unchecked()) || path.matches(".*/(matrix|merge)");
+                (assumed.shape() == SchemaType.Shape.ANY && !assumed.unchecked()) || path.matches(".*/(matrix|merge)");
             case OBJECT, MAP, LIST -> {
                 List<String> keys = switch (real.shape()) {
                     case LIST -> List.of("");

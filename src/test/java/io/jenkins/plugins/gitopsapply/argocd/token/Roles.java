@@ -3,7 +3,7 @@ package io.jenkins.plugins.gitopsapply.argocd.token;
 import static java.util.stream.Collectors.joining;
 
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.Argo;
+import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
@@ -17,7 +17,7 @@ public final class Roles {
     public static String newProject(String... roles) {
         String name = Lab.unique("tokens");
         String list = Stream.of(roles).map(role -> "{name: " + role + "}").collect(joining(", "));
-        Argo.asAdmin(
+        ManifestRun.asAdmin(
                 "POST",
                 "projects",
                 Json.object()
@@ -29,7 +29,7 @@ public final class Roles {
     /** Issues a token as someone else would. */
     public static String issue(String project, String role) {
         return Json.text(
-                Argo.asAdmin(
+                ManifestRun.asAdmin(
                         "POST",
                         "projects/" + project + "/roles/" + role + "/token",
                         "{\"id\":\"" + Lab.unique("id") + "\"}"),
@@ -43,7 +43,7 @@ public final class Roles {
     }
 
     public static boolean works(String token) {
-        return Argo.call(token, "GET", "session/userinfo", null)
+        return ManifestRun.call(token, "GET", "session/userinfo", null)
                 .json()
                 .path("loggedIn")
                 .asBoolean();

@@ -5,18 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.argocd.Argo;
 import io.jenkins.plugins.gitopsapply.argocd.Installations;
-import io.jenkins.plugins.gitopsapply.argocd.client.Connection;
-import io.jenkins.plugins.gitopsapply.argocd.client.Login;
+import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdLogin;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.net.Threads;
-import io.jenkins.plugins.gitopsapply.report.Action;
-import io.jenkins.plugins.gitopsapply.run.Context;
-import io.jenkins.plugins.gitopsapply.run.Log;
-import io.jenkins.plugins.gitopsapply.run.Options;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.RunLog;
+import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -39,19 +39,19 @@ class TokensTest {
     private final StringBuffer console = new StringBuffer();
 
     @AutoClose
-    private final Log log = new Log(line -> console.append(line).append('\n'));
+    private final RunLog log = new RunLog(line -> console.append(line).append('\n'));
 
-    private Context context() {
+    private RunContext context() {
         Duration timeout = Duration.ofMinutes(2);
-        return Context.starting(Options.of(Action.APPLY, timeout), log);
+        return RunContext.starting(RunOptions.of(RunAction.APPLY, timeout), log);
     }
 
-    private static Connection admin(String url) {
-        return Argo.connection(url, Argo.token());
+    private static ArgoCdConnection admin(String url) {
+        return ManifestRun.connection(url, ManifestRun.token());
     }
 
-    private Tokens tokens(Holder holder) {
-        return Tokens.connect(admin(Lab.setting("INGRESS")), holder, context());
+    private TokenClient tokens(TokenOwner holder) {
+        return TokenClient.connect(admin(Lab.setting("INGRESS")), holder, context());
     }
 
     private static <T> List<T> together(int count, IntFunction<T> branch) {
@@ -66,18 +66,18 @@ class TokensTest {
     @Test
     void twentyBranchesOnOneProjectAndMoreElsewhereAllGetWorkingTokens() {
         String project = Roles.newProject("r0", "r1", "r2", "r3", "r4");
-        List<Holder> elsewhere = List.of(
-                new Holder(Roles.newProject("ci"), "ci"),
-                new Holder(Roles.newProject("ci"), "ci"),
-                new Holder(null, "viewer"));
+        List<TokenOwner> elsewhere = List.of(
+                new TokenOwner(Roles.newProject("ci"), "ci"),
+                new TokenOwner(Roles.newProject("ci"), "ci"),
+                new TokenOwner(null, "viewer"));
         // Writers take turns by address, so two addresses race as two agents would.
-        List<Connection> doors = List.of(admin(Lab.setting("INGRESS")), admin(Lab.setting("ARGOCD")));
+        List<ArgoCdConnection> doors = List.of(admin(Lab.setting("INGRESS")), admin(Lab.setting("ARGOCD")));
 
         List<Token> issued = together(
                 26,
-                i -> Tokens.connect(
+                i -> TokenClient.connect(
                                 doors.get(i < 20 ? i % 2 : 0),
-                                i < 20 ? new Holder(project, "r" + i % 5) : elsewhere.get(i % 3),
+                                i < 20 ? new TokenOwner(project, "r" + i % 5) : elsewhere.get(i % 3),
                                 context())
                         .issue(Series.start("branch"), HOUR));
 
@@ -100,7 +100,7 @@ class TokensTest {
         try (var relay = new FaultyRelay()) {
             relay.dropAnswerTo("POST /api/v1/projects/" + project + "/roles/ci/token");
 
-            Token token = Tokens.connect(admin(relay.url()), new Holder(project, "ci"), context())
+            Token token = TokenClient.connect(admin(relay.url()), new TokenOwner(project, "ci"), context())
                     .issue(Series.start("lost"), HOUR);
 
             assertThat(relay.requests())
@@ -113,7 +113,7 @@ class TokensTest {
     @Test
     void aRevokedTokenThatAnotherOfTheSameSecondKeepsValidIsAFailure() {
         String project = Roles.newProject("ci");
-        Tokens tokens = tokens(new Holder(project, "ci"));
+        TokenClient tokens = tokens(new TokenOwner(project, "ci"));
         Token token = tokens.issue(Series.start("twin"), HOUR);
         String both = "[{id: %s, iat: %d}, {id: theirs, iat: %2$d}]"
                 .formatted(token.id(), token.facts().issuedAt());
@@ -138,34 +138,36 @@ class TokensTest {
         String project = Roles.newProject("ci");
         Series series = Series.start("refused");
 
-        assertThatThrownBy(() -> tokens(new Holder(project, "cj")).issue(series, HOUR))
+        assertThatThrownBy(() -> tokens(new TokenOwner(project, "cj")).issue(series, HOUR))
                 .isInstanceOf(Failure.class)
                 .hasMessageContaining("does not have role 'cj'");
-        assertThatThrownBy(() -> Tokens.connect(
-                                Argo.connection(new Login.Token(Lab.setting("VIEWER_TOKEN"))),
-                                new Holder(project, "ci"),
+        assertThatThrownBy(() -> TokenClient.connect(
+                                ManifestRun.connection(new ArgoCdLogin.TokenLogin(Lab.setting("VIEWER_TOKEN"))),
+                                new TokenOwner(project, "ci"),
                                 context())
                         .issue(series, HOUR))
                 .hasMessageContaining("permission denied");
-        assertThatThrownBy(() -> Tokens.connect(
-                        Installations.core(Installations.administrator(), null), new Holder(project, "ci"), context()))
+        assertThatThrownBy(() -> TokenClient.connect(
+                        Installations.core(Installations.administrator(), null),
+                        new TokenOwner(project, "ci"),
+                        context()))
                 .hasMessageContaining("core mode");
-        assertThat(tokens(new Holder("no-such-project", "ci")).revoke(series::has))
+        assertThat(tokens(new TokenOwner("no-such-project", "ci")).revoke(series::has))
                 .isEmpty();
     }
 
     @Test
     void aRenewalLeavesTheOldTokenUntilToldAndFinishesAnInterruptedOne() {
-        var holder = new Holder(Roles.newProject("ci"), "ci");
-        BiFunction<Duration, String, Renewal> renewal = (lasts, stored) ->
-                new Renewal(admin(Lab.setting("INGRESS")), holder, new Lifetime(lasts, null, null), "kept", stored);
+        var holder = new TokenOwner(Roles.newProject("ci"), "ci");
+        BiFunction<Duration, String, TokenRenewal> renewal = (lasts, stored) -> new TokenRenewal(
+                admin(Lab.setting("INGRESS")), holder, new TokenLifetime(lasts, null, null), "kept", stored);
         Token bystander = tokens(holder).issue(Series.start("kept"), HOUR);
         Token first = renewal.apply(HOUR, "a placeholder").choose(context());
 
         Token second = renewal.apply(HOUR.multipliedBy(2), first.secret()).choose(context());
         assertThat(List.of(first, second)).allMatch(token -> Roles.works(token.secret()));
 
-        Renewal afterCrash = renewal.apply(HOUR.multipliedBy(2), second.secret());
+        TokenRenewal afterCrash = renewal.apply(HOUR.multipliedBy(2), second.secret());
         assertThat(afterCrash.choose(context())).isEqualTo(second);
         afterCrash.retireOthers(second, context());
         assertThat(Roles.ids(requireNonNull(holder.project()), "ci"))
@@ -194,8 +196,8 @@ class TokensTest {
             long lasts,
             long age,
             @Nullable String why) {
-        var lifetime =
-                new Lifetime(Lifetime.parse("", expiresIn), Lifetime.parse("", before), Lifetime.parse("", after));
+        var lifetime = new TokenLifetime(
+                TokenLifetime.parse("", expiresIn), TokenLifetime.parse("", before), TokenLifetime.parse("", after));
 
         assertThat(lifetime.due(
                         new TokenRecord("id", 1000, lasts == 0 ? 0 : 1000 + lasts), Instant.ofEpochSecond(1000 + age)))

@@ -8,8 +8,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.lab.Program;
-import io.jenkins.plugins.gitopsapply.manifest.Documents;
-import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.manifest.DocumentParser;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import io.jenkins.plugins.gitopsapply.manifest.YamlText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -63,7 +63,7 @@ class KustomizeTest {
     private List<ObjectNode> build() {
         return new Kustomize(path -> Optional.of(repository.resolve(path))
                         .filter(Files::isRegularFile)
-                        .map(file -> Text.of(path, read(file))))
+                        .map(file -> InputText.of(path, read(file))))
                 .build("flux");
     }
 
@@ -86,7 +86,7 @@ class KustomizeTest {
                         .map(object -> YamlText.of(Json.sorted(object)))
                         .sorted()
                         .collect(joining("---\n")))
-                .isEqualTo(Documents.parse(Text.of("real", real)).stream()
+                .isEqualTo(DocumentParser.parse(InputText.of("real", real)).stream()
                         .map(each -> YamlText.of(Json.sorted(each.tree())))
                         .sorted()
                         .collect(joining("---\n")));

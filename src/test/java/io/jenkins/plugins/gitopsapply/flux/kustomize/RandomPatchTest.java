@@ -9,7 +9,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.Samples;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Program;
-import io.jenkins.plugins.gitopsapply.manifest.Text;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import io.jenkins.plugins.gitopsapply.manifest.YamlText;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -97,7 +97,7 @@ class RandomPatchTest {
                     YamlText.of(DEPLOYMENT));
 
             Optional<JsonNode> ours = Samples.unlessRefused(() -> new Kustomize(
-                            path -> Optional.ofNullable(files.get(path)).map(text -> Text.of(path, text)))
+                            path -> Optional.ofNullable(files.get(path)).map(text -> InputText.of(path, text)))
                     .build("flux")
                     .get(0));
 

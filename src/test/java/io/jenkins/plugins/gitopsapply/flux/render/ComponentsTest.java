@@ -30,7 +30,7 @@ class ComponentsTest {
             "image-automation-controller",
             "source-watcher");
 
-    private static String export(Installation options) {
+    private static String export(InstallOptions options) {
         return Program.run(
                         "",
                         "flux",
@@ -48,9 +48,10 @@ class ComponentsTest {
                 .succeeded();
     }
 
-    private static String render(byte[] manifests, Installation options) {
+    private static String render(byte[] manifests, InstallOptions options) {
         return Components.render(
-                Release.read("manifests", manifests, FluxVersion.parse(Lab.setting("FLUX_VERSION")), options), options);
+                FluxRelease.read("manifests", manifests, FluxVersion.parse(Lab.setting("FLUX_VERSION")), options),
+                options);
     }
 
     static byte[] archive() throws IOException {
@@ -58,32 +59,32 @@ class ComponentsTest {
                 Path.of(Lab.setting("DIR"), "releases/download", Lab.setting("FLUX_VERSION"), "manifests.tar.gz"));
     }
 
-    static Installation defaults() {
-        return new Installation(
-                Installation.DEFAULT_NAMESPACE,
-                List.of(Installation.DEFAULT_COMPONENTS.split(",")),
-                Installation.DEFAULT_REGISTRY,
+    static InstallOptions defaults() {
+        return new InstallOptions(
+                InstallOptions.DEFAULT_NAMESPACE,
+                List.of(InstallOptions.DEFAULT_COMPONENTS.split(",")),
+                InstallOptions.DEFAULT_REGISTRY,
                 "",
-                Installation.DEFAULT_CLUSTER_DOMAIN,
-                Installation.DEFAULT_LOG_LEVEL,
+                InstallOptions.DEFAULT_CLUSTER_DOMAIN,
+                InstallOptions.DEFAULT_LOG_LEVEL,
                 true,
                 true,
                 List.of());
     }
 
-    private static Installation random(int seed) {
+    private static InstallOptions random(int seed) {
         var random = new SplittableRandom(seed);
         var components = new ArrayList<>(List.of("source-controller", "kustomize-controller"));
         OPTIONAL.stream()
                 .filter(name -> random.nextBoolean())
                 .forEach(name -> components.add(random.nextInt(components.size() + 1), name));
-        return new Installation(
+        return new InstallOptions(
                 random.nextBoolean() ? "gitops" : "flux-system",
                 components,
                 random.nextBoolean() ? "registry.example.com:5000/mirror/flux" : "docker.io/fluxcd",
                 random.nextBoolean() ? "regcred" : "",
                 random.nextBoolean() ? "k8s.corp.example" : "cluster.local",
-                Installation.LOG_LEVELS.get(random.nextInt(3)),
+                InstallOptions.LOG_LEVELS.get(random.nextInt(3)),
                 random.nextBoolean(),
                 random.nextBoolean(),
                 List.of("node.kubernetes.io/dedicated", "gpu").subList(0, random.nextInt(3)));
@@ -105,7 +106,7 @@ class ComponentsTest {
     void givesTheSameFromAnExportOrAnInstallYaml(@TempDir Path folder) throws IOException {
         List<String> all = Stream.concat(Stream.of("source-controller", "kustomize-controller"), OPTIONAL.stream())
                 .toList();
-        String export = export(new Installation(
+        String export = export(new InstallOptions(
                 "odd", all, "example.com/odd", "odd", "odd.example", "debug", true, false, List.of("odd")));
         Files.write(folder.resolve("manifests.tar.gz"), archive());
         // A release's install.yaml is its files put through kustomize, with a namespace and two labels.
@@ -122,8 +123,8 @@ class ComponentsTest {
         assertThat(render(export.replace("\n", "\r\n").getBytes(StandardCharsets.UTF_16), defaults()))
                 .isEqualTo(expected);
         assertThat(render(installYaml.getBytes(UTF_8), defaults())).isEqualTo(expected);
-        assertThatThrownBy(
-                        () -> Release.read("export", export.getBytes(UTF_8), FluxVersion.parse("v2.8.1"), defaults()))
+        assertThatThrownBy(() ->
+                        FluxRelease.read("export", export.getBytes(UTF_8), FluxVersion.parse("v2.8.1"), defaults()))
                 .hasMessageContaining("export is not Flux v2.8.1: it holds Flux " + Lab.setting("FLUX_VERSION"));
     }
 }

@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
-import io.jenkins.plugins.gitopsapply.report.Action;
-import io.jenkins.plugins.gitopsapply.run.Context;
-import io.jenkins.plugins.gitopsapply.run.Log;
-import io.jenkins.plugins.gitopsapply.run.Options;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.RunLog;
+import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
@@ -36,11 +36,11 @@ class ReleaseSourceTest {
     private final String checksums = "flux_" + version.substring(1) + "_checksums.txt";
     private final List<String> console = new CopyOnWriteArrayList<>();
 
-    private Release load(@Nullable String wanted, String manifests) {
+    private FluxRelease load(@Nullable String wanted, String manifests) {
         var source = new ReleaseSource(wanted, manifests, folder.toString(), folder + "/cache", null);
-        try (var log = new Log(console::add)) {
-            var options = new Options(Action.PLAN, Duration.ofMinutes(2), null, null);
-            return source.load(ComponentsTest.defaults(), Context.starting(options, log));
+        try (var log = new RunLog(console::add)) {
+            var options = new RunOptions(RunAction.PLAN, Duration.ofMinutes(2), null, null);
+            return source.load(ComponentsTest.defaults(), RunContext.starting(options, log));
         }
     }
 

@@ -26,7 +26,7 @@ final class ArgoCdScenario extends Scenario {
     private final String token;
     private final String server;
 
-    ArgoCdScenario(Path folder, Ambush ambush) throws IOException {
+    ArgoCdScenario(Path folder, FaultInjector ambush) throws IOException {
         super(folder, ambush);
         token = Roles.issue(project, "ci");
         Cluster.patch("appprojects", "argocd", project, "metadata: {labels: {theirs: kept}}");

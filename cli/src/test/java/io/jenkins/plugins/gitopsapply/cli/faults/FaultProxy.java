@@ -27,7 +27,7 @@ import javax.net.SocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Relays connections to one real server, and carries out an {@link Ambush}. It takes HTTP in the clear, so that it can
+ * Relays connections to one real server, and carries out an {@link FaultInjector}. It takes HTTP in the clear, so that it can
  * tell the requests apart. In SSH, a request is whatever the client sends once the server has spoken.
  */
 final class FaultProxy implements Closeable {
@@ -39,9 +39,9 @@ final class FaultProxy implements Closeable {
     private final Set<Link> links = ConcurrentHashMap.newKeySet();
     private final String name;
     private final URI server;
-    private final Ambush ambush;
+    private final FaultInjector ambush;
 
-    FaultProxy(String name, String url, Ambush ambush) throws IOException {
+    FaultProxy(String name, String url, FaultInjector ambush) throws IOException {
         this.name = name;
         this.server = URI.create(url);
         this.ambush = ambush;

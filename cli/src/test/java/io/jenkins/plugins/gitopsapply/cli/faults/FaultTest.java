@@ -31,19 +31,19 @@ class FaultTest {
 
     @Test
     void everyRunEndsInTimeLosesNothingAndConverges(@TempDir Path folder) throws IOException {
-        var stage = new Stage(folder);
+        var stage = new ScenarioFactory(folder);
         List<Map.Entry<String, Scenario.Maker>> scenarios = List.of(
                 Map.entry("Argo CD", ArgoCdScenario::new),
                 Map.entry("Token", TokenScenario::new),
                 Map.entry("Flux in the cluster", FluxScenario::inCluster),
                 Map.entry("Flux over HTTP", FluxScenario::overHttp));
         // This one comes first, so that the others find Flux's definitions there, as their trials will.
-        var all = new ArrayList<>(List.of(Trial.of("Flux over SSH", FluxScenario::overSsh, stage)));
-        all.addAll(Parallel.map(scenarios, each -> Trial.of(each.getKey(), each.getValue(), stage)));
+        var all = new ArrayList<>(List.of(FaultCase.of("Flux over SSH", FluxScenario::overSsh, stage)));
+        all.addAll(Parallel.map(scenarios, each -> FaultCase.of(each.getKey(), each.getValue(), stage)));
         var struck = new ConcurrentSkipListMap<String, Integer>();
-        var failures = new ConcurrentLinkedQueue<Trial>();
+        var failures = new ConcurrentLinkedQueue<FaultCase>();
 
-        List<Trial> chosen = choose(all);
+        List<FaultCase> chosen = choose(all);
         Parallel.forEach(chosen, trial -> {
             try {
                 struck.merge(trial.title() + (trial.hold(stage) ? "" : ", request not made"), 1, Integer::sum);
@@ -61,7 +61,7 @@ class FaultTest {
         stage.checkNothingIsLeft();
     }
 
-    private static List<Trial> choose(List<List<Trial>> all) {
+    private static List<FaultCase> choose(List<List<FaultCase>> all) {
         var random = new Random(SEED);
         var trials = new ArrayList<>(all.stream().flatMap(List::stream).toList());
         Collections.shuffle(trials, random);
@@ -73,11 +73,11 @@ class FaultTest {
                     .toList();
         }
         // The faults take turns, so that a small sample has every one.
-        var sample = new ArrayList<Trial>();
+        var sample = new ArrayList<FaultCase>();
         var faults = new ArrayDeque<>(List.of(Fault.values()));
-        for (List<Trial> scenario : all) {
+        for (List<FaultCase> scenario : all) {
             for (int i = 0; i < SAMPLE_PER_SCENARIO; i++) {
-                List<Trial> fitting = scenario.stream()
+                List<FaultCase> fitting = scenario.stream()
                         .filter(trial -> trial.request().endsWith(" #1")
                                 || trial.request().startsWith(FaultProxy.SSH))
                         .toList();
@@ -87,7 +87,7 @@ class FaultTest {
                         .orElseThrow();
                 faults.remove(fault);
                 faults.add(fault);
-                List<Trial> candidates =
+                List<FaultCase> candidates =
                         fitting.stream().filter(trial -> trial.fault() == fault).toList();
                 sample.add(candidates.get(random.nextInt(candidates.size())));
             }

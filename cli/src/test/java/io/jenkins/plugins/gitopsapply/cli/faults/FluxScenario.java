@@ -49,7 +49,7 @@ final class FluxScenario extends Scenario {
             Lab.setting("FLUX_KUBECONFIG")));
     private final Function<String[], String> git;
 
-    private FluxScenario(Path folder, Ambush ambush, Function<String[], String> git) {
+    private FluxScenario(Path folder, FaultInjector ambush, Function<String[], String> git) {
         super(folder, ambush);
         this.git = git;
         FluxCluster.create("api/v1/namespaces", "metadata: {name: " + namespace + "}");
@@ -59,7 +59,7 @@ final class FluxScenario extends Scenario {
     }
 
     /** Strikes Kubernetes and the download of the release. All trials share Flux's definitions, so each adds its own. */
-    static Scenario inCluster(Path folder, Ambush ambush) throws IOException {
+    static Scenario inCluster(Path folder, FaultInjector ambush) throws IOException {
         var repository = new SshRepository();
         FluxScenario flux = withKey(folder, ambush, repository);
         repository.commit("main", Map.of(flux.namespace + "/things.yaml", DEFINITION.replace("GROUP", flux.group())));
@@ -73,7 +73,7 @@ final class FluxScenario extends Scenario {
     }
 
     /** Strikes OpenSSH. */
-    static Scenario overSsh(Path folder, Ambush ambush) throws IOException {
+    static Scenario overSsh(Path folder, FaultInjector ambush) throws IOException {
         var repository = new SshRepository();
         FluxScenario flux = withKey(folder, ambush, repository);
         String real = Lab.setting("SSH").replaceFirst(".*@", "");
@@ -88,7 +88,7 @@ final class FluxScenario extends Scenario {
     }
 
     /** Strikes Gitea. */
-    static Scenario overHttp(Path folder, Ambush ambush) throws IOException {
+    static Scenario overHttp(Path folder, FaultInjector ambush) throws IOException {
         var repository = new GiteaRepository();
         repository.api("POST", "contents/README.md", "{content: RmxlZXQK}");
         var flux = new FluxScenario(folder, ambush, repository::git);
@@ -106,7 +106,8 @@ final class FluxScenario extends Scenario {
         return flux;
     }
 
-    private static FluxScenario withKey(Path folder, Ambush ambush, SshRepository repository) throws IOException {
+    private static FluxScenario withKey(Path folder, FaultInjector ambush, SshRepository repository)
+            throws IOException {
         repository.commit("main", Map.of("README.md", "Fleet"));
         Files.writeString(folder.resolve("known_hosts"), SshRepository.knownHosts());
         var flux = new FluxScenario(folder, ambush, repository::git);

@@ -11,10 +11,10 @@ import java.util.List;
 abstract class Scenario {
     final Path folder;
     final Terminal terminal;
-    private final Ambush ambush;
+    private final FaultInjector ambush;
     private final List<FaultProxy> proxies = new ArrayList<>();
 
-    Scenario(Path folder, Ambush ambush) {
+    Scenario(Path folder, FaultInjector ambush) {
         this.folder = folder;
         this.terminal = new Terminal(folder);
         this.ambush = ambush;
@@ -49,6 +49,6 @@ abstract class Scenario {
     }
 
     interface Maker {
-        Scenario make(Path folder, Ambush ambush) throws IOException;
+        Scenario make(Path folder, FaultInjector ambush) throws IOException;
     }
 }

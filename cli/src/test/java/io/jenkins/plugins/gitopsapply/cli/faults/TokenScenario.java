@@ -20,7 +20,7 @@ final class TokenScenario extends Scenario {
     private final String old;
     private final String server;
 
-    TokenScenario(Path folder, Ambush ambush) throws IOException {
+    TokenScenario(Path folder, FaultInjector ambush) throws IOException {
         super(folder, ambush);
         terminal.set("ARGOCD_AUTH_TOKEN", Lab.setting("CI_TOKEN"));
         terminal.run(renew(Lab.setting("ARGOCD"), "1h").toArray(String[]::new)).succeeded();

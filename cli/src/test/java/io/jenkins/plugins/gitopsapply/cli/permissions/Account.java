@@ -3,10 +3,10 @@ package io.jenkins.plugins.gitopsapply.cli.permissions;
 import static java.util.stream.Collectors.joining;
 
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.Argo;
+import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
-import io.jenkins.plugins.gitopsapply.net.Reply;
+import io.jenkins.plugins.gitopsapply.net.HttpReply;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -21,7 +21,7 @@ final class Account implements AutoCloseable {
         set("configmaps", "argocd-cm", "accounts." + name, "apiKey");
         var issued = new AtomicReference<>("");
         Lab.await("the account " + name + " got no token", () -> {
-            Reply reply = Argo.call(Lab.setting("CI_TOKEN"), "POST", "account/" + name + "/token", "{}");
+            HttpReply reply = ManifestRun.call(Lab.setting("CI_TOKEN"), "POST", "account/" + name + "/token", "{}");
             issued.set(Json.text(reply.json(), "/token"));
             return reply.successful();
         });
@@ -46,7 +46,7 @@ final class Account implements AutoCloseable {
         Lab.await(
                 "the policy was not loaded",
                 () -> Json.text(
-                                Argo.call(token, "GET", "account/can-i/extensions/invoke/" + marker, null)
+                                ManifestRun.call(token, "GET", "account/can-i/extensions/invoke/" + marker, null)
                                         .json(),
                                 "/value")
                         .equals("yes"));

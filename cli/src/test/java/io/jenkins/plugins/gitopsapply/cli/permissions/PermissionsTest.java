@@ -17,19 +17,19 @@ class PermissionsTest {
     @TempDir
     Path folder;
 
-    static Stream<Row> rows() throws IOException {
-        return Row.all().stream().filter(row -> !row.needsOverride());
+    static Stream<PermissionRow> rows() throws IOException {
+        return PermissionRow.all().stream().filter(row -> !row.needsOverride());
     }
 
     @ParameterizedTest(name = "{0}")
     @MethodSource("rows")
-    void aTaskNeedsExactlyThePermissionsInItsRow(Row row) {
+    void aTaskNeedsExactlyThePermissionsInItsRow(PermissionRow row) {
         row.check(folder);
     }
 
     @Test
     void thePagesProjectRoleCanDeploy() throws IOException {
-        var trial = new Trial(folder);
+        var trial = new TaskAttempt(folder);
         var workload = new Workload();
         String roles = Files.readString(Path.of("docs/permissions.md"))
                 .replaceFirst("(?s).*```yaml\n(.*?)```.*", "$1")

@@ -19,7 +19,7 @@ final class Tasks {
     private static final String APPLY = "apply -f in.yaml";
     private static final String DESTROY = "destroy -f in.yaml";
 
-    private static final Map<String, Consumer<Trial>> TASKS = Map.ofEntries(
+    private static final Map<String, Consumer<TaskAttempt>> TASKS = Map.ofEntries(
             entry(
                     "Read applications",
                     trial -> trial.running("get app " + saved(trial).name())),
@@ -168,7 +168,7 @@ final class Tasks {
 
     private Tasks() {}
 
-    static void prepare(String task, Trial trial) {
+    static void prepare(String task, TaskAttempt trial) {
         String key = TASKS.keySet().stream()
                 .filter(task::startsWith)
                 .findFirst()
@@ -176,44 +176,44 @@ final class Tasks {
         requireNonNull(TASKS.get(key)).accept(trial);
     }
 
-    private static String project(Trial trial, String more) {
+    private static String project(TaskAttempt trial, String more) {
         return Manifests.project(trial.name, Manifests.OPEN_PROJECT + ", roles: [{name: ci}], " + more);
     }
 
-    private static Trial inProject(Trial trial) {
+    private static TaskAttempt inProject(TaskAttempt trial) {
         return trial.given(project(trial, ""));
     }
 
-    private static Workload declared(Trial trial) {
+    private static Workload declared(TaskAttempt trial) {
         var workload = new Workload();
         inProject(trial).declaring(workload.manifest("", "main", "project: " + trial.name));
         return workload;
     }
 
-    private static Workload saved(Trial trial) {
+    private static Workload saved(TaskAttempt trial) {
         Workload workload = declared(trial);
         trial.asAdmin(APPLY);
         return workload;
     }
 
-    private static Workload deployed(Trial trial) {
+    private static Workload deployed(TaskAttempt trial) {
         Workload workload = declared(trial);
         trial.asAdmin(APPLY + " --sync --wait");
         return workload;
     }
 
-    private static String set(Trial trial, String... elements) {
+    private static String set(TaskAttempt trial, String... elements) {
         return Declarations.set(trial.name, trial.name, elements);
     }
 
-    private static Trial savedSet(Trial trial) {
+    private static TaskAttempt savedSet(TaskAttempt trial) {
         inProject(trial).declaring(set(trial, "a")).asAdmin(APPLY + " --wait");
         Cluster.await("applications", "argocd", trial.name + "-a");
         return trial;
     }
 
     /** A repository and a credential template. */
-    private static String[] remotes(Trial trial) {
+    private static String[] remotes(TaskAttempt trial) {
         String repository = Declarations.newRepository();
         String prefix = Lab.setting("GITEA") + "/" + trial.name + "/";
         trial.about("repositories", repository, prefix + "*");
@@ -223,14 +223,14 @@ final class Tasks {
         };
     }
 
-    private static String cluster(Trial trial) {
+    private static String cluster(TaskAttempt trial) {
         String server = Declarations.newServer();
         trial.about("clusters", server);
         return Declarations.cluster(
                 server, trial.name, "stage: first", Declarations.login(Lab.setting("KUBERNETES_TOKEN")));
     }
 
-    private static String[] certificates(Trial trial) {
+    private static String[] certificates(TaskAttempt trial) {
         String host = trial.name + ".example.com";
         return new String[] {
             Declarations.configMap("argocd-tls-certs-cm", host, TrustMaterial.certificate("/CN=" + host)),
@@ -244,7 +244,7 @@ final class Tasks {
         return Declarations.configMap("argocd-gpg-keys-cm", keyring.id(), keyring.expiringIn("1y"));
     }
 
-    private static void tokens(Trial trial, String holder) {
+    private static void tokens(TaskAttempt trial, String holder) {
         String id = Json.text(Json.parse(trial.asAdmin("token create --output json" + holder)), "/id");
         trial.running("token create --expires-in 1m" + holder, "token revoke --id " + id + holder);
     }

@@ -1,0 +1,74 @@
+package io.jenkins.plugins.gitopsapply.cli;
+
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.net.Threads;
+import io.jenkins.plugins.gitopsapply.report.Outcome;
+import io.jenkins.plugins.gitopsapply.report.Report;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
+import io.jenkins.plugins.gitopsapply.run.Engine;
+import io.jenkins.plugins.gitopsapply.run.Operation;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.RunLog;
+import io.jenkins.plugins.gitopsapply.run.RunOptions;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The flags of the commands that write a report, and the running of an operation under them. */
+final class ReportFlags {
+    static final int FAILURE = 1;
+    private static final int CHANGES = 2;
+
+    @Mixin
+    RunFlags flags;
+
+    @Mixin
+    ReportFolder reports;
+
+    @Option(
+            names = "--expect-plan",
+            paramLabel = "DIGEST",
+            description = "Write nothing unless the plan is the one with this digest.")
+    @Nullable
+    String expectPlan;
+
+    @Option(names = "--label", paramLabel = "TEXT", description = "A title for the report.")
+    @Nullable
+    String label;
+
+    @Option(names = "--detailed-exitcode", description = "Exit with 2 when a plan has changes.")
+    boolean detailedExitCode;
+
+    /** Runs an operation, and returns the exit code. A failure to build it is reported like any other. */
+    int run(ProcessEnvironment shell, RunAction action, Supplier<Operation> operation) {
+        Report report;
+        try (var log = new RunLog((flags.json() || action == RunAction.GET ? shell.err() : shell.out())::println)) {
+            report = report(shell, action, operation, log);
+        }
+        Optional.ofNullable(report.error()).ifPresent(error -> shell.err().println(error.text()));
+        // An interrupt would close the files' channels.
+        boolean saved = Threads.despiteInterrupt(() -> reports.save(report, shell));
+        if (flags.json()) {
+            shell.out().println(Json.pretty(report));
+        } else {
+            Optional.ofNullable(report.yaml()).ifPresent(yaml -> yaml.lines().forEach(shell.out()::println));
+        }
+        if (!saved || report.outcome() != Outcome.SUCCEEDED) {
+            return FAILURE;
+        }
+        return detailedExitCode && !action.writes() && report.changed() ? CHANGES : 0;
+    }
+
+    private Report report(ProcessEnvironment shell, RunAction action, Supplier<Operation> operation, RunLog log) {
+        try {
+            reports.clear(shell);
+            var options = new RunOptions(action, flags.timeout(), expectPlan, label);
+            RunContext context = RunContext.starting(options, log);
+            return Engine.run(operation.get(), context);
+        } catch (RuntimeException e) {
+            return Engine.failed(Report.started(action, label), e, log).report();
+        }
+    }
+}

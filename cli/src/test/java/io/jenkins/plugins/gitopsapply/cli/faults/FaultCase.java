@@ -1,0 +1,112 @@
+package io.jenkins.plugins.gitopsapply.cli.faults;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.lab.Program;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/**
+ * One fault at one request of a scenario, and the rerun after it.
+ *
+ * @param due when the request came in a run without faults
+ */
+record FaultCase(String title, Scenario.Maker maker, String request, Duration due, Fault fault) {
+    private static final Duration AMPLE = Duration.ofMinutes(2);
+    private static final Duration OVERTIME = Duration.ofSeconds(2);
+
+    /** Every trial of a scenario, found by running it once. */
+    static List<FaultCase> of(String title, Scenario.Maker maker, ScenarioFactory stage) {
+        FaultInjector observer = FaultInjector.none();
+        Scenario scenario = stage.set(maker, observer);
+        observer.startClock();
+        run(scenario, AMPLE).succeeded();
+        Map<String, Duration> requests = observer.requests();
+        scenario.checkDoneOnce(true);
+        scenario.cleanUp();
+        return requests.keySet().stream()
+                .sorted()
+                .flatMap(request -> Stream.of(Fault.values())
+                        .filter(fault -> fault.appliesTo(request))
+                        .map(fault ->
+                                new FaultCase(title, maker, request, requireNonNull(requests.get(request)), fault)))
+                .toList();
+    }
+
+    /** Returns false if the run never made the request, as when it needed fewer looks than the first did. */
+    boolean hold(ScenarioFactory stage) {
+        Duration timeout = fault.holdsUp() ? Duration.ofSeconds(3 + 2 * due.toSeconds()) : AMPLE;
+        while (true) {
+            var ambush = new FaultInjector(request, fault);
+            Scenario scenario = stage.set(maker, ambush);
+            boolean succeeded;
+            try {
+                succeeded = fault == Fault.KILL ? kill(scenario, ambush) : endure(scenario, ambush, timeout);
+                ambush.disarm();
+                converge(scenario, succeeded);
+            } finally {
+                scenario.cleanUp();
+            }
+            if (ambush.struck() || succeeded) {
+                return ambush.struck();
+            }
+            // The machine was too busy to get as far as the request.
+            timeout = timeout.multipliedBy(2);
+            assertThat(timeout).isLessThan(AMPLE.multipliedBy(2));
+        }
+    }
+
+    private boolean endure(Scenario scenario, FaultInjector ambush, Duration timeout) {
+        ambush.startClock();
+        Program run = run(scenario, timeout);
+        assertThat(ambush.elapsed()).as(run.errors()).isLessThan(timeout.plus(OVERTIME));
+        assertThat(run.errors()).doesNotContain("Unexpected error", "\tat ");
+        if (run.exitCode() != 0) {
+            assertThat(fault.holdsUp())
+                    .as("It did not recover:%n%s", run.errors())
+                    .isTrue();
+            assertThat(run.errors()).containsPattern("Timed out after|No answer to|No SSH handshake");
+        }
+        return run.exitCode() == 0;
+    }
+
+    private static boolean kill(Scenario scenario, FaultInjector ambush) {
+        Process process = scenario.terminal.start(command(scenario, AMPLE));
+        CompletableFuture.anyOf(ambush.answered(), process.onExit()).join();
+        return process.destroyForcibly().onExit().join().exitValue() == 0;
+    }
+
+    private static void converge(Scenario scenario, boolean succeeded) {
+        scenario.checkNothingIsLost();
+        if (!succeeded) {
+            run(scenario, AMPLE).succeeded();
+        }
+        Program again = run(scenario, AMPLE);
+        assertThat(scenario.changed(Json.parse(again.succeeded())))
+                .as(again.errors())
+                .isFalse();
+        scenario.checkNothingIsLost();
+        scenario.checkDoneOnce(succeeded);
+    }
+
+    private static Program run(Scenario scenario, Duration timeout) {
+        return scenario.terminal.run(command(scenario, timeout));
+    }
+
+    private static String[] command(Scenario scenario, Duration timeout) {
+        return Stream.concat(
+                        scenario.arguments().stream(),
+                        Stream.of("--output=json", "--timeout=" + timeout.toSeconds() + "s"))
+                .toArray(String[]::new);
+    }
+
+    @Override
+    public String toString() {
+        return title + ": " + fault + " at " + request;
+    }
+}

@@ -1,0 +1,34 @@
+package io.jenkins.plugins.gitopsapply.argocd.client;
+
+import io.jenkins.plugins.gitopsapply.net.Http;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import okhttp3.HttpUrl;
+
+/** A path below {@code /api/v1}, with its query. */
+public record ApiRoute(List<String> segments, Map<String, String> query) {
+    public static ApiRoute to(String... segments) {
+        return new ApiRoute(List.of(segments), Map.of());
+    }
+
+    /** Adds a parameter, unless its value is empty. */
+    public ApiRoute with(String name, Object value) {
+        var more = new TreeMap<>(query);
+        more.put(name, value.toString());
+        more.values().removeIf(String::isEmpty);
+        return new ApiRoute(segments, more);
+    }
+
+    public ApiRoute below(String segment) {
+        return new ApiRoute(Stream.concat(segments.stream(), Stream.of(segment)).toList(), query);
+    }
+
+    HttpUrl on(Http http) {
+        HttpUrl.Builder url = http.url(
+                Stream.concat(Stream.of("api", "v1"), segments.stream()).toArray(String[]::new));
+        query.forEach(url::addQueryParameter);
+        return url.build();
+    }
+}

@@ -1,0 +1,49 @@
+package io.jenkins.plugins.gitopsapply.argocd.client;
+
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.net.Endpoint;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An Argo CD and the way in.
+ *
+ * @param endpoint with a {@code cluster}, its URL is not dialled: it only gives the root path, and links to pages
+ * @param awaitServer whether first contact waits, until the deadline, for a server that is still starting
+ * @param cluster null for an Argo CD that is reached at its own address
+ */
+public record ArgoCdConnection(
+        Endpoint endpoint,
+        ArgoCdLogin login,
+        boolean awaitServer,
+        @Nullable ArgoCdInstallation cluster) implements Serializable {
+    /** Where {@code argocd admin dashboard} and the usual {@code kubectl port-forward} show an unexposed Argo CD. */
+    public static final String UNEXPOSED_URL = "http://localhost:8080";
+
+    public ArgoCdConnection {
+        if (login instanceof ArgoCdLogin.CoreLogin && cluster == null) {
+            throw new Failure("Core mode has no cluster to work on.", "Give a kubeconfig.");
+        }
+    }
+
+    public ArgoCdConnection(Endpoint endpoint, ArgoCdLogin login, boolean awaitServer) {
+        this(endpoint, login, awaitServer, null);
+    }
+
+    /** The same server, as another user. */
+    public ArgoCdConnection as(ArgoCdLogin other) {
+        return new ArgoCdConnection(endpoint, other, awaitServer, cluster);
+    }
+
+    public ArgoCdConnection awaiting() {
+        return new ArgoCdConnection(endpoint, login, true, cluster);
+    }
+
+    public List<String> secrets() {
+        return Stream.concat(Stream.of(login.secret()), endpoint.secrets().stream())
+                .filter(secret -> !secret.isEmpty())
+                .toList();
+    }
+}

@@ -1,0 +1,11 @@
+package io.jenkins.plugins.gitopsapply.argocd.client;
+
+/** The kinds that Argo CD keeps as Kubernetes objects of their own. */
+public final class ArgoCdCrds {
+    public static final String API_VERSION = "argoproj.io/v1alpha1";
+    public static final String PROJECT = "AppProject";
+    public static final String APPLICATION = "Application";
+    public static final String APPLICATION_SET = "ApplicationSet";
+
+    private ArgoCdCrds() {}
+}

@@ -1,0 +1,114 @@
+package io.jenkins.plugins.gitopsapply.argocd.kind;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
+import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ownership.OwnershipRecord;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ownership.ParentObject;
+import io.jenkins.plugins.gitopsapply.plan.Leaves;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds Applications through lists. A read of a missing one gives 403, which could as well mean that it is hidden. */
+public final class ApplicationFinder {
+    /** Up to this many are asked for by name, so that a small plan does not download a large server's every object. */
+    private static final int FEW = 5;
+
+    private ApplicationFinder() {}
+
+    public static Map<Subject, JsonNode> observe(List<Subject> subjects, PlanningContext planning) {
+        Stream<JsonNode> found = subjects.size() <= FEW
+                ? subjects.stream()
+                        .flatMap(subject -> named(subject.qualifiedName(), planning.server(), planning.client()))
+                : list(ApiRoute.to("applications"), planning.client());
+        return found.collect(
+                Collectors.toMap(application -> subject(application, planning.server()), application -> application));
+    }
+
+    /** Named ones are read one by one, since a list leaves out the health of their resources. */
+    public static List<ObjectNode> list(ObjectQuery query, PlanningContext planning) {
+        ArgoCdClient client = planning.client();
+        Stream<JsonNode> found = query.names().isEmpty()
+                ? list(
+                        ApiRoute.to("applications")
+                                .with("selector", query.selector().text()),
+                        client)
+                : query.names().stream()
+                        .distinct()
+                        .flatMap(name -> named(name, planning.server(), client))
+                        .map(application -> id(application, planning.server()))
+                        .map(id -> client.get("read " + id.subject(), id.route()));
+        return found.map(ObjectNode.class::cast).toList();
+    }
+
+    /** Takes NAME or NAMESPACE/NAME. Without a namespace, Argo CD would answer with any one of the namesakes. */
+    public static Stream<JsonNode> named(String name, ServerInfo server, ArgoCdClient client) {
+        int slash = name.indexOf('/');
+        String namespace = slash < 0 ? server.namespace() : name.substring(0, slash);
+        return list(
+                ApiRoute.to("applications")
+                        .with("name", name.substring(slash + 1))
+                        .with("appNamespace", namespace),
+                client);
+    }
+
+    static Stream<JsonNode> inProject(String project, ArgoCdClient client) {
+        return list(ApiRoute.to("applications").with("projects", project), client);
+    }
+
+    private static Stream<JsonNode> list(ApiRoute route, ArgoCdClient client) {
+        return Json.items(client.get("list applications", route).path("items"));
+    }
+
+    public static Subject subject(JsonNode application, ServerInfo server) {
+        String namespace = Json.text(application, "/metadata/namespace");
+        boolean home = namespace.isEmpty() || namespace.equals(server.namespace());
+        return new Subject(ArgoCdCrds.APPLICATION, Json.text(application, "/metadata/name"), home ? null : namespace);
+    }
+
+    /** The leaves of a live object that secret variables once went into. */
+    public static Set<String> secretPaths(JsonNode live) {
+        return Set.copyOf(
+                OwnershipRecord.recordedOn(live).orElse(OwnershipRecord.NONE).everSecret());
+    }
+
+    /** Has the values at those leaves masked, in a run that is not given the variables. */
+    public static void learnSecrets(JsonNode application, JsonNode live, Secrets secrets) {
+        OwnershipRecord record = OwnershipRecord.recordedOn(live).orElse(OwnershipRecord.NONE);
+        Leaves.of(Json.object().set("spec", application.path("spec"))).forEach((path, value) -> {
+            if (record.isSecret(path, value)) {
+                secrets.addIndirect(value.asText());
+            }
+        });
+    }
+
+    /** Names the ApplicationSet or parent application that would revert a change from {@code live} to {@code desired}. */
+    public static Optional<String> manager(
+            JsonNode live, JsonNode desired, String kind, ServerInfo server, ArgoCdClient client) {
+        return ParentObject.of(live, kind, server, client)
+                .filter(parent -> parent.reverts(live, desired, kind))
+                .map(parent -> parent.describe(live, kind));
+    }
+
+    public static ApplicationId id(JsonNode application, ServerInfo server) {
+        Subject subject = subject(application, server);
+        String project = Json.text(application, "/spec/project");
+        return new ApplicationId(
+                subject,
+                requireNonNullElse(subject.namespace(), server.namespace()),
+                project.isEmpty() ? "default" : project);
+    }
+}

@@ -1,0 +1,216 @@
+package io.jenkins.plugins.gitopsapply.argocd.kind.application;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdAnnotations;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
+import io.jenkins.plugins.gitopsapply.argocd.kind.DeclaredObject;
+import io.jenkins.plugins.gitopsapply.argocd.kind.PlanningContext;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ownership.AdoptionCheck;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ownership.OwnershipRecord;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ownership.PreconditionCheck;
+import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationSetState;
+import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
+import io.jenkins.plugins.gitopsapply.argocd.sync.ResourceId;
+import io.jenkins.plugins.gitopsapply.net.Parallel;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.stream.Collectors;
+
+/** What goes and what stays when an Application or an ApplicationSet is deleted, at any depth below it. */
+public final class CascadeEffects {
+    public static final String HOW_TO_DETACH =
+            "To keep a set's applications without it, first apply the set with the finalizer "
+                    + ArgoCdAnnotations.RESOURCES_FINALIZER
+                    + " and syncPolicy: {applicationsSync: create-update, preserveResourcesOnDeletion: true}; then destroy or prune it.";
+
+    private static final int MOST_NAMED = 50;
+
+    private final PlanningContext planning;
+    private final Set<Subject> visited = ConcurrentHashMap.newKeySet();
+    private final Map<Subject, JsonNode> deleted = new ConcurrentSkipListMap<>(Comparator.comparing(Subject::toString));
+    private final Set<Note> notes =
+            new ConcurrentSkipListSet<>(Comparator.comparing(Note::rank).thenComparing(Note::text));
+
+    private CascadeEffects(PlanningContext planning) {
+        this.planning = planning;
+    }
+
+    /** @param withResources whether it is deleted with its resources */
+    static CascadeEffects belowApplication(JsonNode application, boolean withResources, PlanningContext planning) {
+        var cascade = new CascadeEffects(planning);
+        cascade.visited.add(ApplicationFinder.subject(application, planning.server()));
+        if (withResources) {
+            cascade.deleteResources(application, "");
+        } else {
+            Json.items(application.at("/status/resources"))
+                    .forEach(resource -> cascade.note(Rank.RESOURCE, "Leaves " + ApplicationState.name(resource)));
+        }
+        return cascade;
+    }
+
+    /** Of the Applications that a set deletes, or that Kubernetes deletes after it. */
+    public static CascadeEffects ofChildren(List<JsonNode> children, PlanningContext planning) {
+        var cascade = new CascadeEffects(planning);
+        cascade.deleteChildren(children);
+        return cascade;
+    }
+
+    /** Whether an object has the finalizer that takes its resources with it. */
+    public static boolean hasFinalizer(JsonNode live) {
+        return Json.strings(live.at("/metadata/finalizers")).stream()
+                .anyMatch(each -> each.startsWith(ArgoCdAnnotations.RESOURCES_FINALIZER));
+    }
+
+    /** With this policy and finalizer, its controller detaches a set's Applications before it lets the set go. */
+    public static boolean keepsChildren(JsonNode set) {
+        return !new ApplicationSetState(set).mayDelete() && hasFinalizer(set);
+    }
+
+    /** Refuses what must not go, tells the rest of the plan what does, and adds the notes to the change of its cause. */
+    public Change addTo(Change change, DeclaredObject cause) {
+        refuseObstacles(cause);
+        deleted.keySet().forEach(subject -> planning.fates().put(subject, MissingNode.getInstance()));
+        Change noted = change.withNotes(notes.stream()
+                .limit(MOST_NAMED)
+                .map(note -> planning.context().secrets().mask(note.text()))
+                .toList());
+        return notes.size() <= MOST_NAMED
+                ? noted
+                : noted.withNotes(List.of("And " + (notes.size() - MOST_NAMED) + " more."));
+    }
+
+    private void refuseObstacles(DeclaredObject cause) {
+        boolean asked = planning.context().options().action().destroys();
+        String remedy = cause.subject().kind().equals(ArgoCdCrds.APPLICATION_SET)
+                ? HOW_TO_DETACH
+                : "To keep what it manages, delete it with cascade: false (--cascade=false).";
+        deleted.forEach((subject, live) -> {
+            // In an apply, adopting is about what is declared.
+            Optional<String> held = OwnershipRecord.ownerOf(live)
+                    .filter(owner ->
+                            !owner.equals(planning.settings().owner()) && !(asked && AdoptionCheck.adopts(cause)))
+                    .map(owner -> "the owner \"" + owner + "\" holds");
+            boolean wanted = planning.declared().contains(subject)
+                    || planning.fates()
+                            .getOrDefault(subject, MissingNode.getInstance())
+                            .isObject();
+            (wanted && !asked ? Optional.of("the input declares") : held)
+                    .ifPresent(reason -> planning.problems()
+                            .add(
+                                    cause.document(),
+                                    "/metadata/name",
+                                    "this would delete " + subject + ", which " + reason + ". " + remedy));
+        });
+    }
+
+    /** Fails unless all that goes now was planned to, and is as the plan saw it. */
+    public void recheck(CascadeEffects planned, DeclaredObject cause) {
+        deleted.forEach((subject, live) -> {
+            JsonNode seen = planned.deleted.getOrDefault(subject, live);
+            Optional<String> owner = OwnershipRecord.ownerOf(live)
+                    .filter(name -> !Optional.of(name).equals(OwnershipRecord.ownerOf(seen)));
+            if (owner.isPresent()) {
+                throw PreconditionCheck.leftAlone(
+                        cause.subject(),
+                        subject + " would go with it, and the owner \"" + owner.get() + "\" holds that now");
+            }
+            boolean moreResources = planning.settings().cascade() == null && hasFinalizer(live) && !hasFinalizer(seen);
+            if (!planning.deletes(subject) || moreResources) {
+                throw PreconditionCheck.leftAlone(
+                        cause.subject(),
+                        subject + (moreResources ? " and its resources" : "") + " would now go with it");
+            }
+        });
+    }
+
+    boolean sparesAny() {
+        return notes.stream().anyMatch(note -> note.rank() == Rank.SPARED);
+    }
+
+    private void deleteChildren(List<JsonNode> children) {
+        Parallel.forEach(children, child -> delete(ApplicationFinder.subject(child, planning.server()), child));
+    }
+
+    private void delete(Subject subject, JsonNode live) {
+        if (!visited.add(subject)) {
+            return;
+        }
+        deleted.put(subject, live);
+        boolean application = subject.kind().equals(ArgoCdCrds.APPLICATION);
+        boolean set = subject.kind().equals(ArgoCdCrds.APPLICATION_SET);
+        if (application && hasFinalizer(live)) {
+            note(Rank.OBJECT, "Deletes " + subject + " and its resources.");
+            deleteResources(live, " of " + subject);
+        } else if (application) {
+            note(Rank.OBJECT, "Deletes " + subject + ", and leaves its resources running.");
+        } else if (set && !keepsChildren(live)) {
+            note(Rank.OBJECT, "Deletes " + subject + " and its applications.");
+            deleteChildren(new ApplicationSetState(live).children(planning.client()));
+        } else {
+            note(Rank.OBJECT, "Deletes " + subject + (set ? ", and leaves its applications." : "."));
+        }
+    }
+
+    /** @param whose names the application; empty for the one at the top, whose every resource is listed */
+    private void deleteResources(JsonNode application, String whose) {
+        var resources = new LiveResources(application, planning);
+        var policy = new DeletePolicy(application, planning.server());
+        Set<String> namespaces = resources.entries().stream()
+                .map(ResourceId::of)
+                .filter(id -> id.kind().equals("Namespace")
+                        && policy.spares(id, resources.object(id)).isEmpty())
+                .map(ResourceId::name)
+                .collect(Collectors.toSet());
+        for (JsonNode entry : resources.entries()) {
+            ResourceId id = ResourceId.of(entry);
+            String name = ApplicationState.name(entry) + whose;
+            Optional<String> spared = policy.spares(id, resources.object(id));
+            if (spared.isPresent() && !namespaces.contains(id.namespace())) {
+                note(Rank.SPARED, "Leaves " + name + ": " + spared.get() + ".");
+                continue;
+            }
+            if (spared.isPresent()) {
+                note(Rank.WARNING, "Deletes " + name + " with its Namespace, although " + spared.get() + ".");
+            } else if (entry.path("requiresDeletionConfirmation").asBoolean()) {
+                note(
+                        Rank.WARNING,
+                        "Deletes " + name + " only once someone confirms that in Argo CD: it has Delete=confirm.");
+            } else if (whose.isEmpty() && resources.child(id).isEmpty()) {
+                note(Rank.RESOURCE, "Deletes " + name);
+            }
+            resources.child(id).ifPresent(child -> delete(child, resources.object(id)));
+        }
+        if (!resources.complete()) {
+            note(
+                    Rank.WARNING,
+                    "Resources with Delete=false or helm.sh/resource-policy: keep stay, but "
+                            + (planning.client().core() ? "core mode cannot" : "Argo CD did not")
+                            + " tell which those are.");
+        }
+    }
+
+    private void note(Rank rank, String text) {
+        notes.add(new Note(rank, text));
+    }
+
+    /** The order of the notes, so that a long list does not hide those that matter most. */
+    private enum Rank {
+        WARNING,
+        OBJECT,
+        SPARED,
+        RESOURCE
+    }
+
+    private record Note(Rank rank, String text) {}
+}

@@ -1,0 +1,113 @@
+package io.jenkins.plugins.gitopsapply.argocd.kind.ownership;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdAnnotations;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.kind.DeclaredObject;
+import io.jenkins.plugins.gitopsapply.argocd.kind.PlanningContext;
+import io.jenkins.plugins.gitopsapply.argocd.kind.application.CascadeEffects;
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
+import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.plan.Comparison;
+import java.util.List;
+import java.util.Optional;
+
+/** Refuses to take an existing object over where that would hurt, until the user asks to adopt it. */
+public final class AdoptionCheck {
+    public static final String ADOPT = "adopt it (adopt: true, or --adopt)";
+    private static final int MOST_NAMED = 5;
+
+    private AdoptionCheck() {}
+
+    public static void check(DeclaredObject declared, JsonNode live, DeclaredObject.Draft draft) {
+        Comparison comparison = draft.comparison();
+        if (Metadata.terminating(live)) {
+            refuse(
+                    declared,
+                    "it is being deleted, and a write now could strand its resources. Run again once it is gone.");
+        } else if (!live.isMissingNode() && !adopts(declared)) {
+            // A merge takes nothing over, and removes only what it names.
+            boolean whole = !declared.planning().merges();
+            otherOwner(declared, live)
+                    .filter(reason -> whole)
+                    .or(() -> comparison.differs() ? reverter(declared, live, draft) : Optional.empty())
+                    .or(() -> removals(comparison)
+                            .filter(reason ->
+                                    whole && OwnershipRecord.recordedOn(live).isEmpty()))
+                    .ifPresent(reason -> refuse(declared, reason));
+        }
+    }
+
+    public static void checkDeletion(DeclaredObject declared, JsonNode live) {
+        ownerInTheWay(declared, live).ifPresent(reason -> refuse(declared, reason));
+    }
+
+    public static Optional<String> ownerInTheWay(DeclaredObject declared, JsonNode live) {
+        return adopts(declared) ? Optional.empty() : otherOwner(declared, live);
+    }
+
+    public static boolean adopts(DeclaredObject declared) {
+        return declared.planning().settings().has(ApplyOptions.Switch.ADOPT);
+    }
+
+    private static void refuse(DeclaredObject declared, String reason) {
+        declared.planning().problems().add(declared.document(), "/metadata/name", reason);
+    }
+
+    static Optional<String> otherOwner(DeclaredObject declared, JsonNode live) {
+        return OwnershipRecord.ownerOf(live)
+                .filter(owner -> !owner.equals(declared.planning().settings().owner()))
+                .map(owner -> "the owner \"" + owner + "\" holds it. Apply it as that owner, or " + ADOPT + ".");
+    }
+
+    /**
+     * The tracking marks of a parent application whose source no longer has the object. An owner takes them off, or that
+     * parent's next pruning would delete what is declared here. Argo CD's API cannot take them off a set.
+     */
+    public static OwnershipRecord staleMarks(DeclaredObject declared, JsonNode live) {
+        PlanningContext planning = declared.planning();
+        String kind = declared.subject().kind();
+        boolean stale = declared.ownership().owner() != null
+                && List.of(ArgoCdCrds.APPLICATION, ArgoCdCrds.PROJECT).contains(kind)
+                && ParentObject.of(live, kind, planning.server(), planning.client())
+                        .filter(parent -> !parent.isSet() && parent.dropped(live, kind))
+                        .isPresent();
+        return stale
+                ? new OwnershipRecord(
+                        null,
+                        List.of(planning.server().trackingLabel()),
+                        List.of(ArgoCdAnnotations.TRACKING),
+                        List.of(),
+                        List.of())
+                : OwnershipRecord.NONE;
+    }
+
+    private static Optional<String> reverter(DeclaredObject declared, JsonNode live, DeclaredObject.Draft draft) {
+        PlanningContext planning = declared.planning();
+        String kind = declared.subject().kind();
+        boolean claims = OwnershipRecord.ownerOf(draft.object()).isPresent()
+                && !OwnershipRecord.ownerOf(draft.object()).equals(OwnershipRecord.ownerOf(live));
+        return ParentObject.of(live, kind, planning.server(), planning.client())
+                .filter(parent -> !OwnerPruning.dissolves(parent, planning))
+                .filter(parent -> (parent.isSet() && claims) || parent.reverts(live, draft.object(), kind))
+                .map(parent -> parent.describe(live, kind)
+                        + " manages it and would revert this change. Make the change there, or " + ADOPT + "."
+                        + (parent.isSet() && !planning.merges() ? " " + CascadeEffects.HOW_TO_DETACH : ""));
+    }
+
+    private static Optional<String> removals(Comparison comparison) {
+        List<String> removed = comparison.fields().stream()
+                .filter(field -> field.after().isNull())
+                .map(field -> Document.dotted(field.path()))
+                .toList();
+        String named = removed.stream().limit(MOST_NAMED).collect(joining(", "))
+                + (removed.size() > MOST_NAMED ? " and more" : "");
+        return removed.isEmpty()
+                ? Optional.empty()
+                : Optional.of("it exists already, and this first apply would remove " + named
+                        + ". Declare or ignore that, or " + ADOPT + ".");
+    }
+}

@@ -1,0 +1,80 @@
+package io.jenkins.plugins.gitopsapply.argocd.kind.trust;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ListEntry;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ObjectQuery;
+import io.jenkins.plugins.gitopsapply.argocd.kind.PlanningContext;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A public key against which Argo CD verifies commits, named by its id. */
+public final class GpgKeyKind extends ConfigMapEntryKind {
+    private static final ApiRoute ROUTE = ApiRoute.to("gpgkeys");
+    private static final String ARMOUR = "armoured";
+
+    public GpgKeyKind() {
+        super("argocd-gpg-keys-cm");
+    }
+
+    @Override
+    public String name() {
+        return "GPGKey";
+    }
+
+    @Override
+    List<ObjectNode> read(String id, String armoured) {
+        PgpKey key = PgpKey.parse(armoured);
+        if (!key.id().equals(id)) {
+            throw new Failure(
+                    "The key under \"" + id + "\" has the id " + key.id() + ".", "Name the entry after that.");
+        }
+        return List.of(describe(key, armoured));
+    }
+
+    private static ObjectNode describe(PgpKey key, String armoured) {
+        return object(key.id(), Json.convert(key, ObjectNode.class).put(ARMOUR, armoured));
+    }
+
+    @Override
+    public List<ObjectNode> list(ObjectQuery query, PlanningContext planning) {
+        var keys = new ArrayList<ObjectNode>();
+        ArgoCdClient client = planning.client();
+        inTurn(
+                planning,
+                () -> Json.items(client.get("list GPG keys", ROUTE).path("items"))
+                        .map(item -> Json.text(item, "/keyID"))
+                        .filter(id -> query.names().isEmpty() || query.names().contains(id))
+                        .map(id -> Json.text(client.get("read the GPG key " + id, ROUTE.below(id)), "/keyData"))
+                        .forEach(armoured -> keys.add(describe(PgpKey.parse(armoured), armoured))));
+        return keys;
+    }
+
+    @Override
+    public ObjectNode export(ObjectNode live, PlanningContext planning) {
+        return manifest(Json.text(live, "/spec/id"), Json.text(live, "/spec/" + ARMOUR), planning.server());
+    }
+
+    @Override
+    protected JsonNode view(JsonNode spec, ListEntry entry) {
+        return spec.<ObjectNode>deepCopy().without(ARMOUR);
+    }
+
+    /** Argo CD passes over a key whose id it knows, even one with a new subkey or expiry date. */
+    @Override
+    protected void save(ListEntry entry) {
+        if (entry.exists()) {
+            remove(entry);
+        }
+        entry.send("POST", ROUTE, Json.object().put("keyData", Json.text(entry.spec(), "/" + ARMOUR)));
+    }
+
+    @Override
+    protected void remove(ListEntry entry) {
+        entry.delete(ROUTE.with("keyID", entry.subject().name()));
+    }
+}

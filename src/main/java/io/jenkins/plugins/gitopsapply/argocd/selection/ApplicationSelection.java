@@ -1,0 +1,76 @@
+package io.jenkins.plugins.gitopsapply.argocd.selection;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
+import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
+import io.jenkins.plugins.gitopsapply.net.Parallel;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applications, by name or by label.
+ *
+ * @param names each may start with a namespace and a slash
+ * @param selector a Kubernetes label selector
+ */
+public record ApplicationSelection(
+        List<String> names, @Nullable String selector) implements Serializable {
+    public ApplicationSelection {
+        names = names.stream().distinct().toList();
+        if (names.stream().anyMatch(name -> !name.matches("([^\\s/]+/)?[^\\s/]+"))
+                || (selector != null && selector.isBlank())) {
+            throw new Failure(
+                    "An application's name or the selector is blank or malformed.",
+                    "Check where its value comes from.");
+        }
+        if (names.isEmpty() == (selector == null)) {
+            throw new Failure(
+                    names.isEmpty() ? "No application is named." : "Both names and a selector are given.",
+                    "Give either names or a label selector.");
+        }
+    }
+
+    /** The live objects, of which there is at least one. */
+    List<JsonNode> find(ArgoCdClient client, ServerInfo server) {
+        List<JsonNode> found = selector == null
+                ? Parallel.map(names, name -> named(name, client, server)).stream()
+                        .distinct()
+                        .toList()
+                : matching(selector, client, server);
+        found.forEach(application -> ApplicationFinder.learnSecrets(
+                application, application, client.context().secrets()));
+        return found;
+    }
+
+    private static JsonNode named(String name, ArgoCdClient client, ServerInfo server) {
+
+        JsonNode application = ApplicationFinder.named(name, server, client)
+                .findFirst()
+                .orElseThrow(() -> new Failure(
+                        "Application \"" + name + "\" does not exist, or is hidden from \"" + server.user() + "\".",
+                        "Check the name, and that this credential may get it."));
+        if (Metadata.terminating(application)) {
+            throw new Failure("Application \"" + name + "\" is being deleted.", "Apply it again once it is gone.");
+        }
+        return application;
+    }
+
+    private static List<JsonNode> matching(String selector, ArgoCdClient client, ServerInfo server) {
+        ApiRoute route = ApiRoute.to("applications").with("selector", selector);
+        List<JsonNode> found = Json.items(client.get("list applications", route).path("items"))
+                .filter(application -> !Metadata.terminating(application))
+                .toList();
+        if (found.isEmpty()) {
+            throw new Failure(
+                    "The selector \"" + selector + "\" matches no application that \"" + server.user() + "\" can see.",
+                    "Check the labels, and this credential's rights.");
+        }
+        return found;
+    }
+}

@@ -1,0 +1,167 @@
+package io.jenkins.plugins.gitopsapply.argocd.selection;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
+import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.kind.PlannedChange;
+import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
+import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationRefresh;
+import io.jenkins.plugins.gitopsapply.argocd.sync.HistoryEntry;
+import io.jenkins.plugins.gitopsapply.argocd.sync.PredictedSync;
+import io.jenkins.plugins.gitopsapply.argocd.sync.RollbackRecord;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncParameters;
+import io.jenkins.plugins.gitopsapply.argocd.write.ApplicationStore;
+import io.jenkins.plugins.gitopsapply.argocd.write.GuardedWrite;
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Comparison;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.plan.Write;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
+import io.jenkins.plugins.gitopsapply.run.PreparedPlan;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes an earlier release into each application's spec, and syncs it. Argo CD's own rollback leaves the spec alone,
+ * so it is refused under auto-sync and undone by the next sync.
+ *
+ * @param historyId the entry to go back to
+ * @param revision or the commit or targetRevision of that entry; with neither, the release before the present one,
+ *     or the present one if a rollback restored it
+ */
+public record RollbackOperation(
+        ArgoCdConnection connection,
+        ApplicationSelection selection,
+        @Nullable Long historyId,
+        @Nullable String revision,
+        Set<ApplyOptions.Switch> switches)
+        implements SelectionOperation {
+    public RollbackOperation {
+        switches = Set.copyOf(switches);
+        if (historyId != null && (revision != null || selection.names().size() != 1)) {
+            throw new Failure(
+                    "A history id belongs to one application.", "Give it with one name, and without a revision.");
+        }
+        if (revision != null && revision.isBlank()) {
+            throw new Failure("The revision is blank.", "Check where its value comes from, or leave it out.");
+        }
+    }
+
+    @Override
+    public Set<String> claims(RunContext context) {
+        var client = new ArgoCdClient(connection, context);
+        ServerInfo server = client.greet();
+        return selection.find(client, server).stream()
+                .map(live -> server.claim(ArgoCdCrds.APPLICATION, Json.text(live, "/metadata/name")))
+                .collect(Collectors.toSet());
+    }
+
+    @Override
+    public PreparedPlan plan(RunContext context) {
+        return propose(context, this::decide);
+    }
+
+    private SelectedApplication.Course decide(SelectedApplication target) {
+        JsonNode live = target.live();
+        HistoryEntry release = choose(target);
+        ObjectNode restored = release.restoredIn(live);
+        Secrets secrets = target.client().context().secrets();
+        ApplicationFinder.learnSecrets(restored, live, secrets);
+        Comparison comparison = Comparison.of(view(live), view(restored), secrets, Set.of());
+        if (comparison.differs() && !target.has(ApplyOptions.Switch.ADOPT)) {
+            ApplicationFinder.manager(live, restored, ArgoCdCrds.APPLICATION, target.server(), target.client())
+                    .ifPresent(manager -> {
+                        throw target.refusal(
+                                "is managed by " + manager + ", which would revert the rollback.",
+                                List.of(),
+                                "Roll back there, or go ahead regardless (adopt: true, or --adopt).");
+                    });
+        }
+        PredictedSync present = comparison.differs()
+                ? PredictedSync.at(List.of())
+                : PredictedSync.of(ApplicationRefresh.patiently(target.id(), target.client()));
+        var forecast = new PredictedSync(release.revisions(), present.deployed(), present.compared());
+        boolean sync = !forecast.deployed();
+        boolean repeated = standing(live).filter(release::equals).isPresent();
+        Change change = forecast.describe(target.change(Change.Action.toReach(true, comparison), comparison), sync)
+                .withNotes(notes(release, sync, repeated));
+
+        // Its record is written even where the spec is right, so that a rerun knows which way it was going.
+        Subject subject = target.id().subject();
+        List<Write> writes = comparison.differs() || (sync && !repeated)
+                ? List.of(new Write(0, subject, () -> write(target, release, restored)))
+                : List.of();
+        String goal = subject + " " + target.print(restored).hash() + " pruning "
+                + target.has(ApplyOptions.Switch.SYNC_PRUNE);
+        SyncParameters order = SyncParameters.PLAIN.with(SyncParameters.Trait.DISPLACE_AUTO_SYNC, true);
+        return target.deploy(new PlannedChange(change, goal, writes), restored, restored.path("spec"), forecast, order);
+    }
+
+    private List<String> notes(HistoryEntry release, boolean sync, boolean repeated) {
+        if (repeated && historyId == null && revision == null) {
+            return List.of((sync ? "This finishes its rollback to " : "It is already rolled back to ") + release
+                    + ". To go to another release, name it with historyId (--history-id) or revision (--revision).");
+        }
+        return sync
+                ? List.of("It goes back to " + release + ", deployed at " + Json.text(release.entry(), "/deployedAt")
+                        + ".")
+                : List.of();
+    }
+
+    private static Optional<HistoryEntry> standing(JsonNode live) {
+        return RollbackRecord.on(live).flatMap(record -> record.standing(live));
+    }
+
+    private HistoryEntry choose(SelectedApplication target) {
+        List<HistoryEntry> history = HistoryEntry.history(target.live());
+        String commit = revision;
+        Optional<HistoryEntry> chosen = historyId != null
+                ? HistoryEntry.numbered(historyId, target.live())
+                : commit != null
+                        ? history.stream()
+                                .filter(release -> release.names(commit))
+                                .findFirst()
+                        : standing(target.live()).or(() -> HistoryEntry.previous(target.live()));
+        String wanted =
+                historyId != null ? "entry " + historyId : commit != null ? "release of " + commit : "earlier release";
+        return chosen.orElseThrow(
+                () -> target.refusal(
+                        "has no " + wanted + " in its history.",
+                        history.stream().map(release -> "It has " + release).toList(),
+                        "To deploy any other revision, write it into the spec (argocdApplication with revision, or apply --revision)."));
+    }
+
+    private static JsonNode view(JsonNode application) {
+        return Json.object().set("spec", SpecNormalizer.ofApplication(application.path("spec")));
+    }
+
+    private static void write(SelectedApplication target, HistoryEntry release, JsonNode restored) {
+        ArgoCdClient client = target.client();
+        GuardedWrite.apply(new ApplicationStore(target.id(), client), client, fresh -> {
+            if (view(fresh).equals(view(restored))) {
+                return Optional.empty();
+            }
+            if (!view(fresh).equals(view(target.live()))
+                    || Metadata.terminating(fresh)
+                    || !fresh.at("/metadata/uid").equals(target.live().at("/metadata/uid"))) {
+                throw target.refusal(
+                        "was changed by someone else after the plan was made.",
+                        List.of(),
+                        "It was left as it is. Plan again.");
+            }
+            return Optional.of(release.replacing(fresh, HistoryEntry.aim(fresh), ApplicationFinder.secretPaths(fresh)));
+        });
+    }
+}

@@ -1,0 +1,110 @@
+package io.jenkins.plugins.gitopsapply.argocd.selection;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
+import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.kind.PlannedChange;
+import io.jenkins.plugins.gitopsapply.argocd.preview.Preview;
+import io.jenkins.plugins.gitopsapply.argocd.sync.PredictedSync;
+import io.jenkins.plugins.gitopsapply.argocd.sync.RollbackRecord;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SpecFingerprint;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncOptions;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncParameters;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncPreflight;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncWindows;
+import io.jenkins.plugins.gitopsapply.argocd.sync.wait.DeployWait;
+import io.jenkins.plugins.gitopsapply.manifest.Problems;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Comparison;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** A selected application, as it was when the plan was made.
+ *
+ * @param problems what forbids the apply
+ */
+record SelectedApplication(
+        JsonNode live, ServerInfo server, ArgoCdClient client, Set<ApplyOptions.Switch> switches, Problems problems) {
+    ApplicationId id() {
+        return ApplicationFinder.id(live, server);
+    }
+
+    boolean has(ApplyOptions.Switch which) {
+        return switches.contains(which);
+    }
+
+    Change change(Change.Action action, Comparison comparison) {
+        return Change.of(id().subject(), action, comparison).withUrl(id().page(server.pages()));
+    }
+
+    SpecFingerprint print(JsonNode application) {
+        return SpecFingerprint.of(application, ApplicationFinder.secretPaths(live), List.of());
+    }
+
+    /**
+     * Plans the deploy that brings it to the spec of {@code application}.
+     *
+     * @param previewed the spec that its resources will be rendered from
+     */
+    Course deploy(
+            PlannedChange decision,
+            JsonNode application,
+            JsonNode previewed,
+            PredictedSync forecast,
+            SyncParameters order) {
+        Change change = decision.change();
+        var goal = new DeployWait.Goal(
+                print(application),
+                change.action() != Change.Action.NONE,
+                has(ApplyOptions.Switch.SYNC_PRUNE),
+                has(ApplyOptions.Switch.WAIT) || has(ApplyOptions.Switch.WAIT_FOR_CHILDREN),
+                client.context().options().expectPlan() != null,
+                order.with(SyncParameters.Trait.TERMINATE, has(ApplyOptions.Switch.TERMINATE)));
+        if (goal.sync()) {
+            var preflight = new SyncPreflight(
+                    id(),
+                    live,
+                    application,
+                    server,
+                    client,
+                    () -> SyncWindows.of(id(), live, client),
+                    reason -> problems.add(id().subject() + " " + reason));
+            change = change.withNotes(preflight.check(forecast, goal));
+            ObjectNode deployed = Json.object().set("spec", previewed);
+            RollbackRecord.on(live)
+                    .ifPresent(record -> record.warnOfReturn(
+                            id().subject(),
+                            live,
+                            deployed,
+                            forecast.revisions(),
+                            goal.spec().secretPaths(),
+                            client.context().log()));
+        }
+        return new Course(
+                new PlannedChange(change, decision.goal(), decision.writes()),
+                new Preview(
+                        change,
+                        id(),
+                        live,
+                        previewed,
+                        goal.prune(),
+                        SyncOptions.of(application, order, server),
+                        goal.spec().secretPaths()),
+                Optional.of(DeployWait.start(id(), id().page(server.pages()), goal, forecast.revisions()))
+                        .filter(deploy -> goal.sync() || goal.health()));
+    }
+
+    Failure refusal(String cause, List<String> details, String remedy) {
+        return new Failure(id().subject() + " " + cause, details, remedy);
+    }
+
+    /** What is to be done about it. */
+    record Course(PlannedChange decision, Preview preview, Optional<DeployWait> deploy) {}
+}

@@ -1,0 +1,241 @@
+package io.jenkins.plugins.gitopsapply.argocd.sync.wait;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
+import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationRefresh;
+import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
+import io.jenkins.plugins.gitopsapply.argocd.sync.Hydration;
+import io.jenkins.plugins.gitopsapply.argocd.sync.OperationState;
+import io.jenkins.plugins.gitopsapply.argocd.sync.RenderedManifests;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncParameters;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncPruning;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncTermination;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncWindows;
+import io.jenkins.plugins.gitopsapply.report.Progress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** One look at a {@link DeployWait}: takes it through as many phases as it can, making the calls that each needs. */
+final class DeployPoll {
+    private static final Duration SILENCE = Duration.ofSeconds(10);
+
+    private final ArgoCdClient client;
+    private DeployWait deploy;
+
+    DeployPoll(DeployWait deploy, ArgoCdClient client) {
+        this.deploy = deploy;
+        this.client = client;
+    }
+
+    Taken take() {
+        Progress progress;
+        try {
+            progress = advance(awake(deploy.read(client)));
+            if (progress.state() == Progress.State.READY
+                    && !deploy.goal().images().isEmpty()) {
+                progress = ImageCheck.of(deploy, client).orElse(progress);
+            }
+        } catch (ApplicationRefresh.Unanswered e) {
+            progress = verdict()
+                    .waiting(ApplicationRefresh.Unanswered.SUMMARY, List.of(), ApplicationRefresh.Unanswered.REMEDY);
+        } catch (ApiError e) {
+            if (!e.notFound()) {
+                throw e;
+            }
+            progress = verdict().superseded(deploy.read(client)).orElseThrow(() -> e);
+        }
+        return new Taken(deploy, progress);
+    }
+
+    /** The controller can lose a sync that is requested just as it finishes a comparison. Any refresh wakes it. */
+    private ApplicationState awake(ApplicationState state) {
+        if (!state.operation().silent() || !overdue()) {
+            return state;
+        }
+        deploy = deploy.at(deploy.phase(), deploy.revisions());
+        return ApplicationRefresh.once(deploy.id(), client);
+    }
+
+    private boolean overdue() {
+        return System.currentTimeMillis() - deploy.stirred() >= SILENCE.toMillis();
+    }
+
+    private Progress advance(ApplicationState state) {
+        Optional<Progress> superseded = verdict().superseded(state);
+        if (superseded.isPresent()) {
+            return superseded.get();
+        }
+        deploy.goal().spec().learnSecrets(state.application(), client.context().secrets());
+        if (order().has(SyncParameters.Trait.DISPLACE_AUTO_SYNC)
+                && state.operation().automatedForOther(state.sources(), deploy.revisions())) {
+            SyncTermination.request(deploy.id(), client);
+        }
+        if (deploy.phase() != DeployWait.Phase.FOLLOW && state.operation().startedBy(deploy.run())) {
+            return started(state);
+        }
+        return switch (deploy.phase()) {
+            case RESOLVE -> resolve(state);
+            case SYNC -> sync(state);
+            case FOLLOW -> follow(state);
+        };
+    }
+
+    private Progress resolve(ApplicationState seen) {
+        if (deploy.goal().sync() && !seen.automated() && !Hydration.isUsedBy(seen.application())) {
+            // Starting a sync resolves the commits afresh.
+            deploy = deploy.at(DeployWait.Phase.SYNC, deploy.revisions());
+            return sync(seen);
+        }
+        ApplicationState state = ApplicationRefresh.surely(deploy.id(), client);
+        Optional<Progress> stop = verdict()
+                .superseded(state)
+                .or(() -> verdict().incomparable(state))
+                .or(() -> unapproved(state.revisions()));
+        if (stop.isPresent()) {
+            return stop.get();
+        }
+        deploy = deploy.at(deploy.goal().sync() ? DeployWait.Phase.SYNC : DeployWait.Phase.FOLLOW, state.revisions());
+        return advance(state);
+    }
+
+    private Progress sync(ApplicationState seen) {
+        ApplicationState state =
+                seen.automated() && !seen.operation().busy() ? ApplicationRefresh.once(deploy.id(), client) : seen;
+        if (state.operation().busy()) {
+            return verdict().failedAttempt(state).orElseGet(() -> verdict().queued(state));
+        }
+        if (differsFromPreview(state)) {
+            return verdict().contentChanged();
+        }
+        var pruning = new SyncPruning(state, deploy.goal().prune(), () -> windows(state));
+        if (pruning.refused()) {
+            return verdict().emptied(state);
+        }
+        boolean done = state.automated() && state.current() && state.synced() && state.deployed(deploy.revisions());
+        if (done && !order().has(SyncParameters.Trait.EVEN_IF_SYNCED)) {
+            // Auto-sync has done it, and syncing again would run the hooks twice.
+            deploy = deploy.at(DeployWait.Phase.FOLLOW, deploy.revisions());
+            return advance(state);
+        }
+        try {
+            if (client.core()) {
+                // With no API server to resolve the commits, only the controller can.
+                ApplicationRefresh.surely(deploy.id(), client);
+            }
+            ApiRoute route = ApiRoute.to("applications", deploy.id().subject().name(), "sync");
+            return started(new ApplicationState(
+                    client.send("sync " + deploy.id().subject(), "POST", route, request(state, pruning.prunes()))));
+        } catch (ApiError e) {
+            if (e.isTransient()) {
+                throw e;
+            }
+            return e.words().contains("another operation is already in progress")
+                    ? verdict().queued(state)
+                    : verdict()
+                            .superseded(deploy.read(client))
+                            .orElseGet(() -> e.words().contains("blocked by sync window")
+                                    ? verdict().blocked(windows(state).blocking(true))
+                                    : verdict().refused(e));
+        }
+    }
+
+    private boolean differsFromPreview(ApplicationState state) {
+        DeployWait.Approved approved = deploy.goal().approved();
+        return approved != null
+                && !RenderedManifests.at(
+                                deploy.id(), state.application(), approved.position(), approved.revision(), client)
+                        .fingerprint(state.application(), deploy.goal().spec().secretPaths())
+                        .equals(approved.fingerprint());
+    }
+
+    private SyncWindows windows(ApplicationState state) {
+        return SyncWindows.of(deploy.id(), state.application(), client);
+    }
+
+    private ObjectNode request(ApplicationState state, boolean prune) {
+        ObjectNode request = Json.object()
+                .put("appNamespace", deploy.id().namespace())
+                .put("project", deploy.id().project())
+                .put("prune", prune);
+        request.putArray("infos")
+                .addObject()
+                .put("name", OperationState.RUN_INFO)
+                .put("value", deploy.run());
+        order().addTo(request, state.application());
+        // Under auto-sync, Argo CD refuses any revision but the spec's own.
+        if (deploy.goal().pinned() && !state.automated()) {
+            SyncParameters.pin(request, state.application(), deploy.revisions());
+        }
+        return request;
+    }
+
+    private Progress started(ApplicationState state) {
+        List<String> revisions = state.operation().revisions();
+        Optional<Progress> unapproved = unapproved(revisions);
+        deploy = deploy.at(DeployWait.Phase.FOLLOW, revisions);
+        return unapproved.orElseGet(() -> follow(state));
+    }
+
+    private Optional<Progress> unapproved(List<String> revisions) {
+        boolean differs = deploy.goal().pinned()
+                && !deploy.revisions().isEmpty()
+                && !deploy.revisions().equals(revisions);
+        return differs ? Optional.of(verdict().overtaken(revisions)) : Optional.empty();
+    }
+
+    private Progress follow(ApplicationState seen) {
+        // At first the controller takes any sync for an automated one, so its word alone does not count.
+        boolean blocked = seen.operation().startedBy(deploy.run())
+                && seen.operation().message().contains("blocked by sync window");
+        List<String> holding = blocked ? windows(seen).blocking(true) : List.of();
+        if (!holding.isEmpty()) {
+            return verdict().heldBack(holding);
+        }
+        Optional<Progress> operation = verdict().ofOperation(seen);
+        if (operation.isPresent()) {
+            return operation.get();
+        }
+        if (order().partial()) {
+            // No revision tells a status from before this sync from one after it, so only a sure refresh may end the
+            // wait.
+            Progress progress = verdict().of(seen);
+            boolean settled = progress.state() == Progress.State.WAITING && seen.current();
+            return settled ? progress : verdict().of(ApplicationRefresh.surely(deploy.id(), client));
+        }
+        if (!seen.current() && deploy.goal().sync() && !overdue()) {
+            // After a sync the controller compares on its own, and asking would have it do so twice.
+            return verdict().uncompared();
+        }
+        ApplicationState state = seen.current() ? seen : ApplicationRefresh.once(deploy.id(), client);
+        boolean expected = state.revisions().equals(deploy.revisions())
+                || state.revisions().equals(deploy.head());
+        if (!expected || !state.errors().isEmpty()) {
+            // Either the status is stale or the branch has moved on; only a sure refresh tells which.
+            state = ApplicationRefresh.surely(deploy.id(), client);
+            deploy = deploy.withHead(state.revisions().equals(deploy.revisions()) ? List.of() : state.revisions());
+        }
+        Progress progress = verdict().of(state);
+        boolean awaitsAutoSync = progress.state() == Progress.State.WAITING
+                && !deploy.goal().sync()
+                && state.automated()
+                && state.sync().equals("OutOfSync")
+                && !state.operation().busy();
+        List<String> blocking = awaitsAutoSync ? windows(state).blocking(false) : List.of();
+        return blocking.isEmpty() ? progress : verdict().blocked(blocking);
+    }
+
+    private SyncParameters order() {
+        return deploy.goal().order();
+    }
+
+    private SyncEvaluator verdict() {
+        return new SyncEvaluator(deploy);
+    }
+
+    /** @param deploy as far as it has come */
+    record Taken(DeployWait deploy, Progress progress) {}
+}

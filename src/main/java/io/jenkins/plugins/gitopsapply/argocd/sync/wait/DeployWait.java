@@ -1,0 +1,188 @@
+package io.jenkins.plugins.gitopsapply.argocd.sync.wait;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
+import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
+import io.jenkins.plugins.gitopsapply.argocd.sync.HistoryEntry;
+import io.jenkins.plugins.gitopsapply.argocd.sync.RenderedManifests;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SpecFingerprint;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncParameters;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncTermination;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.report.Progress;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings one Application to this spec at this commit.
+ *
+ * @param run marks our sync, so that it is recognised even if the answer to starting it was lost
+ * @param revisions the commit of each source; none until they are known
+ * @param head the newer commits that the sources were last seen at, if they have moved on
+ * @param stirred when the controller was last given something to do, in epoch milliseconds
+ */
+public record DeployWait(
+        ApplicationId id,
+        String page,
+        Goal goal,
+        String run,
+        Phase phase,
+        List<String> revisions,
+        List<String> head,
+        long stirred)
+        implements Watch {
+    public static DeployWait start(ApplicationId id, String page, Goal goal, List<String> revisions) {
+        return new DeployWait(
+                id,
+                page,
+                goal,
+                UUID.randomUUID().toString(),
+                Phase.RESOLVE,
+                revisions,
+                List.of(),
+                System.currentTimeMillis());
+    }
+
+    @Override
+    public Subject subject() {
+        return id.subject();
+    }
+
+    @Override
+    public Seen look(ArgoCdClient client) {
+        DeployPoll.Taken taken = new DeployPoll(this, client).take();
+        return new Seen(taken.deploy(), taken.progress());
+    }
+
+    @Override
+    public List<String> abandon(ArgoCdClient client) {
+        return goal.order().has(SyncParameters.Trait.TERMINATE) ? SyncTermination.ofOwn(this, client) : List.of();
+    }
+
+    public ApplicationState read(ArgoCdClient client) {
+        return new ApplicationState(client.findAgain("read " + id.subject(), id.route()));
+    }
+
+    /** The deploy that takes this one back. */
+    DeployWait undoing(HistoryEntry earlier, JsonNode live) {
+        SpecFingerprint restored = SpecFingerprint.of(
+                earlier.restoredIn(live), goal.spec().secretPaths(), goal.spec().ignore());
+        SyncParameters order = SyncParameters.PLAIN.with(SyncParameters.Trait.DISPLACE_AUTO_SYNC, true);
+        return start(
+                id,
+                page,
+                new Goal(restored, goal.sync(), goal.prune(), goal.health(), false, order),
+                earlier.revisions());
+    }
+
+    /** The same deploy, of these commits. */
+    public DeployWait of(List<String> commits) {
+        return at(phase, commits);
+    }
+
+    /** The same deploy, of nothing but what was previewed. */
+    public DeployWait of(Approved content) {
+        var bound = new Goal(
+                goal.spec(),
+                goal.sync(),
+                goal.prune(),
+                goal.health(),
+                goal.pinned(),
+                goal.order(),
+                goal.images(),
+                content);
+        return new DeployWait(id, page, bound, run, phase, revisions, head, stirred);
+    }
+
+    /** The same deploy, of this application's spec. */
+    public DeployWait ofSpecIn(JsonNode application) {
+        SpecFingerprint spec = SpecFingerprint.of(
+                application, goal.spec().secretPaths(), goal.spec().ignore());
+        var changed = new Goal(
+                spec,
+                goal.sync(),
+                goal.prune(),
+                goal.health(),
+                goal.pinned(),
+                goal.order(),
+                goal.images(),
+                goal.approved());
+        return new DeployWait(id, page, changed, run, phase, revisions, head, stirred);
+    }
+
+    boolean syncStarted() {
+        return goal.sync() && phase == Phase.FOLLOW;
+    }
+
+    @Override
+    public Progress unread(Explanation why, boolean lasting) {
+        return Watch.super.unread(why, lasting).withSync(syncStarted() ? Change.Status.DONE : Change.Status.UNKNOWN);
+    }
+
+    DeployWait at(Phase next, List<String> commits) {
+        return new DeployWait(id, page, goal, run, next, commits, head, System.currentTimeMillis());
+    }
+
+    DeployWait withHead(List<String> commits) {
+        return new DeployWait(id, page, goal, run, phase, revisions, commits, stirred);
+    }
+
+    /**
+     * @param health whether to go on, after any sync, until it is Synced and Healthy
+     * @param pinned whether the planned commits were approved, so that no others will do
+     * @param images Kustomize overrides, each of which some resource must use
+     * @param approved what the sync must deploy, where that is not known by its commit
+     */
+    public record Goal(
+            SpecFingerprint spec,
+            boolean sync,
+            boolean prune,
+            boolean health,
+            boolean pinned,
+            SyncParameters order,
+            List<String> images,
+            @Nullable Approved approved) {
+        public Goal {
+            // A stored wait may lack the key.
+            images = List.copyOf(requireNonNullElse(images, List.of()));
+        }
+
+        public Goal(
+                SpecFingerprint spec,
+                boolean sync,
+                boolean prune,
+                boolean health,
+                boolean pinned,
+                SyncParameters order) {
+            this(spec, sync, prune, health, pinned, order, List.of(), null);
+        }
+
+        public Goal using(List<String> overrides) {
+            return new Goal(spec, sync, prune, health, pinned, order, overrides, approved);
+        }
+    }
+
+    /**
+     * What was previewed of a source whose commit the plan could not name.
+     *
+     * @param position of that source, counted from zero
+     * @param revision the name by which it was rendered
+     * @param fingerprint of the {@link RenderedManifests}
+     */
+    public record Approved(int position, String revision, String fingerprint) {}
+
+    public enum Phase {
+        /** Learn which commits are meant. */
+        RESOLVE,
+        /** Start our sync when no other is running. */
+        SYNC,
+        /** Judge what comes of it. */
+        FOLLOW
+    }
+}

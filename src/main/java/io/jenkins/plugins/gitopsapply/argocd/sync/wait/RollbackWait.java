@@ -1,0 +1,120 @@
+package io.jenkins.plugins.gitopsapply.argocd.sync.wait;
+
+import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
+import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
+import io.jenkins.plugins.gitopsapply.argocd.sync.HistoryEntry;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SpecFingerprint;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncTermination;
+import io.jenkins.plugins.gitopsapply.argocd.write.ApplicationStore;
+import io.jenkins.plugins.gitopsapply.argocd.write.GuardedWrite;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.report.Progress;
+import java.util.Optional;
+
+/**
+ * Puts an earlier release back after a failed deploy. However that goes, it ends as the deploy's failure.
+ *
+ * @param release the number of the history entry
+ * @param back the deploy of that release
+ */
+public record RollbackWait(DeployWait failed, Progress failure, long release, DeployWait back) implements Watch {
+    @Override
+    public Seen look(ArgoCdClient client) {
+        try {
+            prepare(failed.read(client), client);
+            DeployPoll.Taken taken = new DeployPoll(back, client).take();
+            return new Seen(new RollbackWait(failed, failure, release, taken.deploy()), describe(taken.progress()));
+        } catch (ApiError e) {
+            if (e.isTransient()) {
+                throw e;
+            }
+            return new Seen(
+                    this,
+                    failure.withDetail("Its rollback failed. " + e.explanation().cause()));
+        }
+    }
+
+    @Override
+    public Subject subject() {
+        return failed.subject();
+    }
+
+    @Override
+    public Progress unread(Explanation why, boolean lasting) {
+        return describe(back.unread(why, lasting));
+    }
+
+    @Override
+    public Optional<String> undone() {
+        return Optional.of(
+                subject() + (back.phase() == DeployWait.Phase.RESOLVE ? " may not have been" : " was not fully")
+                        + " rolled back: the run ended first. Finish that with a rollback of your own.");
+    }
+
+    @Override
+    public Optional<Subject> writes() {
+        return Optional.of(failed.id().subject()).filter(subject -> back.phase() == DeployWait.Phase.RESOLVE);
+    }
+
+    /** The spec comes first, so that auto-sync does not start the failed source again. */
+    private void prepare(ApplicationState state, ArgoCdClient client) {
+        SpecFingerprint spec = failed.goal().spec();
+        if (back.phase() == DeployWait.Phase.RESOLVE && spec.matches(state.application())) {
+            GuardedWrite.apply(
+                    new ApplicationStore(failed.id(), client),
+                    client,
+                    live -> HistoryEntry.numbered(release, live)
+                            .filter(earlier -> spec.matches(live))
+                            .map(earlier -> earlier.replacing(live, failed.revisions(), spec.secretPaths())));
+        }
+        if (state.operation().busy() && state.operation().startedBy(failed.run())) {
+            SyncTermination.request(failed.id(), client);
+        }
+    }
+
+    Progress starting(HistoryEntry earlier) {
+        return new Progress(
+                failure.subject(),
+                Progress.State.WAITING,
+                "will be rolled back to " + earlier + ", because it " + failure.summary(),
+                failure.details(),
+                failure.remedy(),
+                failure.revision(),
+                Change.Status.FAILED);
+    }
+
+    private Progress describe(Progress undoing) {
+        String target = Revisions.shortened(back.revisions());
+        return switch (undoing.state()) {
+            case READY ->
+                failure.withDetail("It was rolled back to " + target + ", and " + undoing.summary() + ".")
+                        .withDetail("Its targetRevision stays at that commit until it is set again.");
+            case FAILED ->
+                undoing.details().stream()
+                        .reduce(
+                                failure.withDetail(
+                                        "It was being rolled back to " + target + ", but " + undoing.summary()),
+                                Progress::withDetail,
+                                (first, second) -> second);
+            case WAITING ->
+                new Progress(
+                                failure.subject(),
+                                Progress.State.WAITING,
+                                "is being rolled back, and " + undoing.summary(),
+                                undoing.details(),
+                                undoing.remedy(),
+                                failure.revision(),
+                                Change.Status.FAILED)
+                        .withDetail("Its deploy " + failure.summary());
+        };
+    }
+
+    @Override
+    public boolean mustBeSeenThrough() {
+        return true;
+    }
+}

@@ -1,0 +1,68 @@
+package io.jenkins.plugins.gitopsapply.argocd.token;
+
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.net.Durations;
+import java.io.Serializable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How long a token lasts, and when a kept one is replaced. Null stands for never.
+ *
+ * @param renewBefore replace it when less than this is left
+ * @param renewAfter replace it when it is older than this
+ */
+public record TokenLifetime(
+        @Nullable Duration expiresIn,
+        @Nullable Duration renewBefore,
+        @Nullable Duration renewAfter) implements Serializable {
+    /** The default for a token that is made for one job. */
+    public static final String SHORT = "1h";
+
+    private static final Pattern DAYS = Pattern.compile("(\\d{1,4})d");
+
+    public TokenLifetime {
+        if (expiresIn != null && expiresIn.toSeconds() == 0) {
+            throw new Failure("A token cannot expire in less than a second.", "Give it longer.");
+        }
+        if (renewBefore != null && (expiresIn == null || renewBefore.compareTo(expiresIn) > 0)) {
+            throw new Failure(
+                    "The token would be renewed " + Durations.format(renewBefore) + " before it expires, but "
+                            + (expiresIn == null
+                                    ? "it never does."
+                                    : "it only lasts " + Durations.format(expiresIn) + "."),
+                    "Let it expire, in no less than that.");
+        }
+    }
+
+    /** A duration as Go writes it, whole days such as {@code 30d}, or {@code never}. */
+    public static @Nullable Duration parse(String option, @Nullable String text) {
+        if (text == null || text.equals("never")) {
+            return null;
+        }
+        Matcher days = DAYS.matcher(text.strip());
+        return Durations.require(option, days.matches() ? Integer.parseInt(days.group(1)) * 24 + "h" : text);
+    }
+
+    /** Why a token is to be replaced now, if it is. */
+    Optional<String> due(TokenRecord token, Instant now) {
+        Duration age = Duration.between(Instant.ofEpochSecond(token.issuedAt()), now);
+        long lasts = token.expiresAt() == 0 ? 0 : token.expiresAt() - token.issuedAt();
+        if (lasts != (expiresIn == null ? 0 : expiresIn.toSeconds())) {
+            return Optional.of("it was issued with another lifetime");
+        }
+        if (token.expired(now)) {
+            return Optional.of("it has expired");
+        }
+        if (expiresIn != null && renewBefore != null && expiresIn.minus(age).compareTo(renewBefore) < 0) {
+            return Optional.of("it has less than " + Durations.format(renewBefore) + " left");
+        }
+        return Optional.ofNullable(renewAfter)
+                .filter(limit -> age.compareTo(limit) > 0)
+                .map(limit -> "it is older than " + Durations.format(limit));
+    }
+}

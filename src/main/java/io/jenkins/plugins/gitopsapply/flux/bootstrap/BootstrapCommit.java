@@ -1,0 +1,93 @@
+package io.jenkins.plugins.gitopsapply.flux.bootstrap;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jenkins.plugins.gitopsapply.flux.CommitOptions;
+import io.jenkins.plugins.gitopsapply.git.CommitContent;
+import io.jenkins.plugins.gitopsapply.git.GitClient;
+import io.jenkins.plugins.gitopsapply.git.GitRemote;
+import io.jenkins.plugins.gitopsapply.git.Snapshot;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Comparison;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
+import java.util.ArrayList;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
+
+/** The commit that a run makes, if any: to the branch that Flux follows, or to the one for review. */
+final class BootstrapCommit {
+    private final CommitOptions commits;
+    private final RunContext context;
+    private final GitClient git;
+    private final GitFiles followed;
+    private final GitFiles files;
+    private final AtomicReference<String> revision;
+
+    /** @param edit works out what a branch should hold, given that branch and the one that Flux follows */
+    BootstrapCommit(
+            GitRemote remote,
+            CommitOptions commits,
+            BiFunction<Snapshot, Snapshot, GitFiles> edit,
+            RunContext context) {
+        this.commits = commits;
+        this.context = context;
+        this.git = new GitClient(remote, context.retry());
+        Snapshot head = git.fetch(commits.branch(), commits.branch());
+        this.followed = edit.apply(head, head);
+        String review = commits.reviewBranch();
+        this.files =
+                review != null && followed.differ() ? edit.apply(git.fetch(review, commits.branch()), head) : followed;
+        this.revision = new AtomicReference<>(files.snapshot().revision().orElse(""));
+    }
+
+    /** The edit as the branch that Flux follows would get it, at once or by a merge. */
+    GitFiles followed() {
+        return followed;
+    }
+
+    GitFiles files() {
+        return files;
+    }
+
+    boolean forReview() {
+        return !files.snapshot().branch().equals(commits.branch());
+    }
+
+    /** The commit that holds the files, once the step is done. */
+    String revision() {
+        return requireNonNull(revision.get());
+    }
+
+    BootstrapPhase step(BootstrapPhase.Stage stage, String summary) {
+        Snapshot base = files.snapshot();
+        CommitContent edit = files.edit(summary + "\n\n" + commits.appendix());
+        var changes = new ArrayList<Change>();
+        branchChange(stage == BootstrapPhase.Stage.PUSH || files.differ()).ifPresent(changes::add);
+        changes.addAll(files.changes(context.secrets()));
+        return BootstrapPhase.of(changes, stage, () -> {
+            revision.set(git.publish(base, edit, commits.author()));
+            context.log().event("The branch " + base.branch() + " is at " + Revisions.shortened(revision()));
+        });
+    }
+
+    private Optional<Change> branchChange(boolean needed) {
+        Snapshot base = files.snapshot();
+        boolean created = needed && !base.branchExists();
+        var notes = new ArrayList<String>();
+        if (created) {
+            notes.add(
+                    base.source().map(start -> "It starts from " + start + ".").orElse("It starts with no history."));
+        }
+        if (forReview()) {
+            notes.add("The change waits here for review. Merge it into " + commits.branch() + ", then run again.");
+        }
+        var subject = new Subject("Branch", base.branch(), null);
+        return notes.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Change.of(subject, created ? Change.Action.CREATE : Change.Action.NONE, Comparison.SAME)
+                        .withNotes(notes));
+    }
+}

@@ -1,0 +1,206 @@
+package io.jenkins.plugins.gitopsapply.flux.bootstrap;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.flux.cluster.FluxResources;
+import io.jenkins.plugins.gitopsapply.flux.cluster.LiveCluster;
+import io.jenkins.plugins.gitopsapply.flux.render.FluxLabels;
+import io.jenkins.plugins.gitopsapply.flux.render.FluxVersion;
+import io.jenkins.plugins.gitopsapply.kube.ApiResource;
+import io.jenkins.plugins.gitopsapply.kube.KubernetesError;
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The reasons not to go ahead. All are gathered while planning, so none is first met after a push. */
+public final class BootstrapGuards {
+    private static final int MOST_SHOWN = 10;
+
+    private final boolean adopt;
+    private final Queue<Explanation> refusals = new ConcurrentLinkedQueue<>();
+    private @Nullable Boolean almighty;
+
+    BootstrapGuards(boolean adopt) {
+        this.adopt = adopt;
+    }
+
+    void refuse(String cause, String remedy) {
+        refuse(new Explanation(cause, List.of(), remedy));
+    }
+
+    void refuse(Explanation refusal) {
+        refusals.add(refusal);
+    }
+
+    /** The first few, for a sentence. The plan lists them all. */
+    static String some(List<Subject> subjects) {
+        return subjects.stream().limit(MOST_SHOWN).map(Subject::toString).collect(joining(", "))
+                + (subjects.size() > MOST_SHOWN ? " and " + (subjects.size() - MOST_SHOWN) + " more" : "");
+    }
+
+    /** Runs a check, and keeps the server's "no" as a refusal. */
+    <T> Optional<T> attempt(Supplier<T> check) {
+        try {
+            return Optional.of(check.get());
+        } catch (KubernetesError e) {
+            refusals.add(e.explanation());
+            return Optional.empty();
+        }
+    }
+
+    void requireRight(LiveCluster live, String verb, ApiResource resource, Subject subject) {
+        if (!isAlmighty(live) && !live.call(client -> client.allows(verb, resource, subject.name()))) {
+            refuse(
+                    "This account may not " + verb + " " + subject + ".",
+                    "Use an account with cluster-admin rights, as Flux requires.");
+        }
+    }
+
+    /** For a cluster's administrator, one question spares dozens. */
+    private synchronized boolean isAlmighty(LiveCluster live) {
+        if (almighty == null) {
+            almighty = live.call(client -> client.allows("*", ApiResource.of("*/*", "*"), ""));
+        }
+        return almighty;
+    }
+
+    public void requireStaying(Subject subject, JsonNode live) {
+        if (Metadata.terminating(live)) {
+            refuse(
+                    subject + " is being deleted.",
+                    "Wait until it is gone; destroy clears Flux's finalizers if they hold it up.");
+        }
+    }
+
+    /** Returns whether another tool installed the object. */
+    public boolean checkOwner(Subject subject, JsonNode live) {
+        String owner = FluxLabels.of(live, FluxLabels.MANAGED_BY);
+        if (!List.of(FluxResources.DEFINITION, FluxResources.DEPLOYMENT).contains(subject.kind())
+                || owner.isEmpty()
+                || owner.equals("flux")) {
+            return false;
+        }
+        if (owner.equals("flux-operator")) {
+            refuse(
+                    "Flux Operator manages the Flux in this cluster, and would undo any change.",
+                    "Change its FluxInstance instead.");
+        } else if (!adopt) {
+            refuse(owner + " manages the Flux in this cluster.", "Change it there, or set adopt to take it over.");
+        }
+        return true;
+    }
+
+    /** The server checks this too, but only in words about a status field. */
+    public boolean keepsStoredVersions(Subject subject, JsonNode live, JsonNode wanted) {
+        var dropped = new ArrayList<>(Json.strings(live.at("/status/storedVersions")));
+        wanted.at("/spec/versions").forEach(version -> dropped.remove(Json.text(version, "/name")));
+        if (!dropped.isEmpty()) {
+            refuse(
+                    subject + " has objects stored as " + String.join(", ", dropped)
+                            + ", which this Flux no longer has.",
+                    "Run `flux migrate` on the cluster and the repository first.");
+        }
+        return dropped.isEmpty();
+    }
+
+    /** Pointing a running Flux elsewhere makes it delete whatever the new place lacks. */
+    BootstrapPhase requireSameOrigin(List<SyncSource> live, SyncSource wanted, Supplier<List<SyncSource>> reread) {
+        if (adopt) {
+            return BootstrapPhase.NOTHING;
+        }
+        otherOrigins(live, wanted).forEach(this::refuse);
+        return BootstrapPhase.before(
+                BootstrapPhase.Stage.FIRST,
+                () -> otherOrigins(reread.get(), wanted).findFirst().ifPresent(refusal -> {
+                    throw new Failure(refusal);
+                }));
+    }
+
+    private static Stream<Explanation> otherOrigins(List<SyncSource> live, SyncSource wanted) {
+        return live.stream()
+                .flatMap(origin -> origin.differences(wanted).stream())
+                .map(
+                        difference -> new Explanation(
+                                "The Flux in this cluster syncs " + difference + ".",
+                                List.of(),
+                                "Check the arguments and the kubeconfig. If this is meant, set adopt; a moved Flux prunes what the new place lacks."));
+    }
+
+    /** The Flux that does sync those files would delete itself, and then all that it has deployed. */
+    void refuseFilesOfAnotherCluster(String namespace, String folder) {
+        if (!adopt) {
+            refuse(
+                    "This cluster has no Flux in the namespace " + namespace + ", so " + folder
+                            + " may be another cluster's.",
+                    "Check the kubeconfig. Set keepGitFiles to leave the files, or adopt if no Flux syncs them any more.");
+        }
+    }
+
+    /** Each of the two would apply both folders, which declare the same definitions, and neither could build. */
+    void requireNoSecondFlux(List<SyncSource> live, SyncSource wanted) {
+        if (!adopt) {
+            live.stream()
+                    .filter(other ->
+                            !other.url().isEmpty() && other.differences(wanted).isEmpty())
+                    .findFirst()
+                    .ifPresent(
+                            other -> refuse(
+                                    "The Flux in the namespace " + other.namespace() + " already syncs ./"
+                                            + wanted.path().orElse("") + " of this repository.",
+                                    "Set namespace to that one, or destroy that Flux first. To install a second one all the same, set adopt."));
+        }
+    }
+
+    /** Leaving the version out must not undo an upgrade. */
+    void requireNoDowngrade(JsonNode namespace, FluxVersion version) {
+        FluxVersion.parse(FluxLabels.of(namespace, FluxLabels.VERSION))
+                .filter(running -> running.compareTo(version) > 0)
+                .ifPresent(running -> refuse(
+                        "The cluster runs Flux " + running + ", and with no version given it would go back to "
+                                + version + ".",
+                        "Name the version."));
+    }
+
+    Optional<Failure> refusal() {
+        List<Explanation> all = refusals.stream().distinct().toList();
+        var others = new ArrayList<String>();
+        all.stream().skip(1).limit(MOST_SHOWN).forEach(other -> others.add("Also: " + other.cause()));
+        if (all.size() > MOST_SHOWN + 1) {
+            others.add("and " + (all.size() - MOST_SHOWN - 1) + " more");
+        }
+        return all.stream()
+                .findFirst()
+                .map(first -> new Failure(
+                        new Explanation(first.cause(), first.details(), "Nothing was written. " + first.remedy())
+                                .withDetails(others)));
+    }
+
+    /** Checks again, at the time of a write, what the plan has checked. */
+    public <T> T recheck(Function<BootstrapGuards, T> check) {
+        var again = new BootstrapGuards(adopt);
+        T result = check.apply(again);
+        again.refusals.stream().findFirst().ifPresent(refusal -> {
+            throw new Failure(refusal);
+        });
+        return result;
+    }
+
+    public static Failure changedSincePlan(Subject subject, String what, List<String> details) {
+        return new Failure(
+                subject + " was " + what + " after the plan was made, and is left as it is.",
+                details,
+                "Run again to plan with that change.");
+    }
+}

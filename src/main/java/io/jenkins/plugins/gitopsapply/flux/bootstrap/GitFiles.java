@@ -1,0 +1,276 @@
+package io.jenkins.plugins.gitopsapply.flux.bootstrap;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.flux.kustomize.Kustomize;
+import io.jenkins.plugins.gitopsapply.flux.kustomize.ParentOverlay;
+import io.jenkins.plugins.gitopsapply.git.CommitContent;
+import io.jenkins.plugins.gitopsapply.git.Snapshot;
+import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.manifest.DocumentParser;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
+import io.jenkins.plugins.gitopsapply.manifest.YamlText;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Comparison;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.plan.masking.Redaction;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Flux's folder on one branch: what it holds, and what it should. */
+public final class GitFiles {
+    static final String COMPONENTS = "gotk-components.yaml";
+    static final String SYNC = "gotk-sync.yaml";
+
+    private final Snapshot snapshot;
+    private final String folder;
+    private final Map<String, String> wanted = new LinkedHashMap<>();
+    private final Set<String> premises = new HashSet<>();
+    private final Map<String, String> kept = new LinkedHashMap<>();
+
+    GitFiles(Snapshot snapshot, String folder) {
+        this.snapshot = snapshot;
+        this.folder = folder;
+    }
+
+    /** The files that a bootstrap may write. */
+    public static List<String> paths(String folder) {
+        return Stream.concat(Stream.of(COMPONENTS, SYNC), Kustomize.FILE_NAMES.stream())
+                .map(name -> folder + "/" + name)
+                .toList();
+    }
+
+    Snapshot snapshot() {
+        return snapshot;
+    }
+
+    GitFiles install(String components, String sync, @Nullable String override) {
+        generate(COMPONENTS, components);
+        generate(SYNC, sync);
+        Optional<InputText> existing = new Kustomize(this::read).find(folder);
+        String path = existing.map(InputText::name).orElse(path(Kustomize.FILE_NAMES.get(0)));
+        if (override != null || existing.isEmpty()) {
+            write(path, override != null ? override : kustomization(resources(folder, "")));
+        }
+        return this;
+    }
+
+    /** A kustomization with the user's own patches is kept, for the next bootstrap to use. */
+    GitFiles uninstall(@Nullable String override) {
+        generatedFiles().forEach(path -> write(path, ""));
+        new Kustomize(this::read).find(folder).ifPresent(file -> {
+            if (sameObjects(file.content(), requireNonNullElse(override, kustomization(List.of())))) {
+                write(file.name(), "");
+            } else {
+                kept.put(file.name(), "It holds settings of your own.");
+            }
+        });
+        return this;
+    }
+
+    /**
+     * A Flux that saw its whole folder go would prune itself, and its Kustomization would then prune the workloads. With a
+     * kustomization that lists missing files it cannot build, and so changes nothing.
+     */
+    GitFiles uninstallWhileRunning() {
+        generatedFiles().forEach(path -> write(path, ""));
+        new Kustomize(this::read)
+                .find(folder)
+                .ifPresentOrElse(
+                        file -> kept.put(
+                                file.name(),
+                                "It stays until Flux is uninstalled. Without it, Flux would prune everything after the merge."),
+                        () -> write(path(Kustomize.FILE_NAMES.get(0)), kustomization(List.of())));
+        return this;
+    }
+
+    boolean holdsFlux() {
+        return !generatedFiles().isEmpty();
+    }
+
+    private List<String> generatedFiles() {
+        return Stream.of(COMPONENTS, SYNC)
+                .map(this::path)
+                .filter(path -> stored(path).isPresent())
+                .toList();
+    }
+
+    /** The Terraform provider orders the components differently, and that is no reason for a commit. */
+    private void generate(String name, String text) {
+        Optional<String> stored = stored(path(name));
+        if (stored.filter(old -> sameObjects(old, text)).isEmpty()) {
+            write(path(name), text);
+        }
+    }
+
+    private void write(String path, String text) {
+        if (!snapshot.list(path).isEmpty()) {
+            throw new Failure(
+                    path + " is a folder on the branch " + snapshot.branch() + ".", "Move it out of the way.");
+        }
+        wanted.put(path, text);
+    }
+
+    private static boolean sameObjects(String one, String other) {
+        try {
+            return one.equals(other) || objects(one).equals(objects(other));
+        } catch (Failure e) {
+            return false;
+        }
+    }
+
+    public static Set<JsonNode> objects(String text) {
+        return DocumentParser.parse(InputText.of("", text)).stream()
+                .map(Document::tree)
+                .collect(Collectors.toSet());
+    }
+
+    private static String kustomization(List<String> others) {
+        ObjectNode file = Json.object()
+                .put("apiVersion", "kustomize.config.k8s.io/v1beta1")
+                .put("kind", "Kustomization");
+        Stream.concat(Stream.of(COMPONENTS, SYNC), others.stream())
+                .distinct()
+                .sorted()
+                .forEach(file.putArray("resources")::add);
+        return YamlText.of(file);
+    }
+
+    /** Without a kustomization Flux applies every manifest in the folder, so a new one must list them all. */
+    private List<String> resources(String parent, String prefix) {
+        var found = new ArrayList<String>();
+        for (String name : snapshot.list(parent)) {
+            String path = parent + "/" + name;
+            if (snapshot.list(path).isEmpty()
+                    ? name.matches(".*\\.ya?ml")
+                    : new Kustomize(this::read).find(path).isPresent()) {
+                found.add(prefix + name);
+            } else {
+                found.addAll(resources(path, prefix + name + "/"));
+            }
+        }
+        return found;
+    }
+
+    /** What Flux will make of the folder. */
+    List<ObjectNode> build(Consumer<String> warn) {
+        var seen = new HashSet<String>();
+        var kustomize = new Kustomize(path -> {
+            seen.add(path);
+            return read(path);
+        });
+        List<ObjectNode> objects = kustomize.build(folder);
+        kustomize.warnings().forEach(warn);
+        for (String name : List.of(COMPONENTS, SYNC)) {
+            if (!seen.contains(path(name))) {
+                throw new Failure(
+                        kustomize.find(folder).orElseThrow().name() + " does not list " + name
+                                + ", so Flux would delete itself.",
+                        "Add it to resources.");
+            }
+        }
+        return objects;
+    }
+
+    /** The objects after the patches that Flux lays over the folder: its parent's, then the root Kustomization's own. */
+    List<ObjectNode> overlay(List<ObjectNode> objects, JsonNode root) {
+        return new ParentOverlay(new Kustomize(this::read), objects).apply(folder, root);
+    }
+
+    /** @param built what the cluster is to hold */
+    Optional<Explanation> lostEdits(List<ObjectNode> built, Secrets secrets) {
+        var edits = new ManualEdits(built, secrets);
+        for (String path : generatedFiles()) {
+            Optional.ofNullable(wanted.get(path))
+                    .ifPresent(text -> edits.find(path, stored(path).orElseThrow(), text));
+        }
+        return edits.refusal();
+    }
+
+    /** What Flux makes of the folder before this edit. Nothing where Flux is not in it. */
+    List<ObjectNode> buildStored() {
+        if (stored(path(COMPONENTS)).filter(text -> !text.isBlank()).isEmpty()) {
+            return List.of();
+        }
+        var before = new GitFiles(snapshot, folder);
+        if (new Kustomize(before::read).find(folder).isEmpty()) {
+            before.write(path(Kustomize.FILE_NAMES.get(0)), kustomization(before.resources(folder, "")));
+        }
+        return new Kustomize(before::read).build(folder);
+    }
+
+    private Optional<InputText> read(String path) {
+        String text = wanted.get(path);
+        if (text != null) {
+            return Optional.of(InputText.of(path, text));
+        }
+        premises.add(path);
+        return snapshot.read(path).map(bytes -> InputText.decode(path, bytes));
+    }
+
+    private Optional<String> stored(String path) {
+        return snapshot.read(path).map(bytes -> new String(bytes, UTF_8));
+    }
+
+    private String path(String name) {
+        return folder + "/" + name;
+    }
+
+    CommitContent edit(String message) {
+        return new CommitContent(wanted, premises, message);
+    }
+
+    boolean differ() {
+        return !edit("").isIn(snapshot);
+    }
+
+    List<Change> changes(Secrets secrets) {
+        var changes = new ArrayList<Change>();
+        wanted.forEach((path, text) -> {
+            Optional<String> old = stored(path);
+            if (!old.equals(Optional.of(text))) {
+                Change.Action action = text.isEmpty()
+                        ? Change.Action.DELETE
+                        : old.isEmpty() ? Change.Action.CREATE : Change.Action.UPDATE;
+                // Thousands of generated lines tell a reader nothing, where the whole file comes or goes.
+                boolean bulk = path.equals(path(COMPONENTS)) && action != Change.Action.UPDATE;
+                UnaryOperator<String> shown = content -> path.equals(path(COMPONENTS))
+                        ? secrets.mask(bulk ? header(content) : content)
+                        : Redaction.ofYaml(content, secrets);
+                Change change = Change.of(
+                        file(path), action, Comparison.ofText(shown.apply(old.orElse("")), shown.apply(text)));
+                changes.add(
+                        bulk ? change.withNotes(List.of("Only the header of this generated file is shown.")) : change);
+            }
+        });
+        kept.forEach((path, why) -> changes.add(
+                Change.of(file(path), Change.Action.NONE, Comparison.SAME).withNotes(List.of(why))));
+        return changes;
+    }
+
+    private static String header(String text) {
+        return text.lines().takeWhile(line -> line.matches("---|#.*")).collect(joining("\n"));
+    }
+
+    private static Subject file(String path) {
+        return new Subject("File", path, null);
+    }
+}

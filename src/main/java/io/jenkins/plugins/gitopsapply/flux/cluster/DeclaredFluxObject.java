@@ -1,0 +1,151 @@
+package io.jenkins.plugins.gitopsapply.flux.cluster;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.flux.bootstrap.BootstrapGuards;
+import io.jenkins.plugins.gitopsapply.flux.render.FluxLabels;
+import io.jenkins.plugins.gitopsapply.kube.ApiResource;
+import io.jenkins.plugins.gitopsapply.kube.Conditions;
+import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
+import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.net.TransientFailure;
+import io.jenkins.plugins.gitopsapply.plan.Comparison;
+import io.jenkins.plugins.gitopsapply.plan.FieldChange;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** One object of Flux's folder: what applying it would change, and the apply that changes nothing else. */
+public record DeclaredFluxObject(LiveCluster live, Subject subject, ApiResource resource, ObjectNode wanted) {
+    public static final String MANAGER = "flux";
+
+    private static final List<String> BOOKKEEPING =
+            List.of("managedFields", "resourceVersion", "generation", "uid", "creationTimestamp");
+
+    /** An apply ignores the version where it creates, and no object that exists has this one. */
+    private static final String ONLY_CREATE = "1";
+
+    public Update predict(ObjectNode current, BootstrapGuards guards) {
+        guards.requireStaying(subject, current);
+        boolean disown = guards.checkOwner(subject, current)
+                && FluxLabels.of(wanted, FluxLabels.MANAGED_BY).isEmpty();
+        ObjectNode applied = wanted.deepCopy();
+        if (subject.kind().equals(FluxResources.DEFINITION)) {
+            // Two installations in one cluster share the definitions, and would relabel them in turn.
+            String instance = FluxLabels.of(current, FluxLabels.INSTANCE);
+            if (!instance.isEmpty()
+                    && !FluxLabels.of(applied, FluxLabels.INSTANCE).isEmpty()) {
+                applied.withObject("/metadata/labels").put(FluxLabels.INSTANCE, instance);
+            }
+            if (!guards.keepsStoredVersions(subject, current, applied) || plainlySame(current, applied)) {
+                return new Update(current, applied, Comparison.SAME, false);
+            }
+        }
+        var shared = new SharedFields(resource, current, applied);
+        ObjectNode predicted = shared.any()
+                ? shared.predict(live.kubernetes(), resource)
+                : live.kubernetes().dryRun(resource, applied, MANAGER);
+        if (disown) {
+            predicted.withObject("/metadata/labels").remove(FluxLabels.MANAGED_BY);
+        }
+        Comparison comparison = compare(essence(current), essence(predicted));
+        if (comparison.differs() && !Metadata.preconditions(current).equals(Metadata.preconditions(predicted))) {
+            throw new TransientFailure(
+                    subject + " changed while it was being compared.", "Find out what keeps writing it.");
+        }
+        return new Update(current, applied, comparison, disown);
+    }
+
+    /** Spares the server its costliest dry runs: it adds only one default to a definition, and Flux two labels. */
+    private static boolean plainlySame(ObjectNode definition, ObjectNode wanted) {
+        ObjectNode bare = essence(definition);
+        bare.withObject("/metadata/labels")
+                .remove(List.of(KustomizeController.NAME_LABEL, KustomizeController.NAMESPACE_LABEL));
+        if (Json.text(bare, "/spec/conversion/strategy").equals("None")) {
+            bare.withObjectProperty("spec").remove("conversion");
+        }
+        return bare.equals(wanted);
+    }
+
+    public Comparison compare(JsonNode before, JsonNode after) {
+        return Comparison.of(before, after, live.context().secrets(), Set.of());
+    }
+
+    private static ObjectNode essence(ObjectNode object) {
+        ObjectNode copy = object.deepCopy();
+        copy.remove("status");
+        copy.withObjectProperty("metadata").remove(BOOKKEEPING);
+        return copy;
+    }
+
+    /** @param planned empty where the plan saw no such object */
+    public void write(Optional<Update> planned, BootstrapGuards guards) {
+        live.run(client -> client.get(resource, subject.name())
+                .ifPresentOrElse(current -> update(client, replan(current, planned, guards)), () -> {
+                    if (planned.isPresent()) {
+                        throw BootstrapGuards.changedSincePlan(subject, "deleted", List.of());
+                    }
+                    apply(client, wanted, Json.object().put("resourceVersion", ONLY_CREATE));
+                }));
+        if (subject.kind().equals(FluxResources.DEFINITION)) {
+            live.await(
+                    "Waiting for Flux's definitions to be established",
+                    () -> Conditions.holds(live.get(resource, subject.name()), "Established"));
+        }
+    }
+
+    /** Controllers write status all the time, and Flux may have applied the commit first. Neither is in the way. */
+    private Update replan(ObjectNode current, Optional<Update> planned, BootstrapGuards guards) {
+        if (planned.isPresent()) {
+            JsonNode seen = planned.get().current();
+            if (Metadata.preconditions(seen).equals(Metadata.preconditions(current))) {
+                return planned.get();
+            }
+            if (!seen.at("/metadata/uid").equals(current.at("/metadata/uid"))) {
+                throw BootstrapGuards.changedSincePlan(subject, "replaced", List.of());
+            }
+        }
+        Update now = guards.recheck(again -> predict(current, again));
+        List<FieldChange> shown =
+                planned.map(update -> update.comparison().fields()).orElse(List.of());
+        List<String> unplanned = now.comparison().fields().stream()
+                .filter(field -> !shown.contains(field))
+                .map(field -> "The apply would now change " + Document.dotted(field.path()) + ".")
+                .toList();
+        if (!unplanned.isEmpty()) {
+            throw BootstrapGuards.changedSincePlan(subject, planned.isPresent() ? "changed" : "created", unplanned);
+        }
+        return now;
+    }
+
+    private void update(Kubernetes client, Update update) {
+        if (!update.comparison().differs()) {
+            return;
+        }
+        var shared = new SharedFields(resource, update.current(), update.applied());
+        JsonNode released = shared.any() ? patchMetadata(client, shared.release(update.current())) : update.current();
+        JsonNode applied = apply(client, update.applied(), Metadata.preconditions(released));
+        if (update.disown()) {
+            patchMetadata(
+                    client,
+                    Metadata.preconditions(applied).set("labels", Json.object().putNull(FluxLabels.MANAGED_BY)));
+        }
+    }
+
+    private JsonNode apply(Kubernetes client, ObjectNode object, ObjectNode preconditions) {
+        ObjectNode guarded = object.deepCopy();
+        guarded.withObjectProperty("metadata").setAll(preconditions);
+        return client.apply(resource, guarded, MANAGER);
+    }
+
+    private JsonNode patchMetadata(Kubernetes client, JsonNode metadata) {
+        return client.patch(resource, subject.name(), Json.object().set("metadata", metadata))
+                .orElseThrow(() -> BootstrapGuards.changedSincePlan(subject, "deleted", List.of()));
+    }
+
+    /** @param disown whether the label of the tool that installed it is to be taken off */
+    public record Update(ObjectNode current, ObjectNode applied, Comparison comparison, boolean disown) {}
+}

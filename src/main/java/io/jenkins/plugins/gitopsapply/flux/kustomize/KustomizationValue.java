@@ -1,0 +1,66 @@
+package io.jenkins.plugins.gitopsapply.flux.kustomize;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
+import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** A value in a kustomization, which knows its file and line. */
+record KustomizationValue(Document document, String pointer) {
+    JsonNode node() {
+        return document.tree().at(pointer);
+    }
+
+    boolean exists() {
+        return !node().isMissingNode() && !node().isNull();
+    }
+
+    String text() {
+        return Json.text(document.tree(), pointer);
+    }
+
+    InputText inline() {
+        return new InputText(document.location(pointer), text(), false);
+    }
+
+    KustomizationValue at(String key) {
+        return new KustomizationValue(document, Json.pointer(pointer, key));
+    }
+
+    List<KustomizationValue> items(String key) {
+        KustomizationValue list = at(key);
+        if (list.exists() && !list.node().isArray()) {
+            throw list.failure(key + " must be a list.", "Start each item with a dash.");
+        }
+        return IntStream.range(0, list.node().size())
+                .mapToObj(index -> list.at(String.valueOf(index)))
+                .toList();
+    }
+
+    void allowOnly(Set<String> keys) {
+        if (!node().isObject()) {
+            throw failure("this must be a mapping.", NameSuggestions.suggest("", keys));
+        }
+        for (String key : Json.keys(node())) {
+            if (!keys.contains(key)) {
+                throw at(key).failure(
+                                "\"" + key + "\" cannot be built without the kustomize program.",
+                                "Say it with a patch, or move it out of Flux's own folder. "
+                                        + NameSuggestions.suggest(key, keys));
+            }
+        }
+    }
+
+    String located(String words) {
+        return document.location(pointer) + ": " + words;
+    }
+
+    Failure failure(String cause, String remedy) {
+        return new Failure(located(cause), remedy);
+    }
+}

@@ -1,0 +1,95 @@
+package io.jenkins.plugins.gitopsapply.jenkins;
+
+import static java.util.Objects.requireNonNull;
+
+import hudson.AbortException;
+import hudson.EnvVars;
+import hudson.FilePath;
+import hudson.model.AbstractBuild;
+import hudson.model.Run;
+import hudson.model.TaskListener;
+import hudson.remoting.VirtualChannel;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.kube.LocalAccess;
+import io.jenkins.plugins.gitopsapply.run.RunLog;
+import java.io.IOException;
+import java.util.List;
+import org.jenkinsci.plugins.workflow.steps.StepContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The build that a step runs in.
+ *
+ * @param workspace null outside a {@code node} block
+ * @param secrets the values that the build treats as secret
+ * @param controllerOnly whether the work stays on the controller even where there is an agent
+ */
+public record BuildContext(
+        Run<?, ?> run,
+        TaskListener listener,
+        @Nullable FilePath workspace,
+        EnvVars environment,
+        List<String> secrets,
+        boolean controllerOnly) {
+    public BuildContext {
+        secrets = List.copyOf(secrets);
+    }
+
+    public static BuildContext of(StepContext step) throws IOException, InterruptedException {
+        return new BuildContext(
+                requireNonNull(step.get(Run.class)),
+                requireNonNull(step.get(TaskListener.class)),
+                step.get(FilePath.class),
+                requireNonNull(step.get(EnvVars.class)),
+                BuildSecrets.of(step),
+                false);
+    }
+
+    public static BuildContext of(AbstractBuild<?, ?> run, TaskListener listener)
+            throws IOException, InterruptedException {
+        FilePath workspace = run.getWorkspace();
+        if (workspace == null) {
+            throw new AbortException("The build's agent is offline.\nBring it back and run again.");
+        }
+        EnvVars environment = run.getEnvironment(listener);
+        environment.overrideAll(run.getBuildVariables());
+        return new BuildContext(run, listener, workspace, environment, BuildSecrets.of(run, environment), false);
+    }
+
+    /** The same build and workspace, for work whose credentials must not reach the agent. */
+    public BuildContext withoutAgent() {
+        return new BuildContext(run, listener, workspace, environment, secrets, true);
+    }
+
+    public RunLog console() {
+        return AgentDispatcher.console(listener, secrets);
+    }
+
+    public CredentialSource credentials() {
+        return new CredentialSource.OfRun(run);
+    }
+
+    /** Whether the work runs in the controller's JVM, where it may not read local files or start programs. */
+    public boolean onController() {
+        return controllerOnly || workspace == null || !workspace.isRemote();
+    }
+
+    /** The path of the current directory on the machine that does the work. */
+    public String directory(String argument) {
+        if (workspace == null) {
+            throw new Failure(
+                    "`" + argument + "` needs a workspace, but this step is outside any node.",
+                    "Move it into a node block, or pass the text itself.");
+        }
+        return workspace.getRemote();
+    }
+
+    /** What a kubeconfig may use of the machine that does the work: nothing, where that is the controller. */
+    public @Nullable LocalAccess machine() {
+        return onController() ? null : new LocalAccess(directory("exec"), environment);
+    }
+
+    VirtualChannel channel() {
+        return controllerOnly || workspace == null ? FilePath.localChannel : workspace.getChannel();
+    }
+}

@@ -1,0 +1,41 @@
+package io.jenkins.plugins.gitopsapply.jenkins;
+
+import hudson.ProxyConfiguration;
+import hudson.Util;
+import hudson.util.Secret;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.net.HttpProxy;
+import java.util.List;
+import java.util.regex.Pattern;
+import jenkins.model.Jenkins;
+import jenkins.security.FIPS140;
+import org.jspecify.annotations.Nullable;
+
+/** What this Jenkins says about outgoing connections, as plain values. */
+public final class NetworkSettings {
+    private NetworkSettings() {}
+
+    public static @Nullable HttpProxy proxy() {
+        ProxyConfiguration proxy = Jenkins.get().getProxy();
+        if (proxy == null || Util.fixEmptyAndTrim(proxy.getName()) == null) {
+            return null;
+        }
+        List<String> bypass =
+                proxy.getNoProxyHostPatterns().stream().map(Pattern::pattern).toList();
+        return new HttpProxy(
+                proxy.getName(),
+                proxy.getPort(),
+                proxy.getUserName(),
+                Util.fixEmpty(Secret.toString(proxy.getSecretPassword())),
+                bypass);
+    }
+
+    /** In FIPS mode, a credential may only travel over TLS that is checked. */
+    public static void checkCompliance(String url, boolean insecure) {
+        if (FIPS140.useCompliantAlgorithms() && (insecure || url.startsWith("http:"))) {
+            throw new Failure(
+                    "This Jenkins is in FIPS mode, which allows neither plain HTTP nor unchecked certificates.",
+                    "Use https://, with the CA's certificate if it is a private one.");
+        }
+    }
+}

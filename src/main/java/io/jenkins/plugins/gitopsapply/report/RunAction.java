@@ -1,0 +1,43 @@
+package io.jenkins.plugins.gitopsapply.report;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** What a run was asked to do. */
+public enum RunAction {
+    PLAN,
+    APPLY,
+    DESTROY,
+    PLAN_DESTROY,
+    /** Belongs to the step and the command of that name, and cannot be asked of another. */
+    GET;
+
+    public static RunAction parse(String word) {
+        List<RunAction> choices =
+                Stream.of(values()).filter(action -> action != GET).toList();
+        return choices.stream()
+                .filter(action -> action.word().equals(word))
+                .findFirst()
+                .orElseThrow(() -> new Failure(
+                        "\"" + word + "\" is not an action.",
+                        NameSuggestions.suggest(
+                                word, choices.stream().map(RunAction::word).toList())));
+    }
+
+    @JsonValue
+    public String word() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    public boolean writes() {
+        return this == APPLY || this == DESTROY;
+    }
+
+    public boolean destroys() {
+        return this == DESTROY || this == PLAN_DESTROY;
+    }
+}

@@ -1,0 +1,52 @@
+package io.jenkins.plugins.gitopsapply.run;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Plan;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.plan.Write;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/**
+ * A plan and the means to carry it out. It cannot hold a write that the plan does not show.
+ *
+ * @param refusal why it must not be applied; the plan is still shown
+ * @param pending gives, after the writes, a secret-free description of what is left to wait for, if anything
+ * @param objects what a read has found, with secrets masked
+ */
+public record PreparedPlan(
+        Plan plan,
+        Optional<Failure> refusal,
+        List<Write> writes,
+        Supplier<Optional<JsonNode>> pending,
+        List<JsonNode> objects) {
+    public PreparedPlan {
+        writes = List.copyOf(writes);
+        objects = List.copyOf(objects);
+        Set<Subject> changing = plan.changes().stream()
+                .filter(change -> change.action() != Change.Action.NONE)
+                .map(Change::subject)
+                .collect(toSet());
+        for (Write write : writes) {
+            if (write.subjects().isEmpty() || !changing.containsAll(write.subjects())) {
+                throw new IllegalArgumentException("The plan shows no change for a write of " + write.subjects());
+            }
+        }
+    }
+
+    public PreparedPlan(
+            Plan plan, Optional<Failure> refusal, List<Write> writes, Supplier<Optional<JsonNode>> pending) {
+        this(plan, refusal, writes, pending, List.of());
+    }
+
+    public static PreparedPlan ofFindings(String target, List<JsonNode> objects) {
+        return new PreparedPlan(
+                Plan.of(target, List.of(), List.of()), Optional.empty(), List.of(), Optional::empty, objects);
+    }
+}

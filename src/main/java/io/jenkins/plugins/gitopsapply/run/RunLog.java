@@ -1,0 +1,106 @@
+package io.jenkins.plugins.gitopsapply.run;
+
+import io.jenkins.plugins.gitopsapply.net.Threads;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
+import io.jenkins.plugins.gitopsapply.report.Event;
+import io.jenkins.plugins.gitopsapply.report.Report;
+import io.jenkins.plugins.gitopsapply.report.TextReport;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The console of one run. It masks secrets, keeps a timeline, and repeats what is being waited for after ten seconds of
+ * silence, even while a call is blocked.
+ */
+public final class RunLog implements AutoCloseable {
+    private static final Duration SILENCE = Duration.ofSeconds(10);
+
+    private final Consumer<String> console;
+    private final Secrets secrets = new Secrets();
+    private final List<Event> events = new ArrayList<>();
+    private final Set<String> warnings = new LinkedHashSet<>();
+    private String status = "Working";
+    private @Nullable Future<?> reminder;
+
+    public RunLog(Consumer<String> console) {
+        this.console = console;
+    }
+
+    public Secrets secrets() {
+        return secrets;
+    }
+
+    public synchronized void print(String text) {
+        console.accept(TextReport.printable(secrets.mask(text)));
+        remindLater();
+    }
+
+    /** Prints something that happened, and adds its first line to the timeline. */
+    public synchronized void event(String text) {
+        String time = Instant.now().truncatedTo(ChronoUnit.MILLIS).toString();
+        events.add(new Event(time, secrets.mask(text).lines().findFirst().orElse("")));
+        print(text);
+    }
+
+    /** Tells, once, of something that is probably a mistake but does not stop the run. */
+    public synchronized void warn(String text) {
+        if (warnings.add(text)) {
+            print("Warning: " + text);
+        }
+    }
+
+    /** Says what is being waited for, if that has changed. */
+    public synchronized void status(String text) {
+        if (!text.equals(status)) {
+            status = text;
+            event(text);
+        }
+    }
+
+    /** Sets what a reminder will say, without printing it now. */
+    public synchronized void doing(String text) {
+        status = text;
+        if (reminder == null) {
+            remindLater();
+        }
+    }
+
+    /** Gives a report the warnings, and the events since the last call. */
+    synchronized Report addTo(Report report) {
+        Report told = report.withEvents(List.copyOf(events))
+                .withWarnings(warnings.stream()
+                        .map(secrets::mask)
+                        .map(TextReport::printable)
+                        .toList());
+        events.clear();
+        return told;
+    }
+
+    private void remindLater() {
+        close();
+        reminder = Threads.timer().schedule(this::remind, SILENCE.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    private synchronized void remind() {
+        if (reminder != null) {
+            print("Still waiting: " + status);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        if (reminder != null) {
+            reminder.cancel(false);
+            reminder = null;
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package io.jenkins.plugins.gitopsapply.argocd.preview;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.Chart;
+import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
+import io.jenkins.plugins.gitopsapply.argocd.Manifests;
+import io.jenkins.plugins.gitopsapply.argocd.SelectionRun;
+import io.jenkins.plugins.gitopsapply.argocd.Workload;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.selection.SyncRequest;
+import io.jenkins.plugins.gitopsapply.lab.Cluster;
+import io.jenkins.plugins.gitopsapply.lab.RunResult;
+import io.jenkins.plugins.gitopsapply.report.Report;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** What a digest binds when the plan cannot name the commit. */
+class ApprovalTest {
+    private final Workload workload = new Workload();
+
+    private ManifestRun release() {
+        return ManifestRun.given(workload.manifest("", "main", "")).deploying();
+    }
+
+    /** Leaves the application at a commit, with a later one on the branch. */
+    private void deployFirstCommit() {
+        ManifestRun.given(workload.manifest("", workload.head(), ""))
+                .deploying()
+                .apply()
+                .succeeded();
+        workload.set("2");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"PREVIEW", "PREVIEW_BY_COPY"})
+    void aPushAfterThePreviewIsRefusedAlsoByAnApplyThatAsksForNone(ApplyOptions.Switch preview) {
+        deployFirstCommit();
+        Report stale = release().with(preview).plan().succeeded();
+        workload.set("3");
+
+        assertThat(release().expecting(stale).apply().failure())
+                .contains("the source of Application \"" + workload.name() + "\" has changed since its preview");
+        assertThat(Json.text(Cluster.application(workload.name()), "/spec/source/targetRevision"))
+                .isNotEqualTo("main");
+
+        Report approved = release().with(preview).plan().succeeded();
+        release().expecting(approved).apply().succeeded();
+        assertThat(workload.liveValue()).isEqualTo("3");
+        assertThat(release().expecting(approved).apply().succeeded().changed()).isFalse();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"PREVIEW", "PREVIEW_BY_COPY"})
+    void aPushDuringTheApplyIsNotDeployed(ApplyOptions.Switch preview) {
+        deployFirstCommit();
+        Report approved = release().with(preview).plan().succeeded();
+
+        RunResult result = release()
+                .expecting(approved)
+                .when("Plan:", () -> workload.set("3"))
+                .apply();
+
+        assertThat(result.failure()).contains("was superseded");
+        assertThat(workload.liveValue()).isNotEqualTo("3");
+    }
+
+    @Test
+    void aSyncToABranchIsBoundTheSameWay() {
+        deployFirstCommit();
+        var branch = new SyncRequest("main", List.of(), List.of(), false, false);
+        Report stale = SelectionRun.named(workload.name())
+                .with(ApplyOptions.Switch.PREVIEW)
+                .planning()
+                .sync(branch)
+                .succeeded();
+        workload.set("3");
+
+        assertThat(SelectionRun.named(workload.name())
+                        .expecting(stale)
+                        .sync(branch)
+                        .failure())
+                .contains("has changed since its preview");
+        assertThat(workload.liveValue()).isEqualTo("1");
+    }
+
+    @Test
+    void aPlanWithoutAPreviewSaysThatItIsNotBindingAndItsDigestStillWorks() {
+        deployFirstCommit();
+        RunResult plan = release().plan();
+        assertThat(plan.console()).contains("This plan is not binding");
+
+        release()
+                .with(ApplyOptions.Switch.PREVIEW)
+                .expecting(plan.succeeded())
+                .apply()
+                .succeeded();
+
+        assertThat(workload.liveValue()).isEqualTo("2");
+    }
+
+    @Test
+    void aChartThatNeverRendersTheSameTwiceCanStillBeApproved() {
+        Chart.in(workload);
+        workload.commit(
+                "templates/random.yaml",
+                Manifests.configMap("random", "{{ randAlpha 20 }}").replace("{apiVersion", "---\n{apiVersion"));
+        ManifestRun.given(workload.manifest("", workload.head(), "")).apply().succeeded();
+        ManifestRun sync =
+                ManifestRun.given(workload.manifest()).with(ApplyOptions.Switch.PREVIEW, ApplyOptions.Switch.SYNC);
+
+        RunResult plan = sync.plan();
+
+        assertThat(plan.console()).contains("This plan is not binding");
+        sync.expecting(plan.succeeded()).apply().succeeded();
+    }
+}
