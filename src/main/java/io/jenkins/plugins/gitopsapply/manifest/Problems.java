@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.manifest;
 
+import io.jenkins.plugins.gitopsapply.ErrorCode;
+import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -45,13 +47,14 @@ public final class Problems {
         if (all.size() < 2) {
             return all.stream()
                     .findFirst()
-                    .map(only -> new Failure(only, "Nothing was written. Mend this and run again."));
+                    .map(only -> Failure.invalid(only, "Nothing was written. Fix this and run again."));
         }
         String shown = all.size() > MOST_SHOWN ? "; the first " + MOST_SHOWN + " are:" : ":";
-        return Optional.of(new Failure(
+        return Optional.of(new Failure(new Explanation(
                 "The input has " + all.size() + " problems" + shown,
                 all.subList(0, Math.min(MOST_SHOWN, all.size())),
-                "Nothing was written. Mend these and run again."));
+                "Nothing was written. Fix these and run again.",
+                ErrorCode.INVALID_INPUT)));
     }
 
     public void throwIfAny() {

@@ -1,5 +1,8 @@
 package io.jenkins.plugins.gitopsapply.net;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
+import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import java.io.IOException;
@@ -90,13 +93,14 @@ public final class Deadline {
     }
 
     public TimedOut timedOut(String state) {
-        return timedOut(new Explanation(state, List.of(), "Raise the timeout, or find out what holds it up."));
+        return timedOut(
+                new Explanation(state, List.of(), "Raise " + argument("timeout") + ", or find out what is slow."));
     }
 
     public TimedOut timedOut(Explanation state) {
         String cause = "Timed out after " + Durations.format(timeout) + ": " + state.cause();
-        return new TimedOut(
-                new Explanation(cause.endsWith(".") ? cause : cause + ".", state.details(), state.remedy()));
+        return new TimedOut(new Explanation(
+                cause.endsWith(".") ? cause : cause + ".", state.details(), state.remedy(), ErrorCode.TIMED_OUT));
     }
 
     /** The deadline passed. */
@@ -113,7 +117,7 @@ public final class Deadline {
         private static final long serialVersionUID = 1;
 
         public Aborted() {
-            super("Aborted.", "Run it again to finish what was left; what is already done is not repeated.");
+            super(ErrorCode.ABORTED, "Aborted.", "Run it again to finish. What is already done is not repeated.");
         }
 
         /** For one that was caught as an {@link InterruptedException}, so that the next blocking call ends too. */

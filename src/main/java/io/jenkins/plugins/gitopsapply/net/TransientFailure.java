@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.net;
 
+import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Failure;
 
 /** A failure that may pass. If it was a write that failed, the server may still have acted on it. */
@@ -7,12 +8,13 @@ public class TransientFailure extends Failure {
     private static final long serialVersionUID = 1;
 
     public TransientFailure(String cause, String remedy) {
-        super(cause, remedy);
+        super(ErrorCode.UNAVAILABLE, cause, remedy);
     }
 
     /** For a failure that is final elsewhere, but may pass here. */
     public TransientFailure(Failure failure) {
         super(failure.explanation());
+        initCause(failure);
     }
 
     @Override

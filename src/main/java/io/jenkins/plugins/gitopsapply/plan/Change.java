@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -112,7 +113,7 @@ public record Change(
     }
 
     /** Masks all but the fields and the diff, which are masked when they are made. */
-    public Change masked(Secrets secrets) {
+    public Change masked(Secrets secrets, UnaryOperator<String> showNote) {
         Subject shown = subject().masked(secrets);
         return new Change(
                 kind,
@@ -123,12 +124,12 @@ public record Change(
                 fields,
                 diff,
                 revision == null ? null : secrets.maskName(revision),
-                notes.stream().map(secrets::mask).toList(),
+                notes.stream().map(showNote).toList(),
                 url == null ? null : secrets.maskName(url),
                 preview == null
                         ? null
                         : preview.stream()
-                                .map(resource -> resource.masked(secrets))
+                                .map(resource -> resource.masked(secrets, showNote))
                                 .toList(),
                 unverified);
     }

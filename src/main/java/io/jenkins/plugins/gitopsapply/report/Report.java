@@ -15,6 +15,7 @@ import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -249,8 +250,8 @@ public record Report(
                 writesUnknown);
     }
 
-    /** For the end of a run: until then, a wait finds its change by name. */
-    public Report withMaskedNames(Secrets secrets) {
+    /** With names masked and messages as users see them. It is for the end of a run: until then, a wait finds its change by name. */
+    public Report shown(Secrets secrets, UnaryOperator<String> showMessage) {
         return new Report(
                 formatVersion,
                 action,
@@ -260,9 +261,11 @@ public record Report(
                 target == null ? null : secrets.maskName(target),
                 changed,
                 digest,
-                changes.stream().map(change -> change.masked(secrets)).toList(),
+                changes.stream()
+                        .map(change -> change.masked(secrets, showMessage))
+                        .toList(),
                 waits.stream()
-                        .map(progress -> progress.withMaskedNames(secrets))
+                        .map(progress -> progress.map(showMessage).withMaskedNames(secrets))
                         .toList(),
                 timeline,
                 objects,

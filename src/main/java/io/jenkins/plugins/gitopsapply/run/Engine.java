@@ -125,13 +125,13 @@ public final class Engine {
     }
 
     static RunState succeeded(Report report, RunLog log) {
-        return RunState.of(log.addTo(report).withMaskedNames(log.secrets()).ended(Outcome.SUCCEEDED, null));
+        return RunState.of(log.addTo(report).shown(log.secrets(), log::shown).ended(Outcome.SUCCEEDED, null));
     }
 
     /** Ends a run with what was thrown. */
     public static RunState failed(Report report, Throwable thrown, RunLog log) {
         Outcome outcome = thrown instanceof Deadline.Aborted ? Outcome.ABORTED : Outcome.FAILED;
-        Explanation why = Explanation.of(thrown).map(log.secrets()::mask).map(TextReport::printable);
-        return RunState.of(log.addTo(report).withMaskedNames(log.secrets()).ended(outcome, why));
+        Explanation why = Explanation.of(thrown).map(log::shown);
+        return RunState.of(log.addTo(report).shown(log.secrets(), log::shown).ended(outcome, why));
     }
 }

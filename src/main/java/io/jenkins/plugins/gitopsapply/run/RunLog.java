@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.run;
 
+import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import io.jenkins.plugins.gitopsapply.report.Event;
@@ -25,6 +26,7 @@ public final class RunLog implements AutoCloseable {
     private static final Duration SILENCE = Duration.ofSeconds(10);
 
     private final Consumer<String> console;
+    private final ArgumentNames arguments;
     private final Secrets secrets = new Secrets();
     private final List<Event> events = new ArrayList<>();
     private final Set<String> warnings = new LinkedHashSet<>();
@@ -32,7 +34,21 @@ public final class RunLog implements AutoCloseable {
     private @Nullable Future<?> reminder;
 
     public RunLog(Consumer<String> console) {
+        this(console, ArgumentNames.PIPELINE);
+    }
+
+    public RunLog(Consumer<String> console, ArgumentNames arguments) {
         this.console = console;
+        this.arguments = arguments;
+    }
+
+    public ArgumentNames arguments() {
+        return arguments;
+    }
+
+    /** A message as its user may see it: masked, with arguments as they spell them, and with no control character. */
+    public String shown(String message) {
+        return TextReport.printable(secrets.mask(arguments.spellIn(message)));
     }
 
     public Secrets secrets() {
@@ -40,14 +56,14 @@ public final class RunLog implements AutoCloseable {
     }
 
     public synchronized void print(String text) {
-        console.accept(TextReport.printable(secrets.mask(text)));
+        console.accept(shown(text));
         remindLater();
     }
 
     /** Prints something that happened, and adds its first line to the timeline. */
     public synchronized void event(String text) {
         String time = Instant.now().truncatedTo(ChronoUnit.MILLIS).toString();
-        events.add(new Event(time, secrets.mask(text).lines().findFirst().orElse("")));
+        events.add(new Event(time, shown(text).lines().findFirst().orElse("")));
         print(text);
     }
 
@@ -77,10 +93,7 @@ public final class RunLog implements AutoCloseable {
     /** Gives a report the warnings, and the events since the last call. */
     synchronized Report addTo(Report report) {
         Report told = report.withEvents(List.copyOf(events))
-                .withWarnings(warnings.stream()
-                        .map(secrets::mask)
-                        .map(TextReport::printable)
-                        .toList());
+                .withWarnings(warnings.stream().map(this::shown).toList());
         events.clear();
         return told;
     }
