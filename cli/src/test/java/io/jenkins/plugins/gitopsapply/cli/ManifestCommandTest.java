@@ -119,7 +119,7 @@ class ManifestCommandTest {
             apply -f a.yaml --var TAG=            | The variable TAG is blank
             apply -f a.yaml --secret-var UNSET    | The variable UNSET is blank
             apply -f a.yaml --secret-var A=hush   | Give only the name
-            apply -f a.yaml --sync-prune          | Ask for a sync too
+            apply -f a.yaml --sync-prune          | or remove
             apply -f a.yaml --server u:hush@host  | holds a user name or password
             apply -f a.yaml --server-crt none.pem | "none.pem", given as --server-crt, cannot be read
             apply -f a.yaml                       | a.yaml: no such file

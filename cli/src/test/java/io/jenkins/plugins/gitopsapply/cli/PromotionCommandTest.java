@@ -59,8 +59,8 @@ class PromotionCommandTest {
             apply -f a.yaml --name web --revision v2   | Give either --file
             apply --name web --image web:              | has no tag or digest
             apply --name web --helm-set tag=           | "tag" is blank
-            apply -f a.yaml --terminate                | Ask for a sync too
-            apply -f a.yaml --rollback-on-failure      | Ask for a sync or a wait too
+            apply -f a.yaml --terminate                | it ends only a sync that this run started
+            apply -f a.yaml --rollback-on-failure      | the run cannot see a failure
             """)
     void refusesBadUsageBeforeItConnects(String arguments, String message) {
         Program result = new Terminal(folder)

@@ -3,10 +3,14 @@ package io.jenkins.plugins.gitopsapply.argocd.check;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Where Argo CD replaces variables of its own in an Application or a set's template. There it removes any other.
@@ -39,21 +43,29 @@ record BuildEnvironment(JsonNode object) {
     /** What Go's {@code os.Expand} takes for a variable, or drops as a broken one. */
     private static final Pattern VARIABLE = Pattern.compile("\\$(?:\\{([^}]*+)}|(\\{|[*#$@!?\\d-]|\\w++))");
 
+    private static final Pattern SOURCE_REF = Pattern.compile("\\$([\\w-]+)/");
+
     private static final Pattern TEMPLATE = Pattern.compile("(?s)\\{\\{(?!\\{).*?}}");
 
     /** Whether Argo CD replaces variables in the value at a JSON pointer, or where a set's template puts that. */
     boolean appliesTo(String pointer) {
-        Matcher parameter = GENERATED_PARAMETER.matcher(pointer);
-        if (!parameter.matches()) {
-            return isField(pointer);
-        }
-        Pattern use = Pattern.compile("\\{\\{[^}]*(?<![\\w-])" + Pattern.quote(parameter.group(1)) + "(?![\\w-])");
-        return Json.scalars(object).entrySet().stream()
-                .anyMatch(scalar -> use.matcher(scalar.getValue().asText()).find() && isField(scalar.getKey()));
+        return !fields(pointer).isEmpty();
     }
 
-    private boolean isField(String pointer) {
-        Matcher field = FIELD.matcher(pointer);
+    /** The fields with variables in which a value ends up: its own, or those that use a generator's parameter. */
+    private List<Matcher> fields(String pointer) {
+        Matcher parameter = GENERATED_PARAMETER.matcher(pointer);
+        Stream<String> targets = Stream.of(pointer);
+        if (parameter.matches()) {
+            Pattern use = Pattern.compile("\\{\\{[^}]*(?<![\\w-])" + Pattern.quote(parameter.group(1)) + "(?![\\w-])");
+            targets = Json.scalars(object).entrySet().stream()
+                    .filter(scalar -> use.matcher(scalar.getValue().asText()).find())
+                    .map(Map.Entry::getKey);
+        }
+        return targets.map(FIELD::matcher).filter(this::hasVariables).toList();
+    }
+
+    private boolean hasVariables(Matcher field) {
         return field.matches()
                 && (field.group("annotation") == null
                         || object.at(field.group("source") + "/kustomize/commonAnnotationsEnvsubst")
@@ -62,11 +74,11 @@ record BuildEnvironment(JsonNode object) {
 
     /** The parts, such as {@code $TAG}, that Argo CD would remove from a value to which this applies. */
     List<String> removedFrom(String pointer) {
-        Matcher field = FIELD.matcher(pointer);
-        boolean plugin = field.matches() && field.group("plugin") != null;
+        boolean plugin = fields(pointer).stream().allMatch(field -> field.group("plugin") != null);
         String text = Json.text(object, pointer);
-        if (field.matches() && field.group("file") != null) {
-            text = withoutSourceRef(text);
+        if (sourceRef(pointer).filter(this::hasSource).isPresent()
+                || unknownSourceRef(pointer).isPresent()) {
+            text = text.substring(text.indexOf('/'));
         }
         if (object.path("spec").has("template")) {
             text = TEMPLATE.matcher(text).replaceAll(" ");
@@ -81,13 +93,24 @@ record BuildEnvironment(JsonNode object) {
                 .toList();
     }
 
-    /** A file's path may begin with the {@code ref} of another source, which a set's patch may also add. */
-    private String withoutSourceRef(String path) {
-        String first = path.split("/", -1)[0];
-        boolean ref = first.matches("\\$[\\w-]+")
-                && (object.path("spec").has("templatePatch")
-                        || object.findValuesAsText("ref").stream()
-                                .anyMatch(name -> first.equals("$" + name) || name.contains("{{")));
-        return ref ? path.substring(first.length()) : path;
+    /**
+     * The {@code values} of a file's path {@code $values/a.yaml}, if no source has that {@code ref}. With one source, Argo CD
+     * then reads {@code /a.yaml}, from the root of that source's repository. A name in capitals is taken for a variable.
+     */
+    Optional<String> unknownSourceRef(String pointer) {
+        return sourceRef(pointer).filter(name -> !hasSource(name) && !name.equals(name.toUpperCase(Locale.ROOT)));
+    }
+
+    private Optional<String> sourceRef(String pointer) {
+        Matcher ref = SOURCE_REF.matcher(Json.text(object, pointer));
+        return ref.lookingAt() && fields(pointer).stream().allMatch(field -> field.group("file") != null)
+                ? Optional.of(ref.group(1))
+                : Optional.empty();
+    }
+
+    /** A set's template or its patch may make up the {@code ref}. */
+    private boolean hasSource(String ref) {
+        return object.path("spec").has("templatePatch")
+                || object.findValuesAsText("ref").stream().anyMatch(name -> name.equals(ref) || name.contains("{{"));
     }
 }

@@ -47,6 +47,7 @@ public record VariableCheck(ValueProblems findings, JsonNode object, JsonNode li
         List<String> missing = missing(pointer);
         if (environment.appliesTo(target)) {
             checkReplaced(pointer, missing, environment.removedFrom(target));
+            environment.unknownSourceRef(target).ifPresent(ref -> warnOfUnknownRef(pointer, ref));
             return;
         }
         Optional<String> lost = missing.stream()
@@ -103,6 +104,14 @@ public record VariableCheck(ValueProblems findings, JsonNode object, JsonNode li
                     "has a secret with dollar signs, and Argo CD reads each $$ here as one $. If they are not doubled"
                             + " for that reason, move the value to helm.valuesObject.");
         }
+    }
+
+    private void warnOfUnknownRef(String pointer, String ref) {
+        String name = findings.shown(pointer).contains("$" + ref) ? "$" + ref : "a $ and a name";
+        findings.warn(
+                pointer,
+                "starts with " + name
+                        + ", but no source has that ref. With one source, Argo CD reads the file from the root of that source's repository; with several, it fails. Add the source with the ref, or correct the path.");
     }
 
     private boolean replacesSecret(String target, String variable) {

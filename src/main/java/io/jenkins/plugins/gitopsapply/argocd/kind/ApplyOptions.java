@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.preview.PreviewedChanges;
 import java.io.Serializable;
@@ -30,34 +32,52 @@ public record ApplyOptions(
         switches = Set.copyOf(switches);
         ignore = List.copyOf(ignore);
         if (switches.contains(Switch.TERMINATE) && !switches.contains(Switch.SYNC)) {
-            throw new Failure("Terminating the sync was asked for, but no sync.", "Ask for a sync too.");
+            throw Failure.invalid(
+                    argument("terminate") + " needs " + argument("sync")
+                            + ": it ends only a sync that this run started.",
+                    "Add " + argument("sync") + ", or remove " + argument("terminate") + ".");
         }
         if (switches.contains(Switch.ROLLBACK_ON_FAILURE)
                 && Collections.disjoint(switches, Set.of(Switch.SYNC, Switch.WAIT))) {
-            throw new Failure(
-                    "A rollback on failure was asked for, but nothing that could fail.",
-                    "Ask for a sync or a wait too.");
+            throw Failure.invalid(
+                    argument("rollbackOnFailure") + " needs " + argument("sync") + " or " + argument("wait")
+                            + ": without them, the run cannot see a failure.",
+                    "Add one of them.");
         }
         if (switches.containsAll(Set.of(Switch.ROLLBACK_ON_FAILURE, Switch.WAIT_FOR_CHILDREN))) {
-            throw new Failure("A rollback on failure cannot go with a wait for children.", "Leave one of them out.");
+            throw Failure.invalid(
+                    argument("rollbackOnFailure") + " cannot be used with " + argument("waitForChildren") + ".",
+                    "Remove one of them.");
         }
         if (switches.contains(Switch.MERGE) && owner != null) {
-            throw new Failure("A merge declares only part of an object, so it cannot own it.", "Leave the owner out.");
+            throw Failure.invalid(
+                    argument("owner") + " cannot be used with " + argument("merge")
+                            + ": a merge declares only part of an object.",
+                    "Remove " + argument("owner") + ".");
         }
-        if (owner == null ? switches.contains(Switch.PRUNE) : owner.isBlank()) {
-            throw new Failure(
-                    "The owner is missing or blank.", "Name one: pruning deletes only what that owner applied.");
+        if (owner == null && switches.contains(Switch.PRUNE)) {
+            throw Failure.invalid(
+                    argument("prune") + " needs " + argument("owner") + ": only that owner's objects are deleted.",
+                    "Add " + argument("owner") + ".");
+        }
+        if (owner != null && owner.isBlank()) {
+            throw Failure.invalid(argument("owner") + " is blank.", "Check where its value comes from.");
         }
         if (switches.contains(Switch.RELEASE_OWNERSHIP) && (owner == null || switches.contains(Switch.PRUNE))) {
-            throw new Failure(
-                    "releaseOwnership (--release-ownership) needs owner, and cannot go with prune.",
-                    "Name the owner that holds the objects now, and give only those to release.");
+            throw Failure.invalid(
+                    argument("releaseOwnership") + " needs " + argument("owner") + ", and cannot be used with "
+                            + argument("prune") + ".",
+                    "Name the current owner, and pass only the manifests of the objects to release.");
         }
         if (maxDeletes < 0) {
-            throw new Failure("The most that pruning may delete is negative.", "Give 0 or more.");
+            throw Failure.invalid(
+                    argument("maxDeletes") + " must be 0 or greater, but is " + maxDeletes + ".",
+                    "Set it to the most objects that pruning may delete.");
         }
         if (switches.contains(Switch.SYNC_PRUNE) && !switches.contains(Switch.SYNC)) {
-            throw new Failure("Pruning during a sync was asked for, but no sync.", "Ask for a sync too.");
+            throw Failure.invalid(
+                    argument("syncPrune") + " needs " + argument("sync") + ".",
+                    "Add " + argument("sync") + ", or remove " + argument("syncPrune") + ".");
         }
     }
 

@@ -44,7 +44,6 @@ class MissingVariableTest {
             helm: {parameters: [{name: a, value: $KUBE_VERSION}]}               | helm.parameters[0].value has $KUBE_VERSION
             helm: {parameters: [{name: a, value: $ARGOCD_APP_NAMES}]}           | helm.parameters[0].value has $ARGOCD_APP_NAMES
             helm: {valueFiles: ['values-${X1}.yaml']}                           | helm.valueFiles[0] has ${X1}
-            helm: {valueFiles: [$values/a.yaml]}                                | helm.valueFiles[0] has a $
             helm: {fileParameters: [{name: a, path: $DIR/a}]}                   | helm.fileParameters[0].path has $DIR
             kustomize: {images: ['web:$TAG']}                                   | kustomize.images[0] has $TAG
             kustomize: {commonLabels: {a/b: $TAG}}                              | kustomize.commonLabels.a/b has $TAG
@@ -68,6 +67,28 @@ class MissingVariableTest {
             })
     void whatArgoCdKeepsPassesInSilence(String source) {
         assertThat(application(source).plan().succeeded().warnings()).isEmpty();
+    }
+
+    @Test
+    void aValueFileOfAnUnknownSourceGetsAWarningAndIsReadFromTheRepositorysRoot() {
+        Workload workload = Chart.in(new Workload());
+        workload.commit("../root.yaml", "value: from-the-root");
+        String manifest =
+                workload.manifest().replace("path: app", "path: app, helm: {valueFiles: [$values/root.yaml]}");
+
+        assertThat(ManifestRun.given(manifest).deploying().apply().succeeded().warnings())
+                .singleElement()
+                .asString()
+                .contains("valueFiles[0] starts with $values, but no source has that ref");
+        assertThat(workload.liveValue()).isEqualTo("from-the-root");
+        Cluster.delete("applications", "argocd", workload.name());
+    }
+
+    @Test
+    void aGeneratorMayGiveTheValueFileOfAnotherSource() {
+        ManifestRun run = set("file: $values/a.yaml", "ref: values, helm: {valueFiles: ['{{ .file }}']}");
+
+        assertThat(run.plan().succeeded().warnings()).isEmpty();
     }
 
     @Test

@@ -138,7 +138,7 @@ class ConcurrentSecretWriteTest {
                 .contains("still use it");
 
         assertThat(stored(server, "name")).isEqualTo(name);
-        Declarations.remove(successor);
+        assertThat(stored(successor)).isEmpty();
     }
 
     private static ManifestRun afterPlan(ManifestRun ours, Supplier<RunResult> theirs) {

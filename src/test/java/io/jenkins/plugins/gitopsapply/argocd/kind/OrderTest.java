@@ -158,6 +158,6 @@ class OrderTest {
     @Test
     void pruningNeedsAnOwner() {
         assertThatThrownBy(() -> new ApplyOptions(Set.of(ApplyOptions.Switch.PRUNE), List.of(), null, null))
-                .hasMessageStartingWith("The owner is missing");
+                .hasMessageStartingWith("`prune` needs `owner`");
     }
 }

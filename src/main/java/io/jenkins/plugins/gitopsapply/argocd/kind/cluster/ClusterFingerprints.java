@@ -173,7 +173,7 @@ public final class ClusterFingerprints {
                 && text.length() - masked.replace(Secrets.MASK, "").length() < UNGUESSABLE_TOKEN;
     }
 
-    private static JsonNode stored(JsonNode live) {
+    static JsonNode stored(JsonNode live) {
         return Json.parse(live.at("/metadata/annotations").path(ANNOTATION).asText());
     }
 }

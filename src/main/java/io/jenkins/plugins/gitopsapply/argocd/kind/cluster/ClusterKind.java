@@ -16,13 +16,13 @@ import io.jenkins.plugins.gitopsapply.argocd.kind.PlanningContext;
 import io.jenkins.plugins.gitopsapply.argocd.kind.VisibilityCheck;
 import io.jenkins.plugins.gitopsapply.argocd.kind.WriteOrder;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ownership.OwnershipRecord;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ownership.PreconditionCheck;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Schema;
 import io.jenkins.plugins.gitopsapply.argocd.schema.SchemaType;
 import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationSetState;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.plan.Change;
-import io.jenkins.plugins.gitopsapply.plan.FieldChange;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,12 +88,13 @@ public final class ClusterKind implements ObjectKind {
             if (planning.destroys()) {
                 decisions.add(destroy(declared, live));
             } else {
-                decisions.add(apply(declared, live));
-                all.stream()
+                List<ObjectNode> replaced = all.stream()
                         .filter(other ->
                                 other.at("/spec/name").equals(document.tree().at("/spec/name"))
                                         && !planning.declared().contains(new Subject(NAME, server(other), null)))
-                        .forEach(old -> decisions.add(replace(old, declared)));
+                        .toList();
+                decisions.add(apply(declared, live, replaced));
+                replaced.forEach(old -> decisions.add(replace(old, declared)));
             }
         }
         return decisions;
@@ -104,28 +105,18 @@ public final class ClusterKind implements ObjectKind {
                 document, subject(document, planning.server()), SpecNormalizer::withoutZeros, planning);
     }
 
-    private static PlannedChange apply(DeclaredObject declared, JsonNode live) {
-        PlannedChange decision = new ClusterWriter(declared, live).decide();
-        if (live.isMissingNode()) {
+    /** @param replaced the clusters that have its name now. Nothing is written unless they can be deleted afterwards. */
+    private PlannedChange apply(DeclaredObject declared, JsonNode live, List<ObjectNode> replaced) {
+        PlannedChange decision = new ClusterWriter(declared, live).decide(() -> {
+            checkRename(declared, live);
+            replaced.forEach(old -> checkUnused(declareReplaced(old, declared), old));
+        });
+        if (live.isMissingNode()
+                || decision.change().fields().stream()
+                        .noneMatch(field -> field.path().startsWith("/metadata/labels"))) {
             return decision;
         }
         PlanningContext planning = declared.planning();
-        List<String> paths =
-                decision.change().fields().stream().map(FieldChange::path).toList();
-        if (paths.contains("/spec/name")) {
-            new DependentApplications(declared.subject(), "", application -> names(application, live), planning)
-                    .staying()
-                    .ifPresent(names -> planning.problems()
-                            .add(
-                                    declared.document(),
-                                    "",
-                                    "renaming it would break these applications, whose destination.name is \""
-                                            + Json.text(live, "/spec/name") + "\": " + names
-                                            + ". Keep the name, or give them the new name or destination.server."));
-        }
-        if (paths.stream().noneMatch(path -> path.startsWith("/metadata/labels"))) {
-            return decision;
-        }
         Predicate<JsonNode> generated = application -> (addresses(application, live) || names(application, live))
                 && ApplicationSetState.parentOf(application).isPresent();
         List<String> notes = new DependentApplications(declared.subject(), "", generated, planning)
@@ -134,6 +125,23 @@ public final class ClusterKind implements ObjectKind {
                                 + " label deletes its own once the labels no longer match: " + names + ".")
                         .toList();
         return new PlannedChange(decision.change().withNotes(notes), decision.goal(), decision.writes());
+    }
+
+    private static void checkRename(DeclaredObject declared, JsonNode live) {
+        if (live.isMissingNode()
+                || declared.over(live).object().at("/spec/name").equals(live.at("/spec/name"))) {
+            return;
+        }
+        PlanningContext planning = declared.planning();
+        new DependentApplications(declared.subject(), "", application -> names(application, live), planning)
+                .staying()
+                .ifPresent(names -> planning.problems()
+                        .add(
+                                declared.document(),
+                                "",
+                                "renaming it would break these applications, whose destination.name is \""
+                                        + Json.text(live, "/spec/name") + "\": " + names
+                                        + ". Keep the name, or give them the new name or destination.server."));
     }
 
     private static PlannedChange destroy(DeclaredObject declared, JsonNode live) {
@@ -152,15 +160,14 @@ public final class ClusterKind implements ObjectKind {
                 declared.deletion(live),
                 List.of(WriteOrder.DELETE_REPOSITORIES_AND_CLUSTERS.write(declared.subject(), () -> {
                     dependents.awaitAll();
-                    ClusterWriter.delete(declared.subject(), planning);
+                    ClusterWriter.delete(declared, live);
                 })));
     }
 
     /** A name with a new URL is another cluster to Argo CD, so the old one has to go. */
     private PlannedChange replace(ObjectNode old, DeclaredObject successor) {
         PlanningContext planning = successor.planning();
-        ObjectNode identity = ListedKind.object(server(old), Json.object()).put("kind", NAME);
-        DeclaredObject declared = declare(successor.document().part("", identity), planning);
+        DeclaredObject declared = declareReplaced(old, successor);
         String cause = "its name \"" + Json.text(old, "/spec/name") + "\" now belongs to "
                 + successor.subject().name();
         if (server(old).equals(ServerInfo.IN_CLUSTER)
@@ -175,16 +182,27 @@ public final class ClusterKind implements ObjectKind {
                                             ? "."
                                             : ", or adopt it (adopt: true, or --adopt)."));
         }
-        // Those that name the cluster follow the name, and a set regenerates its own.
-        Predicate<JsonNode> needs = application -> addresses(application, old)
-                && ApplicationSetState.parentOf(application).isEmpty();
-        new DependentApplications(declared.subject(), "", needs, planning).refuseIfAnyStay(declared.document());
         Change change = declared.deletion(old)
                 .withNotes(List.of("It is replaced: " + cause + ". Nothing that runs on it is deleted."));
         return PlannedChange.consequence(
-                change,
-                List.of(WriteOrder.DELETE_REPLACED_CLUSTERS.write(
-                        declared.subject(), () -> ClusterWriter.delete(declared.subject(), planning))));
+                change, List.of(WriteOrder.DELETE_REPLACED_CLUSTERS.write(declared.subject(), () -> {
+                    checkUnused(declared, old);
+                    new PreconditionCheck(declared, old).failOnProblems();
+                    ClusterWriter.delete(declared, old);
+                })));
+    }
+
+    private DeclaredObject declareReplaced(ObjectNode old, DeclaredObject successor) {
+        ObjectNode identity = ListedKind.object(server(old), Json.object()).put("kind", NAME);
+        return declare(successor.document().part("", identity), successor.planning());
+    }
+
+    /** Applications that name the cluster follow the name, and an ApplicationSet generates its own again. */
+    private static void checkUnused(DeclaredObject replaced, JsonNode live) {
+        Predicate<JsonNode> needs = application -> addresses(application, live)
+                && ApplicationSetState.parentOf(application).isEmpty();
+        new DependentApplications(replaced.subject(), "", needs, replaced.planning())
+                .refuseIfAnyStay(replaced.document());
     }
 
     private static boolean addresses(JsonNode application, JsonNode cluster) {

@@ -15,6 +15,7 @@ import io.jenkins.plugins.gitopsapply.argocd.kind.ListedKind;
 import io.jenkins.plugins.gitopsapply.argocd.kind.PlannedChange;
 import io.jenkins.plugins.gitopsapply.argocd.kind.PlanningContext;
 import io.jenkins.plugins.gitopsapply.argocd.kind.WriteOrder;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ownership.PreconditionCheck;
 import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
@@ -24,6 +25,7 @@ import io.jenkins.plugins.gitopsapply.plan.masking.Redaction;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 
 /** Plans and saves one cluster. Argo CD blanks whatever a whole update leaves out, so without a login none is sent. */
@@ -68,9 +70,17 @@ final class ClusterWriter {
                 .orElse(MissingNode.getInstance());
     }
 
-    static void delete(Subject subject, PlanningContext planning) {
+    /** @param observed the cluster as the plan saw it */
+    static void delete(DeclaredObject declared, JsonNode observed) {
+        PlanningContext planning = declared.planning();
+        Subject subject = declared.subject();
         planning.context().retry().run(() -> {
-            if (find(list(planning), subject.name()).isObject()) {
+            JsonNode fresh = find(list(planning), subject.name());
+            if (fresh.isObject() && !isBuiltIn(fresh)) {
+                new PreconditionCheck(declared, observed).beforeDeletion(fresh);
+                if (!ClusterFingerprints.stored(fresh).equals(ClusterFingerprints.stored(observed))) {
+                    throw PreconditionCheck.leftAlone(subject, "someone else has changed its config");
+                }
                 planning.client().delete("delete " + subject, ROUTE.below(subject.name()));
             }
         });
@@ -89,13 +99,20 @@ final class ClusterWriter {
         return cluster.set("status", SpecNormalizer.withoutZeros(item.path("info")));
     }
 
-    PlannedChange decide() {
+    /** @param checkDependents reports the applications that the write would break; it runs again just before the write */
+    PlannedChange decide(Runnable checkDependents) {
         if (keepsConfig) {
             keepConfig();
         }
         JsonNode live = comparable(observed);
         DeclaredObject.Draft draft = declared.over(live);
-        PlannedChange decision = declared.decide(live, draft, WriteOrder.REPOSITORIES_AND_CLUSTERS, () -> save(draft));
+        checkDependents.run();
+        Runnable save = () -> {
+            checkDependents.run();
+            new PreconditionCheck(declared, observed).failOnProblems();
+            save(draft);
+        };
+        PlannedChange decision = declared.decide(live, draft, WriteOrder.REPOSITORIES_AND_CLUSTERS, save);
         Change change = decision.change()
                 .withUrl(planning.server().pages() + "/settings/clusters/"
                         + URLEncoder.encode(declared.subject().name(), UTF_8));
@@ -112,7 +129,7 @@ final class ClusterWriter {
                 goal,
                 change.action() == Change.Action.NONE
                         ? List.of()
-                        : List.of(WriteOrder.REPOSITORIES_AND_CLUSTERS.write(declared.subject(), () -> save(draft))));
+                        : List.of(WriteOrder.REPOSITORIES_AND_CLUSTERS.write(declared.subject(), save)));
     }
 
     /** Whether it is as Argo CD lists its own cluster while that has no Secret. */
@@ -177,14 +194,30 @@ final class ClusterWriter {
     }
 
     private void save(DeclaredObject.Draft planned) {
+        var attempted = new AtomicBoolean();
         planning.context().retry().run(() -> {
-            JsonNode live = comparable(find(list(planning), declared.subject().name()));
-            DeclaredObject.Draft draft = declared.redraft(planned, live);
-            if (draft.needsWrite()
+            JsonNode fresh = find(list(planning), declared.subject().name());
+            JsonNode live = comparable(fresh);
+            if (declared.over(live).needsWrite()
                     || (!keepsConfig && (loginIsRefused() || !seal.unsealed().isEmpty()))) {
+                if (!attempted.getAndSet(true)) {
+                    checkAsPlanned(fresh);
+                }
+                DeclaredObject.Draft draft = declared.redraft(planned, live);
                 declared.verify(draft.object(), comparable(shape(write(body(draft.object()), live), planning)));
             }
         });
+    }
+
+    /** A cluster has no UID, and a write must not replace a config that the plan did not see. */
+    private void checkAsPlanned(JsonNode fresh) {
+        if (fresh.isObject() != observed.isObject()) {
+            throw PreconditionCheck.leftAlone(
+                    declared.subject(), "someone else has " + (fresh.isObject() ? "created" : "deleted") + " it");
+        }
+        if (keepsConfig ? !fresh.at("/spec/config").equals(observed.at("/spec/config")) : seal.wouldBlank(fresh)) {
+            throw PreconditionCheck.leftAlone(declared.subject(), "someone else has changed its config");
+        }
     }
 
     private ObjectNode body(ObjectNode cluster) {
