@@ -38,7 +38,7 @@
     <jenkins.baseline>2.541</jenkins.baseline>
     <jenkins.version>${jenkins.baseline}.3</jenkins.version>
     <hpi.strictBundledArtifacts>true</hpi.strictBundledArtifacts>
-    <hpi.bundledArtifacts>JavaEWAH,java-diff-utils,org.eclipse.jgit,sshd-common,sshd-core</hpi.bundledArtifacts>
+    <hpi.bundledArtifacts>JavaEWAH,commons-compress,java-diff-utils,org.eclipse.jgit,sshd-common,sshd-core</hpi.bundledArtifacts>
     <spotbugs.jvmArgs>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</spotbugs.jvmArgs>
     <ban-junit4-imports.skip>false</ban-junit4-imports.skip>
     <ban-deprecated-stapler.skip>false</ban-deprecated-stapler.skip>
@@ -66,6 +66,14 @@
     </dependency>
     <dependency>
       <groupId>io.jenkins.plugins</groupId>
+      <artifactId>caffeine-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.jenkins.plugins</groupId>
+      <artifactId>commons-lang3-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.jenkins.plugins</groupId>
       <artifactId>ionicons-api</artifactId>
     </dependency>
     <dependency>
@@ -75,6 +83,26 @@
     <dependency>
       <groupId>io.jenkins.plugins</groupId>
       <artifactId>snakeyaml-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
+      <!-- Jenkins has commons-io and commons-codec, and commons-lang3-api has the third. -->
+      <exclusions>
+        <exclusion>
+          <groupId>commons-codec</groupId>
+          <artifactId>commons-codec</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>commons-io</groupId>
+          <artifactId>commons-io</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>commons-lang3</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.sshd</groupId>
@@ -248,12 +276,14 @@
             <include>**/InjectedTest.java</include>
             <include>**/gitopsapply/*Test.java</include>
             <include>**/gitopsapply/jenkins/**/*Test.java</include>
+            <include>**/gitopsapply/git/**/*Test.java</include>
+            <include>**/gitopsapply/kube/*Test.java</include>
             <include>**/gitopsapply/manifest/*Test.java</include>
             <include>**/gitopsapply/net/*Test.java</include>
             <include>**/gitopsapply/plan/**/*Test.java</include>
             <include>**/gitopsapply/report/*Test.java</include>
             <include>**/gitopsapply/argocd/client/ConnectionTest.java</include>
-            <include>**/gitopsapply/flux/render/ComponentsTest.java</include>
+            <include>**/gitopsapply/flux/render/*Test.java</include>
           </includes>
         </configuration>
         <executions>

@@ -1,16 +1,13 @@
 package io.jenkins.plugins.gitopsapply.manifest;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.Serializable;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
-import java.util.HexFormat;
+import java.io.StringWriter;
 import java.util.Map;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
  * The text of one input.
@@ -28,40 +25,24 @@ public record InputText(String name, String content, boolean written) implements
         return new InputText(name, Json.write(manifest), false);
     }
 
-    /** Reads UTF-8, or UTF-16 or UTF-32 as Windows tools save them. */
+    /** Reads UTF-8, or UTF-16 that starts with a byte order mark, as Windows tools save it. */
     public static InputText decode(String name, byte[] bytes) {
-        var input = ByteBuffer.wrap(bytes);
-        Charset charset = charset(bytes);
-        try {
-            return of(name, charset.newDecoder().decode(input).toString());
-        } catch (CharacterCodingException e) {
-            long line = 1
-                    + new String(bytes, 0, input.position(), charset)
-                            .chars()
-                            .filter(c -> c == '\n')
-                            .count();
-            throw new Failure(name + ":" + line + ": this is not " + charset + " text.", "Save the file as UTF-8.");
+        var text = new StringWriter();
+        try (var reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
+            reader.transferTo(text);
+        } catch (IOException e) {
+            throw notText(name).causedBy(e);
         }
+        // Text in another Unicode encoding can be valid UTF-8, with a zero between its letters.
+        if (text.getBuffer().indexOf("\0") >= 0) {
+            throw notText(name);
+        }
+        return of(name, text.toString());
     }
 
-    /** A manifest starts with a byte order mark or an ASCII character, so its first bytes tell the encoding. */
-    private static Charset charset(byte[] bytes) {
-        String start = HexFormat.of().formatHex(bytes, 0, Math.min(4, bytes.length));
-        if (start.matches("0000....")) {
-            return Charset.forName("UTF-32BE");
-        }
-        if (start.matches("....0000")) {
-            return Charset.forName("UTF-32LE");
-        }
-        if (start.matches("(feff|00).*")) {
-            return StandardCharsets.UTF_16BE;
-        }
-        return start.matches("(fffe|..00).*") ? StandardCharsets.UTF_16LE : UTF_8;
-    }
-
-    /** The content without byte order marks, for text that is not parsed as YAML. */
-    public String withoutMarks() {
-        return content.replace("\uFEFF", "");
+    private static Failure notText(String name) {
+        return Failure.invalid(
+                name + ": this is not UTF-8 text, or UTF-16 text with a byte order mark.", "Save the file as UTF-8.");
     }
 
     String location(int line) {

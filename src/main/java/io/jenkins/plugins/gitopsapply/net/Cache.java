@@ -1,46 +1,43 @@
 package io.jenkins.plugins.gitopsapply.net;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Duration;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentMap;
 import java.util.function.Supplier;
 
 /** Keeps a few values for a while, so that the steps and polls of one JVM need not make them again. */
 public final class Cache<K, V> {
     private static final int CAPACITY = 64;
 
-    private final Duration lifetime;
-    private final Map<K, Entry<V>> entries = new LinkedHashMap<>();
+    private final ConcurrentMap<K, V> entries;
 
     public Cache(Duration lifetime) {
-        this.lifetime = lifetime;
+        entries = Caffeine.newBuilder()
+                .maximumSize(CAPACITY)
+                .expireAfterWrite(lifetime)
+                // The default would start the common pool's threads for every short run of the command line.
+                .executor(Runnable::run)
+                .<K, V>build()
+                .asMap();
     }
 
-    public synchronized Optional<V> find(K key) {
-        entries.values().removeIf(entry -> entry.lifetime().expired());
-        return Optional.ofNullable(entries.get(key)).map(Entry::value);
+    public Optional<V> find(K key) {
+        return Optional.ofNullable(entries.get(key));
     }
 
-    /** Callers that miss at the same time each make a value, so that none waits on another's deadline. */
+    /** Callers that miss at the same time each make a value, so that none has to wait until another's deadline. */
     public V get(K key, Supplier<V> make) {
         return find(key).orElseGet(() -> put(key, make.get()));
     }
 
-    public synchronized V put(K key, V value) {
-        if (entries.size() >= CAPACITY) {
-            entries.remove(entries.keySet().iterator().next());
-        }
-        entries.put(key, new Entry<>(value, Deadline.after(lifetime)));
+    public V put(K key, V value) {
+        entries.put(key, value);
         return value;
     }
 
-    /** Forgets the value, unless another has taken its place. */
-    public synchronized void forget(K key, V value) {
-        if (find(key).filter(value::equals).isPresent()) {
-            entries.remove(key);
-        }
+    /** Removes the value, unless another has replaced it. */
+    public void forget(K key, V value) {
+        entries.remove(key, value);
     }
-
-    private record Entry<V>(V value, Deadline lifetime) {}
 }

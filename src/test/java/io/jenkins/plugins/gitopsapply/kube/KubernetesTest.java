@@ -14,8 +14,10 @@ import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("concurrent")
 class KubernetesTest {
     private static Kubernetes client() {
         var access = new Kubeconfig(List.of(InputText.of("kubeconfig", Lab.read("kubeconfig"))), null, null, null);

@@ -13,9 +13,11 @@ import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Program;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -29,6 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ManifestInputTest {
     private static final String CLEAN = """
@@ -67,7 +70,6 @@ class ManifestInputTest {
                 Arguments.of("BOM", ("\uFEFF" + CLEAN).getBytes(UTF_8)),
                 Arguments.of("PowerShell's >", ("\uFEFF" + crlf).getBytes(StandardCharsets.UTF_16LE)),
                 Arguments.of("UTF-16 BE", CLEAN.getBytes(StandardCharsets.UTF_16)),
-                Arguments.of("UTF-16 without a BOM", CLEAN.getBytes(StandardCharsets.UTF_16LE)),
                 Arguments.of("empty documents", ("---\n# header\n---\n\uFEFF" + CLEAN + "---\n...\n").getBytes(UTF_8)),
                 Arguments.of("JSON", json.getBytes(UTF_8)),
                 Arguments.of("a JSON array", ("[" + json + "]").getBytes(UTF_8)),
@@ -130,10 +132,23 @@ class ManifestInputTest {
                 .hasMessageContaining(remedy);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"ISO-8859-1", "UTF-16LE", "UTF-32", "X-UTF-32LE-BOM"})
+    void refusesAnotherEncodingInsteadOfGuessing(String encoding) {
+        for (String text : List.of(CLEAN, "kind: Application\n" + "# padding\n".repeat(2000) + "name: é")) {
+            assertThatThrownBy(() -> read(text.getBytes(Charset.forName(encoding))))
+                    .hasMessageStartingWith("in.yaml: this is not UTF-8 text");
+        }
+    }
+
     @Test
-    void refusesAnotherEncodingInsteadOfGuessing() {
-        assertThatThrownBy(() -> read(CLEAN.getBytes(StandardCharsets.ISO_8859_1)))
-                .hasMessageStartingWith("in.yaml:3: this is not UTF-8 text.");
+    void refusesUtf16ThatIsCutOrHasNoByteOrderMark() {
+        byte[] marked = CLEAN.getBytes(StandardCharsets.UTF_16);
+
+        for (byte[] bytes :
+                List.of(Arrays.copyOf(marked, marked.length - 1), "kind: A".getBytes(StandardCharsets.UTF_16LE))) {
+            assertThatThrownBy(() -> read(bytes)).hasMessageStartingWith("in.yaml: this is not UTF-8 text");
+        }
     }
 
     @Test

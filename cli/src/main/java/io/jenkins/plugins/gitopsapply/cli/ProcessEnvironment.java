@@ -36,7 +36,7 @@ record ProcessEnvironment(Map<String, String> environment, Path directory, Print
 
     /** The text of the file that a flag names. */
     String read(String flag, String file) {
-        return InputText.decode(file, bytes(flag, file)).withoutMarks();
+        return InputText.decode(file, bytes(flag, file)).content();
     }
 
     byte[] bytes(String flag, String file) {

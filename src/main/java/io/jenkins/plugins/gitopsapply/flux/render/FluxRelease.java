@@ -24,12 +24,12 @@ public final class FluxRelease {
     }
 
     static FluxRelease read(String name, byte[] bytes, Optional<FluxVersion> named, InstallOptions installation) {
-        InputText text = Tarball.isOne(bytes)
+        InputText text = Tarball.matches(bytes)
                 ? new InputText(
                         name,
                         Tarball.yamlFiles(name, bytes).stream()
                                 .filter(file -> !installation.leavesOut(file.name()))
-                                .map(InputText::withoutMarks)
+                                .map(InputText::content)
                                 .collect(joining("\n---\n")),
                         false)
                 : InputText.decode(name, bytes);

@@ -6,60 +6,37 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.InputLimit;
 import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import java.io.ByteArrayInputStream;
-import java.io.EOFException;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
-/** Reads the YAML files of a .tar.gz in memory. Nothing is unpacked, so their names are never paths. */
+/** Reads the YAML files of a .tar.gz in memory. Nothing is unpacked, so their names are never used as paths. */
 final class Tarball {
-    private static final int BLOCK = 512;
-    private static final int NAME_LENGTH = 100;
-    private static final int SIZE_AT = 124;
-    private static final int SIZE_LENGTH = 12;
-
     private Tarball() {}
 
-    static boolean isOne(byte[] bytes) {
-        return bytes.length > 1
-                && bytes[0] == (byte) GZIPInputStream.GZIP_MAGIC
-                && bytes[1] == (byte) (GZIPInputStream.GZIP_MAGIC >> 8);
+    static boolean matches(byte[] bytes) {
+        return GzipCompressorInputStream.matches(bytes, bytes.length);
     }
 
     static List<InputText> yamlFiles(String name, byte[] archive) {
-        try (var in = new GZIPInputStream(new ByteArrayInputStream(archive))) {
-            var tar = ByteBuffer.wrap(InputLimit.ARCHIVE.read(name + ", unpacked", in));
+        try (var gzip = new GZIPInputStream(new ByteArrayInputStream(archive));
+                var tar = new TarArchiveInputStream(
+                        new ByteArrayInputStream(InputLimit.ARCHIVE.read(name + ", unpacked", gzip)), UTF_8.name())) {
             var files = new ArrayList<InputText>();
-            for (byte[] header = take(tar, BLOCK); header[0] != 0; header = take(tar, BLOCK)) {
-                String path = field(header, 0, NAME_LENGTH);
-                int size = Integer.parseUnsignedInt(field(header, SIZE_AT, SIZE_LENGTH), 8);
-                byte[] content = take(tar, size);
-                take(tar, Math.floorMod(-size, BLOCK));
-                // macOS adds a "._" twin of each file.
-                if (path.matches("(.*/)?[^./][^/]*\\.yaml") && !path.contains("PaxHeader")) {
-                    files.add(InputText.decode(path, content));
+            for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
+                // macOS adds a "._" file beside each file. A sparse file could expand past the limit.
+                if (entry.getName().matches("(.*/)?[^./][^/]*\\.yaml") && !entry.isSparse()) {
+                    files.add(InputText.decode(entry.getName(), tar.readAllBytes()));
                 }
             }
             return files;
-        } catch (IOException | NumberFormatException e) {
-            throw new Failure(name + " is not a whole .tar.gz archive.", "Download it again.");
+        } catch (IOException e) {
+            throw Failure.invalid(name + " is not a complete .tar.gz archive.", "Download it again.")
+                    .causedBy(e);
         }
-    }
-
-    private static byte[] take(ByteBuffer tar, int count) throws EOFException {
-        if (count < 0 || count > tar.remaining()) {
-            throw new EOFException();
-        }
-        var bytes = new byte[count];
-        tar.get(bytes);
-        return bytes;
-    }
-
-    private static String field(byte[] header, int offset, int length) {
-        return new String(header, offset, length, UTF_8)
-                .replaceFirst("(?s)\0.*", "")
-                .strip();
     }
 }

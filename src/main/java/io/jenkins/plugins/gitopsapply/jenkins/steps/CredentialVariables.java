@@ -50,7 +50,7 @@ final class CredentialVariables {
         return credential instanceof SSHUserPrivateKey key
                 ? keyOf(key)
                 : InputText.decode(credential.getId(), CredentialSource.content((FileCredentials) credential))
-                        .withoutMarks();
+                        .content();
     }
 
     private static String keyOf(SSHUserPrivateKey key) {

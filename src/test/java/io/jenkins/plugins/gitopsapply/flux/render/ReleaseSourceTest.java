@@ -23,11 +23,13 @@ import okhttp3.mockwebserver.MockResponse;
 import okhttp3.mockwebserver.MockWebServer;
 import okio.Buffer;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("concurrent")
 class ReleaseSourceTest {
     @TempDir
     Path folder;
@@ -119,7 +121,7 @@ class ReleaseSourceTest {
         Files.write(folder.resolve("cut.tgz"), Arrays.copyOf(ComponentsTest.archive(), 2000));
         Files.writeString(folder.resolve("page.html"), "<html>Sign in</html>");
 
-        assertThatThrownBy(() -> load(version, "cut.tgz")).hasMessageContaining("not a whole .tar.gz");
+        assertThatThrownBy(() -> load(version, "cut.tgz")).hasMessageContaining("not a complete .tar.gz");
         assertThatThrownBy(() -> load(version, "page.html")).hasMessageContaining("holds no source-controller");
         assertThatThrownBy(() -> load(version, "absent")).hasMessageContaining("cannot be read");
         assertThatThrownBy(() -> load("v2.8.0", Lab.setting("FLUX_RELEASES"))).hasMessageContaining("HTTP 404");
