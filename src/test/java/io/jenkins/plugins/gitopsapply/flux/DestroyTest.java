@@ -93,6 +93,24 @@ class DestroyTest {
     }
 
     @Test
+    void keepsASecretThatABootstrapCannotHaveMadeWhoeverWroteIt() {
+        flux.imagePullSecret = "registry";
+        FluxCluster.create(
+                secrets + "?fieldManager=gitops-apply",
+                "{metadata: {name: sops-age}, stringData: {age.agekey: only-copy}}");
+        // As `flux create secret` makes them.
+        FluxCluster.create(
+                secrets + "?fieldManager=flux", "{metadata: {name: registry}, stringData: {.dockerconfigjson: '{}'}}");
+        FluxCluster.create(
+                secrets + "?fieldManager=flux", "{metadata: {name: apps}, stringData: {identity: only-copy}}");
+
+        flux.run(RunAction.DESTROY).succeeded();
+
+        assertThat(FluxCluster.get(secrets).findValuesAsText("name"))
+                .containsExactlyInAnyOrder("sops-age", "registry", "apps");
+    }
+
+    @Test
     void uninstallsNothingBeforeTheMergeAndLeavesFluxNothingToPrune() {
         flux.reviewBranch = "review";
         JsonNode before = FluxCluster.get(controller);

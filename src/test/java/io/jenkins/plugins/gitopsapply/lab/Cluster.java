@@ -119,7 +119,8 @@ public final class Cluster {
         var endpoint = new Endpoint(
                 server,
                 new Tls(Lab.certificate(), false, null, null),
-                Map.of("Authorization", "Bearer " + token),
+                // Kubernetes names a field manager after the User-Agent, and this writer is not the plugin.
+                Map.of("Authorization", "Bearer " + token, "User-Agent", "lab-administrator"),
                 null);
         Duration patience = Duration.ofMinutes(1);
         return new Http(endpoint, Deadline.after(patience))

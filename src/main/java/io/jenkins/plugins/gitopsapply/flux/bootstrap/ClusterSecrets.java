@@ -77,23 +77,35 @@ final class ClusterSecrets {
         return BootstrapPhase.all(List.of(git(push, guards), registry(guards)));
     }
 
-    /** Whether it is a Secret that no one but a bootstrap has written, which may have been the flux program's. */
+    /**
+     * Whether a bootstrap created this Secret, and nobody else has written to it. The flux program has one field manager
+     * for all its commands, so its Secrets count only where these arguments would write them again.
+     */
     boolean wrote(LiveObject object) {
-        boolean bootstrapped = request.pull().createSecret()
-                && List.of(request.sync().secretName(), request.installation().imagePullSecret())
-                        .contains(object.name());
-        List<String> writers = object.json().at("/metadata/managedFields").findValuesAsText("manager");
+        boolean declared =
+                (writesGitSecret() && object.name().equals(request.sync().secretName()))
+                        || (request.pull().registryLogin() != null
+                                && object.name().equals(request.installation().imagePullSecret()));
+        List<String> managers = object.json().at("/metadata/managedFields").findValuesAsText("manager");
         return object.is("Secret")
-                && !writers.isEmpty()
-                && writers.stream()
-                        .allMatch(writer ->
-                                writer.equals(WRITER) || (bootstrapped && writer.equals(DeclaredFluxObject.MANAGER)));
+                && Json.keys(object.json().path("data")).stream()
+                        .allMatch(key -> GIT_KEYS.contains(key) || key.equals(DOCKER_CONFIG))
+                && !managers.isEmpty()
+                && managers.stream()
+                        .allMatch(manager ->
+                                manager.equals(WRITER) || (declared && manager.equals(DeclaredFluxObject.MANAGER)));
+    }
+
+    private boolean writesGitSecret() {
+        PullCredentials pull = request.pull();
+        return pull.createSecret()
+                && (pull.hasOwnCredential() || request.remote().credential() != null);
     }
 
     private BootstrapPhase git(GitRemote push, BootstrapGuards guards) {
         PullCredentials pull = request.pull();
         String name = request.sync().secretName();
-        if (!pull.createSecret() || (!pull.hasOwnCredential() && push.credential() == null)) {
+        if (!writesGitSecret()) {
             List<String> notes =
                     gitSecret.isMissingNode() ? List.of("It is left empty, since Flux needs it to exist.") : List.of();
             return step(name, "Opaque", gitSecret, List.of(), Map.of(), notes, guards);
