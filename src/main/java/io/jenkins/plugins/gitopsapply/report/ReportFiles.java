@@ -44,6 +44,11 @@ public final class ReportFiles {
         return FORMATS.stream().map(Format::name).collect(Collectors.toSet());
     }
 
+    /** Whether one of them has this name. */
+    public static boolean includes(String name) {
+        return FORMATS.stream().anyMatch(format -> format.name().equals(name));
+    }
+
     /** Deletes those that are in a folder, and nothing else. */
     public static void delete(Path folder) throws IOException {
         for (int i = FORMATS.size() - 1; i >= 0; i--) {

@@ -139,7 +139,7 @@ final class ManifestCommand implements Callable<Integer> {
         return new ManifestInput(
                 shell.directory().toString(),
                 false,
-                paths,
+                invocation.reports.withoutCleared(paths, shell),
                 promotion.manifests(paths),
                 new Variables(variables, secret));
     }

@@ -5,6 +5,9 @@ import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.report.ReportFiles;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
@@ -39,6 +42,26 @@ final class ReportFolder {
         } catch (IOException | InvalidPathException e) {
             throw new Failure(
                     "The report folder " + path + " cannot be written, or cleared of an earlier run's report.", REMEDY);
+        }
+    }
+
+    /** A shell's wildcard names the earlier report too, or its folder, before {@link #clear} empties that. */
+    List<String> withoutCleared(List<String> paths, ProcessEnvironment shell) {
+        Path folder = shell.directory().resolve(path).normalize();
+        List<String> rest =
+                paths.stream().filter(each -> !isCleared(each, folder, shell)).toList();
+        return rest.isEmpty() ? paths : rest;
+    }
+
+    private static boolean isCleared(String name, Path folder, ProcessEnvironment shell) {
+        try {
+            Path given = shell.directory().resolve(name).normalize();
+            return given.equals(folder)
+                    ? Arrays.equals(folder.toFile().list(), new String[0])
+                    : folder.equals(given.getParent()) && ReportFiles.includes(String.valueOf(given.getFileName()));
+        } catch (InvalidPathException e) {
+            // Windows allows no wildcard in a path.
+            return false;
         }
     }
 

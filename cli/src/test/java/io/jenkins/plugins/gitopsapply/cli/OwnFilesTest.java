@@ -36,6 +36,7 @@ class OwnFilesTest {
             plan -f * --report-dir .        | plan -f * --report-dir .
             plan -f **                      | plan -f **
             plan -f project.yaml            | plan -f project.yaml gitops-apply-report
+            plan -f * --report-dir .        | plan -f project.yaml report.json report.md --report-dir .
             """)
     void aSecondRunDoesNotReadTheFirstOnesReport(String first, String second) {
         assertThat(run(first).succeeded()).contains("Plan: 1 to create.");
