@@ -8,13 +8,13 @@ import java.util.List;
  * @param version of a value that Argo CD shows
  * @param secret the version of a value that Argo CD hides, where the kind has one
  */
-record Declaration(Holder holder, int version, int secret) {
-    Declaration heldBy(Holder other) {
+record Declaration(Declarer declarer, int version, int secret) {
+    Declaration declaredBy(Declarer other) {
         return new Declaration(other, version, secret);
     }
 
     /** Whose manifests have an object. */
-    enum Holder {
+    enum Declarer {
         NOBODY,
         OWNER_A,
         OWNER_B,
@@ -25,9 +25,9 @@ record Declaration(Holder holder, int version, int secret) {
         /** The folder of a parent application. */
         PARENT;
 
-        static final List<Holder> OWNERS = List.of(OWNER_A, OWNER_B);
+        static final List<Declarer> OWNERS = List.of(OWNER_A, OWNER_B);
 
-        Holder otherOwner() {
+        Declarer otherOwner() {
             return this == OWNER_A ? OWNER_B : OWNER_A;
         }
     }

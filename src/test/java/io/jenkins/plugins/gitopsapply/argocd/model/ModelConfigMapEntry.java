@@ -59,7 +59,7 @@ final class ModelConfigMapEntry extends ModelObject {
     }
 
     private String value(Declaration declaration) {
-        return made.computeIfAbsent(declaration.heldBy(Declaration.Holder.NOBODY), make);
+        return made.computeIfAbsent(declaration.declaredBy(Declaration.Declarer.NOBODY), make);
     }
 
     @Override
@@ -91,7 +91,7 @@ final class ModelConfigMapEntry extends ModelObject {
 
     @Override
     void deleteByHand() {
-        ManifestRun.given(manifest(new Declaration(Declaration.Holder.NOBODY, 0, 0)))
+        ManifestRun.given(manifest(new Declaration(Declaration.Declarer.NOBODY, 0, 0)))
                 .destroy()
                 .succeeded();
     }

@@ -8,7 +8,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
-import io.jenkins.plugins.gitopsapply.argocd.model.Declaration.Holder;
+import io.jenkins.plugins.gitopsapply.argocd.model.Declaration.Declarer;
 import io.jenkins.plugins.gitopsapply.lab.ChartRepository;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
@@ -27,9 +27,9 @@ final class ModelState implements AutoCloseable {
     private final ChartRepository charts = new ChartRepository("");
     private final Workload parent = new Workload();
     private final String owners = Lab.unique("team");
-    private final Map<Holder, ModelResource> sets = new EnumMap<>(Map.of(
-            Holder.DELETING_SET, ModelResource.of("ApplicationSet", "deleting"),
-            Holder.KEEPING_SET, ModelResource.keepingSet()));
+    private final Map<Declarer, ModelResource> sets = new EnumMap<>(Map.of(
+            Declarer.DELETING_SET, ModelResource.of("ApplicationSet", "deleting"),
+            Declarer.KEEPING_SET, ModelResource.keepingSet()));
     private final List<ModelResource> applications = Stream.of("web", "shop", "pay")
             .map(stem -> ModelResource.of("Application", stem))
             .toList();
@@ -50,7 +50,7 @@ final class ModelState implements AutoCloseable {
                                 ModelConfigMapEntry.hostKey(),
                                 ModelConfigMapEntry.gpgKey()))
                 .flatMap(Collection::stream)
-                .forEach(specimen -> declared.put(specimen, new Declaration(Holder.NOBODY, 0, 0)));
+                .forEach(object -> declared.put(object, new Declaration(Declarer.NOBODY, 0, 0)));
         Cluster.create("applications", "argocd", parent.manifest("", "main", "project: default"));
     }
 
@@ -58,12 +58,12 @@ final class ModelState implements AutoCloseable {
         return List.copyOf(declared.keySet());
     }
 
-    Declaration declaration(ModelObject specimen) {
-        return requireNonNull(declared.get(specimen));
+    Declaration declaration(ModelObject object) {
+        return requireNonNull(declared.get(object));
     }
 
-    void declare(ModelObject specimen, Declaration declaration) {
-        declared.put(specimen, declaration);
+    void declare(ModelObject object, Declaration declaration) {
+        declared.put(object, declaration);
     }
 
     /** Running the result puts the declarations back as they are now. */
@@ -72,55 +72,55 @@ final class ModelState implements AutoCloseable {
         return () -> declared.putAll(saved);
     }
 
-    Optional<ModelObject> set(Holder holder) {
-        return Optional.ofNullable(sets.get(holder));
+    Optional<ModelObject> set(Declarer declarer) {
+        return Optional.ofNullable(sets.get(declarer));
     }
 
-    List<ModelObject> heldBy(Holder holder) {
+    List<ModelObject> declaredBy(Declarer declarer) {
         return all().stream()
-                .filter(specimen -> declaration(specimen).holder() == holder)
+                .filter(object -> declaration(object).declarer() == declarer)
                 .toList();
     }
 
     List<ModelObject> children(ModelObject set) {
         return all().stream()
-                .filter(child -> set(declaration(child).holder()).equals(Optional.of(set)))
+                .filter(child -> set(declaration(child).declarer()).equals(Optional.of(set)))
                 .toList();
     }
 
-    boolean isInParentsFolder(ModelObject specimen) {
-        return folder.containsKey(specimen);
+    boolean isInParentsFolder(ModelObject object) {
+        return folder.containsKey(object);
     }
 
-    String name(Holder owner) {
+    String name(Declarer owner) {
         return owners + "-" + owner;
     }
 
-    String manifest(ModelObject specimen) {
-        return specimen.manifest(declaration(specimen), children(specimen));
+    String manifest(ModelObject object) {
+        return object.manifest(declaration(object), children(object));
     }
 
     /** An empty input is refused, so each owner also has a project that never changes. */
-    String manifests(Holder owner) {
+    String manifests(Declarer owner) {
         return Stream.concat(
                         Stream.of(Manifests.project(anchor(owner), "")),
-                        heldBy(owner).stream().map(this::manifest))
+                        declaredBy(owner).stream().map(this::manifest))
                 .collect(joining("\n---\n"));
     }
 
-    private String anchor(Holder owner) {
-        return owners + "-" + Holder.OWNERS.indexOf(owner);
+    private String anchor(Declarer owner) {
+        return owners + "-" + Declarer.OWNERS.indexOf(owner);
     }
 
     Map<ModelObject, StoredObject> read() {
-        return all().stream().collect(Collectors.toMap(specimen -> specimen, ModelObject::read));
+        return all().stream().collect(Collectors.toMap(object -> object, ModelObject::read));
     }
 
     /** Commits what the parent holds, and has it sync that, without pruning. */
     void syncParent() {
-        Map<ModelObject, String> wanted = heldBy(Holder.PARENT).stream()
-                .filter(specimen -> specimen.read().set().isEmpty())
-                .collect(Collectors.toMap(specimen -> specimen, this::manifest));
+        Map<ModelObject, String> wanted = declaredBy(Declarer.PARENT).stream()
+                .filter(object -> object.read().set().isEmpty())
+                .collect(Collectors.toMap(object -> object, this::manifest));
         if (wanted.equals(folder)) {
             return;
         }
@@ -168,7 +168,7 @@ final class ModelState implements AutoCloseable {
     public void close() throws IOException {
         Cluster.delete("applications", "argocd", parent.name());
         all().forEach(ModelObject::deleteByHand);
-        Holder.OWNERS.forEach(owner -> Cluster.delete("appprojects", "argocd", anchor(owner)));
+        Declarer.OWNERS.forEach(owner -> Cluster.delete("appprojects", "argocd", anchor(owner)));
         charts.close();
     }
 }

@@ -16,53 +16,53 @@ import java.util.stream.Stream;
 
 /** One plan or apply, beside what Kubernetes held before and after it. */
 record ObservedRun(RunResult result, Map<ModelObject, StoredObject> before, Map<ModelObject, StoredObject> after) {
-    static ObservedRun of(ModelState world, Supplier<RunResult> run) {
-        Map<ModelObject, StoredObject> before = world.read();
+    static ObservedRun of(ModelState state, Supplier<RunResult> run) {
+        Map<ModelObject, StoredObject> before = state.read();
         RunResult result = run.get();
-        world.settle();
-        return new ObservedRun(result, before, world.read());
+        state.settle();
+        return new ObservedRun(result, before, state.read());
     }
 
     boolean succeeded() {
         return result.report().outcome() == Outcome.SUCCEEDED;
     }
 
-    StoredObject before(ModelObject specimen) {
-        return requireNonNull(before.get(specimen));
+    StoredObject before(ModelObject object) {
+        return requireNonNull(before.get(object));
     }
 
-    StoredObject after(ModelObject specimen) {
-        return requireNonNull(after.get(specimen));
+    StoredObject after(ModelObject object) {
+        return requireNonNull(after.get(object));
     }
 
     Set<ModelObject> written() {
-        return those(specimen -> !before(specimen).isUnchangedIn(after(specimen)));
+        return those(object -> !before(object).isUnchangedIn(after(object)));
     }
 
     /** Those that were deleted, whether or not they were made again. */
     Set<ModelObject> lost() {
-        return those(specimen -> before(specimen).exists()
-                && !before(specimen).uid().equals(after(specimen).uid()));
+        return those(object -> before(object).exists()
+                && !before(object).uid().equals(after(object).uid()));
     }
 
     /** The plan's changes, and the applications that it lists under a set. */
     Set<ModelObject> planned() {
-        return those(specimen -> changes(specimen).findAny().isPresent()
+        return those(object -> changes(object).findAny().isPresent()
                 || result.report().effective().stream()
                         .flatMap(change -> change.fields().stream())
-                        .anyMatch(field -> field.path().equals("/applications/" + specimen.name)));
+                        .anyMatch(field -> field.path().equals("/applications/" + object.name)));
     }
 
     /** Those of which the plan says that it cannot tell whether they differ. Only a hidden password excuses that. */
     Set<ModelObject> unverified() {
-        return those(specimen -> changes(specimen).anyMatch(Change::unverified)
-                && after(specimen).content().contains("password="));
+        return those(object -> changes(object).anyMatch(Change::unverified)
+                && after(object).content().contains("password="));
     }
 
-    private Stream<Change> changes(ModelObject specimen) {
+    Stream<Change> changes(ModelObject object) {
         return result.report().effective().stream()
                 .filter(change ->
-                        change.kind().equals(specimen.kind) && change.name().equals(specimen.name));
+                        change.kind().equals(object.kind) && change.name().equals(object.name));
     }
 
     private Set<ModelObject> those(Predicate<ModelObject> test) {

@@ -1,18 +1,18 @@
 package io.jenkins.plugins.gitopsapply.argocd.model;
 
-import io.jenkins.plugins.gitopsapply.argocd.model.Declaration.Holder;
+import io.jenkins.plugins.gitopsapply.argocd.model.Declaration.Declarer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 
-/** What people do between two applies, drawn at random. Each move returns its description. */
+/** What people do between two applies, drawn at random. Each edit returns its description. */
 final class RandomEdits {
-    private final ModelState world;
+    private final ModelState state;
     private final Random random;
     private int versions;
 
-    RandomEdits(ModelState world, Random random) {
-        this.world = world;
+    RandomEdits(ModelState state, Random random) {
+        this.state = state;
         this.random = random;
     }
 
@@ -21,97 +21,97 @@ final class RandomEdits {
     }
 
     /** Applications have the most ways to go wrong, so they are drawn more often. */
-    ModelObject pickSpecimen() {
+    ModelObject pickObject() {
         return pick(
                 random.nextBoolean()
-                        ? world.all()
-                        : world.all().stream()
+                        ? state.all()
+                        : state.all().stream()
                                 .filter(each -> each.is("Application", "ApplicationSet"))
                                 .toList());
     }
 
-    /** Gives every object a first holder. */
+    /** Gives every object a first declarer. */
     void declareAll() {
-        world.all()
-                .forEach(specimen -> move(
-                        specimen,
-                        pick(holdersFor(specimen).stream()
-                                .filter(holder -> holder != Holder.NOBODY)
+        state.all()
+                .forEach(object -> move(
+                        object,
+                        pick(declarersFor(object).stream()
+                                .filter(declarer -> declarer != Declarer.NOBODY)
                                 .toList())));
     }
 
     String any() {
-        ModelObject specimen = pickSpecimen();
-        Declaration now = world.declaration(specimen);
+        ModelObject object = pickObject();
+        Declaration now = state.declaration(object);
         return switch (random.nextInt(8)) {
             case 0, 1 -> {
-                world.declare(specimen, edited(specimen, random.nextBoolean()));
-                yield "edit " + specimen + ": " + world.declaration(specimen);
+                state.declare(object, edited(object, random.nextBoolean()));
+                yield "edit " + object + ": " + state.declaration(object);
             }
-            case 2 -> writeByHand(specimen);
-            case 3 -> deleteByHand(specimen);
+            case 2 -> writeByHand(object);
+            case 3 -> deleteByHand(object);
             default ->
                 move(
-                        specimen,
-                        pick(holdersFor(specimen).stream()
-                                .filter(holder -> holder != now.holder())
+                        object,
+                        pick(declarersFor(object).stream()
+                                .filter(declarer -> declarer != now.declarer())
                                 .toList()));
         };
     }
 
     /** A change of the secret alone, where the kind has one; otherwise of what Argo CD shows. */
-    private Declaration edited(ModelObject specimen, boolean secret) {
-        Declaration now = world.declaration(specimen);
+    private Declaration edited(ModelObject object, boolean secret) {
+        Declaration now = state.declaration(object);
         versions++;
-        return secret && specimen.is("Cluster", "Repository", "RepositoryCredentials", "TLSCertificate")
-                ? new Declaration(now.holder(), now.version(), versions)
-                : new Declaration(now.holder(), versions, now.secret());
+        return secret && object.is("Cluster", "Repository", "RepositoryCredentials", "TLSCertificate")
+                ? new Declaration(now.declarer(), now.version(), versions)
+                : new Declaration(now.declarer(), versions, now.secret());
     }
 
     /** A set and a parent that both hold one application would fight over it, so none goes from one to the other. */
-    private List<Holder> holdersFor(ModelObject specimen) {
-        var holders = new ArrayList<>(List.of(Holder.NOBODY, Holder.OWNER_A, Holder.OWNER_B));
-        Holder now = world.declaration(specimen).holder();
-        if (specimen.is("Application") && now != Holder.PARENT && !world.isInParentsFolder(specimen)) {
-            holders.addAll(List.of(Holder.DELETING_SET, Holder.KEEPING_SET));
+    private List<Declarer> declarersFor(ModelObject object) {
+        var declarers = new ArrayList<>(List.of(Declarer.NOBODY, Declarer.OWNER_A, Declarer.OWNER_B));
+        Declarer now = state.declaration(object).declarer();
+        if (object.is("Application") && now != Declarer.PARENT && !state.isInParentsFolder(object)) {
+            declarers.addAll(List.of(Declarer.DELETING_SET, Declarer.KEEPING_SET));
         }
-        if (specimen.is("Application", "AppProject")
-                && world.set(now).isEmpty()
-                && specimen.read().set().isEmpty()) {
-            holders.add(Holder.PARENT);
+        if (object.is("Application", "AppProject")
+                && state.set(now).isEmpty()
+                && object.read().set().isEmpty()) {
+            declarers.add(Declarer.PARENT);
         }
-        return holders;
+        return declarers;
     }
 
-    private String move(ModelObject specimen, Holder holder) {
-        Declaration now = world.declaration(specimen);
-        world.declare(specimen, now.heldBy(holder));
-        world.set(holder)
-                .filter(set -> world.declaration(set).holder() == Holder.NOBODY)
-                .ifPresent(set -> move(set, pick(Holder.OWNERS)));
-        String move = "move " + specimen + " from " + now.holder() + " to " + holder;
-        if (holder != Holder.NOBODY || world.children(specimen).isEmpty()) {
+    private String move(ModelObject object, Declarer declarer) {
+        Declaration now = state.declaration(object);
+        state.declare(object, now.declaredBy(declarer));
+        state.set(declarer)
+                .filter(set -> state.declaration(set).declarer() == Declarer.NOBODY)
+                .ifPresent(set -> move(set, pick(Declarer.OWNERS)));
+        String move = "move " + object + " from " + now.declarer() + " to " + declarer;
+        if (declarer != Declarer.NOBODY || state.children(object).isEmpty()) {
             return move;
         }
-        Holder heir = pick(List.of(now.holder(), now.holder(), Holder.NOBODY));
-        world.children(specimen).forEach(child -> move(child, heir));
-        return move + ", and its applications to " + heir;
+        Declarer successor = pick(List.of(now.declarer(), now.declarer(), Declarer.NOBODY));
+        state.children(object).forEach(child -> move(child, successor));
+        return move + ", and its applications to " + successor;
     }
 
     /** A set would undo at once what is done to its applications. */
-    String writeByHand(ModelObject specimen) {
-        if (!specimen.read().set().isEmpty()) {
+    String writeByHand(ModelObject object) {
+        if (!object.read().set().isEmpty()) {
             return "nothing";
         }
-        specimen.writeByHand(edited(specimen, false));
-        return "write " + specimen + " by hand";
+        object.writeByHand(edited(object, false));
+        return "write " + object + " by hand";
     }
 
-    String deleteByHand(ModelObject specimen) {
-        if (!specimen.read().set().isEmpty()) {
+    String deleteByHand(ModelObject object) {
+        if (!object.read().set().isEmpty()) {
             return "nothing";
         }
-        specimen.deleteByHand();
-        return "delete " + specimen + " by hand";
+        object.deleteByHand();
+        return "delete " + object + " by hand";
     }
 }

@@ -9,7 +9,7 @@ import io.jenkins.plugins.gitopsapply.Json;
  * @param uid empty where it does not exist
  * @param content changes with each write but those of Argo CD's controllers to its status. It holds the
  *     resourceVersion, for the kinds that have no status.
- * @param owner the one in our record; empty for none
+ * @param owner the one in the plugin's record; empty for none
  * @param set the name of the ApplicationSet that owns it; empty for none
  */
 record StoredObject(String uid, String content, String owner, String set, boolean terminating) {

@@ -39,7 +39,8 @@ public record PreconditionCheck(DeclaredObject declared, JsonNode observed) {
         if (planning.strict()
                 && !draft.comparison().fields().equals(planned.comparison().fields())) {
             throw new Failure(
-                    declared.subject() + " was changed by someone else while the approved plan was being applied.",
+                    declared.subject()
+                            + " was changed by someone else after the plan was made, so the approved plan no longer holds.",
                     "It was left as it is. Plan again.");
         }
         AdoptionCheck.check(declared, draft.live(), draft);
