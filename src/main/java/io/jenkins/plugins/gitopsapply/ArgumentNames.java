@@ -1,7 +1,6 @@
 package io.jenkins.plugins.gitopsapply;
 
 import java.io.Serializable;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,8 +22,7 @@ public record ArgumentNames(Map<String, String> spellings) implements Serializab
     private static final Pattern MARKED = Pattern.compile(START + "([^" + END + "]*)" + END);
 
     public ArgumentNames {
-        // Jenkins lets a HashMap travel to an agent, but not the maps of Map.of.
-        spellings = new HashMap<>(spellings);
+        spellings = Map.copyOf(spellings);
     }
 
     /** Stands in a message for the argument that has this name in a Pipeline. */

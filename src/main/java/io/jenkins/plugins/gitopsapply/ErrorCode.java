@@ -28,4 +28,12 @@ public enum ErrorCode {
     public String word() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
+
+    /** The code for a server's error answer. */
+    public static ErrorCode ofStatus(int status, boolean isTransient) {
+        if (isTransient) {
+            return UNAVAILABLE;
+        }
+        return status == 401 || status == 403 ? ACCESS_DENIED : FAILED;
+    }
 }

@@ -25,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -39,6 +40,8 @@ public final class Json {
             .build();
 
     private static final ObjectWriter WRITER = MAPPER.writer();
+
+    private static final Map<List<Class<?>>, ObjectMapper> WITH_SUBTYPES = new ConcurrentHashMap<>();
 
     private Json() {}
 
@@ -87,6 +90,19 @@ public final class Json {
 
     public static <T> T convert(Object value, Class<T> type) {
         return MAPPER.convertValue(value, type);
+    }
+
+    /** For a type whose JSON names one of these classes. */
+    public static <T> T convert(Object value, Class<T> type, List<Class<?>> subtypes) {
+        return WITH_SUBTYPES
+                .computeIfAbsent(List.copyOf(subtypes), Json::knowing)
+                .convertValue(value, type);
+    }
+
+    private static ObjectMapper knowing(List<Class<?>> subtypes) {
+        ObjectMapper mapper = MAPPER.copy();
+        mapper.registerSubtypes(subtypes);
+        return mapper;
     }
 
     public static JsonNode tree(Object value) {

@@ -34,8 +34,14 @@ public final class Promised {
     /** Reads JSON as a type, and checks that writing it again loses no value. */
     public static <T> T openWhole(JsonNode stored, Class<T> type) {
         T opened = Json.convert(stored, type);
-        assertThat(Leaves.of(Json.parse(Json.write(opened)))).containsAllEntriesOf(Leaves.of(stored));
+        checkWhole(stored, opened);
         return opened;
+    }
+
+    /** Checks that the JSON of a value has all that was stored. */
+    public static void checkWhole(JsonNode stored, Object opened) {
+        assertThat(Leaves.of(stored)).isNotEmpty();
+        assertThat(Leaves.of(Json.parse(Json.write(opened)))).containsAllEntriesOf(Leaves.of(stored));
     }
 
     /** Compares today's interface with its listing, a line for each promise. */

@@ -13,8 +13,6 @@ import io.jenkins.plugins.gitopsapply.argocd.kind.ownership.OwnerPruning;
 import io.jenkins.plugins.gitopsapply.argocd.preview.PreviewedChanges;
 import io.jenkins.plugins.gitopsapply.argocd.sync.wait.ArgoCdOperation;
 import io.jenkins.plugins.gitopsapply.argocd.sync.wait.ChildrenWait;
-import io.jenkins.plugins.gitopsapply.argocd.sync.wait.Watch;
-import io.jenkins.plugins.gitopsapply.argocd.sync.wait.Watches;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.ManifestInput;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
@@ -23,9 +21,11 @@ import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.run.AllOf;
 import io.jenkins.plugins.gitopsapply.run.PreparedPlan;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import io.jenkins.plugins.gitopsapply.run.RunLog;
+import io.jenkins.plugins.gitopsapply.run.WaitCondition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +53,7 @@ public record ApplyOperation(
     }
 
     @Override
-    public Set<String> claims(RunContext context) {
+    public Set<String> locks(RunContext context) {
         var problems = new Problems();
         Map<ObjectKind, List<Document>> objects = intake().read(problems);
         ServerInfo server = connect(() -> new ArgoCdClient(connection, context).greet(), () -> problems);
@@ -118,7 +118,7 @@ public record ApplyOperation(
                 decisions.stream()
                         .flatMap(decision -> decision.writes().stream())
                         .toList(),
-                () -> Watches.pending(watches(planning, previewed)));
+                () -> AllOf.of(watches(planning, previewed)));
     }
 
     private ManifestLoader intake() {
@@ -137,10 +137,10 @@ public record ApplyOperation(
         return decisions;
     }
 
-    private List<Watch> watches(PlanningContext planning, PreviewedChanges previewed) {
+    private List<WaitCondition> watches(PlanningContext planning, PreviewedChanges previewed) {
         return Stream.concat(planning.deploys().watches(previewed), planning.watches().stream())
                 .map(watch -> settings.has(ApplyOptions.Switch.WAIT_FOR_CHILDREN)
-                        ? ChildrenWait.after(watch, planning.server())
+                        ? ChildrenWait.following(watch, planning.server())
                         : watch)
                 .toList();
     }

@@ -19,7 +19,6 @@ import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import io.jenkins.plugins.gitopsapply.run.Operation;
-import io.jenkins.plugins.gitopsapply.run.PollResult;
 import io.jenkins.plugins.gitopsapply.run.PreparedPlan;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.util.List;
@@ -53,7 +52,7 @@ public record GetOperation(
     }
 
     @Override
-    public Set<String> claims(RunContext context) {
+    public Set<String> locks(RunContext context) {
         return Set.of();
     }
 
@@ -84,10 +83,5 @@ public record GetOperation(
                             + Json.text(manifest, "/metadata/name") + "\" has " + Secrets.MASK + " in " + paths
                             + ". Put a secret variable or the real value there before you apply it.");
         }
-    }
-
-    @Override
-    public PollResult look(JsonNode pending, RunContext context) {
-        return new PollResult(pending, List.of());
     }
 }

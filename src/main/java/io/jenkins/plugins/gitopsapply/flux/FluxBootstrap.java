@@ -8,8 +8,10 @@ import io.jenkins.plugins.gitopsapply.flux.bootstrap.UninstallPlanner;
 import io.jenkins.plugins.gitopsapply.flux.cluster.LiveCluster;
 import io.jenkins.plugins.gitopsapply.flux.render.InstallOptions;
 import io.jenkins.plugins.gitopsapply.flux.render.ReleaseSource;
+import io.jenkins.plugins.gitopsapply.flux.wait.FluxWaitMigration;
 import io.jenkins.plugins.gitopsapply.flux.wait.ReconciliationWait;
 import io.jenkins.plugins.gitopsapply.flux.wait.RemovalWait;
+import io.jenkins.plugins.gitopsapply.flux.wait.RolloutWait;
 import io.jenkins.plugins.gitopsapply.git.CommitAuthor;
 import io.jenkins.plugins.gitopsapply.git.GitRemote;
 import io.jenkins.plugins.gitopsapply.kube.ClusterAccess;
@@ -17,7 +19,6 @@ import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
 import io.jenkins.plugins.gitopsapply.run.Operation;
-import io.jenkins.plugins.gitopsapply.run.PollResult;
 import io.jenkins.plugins.gitopsapply.run.PreparedPlan;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.util.List;
@@ -47,7 +48,7 @@ public record FluxBootstrap(
     }
 
     @Override
-    public Set<String> claims(RunContext context) {
+    public Set<String> locks(RunContext context) {
         return Set.of("Flux in " + sync.folder(installation.namespace()) + " of "
                 + Digest.fingerprint(Json.tree(SyncSource.repository(remote.url()))));
     }
@@ -71,11 +72,18 @@ public record FluxBootstrap(
     }
 
     @Override
-    public PollResult look(JsonNode pending, RunContext context) {
-        var kubernetes = new Kubernetes(cluster, context.deadline(), context.secrets());
-        return context.options().action().destroys()
-                ? RemovalWait.look(pending, kubernetes)
-                : new ReconciliationWait(pending, this, kubernetes, context).look();
+    public List<Object> clients(RunContext context) {
+        return List.of(this, new Kubernetes(cluster, context.deadline(), context.secrets()));
+    }
+
+    @Override
+    public List<Class<?>> conditionTypes() {
+        return List.of(RolloutWait.class, ReconciliationWait.class, RemovalWait.class);
+    }
+
+    @Override
+    public JsonNode migrateWait(JsonNode stored) {
+        return FluxWaitMigration.fromFormat1(stored);
     }
 
     public String target(LiveCluster live) {

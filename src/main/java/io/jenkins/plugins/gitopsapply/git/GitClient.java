@@ -7,20 +7,17 @@ import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
-import org.eclipse.jgit.revwalk.RevWalk;
 
 /** Reads a branch and adds commits to it, getting past passing faults and other writers. It never forces a push. */
 public final class GitClient {
     private static final Pattern LOCKED = Pattern.compile("(cannot|failed to) (lock|update) ref|failed to lock");
     private static final int MOST_LOCKED_PUSHES = 4;
-    private static final List<Integer> SEARCH_DEPTHS = List.of(32, 1024);
 
     private final RemoteRepository host;
     private final Retry retry;
@@ -95,34 +92,5 @@ public final class GitClient {
                 host.url() + " rejected the push to " + base.branch() + ":",
                 words,
                 "If the branch is protected, set reviewBranch to push the change there instead.");
-    }
-
-    /**
-     * Which of the paths differ between the two commits. Empty where {@code revision} does not have {@code ancestor} in
-     * its history, judged by the branch's recent commits.
-     */
-    public Optional<List<String>> changedSince(String branch, String revision, String ancestor, List<String> paths) {
-        for (int depth : SEARCH_DEPTHS) {
-            Repository history = host.fetch(branch, branch, depth).repository();
-            try (var walk = new RevWalk(history)) {
-                ObjectId older = ObjectId.fromString(ancestor);
-                if (walk.getObjectReader().has(older)) {
-                    if (!ObjectId.isId(revision)
-                            || !walk.getObjectReader().has(ObjectId.fromString(revision))
-                            || !walk.isMergedInto(
-                                    walk.parseCommit(older), walk.parseCommit(ObjectId.fromString(revision)))) {
-                        return Optional.empty();
-                    }
-                    var before = new Snapshot(history, branch, branch, older);
-                    var after = new Snapshot(history, branch, branch, ObjectId.fromString(revision));
-                    return Optional.of(paths.stream()
-                            .filter(path -> before.differs(after, path))
-                            .toList());
-                }
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        }
-        return Optional.empty();
     }
 }

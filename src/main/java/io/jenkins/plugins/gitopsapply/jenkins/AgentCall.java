@@ -1,8 +1,10 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
 import hudson.model.TaskListener;
+import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.run.AgentTask;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import java.io.IOException;
@@ -22,14 +24,15 @@ import jenkins.agents.ControllerToAgentCallable;
  */
 record AgentCall(
         String id,
-        AgentTask errand,
+        AgentTask<?> task,
         RunOptions options,
         Duration remaining,
+        ArgumentNames arguments,
         TaskListener listener,
         List<String> secrets)
         implements ControllerToAgentCallable<String, IOException> {
 
-    /** The thread of each running errand. It is empty for one whose abort has overtaken it. */
+    /** The thread of each running task. It is empty for one whose abort has overtaken it. */
     private static final ConcurrentMap<String, Optional<Thread>> THREADS = new ConcurrentHashMap<>();
 
     @Override
@@ -37,8 +40,8 @@ record AgentCall(
         if (THREADS.putIfAbsent(id, Optional.of(Thread.currentThread())) != null) {
             Thread.currentThread().interrupt();
         }
-        try (var log = AgentDispatcher.console(listener, secrets)) {
-            return Json.write(errand.run(new RunContext(options, new Deadline(options.timeout(), remaining), log)));
+        try (var log = AgentDispatcher.console(listener, arguments, secrets)) {
+            return Json.write(task.run(new RunContext(options, new Deadline(options.timeout(), remaining), log)));
         } finally {
             THREADS.remove(id);
             // The answer to an abort still has to travel back on this thread.
@@ -48,8 +51,8 @@ record AgentCall(
     }
 
     /**
-     * Interrupts an errand without cancelling its call, so that it can still say what it had done. It can arrive first,
-     * since an agent loads an errand's classes before it runs it. The errand then starts on an interrupted thread.
+     * Interrupts a task without cancelling its call, so that it can still say what it had done. It can arrive first,
+     * since an agent loads a task's classes before it runs it. The task then starts on an interrupted thread.
      */
     record Abort(String id) implements ControllerToAgentCallable<Boolean, IOException> {
         @Override

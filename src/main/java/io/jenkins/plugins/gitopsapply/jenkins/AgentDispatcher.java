@@ -6,14 +6,17 @@ import hudson.AbortException;
 import hudson.model.TaskListener;
 import hudson.remoting.RequestAbortedException;
 import hudson.remoting.VirtualChannel;
+import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
+import io.jenkins.plugins.gitopsapply.run.AgentTask;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import io.jenkins.plugins.gitopsapply.run.RunLog;
+import io.jenkins.plugins.gitopsapply.run.Runner;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -23,29 +26,32 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** Sends errands to where a build's work runs: its agent if it has one, and never the controller in the agent's place. */
+/** Sends tasks to where a build's work runs: its agent if it has one, and never the controller in the agent's place. */
 public final class AgentDispatcher {
-    /** How long after the deadline or an abort an agent may take to answer. */
-    static final Duration GRACE = Duration.ofMillis(1200);
-
     private AgentDispatcher() {}
 
     /**
-     * Blocks until the errand is done. An interrupt is passed on to it, and stays set on this thread.
+     * Blocks until the task is done. An interrupt is passed on to it, and stays set on this thread.
      *
      * @throws Failure if the agent is gone, or does not answer in time
      */
-    public static <T> T run(BuildContext build, RunContext context, Class<T> result, AgentTask errand) {
+    public static <T> T run(BuildContext build, RunContext context, Class<T> result, AgentTask<T> task) {
         if (Thread.currentThread().isInterrupted()) {
             throw new Deadline.Aborted();
         }
         VirtualChannel channel = build.channel();
         Duration remaining = context.deadline().remaining();
         var call = new AgentCall(
-                UUID.randomUUID().toString(), errand, context.options(), remaining, build.listener(), build.secrets());
+                UUID.randomUUID().toString(),
+                task,
+                context.options(),
+                remaining,
+                context.log().arguments(),
+                build.listener(),
+                build.secrets());
         Future<String> answer = Threads.workers().submit(() -> channel.call(call));
         try {
-            return Json.read(answer.get(remaining.plus(GRACE).toMillis(), TimeUnit.MILLISECONDS), result);
+            return Json.read(answer.get(remaining.plus(Runner.GRACE).toMillis(), TimeUnit.MILLISECONDS), result);
         } catch (InterruptedException e) {
             return Json.read(abort(channel, call, answer), result);
         } catch (TimeoutException e) {
@@ -66,7 +72,7 @@ public final class AgentDispatcher {
     private static String abort(VirtualChannel channel, AgentCall call, Future<String> answer) {
         sendAbort(channel, call);
         try {
-            return answer.get(GRACE.toMillis(), TimeUnit.MILLISECONDS);
+            return answer.get(Runner.GRACE.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException | ExecutionException | TimeoutException e) {
             throw new Deadline.Aborted();
         } finally {
@@ -75,7 +81,7 @@ public final class AgentDispatcher {
     }
 
     /** It is never taken back, so that a slow agent still gets it after the step has ended. */
-    @SuppressWarnings("FutureReturnValueIgnored") // It fails only with the channel, whose end stops the errand too.
+    @SuppressWarnings("FutureReturnValueIgnored") // It fails only with the channel, whose end stops the task too.
     private static void sendAbort(VirtualChannel channel, AgentCall call) {
         Threads.workers().submit(() -> channel.call(new AgentCall.Abort(call.id())));
     }
@@ -84,10 +90,13 @@ public final class AgentDispatcher {
     public static RuntimeException lost(Throwable thrown) {
         if (thrown instanceof IOException || thrown instanceof RequestAbortedException) {
             return new TransientFailure(
-                    "The build's agent cannot be reached: " + thrown.getMessage(),
-                    "Bring it back and run again; what is already done is not repeated.");
+                            "The build's agent cannot be reached: " + thrown.getMessage(),
+                            "Reconnect it and run again. What is already done is not repeated.")
+                    .causedBy(thrown);
         }
-        return thrown instanceof RuntimeException unchecked ? unchecked : new Failure(Explanation.of(thrown));
+        return thrown instanceof RuntimeException unchecked
+                ? unchecked
+                : new Failure(Explanation.of(thrown)).causedBy(thrown);
     }
 
     /** The way to end a freestyle build after a failure, which an abort may have caused. */
@@ -99,11 +108,13 @@ public final class AgentDispatcher {
     }
 
     /** A log on a build's console, which prints also from a thread that has been interrupted. */
-    public static RunLog console(TaskListener listener, List<String> secrets) {
-        var log = new RunLog(text -> Threads.runDespiteInterrupt(() -> {
-            listener.getLogger().println(text);
-            listener.getLogger().flush();
-        }));
+    public static RunLog console(TaskListener listener, ArgumentNames arguments, List<String> secrets) {
+        var log = new RunLog(
+                text -> Threads.runDespiteInterrupt(() -> {
+                    listener.getLogger().println(text);
+                    listener.getLogger().flush();
+                }),
+                arguments);
         secrets.forEach(log.secrets()::addIndirect);
         return log;
     }

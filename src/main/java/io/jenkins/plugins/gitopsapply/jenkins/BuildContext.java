@@ -9,6 +9,7 @@ import hudson.model.AbstractBuild;
 import hudson.model.Run;
 import hudson.model.TaskListener;
 import hudson.remoting.VirtualChannel;
+import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.kube.LocalAccess;
 import io.jenkins.plugins.gitopsapply.run.RunLog;
@@ -62,7 +63,7 @@ public record BuildContext(
     }
 
     public RunLog console() {
-        return AgentDispatcher.console(listener, secrets);
+        return AgentDispatcher.console(listener, ArgumentNames.PIPELINE, secrets);
     }
 
     public CredentialSource credentials() {

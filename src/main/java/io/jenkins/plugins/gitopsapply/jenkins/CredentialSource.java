@@ -83,7 +83,7 @@ public sealed interface CredentialSource {
         public Optional<StandardCredentials> find(String id, String url) {
             StandardCredentials found =
                     CredentialsProvider.findCredentialById(id, StandardCredentials.class, run, requirements(url));
-            return Optional.ofNullable(CredentialsProvider.track(run, found));
+            return Optional.ofNullable(found).map(credential -> CredentialTracking.track(run, credential));
         }
     }
 
@@ -101,7 +101,7 @@ public sealed interface CredentialSource {
                     id.equals(jobsOwn) ? Optional.empty() : new OfGroup(Jenkins.get()).find(id, url);
             return administrators
                     .filter(found -> systemScope || found.getScope() != CredentialsScope.SYSTEM)
-                    .map(found -> CredentialsProvider.track(run, found))
+                    .map(found -> CredentialTracking.track(run, found))
                     .or(() -> new OfRun(run).find(id, url));
         }
     }

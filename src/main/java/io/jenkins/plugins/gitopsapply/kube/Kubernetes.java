@@ -210,10 +210,10 @@ public final class Kubernetes {
 
     private HttpReply send(Duration patience, Function<Http, Request.Builder> request) {
         KubeLogin.Identity identity = connection.login().identity(deadline);
-        var http = new Http(endpoint(identity), deadline);
+        var http = new Http(endpoint(identity), deadline).masking(secrets::mask);
         HttpReply reply = http.send(request.apply(http), patience);
         if (reply.status() == 401 && connection.login().renew(identity)) {
-            var renewed = new Http(endpoint(), deadline);
+            var renewed = new Http(endpoint(), deadline).masking(secrets::mask);
             return renewed.send(request.apply(renewed), patience);
         }
         return reply;

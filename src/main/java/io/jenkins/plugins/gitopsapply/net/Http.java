@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import javax.net.SocketFactory;
 import javax.net.ssl.X509TrustManager;
 import okhttp3.Authenticator;
@@ -48,6 +49,7 @@ public final class Http {
     private final HttpUrl root;
     private final @Nullable HttpProxy proxy;
     private final OkHttpClient client;
+    private final UnaryOperator<String> mask;
 
     public Http(Endpoint endpoint, Deadline deadline) {
         this(endpoint, deadline, null);
@@ -56,6 +58,7 @@ public final class Http {
     /** @param tunnel makes the sockets, in place of the network; equal tunnels share connections */
     public Http(Endpoint endpoint, Deadline deadline, @Nullable SocketFactory tunnel) {
         this.endpoint = endpoint;
+        this.mask = UnaryOperator.identity();
         this.deadline = deadline;
         this.root = HttpUrl.get(endpoint.url());
         HttpProxy configured = endpoint.proxy();
@@ -67,6 +70,20 @@ public final class Http {
                         .socketFactory(tunnel)
                         .dns(new TunnelDns(tunnel))
                         .build();
+    }
+
+    private Http(Http other, UnaryOperator<String> mask) {
+        this.endpoint = other.endpoint;
+        this.mask = mask;
+        this.deadline = other.deadline;
+        this.root = other.root;
+        this.proxy = other.proxy;
+        this.client = other.client;
+    }
+
+    /** For an API whose paths hold names from users' manifests, which the log must not show where they are secret. */
+    public Http masking(UnaryOperator<String> secrets) {
+        return new Http(this, secrets);
     }
 
     /** Initialises OkHttp, which the first request would otherwise wait for. */
@@ -143,15 +160,27 @@ public final class Http {
         String what =
                 request.method() + " " + request.url().newBuilder().query(null).build();
         Call call = client.newCall(request);
+        RequestLog log = log(request);
+        String outcome = "no answer";
         try {
-            return deadline.call("no answer to " + what, patience, () -> read(call));
+            HttpReply reply = deadline.call("no answer to " + what, patience, () -> read(call));
+            outcome = String.valueOf(reply.status());
+            return reply;
         } catch (TimeoutException e) {
             throw ConnectionDiagnosis.silence(what, patience);
         } catch (IOException e) {
+            outcome = e.getClass().getSimpleName();
             throw diagnose(e);
         } finally {
             call.cancel();
+            log.ended(outcome);
         }
+    }
+
+    private RequestLog log(Request request) {
+        HttpUrl url = request.url();
+        return new RequestLog(() -> mask.apply(request.method() + " " + url.scheme() + "://" + url.host() + ":"
+                + url.port() + "/" + String.join("/", url.pathSegments())));
     }
 
     /**
@@ -161,11 +190,14 @@ public final class Http {
      * @return what ends the request
      */
     public Runnable stream(Request.Builder builder, Consumer<String> lines, Runnable ended) {
-        Call call = client.newCall(complete(builder));
+        Request request = complete(builder);
+        Call call = client.newCall(request);
+        RequestLog log = log(request);
         Threads.workers().execute(() -> {
             try (Response response = call.execute();
                     ResponseBody body = requireNonNull(response.body());
                     BufferedSource source = body.source()) {
+                log.ended(response.code() + ", streaming");
                 while (response.isSuccessful() && !source.exhausted()) {
                     lines.accept(source.readUtf8LineStrict(InputLimit.ANSWER.most()));
                 }
@@ -180,15 +212,17 @@ public final class Http {
 
     /** Starts to connect. The listener hears how that ends, and the caller must bound the wait. */
     public WebSocket openWebSocket(Request.Builder builder, WebSocketListener listener) {
+        Request request = complete(builder);
+        log(request).ended("opening a WebSocket");
         // OkHttp's own threads would keep the JVM alive.
         return client.newBuilder()
                 .dispatcher(new Dispatcher(Threads.workers()))
                 .build()
-                .newWebSocket(complete(builder), listener);
+                .newWebSocket(request, listener);
     }
 
     public Failure diagnose(IOException e) {
-        return ConnectionDiagnosis.of(e, root, proxy);
+        return ConnectionDiagnosis.of(e, root, proxy).causedBy(e);
     }
 
     private Request complete(Request.Builder builder) {

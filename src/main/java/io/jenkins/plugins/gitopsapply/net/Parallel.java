@@ -66,7 +66,7 @@ public final class Parallel {
         } catch (InterruptedException e) {
             throw Deadline.Aborted.keepingInterrupt();
         } catch (ExecutionException e) {
-            throw new Failure(Explanation.of(requireNonNullElse(e.getCause(), e)));
+            throw new Failure(Explanation.of(requireNonNullElse(e.getCause(), e))).causedBy(e);
         }
     }
 }

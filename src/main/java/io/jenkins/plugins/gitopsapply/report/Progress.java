@@ -1,10 +1,14 @@
 package io.jenkins.plugins.gitopsapply.report;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonValue;
+import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
@@ -19,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param remedy what to do if it ends like this
  * @param revision the commit that is being waited for
  * @param sync how far its sync has come; null where it has none, or that has not been started
+ * @param code the sort of its failure or of its last poll's error, where that has a code of its own
  */
 public record Progress(
         Subject subject,
@@ -27,7 +32,9 @@ public record Progress(
         List<String> details,
         String remedy,
         @Nullable String revision,
-        Change.@Nullable Status sync) {
+        Change.@Nullable Status sync,
+        @Nullable ErrorCode code) {
+
     public Progress {
         details = List.copyOf(details);
     }
@@ -39,15 +46,41 @@ public record Progress(
             List<String> details,
             String remedy,
             @Nullable String revision) {
-        this(subject, state, summary, details, remedy, revision, null);
+        this(subject, state, summary, details, remedy, revision, null, null);
+    }
+
+    /** The failure of an object that someone else has changed since this run did. */
+    public static Progress superseded(Subject subject, String how, String remedy, @Nullable String revision) {
+        return new Progress(subject, State.FAILED, "was superseded: " + how, List.of(), remedy, revision)
+                .withCode(ErrorCode.SUPERSEDED);
+    }
+
+    /** The last of each object, in the order in which the objects first appear. */
+    public static List<Progress> latest(List<Progress> earlier, List<Progress> later) {
+        var bySubject = new LinkedHashMap<Subject, Progress>();
+        Stream.concat(earlier.stream(), later.stream())
+                .forEach(progress -> bySubject.put(progress.subject(), progress));
+        return List.copyOf(bySubject.values());
     }
 
     public Progress withSync(Change.@Nullable Status value) {
-        return new Progress(subject, state, summary, details, remedy, revision, value);
+        return new Progress(subject, state, summary, details, remedy, revision, value, code);
+    }
+
+    public Progress withCode(ErrorCode value) {
+        return new Progress(subject, state, summary, details, remedy, revision, sync, value);
+    }
+
+    public Progress failing(String newSummary) {
+        return new Progress(subject, State.FAILED, newSummary, details, remedy, revision, sync, code);
     }
 
     public Explanation explanation() {
-        return new Explanation(subject + " " + summary + (summary.endsWith(".") ? "" : "."), details, remedy);
+        return new Explanation(
+                subject + " " + summary + (summary.endsWith(".") ? "" : "."),
+                details,
+                remedy,
+                requireNonNullElse(code, ErrorCode.FAILED));
     }
 
     public Progress withDetail(String line) {
@@ -58,7 +91,8 @@ public record Progress(
                 Stream.concat(details.stream(), Stream.of(line)).toList(),
                 remedy,
                 revision,
-                sync);
+                sync,
+                code);
     }
 
     public Progress map(UnaryOperator<String> change) {
@@ -69,12 +103,13 @@ public record Progress(
                 details.stream().map(change).toList(),
                 change.apply(remedy),
                 revision,
-                sync);
+                sync,
+                code);
     }
 
     Progress withMaskedNames(Secrets secrets) {
         String shown = revision == null ? null : secrets.maskName(revision);
-        return new Progress(subject.masked(secrets), state, summary, details, remedy, shown, sync);
+        return new Progress(subject.masked(secrets), state, summary, details, remedy, shown, sync, code);
     }
 
     public enum State {

@@ -12,9 +12,11 @@ import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
-import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -25,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param target null, like the digest, where the run failed before it had a plan
  * @param objects what a get has found
- * @param writesUnknown whether it lost touch with the work while that may have been writing
+ * @param writesUnknown whether Jenkins restarted or the agent was lost during the writes
  */
 public record Report(
         int formatVersion,
@@ -78,63 +80,30 @@ public record Report(
     }
 
     public Report withPlan(Plan plan, List<JsonNode> found) {
-        return new Report(
-                formatVersion,
-                action,
-                label,
-                outcome,
-                error,
-                plan.target(),
-                plan.changed(),
-                plan.digest(),
-                plan.changes(),
-                waits,
-                timeline,
-                found,
-                warnings,
-                writesUnknown);
+        return with(copy -> {
+            copy.target = plan.target();
+            copy.changed = plan.changed();
+            copy.digest = plan.digest();
+            copy.changes = plan.changes();
+            copy.objects = found;
+        });
     }
 
     public Report withChanges(List<Change> value) {
-        return new Report(
-                formatVersion,
-                action,
-                label,
-                outcome,
-                error,
-                target,
-                changed,
-                digest,
-                value,
-                waits,
-                timeline,
-                objects,
-                warnings,
-                writesUnknown);
+        return with(copy -> copy.changes = value);
     }
 
     /** Takes in the latest of each wait. It gives its change the commit, and decides whether a sync was done. */
     public Report withProgress(List<Progress> latest) {
-        var bySubject = new LinkedHashMap<Subject, Progress>();
-        Stream.concat(waits.stream(), latest.stream()).forEach(progress -> bySubject.put(progress.subject(), progress));
-        List<Change> settled = changes.stream()
-                .map(change -> settle(change, bySubject.get(change.subject())))
-                .toList();
-        return new Report(
-                formatVersion,
-                action,
-                label,
-                outcome,
-                error,
-                target,
-                changed,
-                digest,
-                settled,
-                List.copyOf(bySubject.values()),
-                timeline,
-                objects,
-                warnings,
-                writesUnknown);
+        List<Progress> all = Progress.latest(waits, latest);
+        Map<Subject, Progress> bySubject =
+                all.stream().collect(Collectors.toMap(Progress::subject, progress -> progress));
+        return with(copy -> {
+            copy.waits = all;
+            copy.changes = changes.stream()
+                    .map(change -> settle(change, bySubject.get(change.subject())))
+                    .toList();
+        });
     }
 
     private static Change settle(Change change, @Nullable Progress progress) {
@@ -155,122 +124,83 @@ public record Report(
 
     /** Adds to the timeline, of which the end is kept. */
     public Report withEvents(List<Event> more) {
-        List<Event> all = Stream.concat(timeline.stream(), more.stream())
+        return with(copy -> copy.timeline = Stream.concat(timeline.stream(), more.stream())
                 .skip(Math.max(0, timeline.size() + more.size() - MOST_EVENTS))
-                .toList();
-        return new Report(
-                formatVersion,
-                action,
-                label,
-                outcome,
-                error,
-                target,
-                changed,
-                digest,
-                changes,
-                waits,
-                all,
-                objects,
-                warnings,
-                writesUnknown);
+                .toList());
     }
 
     public Report withWarnings(List<String> more) {
-        List<String> all =
-                Stream.concat(warnings.stream(), more.stream()).distinct().toList();
-        return new Report(
-                formatVersion,
-                action,
-                label,
-                outcome,
-                error,
-                target,
-                changed,
-                digest,
-                changes,
-                waits,
-                timeline,
-                objects,
-                all,
-                writesUnknown);
+        return with(copy -> copy.warnings =
+                Stream.concat(warnings.stream(), more.stream()).distinct().toList());
     }
 
-    /** For a run that was cut off from its work. One that only reads or plans cannot have written. */
+    /** For a run that was cut off from its writes. One that only reads or plans cannot have written. */
     public Report withUnknownWrites() {
-        boolean writes = action.writes();
-        return new Report(
-                formatVersion,
-                action,
-                label,
-                outcome,
-                error,
-                target,
-                changed || writes,
-                digest,
-                changes,
-                waits,
-                timeline,
-                objects,
-                warnings,
-                writes);
+        if (!action.writes()) {
+            return this;
+        }
+        return withUnknown(change -> change.action() != Change.Action.SYNC).with(copy -> {
+            copy.changed = true;
+            copy.writesUnknown = true;
+        });
     }
 
-    /** Adds to the error of a run that has failed. */
-    public Report withErrorDetails(List<String> lines) {
-        return ended(
-                outcome,
-                requireNonNull(error)
-                        .withDetails(lines.stream().map(TextReport::printable).toList()));
-    }
-
-    /** For a wait that ended amid a look, which may have started any sync that was still to come. */
+    /** For a wait that ended during a poll, which may have started any sync that was still to come. */
     public Report withUnreachedSyncsUnknown() {
+        return withUnknown(change -> change.action() == Change.Action.SYNC);
+    }
+
+    private Report withUnknown(Predicate<Change> which) {
         return withChanges(changes.stream()
-                .map(change -> change.action() == Change.Action.SYNC && change.status() == Change.Status.NOT_REACHED
+                .map(change -> which.test(change) && change.status() == Change.Status.NOT_REACHED
                         ? change.withStatus(Change.Status.UNKNOWN)
                         : change)
                 .toList());
     }
 
+    /** Adds to the error of a run that has failed. */
+    public Report withErrorDetails(List<String> lines) {
+        return ended(outcome, requireNonNull(error).withDetails(lines));
+    }
+
     public Report ended(Outcome how, @Nullable Explanation why) {
-        return new Report(
-                formatVersion,
-                action,
-                label,
-                how,
-                why,
-                target,
-                changed,
-                digest,
-                changes,
-                waits,
-                timeline,
-                objects,
-                warnings,
-                writesUnknown);
+        return with(copy -> {
+            copy.outcome = how;
+            copy.error = why;
+        });
     }
 
     /** With names masked and messages as users see them. It is for the end of a run: until then, a wait finds its change by name. */
     public Report shown(Secrets secrets, UnaryOperator<String> showMessage) {
+        return with(copy -> {
+            copy.target = target == null ? null : secrets.maskName(target);
+            copy.changes = changes.stream()
+                    .map(change -> change.masked(secrets, showMessage))
+                    .toList();
+            copy.waits = waits.stream()
+                    .map(progress -> progress.map(showMessage).withMaskedNames(secrets))
+                    .toList();
+        });
+    }
+
+    private Report with(Consumer<Copy> edit) {
+        var copy = new Copy(this);
+        edit.accept(copy);
         return new Report(
                 formatVersion,
                 action,
                 label,
-                outcome,
-                error,
-                target == null ? null : secrets.maskName(target),
-                changed,
-                digest,
-                changes.stream()
-                        .map(change -> change.masked(secrets, showMessage))
-                        .toList(),
-                waits.stream()
-                        .map(progress -> progress.map(showMessage).withMaskedNames(secrets))
-                        .toList(),
-                timeline,
-                objects,
-                warnings,
-                writesUnknown);
+                copy.outcome,
+                copy.error,
+                copy.target,
+                copy.changed,
+                copy.digest,
+                copy.changes,
+                copy.waits,
+                copy.timeline,
+                copy.objects,
+                copy.warnings,
+                copy.writesUnknown);
     }
 
     /** The changes that do something. */
@@ -303,11 +233,8 @@ public record Report(
         if (action == RunAction.GET) {
             return objects.size() + " found";
         }
-        if (writesUnknown) {
-            return "unknown what was written";
-        }
         if (digest == null) {
-            return "no plan";
+            return writesUnknown ? "unknown what was written" : "no plan";
         }
         var counts = effective().stream()
                 .collect(Collectors.groupingBy(Change::action, TreeMap::new, Collectors.counting()));
@@ -319,7 +246,7 @@ public record Report(
                         Stream.of(drifted + (drifted == 1 ? " drifted resource" : " drifted resources"))
                                 .filter(text -> drifted > 0))
                 .collect(joining(", "));
-        return summary.isEmpty() ? "no changes" : summary;
+        return (summary.isEmpty() ? "no changes" : summary) + (writesUnknown ? " (unknown what was written)" : "");
     }
 
     /** The objects of a get as YAML documents. */
@@ -331,5 +258,42 @@ public record Report(
     /** Such as "web: apply succeeded". */
     public String title() {
         return (label == null ? "" : label + ": ") + action.word() + " " + outcome.word();
+    }
+
+    /** The parts of a report that change during a run. */
+    private static final class Copy {
+        Outcome outcome;
+
+        @Nullable
+        Explanation error;
+
+        @Nullable
+        String target;
+
+        boolean changed;
+
+        @Nullable
+        String digest;
+
+        List<Change> changes;
+        List<Progress> waits;
+        List<Event> timeline;
+        List<JsonNode> objects;
+        List<String> warnings;
+        boolean writesUnknown;
+
+        Copy(Report report) {
+            outcome = report.outcome;
+            error = report.error;
+            target = report.target;
+            changed = report.changed;
+            digest = report.digest;
+            changes = report.changes;
+            waits = report.waits;
+            timeline = report.timeline;
+            objects = report.objects;
+            warnings = report.warnings;
+            writesUnknown = report.writesUnknown;
+        }
     }
 }

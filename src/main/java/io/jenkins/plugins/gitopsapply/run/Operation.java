@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
@@ -10,40 +11,29 @@ public interface Operation extends Serializable {
     /** The values that must never be shown. */
     List<String> secrets();
 
-    /** Names the objects that it may write, so that builds can take turns. It writes nothing. */
-    Set<String> claims(RunContext context);
-
-    /** Whether the next look may write an object, as a rollback does. It contacts no server. */
-    default boolean writesOnLook(JsonNode pending) {
-        return false;
-    }
-
-    /** What the run has promised and would not have done if it ended now, a sentence each. It contacts no server. */
-    default List<String> undone(JsonNode pending) {
-        return List.of();
-    }
-
-    /** Names the objects that such a look may write. */
-    default Set<String> claims(JsonNode pending, RunContext context) {
-        return Set.of();
-    }
+    /** Names the locks of the objects that its plan may write. It writes nothing. */
+    Set<String> locks(RunContext context);
 
     /** Reads, validates and observes. It writes nothing. */
     PreparedPlan plan(RunContext context);
 
-    /**
-     * Takes one look at what is being waited for, and may take the next step towards it. It must be safe to repeat with
-     * the same {@code pending}, as happens after a restart. A transient failure only means another look later.
-     */
-    PollResult look(JsonNode pending, RunContext context);
+    /** Names the locks of these objects, which its next poll may write. */
+    default Set<String> locks(List<Subject> objects, RunContext context) {
+        return locks(context);
+    }
 
-    /**
-     * Stops what it started, after the deadline or an abort has cut the wait short. The context's deadline is a new one,
-     * of a second or so.
-     *
-     * @return what was done, a sentence each
-     */
-    default List<String> abandon(JsonNode pending, RunContext context) {
+    /** The clients that its conditions poll with. Making them contacts no server. */
+    default List<Object> clients(RunContext context) {
         return List.of();
+    }
+
+    /** The classes of its conditions and {@link Recovery recoveries}, by which a stored wait is read. */
+    default List<Class<?>> conditionTypes() {
+        return List.of();
+    }
+
+    /** Turns a wait that was stored in format 1 into the JSON of a {@link WaitCondition}. */
+    default JsonNode migrateWait(JsonNode stored) {
+        return stored;
     }
 }

@@ -1,25 +1,55 @@
 package io.jenkins.plugins.gitopsapply.run;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.net.Retry;
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
+import io.jenkins.plugins.gitopsapply.report.Progress;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The outcome of trying to look, in a form that can come back from an agent.
+ * A {@link PollResult}, or the reason that there is none, in a form that can come back from an agent.
  *
- * @param trouble why there is no look
- * @param fatal whether that trouble ends the run
+ * @param pending the JSON of the next condition
+ * @param error why there is no result
+ * @param fatal whether that error ends the run
  */
-public record PollAttempt(
-        @Nullable PollResult look, @Nullable Explanation trouble, boolean fatal) {
-    /** No look, because this was thrown. */
-    public static PollAttempt of(RuntimeException thrown, Secrets secrets) {
-        return new PollAttempt(null, Explanation.of(thrown).map(secrets::mask), !Retry.isInconclusive(thrown));
+record PollAttempt(
+        JsonNode pending,
+        List<Progress> progress,
+        List<String> undone,
+        boolean mustFinish,
+        PollInterval interval,
+        @Nullable Explanation error,
+        boolean fatal) {
+
+    static PollAttempt of(PollResult result, Secrets secrets) {
+        WaitCondition next = result.next();
+        List<Progress> masked =
+                result.progress().stream().map(each -> each.map(secrets::mask)).toList();
+        List<String> undone = result.waiting() ? next.undone() : List.of();
+        return new PollAttempt(
+                Json.tree(next), masked, undone, result.waiting() && next.mustFinish(), result.interval(), null, false);
     }
 
-    /** No look, for a reason that may pass. */
-    public static PollAttempt hindered(Explanation trouble) {
-        return new PollAttempt(null, trouble, false);
+    static PollAttempt failed(RuntimeException thrown, Secrets secrets) {
+        return new PollAttempt(
+                NullNode.getInstance(),
+                List.of(),
+                List.of(),
+                false,
+                PollInterval.FOR_CONTROLLER,
+                Explanation.of(thrown).map(secrets::mask),
+                !Retry.isInconclusive(thrown));
+    }
+
+    boolean wasDenied() {
+        return Stream.concat(Stream.ofNullable(error), progress.stream().map(Progress::explanation))
+                .anyMatch(each -> each.code() == ErrorCode.ACCESS_DENIED);
     }
 }

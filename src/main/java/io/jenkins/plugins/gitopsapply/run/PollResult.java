@@ -1,23 +1,53 @@
 package io.jenkins.plugins.gitopsapply.run;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
- * What one look saw. The wait goes on while any object is waiting and none has failed.
+ * What one poll saw.
  *
- * @param pending what to pass to the next look
- * @param seeThrough whether the wait goes on even after a failure, because some object may have to be put back
- * @param undone see {@link Operation#undone}
+ * @param next what to poll next time, if any object is still waiting
  */
-public record PollResult(JsonNode pending, List<Progress> progress, boolean seeThrough, List<String> undone) {
+public record PollResult(WaitCondition next, List<Progress> progress, PollInterval interval) {
     public PollResult {
         progress = List.copyOf(progress);
-        undone = List.copyOf(undone);
     }
 
-    public PollResult(JsonNode pending, List<Progress> progress) {
-        this(pending, progress, false, List.of());
+    public PollResult(WaitCondition next, List<Progress> progress) {
+        this(next, progress, PollInterval.FOR_CONTROLLER);
+    }
+
+    public PollResult(WaitCondition next, Progress progress) {
+        this(next, List.of(progress));
+    }
+
+    public boolean waiting() {
+        return progress.stream().anyMatch(each -> each.state() == Progress.State.WAITING);
+    }
+
+    public boolean ready() {
+        return progress.stream().allMatch(each -> each.state() == Progress.State.READY);
+    }
+
+    public Optional<Progress> failure() {
+        return progress.stream()
+                .filter(each -> each.state() == Progress.State.FAILED)
+                .findFirst();
+    }
+
+    public PollResult withNext(WaitCondition condition) {
+        return new PollResult(condition, progress, interval);
+    }
+
+    /** Changes the progress of the objects that are in this state. */
+    PollResult change(Progress.State state, UnaryOperator<Progress> change) {
+        return new PollResult(
+                next,
+                progress.stream()
+                        .map(each -> each.state() == state ? change.apply(each) : each)
+                        .toList(),
+                interval);
     }
 }

@@ -1,9 +1,12 @@
 package io.jenkins.plugins.gitopsapply.run;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.plan.Applier;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -17,14 +20,14 @@ import java.util.function.Supplier;
  * A plan and the means to carry it out. It cannot hold a write that the plan does not show.
  *
  * @param refusal why it must not be applied; the plan is still shown
- * @param pending gives, after the writes, a secret-free description of what is left to wait for, if anything
+ * @param condition gives, after the writes, what is left to wait for, if anything
  * @param objects what a read has found, with secrets masked
  */
 public record PreparedPlan(
         Plan plan,
         Optional<Failure> refusal,
         List<Write> writes,
-        Supplier<Optional<JsonNode>> pending,
+        Supplier<Optional<WaitCondition>> condition,
         List<JsonNode> objects) {
     public PreparedPlan {
         writes = List.copyOf(writes);
@@ -41,12 +44,32 @@ public record PreparedPlan(
     }
 
     public PreparedPlan(
-            Plan plan, Optional<Failure> refusal, List<Write> writes, Supplier<Optional<JsonNode>> pending) {
-        this(plan, refusal, writes, pending, List.of());
+            Plan plan, Optional<Failure> refusal, List<Write> writes, Supplier<Optional<WaitCondition>> condition) {
+        this(plan, refusal, writes, condition, List.of());
     }
 
     public static PreparedPlan ofFindings(String target, List<JsonNode> objects) {
         return new PreparedPlan(
                 Plan.of(target, List.of(), List.of()), Optional.empty(), List.of(), Optional::empty, objects);
+    }
+
+    Applier applier() {
+        return new Applier(plan, writes);
+    }
+
+    /** Throws if the plan must not be applied. */
+    void check(RunOptions options) {
+        if (refusal.isPresent()) {
+            throw refusal.get();
+        }
+        String expected = options.expectPlan();
+        if (expected != null && !plan.honours(expected)) {
+            throw new Failure(
+                    ErrorCode.PLAN_CHANGED,
+                    "The plan is no longer the one that was approved (" + expected + "): " + plan.difference(expected)
+                            + ".",
+                    "Nothing was written. Review the plan above, and if it is right, pass its digest as "
+                            + argument("expectPlan") + ".");
+        }
     }
 }

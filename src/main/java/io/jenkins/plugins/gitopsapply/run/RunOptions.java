@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.run;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
 import io.jenkins.plugins.gitopsapply.report.Report;
@@ -22,8 +24,9 @@ public record RunOptions(
 
     public RunOptions {
         if (expectPlan != null && !Digest.isWellFormed(expectPlan)) {
-            throw new Failure(
-                    "\"" + expectPlan + "\" is not a plan's digest.", "Pass the whole digest that the plan returned.");
+            throw Failure.invalid(
+                    argument("expectPlan") + " \"" + expectPlan + "\" is not a plan's digest.",
+                    "Pass the whole digest that the plan returned.");
         }
     }
 

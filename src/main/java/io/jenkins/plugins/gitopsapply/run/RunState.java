@@ -4,27 +4,91 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import io.jenkins.plugins.gitopsapply.ErrorCode;
+import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * How far a run has come. It holds no secret, so Jenkins stores it to go on waiting after a restart.
+ * How far a run has come, with all that one phase hands to the next. It holds no secret, so Jenkins stores it as JSON.
  *
- * @param pending what the operation needs for its next look
- * @param undone what to tell if the run is cut short now, when the operation may be out of reach
+ * @param planId in the write phase, the id under which the {@link PreparedPlans} of the agent keep the plan
+ * @param pending in the wait phase and after it, the {@link WaitCondition} that is left
+ * @param undone what to tell if the run is cut short now, when the agent may be out of reach
+ * @param formatVersion 0 in a state of format 1, which had no such key
  */
-public record RunState(Report report, JsonNode pending, List<String> undone) {
+public record RunState(
+        RunPhase phase,
+        Report report,
+        @Nullable String planId,
+        JsonNode pending,
+        List<String> undone,
+        int formatVersion) {
+    private static final int FORMAT_VERSION = 2;
+    private static final System.Logger LOGGER = System.getLogger(RunState.class.getName());
+
     public RunState {
-        // A stored checkpoint may lack the key.
+        // Format 1 stored only runs that were waiting.
+        phase = requireNonNullElse(phase, RunPhase.WAIT);
         undone = List.copyOf(requireNonNullElse(undone, List.of()));
     }
 
-    public static RunState of(Report report) {
-        return new RunState(report, NullNode.getInstance(), List.of());
+    private static RunState of(RunPhase phase, Report report, @Nullable String planId) {
+        return new RunState(phase, report, planId, NullNode.getInstance(), List.of(), FORMAT_VERSION);
+    }
+
+    public static RunState planning(RunOptions options) {
+        return of(RunPhase.PLAN, options.startReport(), null);
+    }
+
+    /** What a run may have been doing that format 1 stored without a state. */
+    public static RunState writingUnknownPlan(RunOptions options) {
+        return of(RunPhase.WRITE, options.startReport(), null);
+    }
+
+    static RunState writing(Report report, String planId) {
+        return of(RunPhase.WRITE, report, planId);
+    }
+
+    static RunState waiting(Report report, JsonNode pending, List<String> undone) {
+        return new RunState(RunPhase.WAIT, report, null, pending, undone, FORMAT_VERSION);
+    }
+
+    static RunState succeeded(Report report, RunLog log) {
+        return ended(log.addTo(report).shown(log.secrets(), log::shown).ended(Outcome.SUCCEEDED, null));
+    }
+
+    /** Ends a run with what was thrown. */
+    public static RunState failed(Report report, Throwable thrown, RunLog log) {
+        Explanation.causes(thrown)
+                .forEach(cause -> LOGGER.log(System.Logger.Level.DEBUG, () -> log.shown("Caused by: " + cause)));
+        Explanation why = Explanation.of(thrown).map(log::shown);
+        Outcome outcome = why.code() == ErrorCode.ABORTED ? Outcome.ABORTED : Outcome.FAILED;
+        return ended(log.addTo(report).shown(log.secrets(), log::shown).ended(outcome, why));
+    }
+
+    private static RunState ended(Report report) {
+        return of(RunPhase.DONE, report, null);
+    }
+
+    /** Adds to the error of a run that has failed. */
+    RunState withErrorDetails(List<String> lines, RunLog log) {
+        return ended(report.withErrorDetails(lines.stream().map(log::shown).toList()));
+    }
+
+    /** This failed run, before it has cleaned up what it had in that earlier state. */
+    RunState undoing(RunState earlier) {
+        return new RunState(RunPhase.UNDO, report, earlier.planId, earlier.pending, List.of(), FORMAT_VERSION);
+    }
+
+    /** What is left to wait for. */
+    WaitCondition condition(Operation operation) {
+        return WaitCondition.read(formatVersion < FORMAT_VERSION ? operation.migrateWait(pending) : pending, operation);
     }
 
     public boolean finished() {
-        return report.outcome() != Outcome.RUNNING;
+        return phase == RunPhase.DONE;
     }
 }

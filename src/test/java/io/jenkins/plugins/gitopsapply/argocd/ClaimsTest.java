@@ -18,7 +18,7 @@ class ClaimsTest {
     private static Set<String> claims(ManifestRun run) {
         try (var log = new RunLog(line -> {})) {
             return run.operation()
-                    .claims(RunContext.starting(RunOptions.of(RunAction.APPLY, Duration.ofMinutes(1)), log));
+                    .locks(RunContext.starting(RunOptions.of(RunAction.APPLY, Duration.ofMinutes(1)), log));
         }
     }
 

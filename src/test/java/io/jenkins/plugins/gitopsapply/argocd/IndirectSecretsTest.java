@@ -7,13 +7,12 @@ import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
+import io.jenkins.plugins.gitopsapply.lab.SteppedRun;
 import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import io.jenkins.plugins.gitopsapply.manifest.ManifestInput;
 import io.jenkins.plugins.gitopsapply.manifest.Variables;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
-import io.jenkins.plugins.gitopsapply.run.Engine;
-import io.jenkins.plugins.gitopsapply.run.RunContext;
 import io.jenkins.plugins.gitopsapply.run.RunLog;
 import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import io.jenkins.plugins.gitopsapply.run.RunState;
@@ -47,7 +46,7 @@ class IndirectSecretsTest {
         try (var log = new RunLog(line -> {})) {
             log.secrets().addIndirect(hook);
             List.of(otherSecrets).forEach(log.secrets()::addIndirect);
-            return Engine.start(operation, RunContext.starting(RunOptions.of(action, Duration.ofMinutes(2)), log));
+            return new SteppedRun(operation, RunOptions.of(action, Duration.ofMinutes(2)), log).start();
         }
     }
 

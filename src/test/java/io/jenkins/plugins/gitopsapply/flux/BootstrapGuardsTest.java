@@ -68,7 +68,7 @@ class BootstrapGuardsTest {
                             "git@localhost:a/b", "https://LOCALHOST/a/b.git", "https://localhost/a/c")
                     .map(url -> {
                         flux.url = url;
-                        return flux.operation().claims(context);
+                        return flux.operation().locks(context);
                     });
 
             assertThat(claims.distinct()).hasSize(2);

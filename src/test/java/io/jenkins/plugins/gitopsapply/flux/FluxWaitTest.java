@@ -3,20 +3,16 @@ package io.jenkins.plugins.gitopsapply.flux;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.ErrorCode;
+import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.lab.FluxCluster;
 import io.jenkins.plugins.gitopsapply.lab.FluxControllers;
 import io.jenkins.plugins.gitopsapply.lab.SshRepository;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.lab.SteppedRun;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
-import io.jenkins.plugins.gitopsapply.run.Engine;
-import io.jenkins.plugins.gitopsapply.run.PollAttempt;
-import io.jenkins.plugins.gitopsapply.run.RunContext;
 import io.jenkins.plugins.gitopsapply.run.RunLog;
 import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import io.jenkins.plugins.gitopsapply.run.RunState;
-import io.jenkins.plugins.gitopsapply.run.Wait;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -25,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceAccessMode;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
-/** Takes the looks of a wait one by one, so that no test depends on when a controller answers. */
+/** Takes the polls of a wait one by one, so that no test depends on when a controller answers. */
 @ResourceLock(value = FluxCluster.LOCK, mode = ResourceAccessMode.READ)
 class FluxWaitTest {
     private final SshRepository repository = new SshRepository();
@@ -36,27 +32,20 @@ class FluxWaitTest {
     @AutoClose
     private final RunLog log = new RunLog(line -> {});
 
-    private RunContext context(Duration remaining) {
-        return new RunContext(
-                new RunOptions(RunAction.APPLY, flux.timeout, null, null), new Deadline(flux.timeout, remaining), log);
+    private SteppedRun run() {
+        return new SteppedRun(flux.operation(), RunOptions.of(RunAction.APPLY, flux.timeout), log);
     }
 
     private RunState start() {
         flux.waits = true;
-        RunState started = Engine.start(flux.operation(), context(flux.timeout));
+        RunState started = run().start();
         assertThat(started.finished()).as("%s", started.report().error()).isFalse();
         return started;
     }
 
-    private PollAttempt sight(RunState started) {
-        // As after a restart of Jenkins.
-        return Engine.look(flux.operation(), Json.parse(started.pending().toString()), context(flux.timeout));
-    }
-
     /** The state of the GitRepository and of the Kustomization. */
-    private List<String> look(RunState started) {
-        PollAttempt sighting = sight(started);
-        return requireNonNull(sighting.look(), () -> String.valueOf(sighting.trouble())).progress().stream()
+    private List<String> poll(RunState started) {
+        return run().advance(started, flux.timeout).report().waits().stream()
                 .skip(2)
                 .map(progress -> progress.state().word())
                 .toList();
@@ -67,24 +56,24 @@ class FluxWaitTest {
     }
 
     @Test
-    void ignoresOlderVerdictsAndAcceptsOnlyOurCommitOrALaterOne() {
+    void ignoresOlderStatusAndAcceptsOnlyItsCommitOrALaterOne() {
         String older = repository.commit("main", Map.of("README", "1"));
         flux.apply().succeeded();
         FluxControllers.report(source, "AuthenticationFailed", "old", "");
         FluxControllers.report(root, "Succeeded", "old", "main@sha1:" + repository.head());
 
         RunState started = start();
-        assertThat(look(started)).containsExactly("waiting", "waiting");
+        assertThat(poll(started)).containsExactly("waiting", "waiting");
         bothAt(older);
-        assertThat(look(started)).containsExactly("waiting", "waiting");
+        assertThat(poll(started)).containsExactly("waiting", "waiting");
         bothAt(repository.commit("main", Map.of("README", "2")));
-        assertThat(look(started)).containsExactly("ready", "ready");
+        assertThat(poll(started)).containsExactly("ready", "ready");
 
         FluxControllers.report(root, "BuildFailed", "broken", "main@sha1:" + older);
-        assertThat(look(started)).containsExactly("ready", "waiting");
+        assertThat(poll(started)).containsExactly("ready", "waiting");
         FluxControllers.report(root, "BuildFailed", "broken", "main@sha1:" + repository.head());
         FluxCluster.patch(source, "spec: {suspend: true}");
-        assertThat(look(started)).containsExactly("failed", "failed");
+        assertThat(poll(started)).containsExactly("failed", "failed");
     }
 
     @Test
@@ -94,7 +83,10 @@ class FluxWaitTest {
         repository.commitEdit(flux.file("gotk-sync.yaml"), "s/1m0s/5m0s/");
         bothAt(repository.head());
 
-        assertThat(requireNonNull(sight(started).trouble()).text()).contains("superseded", "gotk-sync.yaml");
+        Explanation error =
+                requireNonNull(run().advance(started, flux.timeout).report().error());
+        assertThat(error.text()).contains("was superseded", "gotk-sync.yaml");
+        assertThat(error.code()).isEqualTo(ErrorCode.SUPERSEDED);
     }
 
     @Test
@@ -113,7 +105,7 @@ class FluxWaitTest {
                 .forEach((words, state) -> {
                     FluxControllers.report(
                             source, "GitOperationFailed", "failed to checkout and determine revision: " + words, "");
-                    assertThat(look(started)).as(words).startsWith(state);
+                    assertThat(poll(started)).as(words).startsWith(state);
                 });
     }
 
@@ -125,9 +117,9 @@ class FluxWaitTest {
 
         FluxControllers.report(source, "Succeeded", "", "1.2.0@sha1:" + "b".repeat(40));
         FluxControllers.report(root, "Succeeded", "", "1.1.0@sha1:" + "a".repeat(40));
-        assertThat(look(started)).containsExactly("ready", "waiting");
+        assertThat(poll(started)).containsExactly("ready", "waiting");
         FluxControllers.report(root, "Succeeded", "", "1.2.0@sha1:" + "b".repeat(40));
-        assertThat(look(started)).containsExactly("ready", "ready");
+        assertThat(poll(started)).containsExactly("ready", "ready");
     }
 
     @Test
@@ -142,11 +134,9 @@ class FluxWaitTest {
                 "status: {containerStatuses: [{name: stuck, state: {waiting: {reason: ImagePullBackOff, message: denied}}}]}");
         FluxControllers.report(source, "GitOperationFailed", "no route to host", "");
 
-        var wait = new Wait(started, context(Duration.ZERO));
-        wait.accept(sight(started));
+        RunState polled = run().advance(started, flux.timeout);
 
-        assertThat(requireNonNull(wait.checkpoint().report().error()).text().replace(flux.namespace, "NS"))
-                .startsWith("""
+        assertThat(run().timeOut(polled).replace(flux.namespace, "NS")).startsWith("""
                 Timed out after 3m: Deployment "NS/source-controller" has 0 of 1 updated replicas available.
                   Pod stuck: ImagePullBackOff: denied
                   Deployment "NS/kustomize-controller" has not begun to roll out.

@@ -105,17 +105,6 @@ class GitClientTest {
     }
 
     @Test
-    void tellsDescendantsFromOlderAndUnrelatedCommits() {
-        String older = repository.commit("main", Map.of("a", "1"));
-        String ours = repository.commit("main", Map.of("a", "2"));
-        String later = repository.commit("main", Map.of("a", "3"));
-
-        assertThat(git.changedSince("main", later, ours, List.of())).isPresent();
-        assertThat(git.changedSince("main", older, ours, List.of())).isEmpty();
-        assertThat(git.changedSince("main", "f".repeat(40), ours, List.of())).isEmpty();
-    }
-
-    @Test
     void signsSoThatGitVerifiesTheCommit(@TempDir Path home) throws IOException {
         Map<String, String> environment = Map.of("GNUPGHOME", home.toString());
         String id = Program.run(environment, "", List.of("bash", "-ec", """

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import hudson.model.Result;
 import hudson.model.TaskListener;
+import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
@@ -13,6 +14,7 @@ import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
+import io.jenkins.plugins.gitopsapply.run.AgentTask;
 import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import java.time.Duration;
 import java.util.List;
@@ -93,12 +95,18 @@ class AbortTest {
     @Test
     void anAbortThatOvertakesItsCallStillStopsIt() {
         Duration timeout = Duration.ofMinutes(1);
-        AgentTask write = context -> {
+        AgentTask<String> write = context -> {
             context.deadline().check("nothing was written");
             return "written";
         };
         var call = new AgentCall(
-                name, write, RunOptions.of(RunAction.APPLY, timeout), timeout, TaskListener.NULL, List.of());
+                name,
+                write,
+                RunOptions.of(RunAction.APPLY, timeout),
+                timeout,
+                ArgumentNames.PIPELINE,
+                TaskListener.NULL,
+                List.of());
 
         new AgentCall.Abort(name).call();
 

@@ -36,7 +36,8 @@ class AgentLossTest {
     private static void assertUnknownWrites(Run<?, ?> build) throws IOException {
         JsonNode report = Controller.report(build);
         assertThat(List.of(Json.text(report, "/outcome"), Json.text(report, "/summary")))
-                .containsExactly("failed", "unknown what was written");
+                .containsExactly("failed", "1 to create (unknown what was written)");
+        assertThat(Json.text(report, "/changes/0/status")).isEqualTo("unknown");
     }
 
     @Test
@@ -55,9 +56,10 @@ class AgentLossTest {
             create.setCredentialsId("token");
             FreeStyleBuild writing = Controller.start(jenkins.freestyle(label, new ProjectBuilder(create)));
             write.awaitArrival();
-            assertThat(Controller.filesWith("unknown what was written", writing.getRootDir()))
+            assertThat(Controller.filesWith("1 to create (unknown what was written)", writing.getRootDir()))
                     .as("what Jenkins would find after a crash")
-                    .anyMatch(file -> file.endsWith("build.xml"));
+                    .anyMatch(file -> file.endsWith("build.xml"))
+                    .anyMatch(file -> file.endsWith("report.json"));
             var deploy = new ApplicationStep();
             deploy.setYaml(workload.manifest());
             deploy.setSync(true);

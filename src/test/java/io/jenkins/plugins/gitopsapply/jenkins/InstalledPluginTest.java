@@ -152,7 +152,7 @@ class InstalledPluginTest {
         assertThat(ReportsAction.of(writing).getRuns())
                 .extracting(ReportEntry::getSummary)
                 .hasSize(2)
-                .startsWith("unknown what was written");
+                .startsWith("1 to create (unknown what was written)");
         WorkflowRun bound = rule.assertBuildStatus(Result.FAILURE, rule.waitForCompletion(last(rule, "bound")));
         rule.assertLogContains("cannot post to (masked)", bound);
     }

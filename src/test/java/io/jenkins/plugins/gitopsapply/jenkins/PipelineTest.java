@@ -155,7 +155,7 @@ class PipelineTest {
                     parallel one: apply, two: apply""".formatted(name, relay.url()));
             relay.before(
                     "POST /api/v1/projects",
-                    () -> Lab.await("the other branch did not wait", () -> log(job).contains("Waiting for its turn")));
+                    () -> Lab.await("the other branch did not wait", () -> log(job).contains("Waiting for a lock")));
             WorkflowRun build = jenkins.rule().buildAndAssertSuccess(job);
             assertThat(log(job)).contains("Plan: 1 to create", "Plan: no changes");
             assertThat(Controller.artifacts(build))

@@ -35,7 +35,7 @@ class ResourceLocksTest {
         held.awaitArrival();
         WorkflowRun other = jenkins.start(
                 "argocdApplication name: '%s', helmParameters: [other: 'kept']".formatted(workload.name()));
-        jenkins.rule().waitForMessage("Waiting for its turn: " + rollback.getFullDisplayName(), other);
+        jenkins.rule().waitForMessage("Waiting for a lock: " + rollback.getFullDisplayName(), other);
         held.open();
         jenkins.ends(Result.SUCCESS, other);
         jenkins.rule().waitForCompletion(rollback);

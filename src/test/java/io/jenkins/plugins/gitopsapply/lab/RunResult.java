@@ -8,11 +8,12 @@ import io.jenkins.plugins.gitopsapply.report.MarkdownReport;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.report.TextReport;
-import io.jenkins.plugins.gitopsapply.run.Engine;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.RunDriver;
 import io.jenkins.plugins.gitopsapply.run.RunLog;
 import io.jenkins.plugins.gitopsapply.run.RunOptions;
+import io.jenkins.plugins.gitopsapply.run.Runner;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -27,7 +28,7 @@ public record RunResult(Report report, String console) {
     public static RunResult of(Operation operation, RunOptions options, Consumer<String> watcher) {
         var lines = new ConcurrentLinkedQueue<String>();
         try (var log = new RunLog(watcher.andThen(lines::add))) {
-            Report report = Engine.run(operation, RunContext.starting(options, log));
+            Report report = RunDriver.run(new Runner.Local(operation), RunContext.starting(options, log));
             return new RunResult(report, String.join("\n", lines));
         }
     }

@@ -5,11 +5,13 @@ import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
-import io.jenkins.plugins.gitopsapply.run.Engine;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.RunDriver;
 import io.jenkins.plugins.gitopsapply.run.RunLog;
 import io.jenkins.plugins.gitopsapply.run.RunOptions;
+import io.jenkins.plugins.gitopsapply.run.RunState;
+import io.jenkins.plugins.gitopsapply.run.Runner;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -66,9 +68,9 @@ final class ReportFlags {
             reports.clear(shell);
             var options = new RunOptions(action, flags.timeout(), expectPlan, label);
             RunContext context = RunContext.starting(options, log);
-            return Engine.run(operation.get(), context);
+            return RunDriver.run(new Runner.Local(operation.get()), context);
         } catch (RuntimeException e) {
-            return Engine.failed(Report.started(action, label), e, log).report();
+            return RunState.failed(Report.started(action, label), e, log).report();
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
@@ -24,7 +25,12 @@ public final class ApiError extends Failure {
     private final boolean passing;
 
     public ApiError(String attempt, int status, String words, boolean passing, String remedy) {
-        this(new Explanation("Could not " + attempt + ": " + words, List.of(), remedy), status, words, passing);
+        this(
+                new Explanation(
+                        "Could not " + attempt + ": " + words, List.of(), remedy, ErrorCode.ofStatus(status, passing)),
+                status,
+                words,
+                passing);
     }
 
     private ApiError(Explanation explanation, int status, String words, boolean passing) {

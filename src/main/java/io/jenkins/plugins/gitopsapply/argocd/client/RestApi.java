@@ -36,13 +36,13 @@ final class RestApi implements ArgoCdApi {
         this.context = context;
         ArgoCdInstallation cluster = connection.cluster();
         if (cluster == null) {
-            var direct = new Http(connection.endpoint(), context.deadline());
+            var direct = new Http(connection.endpoint(), context.deadline()).masking(context.log()::shown);
             this.url = connection.endpoint().url();
             this.http = () -> direct;
         } else {
             var tunnel = new ServerTunnel(cluster, connection.endpoint(), context);
             this.url = tunnel.url();
-            this.http = tunnel::http;
+            this.http = () -> tunnel.http().masking(context.log()::shown);
         }
         this.comeback = new RestartGuard(url, context.deadline());
     }

@@ -7,10 +7,10 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import io.jenkins.plugins.gitopsapply.argocd.kind.application.DeployPlanner;
 import io.jenkins.plugins.gitopsapply.argocd.schema.IgnoreRule;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Schema;
-import io.jenkins.plugins.gitopsapply.argocd.sync.wait.Watch;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.WaitCondition;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -39,7 +39,7 @@ public record PlanningContext(
         Problems problems,
         Set<Subject> declared,
         Map<Subject, JsonNode> fates,
-        Queue<Watch> watches,
+        Queue<WaitCondition> watches,
         DeployPlanner deploys) {
 
     /** Makes first contact. */

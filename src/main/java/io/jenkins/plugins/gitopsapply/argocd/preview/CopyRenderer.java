@@ -14,7 +14,7 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
-import io.jenkins.plugins.gitopsapply.run.Engine;
+import io.jenkins.plugins.gitopsapply.run.RunDriver;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -134,8 +134,8 @@ final class CopyRenderer implements AutoCloseable {
     @Override
     public void close() {
         boolean late = Thread.currentThread().isInterrupted()
-                || client.context().deadline().remaining().compareTo(Engine.GRACE) < 0;
-        ArgoCdClient cleaner = late ? client.within(Engine.GRACE) : client;
+                || client.context().deadline().remaining().compareTo(RunDriver.CLEANUP_TIME) < 0;
+        ArgoCdClient cleaner = late ? client.within(RunDriver.CLEANUP_TIME) : client;
         List<String> left =
                 Threads.despiteInterrupt(() -> Parallel.map(List.copyOf(made), copy -> remove(copy, cleaner))).stream()
                         .flatMap(Optional::stream)

@@ -60,7 +60,7 @@ public record RollbackOperation(
     }
 
     @Override
-    public Set<String> claims(RunContext context) {
+    public Set<String> locks(RunContext context) {
         var client = new ArgoCdClient(connection, context);
         ServerInfo server = client.greet();
         return selection.find(client, server).stream()

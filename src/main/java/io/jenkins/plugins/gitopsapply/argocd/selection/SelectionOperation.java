@@ -8,12 +8,12 @@ import io.jenkins.plugins.gitopsapply.argocd.kind.PlannedChange;
 import io.jenkins.plugins.gitopsapply.argocd.preview.PreviewedChanges;
 import io.jenkins.plugins.gitopsapply.argocd.sync.wait.ArgoCdOperation;
 import io.jenkins.plugins.gitopsapply.argocd.sync.wait.ChildrenWait;
-import io.jenkins.plugins.gitopsapply.argocd.sync.wait.Watches;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
+import io.jenkins.plugins.gitopsapply.run.AllOf;
 import io.jenkins.plugins.gitopsapply.run.PreparedPlan;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.util.List;
@@ -66,11 +66,11 @@ sealed interface SelectionOperation extends ArgoCdOperation permits SyncOperatio
                 decisions.stream()
                         .flatMap(decision -> decision.writes().stream())
                         .toList(),
-                () -> Watches.pending(courses.stream()
+                () -> AllOf.of(courses.stream()
                         .flatMap(course -> course.deploy().stream())
                         .map(previewed::bind)
                         .map(deploy -> switches().contains(ApplyOptions.Switch.WAIT_FOR_CHILDREN)
-                                ? ChildrenWait.after(deploy, server)
+                                ? ChildrenWait.following(deploy, server)
                                 : deploy)
                         .toList()));
     }

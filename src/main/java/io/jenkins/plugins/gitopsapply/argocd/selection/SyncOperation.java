@@ -38,7 +38,7 @@ public record SyncOperation(
 
     /** A sync leaves the spec alone, and Argo CD itself runs one at a time. */
     @Override
-    public Set<String> claims(RunContext context) {
+    public Set<String> locks(RunContext context) {
         return Set.of();
     }
 

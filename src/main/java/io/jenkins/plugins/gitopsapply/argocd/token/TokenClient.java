@@ -10,8 +10,8 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdLogin;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
-import io.jenkins.plugins.gitopsapply.run.Engine;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.RunDriver;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -177,7 +177,7 @@ public final class TokenClient {
             return;
         }
         try {
-            var briefly = new TokenClient(connection, holder, context.within(Engine.GRACE));
+            var briefly = new TokenClient(connection, holder, context.within(RunDriver.CLEANUP_TIME));
             Threads.runDespiteInterrupt(() -> briefly.read().stream()
                     .filter(token -> ids.contains(token.id()))
                     .forEach(briefly::delete));

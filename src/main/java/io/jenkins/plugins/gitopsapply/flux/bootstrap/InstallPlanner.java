@@ -12,13 +12,17 @@ import io.jenkins.plugins.gitopsapply.flux.render.Components;
 import io.jenkins.plugins.gitopsapply.flux.render.FluxRelease;
 import io.jenkins.plugins.gitopsapply.flux.render.FluxVersion;
 import io.jenkins.plugins.gitopsapply.flux.wait.ReconciliationWait;
+import io.jenkins.plugins.gitopsapply.flux.wait.RolloutWait;
 import io.jenkins.plugins.gitopsapply.git.GitRemote;
 import io.jenkins.plugins.gitopsapply.net.BackgroundTask;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.plan.masking.Redaction;
+import io.jenkins.plugins.gitopsapply.run.AllOf;
 import io.jenkins.plugins.gitopsapply.run.PreparedPlan;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.WaitCondition;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -117,7 +121,7 @@ public record InstallPlanner(FluxBootstrap request, LiveCluster live, RunContext
             List<ObjectNode> objects,
             BootstrapPhase all,
             BootstrapGuards guards,
-            Supplier<Optional<JsonNode>> pending) {
+            Supplier<Optional<WaitCondition>> pending) {
         return new PreparedPlan(
                 Plan.of(request.target(live), goal(objects), all.changes()),
                 guards.refusal(),
@@ -169,22 +173,22 @@ public record InstallPlanner(FluxBootstrap request, LiveCluster live, RunContext
                         request.pull().address(request.remote()).toString());
     }
 
-    private Optional<JsonNode> reconcile(
+    private Optional<WaitCondition> reconcile(
             GitRemote remote, List<ObjectNode> objects, boolean asks, @Nullable String revision) {
         String namespace = request.installation().namespace();
-        List<Subject> controllers = objects.stream()
+        var conditions = new ArrayList<WaitCondition>();
+        objects.stream()
                 .filter(object -> Json.text(object, "/kind").equals(FluxResources.DEPLOYMENT))
-                .map(object -> FluxResources.subject(FluxResources.DEPLOYMENT, object))
-                .toList();
-        var awaited = new ReconciliationWait.Awaited(
+                .forEach(object ->
+                        conditions.add(new RolloutWait(FluxResources.subject(FluxResources.DEPLOYMENT, object))));
+        conditions.add(new ReconciliationWait(
                 namespace,
                 asks ? ReconciliationWait.request(live, namespace) : "",
                 request.commits().branch(),
                 revision,
                 remote.trust().knownHosts(),
-                controllers,
-                Map.of());
-        return request.choices().waits() ? Optional.of(Json.tree(awaited)) : Optional.empty();
+                Map.of()));
+        return request.choices().waits() ? AllOf.of(conditions) : Optional.empty();
     }
 
     private record Rendered(FluxVersion version, String components) {}

@@ -12,6 +12,7 @@ import io.jenkins.plugins.gitopsapply.flux.cluster.LiveObject;
 import io.jenkins.plugins.gitopsapply.flux.wait.RemovalWait;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.run.AllOf;
 import io.jenkins.plugins.gitopsapply.run.PreparedPlan;
 import java.util.ArrayList;
 import java.util.List;
@@ -98,7 +99,7 @@ public final class UninstallPlanner {
                         all.changes()),
                 guards.refusal(),
                 all.guardedWrites(),
-                () -> waits ? Optional.of(Json.tree(removals)) : Optional.empty());
+                () -> waits ? AllOf.of(removals) : Optional.empty());
     }
 
     private BootstrapPhase delete(List<LiveObject> objects) {

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.flux.wait;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.kube.ApiResource;
@@ -7,22 +8,27 @@ import io.jenkins.plugins.gitopsapply.kube.Conditions;
 import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
+import io.jenkins.plugins.gitopsapply.run.PollContext;
 import io.jenkins.plugins.gitopsapply.run.PollResult;
+import io.jenkins.plugins.gitopsapply.run.WaitCondition;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** An object that was deleted, but goes only when all that it holds has gone. */
-public record RemovalWait(Subject subject, ApiResource resource) {
-    public static PollResult look(JsonNode pending, Kubernetes kubernetes) {
-        return new PollResult(
-                pending,
-                Json.items(pending)
-                        .map(each -> Json.convert(each, RemovalWait.class).progress(kubernetes))
-                        .toList());
+@JsonTypeName("flux-removal")
+public record RemovalWait(Subject subject, ApiResource resource) implements WaitCondition {
+    @Override
+    public List<Subject> subjects() {
+        return List.of(subject);
+    }
+
+    @Override
+    public PollResult poll(PollContext context) {
+        return new PollResult(this, progress(context.client(Kubernetes.class)));
     }
 
     private Progress progress(Kubernetes kubernetes) {
-        String remedy = "Remove the finalizers of other controllers that hold it up.";
+        String remedy = "Remove the finalizers of other controllers that block its deletion.";
         return kubernetes
                 .get(resource, subject.name())
                 .map(object -> new Progress(

@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.flux.wait;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
@@ -10,16 +11,28 @@ import io.jenkins.plugins.gitopsapply.kube.Conditions;
 import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
+import io.jenkins.plugins.gitopsapply.run.PollContext;
+import io.jenkins.plugins.gitopsapply.run.PollResult;
+import io.jenkins.plugins.gitopsapply.run.WaitCondition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** How far a Deployment has come, by the rules of {@code kubectl rollout status}. */
-final class RolloutWait {
-    private RolloutWait() {}
+/** Waits for a Deployment, by the rules of {@code kubectl rollout status}. */
+@JsonTypeName("flux-rollout")
+public record RolloutWait(Subject subject) implements WaitCondition {
+    @Override
+    public List<Subject> subjects() {
+        return List.of(subject);
+    }
 
-    static Progress of(Subject subject, Kubernetes kubernetes) {
+    @Override
+    public PollResult poll(PollContext context) {
+        return new PollResult(this, progress(context.client(Kubernetes.class)));
+    }
+
+    private Progress progress(Kubernetes kubernetes) {
         String remedy = "See: kubectl -n " + subject.namespace() + " describe deployment " + subject.name();
         Optional<ObjectNode> deployment =
                 kubernetes.get(FluxResources.DEPLOYMENTS.in(subject.namespace()), subject.name());
@@ -27,8 +40,8 @@ final class RolloutWait {
             return new Progress(
                     subject, Progress.State.FAILED, "was deleted", List.of(), "Run again to restore it.", null);
         }
-        // Even a rollout that Kubernetes has given up on may be mended by this run's Secret, so none counts as failed.
-        return holdUp(deployment.get())
+        // Even a rollout that Kubernetes has given up on may be fixed by this run's Secret, so none counts as failed.
+        return obstacle(deployment.get())
                 .map(summary -> new Progress(
                         subject,
                         Progress.State.WAITING,
@@ -39,7 +52,7 @@ final class RolloutWait {
                 .orElseGet(() -> new Progress(subject, Progress.State.READY, "is available", List.of(), remedy, null));
     }
 
-    private static Optional<String> holdUp(JsonNode deployment) {
+    private static Optional<String> obstacle(JsonNode deployment) {
         JsonNode status = deployment.path("status");
         int wanted = deployment.at("/spec/replicas").asInt();
         int updated = status.path("updatedReplicas").asInt();

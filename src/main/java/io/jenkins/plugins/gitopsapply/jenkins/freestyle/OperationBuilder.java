@@ -2,12 +2,13 @@ package io.jenkins.plugins.gitopsapply.jenkins.freestyle;
 
 import hudson.AbortException;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
+import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportArchive;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.StepOutcome;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.Report;
-import io.jenkins.plugins.gitopsapply.run.Engine;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.RunDriver;
 import io.jenkins.plugins.gitopsapply.run.RunLog;
 import java.io.IOException;
 import java.util.Optional;
@@ -25,7 +26,11 @@ public abstract class OperationBuilder extends StepBuilder<GitOpsStep> {
         try (RunLog log = build.console()) {
             RunContext context = RunContext.starting(step.options(log.secrets()), log);
             reportId = step.reserveReport(build.run(), context.options());
-            report = report(step, build, context);
+            String id = reportId;
+            report = RunDriver.run(
+                    step.runner(build.run(), () -> build),
+                    context,
+                    planned -> ReportArchive.keepUntilPublished(planned, id, build.run(), build.listener()));
         }
         boolean aborted = Thread.interrupted();
         Optional<String> failure = StepOutcome.draw(step, report, reportId, build.run(), build.listener())
@@ -35,15 +40,6 @@ public abstract class OperationBuilder extends StepBuilder<GitOpsStep> {
         }
         if (failure.isPresent()) {
             throw new AbortException(failure.get());
-        }
-    }
-
-    private static Report report(GitOpsStep step, BuildContext build, RunContext context) {
-        try {
-            return step.bind(build, context).runToEnd(build);
-        } catch (RuntimeException | Error e) {
-            return Engine.failed(context.options().startReport(), e, context.log())
-                    .report();
         }
     }
 }

@@ -60,6 +60,19 @@ public final class ReportArchive {
         return result;
     }
 
+    /** Archives the report of a run that goes on, for a build that cannot be resumed if Jenkins dies. */
+    public static void keepUntilPublished(Report running, String id, Run<?, ?> build, TaskListener listener) {
+        ReportEntry entry = requireNonNull(ReportsAction.of(build).getDynamic(id));
+        try {
+            entry.record(running);
+            archive(running, entry, listener);
+        } catch (IOException | RuntimeException e) {
+            listener.getLogger().println("Warning: The plan could not be archived: " + e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
     /** The files are made on the controller, so that they exist even when the agent is lost or there is none. */
     private static void archive(Report report, ReportEntry entry, TaskListener listener)
             throws IOException, InterruptedException {

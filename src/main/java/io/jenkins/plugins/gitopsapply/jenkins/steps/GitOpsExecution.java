@@ -3,6 +3,8 @@ package io.jenkins.plugins.gitopsapply.jenkins.steps;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.util.concurrent.Futures;
+import com.google.common.util.concurrent.ListenableFuture;
 import hudson.AbortException;
 import hudson.FilePath;
 import hudson.model.Computer;
@@ -10,29 +12,27 @@ import hudson.model.Result;
 import hudson.model.Run;
 import hudson.model.TaskListener;
 import hudson.util.Secret;
-import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.jenkins.AgentDispatcher;
-import io.jenkins.plugins.gitopsapply.jenkins.BoundOperation;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildSecrets;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
-import io.jenkins.plugins.gitopsapply.net.Durations;
 import io.jenkins.plugins.gitopsapply.report.Report;
-import io.jenkins.plugins.gitopsapply.run.Engine;
-import io.jenkins.plugins.gitopsapply.run.PollAttempt;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.RunDriver;
 import io.jenkins.plugins.gitopsapply.run.RunLog;
 import io.jenkins.plugins.gitopsapply.run.RunOptions;
+import io.jenkins.plugins.gitopsapply.run.RunPhase;
 import io.jenkins.plugins.gitopsapply.run.RunState;
-import io.jenkins.plugins.gitopsapply.run.Wait;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import jenkins.util.Timer;
 import org.jenkinsci.plugins.workflow.actions.WarningAction;
 import org.jenkinsci.plugins.workflow.graph.FlowNode;
@@ -42,36 +42,38 @@ import org.jenkinsci.plugins.workflow.steps.SynchronousResumeNotSupportedExcepti
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a step without holding a thread while it waits.
+ * Schedules a {@link RunDriver} for a Pipeline step, and stores its state. No thread is held between phases or polls.
  *
- * <p>Planning and writing are one call to the agent. If Jenkins restarts during it, the step fails as non-resumable and
- * is safe to retry. What that call returns is stored, and from then on each look is scheduled by a timer, so a restart
- * only means binding the credentials again and looking on until the original deadline. While the agent is away, looks
- * are hindered but the wait goes on. An abort interrupts whichever call is under way, and lets no other begin.
+ * <p>A phase begins only once Pipeline has saved the state before it. So after a restart the step plans again or waits
+ * on, until its original deadline; only a restart during the writes fails it, as non-resumable, with a report that has
+ * the plan. While the agent is away, polls fail but the wait goes on.
  */
+@SuppressWarnings("FutureReturnValueIgnored") // Only the save before a new phase is waited for.
 final class GitOpsExecution extends StepExecution {
     private static final long serialVersionUID = 1;
 
     /** The step as XML. Pipeline stores it encrypted, which matters since an argument may hold one of the build's secrets. */
     private final @Nullable Secret encryptedStep;
-    /** In its place, in a Pipeline that was paused by a release that did not encrypt it. */
+
+    /** In its place, in a Pipeline that was paused in format 1. */
     private final @Nullable GitOpsStep step = null;
 
     private final long endMillis;
     private volatile @Nullable String reportId;
     private volatile boolean inNode;
-    /** A {@link RunState} as JSON, from the moment that the writes are over. */
+
+    /** The {@link RunState} as JSON. Format 1 had none until the writes were over. */
     private volatile @Nullable String checkpoint;
 
     private transient @Nullable GitOpsStep arguments;
     private transient @Nullable RunContext run;
-    private transient @Nullable BoundOperation operation;
-    private transient @Nullable Wait wait;
-    /** The stage that is due, until one thread takes it. */
-    private transient @Nullable Stage next;
-    /** The thread that an abort must interrupt. */
-    private transient @Nullable Thread worker;
+    private transient @Nullable RunDriver driver;
+    private transient volatile @Nullable RunPhase phase;
 
+    /** The work that is due, until one thread takes it. */
+    private transient @Nullable Work next;
+
+    private transient @Nullable Future<?> timer;
     private transient volatile @Nullable Throwable stopped;
 
     GitOpsExecution(GitOpsStep step, StepContext context) {
@@ -95,188 +97,173 @@ final class GitOpsExecution extends StepExecution {
     @Override
     public synchronized void stop(Throwable cause) {
         stopped = cause;
-        if (worker != null) {
-            worker.interrupt();
+        if (driver != null) {
+            driver.abort();
         }
-        dispatch();
+        Optional.ofNullable(next).ifPresent(this::dispatch);
     }
 
     @Override
     public boolean blocksRestart() {
-        return checkpoint == null;
+        return phase != RunPhase.WAIT;
     }
 
     @Override
     public String getStatus() {
-        return (checkpoint == null ? "planning and applying" : "waiting") + ", until "
+        return "in the phase " + requireNonNullElse(phase, RunPhase.PLAN) + ", until "
                 + Instant.ofEpochMilli(endMillis);
     }
 
     private void begin() throws IOException, InterruptedException {
-        RunContext context = run();
+        RunState state = RunState.planning(run().options());
         reportId();
-        RunState started;
         try {
             inNode = getContext().get(FilePath.class) != null;
-            context.deadline().check("the step could not start");
-            BuildContext build = build();
-            BoundOperation bound = abortable(() -> operation(build, context));
-            started = abortable(() -> bound.start(build));
-        } catch (IOException | RuntimeException | Error e) {
-            started = Engine.failed(context.options().startReport(), AgentDispatcher.lost(e), context.log());
+        } catch (IOException e) {
+            // Only a node block whose agent is offline fails to answer.
+            inNode = true;
         }
-        wait = new Wait(started, context);
-        carryOn(wait);
+        store(state);
+        advance(state);
     }
 
     private void resume() throws IOException, InterruptedException {
-        String stored = checkpoint;
-        if (stored == null) {
-            var why = new Failure(
-                    "Jenkins restarted while this step was planning or writing.",
-                    "Run it again; what is already done is not repeated.");
-            finish(
-                    BoundOperation.unanswered(run(), why).report(),
-                    new SynchronousResumeNotSupportedException(getContext()));
-        } else {
-            run().log()
-                    .event("Waiting again after a restart, for at most "
-                            + Durations.format(run().deadline().remaining()) + ".");
-            wait = new Wait(Json.read(stored, RunState.class), run());
-            look();
-        }
-    }
-
-    private void look() throws IOException, InterruptedException {
-        Wait waiting = requireNonNull(wait);
-        RunContext context = run();
-        if (stopped == null && !waiting.checkpoint().finished()) {
-            try {
-                BuildContext build = build();
-                BoundOperation bound = abortable(() -> operation(build, context));
-                abortable(() -> {
-                    waiting.accept(bound.look(build, waiting.checkpoint().pending()));
-                    return waiting;
-                });
-            } catch (IOException e) {
-                waiting.accept(PollAttempt.hindered(Explanation.of(AgentDispatcher.lost(e))));
-            } catch (RuntimeException | Error e) {
-                waiting.end(e);
-            }
-        }
-        carryOn(waiting);
-    }
-
-    private void carryOn(Wait waiting) throws IOException, InterruptedException {
-        if (stopped != null) {
-            waiting.end(new Deadline.Aborted());
-        }
-        if (waiting.checkpoint().finished()) {
-            stopWhatWasStarted(waiting);
-            finish(waiting.checkpoint().report(), null);
+        String json = checkpoint;
+        if (json == null && encryptedStep != null) {
+            begin();
             return;
         }
-        String latest = Json.write(waiting.checkpoint());
-        if (!latest.equals(checkpoint)) {
-            checkpoint = latest;
-            save();
+        RunState state = driver().resume(
+                        json == null ? RunState.writingUnknownPlan(run().options()) : Json.read(json, RunState.class));
+        if (state.finished()) {
+            finish(state.report(), new SynchronousResumeNotSupportedException(getContext()));
+        } else {
+            phase = state.phase();
+            advance(state);
         }
-        schedule(waiting.pause(), this::look);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Until the save is done, a restart goes by the one before.
-    private void save() {
-        getContext().saveState();
+    private void advance(RunState current) throws IOException, InterruptedException {
+        RunDriver.Transition transition = driver().advance(current);
+        RunState state = transition.state();
+        if (state.finished()) {
+            finish(state.report(), null);
+        } else if (state.phase() == RunPhase.UNDO) {
+            advance(state);
+        } else if (state.phase() == current.phase()) {
+            store(state);
+            schedule(transition.pause(), () -> advance(state));
+        } else {
+            advanceOnceSaved(state);
+        }
     }
 
-    private void stopWhatWasStarted(Wait waiting) throws IOException, InterruptedException {
-        RunContext context = run();
-        try {
-            if (waiting.abandoned().isPresent()) {
-                BuildContext build = build();
-                operation(build, context).abandon(build, waiting);
+    /** If the save never ends, the deadline or an abort ends the step, and the driver writes nothing after either. */
+    private void advanceOnceSaved(RunState state) throws IOException, InterruptedException {
+        ListenableFuture<Void> saved = store(state);
+        Work work = () -> {
+            try {
+                if (saved.isDone()) {
+                    saved.get();
+                }
+            } catch (ExecutionException e) {
+                advance(driver().fail(
+                                state,
+                                new Failure(
+                                                "Pipeline could not save its state: " + e.getCause(),
+                                                "Fix that and run again.")
+                                        .causedBy(e)));
+                return;
             }
-        } catch (IOException | RuntimeException | Error e) {
-            BoundOperation.notAbandoned(waiting, AgentDispatcher.lost(e), context);
+            advance(state);
+        };
+        schedule(run().deadline().remaining().plusMillis(1), work);
+        saved.addListener(() -> dispatch(work), Runnable::run);
+    }
+
+    /** Until the save is done, a restart goes by the state before. */
+    private ListenableFuture<Void> store(RunState state) {
+        String json = Json.write(state);
+        phase = state.phase();
+        if (json.equals(checkpoint)) {
+            return Futures.immediateVoidFuture();
         }
+        checkpoint = json;
+        return getContext().saveState();
     }
 
     /** @param thrown what the step throws whatever its arguments say, unless it was aborted */
     private void finish(Report report, @Nullable Throwable thrown) throws IOException, InterruptedException {
         run().log().close();
-        var conclusion =
-                StepOutcome.draw(step(), report, reportId(), required(Run.class), required(TaskListener.class));
+        var outcome = StepOutcome.draw(step(), report, reportId(), required(Run.class), required(TaskListener.class));
         FlowNode node = required(FlowNode.class);
-        conclusion
-                .warning()
+        outcome.warning()
                 .ifPresent(warning -> node.addOrReplaceAction(new WarningAction(Result.UNSTABLE).withMessage(warning)));
         Optional.ofNullable(stopped)
                 .or(() -> Optional.ofNullable(thrown))
-                .or(() -> conclusion.failure().map(AbortException::new))
-                .ifPresentOrElse(getContext()::onFailure, () -> getContext().onSuccess(conclusion.result()));
+                .or(() -> outcome.failure().map(AbortException::new))
+                .ifPresentOrElse(getContext()::onFailure, () -> getContext().onSuccess(outcome.result()));
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // A timer whose stage an abort has taken finds nothing to do.
-    private synchronized void schedule(Duration delay, Stage stage) {
-        next = stage;
+    private synchronized void schedule(Duration delay, Work work) {
+        next = work;
         if (delay.isZero() || stopped != null) {
-            dispatch();
+            dispatch(work);
         } else {
-            Timer.get().schedule(this::dispatch, delay.toMillis(), TimeUnit.MILLISECONDS);
+            timer = Timer.get().schedule(() -> dispatch(work), delay.toMillis(), TimeUnit.MILLISECONDS);
         }
     }
 
-    private synchronized void dispatch() {
-        Stage stage = next;
+    /** The timer, a save and an abort can each ask for the same work, which runs once. */
+    private synchronized void dispatch(Work work) {
+        if (!work.equals(next)) {
+            return;
+        }
         next = null;
-        if (stage != null) {
-            Computer.threadPoolForRemoting.execute(() -> work(stage));
-        }
+        Optional.ofNullable(timer).ifPresent(due -> due.cancel(false));
+        Computer.threadPoolForRemoting.execute(() -> {
+            try {
+                work.run();
+            } catch (IOException | InterruptedException | RuntimeException | Error e) {
+                giveUp(e);
+            }
+        });
     }
 
-    private void work(Stage stage) {
-        try {
-            stage.run();
-        } catch (IOException | InterruptedException | RuntimeException | Error e) {
-            Optional.ofNullable(run).ifPresent(context -> context.log().close());
-            getContext().onFailure(requireNonNullElse(stopped, e));
-        }
+    private synchronized void giveUp(Throwable why) {
+        Optional.ofNullable(driver).ifPresent(RunDriver::close);
+        Optional.ofNullable(run).ifPresent(context -> context.log().close());
+        getContext().onFailure(requireNonNullElse(stopped, why));
     }
 
-    /**
-     * Does work that an abort interrupts, and refuses it after one. No other work is interrupted, since that would break
-     * the writing of Jenkins' files.
-     */
-    private <T> T abortable(Supplier<T> work) {
+    private RunDriver driver() throws IOException, InterruptedException {
         synchronized (this) {
+            if (driver != null) {
+                return driver;
+            }
+        }
+        var made = new RunDriver(step().runner(required(Run.class), this::build), run());
+        synchronized (this) {
+            driver = made;
             if (stopped != null) {
-                throw new Deadline.Aborted();
+                made.abort();
             }
-            worker = Thread.currentThread();
         }
+        return made;
+    }
+
+    private BuildContext build() {
         try {
-            return work.get();
-        } finally {
-            synchronized (this) {
-                worker = null;
-                Thread.interrupted();
+            BuildContext build = BuildContext.of(getContext());
+            if (inNode && build.workspace() == null) {
+                throw new IOException("it is offline");
             }
+            return build;
+        } catch (IOException e) {
+            throw AgentDispatcher.lost(e);
+        } catch (InterruptedException e) {
+            throw Deadline.Aborted.keepingInterrupt();
         }
-    }
-
-    private BuildContext build() throws IOException, InterruptedException {
-        BuildContext build = BuildContext.of(getContext());
-        if (inNode && build.workspace() == null) {
-            throw new IOException("it is offline");
-        }
-        return build;
-    }
-
-    private BoundOperation operation(BuildContext build, RunContext context) {
-        if (operation == null) {
-            operation = step().bind(build, context);
-        }
-        return operation;
     }
 
     private GitOpsStep step() {
@@ -290,7 +277,8 @@ final class GitOpsExecution extends StepExecution {
 
     private RunContext run() throws IOException, InterruptedException {
         if (run == null) {
-            RunLog log = AgentDispatcher.console(required(TaskListener.class), BuildSecrets.of(getContext()));
+            RunLog log = AgentDispatcher.console(
+                    required(TaskListener.class), ArgumentNames.PIPELINE, BuildSecrets.of(getContext()));
             RunOptions options = step().options(log.secrets());
             var deadline = new Deadline(options.timeout(), Duration.ofMillis(endMillis - System.currentTimeMillis()));
             run = new RunContext(options, deadline, log);
@@ -303,7 +291,6 @@ final class GitOpsExecution extends StepExecution {
         if (id == null) {
             id = step().reserveReport(required(Run.class), run().options());
             reportId = id;
-            save();
         }
         return id;
     }
@@ -312,7 +299,7 @@ final class GitOpsExecution extends StepExecution {
         return requireNonNull(getContext().get(type), type.getName());
     }
 
-    private interface Stage {
+    private interface Work {
         void run() throws IOException, InterruptedException;
     }
 }

@@ -6,16 +6,17 @@ import hudson.AbortException;
 import hudson.Util;
 import hudson.model.Run;
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.jenkins.BoundOperation;
+import io.jenkins.plugins.gitopsapply.jenkins.AgentRunner;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
 import io.jenkins.plugins.gitopsapply.net.Durations;
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
 import io.jenkins.plugins.gitopsapply.run.Operation;
-import io.jenkins.plugins.gitopsapply.run.RunContext;
 import io.jenkins.plugins.gitopsapply.run.RunOptions;
+import io.jenkins.plugins.gitopsapply.run.Runner;
 import java.io.Serializable;
+import java.util.function.Supplier;
 import org.jenkinsci.plugins.workflow.steps.Step;
 import org.jenkinsci.plugins.workflow.steps.StepContext;
 import org.jenkinsci.plugins.workflow.steps.StepExecution;
@@ -33,7 +34,7 @@ public abstract class GitOpsStep extends Step implements Serializable {
     private boolean failOnError = true;
     private String onDrift = OnDrift.IGNORE.word();
 
-    /** Binds credentials and builds the request. It runs on the controller, and again after a restart. */
+    /** Binds credentials and builds the request. It runs on the controller, for each phase and poll. */
     protected abstract Operation operation(BuildContext build);
 
     RunAction action() {
@@ -45,9 +46,9 @@ public abstract class GitOpsStep extends Step implements Serializable {
         return build;
     }
 
-    public final BoundOperation bind(BuildContext build, RunContext context) {
-        BuildContext placed = place(build);
-        return new BoundOperation(operation(placed), context, placed.controllerOnly());
+    /** @param build is asked again for each phase and poll */
+    public final Runner runner(Run<?, ?> run, Supplier<BuildContext> build) {
+        return new AgentRunner(run, () -> place(build.get()), this::operation);
     }
 
     /** Also refuses a value of any argument here that makes no sense. */

@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.jenkins.token;
 
 import hudson.model.Run;
 import hudson.model.TaskListener;
+import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
@@ -46,7 +47,7 @@ public record Lease(WithTokenStep step, Series series) implements Serializable {
     /** Waits out an outage of the server or the agent, for up to a minute. */
     void revoke(TaskListener listener, BuildSource source) {
         Deadline deadline = Deadline.after(TokenClient.REVOCATION);
-        try (RunLog log = AgentDispatcher.console(listener, List.of())) {
+        try (RunLog log = AgentDispatcher.console(listener, ArgumentNames.PIPELINE, List.of())) {
             new Retry(deadline, log::status).run(() -> tryToRevoke(source, deadline));
             OpenLeases.get().remove(series);
         } catch (RuntimeException | Error e) {

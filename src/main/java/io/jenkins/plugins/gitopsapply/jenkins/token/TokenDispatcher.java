@@ -4,11 +4,10 @@ import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.token.Token;
 import io.jenkins.plugins.gitopsapply.jenkins.AgentDispatcher;
-import io.jenkins.plugins.gitopsapply.jenkins.AgentTask;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
-import io.jenkins.plugins.gitopsapply.report.TextReport;
+import io.jenkins.plugins.gitopsapply.run.AgentTask;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import java.io.Serializable;
@@ -46,15 +45,14 @@ record TokenDispatcher(BuildContext build, RunContext context) implements AutoCl
         });
     }
 
-    private String send(AgentTask errand) {
+    private String send(AgentTask<String> task) {
         // The agent has the console now, with reminders of its own.
         context.log().close();
         Answer answer = AgentDispatcher.run(build, context, Answer.class, remote -> {
             try {
-                return new Answer(errand.run(remote).toString(), null);
+                return new Answer(task.run(remote), null);
             } catch (RuntimeException | Error e) {
-                return new Answer(
-                        "", Explanation.of(e).map(remote.secrets()::mask).map(TextReport::printable));
+                return new Answer("", Explanation.of(e).map(remote.log()::shown));
             }
         });
         if (answer.failure() != null) {

@@ -23,11 +23,11 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.SyncParameters;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncPreflight;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncWindows;
 import io.jenkins.plugins.gitopsapply.argocd.sync.wait.DeployWait;
-import io.jenkins.plugins.gitopsapply.argocd.sync.wait.DeployWithRollback;
-import io.jenkins.plugins.gitopsapply.argocd.sync.wait.Watch;
+import io.jenkins.plugins.gitopsapply.argocd.sync.wait.RollbackToHistory;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.run.WaitCondition;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -45,7 +45,7 @@ public final class DeployPlanner {
     private final Map<String, List<JsonNode>> windowsOfProjects = new ConcurrentHashMap<>();
     private final Map<Subject, Function<Change, Preview>> previews = new ConcurrentHashMap<>();
     private final Map<Subject, JsonNode> saved = new ConcurrentHashMap<>();
-    private final Queue<Function<PreviewedChanges, Watch>> watches = new ConcurrentLinkedQueue<>();
+    private final Queue<Function<PreviewedChanges, WaitCondition>> watches = new ConcurrentLinkedQueue<>();
 
     /** A project's windows count as they will be once this run has saved it. */
     public void declareProject(Document project) {
@@ -192,9 +192,9 @@ public final class DeployPlanner {
             watches.add(previewed -> previewed.bind(asSaved(deploy)));
             return List.of();
         }
-        Optional<HistoryEntry> fallback = DeployWithRollback.fallback(
+        Optional<HistoryEntry> fallback = RollbackToHistory.fallback(
                 live, object, forecast.revisions(), goal.spec().secretPaths());
-        watches.add(previewed -> DeployWithRollback.of(previewed.bind(asSaved(deploy)), fallback));
+        watches.add(previewed -> RollbackToHistory.onFailureOf(previewed.bind(asSaved(deploy)), fallback));
         boolean autoSyncIsAhead = new ApplicationState(live).automated()
                 && fallback.filter(release -> !release.revisions().equals(forecast.revisions()))
                         .isPresent();
@@ -203,7 +203,7 @@ public final class DeployPlanner {
                                 .filter(note ->
                                         autoSyncIsAhead && !change.notes().contains(note))
                                 .stream(),
-                        Stream.of(DeployWithRollback.describe(fallback))
+                        Stream.of(RollbackToHistory.describe(fallback))
                                 .filter(note -> autoSyncIsAhead || change.action() != Change.Action.NONE))
                 .toList();
     }
@@ -239,7 +239,7 @@ public final class DeployPlanner {
                 planning.client());
     }
 
-    public Stream<Watch> watches(PreviewedChanges previewed) {
+    public Stream<WaitCondition> watches(PreviewedChanges previewed) {
         return watches.stream().map(watch -> watch.apply(previewed));
     }
 }

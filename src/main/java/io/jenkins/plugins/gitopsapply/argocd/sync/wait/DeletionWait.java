@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync.wait;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
@@ -9,20 +10,23 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
 import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
+import io.jenkins.plugins.gitopsapply.run.PollInterval;
+import io.jenkins.plugins.gitopsapply.run.PollResult;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Waits until an object is gone. Argo CD answers a delete long before that. */
-public record DeletionWait(Subject subject, ApiRoute route) implements Watch {
+@JsonTypeName("deletion")
+public record DeletionWait(Subject subject, ApiRoute route) implements ArgoCdCondition {
     private static final int MOST_NAMED = 20;
 
     @Override
-    public Seen look(ArgoCdClient client) {
+    public PollResult poll(ArgoCdClient client) {
         JsonNode live = client.findAgain("read " + subject, route);
         if (!Metadata.terminating(live)) {
             String summary = live.isMissingNode() ? "is gone" : "was deleted, but something has created it again";
             Progress.State state = live.isMissingNode() ? Progress.State.READY : Progress.State.FAILED;
-            return new Seen(
+            return new PollResult(
                     this,
                     new Progress(
                             subject,
@@ -44,7 +48,8 @@ public record DeletionWait(Subject subject, ApiRoute route) implements Watch {
             return waiting(
                     "is waiting for someone to confirm its deletion",
                     unconfirmed,
-                    "Confirm it in Argo CD, or with \"argocd app confirm-deletion\".");
+                    "Confirm it in Argo CD, or with \"argocd app confirm-deletion\".",
+                    PollInterval.FOR_PERSON);
         }
         var details = new ArrayList<>(ApplicationConditions.messages(live, "DeletionError"));
         Json.items(live.at("/status/resources"))
@@ -52,7 +57,11 @@ public record DeletionWait(Subject subject, ApiRoute route) implements Watch {
                 .forEach(resource -> details.add("It manages " + ApplicationState.name(resource)));
         String summary =
                 "is still being deleted, held by " + String.join(", ", Json.strings(live.at("/metadata/finalizers")));
-        return waiting(summary, details, "Look for a resource with a finalizer that nothing removes.");
+        return waiting(
+                summary,
+                details,
+                "Look for a resource with a finalizer that nothing removes.",
+                PollInterval.FOR_CONTROLLER);
     }
 
     /** An approval from before the deletion does not count. Argo CD writes both times in UTC, so they sort as text. */
@@ -63,7 +72,8 @@ public record DeletionWait(Subject subject, ApiRoute route) implements Watch {
         return approved.compareTo(Json.text(live, "/metadata/deletionTimestamp")) >= 0;
     }
 
-    private Seen waiting(String summary, List<String> details, String remedy) {
-        return new Seen(this, new Progress(subject, Progress.State.WAITING, summary, details, remedy, null));
+    private PollResult waiting(String summary, List<String> details, String remedy, PollInterval interval) {
+        return new PollResult(
+                this, List.of(new Progress(subject, Progress.State.WAITING, summary, details, remedy, null)), interval);
     }
 }

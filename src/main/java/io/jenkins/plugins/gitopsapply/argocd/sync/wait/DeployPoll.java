@@ -15,13 +15,14 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.SyncPruning;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncTermination;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncWindows;
 import io.jenkins.plugins.gitopsapply.report.Progress;
+import io.jenkins.plugins.gitopsapply.run.PollResult;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** One look at a {@link DeployWait}: takes it through as many phases as it can, making the calls that each needs. */
+/** One poll of a {@link DeployWait}: takes it through as many phases as it can, making the calls that each needs. */
 final class DeployPoll {
-    private static final Duration SILENCE = Duration.ofSeconds(10);
+    private static final Duration MOST_IDLE_TIME = Duration.ofSeconds(10);
 
     private final ArgoCdClient client;
     private DeployWait deploy;
@@ -31,28 +32,28 @@ final class DeployPoll {
         this.client = client;
     }
 
-    Taken take() {
+    PollResult run() {
         Progress progress;
         try {
-            progress = advance(awake(deploy.read(client)));
+            progress = advance(refreshIfStuck(deploy.read(client)));
             if (progress.state() == Progress.State.READY
                     && !deploy.goal().images().isEmpty()) {
                 progress = ImageCheck.of(deploy, client).orElse(progress);
             }
         } catch (ApplicationRefresh.Unanswered e) {
-            progress = verdict()
+            progress = evaluator()
                     .waiting(ApplicationRefresh.Unanswered.SUMMARY, List.of(), ApplicationRefresh.Unanswered.REMEDY);
         } catch (ApiError e) {
             if (!e.notFound()) {
                 throw e;
             }
-            progress = verdict().superseded(deploy.read(client)).orElseThrow(() -> e);
+            progress = evaluator().superseded(deploy.read(client)).orElseThrow(() -> e);
         }
-        return new Taken(deploy, progress);
+        return new PollResult(deploy, progress);
     }
 
     /** The controller can lose a sync that is requested just as it finishes a comparison. Any refresh wakes it. */
-    private ApplicationState awake(ApplicationState state) {
+    private ApplicationState refreshIfStuck(ApplicationState state) {
         if (!state.operation().silent() || !overdue()) {
             return state;
         }
@@ -61,11 +62,11 @@ final class DeployPoll {
     }
 
     private boolean overdue() {
-        return System.currentTimeMillis() - deploy.stirred() >= SILENCE.toMillis();
+        return System.currentTimeMillis() - deploy.lastRequestMillis() >= MOST_IDLE_TIME.toMillis();
     }
 
     private Progress advance(ApplicationState state) {
-        Optional<Progress> superseded = verdict().superseded(state);
+        Optional<Progress> superseded = evaluator().superseded(state);
         if (superseded.isPresent()) {
             return superseded.get();
         }
@@ -84,16 +85,16 @@ final class DeployPoll {
         };
     }
 
-    private Progress resolve(ApplicationState seen) {
-        if (deploy.goal().sync() && !seen.automated() && !Hydration.isUsedBy(seen.application())) {
+    private Progress resolve(ApplicationState read) {
+        if (deploy.goal().sync() && !read.automated() && !Hydration.isUsedBy(read.application())) {
             // Starting a sync resolves the commits afresh.
             deploy = deploy.at(DeployWait.Phase.SYNC, deploy.revisions());
-            return sync(seen);
+            return sync(read);
         }
         ApplicationState state = ApplicationRefresh.surely(deploy.id(), client);
-        Optional<Progress> stop = verdict()
+        Optional<Progress> stop = evaluator()
                 .superseded(state)
-                .or(() -> verdict().incomparable(state))
+                .or(() -> evaluator().incomparable(state))
                 .or(() -> unapproved(state.revisions()));
         if (stop.isPresent()) {
             return stop.get();
@@ -102,18 +103,18 @@ final class DeployPoll {
         return advance(state);
     }
 
-    private Progress sync(ApplicationState seen) {
+    private Progress sync(ApplicationState read) {
         ApplicationState state =
-                seen.automated() && !seen.operation().busy() ? ApplicationRefresh.once(deploy.id(), client) : seen;
+                read.automated() && !read.operation().busy() ? ApplicationRefresh.once(deploy.id(), client) : read;
         if (state.operation().busy()) {
-            return verdict().failedAttempt(state).orElseGet(() -> verdict().queued(state));
+            return evaluator().failedAttempt(state).orElseGet(() -> evaluator().queued(state));
         }
         if (differsFromPreview(state)) {
-            return verdict().contentChanged();
+            return evaluator().contentChanged();
         }
         var pruning = new SyncPruning(state, deploy.goal().prune(), () -> windows(state));
         if (pruning.refused()) {
-            return verdict().emptied(state);
+            return evaluator().emptied(state);
         }
         boolean done = state.automated() && state.current() && state.synced() && state.deployed(deploy.revisions());
         if (done && !order().has(SyncParameters.Trait.EVEN_IF_SYNCED)) {
@@ -134,12 +135,12 @@ final class DeployPoll {
                 throw e;
             }
             return e.words().contains("another operation is already in progress")
-                    ? verdict().queued(state)
-                    : verdict()
+                    ? evaluator().queued(state)
+                    : evaluator()
                             .superseded(deploy.read(client))
                             .orElseGet(() -> e.words().contains("blocked by sync window")
-                                    ? verdict().blocked(windows(state).blocking(true))
-                                    : verdict().refused(e));
+                                    ? evaluator().blocked(windows(state).blocking(true))
+                                    : evaluator().refused(e));
         }
     }
 
@@ -184,33 +185,33 @@ final class DeployPoll {
         boolean differs = deploy.goal().pinned()
                 && !deploy.revisions().isEmpty()
                 && !deploy.revisions().equals(revisions);
-        return differs ? Optional.of(verdict().overtaken(revisions)) : Optional.empty();
+        return differs ? Optional.of(evaluator().sourceMovedOn(revisions)) : Optional.empty();
     }
 
-    private Progress follow(ApplicationState seen) {
+    private Progress follow(ApplicationState read) {
         // At first the controller takes any sync for an automated one, so its word alone does not count.
-        boolean blocked = seen.operation().startedBy(deploy.run())
-                && seen.operation().message().contains("blocked by sync window");
-        List<String> holding = blocked ? windows(seen).blocking(true) : List.of();
+        boolean blocked = read.operation().startedBy(deploy.run())
+                && read.operation().message().contains("blocked by sync window");
+        List<String> holding = blocked ? windows(read).blocking(true) : List.of();
         if (!holding.isEmpty()) {
-            return verdict().heldBack(holding);
+            return evaluator().heldBack(holding);
         }
-        Optional<Progress> operation = verdict().ofOperation(seen);
+        Optional<Progress> operation = evaluator().ofOperation(read);
         if (operation.isPresent()) {
             return operation.get();
         }
         if (order().partial()) {
             // No revision tells a status from before this sync from one after it, so only a sure refresh may end the
             // wait.
-            Progress progress = verdict().of(seen);
-            boolean settled = progress.state() == Progress.State.WAITING && seen.current();
-            return settled ? progress : verdict().of(ApplicationRefresh.surely(deploy.id(), client));
+            Progress progress = evaluator().of(read);
+            boolean settled = progress.state() == Progress.State.WAITING && read.current();
+            return settled ? progress : evaluator().of(ApplicationRefresh.surely(deploy.id(), client));
         }
-        if (!seen.current() && deploy.goal().sync() && !overdue()) {
+        if (!read.current() && deploy.goal().sync() && !overdue()) {
             // After a sync the controller compares on its own, and asking would have it do so twice.
-            return verdict().uncompared();
+            return evaluator().uncompared();
         }
-        ApplicationState state = seen.current() ? seen : ApplicationRefresh.once(deploy.id(), client);
+        ApplicationState state = read.current() ? read : ApplicationRefresh.once(deploy.id(), client);
         boolean expected = state.revisions().equals(deploy.revisions())
                 || state.revisions().equals(deploy.head());
         if (!expected || !state.errors().isEmpty()) {
@@ -218,24 +219,21 @@ final class DeployPoll {
             state = ApplicationRefresh.surely(deploy.id(), client);
             deploy = deploy.withHead(state.revisions().equals(deploy.revisions()) ? List.of() : state.revisions());
         }
-        Progress progress = verdict().of(state);
+        Progress progress = evaluator().of(state);
         boolean awaitsAutoSync = progress.state() == Progress.State.WAITING
                 && !deploy.goal().sync()
                 && state.automated()
                 && state.sync().equals("OutOfSync")
                 && !state.operation().busy();
         List<String> blocking = awaitsAutoSync ? windows(state).blocking(false) : List.of();
-        return blocking.isEmpty() ? progress : verdict().blocked(blocking);
+        return blocking.isEmpty() ? progress : evaluator().blocked(blocking);
     }
 
     private SyncParameters order() {
         return deploy.goal().order();
     }
 
-    private SyncEvaluator verdict() {
+    private SyncEvaluator evaluator() {
         return new SyncEvaluator(deploy);
     }
-
-    /** @param deploy as far as it has come */
-    record Taken(DeployWait deploy, Progress progress) {}
 }

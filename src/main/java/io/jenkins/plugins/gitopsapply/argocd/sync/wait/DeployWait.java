@@ -2,6 +2,8 @@ package io.jenkins.plugins.gitopsapply.argocd.sync.wait;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
@@ -15,6 +17,8 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.SyncTermination;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
+import io.jenkins.plugins.gitopsapply.run.PollContext;
+import io.jenkins.plugins.gitopsapply.run.PollResult;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +29,9 @@ import org.jspecify.annotations.Nullable;
  * @param run marks our sync, so that it is recognised even if the answer to starting it was lost
  * @param revisions the commit of each source; none until they are known
  * @param head the newer commits that the sources were last seen at, if they have moved on
- * @param stirred when the controller was last given something to do, in epoch milliseconds
+ * @param lastRequestMillis when the controller was last given something to do, in epoch milliseconds
  */
+@JsonTypeName("deploy")
 public record DeployWait(
         ApplicationId id,
         String page,
@@ -35,8 +40,8 @@ public record DeployWait(
         Phase phase,
         List<String> revisions,
         List<String> head,
-        long stirred)
-        implements Watch {
+        @JsonProperty("stirred") long lastRequestMillis)
+        implements ArgoCdCondition {
     public static DeployWait start(ApplicationId id, String page, Goal goal, List<String> revisions) {
         return new DeployWait(
                 id,
@@ -55,14 +60,28 @@ public record DeployWait(
     }
 
     @Override
-    public Seen look(ArgoCdClient client) {
-        DeployPoll.Taken taken = new DeployPoll(this, client).take();
-        return new Seen(taken.deploy(), taken.progress());
+    public PollResult poll(ArgoCdClient client) {
+        return new DeployPoll(this, client).run();
+    }
+
+    /** It asks for no refresh, since a controller that does not answer may be what the time went on. */
+    @Override
+    public PollResult pollLast(PollContext context) {
+        ApplicationState state = read(context.client(ArgoCdClient.class));
+        goal.spec().learnSecrets(state.application(), context.run().secrets());
+        var evaluator = new SyncEvaluator(this);
+        return new PollResult(
+                this,
+                phase == Phase.FOLLOW
+                        ? evaluator.of(state)
+                        : evaluator.superseded(state).orElseGet(() -> evaluator.unstarted(state)));
     }
 
     @Override
-    public List<String> abandon(ArgoCdClient client) {
-        return goal.order().has(SyncParameters.Trait.TERMINATE) ? SyncTermination.ofOwn(this, client) : List.of();
+    public List<String> cancel(PollContext context) {
+        return goal.order().has(SyncParameters.Trait.TERMINATE)
+                ? SyncTermination.ofOwn(this, context.client(ArgoCdClient.class))
+                : List.of();
     }
 
     public ApplicationState read(ArgoCdClient client) {
@@ -97,7 +116,7 @@ public record DeployWait(
                 goal.order(),
                 goal.images(),
                 content);
-        return new DeployWait(id, page, bound, run, phase, revisions, head, stirred);
+        return new DeployWait(id, page, bound, run, phase, revisions, head, lastRequestMillis);
     }
 
     /** The same deploy, of this application's spec. */
@@ -113,7 +132,7 @@ public record DeployWait(
                 goal.order(),
                 goal.images(),
                 goal.approved());
-        return new DeployWait(id, page, changed, run, phase, revisions, head, stirred);
+        return new DeployWait(id, page, changed, run, phase, revisions, head, lastRequestMillis);
     }
 
     boolean syncStarted() {
@@ -121,8 +140,10 @@ public record DeployWait(
     }
 
     @Override
-    public Progress unread(Explanation why, boolean lasting) {
-        return Watch.super.unread(why, lasting).withSync(syncStarted() ? Change.Status.DONE : Change.Status.UNKNOWN);
+    public List<Progress> afterError(Explanation error, Progress.State state) {
+        return ArgoCdCondition.super.afterError(error, state).stream()
+                .map(progress -> progress.withSync(syncStarted() ? Change.Status.DONE : Change.Status.UNKNOWN))
+                .toList();
     }
 
     DeployWait at(Phase next, List<String> commits) {
@@ -130,7 +151,7 @@ public record DeployWait(
     }
 
     DeployWait withHead(List<String> commits) {
-        return new DeployWait(id, page, goal, run, phase, revisions, commits, stirred);
+        return new DeployWait(id, page, goal, run, phase, revisions, commits, lastRequestMillis);
     }
 
     /**

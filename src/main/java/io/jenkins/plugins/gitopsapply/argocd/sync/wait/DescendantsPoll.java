@@ -26,20 +26,20 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.stream.Stream;
 
-/** One look at all the descendants that {@link ChildrenWait} waits for. A child that is being pruned is not one of them. */
+/** One poll of all the descendants that {@link ChildrenWait} waits for. A child that is being pruned is not one of them. */
 final class DescendantsPoll {
-    private final ChildrenWait watch;
+    private final ChildrenWait condition;
     private final ArgoCdClient client;
     private final Set<Subject> visited = ConcurrentHashMap.newKeySet();
     private final Set<String> refreshed = new ConcurrentSkipListSet<>();
     private final Set<String> settled = new ConcurrentSkipListSet<>();
 
-    DescendantsPoll(ChildrenWait watch, ArgoCdClient client) {
-        this.watch = watch;
+    DescendantsPoll(ChildrenWait condition, ArgoCdClient client) {
+        this.condition = condition;
         this.client = client;
-        visited.add(watch.subject());
-        refreshed.addAll(watch.refreshed());
-        settled.addAll(watch.settled());
+        visited.add(condition.subject());
+        refreshed.addAll(condition.refreshed());
+        settled.addAll(condition.settled());
     }
 
     Set<String> refreshed() {
@@ -79,7 +79,8 @@ final class DescendantsPoll {
 
     private Subject subject(String kind, JsonNode named) {
         String namespace = Json.text(named, "/namespace");
-        return new Subject(kind, Json.text(named, "/name"), namespace.equals(watch.homeNamespace()) ? null : namespace);
+        return new Subject(
+                kind, Json.text(named, "/name"), namespace.equals(condition.homeNamespace()) ? null : namespace);
     }
 
     private List<Progress> set(Subject subject) {
@@ -124,11 +125,11 @@ final class DescendantsPoll {
                 .toList();
     }
 
-    private ApplicationState fresh(ApplicationId id, ApplicationState seen) {
-        if (refreshed.add(id.subject().qualifiedName()) || !seen.errors().isEmpty()) {
+    private ApplicationState fresh(ApplicationId id, ApplicationState read) {
+        if (refreshed.add(id.subject().qualifiedName()) || !read.errors().isEmpty()) {
             return ApplicationRefresh.surely(id, client);
         }
-        return seen.current() || seen.operation().busy() ? seen : ApplicationRefresh.once(id, client);
+        return read.current() || read.operation().busy() ? read : ApplicationRefresh.once(id, client);
     }
 
     private Progress judge(ApplicationId id, ApplicationState state, boolean rolling) {
@@ -140,7 +141,7 @@ final class DescendantsPoll {
                     ? progress(
                             id.subject(),
                             Progress.State.WAITING,
-                            "awaits its turn in the rolling sync",
+                            "is waiting for its step of the rolling sync",
                             "Check the set's steps, and that progressive syncs are enabled.")
                     : progress(
                             id.subject(),
@@ -155,7 +156,8 @@ final class DescendantsPoll {
                 true,
                 false,
                 SyncParameters.PLAIN);
-        return new SyncEvaluator(DeployWait.start(id, id.page(watch.serverUrl()), goal, state.revisions())).of(state);
+        return new SyncEvaluator(DeployWait.start(id, id.page(condition.serverUrl()), goal, state.revisions()))
+                .of(state);
     }
 
     /** Without its project in the query, Argo CD says 403 of a missing application. */
@@ -171,7 +173,7 @@ final class DescendantsPoll {
     }
 
     private String namespace(Subject subject) {
-        return requireNonNullElse(subject.namespace(), watch.homeNamespace());
+        return requireNonNullElse(subject.namespace(), condition.homeNamespace());
     }
 
     private static Progress progress(Subject subject, Progress.State state, String summary, String remedy) {

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync.wait;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.jenkins.plugins.gitopsapply.Json;
@@ -12,6 +14,7 @@ import io.jenkins.plugins.gitopsapply.plan.Digest;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.plan.masking.Redaction;
 import io.jenkins.plugins.gitopsapply.report.Progress;
+import io.jenkins.plugins.gitopsapply.run.PollResult;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -21,17 +24,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * Waits until an ApplicationSet's controller has generated from the spec that was just saved.
  *
- * @param earlierError a hash of the error that it showed before, which stays until the controller comes round
- * @param doubtUntil when that error starts to count, in milliseconds since 1970
+ * @param earlierError a hash of the error that it showed before, which stays until the controller reconciles it again
+ * @param ignoreErrorUntil when that error starts to count, in milliseconds since 1970
  * @param saved null in a wait that a release without it stored
  */
+@JsonTypeName("generation")
 public record GenerationWait(
         Subject subject,
         ApiRoute route,
         String earlierError,
-        long doubtUntil,
-        @Nullable Saved saved) implements Watch {
-    private static final Duration DOUBT = Duration.ofSeconds(30);
+        @JsonProperty("doubtUntil") long ignoreErrorUntil,
+        @Nullable Saved saved)
+        implements ArgoCdCondition {
+    private static final Duration STALE_ERROR_TIME = Duration.ofSeconds(30);
 
     public static GenerationWait after(
             Subject subject, ApiRoute route, JsonNode before, JsonNode saved, SpecFingerprint spec) {
@@ -39,7 +44,7 @@ public record GenerationWait(
                 subject,
                 route,
                 hash(new ApplicationSetState(before).error()),
-                Instant.now().plus(DOUBT).toEpochMilli(),
+                Instant.now().plus(STALE_ERROR_TIME).toEpochMilli(),
                 new Saved(
                         Json.text(saved, "/metadata/uid"),
                         saved.at("/metadata/generation").asLong(),
@@ -47,48 +52,52 @@ public record GenerationWait(
     }
 
     @Override
-    public Seen look(ArgoCdClient client) {
+    public PollResult poll(ArgoCdClient client) {
         var state = new ApplicationSetState(client.findAgain("read " + subject, route));
         Redaction.of(state.set().path("spec"), client.context().secrets(), Set.of());
         String error = state.error();
         if (state.set().isMissingNode()) {
-            return seen(Progress.State.FAILED, "was superseded: someone has deleted it", "Find out who.");
+            return new PollResult(
+                    this, Progress.superseded(subject, "someone has deleted it", "Find out who deleted it.", null));
         }
         if (saved != null && saved.isSupersededBy(state.set())) {
-            return seen(
-                    Progress.State.FAILED,
-                    "was superseded: someone has changed its spec",
-                    "Find out who, and run again if this run's spec should win.");
+            return new PollResult(
+                    this,
+                    Progress.superseded(
+                            subject,
+                            "someone has changed its spec",
+                            "Find out who changed it, and run again if this run's spec is the right one.",
+                            null));
         }
         if (saved != null && saved.isNewerThan(state.set())) {
-            return seen(
+            return result(
                     Progress.State.WAITING,
                     "is not yet shown as it was saved",
                     "Check that Argo CD's API server is healthy.");
         }
         if (ApiError.passes(error)) {
-            return seen(
+            return result(
                     Progress.State.WAITING,
                     "has not generated its applications yet: " + error,
                     "Check that Argo CD's ApplicationSet controller and repo server are running.");
         }
-        boolean doubted = hash(error).equals(earlierError) && Instant.now().toEpochMilli() < doubtUntil;
-        if (!error.isEmpty() && !doubted) {
-            return seen(
+        boolean mayBeStale = hash(error).equals(earlierError) && Instant.now().toEpochMilli() < ignoreErrorUntil;
+        if (!error.isEmpty() && !mayBeStale) {
+            return result(
                     Progress.State.FAILED,
                     "cannot generate its applications: " + error,
-                    "Mend its generators or its template, and run again.");
+                    "Fix its generators or its template, and run again.");
         }
         return error.isEmpty() && state.generated()
-                ? seen(Progress.State.READY, "has generated its applications", "")
-                : seen(
+                ? result(Progress.State.READY, "has generated its applications", "")
+                : result(
                         Progress.State.WAITING,
                         "has not generated its applications yet",
                         "Check that Argo CD's ApplicationSet controller is running.");
     }
 
-    private Seen seen(Progress.State state, String summary, String remedy) {
-        return new Seen(this, new Progress(subject, state, summary, List.of(), remedy, null));
+    private PollResult result(Progress.State state, String summary, String remedy) {
+        return new PollResult(this, new Progress(subject, state, summary, List.of(), remedy, null));
     }
 
     private static String hash(String error) {

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync.wait;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
@@ -13,7 +14,8 @@ import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
-import java.util.Optional;
+import io.jenkins.plugins.gitopsapply.run.PollResult;
+import java.util.List;
 
 /**
  * Puts an earlier release back after a failed deploy. However that goes, it ends as the deploy's failure.
@@ -21,18 +23,22 @@ import java.util.Optional;
  * @param release the number of the history entry
  * @param back the deploy of that release
  */
-public record RollbackWait(DeployWait failed, Progress failure, long release, DeployWait back) implements Watch {
+@JsonTypeName("rollback")
+public record RollbackWait(DeployWait failed, Progress failure, long release, DeployWait back)
+        implements ArgoCdCondition {
     @Override
-    public Seen look(ArgoCdClient client) {
+    public PollResult poll(ArgoCdClient client) {
         try {
             prepare(failed.read(client), client);
-            DeployPoll.Taken taken = new DeployPoll(back, client).take();
-            return new Seen(new RollbackWait(failed, failure, release, taken.deploy()), describe(taken.progress()));
+            PollResult result = back.poll(client);
+            return new PollResult(
+                    new RollbackWait(failed, failure, release, (DeployWait) result.next()),
+                    describe(result.progress().get(0)));
         } catch (ApiError e) {
             if (e.isTransient()) {
                 throw e;
             }
-            return new Seen(
+            return new PollResult(
                     this,
                     failure.withDetail("Its rollback failed. " + e.explanation().cause()));
         }
@@ -44,20 +50,19 @@ public record RollbackWait(DeployWait failed, Progress failure, long release, De
     }
 
     @Override
-    public Progress unread(Explanation why, boolean lasting) {
-        return describe(back.unread(why, lasting));
+    public List<Progress> afterError(Explanation error, Progress.State state) {
+        return back.afterError(error, state).stream().map(this::describe).toList();
     }
 
     @Override
-    public Optional<String> undone() {
-        return Optional.of(
-                subject() + (back.phase() == DeployWait.Phase.RESOLVE ? " may not have been" : " was not fully")
-                        + " rolled back: the run ended first. Finish that with a rollback of your own.");
+    public List<String> undone() {
+        return List.of(subject() + (back.phase() == DeployWait.Phase.RESOLVE ? " may not have been" : " was not fully")
+                + " rolled back: the run ended first. Run a rollback to finish it.");
     }
 
     @Override
-    public Optional<Subject> writes() {
-        return Optional.of(failed.id().subject()).filter(subject -> back.phase() == DeployWait.Phase.RESOLVE);
+    public List<Subject> writes() {
+        return back.phase() == DeployWait.Phase.RESOLVE ? subjects() : List.of();
     }
 
     /** The spec comes first, so that auto-sync does not start the failed source again. */
@@ -78,13 +83,13 @@ public record RollbackWait(DeployWait failed, Progress failure, long release, De
 
     Progress starting(HistoryEntry earlier) {
         return new Progress(
-                failure.subject(),
-                Progress.State.WAITING,
-                "will be rolled back to " + earlier + ", because it " + failure.summary(),
-                failure.details(),
-                failure.remedy(),
-                failure.revision(),
-                Change.Status.FAILED);
+                        failure.subject(),
+                        Progress.State.WAITING,
+                        "will be rolled back to " + earlier + ", because it " + failure.summary(),
+                        failure.details(),
+                        failure.remedy(),
+                        failure.revision())
+                .withSync(Change.Status.FAILED);
     }
 
     private Progress describe(Progress undoing) {
@@ -107,14 +112,14 @@ public record RollbackWait(DeployWait failed, Progress failure, long release, De
                                 "is being rolled back, and " + undoing.summary(),
                                 undoing.details(),
                                 undoing.remedy(),
-                                failure.revision(),
-                                Change.Status.FAILED)
+                                failure.revision())
+                        .withSync(Change.Status.FAILED)
                         .withDetail("Its deploy " + failure.summary());
         };
     }
 
     @Override
-    public boolean mustBeSeenThrough() {
+    public boolean mustFinish() {
         return true;
     }
 }

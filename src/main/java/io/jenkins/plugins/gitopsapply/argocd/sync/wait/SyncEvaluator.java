@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync.wait;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationRefresh;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
@@ -7,23 +9,18 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.OperationState;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncParameters;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncPruning;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncWindows;
+import io.jenkins.plugins.gitopsapply.git.RevisionMatch;
 import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Judges what was seen of a {@link DeployWait}, and puts it into words. It makes no call. */
 record SyncEvaluator(DeployWait deploy) {
     static final String SKIPPED = "was deleted meanwhile, and is skipped";
-
-    private static final String SUPERSEDED = "was superseded: ";
-
-    /** Whether it failed only because someone else's change came after it, which must then be left alone. */
-    static boolean isSuperseded(Progress progress) {
-        return progress.summary().startsWith(SUPERSEDED);
-    }
 
     /** For a status that is as fresh as it can be made. */
     Progress of(ApplicationState state) {
@@ -38,36 +35,34 @@ record SyncEvaluator(DeployWait deploy) {
             if (order().has(SyncParameters.Trait.SKIP_IF_DELETED)) {
                 return Optional.of(ready(SKIPPED));
             }
-            return Optional.of(failed(
-                    SUPERSEDED + "someone has deleted it or moved it to another project",
-                    List.of(),
-                    "Find out who, and run again if this deploy is still wanted."));
+            return Optional.of(supersededBecause(
+                    "someone has deleted it or moved it to another project",
+                    "Find out who did, and run again if this deploy is still wanted."));
         }
         return deploy.goal().spec().matches(state.application())
                 ? Optional.empty()
-                : Optional.of(
-                        failed(
-                                SUPERSEDED + "someone has changed its spec since this run applied it",
-                                List.of(),
-                                "Run again if this spec is still the right one, and ignore the paths that another tool writes."));
+                : Optional.of(supersededBecause(
+                        "someone has changed its spec since this run applied it",
+                        "Run again if this spec is still the right one. List the paths that another tool writes in "
+                                + argument("ignore") + "."));
     }
 
-    /** A running operation is no verdict, whoever's it is. A failed one is, if it is ours or tried what we want. */
+    /** A running operation decides nothing. A failed one does, if this run started it or it had the same goal. */
     Optional<Progress> ofOperation(ApplicationState state) {
         OperationState operation = state.operation();
         if (operation.busy()) {
             return failedAttempt(state)
                     .or(() -> Optional.of(waiting("is syncing" + at("to"), progress(operation), see())));
         }
-        return operation.failed() && concernsUs(state) ? Optional.of(syncFailed(operation)) : Optional.empty();
+        return operation.failed() && isThisDeploy(state) ? Optional.of(syncFailed(operation)) : Optional.empty();
     }
 
     Optional<Progress> failedAttempt(ApplicationState state) {
-        boolean failed = state.operation().retrying() && !state.declaresRetries() && concernsUs(state);
+        boolean failed = state.operation().retrying() && !state.declaresRetries() && isThisDeploy(state);
         return failed ? Optional.of(syncFailed(state.operation())) : Optional.empty();
     }
 
-    private boolean concernsUs(ApplicationState state) {
+    private boolean isThisDeploy(ApplicationState state) {
         return state.operation().startedBy(deploy.run())
                 || state.operation().covers(state.sources(), deploy.revisions());
     }
@@ -85,21 +80,21 @@ record SyncEvaluator(DeployWait deploy) {
         return Optional.of(
                 ApiError.passes(errors.get(0))
                         ? waiting(summary, others, "Check that Argo CD's repo server is running.")
-                        : failed(summary, others, "Mend the source or the spec. " + see()));
+                        : failed(summary, others, "Fix the source or the spec. " + see()));
     }
 
     private Progress ofStatus(ApplicationState state) {
         boolean deployed = state.deployed(deploy.revisions());
-        boolean movedOn = !state.revisions().equals(deploy.revisions());
-        // A later commit that leaves this application's manifests alone does not undo ours.
-        if (movedOn && !(deployed && (state.synced() || !deploy.goal().health()))) {
-            return overtaken(state.revisions());
+        RevisionMatch match = match(state);
+        // A later commit that leaves this application's manifests as they are does not undo this one.
+        if (!match.hasChange(() -> state.synced() || !deploy.goal().health())) {
+            return sourceMovedOn(state.revisions());
         }
         if (deploy.goal().sync() && !deployed) {
             return displaced();
         }
         Optional<Progress> leftovers =
-                state.outOfSyncForLeftoversAlone() && !movedOn ? unpruned(state) : Optional.empty();
+                state.outOfSyncForLeftoversAlone() && match == RevisionMatch.SAME ? unpruned(state) : Optional.empty();
         if (leftovers.isPresent()) {
             return leftovers.get();
         }
@@ -110,7 +105,7 @@ record SyncEvaluator(DeployWait deploy) {
             return failed(
                     "is " + state.sync() + at("at") + ", and has no automated sync that would change that",
                     state.unready(),
-                    "Ask for a sync (sync: true, or --sync).");
+                    "Set " + argument("sync") + ".");
         }
         if (state.synced() && state.health().equals("Healthy")) {
             return ready("is Synced" + at("at") + " and Healthy");
@@ -124,6 +119,14 @@ record SyncEvaluator(DeployWait deploy) {
                 "is " + state.sync() + at("at") + (contrast ? " but " : " and ") + state.health(),
                 state.unready(),
                 see());
+    }
+
+    /** Argo CD tells nothing of ancestry. Where its source has moved on from a commit that it deployed, that counts. */
+    private RevisionMatch match(ApplicationState state) {
+        if (state.revisions().equals(deploy.revisions())) {
+            return RevisionMatch.SAME;
+        }
+        return state.deployed(deploy.revisions()) ? RevisionMatch.CONTAINS : RevisionMatch.UNKNOWN;
     }
 
     /** For an application that only its leftovers keep OutOfSync: why they stay, unless they are on their way out. */
@@ -181,7 +184,7 @@ record SyncEvaluator(DeployWait deploy) {
     }
 
     private Progress displaced() {
-        return failed(SUPERSEDED + "another sync has taken the place of this one", List.of(), "Run again. " + see());
+        return supersededBecause("another sync has taken the place of this one", "Run again. " + see());
     }
 
     /** Why a deploy has not come as far as its sync. */
@@ -207,9 +210,10 @@ record SyncEvaluator(DeployWait deploy) {
 
     Progress refused(ApiError error) {
         return failed(
-                "cannot be synced: " + error.words(),
-                List.of(),
-                error.explanation().remedy());
+                        "cannot be synced: " + error.words(),
+                        List.of(),
+                        error.explanation().remedy())
+                .withCode(error.explanation().code());
     }
 
     Progress blocked(List<String> windows) {
@@ -226,17 +230,15 @@ record SyncEvaluator(DeployWait deploy) {
     }
 
     Progress contentChanged() {
-        return failed(
-                SUPERSEDED + "its source has changed since the preview that was approved",
-                List.of(),
+        return supersededBecause(
+                "its source has changed since the preview that was approved",
                 "This run has not synced it. Plan again.");
     }
 
-    Progress overtaken(List<String> revisions) {
-        return failed(
-                SUPERSEDED + "its source has moved on from " + Revisions.shortened(deploy.revisions()) + " to "
+    Progress sourceMovedOn(List<String> revisions) {
+        return supersededBecause(
+                "its source has moved on from " + Revisions.shortened(deploy.revisions()) + " to "
                         + Revisions.shortened(revisions),
-                List.of(),
                 "Run again to deploy that, or set targetRevision to a commit.");
     }
 
@@ -246,7 +248,7 @@ record SyncEvaluator(DeployWait deploy) {
         return failed(
                 "failed to sync" + at("to") + ": " + cause,
                 failures.stream().skip(1).toList(),
-                "Mend that and run again. " + see());
+                "Fix that and run again. " + see());
     }
 
     private static List<String> progress(OperationState operation) {
@@ -273,18 +275,22 @@ record SyncEvaluator(DeployWait deploy) {
         return progress(Progress.State.FAILED, summary, details, remedy);
     }
 
+    private Progress supersededBecause(String how, String remedy) {
+        return Progress.superseded(deploy.subject(), how, remedy, Revisions.joined(deploy.revisions()))
+                .withSync(syncStatus());
+    }
+
+    private Change.@Nullable Status syncStatus() {
+        return deploy.syncStarted() ? Change.Status.DONE : null;
+    }
+
     private Progress ready(String summary) {
         return progress(Progress.State.READY, summary, List.of(), "");
     }
 
     private Progress progress(Progress.State state, String summary, List<String> details, String remedy) {
         return new Progress(
-                deploy.id().subject(),
-                state,
-                summary,
-                details,
-                remedy,
-                Revisions.joined(deploy.revisions()),
-                deploy.syncStarted() ? Change.Status.DONE : null);
+                        deploy.id().subject(), state, summary, details, remedy, Revisions.joined(deploy.revisions()))
+                .withSync(syncStatus());
     }
 }

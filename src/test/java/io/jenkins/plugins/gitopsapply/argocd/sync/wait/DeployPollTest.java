@@ -13,7 +13,6 @@ import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import io.jenkins.plugins.gitopsapply.net.Tls;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
-import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import io.jenkins.plugins.gitopsapply.run.RunLog;
@@ -32,11 +31,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A request that the controller has lost cannot be had on demand, so the server here is a mock. */
 class DeployPollTest {
     private static final JsonNode APPLICATION =
-            Cluster.tree("{spec: {source: {path: app}}, operation: {sync: {revision: v1}}}");
+            Cluster.tree("{metadata: {name: web}, spec: {source: {path: app}}, operation: {sync: {revision: v1}}}");
 
     @ParameterizedTest
     @CsvSource({Long.MAX_VALUE + ", 1", "0, 2"})
-    void wakesTheControllerOnlyWhenASyncHasLongGoneUnheeded(long stirred, int calls) throws Exception {
+    void wakesTheControllerOnlyWhenASyncWasNotStartedForLong(long lastRequestMillis, int calls) throws Exception {
         try (var server = new MockWebServer();
                 var log = new RunLog(line -> {})) {
             IntStream.range(0, 3).forEach(i -> server.enqueue(new MockResponse().setBody(APPLICATION.toString())));
@@ -54,10 +53,10 @@ class DeployPollTest {
                     true,
                     false,
                     SyncParameters.PLAIN);
-            var deploy =
-                    new DeployWait(id, "", goal, "run", DeployWait.Phase.FOLLOW, List.of("v1"), List.of(), stirred);
+            var deploy = new DeployWait(
+                    id, "", goal, "run", DeployWait.Phase.FOLLOW, List.of("v1"), List.of(), lastRequestMillis);
 
-            assertThat(deploy.look(client).progress().state()).isEqualTo(Progress.State.WAITING);
+            assertThat(deploy.poll(client).waiting()).isTrue();
 
             assertThat(server.getRequestCount()).isEqualTo(calls);
         }

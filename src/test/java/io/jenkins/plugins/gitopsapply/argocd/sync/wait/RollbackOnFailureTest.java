@@ -3,7 +3,6 @@ package io.jenkins.plugins.gitopsapply.argocd.sync.wait;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.SelectionRun;
@@ -13,15 +12,11 @@ import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.lab.SteppedRun;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
-import io.jenkins.plugins.gitopsapply.run.Engine;
 import io.jenkins.plugins.gitopsapply.run.Operation;
-import io.jenkins.plugins.gitopsapply.run.RunContext;
 import io.jenkins.plugins.gitopsapply.run.RunLog;
 import io.jenkins.plugins.gitopsapply.run.RunOptions;
-import io.jenkins.plugins.gitopsapply.run.RunState;
-import io.jenkins.plugins.gitopsapply.run.Wait;
 import java.io.IOException;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -109,12 +104,9 @@ class RollbackOnFailureTest {
         RunOptions options = RunOptions.of(RunAction.APPLY, Duration.ofMinutes(1));
 
         try (var log = new RunLog(line -> {})) {
-            String stored = Json.write(Engine.start(operation, RunContext.starting(options, log)));
-            var late = new RunContext(options, new Deadline(options.timeout(), Duration.ZERO), log);
-            var wait = new Wait(Json.read(stored, RunState.class), late);
-            wait.follow(pending -> Engine.look(operation, pending, late));
+            var run = new SteppedRun(operation, options, log);
 
-            assertThat(requireNonNull(wait.checkpoint().report().error()).text())
+            assertThat(run.timeOut(run.start()))
                     .contains("Application \"" + workload.name() + "\" was not rolled back");
         }
     }

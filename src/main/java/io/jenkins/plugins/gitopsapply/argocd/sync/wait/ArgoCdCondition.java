@@ -1,0 +1,25 @@
+package io.jenkins.plugins.gitopsapply.argocd.sync.wait;
+
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.run.PollContext;
+import io.jenkins.plugins.gitopsapply.run.PollResult;
+import io.jenkins.plugins.gitopsapply.run.WaitCondition;
+import java.util.List;
+
+/** A condition on one of Argo CD's objects. */
+interface ArgoCdCondition extends WaitCondition {
+    Subject subject();
+
+    PollResult poll(ArgoCdClient client);
+
+    @Override
+    default List<Subject> subjects() {
+        return List.of(subject());
+    }
+
+    @Override
+    default PollResult poll(PollContext context) {
+        return poll(context.client(ArgoCdClient.class));
+    }
+}

@@ -1,0 +1,34 @@
+package io.jenkins.plugins.gitopsapply.run;
+
+import java.time.Duration;
+import java.util.List;
+
+/** What the conditions of one poll work with: the run, and a client for each system that the operation uses. */
+public final class PollContext {
+    private final Operation operation;
+    private final RunContext run;
+    private final List<Object> clients;
+
+    public PollContext(Operation operation, RunContext run) {
+        this.operation = operation;
+        this.run = run;
+        this.clients = operation.clients(run);
+    }
+
+    public RunContext run() {
+        return run;
+    }
+
+    public <T> T client(Class<T> type) {
+        return clients.stream()
+                .filter(type::isInstance)
+                .map(type::cast)
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("The operation has no " + type.getSimpleName()));
+    }
+
+    /** The same poll, with only this long for a part of it. */
+    public PollContext within(Duration limit) {
+        return new PollContext(operation, run.within(limit));
+    }
+}

@@ -1,0 +1,21 @@
+package io.jenkins.plugins.gitopsapply.run;
+
+import java.time.Duration;
+
+/** How soon a condition wants its next poll. Between these bounds, the pause grows while nothing changes. */
+public record PollInterval(long shortestMillis, long longestMillis) {
+    /** For what a controller does by itself. */
+    public static final PollInterval FOR_CONTROLLER = new PollInterval(50, 2_000);
+
+    /** For what waits until a person acts. */
+    public static final PollInterval FOR_PERSON = new PollInterval(50, 15_000);
+
+    /** For polling both. The shortest pauses add up, since each object costs the server a read in every poll. */
+    PollInterval and(PollInterval other) {
+        return new PollInterval(shortestMillis + other.shortestMillis, Math.min(longestMillis, other.longestMillis));
+    }
+
+    Duration limit(Duration pause) {
+        return Duration.ofMillis(Math.min(longestMillis, Math.max(shortestMillis, pause.toMillis())));
+    }
+}

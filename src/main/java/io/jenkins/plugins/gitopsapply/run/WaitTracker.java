@@ -1,0 +1,148 @@
+package io.jenkins.plugins.gitopsapply.run;
+
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+import static java.util.stream.Collectors.joining;
+
+import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.report.Progress;
+import io.jenkins.plugins.gitopsapply.report.Report;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes in the polls of one wait: tells the console what has changed, decides the outcome, and paces the polls. */
+final class WaitTracker {
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
+    private static final int MOST_NAMED = 10;
+
+    private final RunContext context;
+    private Duration pause = FIRST_PAUSE;
+    private PollInterval interval = PollInterval.FOR_CONTROLLER;
+    private @Nullable Explanation lastError;
+
+    /** Whether a poll may have started syncs that the report does not know of. */
+    private boolean pollWasLost;
+
+    WaitTracker(RunContext context) {
+        this.context = context;
+    }
+
+    /** Short at first and after a change, longer while nothing happens. */
+    Duration pause() {
+        return interval.limit(pause);
+    }
+
+    /** For a restart, which may have cut a poll short. */
+    void notePollLost() {
+        pollWasLost = true;
+    }
+
+    /** The state after this poll. */
+    RunState accept(RunState state, PollAttempt attempt) {
+        pause = Duration.ofMillis(Math.min(pause.toMillis() * 5 / 4, interval.longestMillis()));
+        Explanation error = attempt.error();
+        pollWasLost = error != null;
+        if (error == null) {
+            lastError = null;
+            interval = attempt.interval();
+            return judge(state.report(), attempt);
+        }
+        if (attempt.fatal()) {
+            return fail(state, new Failure(error), List.of());
+        }
+        if (!context.deadline().expired() && !Thread.currentThread().isInterrupted()) {
+            lastError = error;
+            context.log().status("Retrying: " + error.cause());
+        }
+        return state;
+    }
+
+    private RunState judge(Report earlier, PollAttempt attempt) {
+        Set<String> known = earlier.waits().stream().map(WaitTracker::describe).collect(Collectors.toSet());
+        for (Progress progress : attempt.progress()) {
+            // A failure that ends the run is told by its error.
+            if (!known.contains(describe(progress))
+                    && (progress.state() != Progress.State.FAILED || attempt.mustFinish())) {
+                pause = FIRST_PAUSE;
+                context.log().event(describe(progress));
+            }
+        }
+        Report report = context.log().addTo(earlier.withProgress(attempt.progress()));
+        RunState state = RunState.waiting(report, attempt.pending(), attempt.undone());
+        List<Progress> failed = inState(report, Progress.State.FAILED);
+        List<Progress> waiting = inState(report, Progress.State.WAITING);
+        if (!failed.isEmpty() && (waiting.isEmpty() || !attempt.mustFinish())) {
+            return fail(state, new Failure(together(failed)), List.of());
+        }
+        if (waiting.isEmpty()) {
+            return RunState.succeeded(report, context.log());
+        }
+        context.log()
+                .doing(describe(waiting.get(0))
+                        + (waiting.size() == 1 ? "" : "\n  and " + (waiting.size() - 1) + " more"));
+        return state;
+    }
+
+    /** Ends the wait before it has an outcome. */
+    RunState stop(RunState state, Throwable why) {
+        List<String> failed = inState(state.report(), Progress.State.FAILED).stream()
+                .limit(MOST_NAMED)
+                .flatMap(each -> describe(each).lines())
+                .toList();
+        return fail(state, why, failed);
+    }
+
+    private RunState fail(RunState state, Throwable why, List<String> details) {
+        Report report = pollWasLost ? state.report().withUnreachedSyncsUnknown() : state.report();
+        return RunState.failed(report, why, context.log())
+                .withErrorDetails(
+                        Stream.concat(details.stream(), state.undone().stream()).toList(), context.log());
+    }
+
+    /** The error for a wait that has reached its deadline. */
+    Failure timedOut(Report report) {
+        List<Progress> waiting = inState(report, Progress.State.WAITING);
+        if (lastError != null) {
+            List<String> lastSeen = waiting.stream()
+                    .limit(MOST_NAMED)
+                    .map(each -> "Last seen: " + each.explanation().cause())
+                    .toList();
+            return context.deadline().timedOut(new Explanation(lastError.cause(), lastSeen, lastError.remedy()));
+        }
+        if (waiting.isEmpty()) {
+            return context.deadline().timedOut("the changes were written, but their state could not be read in time");
+        }
+        Explanation all = together(waiting);
+        String remedy = "Raise " + argument("timeout") + " if it only needs more time. " + all.remedy();
+        return context.deadline().timedOut(new Explanation(all.cause(), all.details(), remedy));
+    }
+
+    /** The first object's explanation, with the others' among its details. */
+    private static Explanation together(List<Progress> objects) {
+        var others = new ArrayList<String>();
+        objects.stream()
+                .limit(MOST_NAMED)
+                .skip(1)
+                .forEach(other -> others.addAll(describe(other).lines().toList()));
+        if (objects.size() > MOST_NAMED) {
+            others.add("and " + (objects.size() - MOST_NAMED) + " more, which report.json lists");
+        }
+        return objects.get(0).explanation().withDetails(others);
+    }
+
+    private static String describe(Progress progress) {
+        return progress.explanation().cause()
+                + progress.details().stream().map(line -> "\n  " + line).collect(joining());
+    }
+
+    private static List<Progress> inState(Report report, Progress.State state) {
+        return report.waits().stream()
+                .filter(progress -> progress.state() == state)
+                .toList();
+    }
+}

@@ -1,0 +1,41 @@
+package io.jenkins.plugins.gitopsapply.git;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jenkins.plugins.gitopsapply.lab.SshRepository;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class BranchHistoryTest {
+    private final SshRepository repository = new SshRepository();
+
+    private BranchHistory.Relation compare(String revision, String commit) {
+        var remote = new GitRemote(
+                repository.url(),
+                Clients.key(SshRepository.key(), ""),
+                Clients.trust(SshRepository.knownHosts(), false),
+                null);
+        return new BranchHistory(remote, "main", Clients.deadline()).compare(revision, commit, List.of("a", "b"));
+    }
+
+    @Test
+    void tellsHowARevisionRelatesToACommitAndWhatItChangedAgain() {
+        String older = repository.commit("main", Map.of("a", "1"));
+        String commit = repository.commit("main", Map.of("a", "2", "b", "2"));
+        String later = repository.commit("main", Map.of("c", "3"));
+        String reverting = repository.commit("main", Map.of("a", "1"));
+
+        assertThat(Stream.of(commit, later, older, "f".repeat(40), "v1.2.0")
+                        .map(revision -> compare(revision, commit).match()))
+                .containsExactly(
+                        RevisionMatch.SAME,
+                        RevisionMatch.CONTAINS,
+                        RevisionMatch.OLDER,
+                        RevisionMatch.UNRELATED,
+                        RevisionMatch.UNKNOWN);
+        assertThat(compare(later, commit).changedPaths()).isEmpty();
+        assertThat(compare(reverting, commit).changedPaths()).containsExactly("a");
+    }
+}
