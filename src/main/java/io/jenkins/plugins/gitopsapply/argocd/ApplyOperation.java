@@ -11,6 +11,7 @@ import io.jenkins.plugins.gitopsapply.argocd.kind.PlannedChange;
 import io.jenkins.plugins.gitopsapply.argocd.kind.PlanningContext;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ownership.OwnerPruning;
 import io.jenkins.plugins.gitopsapply.argocd.preview.PreviewedChanges;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.argocd.sync.wait.ArgoCdOperation;
 import io.jenkins.plugins.gitopsapply.argocd.sync.wait.ChildrenWait;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
@@ -139,7 +140,7 @@ public record ApplyOperation(
 
     private List<WaitCondition> watches(PlanningContext planning, PreviewedChanges previewed) {
         return Stream.concat(planning.deploys().watches(previewed), planning.watches().stream())
-                .map(watch -> settings.has(ApplyOptions.Switch.WAIT_FOR_CHILDREN)
+                .map(watch -> settings.has(DeployOption.WAIT_FOR_CHILDREN)
                         ? ChildrenWait.following(watch, planning.server())
                         : watch)
                 .toList();

@@ -14,6 +14,7 @@ import io.jenkins.plugins.gitopsapply.argocd.kind.ObjectKinds;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ObjectLookup;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ObjectQuery;
 import io.jenkins.plugins.gitopsapply.argocd.kind.PlanningContext;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
 import io.jenkins.plugins.gitopsapply.kube.LabelSelector;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
@@ -62,7 +63,7 @@ public record GetOperation(
         var query = new ObjectQuery(names, new LabelSelector(requireNonNullElse(selector, "")));
         PlanningContext planning = PlanningContext.start(
                 new ArgoCdClient(connection, context),
-                new ApplyOptions(Set.of(), List.of(), null, null),
+                new ApplyOptions(Set.of(), DeployOptions.NONE, List.of(), null),
                 new Problems());
         List<JsonNode> found = new ObjectLookup(wanted, query, planning).find(export);
         if (export) {

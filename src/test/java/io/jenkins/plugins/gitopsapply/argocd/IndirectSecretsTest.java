@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
@@ -42,7 +44,10 @@ class IndirectSecretsTest {
                 ManifestInput.of(InputText.of("in.yaml", manifest(hook)), Variables.NONE),
                 null,
                 new ApplyOptions(
-                        Set.of(ApplyOptions.Switch.SKIP_VALIDATION, ApplyOptions.Switch.WAIT), List.of(), null, null));
+                        Set.of(ApplyOptions.Switch.SKIP_VALIDATION),
+                        new DeployOptions(Set.of(DeployOption.WAIT)),
+                        List.of(),
+                        null));
         try (var log = new RunLog(line -> {})) {
             log.secrets().addIndirect(hook);
             List.of(otherSecrets).forEach(log.secrets()::addIndirect);

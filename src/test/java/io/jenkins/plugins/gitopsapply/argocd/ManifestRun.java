@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdLogin;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
 import io.jenkins.plugins.gitopsapply.manifest.InputText;
@@ -36,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 public final class ManifestRun {
     private final String yaml;
     private final Set<ApplyOptions.Switch> switches = EnumSet.noneOf(ApplyOptions.Switch.class);
+    private final Set<DeployOption> deploy = EnumSet.noneOf(DeployOption.class);
     private ArgoCdConnection connection = connection(token());
     private Variables variables = Variables.NONE;
     private List<String> ignore = List.of();
@@ -96,13 +99,18 @@ public final class ManifestRun {
                 >= 0;
     }
 
+    public ManifestRun with(DeployOption... more) {
+        deploy.addAll(List.of(more));
+        return this;
+    }
+
     public ManifestRun with(ApplyOptions.Switch... more) {
         switches.addAll(List.of(more));
         return this;
     }
 
     public ManifestRun deploying() {
-        return with(ApplyOptions.Switch.SYNC, ApplyOptions.Switch.WAIT);
+        return with(DeployOption.SYNC, DeployOption.WAIT);
     }
 
     public ManifestRun unvalidated() {
@@ -177,7 +185,7 @@ public final class ManifestRun {
                 connection,
                 ManifestInput.of(InputText.of("in.yaml", yaml), variables),
                 null,
-                new ApplyOptions(switches, ignore, cascade, owner, maxDeletes));
+                new ApplyOptions(switches, new DeployOptions(deploy), ignore, cascade, owner, maxDeletes));
     }
 
     public RunResult run(RunAction action) {

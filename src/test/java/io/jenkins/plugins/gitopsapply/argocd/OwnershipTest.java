@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
@@ -113,10 +114,7 @@ class OwnershipTest {
     void refusesWhatAParentApplicationWouldRevert() {
         var parent = new Workload();
         parent.commit("child.yaml", Manifests.application(name, "namespace: argocd", "", "project: default"));
-        ManifestRun.given(parent.manifest())
-                .with(ApplyOptions.Switch.SYNC)
-                .apply()
-                .succeeded();
+        ManifestRun.given(parent.manifest()).with(DeployOption.SYNC).apply().succeeded();
         assertThat(application("", "targetRevision: v2", "").apply().failure())
                 .contains("the parent Application \"" + parent.name() + "\" manages it");
     }

@@ -1,11 +1,12 @@
 package io.jenkins.plugins.gitopsapply.argocd;
 
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.selection.ApplicationSelection;
 import io.jenkins.plugins.gitopsapply.argocd.selection.RollbackOperation;
 import io.jenkins.plugins.gitopsapply.argocd.selection.SyncOperation;
 import io.jenkins.plugins.gitopsapply.argocd.selection.SyncRequest;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
@@ -21,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** Syncs and rolls back applications of the lab's Argo CD, as a front end would. */
 public final class SelectionRun {
     private final ApplicationSelection selection;
-    private final Set<ApplyOptions.Switch> switches = EnumSet.of(ApplyOptions.Switch.WAIT);
+    private final Set<DeployOption> switches = EnumSet.of(DeployOption.SYNC, DeployOption.WAIT);
+
     private ArgoCdConnection connection = ManifestRun.connection(ManifestRun.token());
     private RunAction action = RunAction.APPLY;
     private Duration timeout = Duration.ofMinutes(2);
@@ -40,7 +42,7 @@ public final class SelectionRun {
         return new SelectionRun(new ApplicationSelection(List.of(), selector));
     }
 
-    public SelectionRun with(ApplyOptions.Switch... more) {
+    public SelectionRun with(DeployOption... more) {
         switches.addAll(List.of(more));
         return this;
     }
@@ -75,7 +77,7 @@ public final class SelectionRun {
     }
 
     public RunResult sync(SyncRequest request) {
-        return run(new SyncOperation(connection, selection, request, switches));
+        return run(new SyncOperation(connection, selection, request, new DeployOptions(switches)));
     }
 
     public RunResult rollBack() {
@@ -83,7 +85,8 @@ public final class SelectionRun {
     }
 
     public RunResult rollBack(@Nullable Long historyId, @Nullable String revision) {
-        return run(new RollbackOperation(connection, selection, historyId, revision, switches));
+        return run(
+                new RollbackOperation(connection, selection, historyId, revision, false, new DeployOptions(switches)));
     }
 
     private RunResult run(Operation operation) {

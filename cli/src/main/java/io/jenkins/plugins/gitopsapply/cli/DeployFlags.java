@@ -1,8 +1,9 @@
 package io.jenkins.plugins.gitopsapply.cli;
 
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
 import picocli.CommandLine.Option;
 
 /** The flags about a sync that {@code apply}, {@code sync} and {@code rollback} share. */
@@ -21,17 +22,15 @@ final class DeployFlags {
     @Option(
             names = "--wait-for-children",
             description = "As --wait, and also for the applications that a set or a parent application makes.")
-    boolean awaitChildren;
+    boolean waitForChildren;
 
-    Set<ApplyOptions.Switch> switches() {
-        return ApplyOptions.on(Map.of(
-                ApplyOptions.Switch.PREVIEW,
-                preview,
-                ApplyOptions.Switch.PREVIEW_BY_COPY,
-                previewByCopy,
-                ApplyOptions.Switch.TERMINATE,
-                terminate,
-                ApplyOptions.Switch.WAIT_FOR_CHILDREN,
-                awaitChildren));
+    /** @param own the switches that only this command has, or that have another default in it */
+    DeployOptions options(Map<DeployOption, Boolean> own) {
+        var switches = new HashMap<>(own);
+        switches.put(DeployOption.PREVIEW, preview);
+        switches.put(DeployOption.PREVIEW_BY_COPY, previewByCopy);
+        switches.put(DeployOption.TERMINATE, terminate);
+        switches.put(DeployOption.WAIT_FOR_CHILDREN, waitForChildren);
+        return DeployOptions.of(switches);
     }
 }

@@ -3,6 +3,8 @@ package io.jenkins.plugins.gitopsapply.cli;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.ApplyOperation;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
 import io.jenkins.plugins.gitopsapply.manifest.ManifestInput;
 import io.jenkins.plugins.gitopsapply.manifest.Variables;
 import java.util.ArrayList;
@@ -146,12 +148,8 @@ final class ManifestCommand implements Callable<Integer> {
 
     private ApplyOptions settings() {
         Set<ApplyOptions.Switch> switches = ApplyOptions.on(Map.of(
-                ApplyOptions.Switch.SYNC,
-                sync,
-                ApplyOptions.Switch.SYNC_PRUNE,
-                syncPrune,
-                ApplyOptions.Switch.WAIT,
-                await,
+                ApplyOptions.Switch.MERGE,
+                promotion.merges(),
                 ApplyOptions.Switch.PRUNE,
                 prune,
                 ApplyOptions.Switch.RELEASE_OWNERSHIP,
@@ -160,8 +158,15 @@ final class ManifestCommand implements Callable<Integer> {
                 adopt,
                 ApplyOptions.Switch.SKIP_VALIDATION,
                 skipValidation));
-        switches.addAll(promotion.switches());
-        switches.addAll(deploy.switches());
-        return new ApplyOptions(switches, ignore, cascade, owner, maxDeletes);
+        DeployOptions options = deploy.options(Map.of(
+                DeployOption.SYNC,
+                sync,
+                DeployOption.SYNC_PRUNE,
+                syncPrune,
+                DeployOption.WAIT,
+                await,
+                DeployOption.ROLLBACK_ON_FAILURE,
+                promotion.rollbackOnFailure));
+        return new ApplyOptions(switches, options, ignore, cascade, owner, maxDeletes);
     }
 }

@@ -1,14 +1,12 @@
 package io.jenkins.plugins.gitopsapply.cli;
 
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.merge.SourceOverrides;
 import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -60,11 +58,7 @@ final class PromotionFlags {
         return List.of(promotion.manifest("--name", name));
     }
 
-    Set<ApplyOptions.Switch> switches() {
-        return ApplyOptions.on(Map.of(
-                ApplyOptions.Switch.MERGE,
-                merge || name != null,
-                ApplyOptions.Switch.ROLLBACK_ON_FAILURE,
-                rollbackOnFailure));
+    boolean merges() {
+        return merge || name != null;
     }
 }

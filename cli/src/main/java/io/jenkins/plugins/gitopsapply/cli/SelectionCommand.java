@@ -1,18 +1,17 @@
 package io.jenkins.plugins.gitopsapply.cli;
 
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.selection.ApplicationSelection;
 import io.jenkins.plugins.gitopsapply.argocd.selection.RollbackOperation;
 import io.jenkins.plugins.gitopsapply.argocd.selection.SyncOperation;
 import io.jenkins.plugins.gitopsapply.argocd.selection.SyncRequest;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -62,18 +61,16 @@ abstract class SelectionCommand implements Callable<Integer> {
         this.shell = shell;
     }
 
-    abstract Operation operation(
-            ArgoCdConnection server, ApplicationSelection selection, Set<ApplyOptions.Switch> switches);
+    abstract Operation operation(ArgoCdConnection server, ApplicationSelection selection, DeployOptions deploy);
 
     @Override
     public Integer call() {
-        Set<ApplyOptions.Switch> switches =
-                ApplyOptions.on(Map.of(ApplyOptions.Switch.SYNC_PRUNE, prune, ApplyOptions.Switch.WAIT, await));
-        switches.addAll(deploy.switches());
+        DeployOptions options = deploy.options(
+                Map.of(DeployOption.SYNC, true, DeployOption.SYNC_PRUNE, prune, DeployOption.WAIT, await));
         return invocation.run(
                 shell,
                 plan ? RunAction.PLAN : RunAction.APPLY,
-                () -> operation(connection.connection(shell), new ApplicationSelection(names, selector), switches));
+                () -> operation(connection.connection(shell), new ApplicationSelection(names, selector), options));
     }
 
     @Command(description = "Sync applications, and wait until they are healthy.")
@@ -110,13 +107,12 @@ abstract class SelectionCommand implements Callable<Integer> {
         }
 
         @Override
-        Operation operation(
-                ArgoCdConnection server, ApplicationSelection selection, Set<ApplyOptions.Switch> switches) {
+        Operation operation(ArgoCdConnection server, ApplicationSelection selection, DeployOptions deploy) {
             return new SyncOperation(
                     server,
                     selection,
                     new SyncRequest(revision, options, resources, hardRefresh, evenIfSynced),
-                    switches);
+                    deploy);
         }
     }
 
@@ -146,11 +142,8 @@ abstract class SelectionCommand implements Callable<Integer> {
         }
 
         @Override
-        Operation operation(
-                ArgoCdConnection server, ApplicationSelection selection, Set<ApplyOptions.Switch> switches) {
-            Set<ApplyOptions.Switch> all = new HashSet<>(switches);
-            all.addAll(ApplyOptions.on(Map.of(ApplyOptions.Switch.ADOPT, adopt)));
-            return new RollbackOperation(server, selection, historyId, revision, all);
+        Operation operation(ArgoCdConnection server, ApplicationSelection selection, DeployOptions deploy) {
+            return new RollbackOperation(server, selection, historyId, revision, adopt, deploy);
         }
     }
 }

@@ -5,6 +5,8 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
 import io.jenkins.plugins.gitopsapply.argocd.sync.PredictedSync;
 import io.jenkins.plugins.gitopsapply.argocd.sync.RenderedManifests;
 import io.jenkins.plugins.gitopsapply.argocd.sync.wait.DeployWait;
@@ -164,6 +166,13 @@ public record PreviewedChanges(
     public enum Mode {
         NONE,
         READ_ONLY,
-        BY_COPY
+        BY_COPY;
+
+        public static Mode of(DeployOptions deploy) {
+            if (deploy.has(DeployOption.PREVIEW_BY_COPY)) {
+                return BY_COPY;
+            }
+            return deploy.has(DeployOption.PREVIEW) ? READ_ONLY : NONE;
+        }
     }
 }

@@ -9,10 +9,11 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
 import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.kind.PlannedChange;
 import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationRefresh;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
 import io.jenkins.plugins.gitopsapply.argocd.sync.HistoryEntry;
 import io.jenkins.plugins.gitopsapply.argocd.sync.PredictedSync;
 import io.jenkins.plugins.gitopsapply.argocd.sync.RollbackRecord;
@@ -46,10 +47,11 @@ public record RollbackOperation(
         ApplicationSelection selection,
         @Nullable Long historyId,
         @Nullable String revision,
-        Set<ApplyOptions.Switch> switches)
+        boolean adopt,
+        DeployOptions options)
         implements SelectionOperation {
     public RollbackOperation {
-        switches = Set.copyOf(switches);
+
         if (historyId != null && (revision != null || selection.names().size() != 1)) {
             throw new Failure(
                     "A history id belongs to one application.", "Give it with one name, and without a revision.");
@@ -80,7 +82,7 @@ public record RollbackOperation(
         Secrets secrets = target.client().context().secrets();
         ApplicationFinder.learnSecrets(restored, live, secrets);
         Comparison comparison = Comparison.of(view(live), view(restored), secrets, Set.of());
-        if (comparison.differs() && !target.has(ApplyOptions.Switch.ADOPT)) {
+        if (comparison.differs() && !adopt) {
             ApplicationFinder.manager(live, restored, ArgoCdCrds.APPLICATION, target.server(), target.client())
                     .ifPresent(manager -> {
                         throw target.refusal(
@@ -103,8 +105,7 @@ public record RollbackOperation(
         List<Write> writes = comparison.differs() || (sync && !repeated)
                 ? List.of(new Write(0, subject, () -> write(target, release, restored)))
                 : List.of();
-        String goal = subject + " " + target.print(restored).hash() + " pruning "
-                + target.has(ApplyOptions.Switch.SYNC_PRUNE);
+        String goal = subject + " " + target.print(restored).hash() + " pruning " + target.has(DeployOption.SYNC_PRUNE);
         SyncParameters order = SyncParameters.PLAIN.with(SyncParameters.Trait.DISPLACE_AUTO_SYNC, true);
         return target.deploy(new PlannedChange(change, goal, writes), restored, restored.path("spec"), forecast, order);
     }

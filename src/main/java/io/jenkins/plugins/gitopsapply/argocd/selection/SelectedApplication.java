@@ -8,9 +8,10 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.kind.PlannedChange;
 import io.jenkins.plugins.gitopsapply.argocd.preview.Preview;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
 import io.jenkins.plugins.gitopsapply.argocd.sync.PredictedSync;
 import io.jenkins.plugins.gitopsapply.argocd.sync.RollbackRecord;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SpecFingerprint;
@@ -24,20 +25,19 @@ import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** A selected application, as it was when the plan was made.
  *
  * @param problems what forbids the apply
  */
 record SelectedApplication(
-        JsonNode live, ServerInfo server, ArgoCdClient client, Set<ApplyOptions.Switch> switches, Problems problems) {
+        JsonNode live, ServerInfo server, ArgoCdClient client, DeployOptions options, Problems problems) {
     ApplicationId id() {
         return ApplicationFinder.id(live, server);
     }
 
-    boolean has(ApplyOptions.Switch which) {
-        return switches.contains(which);
+    boolean has(DeployOption option) {
+        return options.has(option);
     }
 
     Change change(Change.Action action, Comparison comparison) {
@@ -63,10 +63,10 @@ record SelectedApplication(
         var goal = new DeployWait.Goal(
                 print(application),
                 change.action() != Change.Action.NONE,
-                has(ApplyOptions.Switch.SYNC_PRUNE),
-                has(ApplyOptions.Switch.WAIT) || has(ApplyOptions.Switch.WAIT_FOR_CHILDREN),
+                has(DeployOption.SYNC_PRUNE),
+                has(DeployOption.WAIT),
                 client.context().options().expectPlan() != null,
-                order.with(SyncParameters.Trait.TERMINATE, has(ApplyOptions.Switch.TERMINATE)));
+                order.with(SyncParameters.Trait.TERMINATE, has(DeployOption.TERMINATE)));
         if (goal.sync()) {
             var preflight = new SyncPreflight(
                     id(),

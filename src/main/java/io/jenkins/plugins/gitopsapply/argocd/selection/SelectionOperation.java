@@ -3,9 +3,10 @@ package io.jenkins.plugins.gitopsapply.argocd.selection;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.kind.PlannedChange;
 import io.jenkins.plugins.gitopsapply.argocd.preview.PreviewedChanges;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
 import io.jenkins.plugins.gitopsapply.argocd.sync.wait.ArgoCdOperation;
 import io.jenkins.plugins.gitopsapply.argocd.sync.wait.ChildrenWait;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
@@ -26,7 +27,7 @@ sealed interface SelectionOperation extends ArgoCdOperation permits SyncOperatio
     ApplicationSelection selection();
 
     /** Of these, it heeds those about pruning, waiting, terminating, adopting and previews. */
-    Set<ApplyOptions.Switch> switches();
+    DeployOptions options();
 
     @Override
     default List<String> secrets() {
@@ -41,14 +42,14 @@ sealed interface SelectionOperation extends ArgoCdOperation permits SyncOperatio
         ServerInfo server = client.connect();
         var problems = new Problems();
         List<SelectedApplication> targets = selection().find(client, server).stream()
-                .map(live -> new SelectedApplication(live, server, client, switches(), problems))
+                .map(live -> new SelectedApplication(live, server, client, options(), problems))
                 .toList();
         List<SelectedApplication.Course> courses = Parallel.map(targets, decide);
         List<PlannedChange> decisions =
                 courses.stream().map(SelectedApplication.Course::decision).toList();
         PreviewedChanges previewed = PreviewedChanges.of(
                 courses.stream().map(SelectedApplication.Course::preview).toList(),
-                ApplyOptions.preview(switches()),
+                PreviewedChanges.Mode.of(options()),
                 true,
                 client);
         List<Change> changes = previewed.changes();
@@ -69,7 +70,7 @@ sealed interface SelectionOperation extends ArgoCdOperation permits SyncOperatio
                 () -> AllOf.of(courses.stream()
                         .flatMap(course -> course.deploy().stream())
                         .map(previewed::bind)
-                        .map(deploy -> switches().contains(ApplyOptions.Switch.WAIT_FOR_CHILDREN)
+                        .map(deploy -> options().has(DeployOption.WAIT_FOR_CHILDREN)
                                 ? ChildrenWait.following(deploy, server)
                                 : deploy)
                         .toList()));

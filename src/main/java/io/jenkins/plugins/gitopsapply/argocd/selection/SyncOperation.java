@@ -6,10 +6,11 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.kind.PlannedChange;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationRefresh;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
 import io.jenkins.plugins.gitopsapply.argocd.sync.PredictedSync;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ResourceId;
 import io.jenkins.plugins.gitopsapply.argocd.sync.RollbackRecord;
@@ -27,14 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Syncs applications as they are, and writes no spec. One that is deployed already is only waited for. */
 public record SyncOperation(
-        ArgoCdConnection connection,
-        ApplicationSelection selection,
-        SyncRequest request,
-        Set<ApplyOptions.Switch> switches)
+        ArgoCdConnection connection, ApplicationSelection selection, SyncRequest request, DeployOptions options)
         implements SelectionOperation {
-    public SyncOperation {
-        switches = Set.copyOf(switches);
-    }
 
     /** A sync leaves the spec alone, and Argo CD itself runs one at a time. */
     @Override
@@ -74,7 +69,7 @@ public record SyncOperation(
                         Set.of())
                 .with(SyncParameters.Trait.EVEN_IF_SYNCED, request.evenIfSynced())
                 .with(SyncParameters.Trait.SKIP_IF_DELETED, selection.selector() != null);
-        boolean prune = target.has(ApplyOptions.Switch.SYNC_PRUNE);
+        boolean prune = target.has(DeployOption.SYNC_PRUNE);
         Change change = target.change(Change.Action.NONE, Comparison.SAME);
         change = revision == null
                 ? forecast.describe(change, sync)

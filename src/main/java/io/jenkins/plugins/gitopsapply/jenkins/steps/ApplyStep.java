@@ -51,6 +51,7 @@ public final class ApplyStep extends DeployStep {
         switches.put(ApplyOptions.Switch.RELEASE_OWNERSHIP, releaseOwnership);
         return new ApplyOptions(
                 ApplyOptions.on(switches),
+                deployOptions(),
                 requireNonNullElse(getIgnore(), List.of()),
                 cascade().orElse(null),
                 owner,

@@ -5,7 +5,8 @@ import hudson.model.Item;
 import hudson.util.ListBoxModel;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
@@ -38,14 +39,18 @@ public abstract class ArgoCdStep extends GitOpsStep {
     private boolean core;
     private boolean waitForServer;
 
-    /** The position of each switch that the step has an argument for. */
-    Map<ApplyOptions.Switch, Boolean> switches() {
-        return new EnumMap<>(ApplyOptions.Switch.class);
+    /** The position of each switch for syncing that the step has an argument for. */
+    Map<DeployOption, Boolean> deploySwitches() {
+        return new EnumMap<>(DeployOption.class);
+    }
+
+    final DeployOptions deployOptions() {
+        return DeployOptions.of(deploySwitches());
     }
 
     /** Whether it would change anything in Argo CD, which a read-only server refuses. */
     private boolean writes() {
-        return options().action().writes() || ApplyOptions.on(switches()).contains(ApplyOptions.Switch.PREVIEW_BY_COPY);
+        return options().action().writes() || deployOptions().has(DeployOption.PREVIEW_BY_COPY);
     }
 
     @Override
@@ -179,6 +184,11 @@ public abstract class ArgoCdStep extends GitOpsStep {
     }
 
     public abstract static class ArgoCdStepDescriptor extends GitOpsStepDescriptor {
+        /** For the part of the form that all steps which sync have. */
+        public Map<String, String> getDeployOptionLabels() {
+            return DeployOption.labels();
+        }
+
         @POST
         public ListBoxModel doFillServerItems(@AncestorInPath @Nullable Item item, @QueryParameter String server) {
             boolean permitted = item == null

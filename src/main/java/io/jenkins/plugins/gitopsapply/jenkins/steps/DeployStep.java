@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.jenkins.steps;
 
 import hudson.util.ListBoxModel;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -27,16 +28,22 @@ public abstract class DeployStep extends ManifestStep {
     @Override
     Map<ApplyOptions.Switch, Boolean> switches() {
         Map<ApplyOptions.Switch, Boolean> switches = super.switches();
-        switches.put(ApplyOptions.Switch.SYNC, sync);
-        switches.put(ApplyOptions.Switch.SYNC_PRUNE, syncPrune);
-        switches.put(ApplyOptions.Switch.WAIT, wait);
-        switches.put(ApplyOptions.Switch.WAIT_FOR_CHILDREN, waitForChildren);
         switches.put(ApplyOptions.Switch.SKIP_VALIDATION, !validate);
         switches.put(ApplyOptions.Switch.MERGE, merges());
-        switches.put(ApplyOptions.Switch.ROLLBACK_ON_FAILURE, rollbackOnFailure);
-        switches.put(ApplyOptions.Switch.TERMINATE, terminate);
-        switches.put(ApplyOptions.Switch.PREVIEW, preview);
-        switches.put(ApplyOptions.Switch.PREVIEW_BY_COPY, previewByCopy);
+        return switches;
+    }
+
+    @Override
+    Map<DeployOption, Boolean> deploySwitches() {
+        Map<DeployOption, Boolean> switches = super.deploySwitches();
+        switches.put(DeployOption.SYNC, sync);
+        switches.put(DeployOption.SYNC_PRUNE, syncPrune);
+        switches.put(DeployOption.WAIT, wait);
+        switches.put(DeployOption.WAIT_FOR_CHILDREN, waitForChildren);
+        switches.put(DeployOption.ROLLBACK_ON_FAILURE, rollbackOnFailure);
+        switches.put(DeployOption.TERMINATE, terminate);
+        switches.put(DeployOption.PREVIEW, preview);
+        switches.put(DeployOption.PREVIEW_BY_COPY, previewByCopy);
         return switches;
     }
 

@@ -36,7 +36,6 @@ public abstract class ManifestStep extends ArgoCdStep {
     /** The object that the step's own arguments describe, if they do. */
     abstract Optional<InputText> described();
 
-    @Override
     Map<ApplyOptions.Switch, Boolean> switches() {
         return new EnumMap<>(Map.of(ApplyOptions.Switch.ADOPT, adopt));
     }
@@ -52,9 +51,9 @@ public abstract class ManifestStep extends ArgoCdStep {
     ApplyOptions settings() {
         return new ApplyOptions(
                 ApplyOptions.on(switches()),
+                deployOptions(),
                 requireNonNullElse(ignore, List.of()),
-                cascade().orElse(null),
-                null);
+                cascade().orElse(null));
     }
 
     @Override

@@ -1,11 +1,9 @@
 package io.jenkins.plugins.gitopsapply.jenkins.steps;
 
 import hudson.Extension;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.selection.RollbackOperation;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.run.Operation;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
@@ -16,21 +14,15 @@ public final class RollbackStep extends SelectionStep {
 
     private @Nullable Integer historyId;
     private boolean adopt;
+    private boolean waitForChildren;
 
     @DataBoundConstructor
     public RollbackStep() {}
 
     @Override
-    Map<ApplyOptions.Switch, Boolean> switches() {
-        Map<ApplyOptions.Switch, Boolean> switches = super.switches();
-        switches.put(ApplyOptions.Switch.ADOPT, adopt);
-        return switches;
-    }
-
-    @Override
     protected Operation operation(BuildContext build) {
         Long entry = historyId == null ? null : Long.valueOf(historyId);
-        return new RollbackOperation(connection(build), selection(), entry, getRevision(), ApplyOptions.on(switches()));
+        return new RollbackOperation(connection(build), selection(), entry, getRevision(), adopt, deployOptions());
     }
 
     public @Nullable Integer getHistoryId() {
@@ -49,6 +41,16 @@ public final class RollbackStep extends SelectionStep {
     @DataBoundSetter
     public void setAdopt(boolean adopt) {
         this.adopt = adopt;
+    }
+
+    @Override
+    public boolean isWaitForChildren() {
+        return waitForChildren;
+    }
+
+    @DataBoundSetter
+    public void setWaitForChildren(boolean waitForChildren) {
+        this.waitForChildren = waitForChildren;
     }
 
     @Extension

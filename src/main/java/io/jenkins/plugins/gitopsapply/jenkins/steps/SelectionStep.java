@@ -4,10 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import hudson.Util;
 import hudson.util.ListBoxModel;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.selection.ApplicationSelection;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -32,14 +31,20 @@ public abstract class SelectionStep extends ArgoCdStep {
     }
 
     @Override
-    Map<ApplyOptions.Switch, Boolean> switches() {
-        return new EnumMap<>(Map.of(
-                ApplyOptions.Switch.SYNC_PRUNE, prune,
-                ApplyOptions.Switch.WAIT, wait,
-                ApplyOptions.Switch.TERMINATE, terminate,
-                ApplyOptions.Switch.PREVIEW, preview,
-                ApplyOptions.Switch.PREVIEW_BY_COPY, previewByCopy));
+    Map<DeployOption, Boolean> deploySwitches() {
+        Map<DeployOption, Boolean> switches = super.deploySwitches();
+        switches.put(DeployOption.SYNC, true);
+        switches.put(DeployOption.SYNC_PRUNE, prune);
+        switches.put(DeployOption.WAIT, wait);
+        switches.put(DeployOption.WAIT_FOR_CHILDREN, isWaitForChildren());
+        switches.put(DeployOption.TERMINATE, terminate);
+        switches.put(DeployOption.PREVIEW, preview);
+        switches.put(DeployOption.PREVIEW_BY_COPY, previewByCopy);
+        return switches;
     }
+
+    /** Its field is in each subclass, because a paused Pipeline has that of {@code argocdSync} stored under that class. */
+    public abstract boolean isWaitForChildren();
 
     public @Nullable List<String> getName() {
         return name;

@@ -3,13 +3,11 @@ package io.jenkins.plugins.gitopsapply.jenkins.steps;
 import static java.util.Objects.requireNonNullElse;
 
 import hudson.Extension;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.selection.SyncOperation;
 import io.jenkins.plugins.gitopsapply.argocd.selection.SyncRequest;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
@@ -28,13 +26,6 @@ public final class SyncStep extends SelectionStep {
     public SyncStep() {}
 
     @Override
-    Map<ApplyOptions.Switch, Boolean> switches() {
-        Map<ApplyOptions.Switch, Boolean> switches = super.switches();
-        switches.put(ApplyOptions.Switch.WAIT_FOR_CHILDREN, waitForChildren);
-        return switches;
-    }
-
-    @Override
     protected Operation operation(BuildContext build) {
         var request = new SyncRequest(
                 getRevision(),
@@ -42,7 +33,7 @@ public final class SyncStep extends SelectionStep {
                 requireNonNullElse(resources, List.of()),
                 hardRefresh,
                 evenIfSynced);
-        return new SyncOperation(connection(build), selection(), request, ApplyOptions.on(switches()));
+        return new SyncOperation(connection(build), selection(), request, deployOptions());
     }
 
     public @Nullable List<String> getSyncOptions() {
@@ -81,6 +72,7 @@ public final class SyncStep extends SelectionStep {
         this.evenIfSynced = evenIfSynced;
     }
 
+    @Override
     public boolean isWaitForChildren() {
         return waitForChildren;
     }

@@ -7,7 +7,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
@@ -31,7 +31,7 @@ class OutageTest {
         ManifestRun.given(workload.manifest()).deploying().apply().succeeded();
         Lab.whilePaused("controller", () -> {
             String failure = ManifestRun.given(workload.manifest("", workload.set("2"), ""))
-                    .with(ApplyOptions.Switch.WAIT)
+                    .with(DeployOption.WAIT)
                     .unvalidated()
                     .within(3)
                     .apply()

@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
@@ -157,7 +158,8 @@ class OrderTest {
 
     @Test
     void pruningNeedsAnOwner() {
-        assertThatThrownBy(() -> new ApplyOptions(Set.of(ApplyOptions.Switch.PRUNE), List.of(), null, null))
+        assertThatThrownBy(
+                        () -> new ApplyOptions(Set.of(ApplyOptions.Switch.PRUNE), DeployOptions.NONE, List.of(), null))
                 .hasMessageStartingWith("`prune` needs `owner`");
     }
 }

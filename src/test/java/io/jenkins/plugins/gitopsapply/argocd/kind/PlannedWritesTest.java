@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdLogin;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ownership.OwnershipRecord;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
@@ -51,7 +52,7 @@ class PlannedWritesTest {
                     "the child is not listed",
                     () -> ManifestRun.asAdmin("GET", "applications?name=" + name + "-web", null)
                             .hasNonNull("items"));
-            argo.with(ApplyOptions.Switch.WAIT);
+            argo.with(DeployOption.WAIT);
         }
         try (var relay = new FaultyRelay()) {
             Report report = argo.through(ManifestRun.connection(relay.url(), ManifestRun.token()))
@@ -123,7 +124,7 @@ class PlannedWritesTest {
                         "git: {repoURL: '%s', revision: main, files: [{path: '*/set.json'}]}"
                                 .formatted(repository.url()),
                         "project: default, source: {" + Manifests.nowhere() + "}, " + Manifests.destination("default")))
-                .with(ApplyOptions.Switch.WAIT);
+                .with(DeployOption.WAIT);
         argo.apply().succeeded();
         repository.commit(Map.of("two/set.json", "{\"id\": \"two\"}"));
 
@@ -138,10 +139,8 @@ class PlannedWritesTest {
         Cluster.create("applicationsets", "argocd", manifest);
         Cluster.await("applications", "argocd", name + "-default");
 
-        RunResult adopted = ManifestRun.given(manifest)
-                .owner(name)
-                .with(ApplyOptions.Switch.WAIT)
-                .apply();
+        RunResult adopted =
+                ManifestRun.given(manifest).owner(name).with(DeployOption.WAIT).apply();
         assertThat(adopted.succeeded().changed()).isFalse();
         assertThat(adopted.console()).contains("no owner is recorded");
 

@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
@@ -46,7 +47,7 @@ class MergeTest {
         promote.apply("example:1").apply().succeeded();
 
         Report report = promote.apply("example=localhost:5000/web:2")
-                .with(ApplyOptions.Switch.SYNC)
+                .with(DeployOption.SYNC)
                 .apply()
                 .succeeded();
 

@@ -8,8 +8,8 @@ import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.SelectionRun;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.selection.SyncRequest;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
 import io.jenkins.plugins.gitopsapply.report.Report;
@@ -37,7 +37,7 @@ class ApprovalTest {
 
     @ParameterizedTest
     @EnumSource(names = {"PREVIEW", "PREVIEW_BY_COPY"})
-    void aPushAfterThePreviewIsRefusedAlsoByAnApplyThatAsksForNone(ApplyOptions.Switch preview) {
+    void aPushAfterThePreviewIsRefusedAlsoByAnApplyThatAsksForNone(DeployOption preview) {
         deployFirstCommit();
         Report stale = release().with(preview).plan().succeeded();
         workload.set("3");
@@ -55,7 +55,7 @@ class ApprovalTest {
 
     @ParameterizedTest
     @EnumSource(names = {"PREVIEW", "PREVIEW_BY_COPY"})
-    void aPushDuringTheApplyIsNotDeployed(ApplyOptions.Switch preview) {
+    void aPushDuringTheApplyIsNotDeployed(DeployOption preview) {
         deployFirstCommit();
         Report approved = release().with(preview).plan().succeeded();
 
@@ -73,7 +73,7 @@ class ApprovalTest {
         deployFirstCommit();
         var branch = new SyncRequest("main", List.of(), List.of(), false, false);
         Report stale = SelectionRun.named(workload.name())
-                .with(ApplyOptions.Switch.PREVIEW)
+                .with(DeployOption.PREVIEW)
                 .planning()
                 .sync(branch)
                 .succeeded();
@@ -93,11 +93,7 @@ class ApprovalTest {
         RunResult plan = release().plan();
         assertThat(plan.console()).contains("This plan is not binding");
 
-        release()
-                .with(ApplyOptions.Switch.PREVIEW)
-                .expecting(plan.succeeded())
-                .apply()
-                .succeeded();
+        release().with(DeployOption.PREVIEW).expecting(plan.succeeded()).apply().succeeded();
 
         assertThat(workload.liveValue()).isEqualTo("2");
     }
@@ -109,8 +105,7 @@ class ApprovalTest {
                 "templates/random.yaml",
                 Manifests.configMap("random", "{{ randAlpha 20 }}").replace("{apiVersion", "---\n{apiVersion"));
         ManifestRun.given(workload.manifest("", workload.head(), "")).apply().succeeded();
-        ManifestRun sync =
-                ManifestRun.given(workload.manifest()).with(ApplyOptions.Switch.PREVIEW, ApplyOptions.Switch.SYNC);
+        ManifestRun sync = ManifestRun.given(workload.manifest()).with(DeployOption.PREVIEW, DeployOption.SYNC);
 
         RunResult plan = sync.plan();
 

@@ -6,7 +6,7 @@ import io.jenkins.plugins.gitopsapply.argocd.Chart;
 import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
@@ -51,10 +51,9 @@ class PreviewTest {
         workload.commit("web.yaml", Manifests.deployment("web"));
         String first = workload.commit("login.yaml", SECRET.formatted("planted-one"));
         Function<String, ManifestRun> at = revision ->
-                ManifestRun.given(workload.manifest("", revision, "")).with(ApplyOptions.Switch.SYNC);
+                ManifestRun.given(workload.manifest("", revision, "")).with(DeployOption.SYNC);
         at.apply("main").apply().succeeded();
-        assertThat(change(at.apply("main").with(ApplyOptions.Switch.PREVIEW).plan())
-                        .preview())
+        assertThat(change(at.apply("main").with(DeployOption.PREVIEW).plan()).preview())
                 .isEmpty();
         workload.repository()
                 .commit(Map.of(
@@ -70,7 +69,7 @@ class PreviewTest {
                 "settings/data/value 2",
                 "web/spec/template/spec/containers/0/image example:2");
 
-        RunResult branch = at.apply("main").with(ApplyOptions.Switch.PREVIEW).plan();
+        RunResult branch = at.apply("main").with(DeployOption.PREVIEW).plan();
 
         assertThat(fields(change(branch)))
                 .containsAll(expected)
@@ -82,7 +81,7 @@ class PreviewTest {
                 .contains("    ~ update Deployment \"" + workload.name() + "/web\"", "+      - image: example:2");
 
         at.apply(first).apply().succeeded();
-        RunResult revision = at.apply(second).with(ApplyOptions.Switch.PREVIEW).plan();
+        RunResult revision = at.apply(second).with(DeployOption.PREVIEW).plan();
 
         assertThat(fields(change(revision))).containsExactlyInAnyOrderElementsOf(expected);
         assertThat(change(revision).notes()).anyMatch(note -> note.contains("a changed value in one does not show"));
@@ -92,20 +91,19 @@ class PreviewTest {
 
     @Test
     void saysWhatItCannotRenderAndRendersThatByCopy() {
-        ManifestRun create = ManifestRun.given(Chart.in(workload).manifest()).with(ApplyOptions.Switch.PREVIEW);
+        ManifestRun create = ManifestRun.given(Chart.in(workload).manifest()).with(DeployOption.PREVIEW);
         Change unrendered = change(create.plan());
         assertThat(unrendered.preview()).isNull();
         assertThat(unrendered.notes())
                 .anyMatch(note -> note.matches("No preview: .*does not exist yet.*--preview-by-copy.*"));
-        assertThat(fields(
-                        change(create.with(ApplyOptions.Switch.PREVIEW_BY_COPY).plan())))
+        assertThat(fields(change(create.with(DeployOption.PREVIEW_BY_COPY).plan())))
                 .containsExactly("settings create");
         ManifestRun.given(workload.manifest()).deploying().apply().succeeded();
 
         ManifestRun values = Chart.set(workload, "value", "2", "dbPassword", "a-planted-secret")
-                .with(ApplyOptions.Switch.PREVIEW);
+                .with(DeployOption.PREVIEW);
         assertThat(change(values.plan()).notes()).anyMatch(note -> note.startsWith("No preview: "));
-        RunResult copied = values.with(ApplyOptions.Switch.PREVIEW_BY_COPY).plan();
+        RunResult copied = values.with(DeployOption.PREVIEW_BY_COPY).plan();
 
         assertThat(fields(change(copied)))
                 .containsExactly("settings/data/other (masked, changed)", "settings/data/value 2");
@@ -121,7 +119,7 @@ class PreviewTest {
                 "finalizers: [resources-finalizer.argocd.argoproj.io]", "main", "syncPolicy: {automated: {}}");
 
         assertThat(fields(change(ManifestRun.given(manifest)
-                        .with(ApplyOptions.Switch.PREVIEW_BY_COPY)
+                        .with(DeployOption.PREVIEW_BY_COPY)
                         .plan())))
                 .containsExactly("settings create");
 
@@ -138,8 +136,8 @@ class PreviewTest {
                 "argocd",
                 workload.manifest(expired, "main", "project: default")
                         .replaceFirst(workload.name(), "$0-preview-left"));
-        ManifestRun broken = ManifestRun.given(workload.manifest("", "no-such-branch", ""))
-                .with(ApplyOptions.Switch.PREVIEW_BY_COPY);
+        ManifestRun broken =
+                ManifestRun.given(workload.manifest("", "no-such-branch", "")).with(DeployOption.PREVIEW_BY_COPY);
 
         assertThat(change(broken.plan()).notes()).anyMatch(note -> note.matches("No preview: .*no-such-branch.*"));
         Lab.await("a copy stayed", () -> copies().isEmpty());

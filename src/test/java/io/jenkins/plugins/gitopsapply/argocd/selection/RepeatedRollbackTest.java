@@ -8,7 +8,7 @@ import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.SelectionRun;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
 import org.junit.jupiter.api.Test;
@@ -24,7 +24,7 @@ class RepeatedRollbackTest {
     }
 
     private ManifestRun sync() {
-        return ManifestRun.given(workload.manifest()).with(ApplyOptions.Switch.SYNC);
+        return ManifestRun.given(workload.manifest()).with(DeployOption.SYNC);
     }
 
     private String targetRevision() {

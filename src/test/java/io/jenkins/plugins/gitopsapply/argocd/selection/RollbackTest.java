@@ -13,6 +13,7 @@ import io.jenkins.plugins.gitopsapply.argocd.SelectionRun;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.merge.SourceOverrides;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
@@ -74,17 +75,17 @@ class RollbackTest {
     @Test
     void masksASecretVariableThatOnlyTheHistoryStillHolds() {
         ManifestRun whole = ManifestRun.given(Chart.in(workload).manifest())
-                .with(ApplyOptions.Switch.SYNC, ApplyOptions.Switch.ADOPT);
+                .with(DeployOption.SYNC)
+                .with(ApplyOptions.Switch.ADOPT);
         whole.apply().succeeded();
         Chart.set(workload, "other", "${HUSH}")
                 .variables(Map.of(), Map.of("HUSH", "a-planted-secret"))
-                .with(ApplyOptions.Switch.SYNC)
+                .with(DeployOption.SYNC)
                 .apply()
                 .succeeded();
         whole.settle();
 
-        RunResult plan =
-                it().with(ApplyOptions.Switch.PREVIEW_BY_COPY).planning().rollBack();
+        RunResult plan = it().with(DeployOption.PREVIEW_BY_COPY).planning().rollBack();
 
         assertThat(plan.succeeded().changes().get(0).resources()).hasSize(1);
         assertThat(plan.everything()).contains("name: other").doesNotContain("a-planted-secret");
@@ -139,7 +140,7 @@ class RollbackTest {
         workload.commit("hook.yaml", Manifests.hook("smoke", "PostSync"));
 
         String failure = deploy(AUTOMATED)
-                .with(ApplyOptions.Switch.ROLLBACK_ON_FAILURE)
+                .with(DeployOption.ROLLBACK_ON_FAILURE)
                 .when("waiting for completion of hook", () -> workload.failJob("smoke", "exit 1"))
                 .apply()
                 .failure();
@@ -161,7 +162,7 @@ class RollbackTest {
 
         RunResult result = ManifestRun.given(workload.manifest(), fresh.manifest())
                 .deploying()
-                .with(ApplyOptions.Switch.ROLLBACK_ON_FAILURE)
+                .with(DeployOption.ROLLBACK_ON_FAILURE)
                 .within(30)
                 .apply();
 
@@ -180,7 +181,7 @@ class RollbackTest {
                 "applications", "argocd", workload.name(), "spec: {source: {directory: {exclude: web.yaml}}}");
 
         String failure = deploy("")
-                .with(ApplyOptions.Switch.ROLLBACK_ON_FAILURE)
+                .with(DeployOption.ROLLBACK_ON_FAILURE)
                 .when("but Progressing", change)
                 .apply()
                 .failure();

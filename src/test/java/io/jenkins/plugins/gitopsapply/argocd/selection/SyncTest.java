@@ -10,7 +10,7 @@ import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.SelectionRun;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
@@ -93,7 +93,7 @@ class SyncTest {
     void aSyncAndARollbackDeleteWhatTheSourceLacksOnlyWhenTheyMayPrune() {
         ManifestRun.given(workload.manifest()).deploying().apply().succeeded();
         workload.commit("settings.yaml", Manifests.configMap("renamed", "2"));
-        SelectionRun pruning = SelectionRun.named(workload.name()).with(ApplyOptions.Switch.SYNC_PRUNE);
+        SelectionRun pruning = SelectionRun.named(workload.name()).with(DeployOption.SYNC_PRUNE);
 
         assertThat(SelectionRun.named(workload.name()).sync().failure()).contains("were not pruned");
         assertThat(workload.liveValue()).isEqualTo("1");
@@ -131,7 +131,7 @@ class SyncTest {
         ManifestRun.given(pruned.manifest(label, "main", "")).apply().succeeded();
 
         RunResult result = SelectionRun.labelled("group=" + workload.name())
-                .with(ApplyOptions.Switch.WAIT_FOR_CHILDREN)
+                .with(DeployOption.WAIT_FOR_CHILDREN)
                 .when("but Progressing", () -> Cluster.delete("applications", "argocd", pruned.name()))
                 .sync();
 
@@ -198,7 +198,7 @@ class SyncTest {
                     "DELETE /api/v1/applications/" + workload.name() + "/operation", answer::acquireUninterruptibly);
 
             it().through(ManifestRun.connection(relay.url(), ManifestRun.token()))
-                    .with(ApplyOptions.Switch.TERMINATE)
+                    .with(DeployOption.TERMINATE)
                     .when("waiting for completion of hook", Thread.currentThread()::interrupt)
                     .sync();
 
@@ -217,7 +217,7 @@ class SyncTest {
         declare("", "");
         Runnable abort = Thread.currentThread()::interrupt;
 
-        RunResult own = it().with(ApplyOptions.Switch.TERMINATE)
+        RunResult own = it().with(DeployOption.TERMINATE)
                 .when("waiting for completion of hook", abort)
                 .sync();
 
@@ -228,7 +228,7 @@ class SyncTest {
 
         ManifestRun.asAdmin("POST", "applications/" + workload.name() + "/sync", "{}");
         Cluster.await("jobs", workload.name(), "migrate");
-        RunResult queued = it().with(ApplyOptions.Switch.TERMINATE)
+        RunResult queued = it().with(DeployOption.TERMINATE)
                 .when("is busy with another operation", abort)
                 .sync();
 
@@ -245,7 +245,7 @@ class SyncTest {
 
         String failure = ManifestRun.given(workload.manifest())
                 .deploying()
-                .with(ApplyOptions.Switch.TERMINATE)
+                .with(DeployOption.TERMINATE)
                 .within(15)
                 .apply()
                 .failure();

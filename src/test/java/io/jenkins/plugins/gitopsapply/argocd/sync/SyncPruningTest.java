@@ -6,7 +6,6 @@ import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.SelectionRun;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
 import io.jenkins.plugins.gitopsapply.plan.Change;
@@ -41,13 +40,13 @@ class SyncPruningTest {
         assertThat(it().sync().failure()).contains("allowEmpty", "ConfigMap " + workload.name() + "/settings");
         assertThat(deploy(PRUNING).apply().failure()).contains("allowEmpty");
         assertThat(ManifestRun.given(workload.manifest("", "main", PRUNING))
-                        .with(ApplyOptions.Switch.WAIT)
+                        .with(DeployOption.WAIT)
                         .apply()
                         .failure())
                 .contains("allowEmpty");
         assertThat(workload.liveValue()).isEqualTo("1");
 
-        RunResult explicit = it().with(ApplyOptions.Switch.SYNC_PRUNE).sync();
+        RunResult explicit = it().with(DeployOption.SYNC_PRUNE).sync();
         assertThat(explicit.succeeded().changes().get(0).notes())
                 .anyMatch(note -> note.startsWith("Nothing will be left"));
         assertThat(workload.liveValue()).isEmpty();
@@ -117,8 +116,8 @@ class SyncPruningTest {
         deploy("").apply().succeeded();
         workload.commit("kept.yaml", "");
 
-        RunResult result = it().with(ApplyOptions.Switch.SYNC_PRUNE, ApplyOptions.Switch.PREVIEW)
-                .sync();
+        RunResult result =
+                it().with(DeployOption.SYNC_PRUNE, DeployOption.PREVIEW).sync();
 
         Change change = result.report().changes().get(0);
         assertThat(change.notes())

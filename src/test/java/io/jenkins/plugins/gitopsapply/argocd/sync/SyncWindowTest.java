@@ -10,7 +10,6 @@ import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.SelectionRun;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -47,7 +46,7 @@ class SyncWindowTest {
 
     @ParameterizedTest
     @CsvSource({"SYNC, ''", "WAIT, 'syncPolicy: {automated: {}}'"})
-    void aSyncThatAWindowForbidsIsRefusedBeforeTheWrite(ApplyOptions.Switch mode, String spec) {
+    void aSyncThatAWindowForbidsIsRefusedBeforeTheWrite(DeployOption mode, String spec) {
         ManifestRun.given(project(""), application("main", spec))
                 .deploying()
                 .apply()
@@ -145,7 +144,7 @@ class SyncWindowTest {
     @Test
     void aWaitForAnAutoSyncThatAWindowHoldsBackFailsAtOnce() {
         ManifestRun wait = ManifestRun.given(application("main", "syncPolicy: {automated: {}}"))
-                .with(ApplyOptions.Switch.WAIT);
+                .with(DeployOption.WAIT);
         ManifestRun.given(project("")).apply().succeeded();
         wait.apply().succeeded();
         close();

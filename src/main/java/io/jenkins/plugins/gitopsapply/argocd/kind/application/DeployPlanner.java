@@ -14,6 +14,7 @@ import io.jenkins.plugins.gitopsapply.argocd.preview.Preview;
 import io.jenkins.plugins.gitopsapply.argocd.preview.PreviewedChanges;
 import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.argocd.sync.HistoryEntry;
 import io.jenkins.plugins.gitopsapply.argocd.sync.PredictedSync;
 import io.jenkins.plugins.gitopsapply.argocd.sync.RollbackRecord;
@@ -61,8 +62,8 @@ public final class DeployPlanner {
         PlanningContext planning = declared.planning();
         ApplyOptions settings = planning.settings();
         ApplicationId id = ApplicationFinder.id(object, planning.server());
-        boolean syncs = settings.has(ApplyOptions.Switch.SYNC);
-        boolean prune = settings.has(ApplyOptions.Switch.SYNC_PRUNE);
+        boolean syncs = settings.has(DeployOption.SYNC);
+        boolean prune = settings.has(DeployOption.SYNC_PRUNE);
         PredictedSync forecast = forecast(planning, live, object, saving.change());
         boolean sync = syncs && (saving.change().action() != Change.Action.NONE || !forecast.deployed());
         Change change = syncs ? forecast.describe(saving.change(), sync) : saving.change();
@@ -79,21 +80,21 @@ public final class DeployPlanner {
                         planning.context().log());
             }
         });
-        if (syncs || settings.has(ApplyOptions.Switch.WAIT)) {
+        if (syncs || settings.has(DeployOption.WAIT)) {
             var goal = new DeployWait.Goal(
                             SpecFingerprint.of(object, ApplicationFinder.secretPaths(object), settings.ignore()),
                             sync,
                             prune,
-                            settings.has(ApplyOptions.Switch.WAIT),
+                            settings.has(DeployOption.WAIT),
                             planning.strict(),
                             SyncParameters.PLAIN.with(
-                                    SyncParameters.Trait.TERMINATE, settings.has(ApplyOptions.Switch.TERMINATE)))
+                                    SyncParameters.Trait.TERMINATE, settings.has(DeployOption.TERMINATE)))
                     .using(images(declared));
             change = change.withNotes(preflight(declared, live, object, forecast, goal));
             change = change.withNotes(await(planning, live, object, forecast, goal, change));
         }
         if (change.action() != Change.Action.NONE
-                || ApplyOptions.preview(settings.switches()) != PreviewedChanges.Mode.NONE) {
+                || PreviewedChanges.Mode.of(settings.deploy()) != PreviewedChanges.Mode.NONE) {
             previews.put(
                     id.subject(),
                     decided -> new Preview(
@@ -116,8 +117,8 @@ public final class DeployPlanner {
                 && planning.context().options().action().writes()
                 && !planning.strict();
         boolean automated = new ApplicationState(live).automated();
-        boolean matters = (automated && settings.has(ApplyOptions.Switch.ROLLBACK_ON_FAILURE))
-                || (settings.has(ApplyOptions.Switch.SYNC)
+        boolean matters = (automated && settings.has(DeployOption.ROLLBACK_ON_FAILURE))
+                || (settings.has(DeployOption.SYNC)
                         && (!decided || (automated && PredictedSync.sameManifests(live, object))));
         return matters
                 ? PredictedSync.of(ApplicationFinder.id(live, planning.server()), live, object, planning.client())
@@ -187,8 +188,8 @@ public final class DeployPlanner {
                 id,
                 id.page(planning.server().pages()),
                 goal,
-                planning.settings().has(ApplyOptions.Switch.SYNC) ? forecast.revisions() : List.of());
-        if (!planning.settings().has(ApplyOptions.Switch.ROLLBACK_ON_FAILURE)) {
+                planning.settings().has(DeployOption.SYNC) ? forecast.revisions() : List.of());
+        if (!planning.settings().has(DeployOption.ROLLBACK_ON_FAILURE)) {
             watches.add(previewed -> previewed.bind(asSaved(deploy)));
             return List.of();
         }
@@ -221,7 +222,8 @@ public final class DeployPlanner {
 
     /** Previews those of a plan's changes that deploy an Application. */
     public PreviewedChanges preview(List<Change> changes, PlanningContext planning) {
-        PreviewedChanges.Mode mode = ApplyOptions.preview(planning.settings().switches());
+        PreviewedChanges.Mode mode =
+                PreviewedChanges.Mode.of(planning.settings().deploy());
         // A plan that is refused makes no temporary copy.
         boolean useful = planning.problems().isEmpty() || mode == PreviewedChanges.Mode.READ_ONLY;
         List<Preview> wanted = changes.stream()
@@ -235,7 +237,7 @@ public final class DeployPlanner {
         return PreviewedChanges.of(
                 wanted,
                 wanted.isEmpty() ? PreviewedChanges.Mode.NONE : mode,
-                planning.settings().has(ApplyOptions.Switch.SYNC),
+                planning.settings().has(DeployOption.SYNC),
                 planning.client());
     }
 

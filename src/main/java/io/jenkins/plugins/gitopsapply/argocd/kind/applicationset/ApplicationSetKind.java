@@ -13,7 +13,6 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
 import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.kind.DeclaredObject;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ObjectKind;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ObjectQuery;
@@ -27,6 +26,7 @@ import io.jenkins.plugins.gitopsapply.argocd.schema.Schema;
 import io.jenkins.plugins.gitopsapply.argocd.schema.SchemaType;
 import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationSetState;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.argocd.write.ApplicationSetStore;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
@@ -159,7 +159,7 @@ public final class ApplicationSetKind implements ObjectKind {
             DeclaredObject declared, JsonNode live, Change unchanged, GenerationPreview forecast) {
         PlanningContext planning = declared.planning();
         var state = new ApplicationSetState(live);
-        if (!planning.settings().has(ApplyOptions.Switch.WAIT)
+        if (!planning.settings().has(DeployOption.WAIT)
                 || !planning.client()
                         .may(
                                 "update",

@@ -5,10 +5,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdAnnotations;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.kind.DeclaredObject;
 import io.jenkins.plugins.gitopsapply.argocd.kind.PlanningContext;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ownership.OwnershipRecord;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SpecFingerprint;
 import io.jenkins.plugins.gitopsapply.argocd.sync.wait.GenerationWait;
 import io.jenkins.plugins.gitopsapply.argocd.write.GuardedWrite;
@@ -79,7 +79,7 @@ record ApplicationSetWriter(DeclaredObject declared) {
     /** Adds the wait, if one is wanted. */
     void await(JsonNode before, JsonNode saved) {
         PlanningContext planning = declared.planning();
-        if (planning.settings().has(ApplyOptions.Switch.WAIT)) {
+        if (planning.settings().has(DeployOption.WAIT)) {
             SpecFingerprint spec = SpecFingerprint.of(
                     saved,
                     ApplicationFinder.secretPaths(saved),

@@ -7,8 +7,8 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Declarations;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
@@ -111,10 +111,7 @@ class CascadeTest {
         workload.commit(
                 "namespace.yaml", "{apiVersion: v1, kind: Namespace, metadata: {name: " + workload.name() + "}}");
         workload.commit("data.yaml", option("data", "false"));
-        ManifestRun.given(workload.manifest())
-                .with(ApplyOptions.Switch.SYNC)
-                .apply()
-                .succeeded();
+        ManifestRun.given(workload.manifest()).with(DeployOption.SYNC).apply().succeeded();
         awaitSynced(workload.name());
 
         assertThat(notes(ManifestRun.given(workload.manifest()).cascade(true).run(RunAction.PLAN_DESTROY)))
@@ -142,10 +139,7 @@ class CascadeTest {
                         "namespace: argocd, annotations: {argocd.argoproj.io/sync-options: Delete=false}",
                         "",
                         "project: default"));
-        ManifestRun.given(workload.manifest())
-                .with(ApplyOptions.Switch.SYNC)
-                .apply()
-                .succeeded();
+        ManifestRun.given(workload.manifest()).with(DeployOption.SYNC).apply().succeeded();
         awaitSynced(workload.name());
         awaitSynced(set + "-web");
 

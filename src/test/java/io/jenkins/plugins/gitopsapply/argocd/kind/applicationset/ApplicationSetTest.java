@@ -8,8 +8,8 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Declarations;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
@@ -104,7 +104,7 @@ class ApplicationSetTest {
         try (var relay = new FaultyRelay()) {
             RunResult result = ManifestRun.given(Declarations.set(name, "default", "web"))
                     .through(ManifestRun.connection(relay.url(), ManifestRun.token()))
-                    .with(ApplyOptions.Switch.WAIT)
+                    .with(DeployOption.WAIT)
                     .when("Created", () -> relay.editAnswerTo("GET /api/v1/applicationsets/" + name, erring))
                     .apply();
 
@@ -122,7 +122,7 @@ class ApplicationSetTest {
         Function<String, ManifestRun> at = revision -> ManifestRun.given(
                         Declarations.setOf(name, "list: {elements: [{id: web, revision: " + revision + "}]}", template),
                         Manifests.project(name, Manifests.OPEN_PROJECT))
-                .with(ApplyOptions.Switch.WAIT_FOR_CHILDREN);
+                .with(DeployOption.WAIT_FOR_CHILDREN);
 
         RunResult first = at.apply("main")
                 .when("Progressing", () -> workload.rollOut("web"))
@@ -151,7 +151,7 @@ class ApplicationSetTest {
     void aWaitFailsOnWhatOnlyTheControllerReportsAndPassesOnceThatIsMended() {
         String good = Declarations.set(name, "default", "a");
         Function<String, RunResult> apply =
-                yaml -> ManifestRun.given(yaml).with(ApplyOptions.Switch.WAIT).apply();
+                yaml -> ManifestRun.given(yaml).with(DeployOption.WAIT).apply();
 
         assertThat(apply.apply(good.replace("server: 'https://kubernetes.default.svc'", "name: no-such-cluster"))
                         .failure())
@@ -171,13 +171,12 @@ class ApplicationSetTest {
         pruned.commit("never.yaml", Manifests.deployment("never-ready"));
         parent.commit("child.yaml", child.manifest("namespace: argocd", "main", "project: default, " + AUTOMATED));
         parent.commit("pruned.yaml", pruned.manifest("namespace: argocd", "main", "project: default, " + AUTOMATED));
-        ManifestRun argo =
-                ManifestRun.given(parent.manifest()).with(ApplyOptions.Switch.SYNC, ApplyOptions.Switch.SYNC_PRUNE);
+        ManifestRun argo = ManifestRun.given(parent.manifest()).with(DeployOption.SYNC, DeployOption.SYNC_PRUNE);
         argo.apply().succeeded();
         parent.commit("pruned.yaml", "");
         child.set("2");
 
-        RunResult result = argo.with(ApplyOptions.Switch.WAIT_FOR_CHILDREN).apply();
+        RunResult result = argo.with(DeployOption.WAIT_FOR_CHILDREN).apply();
 
         result.succeeded();
         assertThat(result.console()).contains("and its children (1) are ready");

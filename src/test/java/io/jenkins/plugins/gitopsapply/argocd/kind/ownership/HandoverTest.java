@@ -10,6 +10,7 @@ import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Declarations;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationSetState;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
@@ -49,7 +50,7 @@ class HandoverTest {
     }
 
     private List<String> generate(String set) {
-        owned(set).with(ApplyOptions.Switch.WAIT).apply().succeeded();
+        owned(set).with(DeployOption.WAIT).apply().succeeded();
         List.of(web, db).forEach(child -> Cluster.patch("applications", "argocd", child, "{}"));
         return uids();
     }
@@ -102,7 +103,7 @@ class HandoverTest {
         List<String> before = generate(keeping(set(name, "web", "db")));
 
         owned(set(name + "-front", "web"), set(name + "-back", "db"))
-                .with(ApplyOptions.Switch.WAIT)
+                .with(DeployOption.WAIT)
                 .settle();
 
         assertThat(List.of(setOf(web), setOf(db))).containsExactly(name + "-front", name + "-back");
@@ -158,7 +159,7 @@ class HandoverTest {
                 () -> owned(plain(web), plain(db)).plan().report().changed());
         owned(plain(web), plain(db)).settle();
         ManifestRun.given(parent.manifest())
-                .with(ApplyOptions.Switch.SYNC, ApplyOptions.Switch.SYNC_PRUNE)
+                .with(DeployOption.SYNC, DeployOption.SYNC_PRUNE)
                 .apply()
                 .succeeded();
         assertThat(uids()).isEqualTo(before);

@@ -8,6 +8,7 @@ import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Declarations;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
@@ -24,7 +25,7 @@ class IgnoredDifferencesTest {
     }
 
     private void generate(String settings) {
-        ManifestRun.given(set(settings)).with(ApplyOptions.Switch.WAIT).apply().succeeded();
+        ManifestRun.given(set(settings)).with(DeployOption.WAIT).apply().succeeded();
         Lab.await(
                 "the child is not listed",
                 () -> ManifestRun.asAdmin("GET", "applications?name=" + child, null)
@@ -52,7 +53,7 @@ class IgnoredDifferencesTest {
         assertThat(merge("targetRevision: v2").failure()).contains("would revert");
 
         RunResult next = ManifestRun.given(set(rule).replace("{id: web}", "{id: web}, {id: db}"))
-                .with(ApplyOptions.Switch.WAIT)
+                .with(DeployOption.WAIT)
                 .apply();
         assertThat(next.succeeded().changes().get(0).notes())
                 .containsExactly("Creates Application \"" + name + "-db\".");
@@ -89,7 +90,7 @@ class IgnoredDifferencesTest {
         String rule =
                 "ignoreDifferences: [{group: argoproj.io, kind: Application, jsonPointers: [/spec/source/targetRevision]}]";
         ManifestRun.given(parent.manifest("", "main", rule))
-                .with(ApplyOptions.Switch.SYNC)
+                .with(DeployOption.SYNC)
                 .apply()
                 .succeeded();
         assertThat(merge("targetRevision: v2").failure()).contains("would revert");

@@ -14,6 +14,7 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.kind.Declarations;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
@@ -111,7 +112,7 @@ class StalePlanTest {
     @Test
     void keepsASetThatWouldNowTakeAnotherApplicationWithIt() {
         ManifestRun.given(manifest("applicationsets"))
-                .with(ApplyOptions.Switch.WAIT)
+                .with(DeployOption.WAIT)
                 .apply()
                 .succeeded();
         String owner =
@@ -193,7 +194,7 @@ class StalePlanTest {
         String set = manifest("applicationsets");
         ManifestRun argo = core ? ManifestRun.given(set).through(core()) : ManifestRun.given(set);
 
-        RunResult result = argo.with(ApplyOptions.Switch.WAIT)
+        RunResult result = argo.with(DeployOption.WAIT)
                 .when(
                         "Created",
                         () -> ManifestRun.given(set.replace("path: app", "path: other"))
@@ -209,7 +210,7 @@ class StalePlanTest {
     void anApprovedWriteOfASetThatOverwroteAnotherFails(boolean watched) throws IOException {
         assumeTrue(!watched || ManifestRun.atLeast(3, 4));
         String set = manifest("applicationsets");
-        ManifestRun.given(set).with(ApplyOptions.Switch.WAIT).apply().succeeded();
+        ManifestRun.given(set).with(DeployOption.WAIT).apply().succeeded();
         try (var relay = new FaultyRelay()) {
             ManifestRun ours = ManifestRun.given(set.replace("path: app", "path: ours"))
                     .through(ManifestRun.connection(relay.url(), ManifestRun.token()));

@@ -7,7 +7,7 @@ import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.SelectionRun;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
@@ -29,7 +29,7 @@ class RollbackOnFailureTest {
     private final Workload workload = new Workload();
 
     private static ManifestRun guarded(String... manifests) {
-        return ManifestRun.given(manifests).deploying().with(ApplyOptions.Switch.ROLLBACK_ON_FAILURE);
+        return ManifestRun.given(manifests).deploying().with(DeployOption.ROLLBACK_ON_FAILURE);
     }
 
     @Test

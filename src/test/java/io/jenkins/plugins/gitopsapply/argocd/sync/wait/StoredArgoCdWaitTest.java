@@ -10,6 +10,7 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdLogin;
 import io.jenkins.plugins.gitopsapply.argocd.selection.ApplicationSelection;
 import io.jenkins.plugins.gitopsapply.argocd.selection.RollbackOperation;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import io.jenkins.plugins.gitopsapply.net.Tls;
@@ -21,7 +22,6 @@ import io.jenkins.plugins.gitopsapply.run.Sequence;
 import io.jenkins.plugins.gitopsapply.run.WaitCondition;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class StoredArgoCdWaitTest {
@@ -33,8 +33,8 @@ class StoredArgoCdWaitTest {
                 new Endpoint("http://127.0.0.1", Tls.DEFAULT, Map.of(), null),
                 new ArgoCdLogin.TokenLogin("unused"),
                 false);
-        var operation =
-                new RollbackOperation(connection, new ApplicationSelection(List.of("web"), null), null, null, Set.of());
+        var operation = new RollbackOperation(
+                connection, new ApplicationSelection(List.of("web"), null), null, null, false, DeployOptions.NONE);
         return (AllOf) WaitCondition.read(operation.migrateWait(stored), operation);
     }
 

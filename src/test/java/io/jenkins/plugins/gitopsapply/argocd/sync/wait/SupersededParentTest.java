@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
 import org.junit.jupiter.api.Test;
@@ -26,7 +26,7 @@ class SupersededParentTest {
         };
 
         RunResult result = ManifestRun.given(parent.manifest())
-                .with(ApplyOptions.Switch.SYNC, ApplyOptions.Switch.WAIT_FOR_CHILDREN)
+                .with(DeployOption.SYNC, DeployOption.WAIT_FOR_CHILDREN)
                 .when("is waiting for 1 of 1 children", replace)
                 .apply();
 

@@ -8,8 +8,8 @@ import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.SelectionRun;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.merge.SourceOverrides;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
@@ -74,7 +74,7 @@ class SyncEvaluatorTest {
 
     private ManifestRun setImage(String image, boolean core) {
         return Chart.merge(workload, new SourceOverrides(List.of(image), Map.of(), null, null))
-                .with(ApplyOptions.Switch.SYNC)
+                .with(DeployOption.SYNC)
                 .through(
                         core
                                 ? Installations.core(Installations.administrator(), null)
@@ -147,7 +147,7 @@ class SyncEvaluatorTest {
     void aPreviewCountsDriftedResources() {
         deploy().apply().succeeded();
         Cluster.patch("configmaps", workload.name(), "settings", "data: {value: edited}");
-        ManifestRun preview = ManifestRun.given(workload.manifest()).with(ApplyOptions.Switch.PREVIEW);
+        ManifestRun preview = ManifestRun.given(workload.manifest()).with(DeployOption.PREVIEW);
 
         Lab.await("the drift was not seen", () -> preview.plan().succeeded().drifted() > 0);
 

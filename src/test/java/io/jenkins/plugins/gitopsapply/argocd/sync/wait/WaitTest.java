@@ -7,7 +7,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
@@ -65,7 +65,7 @@ class WaitTest {
     @Test
     void doesNotTakeTheLastCommitsHealthForThisOnes() {
         ManifestRun waiting =
-                ManifestRun.given(workload.manifest("", "main", AUTOMATED)).with(ApplyOptions.Switch.WAIT);
+                ManifestRun.given(workload.manifest("", "main", AUTOMATED)).with(DeployOption.WAIT);
         waiting.apply().succeeded();
         String commit = workload.commit("web.yaml", Manifests.deployment("web"));
         assertThat(Json.text(Cluster.application(workload.name()), "/status/sync/status"))
@@ -119,7 +119,7 @@ class WaitTest {
                 .as("Synced and Healthy, but not deployed")
                 .isEqualTo("1 to sync");
         assertThat(ManifestRun.given(workload.manifest())
-                        .with(ApplyOptions.Switch.WAIT)
+                        .with(DeployOption.WAIT)
                         .apply()
                         .failure())
                 .contains("PostSync hook");
@@ -170,7 +170,7 @@ class WaitTest {
                 .startsWith("Application")
                 .contains("were not pruned", "ConfigMap " + workload.name() + "/old", "syncPrune");
 
-        assertThat(deploy().with(ApplyOptions.Switch.SYNC_PRUNE)
+        assertThat(deploy().with(DeployOption.SYNC_PRUNE)
                         .settle()
                         .changes()
                         .get(0)
@@ -189,7 +189,7 @@ class WaitTest {
         workload.commit("hook.yaml", "");
         workload.set("2");
 
-        Report plan = deploy().with(ApplyOptions.Switch.SYNC_PRUNE).plan().succeeded();
+        Report plan = deploy().with(DeployOption.SYNC_PRUNE).plan().succeeded();
 
         assertThat(plan.changes())
                 .extracting(Change::action, Change::notes)
@@ -221,7 +221,7 @@ class WaitTest {
     @Test
     void saysAtOnceThatNothingWouldSync() {
         assertThat(ManifestRun.given(workload.manifest())
-                        .with(ApplyOptions.Switch.WAIT)
+                        .with(DeployOption.WAIT)
                         .apply()
                         .failure())
                 .startsWith("Application")
