@@ -82,7 +82,7 @@ metadata: {name: unlabelled}
 kind: Secret
 metadata: {name: repo, labels: {argocd.argoproj.io/secret-type: repository}}
 data:
-  username: not base64! #! is not base64
+  username: not base64! #! is not Base64
 stringData:
   url: http://127.0.0.1:1/a #! spec.password is a variable that was not given
   password: ${FORGOTTEN}
@@ -93,7 +93,7 @@ stringData:
 kind: Secret
 metadata: {name: template, labels: {argocd.argoproj.io/secret-type: repo-creds}}
 stringData:
-  url: http://me:hush@127.0.0.1:1/ #! holds a password
+  url: http://me:hush@127.0.0.1:1/ #! contains a password
 ---
 kind: Secret
 metadata: {name: cluster, labels: {argocd.argoproj.io/secret-type: cluster}}
@@ -126,7 +126,7 @@ kind: ApplicationSet
 metadata: {name: set}
 spec:
   generators:
-    - clusters: #! must hold exactly one generator
+    - clusters: #! must have exactly one generator
     - matrix: {generators: [{clusters: {}}]} #! needs exactly two generators
     - merge: {generators: [{clusters: {}}, {clusters: {}}]} #! needs mergeKeys
   template:

@@ -56,13 +56,13 @@ public record ApplyOperation(
     @Override
     public Set<String> locks(RunContext context) {
         var problems = new Problems();
-        Map<ObjectKind, List<Document>> objects = intake().read(problems);
-        ServerInfo server = connect(() -> new ArgoCdClient(connection, context).greet(), () -> problems);
+        Map<ObjectKind, List<Document>> objects = loader().read(problems);
+        ServerInfo server = connect(() -> new ArgoCdClient(connection, context).readServerInfo(), () -> problems);
         Stream<Subject> declared = objects.values().stream()
                 .flatMap(List::stream)
                 .map(document -> new Subject(document.kind(), document.name(), null));
         return Stream.concat(declared, prunable(context))
-                .map(subject -> server.claim(subject.kind(), subject.name()))
+                .map(subject -> server.lockName(subject.kind(), subject.name()))
                 .collect(Collectors.toSet());
     }
 
@@ -74,7 +74,7 @@ public record ApplyOperation(
         try (var silent = new RunLog(line -> {})) {
             var client = new ArgoCdClient(connection, new RunContext(context.options(), context.deadline(), silent));
             return new OwnerPruning(PlanningContext.start(client, settings, new Problems()))
-                    .owned(intake().kinds(true)).stream();
+                    .owned(loader().kinds(true)).stream();
         }
     }
 
@@ -82,7 +82,7 @@ public record ApplyOperation(
     public PreparedPlan plan(RunContext context) {
         var problems = new Problems();
         try (var reading = new BackgroundTask<>(
-                context.deadline(), "the input was still being read", () -> intake().read(problems))) {
+                context.deadline(), "the input was still being read", () -> loader().read(problems))) {
             PlanningContext planning = connect(
                     () -> PlanningContext.start(new ArgoCdClient(connection, context), settings, problems), () -> {
                         reading.result();
@@ -90,11 +90,11 @@ public record ApplyOperation(
                     });
             Map<ObjectKind, List<Document>> objects = ManifestLoader.check(reading.result(), planning);
             problems.throwIfAny();
-            return propose(objects, planning);
+            return preparePlan(objects, planning);
         }
     }
 
-    /** What is wrong with the input is told before any fault of the server's. */
+    /** What is wrong with the input is told before any error of the server's. */
     private static <T> T connect(Supplier<T> contact, Supplier<Problems> ofInput) {
         try {
             return contact.get();
@@ -105,50 +105,52 @@ public record ApplyOperation(
         }
     }
 
-    private PreparedPlan propose(Map<ObjectKind, List<Document>> objects, PlanningContext planning) {
+    private PreparedPlan preparePlan(Map<ObjectKind, List<Document>> objects, PlanningContext planning) {
         objects.values().stream()
                 .flatMap(List::stream)
                 .filter(document -> document.kind().equals(ArgoCdCrds.PROJECT))
                 .forEach(planning.deploys()::declareProject);
-        List<PlannedChange> decisions = decide(objects, planning);
-        List<Change> changes = decisions.stream().map(PlannedChange::change).toList();
+        List<PlannedChange> plannedChanges = decide(objects, planning);
+        List<Change> changes =
+                plannedChanges.stream().map(PlannedChange::change).toList();
         PreviewedChanges previewed = planning.deploys().preview(changes, planning);
         return new PreparedPlan(
-                plan(decisions, previewed.among(changes), planning).boundTo(previewed.contents()),
+                plan(plannedChanges, previewed.among(changes), planning).boundTo(previewed.contents()),
                 planning.problems().failure(),
-                decisions.stream()
-                        .flatMap(decision -> decision.writes().stream())
+                plannedChanges.stream()
+                        .flatMap(plannedChange -> plannedChange.writes().stream())
                         .toList(),
-                () -> AllOf.of(watches(planning, previewed)));
+                () -> AllOf.of(waits(planning, previewed)));
     }
 
-    private ManifestLoader intake() {
+    private ManifestLoader loader() {
         return new ManifestLoader(input, onlyKind);
     }
 
     /** What depends on others is deleted first, and planned first, so that they know it is going. */
     private List<PlannedChange> decide(Map<ObjectKind, List<Document>> objects, PlanningContext planning) {
-        var decisions = new ArrayList<PlannedChange>();
-        for (ObjectKind kind : intake().kinds(planning.destroys())) {
-            Optional.ofNullable(objects.get(kind)).ifPresent(ofKind -> decisions.addAll(kind.plan(ofKind, planning)));
+        var plannedChanges = new ArrayList<PlannedChange>();
+        for (ObjectKind kind : loader().kinds(planning.destroys())) {
+            Optional.ofNullable(objects.get(kind))
+                    .ifPresent(ofKind -> plannedChanges.addAll(kind.plan(ofKind, planning)));
         }
         if (settings.has(ApplyOptions.Switch.PRUNE)) {
-            decisions.addAll(new OwnerPruning(planning).plan(intake().kinds(true), decisions));
+            plannedChanges.addAll(new OwnerPruning(planning).plan(loader().kinds(true), plannedChanges));
         }
-        return decisions;
+        return plannedChanges;
     }
 
-    private List<WaitCondition> watches(PlanningContext planning, PreviewedChanges previewed) {
-        return Stream.concat(planning.deploys().watches(previewed), planning.watches().stream())
-                .map(watch -> settings.has(DeployOption.WAIT_FOR_CHILDREN)
-                        ? ChildrenWait.following(watch, planning.server())
-                        : watch)
+    private List<WaitCondition> waits(PlanningContext planning, PreviewedChanges previewed) {
+        return Stream.concat(planning.deploys().waits(previewed), planning.waits().stream())
+                .map(condition -> settings.has(DeployOption.WAIT_FOR_CHILDREN)
+                        ? ChildrenWait.following(condition, planning.server())
+                        : condition)
                 .toList();
     }
 
-    private Plan plan(List<PlannedChange> decisions, List<Change> changes, PlanningContext planning) {
-        List<Change> applications = decisions.stream()
-                .filter(decision -> !decision.goal().isEmpty())
+    private Plan plan(List<PlannedChange> plannedChanges, List<Change> changes, PlanningContext planning) {
+        List<Change> applications = plannedChanges.stream()
+                .filter(plannedChange -> !plannedChange.goal().isEmpty())
                 .map(PlannedChange::change)
                 .filter(change ->
                         change.kind().equals(ArgoCdCrds.APPLICATION) && change.action() != Change.Action.DELETE)
@@ -160,7 +162,7 @@ public record ApplyOperation(
                         .toList();
         return Plan.of(
                 planning.server().url(),
-                decisions.stream()
+                plannedChanges.stream()
                         .map(PlannedChange::goal)
                         .filter(goal -> !goal.isEmpty())
                         .toList(),

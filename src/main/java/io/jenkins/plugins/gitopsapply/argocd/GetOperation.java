@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.argocd;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -40,10 +41,13 @@ public record GetOperation(
     public GetOperation {
         names = List.copyOf(names);
         if (names.stream().anyMatch(String::isBlank) || (selector != null && selector.isBlank())) {
-            throw new Failure("A name or the selector is blank.", "Check where its value comes from.");
+            throw Failure.invalid(
+                    argument("name") + " or " + argument("selector") + " is blank.",
+                    "Check where its value comes from.");
         }
         if (!names.isEmpty() && selector != null) {
-            throw new Failure("Both names and a selector were given.", "Give one or the other.");
+            throw Failure.invalid(
+                    argument("name") + " cannot be used with " + argument("selector") + ".", "Remove one of them.");
         }
     }
 

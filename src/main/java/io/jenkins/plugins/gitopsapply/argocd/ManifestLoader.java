@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.argocd;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.stream.Collectors.joining;
 
 import io.jenkins.plugins.gitopsapply.Failure;
@@ -64,7 +65,7 @@ record ManifestLoader(ManifestInput input, @Nullable String onlyKind) {
                 .filter(form -> form.startsWith(document.kind() + " "))
                 .collect(joining(", or a "));
         if (!alike.isEmpty()) {
-            return "Argo CD's API has no place for it. Make it a " + alike + ".";
+            return "Argo CD's API cannot store it. Make it a " + alike + ".";
         }
         return (document.kind().isEmpty() ? "it has no kind. " : "this kind cannot be applied here. ")
                 + NameSuggestions.suggest(
@@ -79,10 +80,11 @@ record ManifestLoader(ManifestInput input, @Nullable String onlyKind) {
     static Map<ObjectKind, List<Document>> check(Map<ObjectKind, List<Document>> manifests, PlanningContext planning) {
         manifests.forEach((kind, ofKind) -> {
             if (!ObjectKinds.reachable(kind, planning.client())) {
-                throw new Failure(
+                throw Failure.invalid(
                         ofKind.get(0).location("/kind") + ": a " + kind.name()
-                                + " needs Argo CD's API server, which core mode does without.",
-                        "Connect to the API server, with a port-forward if it is not exposed.");
+                                + " needs Argo CD's API server, which core mode does not use.",
+                        "Connect to the API server instead of using " + argument("core")
+                                + ". If it is not exposed, use " + argument("portForward") + ".");
             }
         });
         if (planning.problems().isEmpty() && !planning.destroys()) {
@@ -123,7 +125,8 @@ record ManifestLoader(ManifestInput input, @Nullable String onlyKind) {
                         .add(
                                 document,
                                 "/kind",
-                                "only an Application can be merged into. Apply it whole, in a step of its own.");
+                                argument("merge")
+                                        + " works only for an Application. Apply the whole object, in a separate run.");
             }
 
             Document earlier = first.putIfAbsent(kind.subject(document, planning.server()), document);
@@ -142,12 +145,12 @@ record ManifestLoader(ManifestInput input, @Nullable String onlyKind) {
     /** A path is right if any of the kinds can have it. */
     private static void checkIgnorePaths(Set<ObjectKind> kinds, PlanningContext planning) {
         for (IgnoreRule rule : planning.ignore()) {
-            List<Optional<String>> faults = kinds.stream()
+            List<Optional<String>> problems = kinds.stream()
                     .flatMap(kind -> kind.type(planning.schema()).stream())
-                    .map(rule::fault)
+                    .map(rule::problem)
                     .toList();
-            if (faults.stream().allMatch(Optional::isPresent)) {
-                faults.stream()
+            if (problems.stream().allMatch(Optional::isPresent)) {
+                problems.stream()
                         .flatMap(Optional::stream)
                         .reduce((earlier, later) -> later)
                         .ifPresent(planning.problems()::add);

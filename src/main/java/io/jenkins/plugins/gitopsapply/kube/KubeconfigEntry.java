@@ -53,8 +53,8 @@ record KubeconfigEntry(
         if (permitted == null) {
             throw failure(
                     key,
-                    key + " would use a file or program of the Jenkins controller, which is not allowed.",
-                    "Run the step on an agent, or embed the credentials: kubectl config view --minify --flatten.");
+                    key + " would use a local file or program, which is not allowed here.",
+                    "Run the step on an agent instead of the Jenkins controller, or embed the credentials: kubectl config view --minify --flatten.");
         }
         return permitted;
     }

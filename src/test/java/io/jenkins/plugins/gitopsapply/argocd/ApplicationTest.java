@@ -123,7 +123,7 @@ class ApplicationTest {
     }
 
     @Test
-    void deploysAnApplicationInAnotherNamespaceBesideItsNamesake() {
+    void deploysAnApplicationInAnotherNamespaceBesideOneOfTheSameName() {
         String namespace = Cluster.newNamespace("team");
         var workload = new Workload();
         String project = Manifests.project(name, Manifests.OPEN_PROJECT + ", sourceNamespaces: [" + namespace + "]");
@@ -134,8 +134,8 @@ class ApplicationTest {
 
         ManifestRun.given(project, elsewhere).deploying().settle();
         assertThat(workload.liveValue()).isEqualTo("1");
-        String namesake = Manifests.application(workload.name(), "", "", "");
-        assertThat(ManifestRun.given(namesake, elsewhere).plan().succeeded().changed())
+        String sameName = Manifests.application(workload.name(), "", "", "");
+        assertThat(ManifestRun.given(sameName, elsewhere).plan().succeeded().changed())
                 .as("both are found")
                 .isFalse();
         ManifestRun.given(elsewhere).destroy().succeeded();
@@ -145,7 +145,7 @@ class ApplicationTest {
     }
 
     @Test
-    void takesItsOwnExportAsNoChangeAndMovesBetweenProjects() {
+    void itsOwnExportIsNoChangeAndItMovesBetweenProjects() {
         var workload = new Workload();
         ManifestRun.given(workload.manifest("labels: {team: a}", "main", ""))
                 .deploying()

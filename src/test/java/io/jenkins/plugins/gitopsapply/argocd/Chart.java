@@ -31,7 +31,7 @@ public final class Chart {
         return workload;
     }
 
-    /** A merge of Helm parameters, given as names and values in turn. */
+    /** A merge of Helm parameters, given as alternating names and values. */
     public static ManifestRun set(Workload workload, String... parameters) {
         var values = new HashMap<String, String>();
         for (int i = 0; i < parameters.length; i += 2) {
@@ -40,9 +40,9 @@ public final class Chart {
         return merge(workload, new SourceOverrides(List.of(), values, null, null));
     }
 
-    public static ManifestRun merge(Workload workload, SourceOverrides promotion) {
+    public static ManifestRun merge(Workload workload, SourceOverrides overrides) {
         return ManifestRun.given(
-                        promotion.manifest("short form", workload.name()).content())
+                        overrides.manifest("short form", workload.name()).content())
                 .with(ApplyOptions.Switch.MERGE);
     }
 }

@@ -52,7 +52,7 @@ class ExportTest {
     }
 
     @Test
-    void ofAProject() {
+    void aProjectsExportIsValidAndPlansAsUnchanged() {
         String spec = "clusterResourceWhitelist: [{group: '', kind: Namespace}], "
                 + "namespaceResourceBlacklist: [{group: '', kind: Secret}], roles: [{name: reader}]";
 
@@ -60,7 +60,7 @@ class ExportTest {
     }
 
     @Test
-    void ofAnApplication() {
+    void anApplicationsExportIsValidAndPlansAsUnchanged() {
         String spec = application("plugin: {env: [{name: EMPTY, value: ''}, {name: TOKEN, value: '${TOKEN}'}]}")
                 + ", info: [{name: owner, value: ''}], ignoreDifferences: [{kind: '', jsonPointers: [/spec]}]";
 
@@ -68,7 +68,7 @@ class ExportTest {
     }
 
     @Test
-    void ofASet() {
+    void anApplicationSetsExportIsValidAndPlansAsUnchanged() {
         String helm = """
                 helm: {parameters: [{name: db.password, value: '{{dbPassword}}'}], values: 'tag: 1.10',
                   valuesObject: {automountServiceAccountToken: false, auth: {adminPasswordKey: password}}}""";

@@ -74,13 +74,13 @@ public final class ManifestRun {
     public static HttpReply call(String token, String method, String path, @Nullable String body) {
         var endpoint =
                 new Endpoint(Lab.setting("ARGOCD"), Tls.DEFAULT, Map.of("Authorization", "Bearer " + token), null);
-        Duration patience = Duration.ofMinutes(1);
-        return new Http(endpoint, Deadline.after(patience))
+        Duration limit = Duration.ofMinutes(1);
+        return new Http(endpoint, Deadline.after(limit))
                 .send(
                         new Request.Builder()
                                 .url(endpoint.url() + "/api/v1/" + path)
                                 .method(method, body == null ? null : Http.body("application/json", body)),
-                        patience);
+                        limit);
     }
 
     public static JsonNode asAdmin(String method, String path, @Nullable String body) {

@@ -68,8 +68,7 @@ class OwnershipTest {
                 "argocd",
                 Manifests.application(name, "", "helm: {releaseName: kept}", "project: default"));
         RunResult refused = application("", "", "").apply();
-        assertThat(refused.failure())
-                .contains("this first apply would remove spec.source.helm.releaseName", "adopt: true");
+        assertThat(refused.failure()).contains("this first apply would remove spec.source.helm.releaseName", "`adopt`");
         assertThat(refused.console()).contains("-      releaseName: kept");
         assertThat(Json.text(Cluster.application(name), "/spec/source/helm/releaseName"))
                 .isEqualTo("kept");
@@ -79,11 +78,11 @@ class OwnershipTest {
     }
 
     @Test
-    void refusesWhatAnotherOwnerHolds() {
+    void refusesWhatBelongsToAnotherOwner() {
         application("", "", "").owner("platform").settle();
-        assertThat(application("", "", "").apply().failure()).contains("the owner \"platform\" holds it");
+        assertThat(application("", "", "").apply().failure()).contains("belongs to the owner \"platform\"");
         assertThat(application("", "", "").owner("shop").destroy().failure())
-                .contains("the owner \"platform\" holds it");
+                .contains("belongs to the owner \"platform\"");
         application("", "", "")
                 .owner("shop")
                 .with(ApplyOptions.Switch.ADOPT)

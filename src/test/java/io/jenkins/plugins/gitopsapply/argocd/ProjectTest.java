@@ -98,8 +98,8 @@ class ProjectTest {
         String hidden = Manifests.application(Lab.unique("hidden"), "", "", "");
         ManifestRun.given(hidden).unvalidated().apply().succeeded();
         assertThat(ManifestRun.given(hidden).through(role).plan().failure())
-                .contains("may be absent or only hidden", "applications, get, default/hidden-");
-        assertThat(ManifestRun.given(hidden).through(role).destroy().failure()).contains("only hidden");
+                .contains("may not exist, or may be hidden", "applications, get, default/hidden-");
+        assertThat(ManifestRun.given(hidden).through(role).destroy().failure()).contains("may be hidden");
         assertThat(ManifestRun.given(Manifests.project(Lab.unique("other"), ""))
                         .through(role)
                         .plan()
@@ -137,7 +137,7 @@ class ProjectTest {
     }
 
     @Test
-    void aWaitOutlastsASpellOfPermissionDenied() {
+    void aWaitSurvivesATemporaryPermissionDenied() {
         ManifestRun.given(withRole("one")).settle();
         var workload = new Workload();
         workload.commit("web.yaml", Manifests.deployment("web"));

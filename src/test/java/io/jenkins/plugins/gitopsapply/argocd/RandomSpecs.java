@@ -17,7 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Seeded random specs, drawn from the server's own schema so that every field it knows gets its turn. */
+/** Seeded random specs, drawn from the server's own schema so that every field it knows is used. */
 final class RandomSpecs {
     private static final List<String> TOOLS = List.of("helm", "kustomize", "directory", "plugin");
     /** Their values must agree with each other or with the server, so the tests set them. */

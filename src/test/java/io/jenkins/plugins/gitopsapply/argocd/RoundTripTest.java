@@ -30,7 +30,7 @@ class RoundTripTest {
         try (var log = new RunLog(line -> {})) {
             var context = RunContext.starting(RunOptions.of(RunAction.PLAN, Duration.ofMinutes(1)), log);
             var client = new ArgoCdClient(ManifestRun.connection(ManifestRun.token()), context);
-            return Schema.of(client, client.greet()).type(definition);
+            return Schema.of(client, client.readServerInfo()).type(definition);
         }
     }
 

@@ -34,8 +34,7 @@ public final class LabRepository {
                 if (file.getValue().isEmpty()) {
                     Files.delete(path);
                 } else {
-                    // Argo CD 2.12 takes a file that starts with a brace for JSON, though it be YAML.
-                    Files.writeString(path, file.getValue().replaceFirst("^\\{(?=apiVersion)", "---\n{"));
+                    Files.writeString(path, file.getValue());
                 }
             }
         } catch (IOException e) {

@@ -110,11 +110,11 @@ abstract class TokenCommand implements Callable<Integer> {
             var lifetime = new TokenLifetime(TokenLifetime.parse("--expires-in", expiresIn), null, null);
             ArgoCdConnection server = connection.connection(shell);
             Token token = TokenClient.connect(server, holder, context).issue(Series.start(name), lifetime.expiresIn());
-            token.deliver(() -> print(token), () -> token.withdraw(server, context));
+            token.deliver(() -> print(token), () -> token.revoke(server, context));
         }
 
         private void print(Token token) {
-            Map<String, Object> json = token.facts().describe();
+            Map<String, Object> json = token.metadata().describe();
             json.put("token", token.secret());
             show(json, List.of(token.secret()));
             if (shell.out().checkError()) {
@@ -167,9 +167,9 @@ abstract class TokenCommand implements Callable<Integer> {
             var renewal = new TokenRenewal(connection.connection(shell), holder, lifetime, NAME, store.read());
             Token token = renewal.choose(context);
             if (renewal.replacedBy(token)) {
-                token.deliver(() -> store.write(token), () -> renewal.withdraw(token, context));
+                token.deliver(() -> store.write(token), () -> renewal.revoke(token, context));
             }
-            renewal.retireOthers(token, context);
+            renewal.revokeOlder(token, context);
             show(renewal.describe(token), List.of());
         }
     }

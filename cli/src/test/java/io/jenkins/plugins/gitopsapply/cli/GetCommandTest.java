@@ -54,7 +54,7 @@ class GetCommandTest {
         assertThat(run.apply("apply -f export.yaml --owner " + team).errors()).contains("is masked, as in an export");
 
         String prune = "apply -f b.yaml --prune --owner " + team;
-        assertThat(run.apply(prune + " --max-deletes 0").errors()).contains("the limit is 0");
+        assertThat(run.apply(prune + " --max-deletes 0").errors()).contains(" is 0. Check that the input is complete");
         run.apply(prune).succeeded();
         assertThat(Cluster.application(team + "-a").isMissingNode()).isTrue();
     }

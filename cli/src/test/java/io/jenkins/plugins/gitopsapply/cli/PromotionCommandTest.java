@@ -49,16 +49,16 @@ class PromotionCommandTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             sync                                       | No application is named
-            sync web -l a=b                            | Both names and a selector
-            sync --selector=                           | the selector is blank
-            sync web --revision=                       | The revision is blank
+            sync web -l a=b                            | cannot be used with
+            sync --selector=                           | is blank or malformed
+            sync web --revision=                       | is blank.
             sync web --resource web                    | does not name a resource
             sync web --sync-option Replac=true         | Did you mean "Replace"?
-            rollback web api --history-id 1            | belongs to one application
+            rollback web api --history-id 1            | its own history ids
             apply --image web:1                        | --name with --image
             apply -f a.yaml --name web --revision v2   | Give either --file
             apply --name web --image web:              | has no tag or digest
-            apply --name web --helm-set tag=           | "tag" is blank
+            apply --name web --helm-set tag=           | The entry "tag" of
             apply -f a.yaml --terminate                | it ends only a sync that this run started
             apply -f a.yaml --rollback-on-failure      | the run cannot see a failure
             """)

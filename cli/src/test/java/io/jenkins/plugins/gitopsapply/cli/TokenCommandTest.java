@@ -149,8 +149,8 @@ class TokenCommandTest {
             token create --project p                                           | whose token is meant
             token create --project p --role r --account a                      | whose token is meant
             token create --account a --expires-in 0s                           | is not a duration above zero
-            token create --account a --expires-in 10ms                         | less than a second
-            token renew --account a --file f --expires-in 1h --renew-before 2h | it only lasts 1h
+            token create --account a --expires-in 10ms                         | must be at least 1s
+            token renew --account a --file f --expires-in 1h --renew-before 2h | (2h) must be less than
             token revoke --account a --id=                                     | --id is blank
             """)
     void badUsageExitsWithOneAndAClearMessage(String arguments, String message) {

@@ -70,14 +70,14 @@ public record ApplicationCheck(Document document, Problems problems) {
 
     private void checkSource(String source, boolean oneOfSeveral) {
         if (text(source + "/repoURL").isBlank()) {
-            problem(source + "/repoURL", "is blank. Give the repository's URL.");
+            problem(source + "/repoURL", "is blank. Set it to the repository's URL.");
         }
         if (text(source + "/path").isEmpty() && text(source + "/chart").isEmpty() && !oneOfSeveral) {
             problem(source, "needs a path or a chart. For the repository's root, write path: \".\".");
         }
         if (!text(source + "/chart").isEmpty()
                 && text(source + "/targetRevision").isBlank()) {
-            problem(source + "/targetRevision", "is blank, but a chart needs one. Give the chart's version.");
+            problem(source + "/targetRevision", "is blank, but a chart needs one. Set it to the chart's version.");
         }
         List<String> tools = Stream.of("helm", "kustomize", "directory", "plugin")
                 .filter(document.tree().at(source)::has)
@@ -93,12 +93,12 @@ public record ApplicationCheck(Document document, Problems problems) {
         JsonNode options = document.tree().at("/spec/syncPolicy/syncOptions");
         for (int i = 0; i < options.size(); i++) {
             String pointer = "/spec/syncPolicy/syncOptions/" + i;
-            syncOptionFault(text(pointer)).ifPresent(fault -> problem(pointer, fault));
+            syncOptionProblem(text(pointer)).ifPresent(message -> problem(pointer, message));
         }
     }
 
-    /** Argo CD takes any text for one. Newer servers may know more options, so only near misses are refused. */
-    public static Optional<String> syncOptionFault(String option) {
+    /** Argo CD accepts any text as a sync option. Newer servers may know more, so only likely typing errors are refused. */
+    public static Optional<String> syncOptionProblem(String option) {
         String name = option.replaceFirst("=.*", "");
         if (!option.matches("\\w+=\\S+")) {
             return Optional.of("is not a sync option. Write it like CreateNamespace=true.");

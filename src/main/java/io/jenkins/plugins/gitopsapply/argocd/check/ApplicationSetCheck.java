@@ -5,7 +5,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 
-/** The rules for an ApplicationSet's spec. Argo CD would store most of these faults, and report them only in its status. */
+/** The rules for an ApplicationSet's spec. Argo CD would store most of these errors, and report them only in its status. */
 public record ApplicationSetCheck(Document document, Problems problems) {
     private static final String PROJECT = "/spec/template/spec/project";
 
@@ -27,7 +27,7 @@ public record ApplicationSetCheck(Document document, Problems problems) {
             if (generator.size() - (generator.has("selector") ? 1 : 0) != 1) {
                 problem(
                         pointer,
-                        "must hold exactly one generator. For one without settings, write it like clusters: {}.");
+                        "must have exactly one generator. For one without settings, write it like clusters: {}.");
             }
             if (generator.has("matrix") && generator.at("/matrix/generators").size() != 2) {
                 problem(pointer + "/matrix", "needs exactly two generators. Nest another matrix for more.");

@@ -19,14 +19,14 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
  * Finds the numbers whose spelling would change, such as 1.10. It runs after the type check, which makes text of a
  * number in a text field.
  */
-public record NumberCheck(ValueProblems findings) {
+public record NumberCheck(ValueProblems valueProblems) {
     private static final Pattern VERSION_KEY = Pattern.compile(
             "(?:(?i:tag|version|revision)s?|(?:^|[^A-Za-z])(?i:sha|commit|ref|branch|release)|Sha|Commit|Branch|Release)$");
     /** Helm reads each number in values as a float, which a template prints with an exponent from here on. */
     private static final BigDecimal HELM_EXPONENT = BigDecimal.valueOf(1_000_000);
 
     public void check() {
-        Document document = findings.document();
+        Document document = valueProblems.document();
         Json.scalars(document.tree()).forEach((pointer, value) -> {
             if (value.isNumber()) {
                 String key = pointer.replaceFirst("(/\\d+)*$", "").replaceFirst(".*/", "");
@@ -68,16 +68,16 @@ public record NumberCheck(ValueProblems findings) {
         if (!respelled && !exponent) {
             return;
         }
-        boolean quotable = findings.shown(pointer).contains(inText ? spelling : number.asText());
+        boolean quotable = valueProblems.shown(pointer).contains(inText ? spelling : number.asText());
         String subject = (inText ? "sets " + key + " to " : "is ") + (quotable ? "the number " + spelling : "a number");
         String result = !respelled
                 ? ", which a Helm template prints with an exponent"
                 : quotable ? ", which would become " + read : ", which would be spelled differently";
         String quoted = quotable ? ": \"" + spelling + "\"." : ".";
         if (respelled && version) {
-            findings.refuse(pointer, subject + result + ". To keep it as written, quote it" + quoted);
+            valueProblems.refuse(pointer, subject + result + ". To keep it as written, quote it" + quoted);
         } else {
-            findings.warn(pointer, subject + result + ". If it is text, quote it" + quoted);
+            valueProblems.warn(pointer, subject + result + ". If it is text, quote it" + quoted);
         }
     }
 }

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.check;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
@@ -23,7 +25,7 @@ public final class PlaceholderCheck {
         refuse(
                 document,
                 text -> text.strip().matches("\\$\\{\\w+}"),
-                "is a variable that was not given. Add it to secretVars (--secret-var).",
+                "is a variable that was not given. Pass it with " + argument("secretVars") + ".",
                 problems);
     }
 

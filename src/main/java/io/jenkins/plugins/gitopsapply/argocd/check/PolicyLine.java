@@ -17,7 +17,7 @@ final class PolicyLine {
     private PolicyLine() {}
 
     /** What is wrong with it, as the rest of a sentence, with the remedy. */
-    static Optional<String> fault(String line, String project, String role) {
+    static Optional<String> problem(String line, String project, String role) {
         List<String> parts = Stream.of(line.split(",", -1))
                 .map(part -> part.replaceAll("^ +| +$", ""))
                 .toList();

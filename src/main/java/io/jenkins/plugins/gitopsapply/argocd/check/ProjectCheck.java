@@ -64,8 +64,8 @@ public record ProjectCheck(Document document, Problems problems) {
                 "is not a valid role name. Use letters and digits, with \"-\" or \"_\" only between them.");
         each(
                 role + "/policies",
-                policy -> PolicyLine.fault(text(policy), document.name(), name)
-                        .ifPresent(fault -> require(false, policy, fault)));
+                policy -> PolicyLine.problem(text(policy), document.name(), name)
+                        .ifPresent(problem -> require(false, policy, problem)));
         each(
                 role + "/groups",
                 group -> require(

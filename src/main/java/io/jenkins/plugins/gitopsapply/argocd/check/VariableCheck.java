@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.check;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.manifest.SourceLocation;
@@ -18,7 +20,7 @@ import java.util.regex.Pattern;
  * @param object what is to be written, in which a merge or an ignore path may have moved or replaced a declared value
  * @param secretPaths the {@link Leaves} of {@code live} that secret variables went into
  */
-public record VariableCheck(ValueProblems findings, JsonNode object, JsonNode live, Set<String> secretPaths) {
+public record VariableCheck(ValueProblems valueProblems, JsonNode object, JsonNode live, Set<String> secretPaths) {
     /** Without braces, only a name in capitals is likely to be meant as a variable. */
     private static final Pattern VARIABLE =
             Pattern.compile("(?<!\\$)\\$(?:\\{[A-Za-z_]\\w*+}|[A-Z][A-Z\\d_]++(?![a-z]))");
@@ -26,7 +28,7 @@ public record VariableCheck(ValueProblems findings, JsonNode object, JsonNode li
     private static final int MOST_NAMED = 5;
 
     public void check() {
-        JsonNode declared = findings.document().tree();
+        JsonNode declared = valueProblems.document().tree();
         Map<JsonNode, String> pointers = new HashMap<>();
         Json.scalars(declared).forEach((pointer, value) -> {
             if (value.asText().contains("$")) {
@@ -54,52 +56,54 @@ public record VariableCheck(ValueProblems findings, JsonNode object, JsonNode li
                 .filter(variable -> replacesSecret(target, variable))
                 .findFirst();
         if (lost.isPresent()) {
-            findings.refuse(
+            valueProblems.refuse(
                     pointer,
                     "has " + lost.get() + ", which was not given, and that text would replace what a secret variable"
-                            + " wrote. " + howToGive(lost.get(), "secretVars (--secret-var)")
-                            + " If the text itself is meant, give it as the variable's value.");
+                            + " wrote. " + howToGive(lost.get(), argument("secretVars"))
+                            + " If the text itself is meant, pass it as the variable's value.");
         } else if (!missing.isEmpty()) {
-            findings.warn(
+            valueProblems.warn(
                     pointer,
                     "has "
                             + String.join(
                                     ", ", missing.stream().limit(MOST_NAMED).toList())
                             + ", which stays as it is written: Argo CD replaces no variables here. "
-                            + howToGive(missing.get(0), "vars or secretVars (--var, --secret-var) if you meant one"));
+                            + howToGive(
+                                    missing.get(0),
+                                    argument("vars") + " or " + argument("secretVars") + " if you meant a variable"));
         }
     }
 
     /** Those that a message may name. What follows a dollar sign may also be part of a password. */
     private List<String> missing(String pointer) {
-        return VARIABLE.matcher(findings.document().origin(pointer).unreplaced())
+        return VARIABLE.matcher(valueProblems.document().origin(pointer).unreplaced())
                 .results()
                 .map(MatchResult::group)
                 .distinct()
-                .filter(variable ->
-                        variable.startsWith("${") || findings.shown(pointer).contains(variable))
+                .filter(variable -> variable.startsWith("${")
+                        || valueProblems.shown(pointer).contains(variable))
                 .toList();
     }
 
     private void checkReplaced(String pointer, List<String> missing, List<String> removed) {
         Optional<String> variable = removed.stream().filter(missing::contains).findFirst();
-        SourceLocation origin = findings.document().origin(pointer);
+        SourceLocation origin = valueProblems.document().origin(pointer);
         if (variable.isPresent()) {
-            findings.refuse(
+            valueProblems.refuse(
                     pointer,
                     "has " + variable.get() + ", which was not given and is not one of Argo CD's variables here, so"
                             + " Argo CD would make it empty. "
-                            + howToGive(variable.get(), "vars or secretVars (--var, --secret-var)")
+                            + howToGive(variable.get(), argument("vars") + " or " + argument("secretVars"))
                             + " To keep the text, write $" + variable.get() + ".");
         } else if (!removed.isEmpty()) {
-            findings.refuse(
+            valueProblems.refuse(
                     pointer,
-                    "has a $ that Argo CD would take for a variable and remove, with the name after it. Write each $ as"
+                    "has a $ that Argo CD would read as a variable and remove, with the name after it. Write each $ as"
                             + " $$, in a variable's value too, or move the value to helm.valuesObject.");
         } else if (origin.secret()
                 && origin.spelling().contains("$$")
                 && !(origin.substituted() && origin.unreplaced().contains("$$"))) {
-            findings.warn(
+            valueProblems.warn(
                     pointer,
                     "has a secret with dollar signs, and Argo CD reads each $$ here as one $. If they are not doubled"
                             + " for that reason, move the value to helm.valuesObject.");
@@ -107,8 +111,8 @@ public record VariableCheck(ValueProblems findings, JsonNode object, JsonNode li
     }
 
     private void warnOfUnknownRef(String pointer, String ref) {
-        String name = findings.shown(pointer).contains("$" + ref) ? "$" + ref : "a $ and a name";
-        findings.warn(
+        String name = valueProblems.shown(pointer).contains("$" + ref) ? "$" + ref : "a $ and a name";
+        valueProblems.warn(
                 pointer,
                 "starts with " + name
                         + ", but no source has that ref. With one source, Argo CD reads the file from the root of that source's repository; with several, it fails. Add the source with the ref, or correct the path.");
@@ -121,7 +125,7 @@ public record VariableCheck(ValueProblems findings, JsonNode object, JsonNode li
     }
 
     private static String howToGive(String variable, String where) {
-        return (variable.startsWith("${") ? "Give it" : "Write ${" + variable.substring(1) + "} and give it") + " with "
+        return (variable.startsWith("${") ? "Pass it" : "Write ${" + variable.substring(1) + "} and pass it") + " with "
                 + where + ".";
     }
 }

@@ -10,34 +10,37 @@ import io.jenkins.plugins.gitopsapply.net.HttpReply;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** An answer that says no. Argo CD reports many lasting faults as HTTP 500, so its gRPC code and words decide. */
+/** An error response. Argo CD reports many permanent errors as HTTP 500, so its gRPC code and message decide. */
 public final class ApiError extends Failure {
     private static final long serialVersionUID = 1;
     private static final int CONFLICT = 10;
     private static final int LONGEST_MESSAGE = 2_000;
-    private static final Pattern PASSING = Pattern.compile(
+    private static final Pattern TRANSIENT = Pattern.compile(
             "the object has been modified|Too many conflicts|etcdserver: (request timed out|leader changed)");
-    private static final Pattern REPO_SERVER_AWAY =
+    private static final Pattern REPO_SERVER_UNAVAILABLE =
             Pattern.compile("transport: Error while dialing|error reading from server: EOF");
 
     private final int status;
-    private final String words;
-    private final boolean passing;
+    private final String serverMessage;
+    private final boolean isTransient;
 
-    public ApiError(String attempt, int status, String words, boolean passing, String remedy) {
+    public ApiError(String attempt, int status, String serverMessage, boolean isTransient, String remedy) {
         this(
                 new Explanation(
-                        "Could not " + attempt + ": " + words, List.of(), remedy, ErrorCode.ofStatus(status, passing)),
+                        "Could not " + attempt + ": " + serverMessage,
+                        List.of(),
+                        remedy,
+                        ErrorCode.ofStatus(status, isTransient)),
                 status,
-                words,
-                passing);
+                serverMessage,
+                isTransient);
     }
 
-    private ApiError(Explanation explanation, int status, String words, boolean passing) {
+    private ApiError(Explanation explanation, int status, String serverMessage, boolean isTransient) {
         super(explanation);
         this.status = status;
-        this.words = words;
-        this.passing = passing;
+        this.serverMessage = serverMessage;
+        this.isTransient = isTransient;
     }
 
     /** @param attempt continues "Could not …" */
@@ -52,22 +55,24 @@ public final class ApiError extends Failure {
                     reply.unavailable(),
                     "Check the ingress or proxy in front of Argo CD, and that Argo CD is running.");
         }
-        boolean passing = reply.unavailable()
+        boolean isTransient = reply.unavailable()
                 || body.path("code").asInt() == CONFLICT
-                || PASSING.matcher(message).find();
-        return new ApiError(attempt, reply.status(), tidy(message), passing, remedy(reply.status(), passing));
+                || TRANSIENT.matcher(message).find();
+        return new ApiError(attempt, reply.status(), tidy(message), isTransient, remedy(reply.status(), isTransient));
     }
 
-    /** In core mode, it is Kubernetes that says no. */
+    /** In core mode, the error is Kubernetes'. */
     public static ApiError of(KubernetesError rejection) {
-        return new ApiError(
+        var error = new ApiError(
                 rejection.explanation(),
                 rejection.status(),
                 rejection.explanation().cause(),
                 false);
+        error.initCause(rejection);
+        return error;
     }
 
-    /** A guarded write that was refused, and will pass once it is based on a fresh read. */
+    /** A write whose precondition failed, and that may succeed once it is based on a fresh read. */
     public static ApiError changedSinceRead(String attempt) {
         return new ApiError(attempt, 409, "it has changed since it was read.", true, "Find out what keeps writing it.");
     }
@@ -82,20 +87,21 @@ public final class ApiError extends Failure {
                 : line.substring(0, Math.max(0, line.lastIndexOf(' ', LONGEST_MESSAGE))) + " …";
     }
 
-    /** Whether an error that one of Argo CD's controllers has recorded says nothing about the object, and will pass. */
-    public static boolean passes(String condition) {
-        return PASSING.matcher(condition).find()
-                || REPO_SERVER_AWAY.matcher(condition).find();
+    /** Whether an error that one of Argo CD's controllers has recorded is transient, and says nothing about the object. */
+    public static boolean isTransientMessage(String condition) {
+        return TRANSIENT.matcher(condition).find()
+                || REPO_SERVER_UNAVAILABLE.matcher(condition).find();
     }
 
-    private static String remedy(int status, boolean passing) {
-        if (passing) {
+    private static String remedy(int status, boolean isTransient) {
+        if (isTransient) {
             return "Check that Argo CD is healthy, and run again.";
         }
         return switch (status) {
             case 401 -> "Check that the token has not expired or been revoked.";
-            case 403 -> "Give the account or role this right in Argo CD's RBAC policy, or use another credential.";
-            default -> "Mend what Argo CD objects to, and run again.";
+            case 403 ->
+                "Grant this permission to the account or role in Argo CD's RBAC policy, or use another credential.";
+            default -> "Fix what Argo CD reports, and run again.";
         };
     }
 
@@ -117,12 +123,12 @@ public final class ApiError extends Failure {
     }
 
     /** Argo CD's own message. */
-    public String words() {
-        return words;
+    public String serverMessage() {
+        return serverMessage;
     }
 
     @Override
     public boolean isTransient() {
-        return passing;
+        return isTransient;
     }
 }

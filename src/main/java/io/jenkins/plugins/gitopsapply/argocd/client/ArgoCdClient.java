@@ -11,10 +11,10 @@ import java.util.function.Supplier;
 
 /** Calls to one Argo CD as one user, whichever way it is reached. */
 public final class ArgoCdClient {
-    public static final Duration READ_PATIENCE = Duration.ofSeconds(30);
+    public static final Duration READ_TIMEOUT = Duration.ofSeconds(30);
 
     /** Argo CD renders an application's manifests before it answers a write or a refresh. */
-    private static final Duration SLOW_PATIENCE = Duration.ofMinutes(3);
+    private static final Duration SLOW_TIMEOUT = Duration.ofMinutes(3);
 
     private final ArgoCdConnection connection;
     private final RunContext context;
@@ -42,19 +42,24 @@ public final class ArgoCdClient {
         return api instanceof CoreApi;
     }
 
-    /** Makes first contact and checks the credential. */
-    public ServerInfo greet() {
-        return api.greet();
+    /** Reads the server's version and settings, and checks the credential. */
+    public ServerInfo readServerInfo() {
+        return api.readServerInfo();
     }
 
-    /** As {@link #greet}, and tells the console who and where we are. */
+    /** As {@link #readServerInfo}, and logs the server and the user. */
     public ServerInfo connect() {
-        ServerInfo server = greet();
+        ServerInfo server = readServerInfo();
         context.log().event("Connected to " + server.product() + " at " + server.url() + " as " + server.user() + ".");
+        if (server.isUnsupported()) {
+            context.log()
+                    .warn(server.product() + " is not supported, and some plans or syncs may be wrong. Upgrade it to "
+                            + ServerInfo.OLDEST_SUPPORTED + " or later.");
+        }
         return server;
     }
 
-    /** {@link ServerInfo#configuredUrl}, without a first contact. */
+    /** {@link ServerInfo#configuredUrl}, with a single request. */
     public String configuredUrl() {
         return Json.text(getOnce("read Argo CD's settings", ApiRoute.to("settings")), "/url");
     }
@@ -65,7 +70,7 @@ public final class ArgoCdClient {
     }
 
     public JsonNode getOnce(String attempt, ApiRoute route) {
-        return api.call(attempt, "GET", route, MissingNode.getInstance(), READ_PATIENCE);
+        return api.call(attempt, "GET", route, MissingNode.getInstance(), READ_TIMEOUT);
     }
 
     /** As {@link #getOnce}, but gives a missing node for an object that is not found. */
@@ -87,18 +92,19 @@ public final class ArgoCdClient {
 
     /** A read that Argo CD holds until it has compared or rendered an application that was read before. */
     public JsonNode getSlowly(String attempt, ApiRoute route) {
-        return allowedBefore(() -> api.call(attempt, "GET", route, MissingNode.getInstance(), SLOW_PATIENCE));
+        return allowedBefore(() -> api.call(attempt, "GET", route, MissingNode.getInstance(), SLOW_TIMEOUT));
     }
 
-    /** Argo CD denies an application in these very words when Kubernetes fails it, and just after it has started. */
+    /** Argo CD denies an application with this same message when its call to Kubernetes fails, and just after it has started. */
     private static JsonNode allowedBefore(Supplier<JsonNode> read) {
         try {
             return read.get();
         } catch (ApiError e) {
-            if (e.denied() && e.words().equals("permission denied")) {
+            if (e.denied() && e.serverMessage().equals("permission denied")) {
                 throw new TransientFailure(
-                        e.explanation().cause(),
-                        "Check that Argo CD can reach Kubernetes, and that this credential has not lost its rights.");
+                                e.explanation().cause(),
+                                "Check that Argo CD can reach Kubernetes, and that this credential still has its permissions.")
+                        .causedBy(e);
             }
             throw e;
         }
@@ -106,7 +112,7 @@ public final class ArgoCdClient {
 
     /** Writes, once: after a transient failure the caller must read before it writes again. */
     public JsonNode send(String attempt, String method, ApiRoute route, JsonNode body) {
-        return api.call(attempt, method, route, body, SLOW_PATIENCE);
+        return api.call(attempt, method, route, body, SLOW_TIMEOUT);
     }
 
     /** Opens a watch of one object that exists. In core mode, or behind a gateway that holds streams back, it shows nothing. */
@@ -129,7 +135,8 @@ public final class ArgoCdClient {
         for (String segment : object.split("/", -1)) {
             route = route.below(segment);
         }
-        return Json.text(get("check this credential's rights", route), "/value").equals("yes");
+        return Json.text(get("check this credential's permissions", route), "/value")
+                .equals("yes");
     }
 
     public JsonNode swagger() {

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.client;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import java.io.Serializable;
@@ -8,10 +10,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An Argo CD and the way in.
+ * How to reach an Argo CD and log in to it.
  *
- * @param endpoint with a {@code cluster}, its URL is not dialled: it only gives the root path, and links to pages
- * @param awaitServer whether first contact waits, until the deadline, for a server that is still starting
+ * @param endpoint with a {@code cluster}, its URL is not contacted: it only gives the root path, and links to pages
+ * @param awaitServer whether the first request waits, until the deadline, for a server that is still starting
  * @param cluster null for an Argo CD that is reached at its own address
  */
 public record ArgoCdConnection(
@@ -24,7 +26,9 @@ public record ArgoCdConnection(
 
     public ArgoCdConnection {
         if (login instanceof ArgoCdLogin.CoreLogin && cluster == null) {
-            throw new Failure("Core mode has no cluster to work on.", "Give a kubeconfig.");
+            throw Failure.invalid(
+                    argument("core") + " needs a kubeconfig.",
+                    "Pass one with " + argument("kubeconfigCredentialsId") + ".");
         }
     }
 

@@ -24,7 +24,7 @@ public record ArgoCdInstallation(
     public ArgoCdInstallation {
         for (String name : List.of(requireNonNullElse(namespace, serverName), serverName)) {
             if (!name.matches(Metadata.DNS_LABEL)) {
-                throw new Failure(
+                throw Failure.invalid(
                         "\"" + name + "\" cannot be the name of Argo CD's namespace or server.",
                         "Use lower-case letters, digits and hyphens.");
             }

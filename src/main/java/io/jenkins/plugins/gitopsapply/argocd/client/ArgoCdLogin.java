@@ -3,7 +3,7 @@ package io.jenkins.plugins.gitopsapply.argocd.client;
 import io.jenkins.plugins.gitopsapply.Failure;
 import java.io.Serializable;
 
-/** How to prove who we are. */
+/** How to authenticate. */
 public sealed interface ArgoCdLogin extends Serializable {
     String secret();
 
@@ -12,8 +12,8 @@ public sealed interface ArgoCdLogin extends Serializable {
         public TokenLogin {
             secret = secret.strip();
             if (!secret.matches("[\\x21-\\x7e]+")) {
-                throw new Failure(
-                        "The Argo CD token is blank, or holds a space or a line break.",
+                throw Failure.invalid(
+                        "The Argo CD token is blank, or contains a space or a line break.",
                         "Store the token alone, without \"Bearer\".");
             }
         }

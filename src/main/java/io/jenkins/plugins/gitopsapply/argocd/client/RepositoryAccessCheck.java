@@ -61,23 +61,23 @@ public final class RepositoryAccessCheck {
 
     private RepositoryAccessCheck() {}
 
-    static HttpReply test(Http server, Map<String, String> headers, JsonNode repository, Duration patience) {
+    static HttpReply test(Http server, Map<String, String> headers, JsonNode repository, Duration timeout) {
         Buffer message = encode(repository);
         Buffer frame = new Buffer().writeByte(0).writeInt((int) message.size()).write(message.readByteArray());
         var request = new Request.Builder()
                 .url(server.url(ROUTE.segments().toArray(String[]::new)).build())
                 .headers(Headers.of(headers))
                 .post(Http.body("application/grpc-web+proto", frame.readByteArray()));
-        HttpReply reply = server.send(request, patience);
+        HttpReply reply = server.send(request, timeout);
         String code = trailer(reply, "grpc-status");
         if (code.isEmpty()) {
             return reply;
         }
-        String words = URLDecoder.decode(trailer(reply, "grpc-message").replace("+", "%2B"), UTF_8);
+        String error = URLDecoder.decode(trailer(reply, "grpc-message").replace("+", "%2B"), UTF_8);
         return new HttpReply(
                 HTTP_STATUSES.getOrDefault(code, 500),
                 Headers.of(),
-                ByteString.encodeUtf8(Json.write(Map.of("message", words))));
+                ByteString.encodeUtf8(Json.write(Map.of("message", error))));
     }
 
     private static Buffer encode(JsonNode repository) {

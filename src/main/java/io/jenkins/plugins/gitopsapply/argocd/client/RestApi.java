@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.argocd.client;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.net.Cache;
@@ -17,18 +18,18 @@ import java.util.function.Supplier;
 import okhttp3.Headers;
 import okhttp3.Request;
 
-/** Argo CD's API server, spoken to in plain HTTP/1.1, which passes every ingress. */
+/** Argo CD's API server, called in plain HTTP/1.1, which passes every ingress. */
 final class RestApi implements ArgoCdApi {
-    /** A login takes up to a second, and a wait would otherwise log in for each look. */
+    /** A login takes up to a second, and a wait would otherwise log in for each poll. */
     private static final Cache<ArgoCdConnection, String> SESSIONS = new Cache<>(Duration.ofMinutes(30));
 
     private final ArgoCdConnection connection;
     private final RunContext context;
     private final String url;
     private final Supplier<Http> http;
-    private final RestartGuard comeback;
+    private final RestartGuard restartGuard;
 
-    /** Set once a watch has stayed silent, so that not every write of a run waits for one. */
+    /** Set once a watch has not answered, so that not every write of a run waits for one. */
     private volatile boolean streamsAreHeldBack;
 
     RestApi(ArgoCdConnection connection, RunContext context) {
@@ -44,13 +45,13 @@ final class RestApi implements ArgoCdApi {
             this.url = tunnel.url();
             this.http = () -> tunnel.http().masking(context.log()::shown);
         }
-        this.comeback = new RestartGuard(url, context.deadline());
+        this.restartGuard = new RestartGuard(url, context.deadline());
     }
 
     @Override
-    public ServerInfo greet() {
+    public ServerInfo readServerInfo() {
         Supplier<String> contact = () -> ServerProbe.version(url, http.get(), connection.awaitServer());
-        String version = context.retry().briefly(() -> comeback.watch(contact), connection::awaitServer);
+        String version = context.retry().briefly(() -> restartGuard.recordingOutages(contact), connection::awaitServer);
         String user = user();
         JsonNode settings = get("read Argo CD's settings", ApiRoute.to("settings"));
         String namespace = Json.text(settings, "/controllerNamespace");
@@ -75,8 +76,9 @@ final class RestApi implements ArgoCdApi {
             }
             if (attempt > 0 || connection.login() instanceof ArgoCdLogin.TokenLogin) {
                 throw new Failure(
+                        ErrorCode.ACCESS_DENIED,
                         url + " does not accept the token: it has expired, was revoked or is another server's.",
-                        "Make a new token, and store it in place of this one.");
+                        "Create a new token, and store it in place of this one.");
             }
             SESSIONS.forget(connection, token);
         }
@@ -84,17 +86,17 @@ final class RestApi implements ArgoCdApi {
 
     private JsonNode get(String attempt, ApiRoute route) {
         return context.retry()
-                .call(() -> call(attempt, "GET", route, MissingNode.getInstance(), ArgoCdClient.READ_PATIENCE));
+                .call(() -> call(attempt, "GET", route, MissingNode.getInstance(), ArgoCdClient.READ_TIMEOUT));
     }
 
     @Override
-    public JsonNode call(String attempt, String method, ApiRoute route, JsonNode body, Duration patience) {
-        JsonNode answer =
-                comeback.ask(!method.equals("GET"), () -> answer(attempt, sendAsUser(method, route, body, patience)));
+    public JsonNode call(String attempt, String method, ApiRoute route, JsonNode body, Duration timeout) {
+        JsonNode answer = restartGuard.call(
+                !method.equals("GET"), () -> answer(attempt, sendAsUser(method, route, body, timeout)));
         if (!ResponseCheck.of(method, route, body).test(answer)) {
             throw new Failure(
                     "Could not " + attempt + ": the answer is not Argo CD's, or not about what was asked for.",
-                    "Check whether a gateway or sign-in page stands in front of Argo CD.");
+                    "Check whether a gateway or sign-in page is in front of Argo CD.");
         }
         return answer;
     }
@@ -116,9 +118,9 @@ final class RestApi implements ArgoCdApi {
         }
     }
 
-    private HttpReply sendAsUser(String method, ApiRoute route, JsonNode body, Duration patience) {
+    private HttpReply sendAsUser(String method, ApiRoute route, JsonNode body, Duration timeout) {
         Function<String, HttpReply> send =
-                token -> send(method, route, body, patience, Map.of("Authorization", "Bearer " + token));
+                token -> send(method, route, body, timeout, Map.of("Authorization", "Bearer " + token));
         String token = token();
         HttpReply reply = send.apply(token);
         if (reply.status() == 401 && connection.login() instanceof ArgoCdLogin.PasswordLogin) {
@@ -132,24 +134,24 @@ final class RestApi implements ArgoCdApi {
     public JsonNode swagger() {
         Http server = http.get();
         var request = new Request.Builder().url(server.url("swagger.json").build());
-        return comeback.watch(
-                () -> answer("read Argo CD's schema, /swagger.json", server.send(request, ArgoCdClient.READ_PATIENCE)));
+        return restartGuard.recordingOutages(
+                () -> answer("read Argo CD's schema, /swagger.json", server.send(request, ArgoCdClient.READ_TIMEOUT)));
     }
 
     private HttpReply send(
-            String method, ApiRoute route, JsonNode body, Duration patience, Map<String, String> headers) {
+            String method, ApiRoute route, JsonNode body, Duration timeout, Map<String, String> headers) {
         Http server = http.get();
         if (route.equals(RepositoryAccessCheck.ROUTE)) {
-            return RepositoryAccessCheck.test(server, headers, body, patience);
+            return RepositoryAccessCheck.test(server, headers, body, timeout);
         }
         var request = new Request.Builder().url(route.on(server)).headers(Headers.of(headers));
         if (method.equals("GET")) {
-            // Argo CD holds a refresh for as long as its controller takes. This makes it let go when we do.
-            request.header("Grpc-Timeout", (context.deadline().atMost(patience).toSeconds() + 1) + "S");
+            // Argo CD holds a refresh for as long as its controller takes. This ends that when the request times out.
+            request.header("Grpc-Timeout", (context.deadline().atMost(timeout).toSeconds() + 1) + "S");
         } else {
             request.method(method, Http.body("application/json", Json.write(body)));
         }
-        return server.send(request, patience);
+        return server.send(request, timeout);
     }
 
     private static JsonNode answer(String attempt, HttpReply reply) {
@@ -160,7 +162,7 @@ final class RestApi implements ArgoCdApi {
         if (!body.isObject()) {
             throw new Failure(
                     "Could not " + attempt + ": the answer is not JSON.",
-                    "Check whether a gateway or sign-in page stands in front of Argo CD.");
+                    "Check whether a gateway or sign-in page is in front of Argo CD.");
         }
         return body;
     }
@@ -176,9 +178,10 @@ final class RestApi implements ArgoCdApi {
 
     private String logIn(ArgoCdLogin.PasswordLogin password) {
         ObjectNode body = Json.object().put("username", password.username()).put("password", password.secret());
-        HttpReply reply = send("POST", ApiRoute.to("session"), body, ArgoCdClient.READ_PATIENCE, Map.of());
+        HttpReply reply = send("POST", ApiRoute.to("session"), body, ArgoCdClient.READ_TIMEOUT, Map.of());
         if (reply.status() == 401) {
             throw new Failure(
+                    ErrorCode.ACCESS_DENIED,
                     url + " refused the login of \"" + password.username() + "\".",
                     "Check the password. After five wrong ones, Argo CD refuses the right one too for five minutes.");
         }

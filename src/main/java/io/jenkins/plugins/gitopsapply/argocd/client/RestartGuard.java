@@ -12,18 +12,18 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Doubts the first answers of an API server that was away. Argo CD answers before it has loaded its RBAC policy and its
+ * Does not trust the first answers of an API server that was unavailable. Argo CD answers before it has loaded its RBAC policy and its
  * caches, and until then it denies requests and leaves objects out of lists.
  */
 record RestartGuard(String url, Deadline deadline) {
     /** Argo CD 3.4 was seen to need up to 50 ms, on a busy machine. */
-    private static final Duration SETTLING = Duration.ofSeconds(1);
+    private static final Duration STARTUP_TIME = Duration.ofSeconds(1);
 
-    /** Kept by address, since each look of a wait has a client of its own. */
+    /** Kept by address, since each poll of a wait has a client of its own. */
     private static final Cache<String, Outage> OUTAGES = new Cache<>(Duration.ofMinutes(5));
 
     /** Makes a request, and remembers if Argo CD was not there to answer it. */
-    <T> T watch(Supplier<T> request) {
+    <T> T recordingOutages(Supplier<T> request) {
         try {
             return request.get();
         } catch (Failure e) {
@@ -35,21 +35,21 @@ record RestartGuard(String url, Deadline deadline) {
     }
 
     /**
-     * An accepted write or a whole object proves itself. For any other answer, this waits until the server has settled.
+     * An accepted write or a whole object can be trusted. For any other answer, this waits until the server has started fully.
      * Then it repeats a read, and leaves a write to its caller, who must read first.
      */
-    JsonNode ask(boolean writes, Supplier<JsonNode> request) {
+    JsonNode call(boolean writes, Supplier<JsonNode> request) {
         Optional<Outage> outage = OUTAGES.find(url).filter(each -> !each.over());
         if (outage.isEmpty()) {
-            return watch(request);
+            return recordingOutages(request);
         }
         try {
-            JsonNode answer = watch(request);
-            Duration unsettled = outage.get().answered();
+            JsonNode answer = recordingOutages(request);
+            Duration remaining = outage.get().answered();
             if (writes || !Json.text(answer, "/metadata/name").isEmpty()) {
                 return answer;
             }
-            deadline.sleep(unsettled);
+            deadline.sleep(remaining);
         } catch (ApiError e) {
             if (e.isTransient()) {
                 throw e;
@@ -59,22 +59,22 @@ record RestartGuard(String url, Deadline deadline) {
                 throw new TransientFailure(e);
             }
         }
-        return watch(request);
+        return recordingOutages(request);
     }
 
     private static final class Outage {
-        private @Nullable Deadline settled;
+        private @Nullable Deadline started;
 
-        /** Notes that the server has answered, and returns how long it is until all that it says can be believed. */
+        /** Notes that the server has answered, and returns how long it is until all its answers can be trusted. */
         synchronized Duration answered() {
-            if (settled == null) {
-                settled = Deadline.after(SETTLING);
+            if (started == null) {
+                started = Deadline.after(STARTUP_TIME);
             }
-            return settled.remaining();
+            return started.remaining();
         }
 
         synchronized boolean over() {
-            return settled != null && settled.expired();
+            return started != null && started.expired();
         }
     }
 }

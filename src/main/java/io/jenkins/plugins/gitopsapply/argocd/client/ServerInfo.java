@@ -1,9 +1,12 @@
 package io.jenkins.plugins.gitopsapply.argocd.client;
 
 import io.jenkins.plugins.gitopsapply.plan.Subject;
+import java.util.Arrays;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
- * What first contact learnt.
+ * What a server says about itself and the user.
  *
  * @param url names the server in reports and digests
  * @param pages where its web interface is; the same, unless it is reached through Kubernetes
@@ -24,12 +27,32 @@ public record ServerInfo(
     /** What Argo CD calls the cluster that it runs in. */
     public static final String IN_CLUSTER = "https://kubernetes.default.svc";
 
-    /** Names an object for the builds that take turns at writing it. Its namespace may not be known yet. */
-    public String claim(String kind, String name) {
-        return claim(configuredUrl, kind, name);
+    private static final int OLDEST_MAJOR = 3;
+    private static final int OLDEST_MINOR = 1;
+    public static final String OLDEST_SUPPORTED = OLDEST_MAJOR + "." + OLDEST_MINOR;
+
+    private static final Pattern RELEASE = Pattern.compile("v?(\\d{1,9})\\.(\\d{1,9})");
+
+    /** False for a version that is not known. */
+    public static boolean isBefore(String version, int major, int minor) {
+        Matcher release = RELEASE.matcher(version);
+        return release.lookingAt()
+                && Arrays.compare(
+                                new int[] {Integer.parseInt(release.group(1)), Integer.parseInt(release.group(2))},
+                                new int[] {major, minor})
+                        < 0;
     }
 
-    public static String claim(String configuredUrl, String kind, String name) {
+    public boolean isUnsupported() {
+        return isBefore(version, OLDEST_MAJOR, OLDEST_MINOR);
+    }
+
+    /** Names an object for the lock that builds take before they write it. Its namespace may not be known yet. */
+    public String lockName(String kind, String name) {
+        return lockName(configuredUrl, kind, name);
+    }
+
+    public static String lockName(String configuredUrl, String kind, String name) {
         return new Subject(kind, name, null) + (configuredUrl.isEmpty() ? "" : " of " + configuredUrl);
     }
 

@@ -11,17 +11,17 @@ import okhttp3.Request;
 
 /** Finds out, quickly and before any credential of Argo CD's is sent, whether an address leads to its API. */
 final class ServerProbe {
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     private ServerProbe() {}
 
-    static HttpReply askVersion(Http http) {
-        return http.send(new Request.Builder().url(http.url("api", "version").build()), PATIENCE);
+    static HttpReply requestVersion(Http http) {
+        return http.send(new Request.Builder().url(http.url("api", "version").build()), TIMEOUT);
     }
 
     /** @param starting whether an ingress may not have its route to the server yet */
     static String version(String url, Http http, boolean starting) {
-        HttpReply reply = askVersion(http);
+        HttpReply reply = requestVersion(http);
         String version = Json.text(reply.json(), "/Version");
         if (!reply.successful() || version.isEmpty()) {
             Failure failure = diagnose(url, reply);
@@ -45,7 +45,8 @@ final class ServerProbe {
         }
         if (reply.status() == 400 && page.contains("ssl certificate")) {
             return new Failure(
-                    url + " wants a client certificate that it trusts.", "Give a client certificate and its key.");
+                    url + " requires a client certificate that it trusts.",
+                    "Configure a client certificate and its key.");
         }
         if (reply.status() == 407) {
             return new Failure(
@@ -62,7 +63,7 @@ final class ServerProbe {
             return new Failure(
                     url + " answers with a sign-in (SSO) page or gateway, not Argo CD's API (" + status
                             + (location.isEmpty() ? "" : ", to " + location) + ").",
-                    "Send the header or client certificate that the gateway wants, or use an address that it does not guard.");
+                    "Send the header or client certificate that the gateway requires, or use an address that it does not protect.");
         }
         return new Failure(
                 "There is no Argo CD API at " + url + "/api/version (" + status + ").",

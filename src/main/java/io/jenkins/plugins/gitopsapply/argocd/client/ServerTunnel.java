@@ -16,8 +16,8 @@ final class ServerTunnel {
     private static final int PORT = 8080;
     private static final Cache<ArgoCdInstallation, String> SCHEMES = new Cache<>(Duration.ofMinutes(1));
 
-    /** The Pod's certificate is usually self-signed, and it is Kubernetes that vouches for the Pod. */
-    private static final Tls VOUCHED_FOR = new Tls(null, true, null, null);
+    /** The Pod's certificate is usually self-signed, and the Kubernetes API, whose certificate is checked, chooses the Pod. */
+    private static final Tls UNVERIFIED = new Tls(null, true, null, null);
 
     private final ArgoCdInstallation installation;
     private final Endpoint endpoint;
@@ -41,7 +41,7 @@ final class ServerTunnel {
 
     /** The port serves TLS unless the server runs with --insecure. Asked in plain HTTP, it then redirects or refuses. */
     private String scheme() {
-        HttpReply reply = ServerProbe.askVersion(http("http"));
+        HttpReply reply = ServerProbe.requestVersion(http("http"));
         return reply.redirects() || reply.status() == 400 ? "https" : "http";
     }
 
@@ -54,7 +54,7 @@ final class ServerTunnel {
                 "app.kubernetes.io/name=" + installation.serverName(),
                 PORT);
         return new Http(
-                new Endpoint(url, VOUCHED_FOR, endpoint.headers(), null),
+                new Endpoint(url, UNVERIFIED, endpoint.headers(), null),
                 context.deadline(),
                 new PortForward(pods, kubernetes, context.deadline()));
     }

@@ -18,7 +18,7 @@ import okhttp3.Request;
 
 /** The versions of one object, in order, as the API server's watch sends them. It is for one thread. */
 public final class VersionWatch implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     private final BlockingQueue<JsonNode> events = new LinkedBlockingQueue<>();
     private final List<JsonNode> received = new ArrayList<>();
@@ -74,7 +74,7 @@ public final class VersionWatch implements AutoCloseable {
 
     private Optional<JsonNode> await(Predicate<JsonNode> wanted) {
         Optional<JsonNode> found = received.stream().filter(wanted).findFirst();
-        Deadline limit = Deadline.after(deadline.atMost(PATIENCE));
+        Deadline limit = Deadline.after(deadline.atMost(TIMEOUT));
         try {
             while (found.isEmpty() && !ended) {
                 JsonNode event = events.poll(limit.remaining().toNanos(), TimeUnit.NANOSECONDS);

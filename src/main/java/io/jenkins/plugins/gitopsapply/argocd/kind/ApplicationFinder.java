@@ -22,7 +22,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Finds Applications through lists. A read of a missing one gives 403, which could as well mean that it is hidden. */
+/** Finds Applications through lists, since reading a missing one gives the same 403 as reading a hidden one. */
 public final class ApplicationFinder {
     /** Up to this many are asked for by name, so that a small plan does not download a large server's every object. */
     private static final int FEW = 5;
@@ -54,7 +54,7 @@ public final class ApplicationFinder {
         return found.map(ObjectNode.class::cast).toList();
     }
 
-    /** Takes NAME or NAMESPACE/NAME. Without a namespace, Argo CD would answer with any one of the namesakes. */
+    /** Takes NAME or NAMESPACE/NAME. Without a namespace, Argo CD would answer with any application of that name. */
     public static Stream<JsonNode> named(String name, ServerInfo server, ArgoCdClient client) {
         int slash = name.indexOf('/');
         String namespace = slash < 0 ? server.namespace() : name.substring(0, slash);
@@ -75,17 +75,18 @@ public final class ApplicationFinder {
 
     public static Subject subject(JsonNode application, ServerInfo server) {
         String namespace = Json.text(application, "/metadata/namespace");
-        boolean home = namespace.isEmpty() || namespace.equals(server.namespace());
-        return new Subject(ArgoCdCrds.APPLICATION, Json.text(application, "/metadata/name"), home ? null : namespace);
+        boolean inArgoCdNamespace = namespace.isEmpty() || namespace.equals(server.namespace());
+        return new Subject(
+                ArgoCdCrds.APPLICATION, Json.text(application, "/metadata/name"), inArgoCdNamespace ? null : namespace);
     }
 
-    /** The leaves of a live object that secret variables once went into. */
+    /** The paths in a live object that have ever held a secret variable's value. */
     public static Set<String> secretPaths(JsonNode live) {
         return Set.copyOf(
                 OwnershipRecord.recordedOn(live).orElse(OwnershipRecord.NONE).everSecret());
     }
 
-    /** Has the values at those leaves masked, in a run that is not given the variables. */
+    /** Registers the values at those paths for masking, in a run that is not given the variables. */
     public static void learnSecrets(JsonNode application, JsonNode live, Secrets secrets) {
         OwnershipRecord record = OwnershipRecord.recordedOn(live).orElse(OwnershipRecord.NONE);
         Leaves.of(Json.object().set("spec", application.path("spec"))).forEach((path, value) -> {
@@ -96,7 +97,7 @@ public final class ApplicationFinder {
     }
 
     /** Names the ApplicationSet or parent application that would revert a change from {@code live} to {@code desired}. */
-    public static Optional<String> manager(
+    public static Optional<String> revertingParent(
             JsonNode live, JsonNode desired, String kind, ServerInfo server, ArgoCdClient client) {
         return ParentObject.of(live, kind, server, client)
                 .filter(parent -> parent.reverts(live, desired, kind))

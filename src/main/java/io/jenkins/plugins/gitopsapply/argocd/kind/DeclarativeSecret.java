@@ -42,7 +42,7 @@ public final class DeclarativeSecret {
         this.planning = planning;
         ResourceMetadata.strip(document.tree());
         ResourceMetadata.checkFields(document, FIELDS, planning);
-        ResourceMetadata.checkAtHome(document, "such Secrets", planning);
+        ResourceMetadata.checkInArgoCdNamespace(document, "such Secrets", planning);
         for (String map : List.of("data", "stringData")) {
             document.tree().path(map).properties().forEach(entry -> read(map, entry.getKey(), entry.getValue()));
         }
@@ -94,7 +94,7 @@ public final class DeclarativeSecret {
                         key,
                         new String(Base64.getDecoder().decode(value.asText().replaceAll("\\s", "")), UTF_8));
             } catch (IllegalArgumentException e) {
-                problem(pointer, "is not base64. Put plain values under stringData.");
+                problem(pointer, "is not Base64. Put plain values under stringData.");
             }
         }
     }
@@ -112,15 +112,15 @@ public final class DeclarativeSecret {
         return pointer(key).startsWith("/stringData") ? document.json(pointer(key)) : Json.parse(text(key));
     }
 
-    /** The URL that identifies the object, if there is a fit one. */
+    /** The URL that identifies the object; empty if it is not valid. */
     public Optional<String> url(String key) {
         String url = text(key).strip();
         if (url.isEmpty() || url.contains("${")) {
-            problem(pointer(key), "is blank, or has a variable that was not given. Give the URL.");
+            problem(pointer(key), "is blank, or has a variable that was not given. Set it to the URL.");
         } else if (url.matches("\\w+://[^/]*:[^/]*@.*")) {
             problem(
                     pointer(key),
-                    "holds a password, which Argo CD would show to everyone. Give it as a value of its own.");
+                    "contains a password, which Argo CD would show to everyone. Move it to the key password.");
         } else {
             return Optional.of(url);
         }

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -30,10 +31,10 @@ import java.util.function.UnaryOperator;
 /**
  * An object as its manifest declares it.
  *
- * @param meaning normalises a spec of its kind
+ * @param normalizer normalizes a spec of its kind
  */
 public record DeclaredObject(
-        Document document, Subject subject, UnaryOperator<JsonNode> meaning, PlanningContext planning) {
+        Document document, Subject subject, UnaryOperator<JsonNode> normalizer, PlanningContext planning) {
     /** The object to write in place of {@code live}, which is a missing node for one to create. */
     public Draft over(JsonNode live) {
         if (planning.merges()) {
@@ -41,7 +42,7 @@ public record DeclaredObject(
         }
         OwnershipRecord recorded = OwnershipRecord.recordedOn(live)
                 .orElse(OwnershipRecord.NONE)
-                .plus(AdoptionCheck.staleMarks(this, live));
+                .plus(AdoptionCheck.staleTracking(this, live));
         OwnershipRecord declared = ownership().withFormerSecrets(recorded, document.tree());
         ObjectNode object = Json.object();
         object.set(
@@ -62,14 +63,14 @@ public record DeclaredObject(
     }
 
     /**
-     * Our record is written along with any change. It is a change of its own only where it matters at once: for another
+     * The ownership record is written along with any change. It is a change of its own only where it matters at once: for another
      * owner, and for a secret that would otherwise be shown.
      *
-     * @param share covers the metadata to compare
+     * @param compared names the metadata keys to compare
      */
-    public Draft draft(JsonNode live, ObjectNode object, OwnershipRecord share) {
-        JsonNode before = view(live, share);
-        JsonNode after = view(object, share);
+    public Draft draft(JsonNode live, ObjectNode object, OwnershipRecord compared) {
+        JsonNode before = view(live, compared);
+        JsonNode after = view(object, compared);
         if (before instanceof ObjectNode old && after instanceof ObjectNode wanted) {
             OwnershipRecord was = OwnershipRecord.recordedOn(live).orElse(OwnershipRecord.NONE);
             OwnershipRecord is = OwnershipRecord.recordedOn(object).orElse(OwnershipRecord.NONE);
@@ -77,7 +78,7 @@ public record DeclaredObject(
                 Optional.ofNullable(was.owner()).ifPresent(owner -> old.put("owner", owner));
                 Optional.ofNullable(is.owner()).ifPresent(owner -> wanted.put("owner", owner));
             }
-            // A set removes our record from its applications.
+            // An ApplicationSet removes the ownership record from its applications.
             if (old.equals(wanted)
                     && !was.secrets().containsAll(is.secrets())
                     && ApplicationSetState.parentOf(live).isEmpty()) {
@@ -85,18 +86,18 @@ public record DeclaredObject(
                 wanted.set("maskedPaths", Json.tree(is.secrets()));
             }
         }
-        return new Draft(live, object, compare(before, after, share));
+        return new Draft(live, object, compare(before, after, compared));
     }
 
     /** Decides to create, update or keep the object. */
-    public PlannedChange decide(JsonNode live, Draft draft, WriteOrder stage, Runnable save) {
+    public PlannedChange decide(JsonNode live, Draft draft, WriteOrder order, Runnable save) {
         AdoptionCheck.check(this, live, draft);
         checkValues(live, draft);
         Change.Action action = Change.Action.toReach(!live.isMissingNode(), draft.comparison());
         OwnershipRecord declared = ownership();
         String goal =
                 subject + " " + Redaction.fingerprint(view(document.tree(), declared), Set.copyOf(declared.secrets()));
-        List<Write> writes = draft.needsWrite() ? List.of(stage.write(subject, save)) : List.of();
+        List<Write> writes = draft.needsWrite() ? List.of(order.write(subject, save)) : List.of();
         return new PlannedChange(Change.of(subject, action, draft.comparison()), goal, writes);
     }
 
@@ -104,18 +105,18 @@ public record DeclaredObject(
     private void checkValues(JsonNode live, Draft draft) {
         Optional<OwnershipRecord> record = OwnershipRecord.recordedOn(live);
         boolean warnOnly = !draft.needsWrite() && record.isEmpty();
-        var findings = new ValueProblems(
+        var valueProblems = new ValueProblems(
                 document, planning.problems(), planning.context().log(), warnOnly);
         new VariableCheck(
-                        findings,
+                        valueProblems,
                         draft.object(),
                         live,
                         Set.copyOf(record.orElse(OwnershipRecord.NONE).secrets()))
                 .check();
-        new NumberCheck(findings).check();
+        new NumberCheck(valueProblems).check();
     }
 
-    /** The draft over an object that was read again just before writing. It must still be fit to write. */
+    /** The draft over an object that was read again just before writing. Fails if it may no longer be written. */
     public Draft redraft(Draft planned, JsonNode fresh) {
         var recheck = new PreconditionCheck(this, planned.live());
         recheck.sameObject(fresh);
@@ -134,7 +135,8 @@ public record DeclaredObject(
             throw new Failure(
                     "Argo CD saved " + subject + ", but not as it was sent.",
                     lost,
-                    "Check that Argo CD's CRDs match its version and whether an admission webhook rewrites it; then declare what it keeps, or ignore these paths.");
+                    "Check that Argo CD's CRDs match its version and whether an admission webhook rewrites it; then declare what it keeps, or add these paths to "
+                            + argument("ignore") + ".");
         }
     }
 
@@ -163,14 +165,14 @@ public record DeclaredObject(
         return Comparison.of(before, after, planning.context().secrets(), Set.copyOf(ownership.secrets()));
     }
 
-    /** What we answer for in an object: the meaning of its spec, and our share of its metadata. */
+    /** The part of an object that is compared: its normalized spec, and the metadata that the record names. */
     private JsonNode view(JsonNode object, OwnershipRecord ownership) {
         if (object.isMissingNode()) {
             return object;
         }
         ObjectNode view = Json.object();
-        view.set("metadata", ownership.share(object.path("metadata")));
-        view.set("spec", meaning.apply(object.path("spec")));
+        view.set("metadata", ownership.ownedMetadata(object.path("metadata")));
+        view.set("spec", normalizer.apply(object.path("spec")));
         return view.path("metadata").isEmpty() ? view.without("metadata") : view;
     }
 

@@ -36,7 +36,7 @@ public record DependentApplications(
         var after = new HashMap<Subject, JsonNode>();
         live().filter(application -> !Metadata.terminating(application))
                 .forEach(application -> after.put(subject(application), application));
-        after.putAll(planning.fates());
+        after.putAll(planning.finalStates());
         String names = after.entrySet().stream()
                 .filter(each -> each.getValue().isObject() && needs.test(each.getValue()))
                 .map(each -> each.getKey().qualifiedName())
@@ -55,11 +55,11 @@ public record DependentApplications(
                                 "these applications still use it: " + names + ". Destroy or move them first."));
     }
 
-    /** Waits until none needs it, and fails for one that has come to need it since the plan was made. */
+    /** Waits until none needs it, and fails for one that has started to use it since the plan was made. */
     public void awaitAll() {
         await(application -> {
-            if (!Metadata.terminating(application) && !planning.fates().containsKey(subject(application))) {
-                throw PreconditionCheck.leftAlone(needed, subject(application) + " uses it now");
+            if (!Metadata.terminating(application) && !planning.finalStates().containsKey(subject(application))) {
+                throw PreconditionCheck.changedSincePlan(needed, subject(application) + " uses it now");
             }
             return true;
         });
@@ -68,7 +68,7 @@ public record DependentApplications(
     /** Waits for those that are being deleted, or are about to be. */
     public void awaitLeaving() {
         await(application -> Metadata.terminating(application)
-                || planning.fates()
+                || planning.finalStates()
                         .getOrDefault(subject(application), application)
                         .isMissingNode());
     }
@@ -77,7 +77,7 @@ public record DependentApplications(
         planning.context()
                 .await(() -> live().filter(needs.and(awaited))
                         .findFirst()
-                        .map(application -> needed + " has to wait until " + subject(application) + " is gone"));
+                        .map(application -> needed + " is still used by " + subject(application)));
     }
 
     private Stream<JsonNode> live() {

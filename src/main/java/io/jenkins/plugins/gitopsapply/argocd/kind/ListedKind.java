@@ -29,12 +29,12 @@ import java.util.function.UnaryOperator;
  * missing one gives 403 or 500.
  */
 public abstract class ListedKind implements ObjectKind {
-    private final WriteOrder saving;
-    private final WriteOrder deleting;
+    private final WriteOrder saveOrder;
+    private final WriteOrder deleteOrder;
 
-    public ListedKind(WriteOrder saving, WriteOrder deleting) {
-        this.saving = saving;
-        this.deleting = deleting;
+    public ListedKind(WriteOrder saveOrder, WriteOrder deleteOrder) {
+        this.saveOrder = saveOrder;
+        this.deleteOrder = deleteOrder;
     }
 
     /** The part of the declared or the live spec that both sides can show, in one spelling. */
@@ -49,7 +49,7 @@ public abstract class ListedKind implements ObjectKind {
 
     protected abstract void remove(ListEntry entry);
 
-    /** What the server takes for the same object. */
+    /** Equal for subjects that the server treats as one object. */
     protected String identity(Subject subject) {
         return subject.qualifiedName();
     }
@@ -58,7 +58,7 @@ public abstract class ListedKind implements ObjectKind {
     protected void checkAbsent(ListEntry entry) {}
 
     /** Runs one attempt to write, and what it reads for that. */
-    protected void inTurn(PlanningContext planning, Runnable attempt) {
+    protected void withLock(PlanningContext planning, Runnable attempt) {
         attempt.run();
     }
 
@@ -82,25 +82,26 @@ public abstract class ListedKind implements ObjectKind {
     public final List<PlannedChange> plan(List<Document> documents, PlanningContext planning) {
         Map<String, JsonNode> live = observe(documents, planning);
         var first = new HashMap<String, Document>();
-        var decisions = new ArrayList<PlannedChange>();
+        var plannedChanges = new ArrayList<PlannedChange>();
         for (Document document : documents) {
             Subject subject = subject(document, planning.server());
-            Document twin = first.putIfAbsent(identity(subject), document);
-            if (twin != null) {
+            Document duplicate = first.putIfAbsent(identity(subject), document);
+            if (duplicate != null) {
                 planning.problems()
                         .add(
                                 document,
                                 "",
-                                "to Argo CD it is the same as the one at " + twin.location("") + ". Keep one.");
+                                "Argo CD treats it as the same object as the one at " + duplicate.location("")
+                                        + ". Keep one.");
             }
             var entry = new ListEntry(
                     document, subject, live.getOrDefault(identity(subject), MissingNode.getInstance()), planning);
             if (!entry.exists()) {
                 checkAbsent(entry);
             }
-            decisions.add(planning.destroys() ? destroy(entry) : apply(entry));
+            plannedChanges.add(planning.destroys() ? destroy(entry) : apply(entry));
         }
-        return decisions;
+        return plannedChanges;
     }
 
     private Map<String, JsonNode> observe(List<Document> documents, PlanningContext planning) {
@@ -133,20 +134,20 @@ public abstract class ListedKind implements ObjectKind {
                 goal,
                 change.action() == Change.Action.NONE
                         ? List.of()
-                        : List.of(saving.write(entry.subject(), () -> write(entry))));
+                        : List.of(saveOrder.write(entry.subject(), () -> write(entry))));
     }
 
     private void write(ListEntry planned) {
         PlanningContext planning = planned.planning();
-        var begun = new AtomicBoolean();
+        var attempted = new AtomicBoolean();
         planning.context()
                 .retry()
-                .run(() -> inTurn(planning, () -> {
+                .run(() -> withLock(planning, () -> {
                     ListEntry entry = reread(planned);
                     if (change(entry).action() == Change.Action.NONE) {
                         return;
                     }
-                    checkAsPlanned(planned, entry, begun.getAndSet(true));
+                    checkAsPlanned(planned, entry, attempted.getAndSet(true));
                     save(entry);
                     if (difference(entry).differs()) {
                         verify(reread(entry));
@@ -154,21 +155,21 @@ public abstract class ListedKind implements ObjectKind {
                 }));
     }
 
-    /** @param begun whether an earlier attempt may have created it, or have deleted it to add it again */
-    private void checkAsPlanned(ListEntry planned, ListEntry fresh, boolean begun) {
-        if (planned.exists() != fresh.exists() && !begun) {
-            throw interference(planned, fresh.exists() ? "created" : "deleted");
+    /** @param attempted whether an earlier attempt may have created it, or have deleted it to add it again */
+    private void checkAsPlanned(ListEntry planned, ListEntry fresh, boolean attempted) {
+        if (planned.exists() != fresh.exists() && !attempted) {
+            throw changedBySomeoneElse(planned, fresh.exists() ? "created" : "deleted");
         }
         if (fresh.exists()
                 && !difference(planned).fields().containsAll(difference(fresh).fields())) {
-            throw interference(planned, "changed");
+            throw changedBySomeoneElse(planned, "changed");
         }
     }
 
-    private static Failure interference(ListEntry planned, String verb) {
+    private static Failure changedBySomeoneElse(ListEntry planned, String verb) {
         return new Failure(
                 planned.subject() + " was " + verb + " by someone else after the plan was made.",
-                "It was left as it is. Plan again.");
+                "This run did not write it. Plan again.");
     }
 
     private void verify(ListEntry saved) {
@@ -177,7 +178,7 @@ public abstract class ListedKind implements ObjectKind {
             throw new Failure(
                     "Argo CD accepted " + saved.subject() + ", but does not list it as it was sent.",
                     lost,
-                    "Run again, in case another writer was at work; otherwise declare what it keeps.");
+                    "Run again, in case someone else changed it at the same time. Otherwise, declare the values that Argo CD keeps.");
         }
     }
 
@@ -188,20 +189,20 @@ public abstract class ListedKind implements ObjectKind {
         Comparison comparison = compare(entry, view(entry.live(), entry), MissingNode.getInstance());
         return PlannedChange.delete(
                 Change.of(entry.subject(), Change.Action.DELETE, comparison),
-                List.of(deleting.write(entry.subject(), () -> delete(entry))));
+                List.of(deleteOrder.write(entry.subject(), () -> delete(entry))));
     }
 
     protected void delete(ListEntry planned) {
         planned.planning()
                 .context()
                 .retry()
-                .run(() -> inTurn(planned.planning(), () -> {
+                .run(() -> withLock(planned.planning(), () -> {
                     ListEntry entry = reread(planned);
                     if (!entry.exists()) {
                         return;
                     }
                     if (!view(entry.live(), entry).equals(view(planned.live(), planned))) {
-                        throw interference(planned, "changed");
+                        throw changedBySomeoneElse(planned, "changed");
                     }
                     remove(entry);
                 }));

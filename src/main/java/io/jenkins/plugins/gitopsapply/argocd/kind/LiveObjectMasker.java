@@ -20,28 +20,28 @@ record LiveObjectMasker(Secrets secrets) {
 
     ObjectNode maskIn(ObjectNode object) {
         Optional<OwnershipRecord> record = OwnershipRecord.recordedOn(object);
-        Set<String> everywhere = record.map(found -> traces(found, object)).orElse(Set.of());
+        Set<String> everywhere = record.map(found -> secretPaths(found, object)).orElse(Set.of());
         ObjectNode masked = (ObjectNode) Redaction.of(object, secrets, everywhere);
         Stream.of("status", "operation")
                 .filter(masked::has)
                 .forEach(key -> masked.set(key, Json.mapText(masked.path(key), secrets::mask)));
-        // The record only names leaves, but its hash of a literal password would help to guess that.
+        // The record only names paths, but its hash of a literal password would help to guess that.
         record.ifPresent(found -> masked.withObject("/metadata/annotations")
                 .put(OwnershipRecord.ANNOTATION, found.withoutHashes().text()));
         return masked;
     }
 
-    private static Set<String> traces(OwnershipRecord record, ObjectNode object) {
+    private static Set<String> secretPaths(OwnershipRecord record, ObjectNode object) {
         Map<String, JsonNode> leaves = Leaves.of(object);
-        var traces = new HashSet<String>();
+        var secretPaths = new HashSet<String>();
         for (String path : record.everSecret()) {
             String ending = SOURCE.matcher(path).replaceFirst("");
             leaves.forEach((leaf, value) -> {
                 if (leaf.endsWith(ending) && record.isSecret(path, value)) {
-                    traces.add(leaf);
+                    secretPaths.add(leaf);
                 }
             });
         }
-        return traces;
+        return secretPaths;
     }
 }

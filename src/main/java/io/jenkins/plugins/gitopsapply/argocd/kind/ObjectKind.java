@@ -37,7 +37,7 @@ public interface ObjectKind {
 
     Subject subject(Document document, ServerInfo server);
 
-    /** Observes the objects, with as few calls as it can, and decides what to do with each. It writes nothing. */
+    /** Reads the objects, with as few calls as it can, and decides what to do with each. It writes nothing. */
     List<PlannedChange> plan(List<Document> documents, PlanningContext planning);
 
     /** The live objects that the query asks for, and perhaps more. */

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
@@ -31,7 +33,7 @@ public final class ObjectKinds {
             new ApplicationKind(),
             new ApplicationSetKind());
 
-    /** The argocd program's words. */
+    /** The names that the argocd command line uses. */
     private static final Map<String, String> ALIASES = Map.of(
             "app", ArgoCdCrds.APPLICATION,
             "appset", ArgoCdCrds.APPLICATION_SET,
@@ -64,7 +66,8 @@ public final class ObjectKinds {
         return ALL.stream()
                 .filter(kind -> kind.name().toLowerCase(Locale.ROOT).equals(name.toLowerCase(Locale.ROOT)))
                 .findFirst()
-                .orElseThrow(
-                        () -> new Failure("\"" + word + "\" is not a kind.", NameSuggestions.suggest(word, names())));
+                .orElseThrow(() -> Failure.invalid(
+                        argument("kind") + " is \"" + word + "\", which is not a kind.",
+                        NameSuggestions.suggest(word, names())));
     }
 }

@@ -12,7 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 
-/** Finds live objects of one kind, and makes them fit to be shown. */
+/** Finds live objects of one kind, and masks their secrets. */
 public record ObjectLookup(ObjectKind kind, ObjectQuery query, PlanningContext planning) {
     /** Fails where a name or a selector matches nothing. */
     public List<JsonNode> find(boolean export) {
@@ -36,7 +36,7 @@ public record ObjectLookup(ObjectKind kind, ObjectQuery query, PlanningContext p
         return export && kind instanceof ConfigMapEntryKind ? ConfigMapEntryKind.inOneConfigMap(objects) : objects;
     }
 
-    /** A cluster or a repository also answers to the name in its spec, and a host key to its host. */
+    /** A cluster or a repository is also found by the name in its spec, and a host key by its host. */
     private List<ObjectNode> named(String name, List<ObjectNode> all) {
         List<Function<ObjectNode, String>> spellings = List.of(
                 live -> subject(live).qualifiedName(),
@@ -68,6 +68,6 @@ public record ObjectLookup(ObjectKind kind, ObjectQuery query, PlanningContext p
     private Failure missing(String what) {
         return new Failure(
                 "No " + kind.name() + " that \"" + planning.server().user() + "\" can see " + what + ".",
-                "Check the spelling, and this credential's rights.");
+                "Check the spelling, and this credential's permissions.");
     }
 }

@@ -26,8 +26,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * @param destroys whether the objects at hand are to be deleted
  * @param problems what forbids the apply
  * @param declared every object of the input
- * @param fates what this run makes of Applications, directly or not, and a missing node for each object that goes
- * @param watches gathers, during the apply, what is left to wait for
+ * @param finalStates what this run makes of Applications, directly or not, and a missing node for each deleted object
+ * @param waits gathers, during the apply, what is left to wait for
  */
 public record PlanningContext(
         ArgoCdClient client,
@@ -38,11 +38,11 @@ public record PlanningContext(
         List<IgnoreRule> ignore,
         Problems problems,
         Set<Subject> declared,
-        Map<Subject, JsonNode> fates,
-        Queue<WaitCondition> watches,
+        Map<Subject, JsonNode> finalStates,
+        Queue<WaitCondition> waits,
         DeployPlanner deploys) {
 
-    /** Makes first contact. */
+    /** Connects to the server. */
     public static PlanningContext start(ArgoCdClient client, ApplyOptions settings, Problems problems) {
         var ignore = new ArrayList<IgnoreRule>();
         settings.ignore().forEach(path -> problems.collect(() -> ignore.add(new IgnoreRule(path))));
@@ -67,12 +67,12 @@ public record PlanningContext(
 
     public PlanningContext deleting() {
         return new PlanningContext(
-                client, server, schema, settings, true, ignore, problems, declared, fates, watches, deploys);
+                client, server, schema, settings, true, ignore, problems, declared, finalStates, waits, deploys);
     }
 
     /** Whether this run deletes an object, directly or not, as far as it has been planned. */
     public boolean deletes(Subject subject) {
-        return MissingNode.getInstance().equals(fates.get(subject));
+        return MissingNode.getInstance().equals(finalStates.get(subject));
     }
 
     /** Whether the input has an object of one of these kinds. */

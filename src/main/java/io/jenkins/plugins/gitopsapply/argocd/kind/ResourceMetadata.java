@@ -52,7 +52,7 @@ public final class ResourceMetadata {
 
     private ResourceMetadata() {}
 
-    /** Checks all but the meaning of the spec. Returns whether that is worth checking too. */
+    /** Checks the metadata and the spec's types. Returns whether the rules for the spec can be checked too. */
     public static boolean check(Document document, SchemaType type, PlanningContext planning) {
         strip(document.tree());
         Problems problems = planning.problems();
@@ -72,7 +72,7 @@ public final class ResourceMetadata {
         metadata.checkLabelsAndAnnotations();
         types.check(type, "spec");
         if (!document.tree().has("spec")) {
-            problems.add(document, "", "there is no spec. Add one: a name alone is only enough to destroy.");
+            problems.add(document, "", "there is no spec. Add one. A name alone is enough only for a destroy.");
         }
         return document.tree().path("spec").isObject();
     }
@@ -87,26 +87,26 @@ public final class ResourceMetadata {
                                 "unknown field " + key + ". " + NameSuggestions.suggest(key, fields)));
     }
 
-    public static void checkAtHome(Document document, String plural, PlanningContext planning) {
+    public static void checkInArgoCdNamespace(Document document, String plural, PlanningContext planning) {
         String namespace = Json.text(document.tree(), "/metadata/namespace");
-        String home = planning.server().namespace();
-        if (!namespace.isEmpty() && !namespace.equals(home)) {
+        String argoCdNamespace = planning.server().namespace();
+        if (!namespace.isEmpty() && !namespace.equals(argoCdNamespace)) {
             planning.problems()
                     .add(
                             document,
                             "/metadata/namespace",
                             "its namespace is \"" + namespace + "\", but Argo CD only reads " + plural
-                                    + " in its own namespace, \"" + home
+                                    + " in its own namespace, \"" + argoCdNamespace
                                     + "\". Write that, or leave the namespace out.");
         }
     }
 
-    public static ObjectNode export(String kind, ObjectNode live, UnaryOperator<JsonNode> meaning) {
+    public static ObjectNode export(String kind, ObjectNode live, UnaryOperator<JsonNode> normalizer) {
         strip(live);
         ObjectNode manifest =
                 Json.object().put("apiVersion", ArgoCdCrds.API_VERSION).put("kind", kind);
         manifest.set("metadata", SpecNormalizer.withoutZeros(live.path("metadata")));
-        JsonNode spec = meaning.apply(live.path("spec"));
+        JsonNode spec = normalizer.apply(live.path("spec"));
         restoreRequired(live.path("spec"), spec);
         return manifest.set("spec", spec);
     }

@@ -16,7 +16,8 @@ public final class VisibilityCheck {
                             document,
                             "",
                             "Argo CD does not show it to \"" + planning.server().user()
-                                    + "\", so it may be absent or only hidden. Grant \"" + resource + ", get, " + object
+                                    + "\", so it may not exist, or may be hidden. Grant the permission \"" + resource
+                                    + ", get, " + object
                                     + "\".");
         }
     }
@@ -25,7 +26,7 @@ public final class VisibilityCheck {
     private static boolean mayRead(String resource, String object, PlanningContext planning) {
         ApiRoute route =
                 ApiRoute.to("account", "can-i", resource, "get", object + (object.matches(".*:[^/]*") ? ":" : ""));
-        return Json.text(planning.client().get("check this credential's rights", route), "/value")
+        return Json.text(planning.client().get("check this credential's permissions", route), "/value")
                 .equals("yes");
     }
 }

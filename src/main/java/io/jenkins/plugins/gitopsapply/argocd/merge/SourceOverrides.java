@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.merge;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
@@ -33,20 +35,20 @@ public record SourceOverrides(
         helmParameters = Collections.unmodifiableMap(new TreeMap<>(helmParameters));
         for (String image : images) {
             if (!IMAGE.matcher(image).matches()) {
-                throw new Failure(
-                        "The image \"" + image + "\" has no tag or digest.",
+                throw Failure.invalid(
+                        argument("image") + " \"" + image + "\" has no tag or digest.",
                         "Write it like nginx:1.27 or web=registry.example.com/web:1.4, and check any variable in it.");
             }
         }
-        helmParameters.forEach(
-                (name, value) -> requireText("The Helm parameter \"" + name + "\"", name.isBlank() ? name : value));
-        Optional.ofNullable(revision).ifPresent(text -> requireText("The revision", text));
-        Optional.ofNullable(sourceName).ifPresent(text -> requireText("The source's name", text));
+        helmParameters.forEach((name, value) -> requireText(
+                "The entry \"" + name + "\" of " + argument("helmParameters"), name.isBlank() ? name : value));
+        Optional.ofNullable(revision).ifPresent(text -> requireText(argument("revision"), text));
+        Optional.ofNullable(sourceName).ifPresent(text -> requireText(argument("sourceName"), text));
     }
 
     private static void requireText(String what, @Nullable String text) {
         if (text == null || text.isBlank()) {
-            throw new Failure(what + " is blank.", "Check where its value comes from.");
+            throw Failure.invalid(what + " is blank.", "Check where its value comes from.");
         }
     }
 

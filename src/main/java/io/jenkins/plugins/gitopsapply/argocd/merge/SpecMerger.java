@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.merge;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -30,24 +32,24 @@ public final class SpecMerger {
     public static ObjectNode ofSpec(JsonNode live, JsonNode partial) {
         ObjectNode rest = partial.deepCopy();
         if (live.path("sources").isEmpty()) {
-            return mappings(live, rest, true);
+            return mergeMappings(live, rest, true);
         }
         ArrayNode sources = live.path("sources").deepCopy();
         if (rest.remove("source") instanceof ObjectNode source) {
-            lay(source, meant(source, sources), sources);
+            mergeSource(source, sourcePosition(source, sources), sources);
         }
         if (rest.path("sources") instanceof ArrayNode given) {
             for (int i = 0; i < given.size(); i++) {
                 JsonNode source = given.get(i);
-                lay(source, source.has("name") ? position(source, sources) : i, sources);
+                mergeSource(source, source.has("name") ? position(source, sources) : i, sources);
             }
             rest.remove("sources");
         }
-        return mappings(live.<ObjectNode>deepCopy().set("sources", sources), rest, true);
+        return mergeMappings(live.<ObjectNode>deepCopy().set("sources", sources), rest, true);
     }
 
-    private static void lay(JsonNode source, int position, ArrayNode sources) {
-        ObjectNode merged = mappings(sources.path(position), source, true);
+    private static void mergeSource(JsonNode source, int position, ArrayNode sources) {
+        ObjectNode merged = mergeMappings(sources.path(position), source, true);
         if (position < sources.size()) {
             sources.set(position, merged);
         } else {
@@ -56,7 +58,7 @@ public final class SpecMerger {
     }
 
     /** The source with that name or, without one, the only source that has manifests rather than just values. */
-    private static int meant(JsonNode source, ArrayNode sources) {
+    private static int sourcePosition(JsonNode source, ArrayNode sources) {
         List<Integer> candidates = IntStream.range(0, sources.size())
                 .filter(i -> source.has("name")
                         ? sources.get(i).path("name").equals(source.path("name"))
@@ -71,16 +73,16 @@ public final class SpecMerger {
                 .filter(name -> !name.isEmpty())
                 .toList();
         String asked = IgnoreRule.name(source);
-        throw new Failure(
+        throw Failure.invalid(
                 asked.isEmpty()
                         ? "it has several sources, and none was named."
                         : "it has no source named \"" + asked + "\".",
                 names.isEmpty()
-                        ? "Merge into spec.sources, whose items go by position: [{}, {targetRevision: v2}]."
-                        : "Name one (sourceName, or --source-name). " + NameSuggestions.suggest(asked, names));
+                        ? "Merge into spec.sources, whose items are matched by position: [{}, {targetRevision: v2}]."
+                        : "Name one with " + argument("sourceName") + ". " + NameSuggestions.suggest(asked, names));
     }
 
-    private static ObjectNode mappings(JsonNode live, JsonNode partial, boolean byName) {
+    private static ObjectNode mergeMappings(JsonNode live, JsonNode partial, boolean byName) {
         ObjectNode merged = live.isObject() ? live.deepCopy() : Json.object();
         partial.properties().forEach(field -> {
             String key = field.getKey();
@@ -88,9 +90,9 @@ public final class SpecMerger {
             if (value.isNull()) {
                 merged.remove(key);
             } else if (value.isObject()) {
-                merged.set(key, mappings(merged.path(key), value, byName && !key.equals(VALUES)));
+                merged.set(key, mergeMappings(merged.path(key), value, byName && !key.equals(VALUES)));
             } else if (value.isArray() && byName && NAMED_LISTS.contains(key)) {
-                merged.set(key, lists(merged.path(key), value));
+                merged.set(key, mergeLists(merged.path(key), value));
             } else {
                 merged.set(key, value.deepCopy());
             }
@@ -98,11 +100,11 @@ public final class SpecMerger {
         return merged;
     }
 
-    private static ArrayNode lists(JsonNode live, JsonNode partial) {
+    private static ArrayNode mergeLists(JsonNode live, JsonNode partial) {
         ArrayNode merged = live.isArray() ? live.deepCopy() : Json.array();
         for (JsonNode item : partial) {
             int position = position(item, merged);
-            JsonNode value = item.isObject() ? mappings(merged.path(position), item, false) : item;
+            JsonNode value = item.isObject() ? mergeMappings(merged.path(position), item, false) : item;
             if (unsets(item, value)) {
                 merged.remove(position);
             } else if (position < merged.size()) {

@@ -1,4 +1,4 @@
-/** Lays a partial manifest over a live Application, as {@code argocd app set} does. */
+/** Merges a partial manifest into a live Application, as {@code argocd app set} does. */
 @Internal
 @NullMarked
 package io.jenkins.plugins.gitopsapply.argocd.merge;

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.preview;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
@@ -26,7 +28,7 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** Renders any spec through a temporary Application that is never synced. Closing deletes all that were made. */
 final class CopyRenderer implements AutoCloseable {
-    /** Its value is the time, in epoch seconds, after which a copy can only be the remains of a run that was killed. */
+    /** Its value is the time, in epoch seconds, after which a copy can only be left over from a killed run. */
     private static final String EXPIRY = "gitops-apply.jenkins.io/preview-until";
 
     /** An application's name must fit a label's value. */
@@ -41,8 +43,8 @@ final class CopyRenderer implements AutoCloseable {
         this.client = client;
     }
 
-    /** Has the remains of killed runs deleted along with this run's copies. */
-    void adoptExpired() {
+    /** Marks the copies that killed runs have left, to be deleted along with this run's. */
+    void includeExpired() {
         ApiRoute expired = ApiRoute.to("applications")
                 .with("selector", EXPIRY + "<" + Instant.now().getEpochSecond());
         Json.items(client.get("list leftover previews", expired).path("items"))
@@ -67,11 +69,11 @@ final class CopyRenderer implements AutoCloseable {
             policy.remove("automated");
         }
         create(copy, manual);
-        ApplicationState state = ApplicationRefresh.patiently(copy, client);
+        ApplicationState state = ApplicationRefresh.upToDateWithRetries(copy, client);
         if (nameReleases(manual, state.application().path("status"), name)) {
             ApiRoute route = copy.route().below("spec").with("validate", false);
             client.context().retry().run(() -> client.send("update " + copy.subject(), "PUT", route, manual));
-            state = ApplicationRefresh.patiently(copy, client);
+            state = ApplicationRefresh.upToDateWithRetries(copy, client);
         }
         RenderedApplication.requireCompared(state);
         return new RenderedApplication(
@@ -98,7 +100,7 @@ final class CopyRenderer implements AutoCloseable {
         client.context().log().event("Created " + copy.subject() + " for the preview; it is never synced.");
     }
 
-    /** None of the original's metadata: a finalizer would delete real resources, and a label draw a real sync. */
+    /** None of the original's metadata: a finalizer would delete real resources, and a label could trigger a real sync. */
     private static ObjectNode manifest(ApplicationId copy, JsonNode spec, Duration life) {
         ObjectNode object = Json.object().set("spec", spec);
         object.putObject("metadata")
@@ -130,7 +132,7 @@ final class CopyRenderer implements AutoCloseable {
         return changed;
     }
 
-    /** It runs after the deadline and after an abort too, with a moment of its own. */
+    /** It runs after the deadline and after an abort too, with a short deadline of its own. */
     @Override
     public void close() {
         boolean late = Thread.currentThread().isInterrupted()
@@ -141,7 +143,8 @@ final class CopyRenderer implements AutoCloseable {
                         .flatMap(Optional::stream)
                         .toList();
         if (!left.isEmpty()) {
-            String remedy = "Destroy them without cascade, or leave them to a later preview by copy.";
+            String remedy = "Destroy them with " + argument("cascade") + " set to false, or let a later run with "
+                    + argument("previewByCopy") + " delete them.";
             var failure = new Failure("Temporary applications of the preview were not deleted.", left, remedy);
             // It is printed as well, since a failure that is already on its way would hide it.
             client.context().log().event(failure.explanation().text());

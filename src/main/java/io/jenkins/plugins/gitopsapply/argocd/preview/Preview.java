@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.preview;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
@@ -51,7 +53,7 @@ public record Preview(
                 Stream.of(preview.live, preview.spec).forEach(tree -> Redaction.of(tree, secrets, Set.of())));
         try (var copies = new CopyRenderer(client)) {
             if (byCopy) {
-                copies.adoptExpired();
+                copies.includeExpired();
             }
             return Parallel.map(
                     previews, preview -> preview.make(byCopy ? Optional.of(copies) : Optional.empty(), client));
@@ -104,7 +106,7 @@ public record Preview(
                             "Argo CD can render another revision of one source, but not this change, until it is saved")
                     .replacing(RenderedResource.managedBy(liveId, client, text -> text));
         }
-        RenderedApplication.requireCompared(ApplicationRefresh.patiently(liveId, client));
+        RenderedApplication.requireCompared(ApplicationRefresh.upToDateWithRetries(liveId, client));
         List<RenderedResource> current = RenderedResource.managedBy(liveId, client, text -> text);
         return moved.isEmpty()
                 ? new RenderedApplication(current, List.of(), List.of())
@@ -148,7 +150,7 @@ public record Preview(
             throw new Failure(why, "A temporary copy cannot help, since its hydrator would push commits.");
         }
         return copies.orElseThrow(() ->
-                        new Failure(why, "A temporary copy can show it (previewByCopy: true, or --preview-by-copy)."))
+                        new Failure(why, "To preview it with a temporary copy, use " + argument("previewByCopy") + "."))
                 .render(id, spec);
     }
 

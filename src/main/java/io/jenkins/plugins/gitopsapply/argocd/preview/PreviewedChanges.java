@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.preview;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
@@ -25,7 +27,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * The changes of a run's Applications with their previews, and what those previews let an approval hold to. Argo CD
+ * The changes of a run's Applications with their previews, and what an approved digest can cover of those previews. Argo CD
  * cannot name the commit of a new targetRevision without a write, so the digest covers what the preview saw of it.
  *
  * @param changes one for each preview, in order
@@ -131,11 +133,12 @@ public record PreviewedChanges(
     private String note(Subject subject) {
         List<String> known = commits.get(subject);
         if (known != null) {
-            return "The digest holds only for " + Revisions.shortened(known) + ", which was previewed.";
+            return "The digest is valid only for " + Revisions.shortened(known) + ", which was previewed.";
         }
         return manifests.containsKey(subject)
-                ? "The digest holds only while its targetRevision renders what was previewed, the values of Secrets aside."
-                : "This plan is not binding on what is deployed: the commit is not known, and may change before the apply. To bind it, make targetRevision a commit, or plan with previewByCopy (--preview-by-copy).";
+                ? "The digest is valid only while its targetRevision renders what was previewed, except for the values of Secrets."
+                : "This plan is not binding on what is deployed: the commit is not known, and may change before the apply. To bind it, make targetRevision a commit, or plan with "
+                        + argument("previewByCopy") + ".";
     }
 
     public PreviewedContents contents() {
@@ -154,7 +157,7 @@ public record PreviewedChanges(
                 .toList();
     }
 
-    /** The deploy, held to what was previewed of its application. */
+    /** The deploy, limited to what was previewed of its application. */
     public DeployWait bind(DeployWait deploy) {
         DeployWait.Approved approved = manifests.get(deploy.subject());
         return approved != null

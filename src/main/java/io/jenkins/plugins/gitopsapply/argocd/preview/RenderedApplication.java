@@ -24,10 +24,10 @@ record RenderedApplication(List<RenderedResource> resources, List<String> caveat
                 Stream.concat(resources.stream(), dropped).toList(), caveats, commits);
     }
 
-    /** Fails with the controller's words, if it could not render an application. */
+    /** Fails with the controller's message, if it could not render an application. */
     static void requireCompared(ApplicationState state) {
         state.errors().stream().findFirst().ifPresent(error -> {
-            throw new Failure(error, "Mend the source or the spec.");
+            throw new Failure(error, "Fix the source or the spec.");
         });
     }
 }

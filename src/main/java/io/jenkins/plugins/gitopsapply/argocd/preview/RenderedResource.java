@@ -45,7 +45,7 @@ record RenderedResource(ResourceId id, JsonNode live, JsonNode target, JsonNode 
     }
 
     private static RenderedResource of(JsonNode item, UnaryOperator<String> edit) {
-        Function<String, JsonNode> state = key -> essence(Json.parse(edit.apply(Json.text(item, key))));
+        Function<String, JsonNode> state = key -> withoutServerFields(Json.parse(edit.apply(Json.text(item, key))));
         JsonNode target = state.apply("/targetState");
         JsonNode live = state.apply("/normalizedLiveState");
         JsonNode predicted = item.path("modified").asBoolean() ? state.apply("/predictedLiveState") : live;
@@ -54,20 +54,21 @@ record RenderedResource(ResourceId id, JsonNode live, JsonNode target, JsonNode 
     }
 
     /** A resource without what Kubernetes and Argo CD keep on it for themselves. */
-    static JsonNode essence(JsonNode resource) {
+    static JsonNode withoutServerFields(JsonNode resource) {
         if (!(resource instanceof ObjectNode object)) {
             return MissingNode.getInstance();
         }
-        ObjectNode essence = object.deepCopy().without("status");
-        ObjectNode metadata =
-                essence.withObjectProperty("metadata").retain("name", "labels", "annotations", "finalizers");
+        ObjectNode withoutServerFields = object.deepCopy().without("status");
+        ObjectNode metadata = withoutServerFields
+                .withObjectProperty("metadata")
+                .retain("name", "labels", "annotations", "finalizers");
         if (metadata.path("annotations") instanceof ObjectNode annotations) {
             annotations.remove(BOOKKEEPING);
         }
         metadata.properties()
                 .removeIf(field ->
                         !field.getValue().isTextual() && field.getValue().isEmpty());
-        return essence;
+        return withoutServerFields;
     }
 
     RenderedResource dropped() {

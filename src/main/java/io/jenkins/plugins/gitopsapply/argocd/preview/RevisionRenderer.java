@@ -55,7 +55,7 @@ record RevisionRenderer(ApplicationId id, JsonNode live, ArgoCdClient client) {
                 Json.text(manifest, "/metadata/name"));
         ResourceId placed =
                 written.namespace().isEmpty() ? written.in(Json.text(live, "/spec/destination/namespace")) : written;
-        JsonNode target = hideSecret(RenderedResource.essence(manifest));
+        JsonNode target = hideSecret(RenderedResource.withoutServerFields(manifest));
         RenderedResource now = known.getOrDefault(placed, known.get(written.in("")));
         if (now == null) {
             // Only another resource of its kind tells whether it has a namespace.
@@ -65,7 +65,8 @@ record RevisionRenderer(ApplicationId id, JsonNode live, ArgoCdClient client) {
             return new RenderedResource(namespaced ? placed : written, MissingNode.getInstance(), target, target);
         }
         JsonNode base = now.predicted().isMissingNode() ? now.live() : now.predicted();
-        return new RenderedResource(now.id(), now.live(), target, carry(base, hideSecret(now.target()), target));
+        return new RenderedResource(
+                now.id(), now.live(), target, applyDifference(base, hideSecret(now.target()), target));
     }
 
     /** Argo CD's masks vary in length between calls, which would look like changes. */
@@ -78,7 +79,7 @@ record RevisionRenderer(ApplicationId id, JsonNode live, ArgoCdClient client) {
     }
 
     /** Does to {@code base} what was done to {@code before} to make {@code after}. */
-    static JsonNode carry(JsonNode base, JsonNode before, JsonNode after) {
+    static JsonNode applyDifference(JsonNode base, JsonNode before, JsonNode after) {
         if (before.equals(after)) {
             return base;
         }
@@ -86,7 +87,9 @@ record RevisionRenderer(ApplicationId id, JsonNode live, ArgoCdClient client) {
             ObjectNode result = base.deepCopy();
             result.remove(
                     Json.keys(before).stream().filter(key -> !after.has(key)).toList());
-            Json.keys(after).forEach(key -> result.set(key, carry(base.path(key), before.path(key), after.path(key))));
+            Json.keys(after)
+                    .forEach(
+                            key -> result.set(key, applyDifference(base.path(key), before.path(key), after.path(key))));
             result.properties().removeIf(field -> field.getValue().isMissingNode());
             return result;
         }
@@ -95,7 +98,10 @@ record RevisionRenderer(ApplicationId id, JsonNode live, ArgoCdClient client) {
             for (JsonNode item : after) {
                 JsonNode old = counterpart(item, result.size(), before);
                 JsonNode present = counterpart(item, result.size(), base);
-                result.add(item.isObject() && old.isObject() && present.isObject() ? carry(present, old, item) : item);
+                result.add(
+                        item.isObject() && old.isObject() && present.isObject()
+                                ? applyDifference(present, old, item)
+                                : item);
             }
             return result;
         }
@@ -103,11 +109,11 @@ record RevisionRenderer(ApplicationId id, JsonNode live, ArgoCdClient client) {
     }
 
     private static JsonNode counterpart(JsonNode item, int position, JsonNode list) {
-        List<JsonNode> namesakes = Json.items(list)
+        List<JsonNode> sameName = Json.items(list)
                 .filter(other -> other.path("name").equals(item.path("name")))
                 .toList();
-        if (item.has("name") && namesakes.size() < 2) {
-            return namesakes.isEmpty() ? MissingNode.getInstance() : namesakes.get(0);
+        if (item.has("name") && sameName.size() < 2) {
+            return sameName.isEmpty() ? MissingNode.getInstance() : sameName.get(0);
         }
         return list.path(position);
     }

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.schema;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
@@ -42,23 +44,25 @@ public final class IgnoreRule {
             end = step.end();
         }
         if (end < path.length() || !IGNORABLE.matcher(String.join(" ", steps)).matches()) {
-            throw new Failure(
-                    "The ignore path \"" + text + "\" is not a path into spec, labels, annotations or finalizers.",
+            throw Failure.invalid(
+                    "The path \"" + text + "\" in " + argument("ignore")
+                            + " is not a path into spec, labels, annotations or finalizers.",
                     "Write it like /spec/source/helm/parameters[name=image.tag].");
         }
     }
 
     /** Why no object of this type can have this path, if that is so. */
-    public Optional<String> fault(SchemaType root) {
+    public Optional<String> problem(SchemaType root) {
         SchemaType type = root;
         for (String step : steps) {
             Optional<SchemaType> next = type.child(step);
             if (type.shape() == SchemaType.Shape.LIST && !step.matches("name=.*|\\d{1,9}|\\*")) {
-                return Optional.of("The ignore path \"" + text + "\" must pick a list's item before \"" + step
-                        + "\". Use [0], [*] or [name=…].");
+                return Optional.of("The path \"" + text + "\" in " + argument("ignore")
+                        + " must pick a list's item before \"" + step + "\". Use [0], [*] or [name=…].");
             }
             if (next.isEmpty()) {
-                return Optional.of("The ignore path \"" + text + "\" has the unknown field \"" + step + "\". "
+                return Optional.of("The path \"" + text + "\" in " + argument("ignore") + " has the unknown field \""
+                        + step + "\". "
                         + (type.fields().isEmpty()
                                 ? "End the path before it."
                                 : NameSuggestions.suggest(step, type.fields())));
@@ -105,16 +109,16 @@ public final class IgnoreRule {
             int paired = live.isMissingNode() ? desired.size() : Math.min(desired.size(), live.size());
             IntStream.range(0, paired).forEach(i -> overlay(desired.get(i), live.path(i), depth + 1));
         } else {
-            int ours = index(desired, step);
-            int theirs = index(live, step);
-            if (last && ours >= 0) {
-                desired.remove(ours);
+            int desiredIndex = index(desired, step);
+            int liveIndex = index(live, step);
+            if (last && desiredIndex >= 0) {
+                desired.remove(desiredIndex);
             }
-            if (last && theirs >= 0) {
-                desired.insert(theirs, live.get(theirs).<JsonNode>deepCopy());
+            if (last && liveIndex >= 0) {
+                desired.insert(liveIndex, live.get(liveIndex).<JsonNode>deepCopy());
             }
-            if (!last && ours >= 0 && (theirs >= 0 || live.isMissingNode())) {
-                overlay(desired.get(ours), live.path(theirs), depth + 1);
+            if (!last && desiredIndex >= 0 && (liveIndex >= 0 || live.isMissingNode())) {
+                overlay(desired.get(desiredIndex), live.path(liveIndex), depth + 1);
             }
         }
     }

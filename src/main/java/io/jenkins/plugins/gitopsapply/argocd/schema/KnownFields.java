@@ -80,7 +80,7 @@ final class KnownFields {
 
         names("v1ObjectMeta v1alpha1Application v1alpha1ApplicationSet v1alpha1AppProject v1alpha1Cluster")
                 .forEach(name -> definitions.set(name, unchecked()));
-        definitions.set("applicationsetApplicationSetGenerateRequest", unchecked());
+
         definitions.set("v1alpha1RepoCreds", only(REMOTE + " url", fields));
         definitions.set("v1alpha1Repository", only(REMOTE + " " + REPOSITORY_ONLY, fields));
         return definitions;

@@ -48,7 +48,7 @@ public final class Schema {
         return new Schema(KnownFields.definitions());
     }
 
-    /** Mends the places where the published schema is not what the server reads. */
+    /** Corrects the places where the published schema is not what the server reads. */
     private void correct() {
         if (properties("v1alpha1KustomizeSelector") instanceof ObjectNode selector
                 && selector.remove("resId") != null) {
@@ -66,10 +66,6 @@ public final class Schema {
 
     private JsonNode properties(String definition) {
         return definitions.path(definition).path("properties");
-    }
-
-    public boolean has(String definition) {
-        return definitions.has(definition);
     }
 
     /** The type of an object with Kubernetes' metadata, and a spec of the named type. */

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Reduces a spec to what it means, so that two spellings of one thing compare equal. The result is only ever compared
+ * Normalizes a spec, so that two spellings of one thing compare equal. The result is only ever compared
  * and shown; what is sent is what the user wrote.
  */
 public final class SpecNormalizer {
@@ -62,40 +62,40 @@ public final class SpecNormalizer {
     private SpecNormalizer() {}
 
     public static ObjectNode ofApplication(JsonNode spec) {
-        ObjectNode meaning = withoutZeros(spec);
-        meaning.putIfAbsent("project", TextNode.valueOf("default"));
-        for (int i = 0; i < meaning.path("sources").size(); i++) {
+        ObjectNode normalized = withoutZeros(spec);
+        normalized.putIfAbsent("project", TextNode.valueOf("default"));
+        for (int i = 0; i < normalized.path("sources").size(); i++) {
             for (String tool : TOOLS) {
                 if (spec.path("sources").path(i).hasNonNull(tool)
-                        && meaning.path("sources").path(i) instanceof ObjectNode source) {
+                        && normalized.path("sources").path(i) instanceof ObjectNode source) {
                     source.withObjectProperty(tool);
                 }
             }
         }
-        if (meaning.path("source") instanceof ObjectNode source
+        if (normalized.path("source") instanceof ObjectNode source
                 && KUSTOMIZE_QUALIFIERS.containsAll(Json.keys(source.path("kustomize")))) {
             source.remove("kustomize");
         }
-        return meaning;
+        return normalized;
     }
 
     public static ObjectNode ofApplicationSet(JsonNode spec) {
-        ObjectNode meaning = withoutZeros(spec);
-        keepGenerators(spec, meaning);
-        if (meaning.path("template") instanceof ObjectNode template) {
+        ObjectNode normalized = withoutZeros(spec);
+        keepGenerators(spec, normalized);
+        if (normalized.path("template") instanceof ObjectNode template) {
             template.set("spec", ofApplication(spec.at("/template/spec")));
         }
-        return meaning;
+        return normalized;
     }
 
     /** A generator without settings, such as {@code clusters: {}}, still generates. */
-    private static void keepGenerators(JsonNode written, JsonNode meaning) {
+    private static void keepGenerators(JsonNode written, JsonNode normalized) {
         for (int i = 0; i < written.path("generators").size(); i++) {
             for (Map.Entry<String, JsonNode> type :
                     written.path("generators").path(i).properties()) {
                 if (!type.getKey().equals("selector")
                         && type.getValue().isObject()
-                        && meaning.path("generators").path(i) instanceof ObjectNode generator) {
+                        && normalized.path("generators").path(i) instanceof ObjectNode generator) {
                     keepGenerators(type.getValue(), generator.withObjectProperty(type.getKey()));
                 }
             }
@@ -103,8 +103,8 @@ public final class SpecNormalizer {
     }
 
     public static ObjectNode ofProject(JsonNode spec) {
-        ObjectNode meaning = withoutZeros(spec);
-        for (JsonNode role : meaning.path("roles")) {
+        ObjectNode normalized = withoutZeros(spec);
+        for (JsonNode role : normalized.path("roles")) {
             if (role instanceof ObjectNode object) {
                 object.remove("jwtTokens");
             }
@@ -116,13 +116,13 @@ public final class SpecNormalizer {
                 }
             }
         }
-        for (JsonNode window : meaning.path("syncWindows")) {
+        for (JsonNode window : normalized.path("syncWindows")) {
             if (window instanceof ObjectNode object
                     && window.path("timeZone").asText().equals("UTC")) {
                 object.remove("timeZone");
             }
         }
-        return meaning;
+        return normalized;
     }
 
     /** A copy without the fields that Go omits, or may as well: false, 0, "", and empty lists and mappings. */

@@ -13,7 +13,7 @@ import io.jenkins.plugins.gitopsapply.manifest.SourceLocation;
 import java.util.Optional;
 
 /**
- * Checks a document against a type, and settles the scalars that only the type can: a number where text belongs keeps
+ * Checks a document against a type, and converts the scalars whose type only the schema knows: a number where text belongs keeps
  * its spelling, and a variable becomes whatever its field needs.
  *
  * @param product names the server in messages

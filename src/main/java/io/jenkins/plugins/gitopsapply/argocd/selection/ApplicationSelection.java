@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.selection;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
@@ -25,14 +27,16 @@ public record ApplicationSelection(
         names = names.stream().distinct().toList();
         if (names.stream().anyMatch(name -> !name.matches("([^\\s/]+/)?[^\\s/]+"))
                 || (selector != null && selector.isBlank())) {
-            throw new Failure(
-                    "An application's name or the selector is blank or malformed.",
+            throw Failure.invalid(
+                    argument("name") + " or " + argument("selector") + " is blank or malformed.",
                     "Check where its value comes from.");
         }
         if (names.isEmpty() == (selector == null)) {
-            throw new Failure(
-                    names.isEmpty() ? "No application is named." : "Both names and a selector are given.",
-                    "Give either names or a label selector.");
+            throw Failure.invalid(
+                    names.isEmpty()
+                            ? "No application is named."
+                            : argument("name") + " cannot be used with " + argument("selector") + ".",
+                    "Pass either " + argument("name") + " or " + argument("selector") + ".");
         }
     }
 
@@ -68,8 +72,9 @@ public record ApplicationSelection(
                 .toList();
         if (found.isEmpty()) {
             throw new Failure(
-                    "The selector \"" + selector + "\" matches no application that \"" + server.user() + "\" can see.",
-                    "Check the labels, and this credential's rights.");
+                    argument("selector") + " \"" + selector + "\" matches no application that \"" + server.user()
+                            + "\" can see.",
+                    "Check the labels, and this credential's permissions.");
         }
         return found;
     }

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.selection;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
@@ -53,29 +55,32 @@ public record RollbackOperation(
     public RollbackOperation {
 
         if (historyId != null && (revision != null || selection.names().size() != 1)) {
-            throw new Failure(
-                    "A history id belongs to one application.", "Give it with one name, and without a revision.");
+            throw Failure.invalid(
+                    argument("historyId") + " needs exactly one " + argument("name") + ", and cannot be used with "
+                            + argument("revision") + ".",
+                    "Each application has its own history ids.");
         }
         if (revision != null && revision.isBlank()) {
-            throw new Failure("The revision is blank.", "Check where its value comes from, or leave it out.");
+            throw Failure.invalid(
+                    argument("revision") + " is blank.", "Check where its value comes from, or leave it out.");
         }
     }
 
     @Override
     public Set<String> locks(RunContext context) {
         var client = new ArgoCdClient(connection, context);
-        ServerInfo server = client.greet();
+        ServerInfo server = client.readServerInfo();
         return selection.find(client, server).stream()
-                .map(live -> server.claim(ArgoCdCrds.APPLICATION, Json.text(live, "/metadata/name")))
+                .map(live -> server.lockName(ArgoCdCrds.APPLICATION, Json.text(live, "/metadata/name")))
                 .collect(Collectors.toSet());
     }
 
     @Override
     public PreparedPlan plan(RunContext context) {
-        return propose(context, this::decide);
+        return preparePlan(context, this::decide);
     }
 
-    private SelectedApplication.Course decide(SelectedApplication target) {
+    private SelectedApplication.SelectedPlan decide(SelectedApplication target) {
         JsonNode live = target.live();
         HistoryEntry release = choose(target);
         ObjectNode restored = release.restoredIn(live);
@@ -83,21 +88,22 @@ public record RollbackOperation(
         ApplicationFinder.learnSecrets(restored, live, secrets);
         Comparison comparison = Comparison.of(view(live), view(restored), secrets, Set.of());
         if (comparison.differs() && !adopt) {
-            ApplicationFinder.manager(live, restored, ArgoCdCrds.APPLICATION, target.server(), target.client())
-                    .ifPresent(manager -> {
+            ApplicationFinder.revertingParent(live, restored, ArgoCdCrds.APPLICATION, target.server(), target.client())
+                    .ifPresent(revertingParent -> {
                         throw target.refusal(
-                                "is managed by " + manager + ", which would revert the rollback.",
+                                "is managed by " + revertingParent + ", which would revert the rollback.",
                                 List.of(),
-                                "Roll back there, or go ahead regardless (adopt: true, or --adopt).");
+                                "Roll back there. To roll back here anyway, pass " + argument("adopt") + ".");
                     });
         }
         PredictedSync present = comparison.differs()
                 ? PredictedSync.at(List.of())
-                : PredictedSync.of(ApplicationRefresh.patiently(target.id(), target.client()));
-        var forecast = new PredictedSync(release.revisions(), present.deployed(), present.compared());
-        boolean sync = !forecast.deployed();
-        boolean repeated = standing(live).filter(release::equals).isPresent();
-        Change change = forecast.describe(target.change(Change.Action.toReach(true, comparison), comparison), sync)
+                : PredictedSync.of(ApplicationRefresh.upToDateWithRetries(target.id(), target.client()));
+        var prediction = new PredictedSync(release.revisions(), present.deployed(), present.compared());
+        boolean sync = !prediction.deployed();
+        boolean repeated = restoredRelease(live).filter(release::equals).isPresent();
+        Change change = prediction
+                .describe(target.change(Change.Action.toReach(true, comparison), comparison), sync)
                 .withNotes(notes(release, sync, repeated));
 
         // Its record is written even where the spec is right, so that a rerun knows which way it was going.
@@ -105,15 +111,18 @@ public record RollbackOperation(
         List<Write> writes = comparison.differs() || (sync && !repeated)
                 ? List.of(new Write(0, subject, () -> write(target, release, restored)))
                 : List.of();
-        String goal = subject + " " + target.print(restored).hash() + " pruning " + target.has(DeployOption.SYNC_PRUNE);
-        SyncParameters order = SyncParameters.PLAIN.with(SyncParameters.Trait.DISPLACE_AUTO_SYNC, true);
-        return target.deploy(new PlannedChange(change, goal, writes), restored, restored.path("spec"), forecast, order);
+        String goal =
+                subject + " " + target.fingerprint(restored).hash() + " pruning " + target.has(DeployOption.SYNC_PRUNE);
+        SyncParameters parameters = SyncParameters.PLAIN.with(SyncParameters.Trait.DISPLACE_AUTO_SYNC, true);
+        return target.deploy(
+                new PlannedChange(change, goal, writes), restored, restored.path("spec"), prediction, parameters);
     }
 
     private List<String> notes(HistoryEntry release, boolean sync, boolean repeated) {
         if (repeated && historyId == null && revision == null) {
             return List.of((sync ? "This finishes its rollback to " : "It is already rolled back to ") + release
-                    + ". To go to another release, name it with historyId (--history-id) or revision (--revision).");
+                    + ". To go to another release, name it with " + argument("historyId") + " or "
+                    + argument("revision") + ".");
         }
         return sync
                 ? List.of("It goes back to " + release + ", deployed at " + Json.text(release.entry(), "/deployedAt")
@@ -121,8 +130,8 @@ public record RollbackOperation(
                 : List.of();
     }
 
-    private static Optional<HistoryEntry> standing(JsonNode live) {
-        return RollbackRecord.on(live).flatMap(record -> record.standing(live));
+    private static Optional<HistoryEntry> restoredRelease(JsonNode live) {
+        return RollbackRecord.on(live).flatMap(record -> record.restoredRelease(live));
     }
 
     private HistoryEntry choose(SelectedApplication target) {
@@ -134,14 +143,14 @@ public record RollbackOperation(
                         ? history.stream()
                                 .filter(release -> release.names(commit))
                                 .findFirst()
-                        : standing(target.live()).or(() -> HistoryEntry.previous(target.live()));
+                        : restoredRelease(target.live()).or(() -> HistoryEntry.previous(target.live()));
         String wanted =
                 historyId != null ? "entry " + historyId : commit != null ? "release of " + commit : "earlier release";
-        return chosen.orElseThrow(
-                () -> target.refusal(
-                        "has no " + wanted + " in its history.",
-                        history.stream().map(release -> "It has " + release).toList(),
-                        "To deploy any other revision, write it into the spec (argocdApplication with revision, or apply --revision)."));
+        return chosen.orElseThrow(() -> target.refusal(
+                "has no " + wanted + " in its history.",
+                history.stream().map(release -> "It has " + release).toList(),
+                "To deploy any other revision, write it into the spec, with an apply that sets " + argument("revision")
+                        + "."));
     }
 
     private static JsonNode view(JsonNode application) {
@@ -160,9 +169,10 @@ public record RollbackOperation(
                 throw target.refusal(
                         "was changed by someone else after the plan was made.",
                         List.of(),
-                        "It was left as it is. Plan again.");
+                        "This run did not write it. Plan again.");
             }
-            return Optional.of(release.replacing(fresh, HistoryEntry.aim(fresh), ApplicationFinder.secretPaths(fresh)));
+            return Optional.of(release.replacing(
+                    fresh, HistoryEntry.intendedRevisions(fresh), ApplicationFinder.secretPaths(fresh)));
         });
     }
 }

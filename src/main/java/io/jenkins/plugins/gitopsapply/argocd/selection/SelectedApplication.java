@@ -44,7 +44,7 @@ record SelectedApplication(
         return Change.of(id().subject(), action, comparison).withUrl(id().page(server.pages()));
     }
 
-    SpecFingerprint print(JsonNode application) {
+    SpecFingerprint fingerprint(JsonNode application) {
         return SpecFingerprint.of(application, ApplicationFinder.secretPaths(live), List.of());
     }
 
@@ -53,20 +53,20 @@ record SelectedApplication(
      *
      * @param previewed the spec that its resources will be rendered from
      */
-    Course deploy(
-            PlannedChange decision,
+    SelectedPlan deploy(
+            PlannedChange plannedChange,
             JsonNode application,
             JsonNode previewed,
-            PredictedSync forecast,
-            SyncParameters order) {
-        Change change = decision.change();
+            PredictedSync prediction,
+            SyncParameters parameters) {
+        Change change = plannedChange.change();
         var goal = new DeployWait.Goal(
-                print(application),
+                fingerprint(application),
                 change.action() != Change.Action.NONE,
                 has(DeployOption.SYNC_PRUNE),
                 has(DeployOption.WAIT),
                 client.context().options().expectPlan() != null,
-                order.with(SyncParameters.Trait.TERMINATE, has(DeployOption.TERMINATE)));
+                parameters.with(SyncParameters.Trait.TERMINATE, has(DeployOption.TERMINATE)));
         if (goal.sync()) {
             var preflight = new SyncPreflight(
                     id(),
@@ -76,28 +76,28 @@ record SelectedApplication(
                     client,
                     () -> SyncWindows.of(id(), live, client),
                     reason -> problems.add(id().subject() + " " + reason));
-            change = change.withNotes(preflight.check(forecast, goal));
+            change = change.withNotes(preflight.check(prediction, goal));
             ObjectNode deployed = Json.object().set("spec", previewed);
             RollbackRecord.on(live)
                     .ifPresent(record -> record.warnOfReturn(
                             id().subject(),
                             live,
                             deployed,
-                            forecast.revisions(),
+                            prediction.revisions(),
                             goal.spec().secretPaths(),
                             client.context().log()));
         }
-        return new Course(
-                new PlannedChange(change, decision.goal(), decision.writes()),
+        return new SelectedPlan(
+                new PlannedChange(change, plannedChange.goal(), plannedChange.writes()),
                 new Preview(
                         change,
                         id(),
                         live,
                         previewed,
                         goal.prune(),
-                        SyncOptions.of(application, order, server),
+                        SyncOptions.of(application, parameters, server),
                         goal.spec().secretPaths()),
-                Optional.of(DeployWait.start(id(), id().page(server.pages()), goal, forecast.revisions()))
+                Optional.of(DeployWait.start(id(), id().page(server.pages()), goal, prediction.revisions()))
                         .filter(deploy -> goal.sync() || goal.health()));
     }
 
@@ -105,6 +105,6 @@ record SelectedApplication(
         return new Failure(id().subject() + " " + cause, details, remedy);
     }
 
-    /** What is to be done about it. */
-    record Course(PlannedChange decision, Preview preview, Optional<DeployWait> deploy) {}
+    /** The plan for one selected application. */
+    record SelectedPlan(PlannedChange plannedChange, Preview preview, Optional<DeployWait> deploy) {}
 }

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.selection;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
@@ -21,12 +23,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 
-/** An operation that decides on a course for each selected application. */
+/** An operation that makes a plan for each selected application. */
 sealed interface SelectionOperation extends ArgoCdOperation permits SyncOperation, RollbackOperation {
 
     ApplicationSelection selection();
 
-    /** Of these, it heeds those about pruning, waiting, terminating, adopting and previews. */
     DeployOptions options();
 
     @Override
@@ -34,9 +35,11 @@ sealed interface SelectionOperation extends ArgoCdOperation permits SyncOperatio
         return connection().secrets();
     }
 
-    default PreparedPlan propose(RunContext context, Function<SelectedApplication, SelectedApplication.Course> decide) {
+    default PreparedPlan preparePlan(
+            RunContext context, Function<SelectedApplication, SelectedApplication.SelectedPlan> decide) {
         if (!Set.of(RunAction.PLAN, RunAction.APPLY).contains(context.options().action())) {
-            throw new Failure("A sync or a rollback has no such action.", "Use plan or apply.");
+            throw Failure.invalid(
+                    argument("action") + " must be plan or apply for a sync or a rollback.", "Use one of them.");
         }
         var client = new ArgoCdClient(connection(), context);
         ServerInfo server = client.connect();
@@ -44,11 +47,12 @@ sealed interface SelectionOperation extends ArgoCdOperation permits SyncOperatio
         List<SelectedApplication> targets = selection().find(client, server).stream()
                 .map(live -> new SelectedApplication(live, server, client, options(), problems))
                 .toList();
-        List<SelectedApplication.Course> courses = Parallel.map(targets, decide);
-        List<PlannedChange> decisions =
-                courses.stream().map(SelectedApplication.Course::decision).toList();
+        List<SelectedApplication.SelectedPlan> plans = Parallel.map(targets, decide);
+        List<PlannedChange> plannedChanges = plans.stream()
+                .map(SelectedApplication.SelectedPlan::plannedChange)
+                .toList();
         PreviewedChanges previewed = PreviewedChanges.of(
-                courses.stream().map(SelectedApplication.Course::preview).toList(),
+                plans.stream().map(SelectedApplication.SelectedPlan::preview).toList(),
                 PreviewedChanges.Mode.of(options()),
                 true,
                 client);
@@ -59,16 +63,16 @@ sealed interface SelectionOperation extends ArgoCdOperation permits SyncOperatio
         return new PreparedPlan(
                 Plan.of(
                                 server.url(),
-                                decisions.stream().map(PlannedChange::goal).toList(),
+                                plannedChanges.stream().map(PlannedChange::goal).toList(),
                                 commits,
                                 changes)
                         .boundTo(previewed.contents()),
                 problems.failure(),
-                decisions.stream()
-                        .flatMap(decision -> decision.writes().stream())
+                plannedChanges.stream()
+                        .flatMap(plannedChange -> plannedChange.writes().stream())
                         .toList(),
-                () -> AllOf.of(courses.stream()
-                        .flatMap(course -> course.deploy().stream())
+                () -> AllOf.of(plans.stream()
+                        .flatMap(plan -> plan.deploy().stream())
                         .map(previewed::bind)
                         .map(deploy -> options().has(DeployOption.WAIT_FOR_CHILDREN)
                                 ? ChildrenWait.following(deploy, server)

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.selection;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
@@ -39,30 +41,30 @@ public record SyncOperation(
 
     @Override
     public PreparedPlan plan(RunContext context) {
-        return propose(context, this::decide);
+        return preparePlan(context, this::decide);
     }
 
-    private SelectedApplication.Course decide(SelectedApplication target) {
+    private SelectedApplication.SelectedPlan decide(SelectedApplication target) {
         ApplicationId id = target.id();
         ArgoCdClient client = target.client();
         if (request.hardRefresh()) {
             ApplicationRefresh.hard(id, client);
         }
-        ApplicationState state = ApplicationRefresh.patiently(id, client);
+        ApplicationState state = ApplicationRefresh.upToDateWithRetries(id, client);
         ObjectNode spec = state.application().path("spec").deepCopy();
         String revision = otherRevision(target, state);
         List<JsonNode> picked = request.pick(target, state);
-        PredictedSync forecast = PredictedSync.of(state);
+        PredictedSync prediction = PredictedSync.of(state);
         if (revision != null) {
             ApplicationState.writtenSources(spec).get(0).put("targetRevision", revision);
-            forecast = PredictedSync.at(Revisions.isCommit(revision) ? List.of(revision) : List.of());
+            prediction = PredictedSync.at(Revisions.isCommit(revision) ? List.of(revision) : List.of());
         } else if (!picked.isEmpty()) {
             boolean synced = picked.stream()
                     .allMatch(resource -> Json.text(resource, "/status").equals("Synced"));
-            forecast = new PredictedSync(forecast.revisions(), synced, forecast.compared());
+            prediction = new PredictedSync(prediction.revisions(), synced, prediction.compared());
         }
-        boolean sync = request.evenIfSynced() || !forecast.deployed();
-        SyncParameters order = new SyncParameters(
+        boolean sync = request.evenIfSynced() || !prediction.deployed();
+        SyncParameters parameters = new SyncParameters(
                         revision,
                         request.options(),
                         picked.stream().map(ResourceId::of).toList(),
@@ -72,10 +74,10 @@ public record SyncOperation(
         boolean prune = target.has(DeployOption.SYNC_PRUNE);
         Change change = target.change(Change.Action.NONE, Comparison.SAME);
         change = revision == null
-                ? forecast.describe(change, sync)
+                ? prediction.describe(change, sync)
                 : change.withAction(Change.Action.SYNC).withRevision(revision);
         if (sync) {
-            change = change.withNotes(notes(order));
+            change = change.withNotes(notes(parameters));
         }
         if (revision == null) {
             RollbackRecord.on(state.application())
@@ -85,9 +87,10 @@ public record SyncOperation(
         String goal = String.join(
                 " ",
                 id.subject() + " synced",
-                target.print(state.application()).hash(),
-                Json.write(Arrays.asList(request.revision(), request.options(), order.resources(), prune)));
-        return target.deploy(new PlannedChange(change, goal, List.of()), state.application(), spec, forecast, order);
+                target.fingerprint(state.application()).hash(),
+                Json.write(Arrays.asList(request.revision(), request.options(), parameters.resources(), prune)));
+        return target.deploy(
+                new PlannedChange(change, goal, List.of()), state.application(), spec, prediction, parameters);
     }
 
     /** The revision that was asked for, unless it is what the spec names anyway. */
@@ -98,9 +101,12 @@ public record SyncOperation(
             return null;
         }
         String remedy =
-                "Write the revision into its spec instead (argocdApplication with revision, or apply --revision).";
+                "Write the revision into its spec instead, with an apply that sets " + argument("revision") + ".";
         if (!spec.path("sources").isEmpty() || !spec.has("source")) {
-            throw target.refusal("has no single source that one revision could stand for.", List.of(), remedy);
+            throw target.refusal(
+                    "does not have exactly one source, so " + argument("revision") + " cannot be used for a sync.",
+                    List.of(),
+                    remedy);
         }
         if (state.automated()) {
             throw target.refusal(
@@ -109,14 +115,14 @@ public record SyncOperation(
         return revision;
     }
 
-    private static List<String> notes(SyncParameters order) {
+    private static List<String> notes(SyncParameters parameters) {
         var notes = new ArrayList<String>();
-        if (order.revision() != null) {
+        if (parameters.revision() != null) {
             notes.add("Its spec keeps its targetRevision, so the next plain sync undoes this one.");
         }
-        order.resources().forEach(resource -> notes.add("Selected: " + resource));
-        if (!order.options().isEmpty()) {
-            notes.add("Sync options: " + String.join(", ", order.options()));
+        parameters.resources().forEach(resource -> notes.add("Selected: " + resource));
+        if (!parameters.options().isEmpty()) {
+            notes.add("Sync options: " + String.join(", ", parameters.options()));
         }
         return notes;
     }

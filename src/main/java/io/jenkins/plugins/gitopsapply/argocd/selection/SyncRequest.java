@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.selection;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.check.ApplicationCheck;
@@ -32,23 +34,26 @@ public record SyncRequest(
         options = List.copyOf(options);
         resources = List.copyOf(resources);
         if (revision != null && revision.isBlank()) {
-            throw new Failure("The revision is blank.", "Check where its value comes from, or leave it out.");
+            throw Failure.invalid(
+                    argument("revision") + " is blank.", "Check where its value comes from, or leave it out.");
         }
         for (String option : options) {
-            ApplicationCheck.syncOptionFault(option).ifPresent(fault -> {
-                throw new Failure("\"" + option + "\" " + fault, "Nothing was synced. Mend this and run again.");
+            ApplicationCheck.syncOptionProblem(option).ifPresent(problem -> {
+                throw Failure.invalid(
+                        "\"" + option + "\" in " + argument("syncOptions") + " " + problem,
+                        "Nothing was synced. Fix this and run again.");
             });
         }
         for (String resource : resources) {
             if (!RESOURCE.matcher(resource).matches()) {
-                throw new Failure(
-                        "\"" + resource + "\" does not name a resource.",
+                throw Failure.invalid(
+                        "\"" + resource + "\" in " + argument("resources") + " does not name a resource.",
                         "Write it like apps:Deployment:web, or :ConfigMap:shop/settings for the core group.");
             }
         }
     }
 
-    /** The entries of the application's status that were asked for. Argo CD would pass over a name that fits none. */
+    /** The entries of the application's status that were asked for. Argo CD would ignore a name that matches none. */
     List<JsonNode> pick(SelectedApplication target, ApplicationState state) {
         List<JsonNode> all = state.resources().toList();
         return resources.stream()
@@ -67,7 +72,7 @@ public record SyncRequest(
                                             .limit(MOST_NAMED)
                                             .map(each -> ResourceId.of(each).toString())
                                             .toList(),
-                            "Name one of its resources.");
+                            "Name one of these in " + argument("resources") + ".");
                 })
                 .toList();
     }

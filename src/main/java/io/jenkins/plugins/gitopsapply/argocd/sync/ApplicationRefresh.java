@@ -6,35 +6,35 @@ import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import java.time.Duration;
 
-/** Has the controller compare an Application against its sources as they are now. It needs only the right to read. */
+/** Has the controller compare an Application against its sources as they are now. It needs only the permission to read. */
 public final class ApplicationRefresh {
     private static final String NORMAL = "normal";
     private static final String HARD = "hard";
-    private static final Duration PATIENCE = Duration.ofSeconds(15);
+    private static final Duration TIMEOUT = Duration.ofSeconds(15);
 
-    /** Makes it unlikely that a second request is lost; see {@link #insist}. */
-    private static final Duration BREATHER = Duration.ofMillis(100);
+    /** Makes it unlikely that a second request is lost; see {@link #requestUntilAnswered}. */
+    private static final Duration PAUSE_BETWEEN_REFRESHES = Duration.ofMillis(100);
 
     private ApplicationRefresh() {}
 
     /** The answer may come from a comparison that was already under way, about an earlier spec or commit. */
     public static ApplicationState once(ApplicationId id, ArgoCdClient client) {
-        return insist(id, NORMAL, client);
+        return requestUntilAnswered(id, NORMAL, client);
     }
 
     /** Has the manifests rendered anew, for sources whose output can change without a commit. */
     public static void hard(ApplicationId id, ArgoCdClient client) {
-        client.context().retry().run(() -> insist(id, HARD, client));
+        client.context().retry().run(() -> requestUntilAnswered(id, HARD, client));
     }
 
     /**
      * The controller can lose a request that comes just as it finishes another, and then sleeps for minutes. The request
-     * is an annotation, so repeating it changes nothing; only one of the other kind wakes the controller.
+     * is an annotation, so repeating it changes nothing; only one of the other type triggers the controller.
      */
-    private static ApplicationState insist(ApplicationId id, String kind, ArgoCdClient client) {
+    private static ApplicationState requestUntilAnswered(ApplicationId id, String kind, ArgoCdClient client) {
         Deadline deadline = client.context().deadline();
         try {
-            return request(id, kind, client.within(deadline.atMost(PATIENCE)));
+            return request(id, kind, client.within(deadline.atMost(TIMEOUT)));
         } catch (Unanswered e) {
             if (kind.equals(HARD)) {
                 request(id, NORMAL, client);
@@ -49,24 +49,24 @@ public final class ApplicationRefresh {
             return new ApplicationState(
                     client.getSlowly("refresh " + id.subject(), id.route().with("refresh", kind)));
         } catch (Deadline.TimedOut e) {
-            throw new Unanswered(id);
+            throw new Unanswered(id).causedBy(e);
         }
     }
 
-    /** As {@link #surely}, for a plan, which has no next look to leave a retry to. */
-    public static ApplicationState patiently(ApplicationId id, ArgoCdClient client) {
-        return client.context().retry().call(() -> surely(id, client));
+    /** As {@link #upToDate}, for a plan, which has no next poll to leave a retry to. */
+    public static ApplicationState upToDateWithRetries(ApplicationId id, ArgoCdClient client) {
+        return client.context().retry().call(() -> upToDate(id, client));
     }
 
     /** The second comparison starts after the first has ended, and so after this call began. */
-    public static ApplicationState surely(ApplicationId id, ArgoCdClient client) {
+    public static ApplicationState upToDate(ApplicationId id, ArgoCdClient client) {
         if (Hydration.isUsedBy(once(id, client).application())) {
-            // The hydrator ignores a request while it is at work, perhaps on an earlier commit.
+            // The hydrator ignores a request while it is running, perhaps on an earlier commit.
             Hydration.awaitEnd(id, client);
             once(id, client);
             return Hydration.awaitCommit(id, client);
         }
-        client.context().deadline().sleep(BREATHER);
+        client.context().deadline().sleep(PAUSE_BETWEEN_REFRESHES);
         return once(id, client);
     }
 

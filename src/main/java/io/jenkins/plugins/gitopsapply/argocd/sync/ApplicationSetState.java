@@ -18,7 +18,7 @@ public record ApplicationSetState(JsonNode set) {
         return ApiRoute.to("applicationsets", name).with("appsetNamespace", namespace);
     }
 
-    /** The name of the set that holds an Application. */
+    /** The name of the set that owns an Application. */
     public static Optional<String> parentOf(JsonNode application) {
         return Json.items(application.at("/metadata/ownerReferences"))
                 .filter(owner -> Json.text(owner, "/kind").equals(ArgoCdCrds.APPLICATION_SET))

@@ -22,11 +22,11 @@ public record ApplicationState(JsonNode application) {
                 + Json.text(resource, "/name");
     }
 
-    /** The meaning of the sources in a spec, a comparison, an operation or a history entry. */
-    public static List<JsonNode> sources(JsonNode holder) {
-        JsonNode hydrator = holder.path("sourceHydrator");
-        if (!holder.path("sources").isEmpty()) {
-            return Json.items(holder.path("sources"))
+    /** The normalized sources of a spec, a comparison, an operation or a history entry. */
+    public static List<JsonNode> sources(JsonNode node) {
+        JsonNode hydrator = node.path("sourceHydrator");
+        if (!node.path("sources").isEmpty()) {
+            return Json.items(node.path("sources"))
                     .<JsonNode>map(SpecNormalizer::withoutZeros)
                     .toList();
         }
@@ -41,11 +41,11 @@ public record ApplicationState(JsonNode application) {
                                         .orElse(""))
                         .put("path", Json.text(hydrator, "/syncSource/path"))
                         .put("targetRevision", Json.text(hydrator, "/syncSource/targetBranch"))
-                : holder.path("source");
+                : node.path("source");
         return List.of(SpecNormalizer.withoutZeros(source));
     }
 
-    /** The very nodes of a spec's sources, to be changed in place. */
+    /** The original nodes of a spec's sources, to be changed in place. */
     public static List<ObjectNode> writtenSources(JsonNode spec) {
         Stream<JsonNode> sources =
                 spec.path("sources").isEmpty() ? Stream.of(spec.path("source")) : Json.items(spec.path("sources"));
@@ -64,11 +64,11 @@ public record ApplicationState(JsonNode application) {
     }
 
     /** One for each source, or none. */
-    static List<String> revisions(JsonNode holder) {
-        List<String> several = Json.strings(holder.path("revisions"));
+    static List<String> revisions(JsonNode node) {
+        List<String> several = Json.strings(node.path("revisions"));
         return !several.isEmpty()
                 ? several
-                : Stream.of(Json.text(holder, "/revision"))
+                : Stream.of(Json.text(node, "/revision"))
                         .filter(one -> !one.isEmpty())
                         .toList();
     }
@@ -121,7 +121,7 @@ public record ApplicationState(JsonNode application) {
                 && !application.at("/spec/syncPolicy/automated/allowEmpty").asBoolean();
     }
 
-    /** Whether the user has asked for retries. Auto-sync has five of its own, which only delay the bad news. */
+    /** Whether the user has asked for retries. Auto-sync has five of its own, which only delay the failure. */
     public boolean declaresRetries() {
         return application.at("/spec/syncPolicy/retry/limit").asLong() != 0;
     }
@@ -170,20 +170,20 @@ public record ApplicationState(JsonNode application) {
     }
 
     /** The rollouts that Kubernetes or Argo Rollouts has given up on, among those that a sync was about. */
-    public List<String> stalled(SyncParameters order) {
+    public List<String> stalled(SyncParameters parameters) {
         // A resource's health comes from a cache of its own, and may be older than the application's.
         return resources()
                 .filter(resource -> health().equals("Degraded")
-                        && order.selects(resource)
-                        && (order.revision() != null || !outOfSync(resource)))
+                        && parameters.selects(resource)
+                        && (parameters.revision() != null || !outOfSync(resource)))
                 .filter(resource ->
                         STALLED.matcher(Json.text(resource, "/health/message")).find())
-                .flatMap(ApplicationState::trouble)
+                .flatMap(ApplicationState::problem)
                 .limit(MOST_NAMED)
                 .toList();
     }
 
-    /** The status does not say which leftovers Argo CD is told to ignore, so they are to blame only if nothing else is. */
+    /** The status does not say which leftovers Argo CD is told to ignore, so they are the cause only if nothing else is OutOfSync. */
     public boolean outOfSyncForLeftoversAlone() {
         return !synced()
                 && !needingPrune().isEmpty()
@@ -202,25 +202,25 @@ public record ApplicationState(JsonNode application) {
     public List<String> unready() {
         return Stream.concat(
                         ApplicationConditions.messages(application, "SyncError").stream(),
-                        resources().flatMap(ApplicationState::trouble))
+                        resources().flatMap(ApplicationState::problem))
                 .limit(MOST_NAMED)
                 .toList();
     }
 
     /** After a partial sync, the resources that it was about and that are not ready, each with the reason. */
-    public List<String> unready(SyncParameters order) {
+    public List<String> unready(SyncParameters parameters) {
         // The status compares with the spec's revision, so after another one only health means anything.
-        boolean otherRevision = order.revision() != null;
+        boolean otherRevision = parameters.revision() != null;
         return resources()
-                .filter(order::selects)
+                .filter(parameters::selects)
                 .filter(resource ->
                         !otherRevision || !Json.text(resource, "/health/status").matches("|Healthy|Missing"))
-                .flatMap(ApplicationState::trouble)
+                .flatMap(ApplicationState::problem)
                 .limit(MOST_NAMED)
                 .toList();
     }
 
-    private static Stream<String> trouble(JsonNode resource) {
+    private static Stream<String> problem(JsonNode resource) {
         String health = Json.text(resource, "/health/status");
         String message = ApiError.tidy(Json.text(resource, "/health/message"));
         if (!health.isEmpty() && !health.equals("Healthy")) {

@@ -12,7 +12,7 @@ import java.util.Set;
 
 /** An entry of an Application's history: the sources and commits of a sync that succeeded. */
 public record HistoryEntry(JsonNode entry) {
-    /** Those that can be put back into the spec, newest first. A hydrator's commits are not the spec's to name. */
+    /** Those that can be written back into the spec, newest first. A hydrator's commits are not the spec's to name. */
     public static List<HistoryEntry> history(JsonNode application) {
         return Json.items(application.at("/status/history"))
                 .map(HistoryEntry::new)
@@ -35,13 +35,13 @@ public record HistoryEntry(JsonNode entry) {
             return Optional.empty();
         }
         HistoryEntry newest = history.get(0);
-        return newest.is(new ApplicationState(application).sources(), aim(application))
+        return newest.is(new ApplicationState(application).sources(), intendedRevisions(application))
                 ? history.stream().filter(release -> !release.is(newest)).findFirst()
                 : Optional.of(newest);
     }
 
     /** The commits that an application is at, or has been trying to reach. */
-    public static List<String> aim(JsonNode application) {
+    public static List<String> intendedRevisions(JsonNode application) {
         OperationState last = new ApplicationState(application).operation();
         return last.whole() && !last.succeeded()
                 ? last.revisions()
@@ -85,7 +85,7 @@ public record HistoryEntry(JsonNode entry) {
         return ApplicationState.sources(entry);
     }
 
-    /** A copy of an application with these sources, held at these commits: a branch would bring the fault back. */
+    /** A copy of an application with these sources, held at these commits: a branch would deploy the bad commit again. */
     public ObjectNode restoredIn(JsonNode application) {
         ObjectNode restored = application.deepCopy();
         ObjectNode spec = restored.withObjectProperty("spec").remove(List.of("source", "sources"));

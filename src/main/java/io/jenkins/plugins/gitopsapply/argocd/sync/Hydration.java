@@ -20,7 +20,7 @@ import java.util.function.Predicate;
  */
 public final class Hydration {
     private static final Duration PAUSE = Duration.ofMillis(250);
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     private Hydration() {}
 
@@ -51,10 +51,10 @@ public final class Hydration {
 
     private static ApplicationState await(ApplicationId id, ArgoCdClient client, Predicate<ApplicationState> done) {
         Deadline deadline = client.context().deadline();
-        Deadline patience = Deadline.after(deadline.atMost(PATIENCE));
+        Deadline timeout = Deadline.after(deadline.atMost(TIMEOUT));
         String waiting = id.subject() + " has not been hydrated yet.";
         client.context().log().doing(waiting);
-        while (!patience.expired()) {
+        while (!timeout.expired()) {
             var state = new ApplicationState(client.findAgain("read " + id.subject(), id.route()));
             if (!isUsedBy(state.application()) || done.test(state)) {
                 return state;

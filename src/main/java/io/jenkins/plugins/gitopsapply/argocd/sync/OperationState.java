@@ -9,10 +9,10 @@ import java.util.List;
  * An Application's latest sync, whoever started it.
  *
  * @param requested the operation that is queued or running, if any
- * @param state the controller's account of the last one that it took up
+ * @param state the controller's status of the last one that it started
  */
 public record OperationState(JsonNode requested, JsonNode state) {
-    /** Operations have no id, so ours carry one among their infos. */
+    /** Operations have no id, so the plugin's carry one among their infos. */
     public static final String RUN_INFO = "GitOps Apply run";
 
     private static final int MOST_NAMED = 20;
@@ -25,7 +25,7 @@ public record OperationState(JsonNode requested, JsonNode state) {
         return phase().equals("Running") || phase().equals("Terminating");
     }
 
-    /** Whether one was asked for, and the controller has had nothing to say about it yet. */
+    /** Whether one is requested, and the controller has not reported on it yet. */
     public boolean silent() {
         return busy() && (!running() || message().isEmpty());
     }
@@ -47,7 +47,7 @@ public record OperationState(JsonNode requested, JsonNode state) {
         return phase().equals("Running") && state.path("retryCount").asInt() > 0;
     }
 
-    /** Whether auto-sync is at work on something other than these sources at these commits. */
+    /** Whether auto-sync is syncing something other than these sources at these commits. */
     public boolean automatedForOther(List<JsonNode> sources, List<String> revisions) {
         return phase().equals("Running")
                 && operation().at("/initiatedBy/automated").asBoolean()
@@ -60,7 +60,7 @@ public record OperationState(JsonNode requested, JsonNode state) {
                 .anyMatch(info -> Json.text(info, "/value").equals(run));
     }
 
-    /** Whether it is a real sync of every resource. A self-heal lists the ones that it mends. */
+    /** Whether it is a real sync of every resource. A self-heal lists the ones that it repairs. */
     boolean whole() {
         JsonNode sync = operation().path("sync");
         return sync.isObject()
@@ -86,7 +86,7 @@ public record OperationState(JsonNode requested, JsonNode state) {
     }
 
     /** Whether it would have pruned a resource, but for the option Prune=false. */
-    public boolean spared(JsonNode resource) {
+    public boolean skippedPruning(JsonNode resource) {
         return Json.items(state.at("/syncResult/resources"))
                 .anyMatch(result -> ResourceId.of(result).equals(ResourceId.of(resource))
                         && Json.text(result, "/message").equals("ignored (no prune)"));

@@ -27,26 +27,27 @@ public record PredictedSync(List<String> revisions, boolean deployed, Optional<A
     /** @param live a missing node for an application that is to be created */
     public static PredictedSync of(ApplicationId id, JsonNode live, JsonNode desired, ArgoCdClient client) {
         if (!sameReferences(live, desired.path("spec"))) {
-            return unasked(desired);
+            return fromSpec(desired);
         }
         try {
-            ApplicationState state = ApplicationRefresh.patiently(id, client);
-            PredictedSync forecast = of(state);
+            ApplicationState state = ApplicationRefresh.upToDateWithRetries(id, client);
+            PredictedSync prediction = of(state);
             ObjectNode saved = state.application().<ObjectNode>deepCopy().set("spec", desired.path("spec"));
             return new PredictedSync(
-                    forecast.revisions,
-                    forecast.deployed,
-                    forecast.compared
+                    prediction.revisions,
+                    prediction.deployed,
+                    prediction
+                            .compared
                             .filter(known -> sameManifests(state.application(), desired))
                             .map(known -> new ApplicationState(saved)));
         } catch (Hydration.Failed e) {
-            // This run may be about to put it right.
+            // This run may be about to fix that.
             return at(List.of());
         }
     }
 
     /** Without asking Argo CD, only the commits that the spec itself names are known. */
-    public static PredictedSync unasked(JsonNode desired) {
+    public static PredictedSync fromSpec(JsonNode desired) {
         List<String> targets = new ApplicationState(desired).targetRevisions();
         return at(targets.stream().allMatch(Revisions::isCommit) ? targets : List.of());
     }

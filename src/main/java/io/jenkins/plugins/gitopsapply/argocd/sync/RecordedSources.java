@@ -21,7 +21,7 @@ final class RecordedSources {
                 .equals(others.stream().map(RecordedSources::lossy).toList());
     }
 
-    /** At whatever commits. Older servers record a commit that was asked for in place of the targetRevision. */
+    /** At whatever commits, since a sync to a named commit may record that in place of the targetRevision. */
     static boolean sameButForRevisions(List<JsonNode> some, List<JsonNode> others) {
         return same(ApplicationState.withoutRevisions(some), ApplicationState.withoutRevisions(others));
     }

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -32,7 +33,7 @@ public record RollbackRecord(
     private static final int FORMAT_VERSION = 1;
     private static final int MOST_KEPT = 10;
 
-    /** Empty also where someone has spoilt the annotation. */
+    /** Empty also where someone has damaged the annotation. */
     public static Optional<RollbackRecord> on(JsonNode application) {
         JsonNode stored = Json.parse(application
                 .at("/metadata/annotations")
@@ -81,13 +82,14 @@ public record RollbackRecord(
     }
 
     /** The release that it restored, if that is still what the spec says and nothing else has been deployed since. */
-    public Optional<HistoryEntry> standing(JsonNode live) {
+    public Optional<HistoryEntry> restoredRelease(JsonNode live) {
         var state = new ApplicationState(live);
         List<HistoryEntry> since = HistoryEntry.history(live).stream()
                 .filter(release -> release.id() == to || release.id() > after)
                 .toList();
-        boolean stands = since.stream().allMatch(release -> release.is(state.sources(), state.targetRevisions()));
-        return since.stream().filter(release -> stands).min(Comparator.comparingLong(HistoryEntry::id));
+        boolean stillInEffect =
+                since.stream().allMatch(release -> release.is(state.sources(), state.targetRevisions()));
+        return since.stream().filter(release -> stillInEffect).min(Comparator.comparingLong(HistoryEntry::id));
     }
 
     public boolean hasAbandoned(JsonNode application, List<String> revisions, Set<String> secretPaths) {
@@ -103,9 +105,9 @@ public record RollbackRecord(
                     .collect(joining(", "));
             boolean moves = !unpinned.stream().allMatch(Revisions::isCommit);
             log.warn("A rollback pinned " + subject + " at " + Revisions.shortened(pinned)
-                    + ", so no later commit is deployed. To release it, set its targetRevision again"
+                    + ", so no later commit is deployed. To unpin it, set its targetRevision again"
                     + (moves && unpinned.size() == 1
-                            ? " (revision: '" + former + "', or apply --revision " + former + ")."
+                            ? ", with an apply that sets " + argument("revision") + " to " + former + "."
                             : "; it was " + Revisions.shortened(former) + "."));
         }
     }
@@ -138,7 +140,7 @@ public record RollbackRecord(
                     .filter(commits -> hasAbandoned(desired, commits, secretPaths))
                     .findFirst()
                     .ifPresent(commits -> log.warn(subject + " was rolled back from " + Revisions.shortened(commits)
-                            + ", and returns to that release unless its targetRevision has moved on."));
+                            + ", and returns to that release unless its targetRevision now names another commit."));
         }
     }
 

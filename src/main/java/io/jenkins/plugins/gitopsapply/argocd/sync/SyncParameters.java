@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * What is special about one sync.
  *
  * @param revision what to sync in place of the spec's targetRevision
- * @param options sync options that are laid over the Application's own
+ * @param options sync options that are added to the Application's own
  * @param resources the only resources to sync; none means all
  */
 public record SyncParameters(
@@ -70,7 +70,7 @@ public record SyncParameters(
         }
     }
 
-    /** The application's sync options, with these laid over them. */
+    /** The application's sync options, with these added. */
     List<String> over(JsonNode application) {
         var byName = new LinkedHashMap<String, String>();
         Stream.concat(Json.strings(application.at("/spec/syncPolicy/syncOptions")).stream(), options.stream())
@@ -80,7 +80,7 @@ public record SyncParameters(
 
     /** These names are stored while a Pipeline waits. */
     public enum Trait {
-        /** End our sync if the run is cut short. */
+        /** Terminate this run's sync at a timeout or an abort. */
         TERMINATE,
         /** Sync although nothing is out of sync. */
         EVEN_IF_SYNCED,

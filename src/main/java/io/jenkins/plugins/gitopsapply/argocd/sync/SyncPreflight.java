@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
@@ -32,11 +34,11 @@ public record SyncPreflight(
         Supplier<SyncWindows> windows,
         Consumer<String> refuse) {
 
-    /** Returns the notes on a sync that this run will ask for, or that auto-sync will. */
-    public List<String> check(PredictedSync forecast, DeployWait.Goal goal) {
+    /** Returns the notes on a sync that this run or auto-sync will start. */
+    public List<String> check(PredictedSync prediction, DeployWait.Goal goal) {
         var notes = new ArrayList<String>();
         boolean automated = new ApplicationState(desired).automated();
-        forecast.compared().filter(state -> goal.sync()).ifPresent(state -> {
+        prediction.compared().filter(state -> goal.sync()).ifPresent(state -> {
             var pruning = new SyncPruning(state, goal.prune(), windows);
             notes.addAll(pruning.notes(id, goal.order(), server, client));
             if (pruning.refused()) {
@@ -44,17 +46,25 @@ public record SyncPreflight(
                         + SyncPruning.EMPTIED_REMEDY);
             }
         });
+        if (goal.sync()
+                && goal.pinned()
+                && server.isUnsupported()
+                && desired.at("/spec/sources").size() > 1) {
+            refuse.accept("has several sources, and with " + argument("expectPlan") + ", " + server.product()
+                    + " would sync all of them to the first one's commit. Upgrade Argo CD to "
+                    + ServerInfo.OLDEST_SUPPORTED + " or later, or run without " + argument("expectPlan") + ".");
+        }
         List<String> blocking = goal.sync() || automated ? windows.get().blocking(goal.sync()) : List.of();
         notes.addAll(blocking);
         if (!applies()) {
             autoSyncNote(live, client.context()).ifPresent(notes::add);
         } else if (!blocking.isEmpty()) {
             refuse.accept(SyncWindows.BLOCKED + ". " + String.join(" ", blocking) + " " + SyncWindows.REMEDY);
-        } else if (goal.sync() && !automated && namesAnotherRevision(forecast, goal) && lacksOverride()) {
-            refuse.accept(
-                    "cannot be synced to an exact revision, as expectPlan (--expect-plan) and revision (--revision) do, without the permission \"applications, override, "
-                            + permissionObject()
-                            + "\". Grant it: this Argo CD sets application.sync.requireOverridePrivilegeForRevisionSync.");
+        } else if (goal.sync() && !automated && namesAnotherRevision(prediction, goal) && lacksOverride()) {
+            refuse.accept("cannot be synced to an exact revision, as " + argument("expectPlan") + " and "
+                    + argument("revision") + " do, without the permission \"applications, override, "
+                    + permissionObject()
+                    + "\". Grant it: this Argo CD sets application.sync.requireOverridePrivilegeForRevisionSync.");
         }
         return notes;
     }
@@ -62,7 +72,7 @@ public record SyncPreflight(
     /** For a plan that someone may be asked to approve. */
     public static Optional<String> autoSyncNote(JsonNode live, RunContext context) {
         return Optional.of(
-                        "Auto-sync is on, and does not wait for approval: it deploys each commit as soon as Argo CD sees it, and a plan makes Argo CD look.")
+                        "Auto-sync is on, and does not wait for approval: it deploys each commit as soon as Argo CD sees it, and a plan refreshes the application.")
                 .filter(note -> new ApplicationState(live).automated()
                         && !context.options().action().writes());
     }
@@ -72,11 +82,11 @@ public record SyncPreflight(
         return client.context().options().action().writes();
     }
 
-    private boolean namesAnotherRevision(PredictedSync forecast, DeployWait.Goal goal) {
+    private boolean namesAnotherRevision(PredictedSync prediction, DeployWait.Goal goal) {
         return goal.order().revision() != null
                 || (goal.pinned()
-                        && !forecast.revisions().isEmpty()
-                        && !forecast.revisions().equals(new ApplicationState(desired).targetRevisions()));
+                        && !prediction.revisions().isEmpty()
+                        && !prediction.revisions().equals(new ApplicationState(desired).targetRevisions()));
     }
 
     /**
@@ -99,7 +109,7 @@ public record SyncPreflight(
                             request));
             return false;
         } catch (ApiError e) {
-            return e.denied() && e.words().contains("applications, override");
+            return e.denied() && e.serverMessage().contains("applications, override");
         }
     }
 

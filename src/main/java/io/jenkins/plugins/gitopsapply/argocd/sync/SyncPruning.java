@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.jenkins.plugins.gitopsapply.Json;
@@ -15,14 +17,13 @@ import java.util.stream.Collectors;
 
 /**
  * What a sync does with the resources that have left an Application's source. Pruning that it inherits from
- * {@code syncPolicy.automated} is held to auto-sync's guards, which Argo CD does not apply to a manual sync.
+ * {@code syncPolicy.automated} is subject to auto-sync's checks, which Argo CD does not apply to a manual sync.
  *
  * @param state compared just now
  * @param asked whether the user asked for pruning
  */
 public record SyncPruning(ApplicationState state, boolean asked, Supplier<SyncWindows> windows) {
-    public static final String HOW =
-            "sync with pruning (syncPrune: true or --sync-prune; on a sync or rollback, prune: true or --prune)";
+    public static final String HOW = "sync with " + argument("syncPrune");
     public static final String EMPTIED =
             "has no manifests left in its source, and syncPolicy.automated.allowEmpty is not set, so these resources are not pruned";
     public static final String EMPTIED_REMEDY =
@@ -45,17 +46,17 @@ public record SyncPruning(ApplicationState state, boolean asked, Supplier<SyncWi
     }
 
     /** For a plan. */
-    List<String> notes(ApplicationId id, SyncParameters order, ServerInfo server, ArgoCdClient client) {
-        List<JsonNode> leftovers = state.leftovers().filter(order::selects).toList();
+    List<String> notes(ApplicationId id, SyncParameters parameters, ServerInfo server, ArgoCdClient client) {
+        List<JsonNode> leftovers = state.leftovers().filter(parameters::selects).toList();
         boolean prunes = !leftovers.isEmpty() && prunes();
         Map<ResourceId, JsonNode> live = prunes && !client.core() ? live(id, client) : Map.of();
-        SyncOptions options = SyncOptions.of(state.application(), order, server);
+        SyncOptions options = SyncOptions.of(state.application(), parameters, server);
         UnaryOperator<JsonNode> object =
                 resource -> live.getOrDefault(ResourceId.of(resource), MissingNode.getInstance());
         var notes = new ArrayList<String>();
         if (prunes
                 && state.emptied()
-                && order.resources().isEmpty()
+                && parameters.resources().isEmpty()
                 && leftovers.stream()
                         .map(object)
                         .allMatch(resource -> options.reason(NEVER, resource).isEmpty())) {
@@ -64,14 +65,14 @@ public record SyncPruning(ApplicationState state, boolean asked, Supplier<SyncWi
         leftovers.stream()
                 .limit(MOST_NAMED)
                 .forEach(resource -> notes.add(ApplicationState.name(resource) + " is no longer in the source"
-                        + (prunes ? fate(object.apply(resource), options, client) : ".")));
+                        + (prunes ? outcome(object.apply(resource), options, client) : ".")));
         if (leftovers.size() > MOST_NAMED) {
             notes.add("And " + (leftovers.size() - MOST_NAMED) + " more.");
         }
         return notes;
     }
 
-    private static String fate(JsonNode resource, SyncOptions options, ArgoCdClient client) {
+    private static String outcome(JsonNode resource, SyncOptions options, ArgoCdClient client) {
         return options.reason(NEVER, resource)
                 .map(reason -> ", and stays: " + reason + ".")
                 .or(() -> options.reason("Prune=confirm", resource)

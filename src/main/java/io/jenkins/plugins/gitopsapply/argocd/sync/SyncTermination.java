@@ -12,12 +12,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** Ends a running sync. Argo CD can only end "the current one", so callers look first at whose that is. */
+/** Ends a running sync. Argo CD can only end "the current one", so callers first check who started that. */
 public final class SyncTermination {
     private static final Duration PAUSE = Duration.ofMillis(100);
 
     /** After one conflict with its controller, Argo CD 3.1 spends a second on a request that can no longer succeed. */
-    private static final Duration PATIENCE = Duration.ofMillis(400);
+    private static final Duration TIMEOUT = Duration.ofMillis(400);
 
     private SyncTermination() {}
 
@@ -48,7 +48,7 @@ public final class SyncTermination {
                 var request =
                         new BackgroundTask<>(deadline, "it was not terminated", () -> request(deploy.id(), client));
                 requests.add(request);
-                if (request.resultWithin(PATIENCE).orElse(false)) {
+                if (request.resultWithin(TIMEOUT).orElse(false)) {
                     return true;
                 }
                 deadline.sleep(PAUSE);
@@ -59,13 +59,13 @@ public final class SyncTermination {
         }
     }
 
-    /** Returns false if there was nothing to end: the operation is over, or the controller has yet to take it up. */
+    /** Returns false if there was nothing to end: the operation is over, or the controller has not started it yet. */
     public static boolean request(ApplicationId id, ArgoCdClient client) {
         try {
             client.delete("terminate the sync of " + id.subject(), id.route().below("operation"));
             return true;
         } catch (ApiError e) {
-            if (e.words().toLowerCase(Locale.ROOT).contains("no operation is in progress")) {
+            if (e.serverMessage().toLowerCase(Locale.ROOT).contains("no operation is in progress")) {
                 return false;
             }
             throw e;

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** A token itself, with what it says about itself. It travels between agent and controller, and is never logged. */
-public record Token(String secret, TokenOwner holder, TokenRecord facts) implements Serializable {
+public record Token(String secret, TokenOwner owner, TokenRecord metadata) implements Serializable {
     /** Empty for any text but a role's or account's token. Only the server can tell whether it is genuine. */
     public static Optional<Token> parse(String text) {
         String secret = text.strip();
@@ -21,14 +21,14 @@ public record Token(String secret, TokenOwner holder, TokenRecord facts) impleme
         try {
             JsonNode claims = Json.parse(Base64.getUrlDecoder().decode(parts.length == 3 ? parts[1] : ""));
             return TokenOwner.ofSubject(Json.text(claims, "/sub"))
-                    .map(holder -> new Token(secret, holder, TokenRecord.of(claims, "jti", "iat", "exp")));
+                    .map(owner -> new Token(secret, owner, TokenRecord.of(claims, "jti", "iat", "exp")));
         } catch (IllegalArgumentException e) {
             return Optional.empty();
         }
     }
 
     public String id() {
-        return facts.id();
+        return metadata.id();
     }
 
     /**
@@ -44,17 +44,19 @@ public record Token(String secret, TokenOwner holder, TokenRecord facts) impleme
                 Threads.runDespiteInterrupt(revocation);
             } catch (Failure e) {
                 throw new Failure(Explanation.of(undelivered)
-                        .withDetails(List.of("The new token " + id() + " of " + holder + " was not revoked, and "
-                                + facts.expiry() + ": " + e.explanation().cause())));
+                                .withDetails(List.of("The new token " + id() + " of " + owner
+                                        + " was not revoked, and " + metadata.expiry() + ": "
+                                        + e.explanation().cause())))
+                        .causedBy(undelivered);
             }
             throw undelivered;
         }
     }
 
     /** Revokes this token, with a deadline of its own. */
-    public void withdraw(ArgoCdConnection connection, RunContext context) {
-        TokenClient.reconnect(connection, holder, context.within(TokenClient.REVOCATION))
-                .revoke(facts::equals);
+    public void revoke(ArgoCdConnection connection, RunContext context) {
+        TokenClient.reconnect(connection, owner, context.within(TokenClient.REVOCATION))
+                .revoke(metadata::equals);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.token;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
@@ -40,46 +42,47 @@ public final class TokenClient {
     /** How long a token that is no longer wanted may take to revoke, whatever is left of the step's own timeout. */
     public static final Duration REVOCATION = Duration.ofMinutes(1);
 
-    /** Writers of one project or account take turns within a JVM. Between JVMs, a lost race is retried. */
-    private static final List<Lock> TURNS =
+    /** Within a JVM, writers of one project or account hold a lock. Between JVMs, a lost race is retried. */
+    private static final List<Lock> LOCKS =
             Stream.<Lock>generate(() -> new ReentrantLock(true)).limit(64).toList();
 
     private final ArgoCdConnection connection;
-    private final TokenOwner holder;
+    private final TokenOwner owner;
     private final RunContext context;
     private final ArgoCdClient client;
 
-    private TokenClient(ArgoCdConnection connection, TokenOwner holder, RunContext context) {
+    private TokenClient(ArgoCdConnection connection, TokenOwner owner, RunContext context) {
         this.connection = connection;
-        this.holder = holder;
+        this.owner = owner;
         this.context = context;
         this.client = new ArgoCdClient(connection, context);
     }
 
-    /** Makes first contact. */
-    public static TokenClient connect(ArgoCdConnection connection, TokenOwner holder, RunContext context) {
+    /** Checks the server and the credential. */
+    public static TokenClient connect(ArgoCdConnection connection, TokenOwner owner, RunContext context) {
         connection.secrets().forEach(context.secrets()::add);
-        var tokens = new TokenClient(connection, holder, context);
+        var tokens = new TokenClient(connection, owner, context);
         if (tokens.client.core()) {
-            throw new Failure(
-                    "Tokens are issued by Argo CD's API server, which core mode does without.",
-                    "Connect to the API server, with a port-forward if it is not exposed.");
+            throw Failure.invalid(
+                    "Tokens are issued by Argo CD's API server, which core mode does not use.",
+                    "Connect to the API server instead of using " + argument("core") + ". If it is not exposed, use "
+                            + argument("portForward") + ".");
         }
-        tokens.client.greet();
+        tokens.client.readServerInfo();
         return tokens;
     }
 
     /**
      * For revoking what this server has issued. Its address is known to be right, so an outage is waited out until the
-     * deadline, where a first contact would soon give up.
+     * deadline, where {@link #connect} would soon fail.
      */
-    public static TokenClient reconnect(ArgoCdConnection connection, TokenOwner holder, RunContext context) {
-        return connect(connection.awaiting(), holder, context);
+    public static TokenClient reconnect(ArgoCdConnection connection, TokenOwner owner, RunContext context) {
+        return connect(connection.awaiting(), owner, context);
     }
 
     /** Fails if there is no such role or account. */
     public List<TokenRecord> list() {
-        return holder.tokens(new TokenOwnerLookup(client, holder).read());
+        return owner.tokens(new TokenOwnerLookup(client, owner).read());
     }
 
     /**
@@ -88,61 +91,61 @@ public final class TokenClient {
      * @param lifetime null for one that never expires
      */
     public Token issue(Series series, @Nullable Duration lifetime) {
-        context.log().doing("a token of " + holder + " is being issued");
+        context.log().doing("a token of " + owner + " is being issued");
         var tried = new HashSet<String>();
         try {
             Supplier<Optional<Token>> attempt =
-                    () -> context.retry().call(() -> inTurn(() -> tryToIssue(series, lifetime, tried)));
+                    () -> context.retry().call(() -> withLock(() -> tryToIssue(series, lifetime, tried)));
             Optional<Token> issued = attempt.get();
             while (issued.isEmpty()) {
                 context.deadline()
                         .sleep(untilNextSecond()
                                 .plusMillis(ThreadLocalRandom.current().nextLong(200)));
-                context.deadline().check("others keep issuing tokens of " + holder + ", which can have one a second");
+                context.deadline()
+                        .check("others keep issuing tokens of " + owner + ", which can get only one each second");
                 issued = attempt.get();
             }
             Token token = issued.get();
             context.retry().run(() -> checkAccepted(token));
             context.log()
-                    .event("Issued " + token + " of " + holder + ". It "
-                            + token.facts().expiry() + ".");
+                    .event("Issued " + token + " of " + owner + ". It "
+                            + token.metadata().expiry() + ".");
             return token;
         } catch (Failure e) {
-            abandon(tried);
+            revokeUnused(tried);
             throw e;
         }
     }
 
-    /** Empty where this second is taken. */
+    /** Empty where the role already has a token of this second. */
     private Optional<Token> tryToIssue(Series series, @Nullable Duration lifetime, Set<String> tried) {
         List<TokenRecord> before = read();
         before.stream().filter(token -> tried.contains(token.id())).forEach(this::delete);
-        if (rivals(before, "", Instant.now().getEpochSecond())) {
+        if (hasOtherIssuedAt(before, "", Instant.now().getEpochSecond())) {
             return Optional.empty();
         }
         String id = series.newId();
         tried.add(id);
         ObjectNode request = Json.object().put("id", id).put("expiresIn", lifetime == null ? 0 : lifetime.toSeconds());
-        String secret =
-                Json.text(client.send("issue a token of " + holder, "POST", holder.issuing(), request), "/token");
+        String secret = Json.text(client.send("issue a token of " + owner, "POST", owner.issuing(), request), "/token");
         context.secrets().add(secret);
         Token token = Token.parse(secret)
                 .orElseThrow(() -> new Failure(
-                        "Argo CD's answer holds no token of " + holder + ".",
-                        "Check what stands in front of Argo CD."));
+                        "Argo CD's answer has no token of " + owner + ".",
+                        "Check whether a gateway is in front of Argo CD."));
         List<TokenRecord> after = read();
         if (after.stream().noneMatch(listed -> listed.id().equals(id))) {
-            throw new TransientFailure("Another writer overwrote the new token of " + holder + ".", "Run again.");
+            throw new TransientFailure("Another writer overwrote the new token of " + owner + ".", "Run again.");
         }
-        if (rivals(after, id, token.facts().issuedAt())) {
-            delete(token.facts());
+        if (hasOtherIssuedAt(after, id, token.metadata().issuedAt())) {
+            delete(token.metadata());
             return Optional.empty();
         }
         return Optional.of(token);
     }
 
-    private boolean rivals(List<TokenRecord> tokens, String id, long second) {
-        return holder.project() != null
+    private boolean hasOtherIssuedAt(List<TokenRecord> tokens, String id, long second) {
+        return owner.project() != null
                 && tokens.stream()
                         .anyMatch(other ->
                                 other.issuedAt() == second && !other.id().equals(id));
@@ -152,15 +155,15 @@ public final class TokenClient {
     private void checkAccepted(Token token) {
         if (!accepts(token)) {
             throw new TransientFailure(
-                    "Argo CD does not accept the new token of " + holder + ".",
-                    "Check that the account is enabled, and the lifetime long enough.");
+                    "Argo CD does not accept the new token of " + owner + ".",
+                    "Check that the account is enabled, and that " + argument("expiresIn") + " is long enough.");
         }
     }
 
     boolean accepts(Token token) {
         try {
             return new ArgoCdClient(connection.as(new ArgoCdLogin.TokenLogin(token.secret())), context)
-                    .get("try a token", ApiRoute.to("session", "userinfo"))
+                    .get("check a token", ApiRoute.to("session", "userinfo"))
                     .path("loggedIn")
                     .asBoolean();
         } catch (ApiError e) {
@@ -171,63 +174,63 @@ public final class TokenClient {
         }
     }
 
-    /** Nobody has seen these tokens, so one that cannot be removed in a moment is only clutter. */
-    private void abandon(Set<String> ids) {
+    /** Nobody has seen these tokens, so one that cannot be removed in a moment does no harm. */
+    private void revokeUnused(Set<String> ids) {
         if (ids.isEmpty()) {
             return;
         }
         try {
-            var briefly = new TokenClient(connection, holder, context.within(RunDriver.CLEANUP_TIME));
+            var briefly = new TokenClient(connection, owner, context.within(RunDriver.CLEANUP_TIME));
             Threads.runDespiteInterrupt(() -> briefly.read().stream()
                     .filter(token -> ids.contains(token.id()))
                     .forEach(briefly::delete));
         } catch (Failure e) {
             context.log()
-                    .print("An unused token of " + holder + " may be left: "
+                    .print("An unused token of " + owner + " may be left: "
                             + e.explanation().cause());
         }
     }
 
     /** For ids that a user has given, and so fails if there is no such role or account. Gives those that it revoked. */
     public List<String> revokeIds(Collection<String> ids) {
-        new TokenOwnerLookup(client, holder).checkIds(ids);
+        new TokenOwnerLookup(client, owner).checkIds(ids);
         return revoke(token -> ids.contains(token.id()));
     }
 
     /** Revokes the tokens that match, and gives their ids. A project or account that is gone has none. */
     public List<String> revoke(Predicate<TokenRecord> which) {
-        context.log().doing("a token of " + holder + " is being revoked");
+        context.log().doing("a token of " + owner + " is being revoked");
         var revoked = new LinkedHashSet<TokenRecord>();
         Supplier<List<TokenRecord>> matching =
                 () -> context.retry().call(this::read).stream().filter(which).toList();
         // Argo CD answers 200 even where it has revoked nothing, so only a read tells.
         for (List<TokenRecord> left = matching.get(); !left.isEmpty(); left = matching.get()) {
             if (left.stream().anyMatch(revoked::contains)
-                    || rivals(left, "", Instant.now().getEpochSecond())) {
+                    || hasOtherIssuedAt(left, "", Instant.now().getEpochSecond())) {
                 context.deadline().sleep(untilNextSecond());
             }
-            context.deadline().check("the token " + left.get(0).id() + " of " + holder + " is not revoked");
+            context.deadline().check("the token " + left.get(0).id() + " of " + owner + " is not revoked");
             for (TokenRecord token : left) {
-                context.retry().call(() -> inTurn(() -> delete(token)));
+                context.retry().call(() -> withLock(() -> delete(token)));
                 revoked.add(token);
             }
         }
         for (TokenRecord token : revoked) {
             // Another run of this plugin that took the same second is about to delete its token.
             context.retry().briefly(() -> confirmRevoked(token));
-            context.log().event("Revoked the token " + token.id() + " of " + holder + ".");
+            context.log().event("Revoked the token " + token.id() + " of " + owner + ".");
         }
         return revoked.stream().map(TokenRecord::id).toList();
     }
 
     private TokenRecord confirmRevoked(TokenRecord token) {
-        if (holder.project() == null || token.expired(Instant.now())) {
+        if (owner.project() == null || token.expired(Instant.now())) {
             return token;
         }
         for (TokenRecord other : context.retry().call(this::read)) {
             if (other.issuedAt() == token.issuedAt()) {
                 throw new TransientFailure(
-                        "Argo CD still accepts the token " + token.id() + " of " + holder
+                        "Argo CD still accepts the token " + token.id() + " of " + owner
                                 + ", which is deleted: the role has another that was issued in the same second.",
                         "Revoke the token " + other.id() + " too.");
             }
@@ -236,13 +239,13 @@ public final class TokenClient {
     }
 
     private List<TokenRecord> read() {
-        return holder.tokens(client.findOnce("read the tokens of " + holder, holder.object()));
+        return owner.tokens(client.findOnce("read the tokens of " + owner, owner.object()));
     }
 
     /** Says whether it was still there. */
     private boolean delete(TokenRecord token) {
         try {
-            client.delete("revoke the token " + token.id() + " of " + holder, holder.revoking(token.id()));
+            client.delete("revoke the token " + token.id() + " of " + owner, owner.revoking(token.id()));
             return true;
         } catch (ApiError e) {
             if (e.notFound()) {
@@ -252,9 +255,9 @@ public final class TokenClient {
         }
     }
 
-    private <T> T inTurn(Supplier<T> work) {
-        Lock turn = TURNS.get(Math.floorMod(Objects.hash(connection.endpoint().url(), holder.project()), TURNS.size()));
-        return context.deadline().inTurn(turn, "another build is still writing the tokens of " + holder, work);
+    private <T> T withLock(Supplier<T> work) {
+        Lock lock = LOCKS.get(Math.floorMod(Objects.hash(connection.endpoint().url(), owner.project()), LOCKS.size()));
+        return context.deadline().inTurn(lock, "another build is still writing the tokens of " + owner, work);
     }
 
     private static Duration untilNextSecond() {

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.token;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.net.Durations;
 import java.io.Serializable;
@@ -27,15 +29,20 @@ public record TokenLifetime(
 
     public TokenLifetime {
         if (expiresIn != null && expiresIn.toSeconds() == 0) {
-            throw new Failure("A token cannot expire in less than a second.", "Give it longer.");
+            throw Failure.invalid(
+                    argument("expiresIn") + " must be at least 1s, but is " + Durations.format(expiresIn) + ".",
+                    "Raise it.");
         }
-        if (renewBefore != null && (expiresIn == null || renewBefore.compareTo(expiresIn) > 0)) {
-            throw new Failure(
-                    "The token would be renewed " + Durations.format(renewBefore) + " before it expires, but "
-                            + (expiresIn == null
-                                    ? "it never does."
-                                    : "it only lasts " + Durations.format(expiresIn) + "."),
-                    "Let it expire, in no less than that.");
+        if (renewBefore != null && expiresIn == null) {
+            throw Failure.invalid(
+                    argument("renewBefore") + " needs " + argument("expiresIn") + ": this token never expires.",
+                    "Set " + argument("expiresIn") + ", or use " + argument("renewAfter") + ".");
+        }
+        if (renewBefore != null && expiresIn != null && renewBefore.compareTo(expiresIn) > 0) {
+            throw Failure.invalid(
+                    argument("renewBefore") + " (" + format(renewBefore) + ") must be less than "
+                            + argument("expiresIn") + " (" + format(expiresIn) + ").",
+                    "Change one of them.");
         }
     }
 
@@ -46,6 +53,13 @@ public record TokenLifetime(
         }
         Matcher days = DAYS.matcher(text.strip());
         return Durations.require(option, days.matches() ? Integer.parseInt(days.group(1)) * 24 + "h" : text);
+    }
+
+    /** Whole days as {@link #parse} reads them. */
+    private static String format(Duration duration) {
+        return duration.toDays() > 0 && duration.equals(Duration.ofDays(duration.toDays()))
+                ? duration.toDays() + "d"
+                : Durations.format(duration);
     }
 
     /** Why a token is to be replaced now, if it is. */

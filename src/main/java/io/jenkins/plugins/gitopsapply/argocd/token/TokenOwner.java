@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.argocd.token;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record TokenOwner(@Nullable String project, String name) implements Serializable {
     private static final Pattern SUBJECT = Pattern.compile("proj:([^:]+):([^:]+)|([^:]+):apiKey");
 
-    /** From a user's arguments. An account must be named, so that a forgotten role never yields wider rights. */
+    /** From a user's arguments. An account must be named, so that a forgotten role never gives wider permissions. */
     public static TokenOwner of(@Nullable String project, @Nullable String role, @Nullable String account) {
         boolean blank = Stream.of(project, role, account)
                 .anyMatch(name -> name != null && (name.isBlank() || name.matches("\\.+")));
@@ -32,7 +33,10 @@ public record TokenOwner(@Nullable String project, String name) implements Seria
         if (!blank && project == null && role == null && account != null) {
             return new TokenOwner(null, account);
         }
-        throw new Failure("It is not clear whose token is meant.", "Name a project and a role, or else an account.");
+        throw Failure.invalid(
+                "It is not clear whose token is meant.",
+                "Pass " + argument("project") + " and " + argument("role") + ", or else only " + argument("account")
+                        + ".");
     }
 
     /** From a token's {@code sub} claim. Empty for a login session's. */

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.argocd.token;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,36 +13,36 @@ import java.util.Collection;
 import java.util.List;
 
 /** Finds the role or account that a user has named, so that a misspelt one is not taken for one without tokens. */
-record TokenOwnerLookup(ArgoCdClient client, TokenOwner holder) {
+record TokenOwnerLookup(ArgoCdClient client, TokenOwner owner) {
     private static final int MOST_NAMED = 20;
 
     /** The account, or the project with the role. */
     JsonNode read() {
-        String project = holder.project();
+        String project = owner.project();
         JsonNode object =
-                client.context().retry().call(() -> client.findOnce("read the tokens of " + holder, holder.object()));
+                client.context().retry().call(() -> client.findOnce("read the tokens of " + owner, owner.object()));
         if (object.isMissingNode()) {
             throw project == null
-                    ? missing("Argo CD", "account", holder.name(), names("account", "/name"))
+                    ? missing("Argo CD", "account", owner.name(), names("account", "/name"))
                     : missing("Argo CD", "project", project, names("projects", "/metadata/name"));
         }
-        if (project != null && !roles(object).contains(holder.name())) {
-            throw missing("The project \"" + project + "\"", "role", holder.name(), roles(object));
+        if (project != null && !roles(object).contains(owner.name())) {
+            throw missing("The project \"" + project + "\"", "role", owner.name(), roles(object));
         }
         return object;
     }
 
-    /** Also refuses an id that is another role's, which would otherwise pass for one that is gone. */
+    /** Also refuses an id that is another role's, which would otherwise look like one that is gone. */
     void checkIds(Collection<String> ids) {
         JsonNode object = read();
-        List<TokenRecord> own = holder.tokens(object);
+        List<TokenRecord> own = owner.tokens(object);
         for (String role : roles(object)) {
-            for (TokenRecord token : new TokenOwner(holder.project(), role).tokens(object)) {
+            for (TokenRecord token : new TokenOwner(owner.project(), role).tokens(object)) {
                 if (ids.contains(token.id())
                         && own.stream().map(TokenRecord::id).noneMatch(token.id()::equals)) {
                     throw new Failure(
-                            "The token " + token.id() + " belongs to the role \"" + role + "\", not to " + holder + ".",
-                            "Nothing was revoked. Name that role.");
+                            "The token " + token.id() + " belongs to the role \"" + role + "\", not to " + owner + ".",
+                            "Nothing was revoked. Set " + argument("role") + " to that role.");
                 }
             }
         }
@@ -54,7 +55,7 @@ record TokenOwnerLookup(ArgoCdClient client, TokenOwner holder) {
     }
 
     private List<String> names(String collection, String pointer) {
-        JsonNode list = client.get("find out what exists in place of " + holder, ApiRoute.to(collection));
+        JsonNode list = client.get("list the alternatives to " + owner, ApiRoute.to(collection));
         return Json.items(list.path("items"))
                 .map(item -> Json.text(item, pointer))
                 .toList();

@@ -9,39 +9,39 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Keeps a stored token fresh, in two halves between which the caller stores it. The token is the only state.
+ * Renews a stored token, in two steps between which the caller stores it. The token is the only state.
  *
  * @param name begins the ids of a new {@link Series}
  * @param stored what the store holds now, which need not be a token
  */
 public record TokenRenewal(
-        ArgoCdConnection connection, TokenOwner holder, TokenLifetime lifetime, String name, String stored)
+        ArgoCdConnection connection, TokenOwner owner, TokenLifetime lifetime, String name, String stored)
         implements Serializable {
     /** The token that the store should hold: the one that it has, or a new one. */
     public Token choose(RunContext context) {
         Optional<Token> old = Token.parse(stored);
         old.ifPresent(token -> context.secrets().add(token.secret()));
-        TokenClient tokens = TokenClient.connect(connection, holder, context);
+        TokenClient tokens = TokenClient.connect(connection, owner, context);
         if (old.isPresent()) {
             Token token = old.get();
-            Optional<String> fault = fault(token, tokens);
-            if (fault.isEmpty()) {
+            Optional<String> problem = problem(token, tokens);
+            if (problem.isEmpty()) {
                 context.log()
-                        .event("Keeping " + token + " of " + holder + ". It "
-                                + token.facts().expiry() + ".");
+                        .event("Keeping " + token + " of " + owner + ". It "
+                                + token.metadata().expiry() + ".");
                 return token;
             }
-            context.log().event("Replacing " + token + ": " + fault.get() + ".");
+            context.log().event("Replacing " + token + ": " + problem.get() + ".");
         }
         return tokens.issue(old.flatMap(Series::of).orElseGet(() -> Series.start(name)), lifetime.expiresIn());
     }
 
-    private Optional<String> fault(Token token, TokenClient tokens) {
-        if (!token.holder().equals(holder)) {
-            return Optional.of("it belongs to " + token.holder());
+    private Optional<String> problem(Token token, TokenClient tokens) {
+        if (!token.owner().equals(owner)) {
+            return Optional.of("it belongs to " + token.owner());
         }
-        return lifetime.due(token.facts(), Instant.now())
-                .or(() -> tokens.list().contains(token.facts()) && tokens.accepts(token)
+        return lifetime.due(token.metadata(), Instant.now())
+                .or(() -> tokens.list().contains(token.metadata()) && tokens.accepts(token)
                         ? Optional.empty()
                         : Optional.of("Argo CD no longer has it"));
     }
@@ -53,34 +53,34 @@ public record TokenRenewal(
 
     /** What a run returns: the token's id and times, and whether it is new. */
     public Map<String, Object> describe(Token chosen) {
-        Map<String, Object> description = chosen.facts().describe();
+        Map<String, Object> description = chosen.metadata().describe();
         description.put("renewed", replacedBy(chosen));
         return description;
     }
 
     /** Revokes a new token that could not be stored. */
-    public void withdraw(Token chosen, RunContext context) {
-        chosen.withdraw(connection, context);
+    public void revoke(Token chosen, RunContext context) {
+        chosen.revoke(connection, context);
     }
 
     /** Once the chosen token is stored, revokes the one before it, and any that an interrupted renewal left. */
-    public void retireOthers(Token chosen, RunContext context) {
+    public void revokeOlder(Token chosen, RunContext context) {
         // A token that renews itself cannot go on once it is revoked.
         boolean own = connection.login().secret().equals(stored.strip());
         ArgoCdConnection caller = own ? connection.as(new ArgoCdLogin.TokenLogin(chosen.secret())) : connection;
         Token.parse(stored)
                 .filter(old -> replacedBy(chosen))
                 .ifPresent(old ->
-                        TokenClient.reconnect(caller, old.holder(), context).revoke(old.facts()::equals));
+                        TokenClient.reconnect(caller, old.owner(), context).revoke(old.metadata()::equals));
         Series.of(chosen)
-                .ifPresent(series -> TokenClient.reconnect(caller, holder, context)
+                .ifPresent(series -> TokenClient.reconnect(caller, owner, context)
                         .revoke(token -> series.has(token)
                                 && !token.id().equals(chosen.id())
-                                && token.issuedAt() <= chosen.facts().issuedAt()));
+                                && token.issuedAt() <= chosen.metadata().issuedAt()));
     }
 
     @Override
     public String toString() {
-        return "Renewal[" + holder + "]";
+        return "TokenRenewal[" + owner + "]";
     }
 }

@@ -64,7 +64,8 @@ public record ApplicationStore(ApplicationId id, String nextProject, boolean val
         try {
             return client.send(attempt, "PATCH", route(project), request);
         } catch (ApiError e) {
-            throw e.words().startsWith("error applying patch") && e.words().contains("test")
+            throw e.serverMessage().startsWith("error applying patch")
+                            && e.serverMessage().contains("test")
                     ? ApiError.changedSinceRead(attempt)
                     : e;
         }

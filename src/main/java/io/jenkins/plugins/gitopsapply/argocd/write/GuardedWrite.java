@@ -20,9 +20,8 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * Changes an object without losing what others write at the same moment. The change is made on a fresh read, and made
- * again if the store's guard trips. Outside core mode no guard is atomic, so a watch that was opened beforehand shows
- * the versions that the write replaced unseen, and their changes are put back.
+ * Changes an object without losing what others write at the same moment. The change is made on a fresh read, and made again if the store's precondition fails. Outside core mode no precondition is atomic, so a watch that was opened beforehand shows
+ * the versions that the write replaced unseen, and their changes are restored.
  */
 public final class GuardedWrite {
     private static final int MOST_NAMED = 10;
@@ -51,13 +50,15 @@ public final class GuardedWrite {
         try (VersionWatch watch = client.context().retry().call(store::watch)) {
             var guard = new GuardedWrite(store, client, watch);
             return guard.write(edit, Set.of())
-                    .map(ours -> new Result(
-                            ours.sent(), ours.saved(), client.core() ? ours.saved() : guard.settle(ours, edit)));
+                    .map(written -> new Result(
+                            written.sent(),
+                            written.saved(),
+                            client.core() ? written.saved() : guard.mergeOverwritten(written, edit)));
         }
     }
 
-    /** @param owed for a repair, the paths that it is about, whether or not they differ */
-    private Optional<Attempt> write(Function<JsonNode, Optional<ObjectNode>> edit, Set<List<String>> owed) {
+    /** @param toRestore for a repair, the paths that it is about, whether or not they differ */
+    private Optional<Attempt> write(Function<JsonNode, Optional<ObjectNode>> edit, Set<List<String>> toRestore) {
         var unanswered = new ArrayList<Attempt>();
         return context.retry().call(() -> {
             JsonNode live = store.read();
@@ -66,20 +67,20 @@ public final class GuardedWrite {
                         store.subject() + " was deleted, or moved to another project, after the plan was made.",
                         "Plan again.");
             }
-            Optional<Attempt> carriedOut = unanswered.stream()
+            Optional<Attempt> applied = unanswered.stream()
                     .flatMap(each -> find(each, live).stream())
                     .findFirst();
-            return carriedOut.or(() -> edit.apply(live).map(object -> {
+            return applied.or(() -> edit.apply(live).map(object -> {
                 Collection<List<String>> paths =
-                        owed.isEmpty() ? ObjectFields.of(object).differences(ObjectFields.of(live)) : owed;
+                        toRestore.isEmpty() ? ObjectFields.of(object).differences(ObjectFields.of(live)) : toRestore;
                 ObjectNode sent = client.core() ? object : IntendedChanges.mark(object, paths);
                 unanswered.add(new Attempt(live, sent, MissingNode.getInstance()));
-                return new Attempt(live, sent, store.write(live, sent, !owed.isEmpty()));
+                return new Attempt(live, sent, store.write(live, sent, !toRestore.isEmpty()));
             }));
         });
     }
 
-    /** The version that an attempt made after all. */
+    /** The version that an attempt wrote although its answer was lost. */
     private Optional<Attempt> find(Attempt attempt, JsonNode live) {
         return watch.between(attempt.base(), live).stream()
                 .flatMap(List::stream)
@@ -88,24 +89,25 @@ public final class GuardedWrite {
                 .map(version -> new Attempt(attempt.base(), attempt.sent(), version));
     }
 
-    /** Makes the object what it would be if our write had come after those that it overwrote, and returns that. */
-    private JsonNode settle(Attempt ours, Function<JsonNode, Optional<ObjectNode>> edit) {
-        Map<List<String>, JsonNode> lost = overwritten(ours);
+    /** Makes the object what it would be if this write had come after those that it overwrote, and returns that. */
+    private JsonNode mergeOverwritten(Attempt written, Function<JsonNode, Optional<ObjectNode>> edit) {
+        Map<List<String>, JsonNode> lost = overwritten(written);
         if (lost.isEmpty()) {
-            return ours.saved();
+            return written.saved();
         }
-        ObjectFields theirs = ObjectFields.of(ours.base()).with(lost);
-        ObjectFields saved = ObjectFields.of(ours.saved());
+        ObjectFields theirs = ObjectFields.of(written.base()).with(lost);
+        ObjectFields saved = ObjectFields.of(written.saved());
         Optional<ObjectFields> both;
         try {
-            both = edit.apply(theirs.in(ours.base())).map(ObjectFields::of);
+            both = edit.apply(theirs.in(written.base())).map(ObjectFields::of);
         } catch (Failure refusal) {
-            putBack(theirs, saved.differences(theirs), ours);
+            restore(theirs, saved.differences(theirs), written);
             throw new Failure(
-                    refusal.explanation().cause(),
-                    List.of("Another writer changed " + names(lost.keySet())
-                            + " at the same moment. This run's write was undone."),
-                    refusal.explanation().remedy());
+                            refusal.explanation().cause(),
+                            List.of("Another writer changed " + names(lost.keySet())
+                                    + " at the same moment. This run's write was undone."),
+                            refusal.explanation().remedy())
+                    .causedBy(refusal);
         }
         ObjectFields wanted = both.orElse(theirs);
         List<List<String>> replaced = lost.keySet().stream()
@@ -116,13 +118,13 @@ public final class GuardedWrite {
                     .warn("Another writer changed " + names(replaced) + " of " + store.subject()
                             + " just before this run did. This run's values replace that change.");
         }
-        putBack(
+        restore(
                 wanted,
                 saved.differences(wanted).stream()
                         .filter(path -> both.isEmpty() || lost.containsKey(path))
                         .toList(),
-                ours);
-        return wanted.in(ours.saved());
+                written);
+        return wanted.in(written.saved());
     }
 
     /** What the versions that a write replaced unseen were meant to set, and that write did not keep. */
@@ -132,13 +134,13 @@ public final class GuardedWrite {
             checkWithoutWatch(write);
             return Map.of();
         }
-        ObjectFields ours = ObjectFields.of(write.saved());
+        ObjectFields written = ObjectFields.of(write.saved());
         List<JsonNode> others = versions.get().stream()
                 .takeWhile(version -> !IntendedChanges.markOn(version).equals(IntendedChanges.markOn(write.sent())))
                 .toList();
         Map<List<String>, JsonNode> meant =
-                IntendedChanges.of(write.base(), others, ours.values().keySet());
-        meant.entrySet().removeIf(each -> each.getValue().equals(ours.get(each.getKey())));
+                IntendedChanges.of(write.base(), others, written.values().keySet());
+        meant.entrySet().removeIf(each -> each.getValue().equals(written.get(each.getKey())));
         return meant;
     }
 
@@ -160,46 +162,47 @@ public final class GuardedWrite {
                                 + " overwrote a change made at the same moment. Let the gateway pass /api/v1/stream/ on without buffering.");
     }
 
-    /** A repair can overwrite another writer in its turn, so this goes on until one has not. */
-    private void putBack(ObjectFields wanted, List<List<String>> paths, Attempt cause) {
-        var owed = new LinkedHashMap<List<String>, JsonNode>();
-        paths.forEach(path -> owed.put(path, wanted.get(path)));
+    /** A repair can itself overwrite another writer, so this goes on until one has not. */
+    private void restore(ObjectFields wanted, List<List<String>> paths, Attempt cause) {
+        var toRestore = new LinkedHashMap<List<String>, JsonNode>();
+        paths.forEach(path -> toRestore.put(path, wanted.get(path)));
         try {
-            for (Attempt last = cause; !owed.isEmpty(); ) {
+            for (Attempt last = cause; !toRestore.isEmpty(); ) {
                 JsonNode since = last.saved();
-                Optional<Attempt> repair = write(live -> repaired(live, since, owed), owed.keySet());
+                Optional<Attempt> repair = write(live -> repaired(live, since, toRestore), toRestore.keySet());
                 if (repair.isPresent()) {
                     context.log()
-                            .event("Put back " + names(owed.keySet()) + " of " + store.subject()
+                            .event("Restored " + names(toRestore.keySet()) + " of " + store.subject()
                                     + ", which another writer changed at the same moment");
                     last = repair.get();
-                    owed.clear();
-                    owed.putAll(overwritten(last));
+                    toRestore.clear();
+                    toRestore.putAll(overwritten(last));
                 }
             }
         } catch (Failure e) {
-            String loss = "Saving " + store.subject() + " overwrote another writer's change to " + names(owed.keySet())
-                    + ", and it could not be put back.";
+            String loss = "Saving " + store.subject() + " overwrote another writer's change to "
+                    + names(toRestore.keySet()) + ", and it could not be restored.";
             if (e instanceof Deadline.Aborted) {
                 context.log().warn(loss);
                 throw e;
             }
-            throw new Failure(loss, List.of(e.explanation().cause()), "Make that change again.");
+            throw new Failure(loss, List.of(e.explanation().cause()), "Make that change again.").causedBy(e);
         }
     }
 
     /**
-     * Drops from {@code owed} what someone has meant to set since. A value that is only right by chance is written all
+     * Drops from {@code toRestore} what someone has meant to set since. A value that is only right by chance is written all
      * the same: a writer who read before it came back would otherwise remove it, and not know that anything was lost.
      */
-    private Optional<ObjectNode> repaired(JsonNode live, JsonNode since, Map<List<String>, JsonNode> owed) {
+    private Optional<ObjectNode> repaired(JsonNode live, JsonNode since, Map<List<String>, JsonNode> toRestore) {
         List<JsonNode> later = watch.between(since, live).orElse(List.of(live));
-        owed.keySet()
-                .removeAll(IntendedChanges.of(since, later, List.copyOf(owed.keySet()))
+        toRestore
+                .keySet()
+                .removeAll(IntendedChanges.of(since, later, List.copyOf(toRestore.keySet()))
                         .keySet());
-        return owed.isEmpty()
+        return toRestore.isEmpty()
                 ? Optional.empty()
-                : Optional.of(ObjectFields.of(live).with(owed).in(live));
+                : Optional.of(ObjectFields.of(live).with(toRestore).in(live));
     }
 
     private static String names(Collection<List<String>> paths) {
@@ -209,7 +212,7 @@ public final class GuardedWrite {
 
     /**
      * @param saved what Argo CD made of {@code sent}
-     * @param settled the same, with what was put back
+     * @param settled the same, with what was restored
      */
     public record Result(ObjectNode sent, JsonNode saved, JsonNode settled) {}
 

@@ -18,8 +18,7 @@ import java.util.UUID;
 
 /**
  * Finds what each version of an object was meant to change. Its difference from the one before does not tell: a writer
- * that overwrote another by accident seems to have undone that change, and whoever believed it would undo it again. So
- * each of our writes names its fields, by hash, in {@link ArgoCdAnnotations#LAST_WRITE}.
+ * that overwrote another by accident seems to have undone that change, and whoever believed it would undo it again. So each of the plugin's writes names its fields, by hash, in {@link ArgoCdAnnotations#LAST_WRITE}.
  */
 final class IntendedChanges {
     /** Annotations are limited in size. A larger write names none, and is judged by its difference. */

@@ -27,8 +27,8 @@ record ObjectFields(Map<List<String>, JsonNode> values) {
     private static final Pattern NAMED_ITEMS = Pattern.compile(
             "\\.metadata\\.finalizers|\\.spec\\.source(s\\[\\d+])?\\.(kustomize\\.images|helm\\.(fileP|p)arameters)");
 
-    /** Requests and marks that come and go, which nobody loses anything by. */
-    private static final List<String> PASSING = List.of(
+    /** Annotations that are set and removed all the time, and whose loss does no harm. */
+    private static final List<String> TRANSIENT = List.of(
             ArgoCdAnnotations.LAST_WRITE,
             ArgoCdAnnotations.REFRESH,
             ArgoCdAnnotations.SET_REFRESH,
@@ -41,7 +41,7 @@ record ObjectFields(Map<List<String>, JsonNode> values) {
                 collect(object.path("metadata").path(key), List.of(".metadata", "." + key), values);
             }
         }
-        PASSING.forEach(key -> values.remove(List.of(".metadata", ".annotations", "." + key)));
+        TRANSIENT.forEach(key -> values.remove(List.of(".metadata", ".annotations", "." + key)));
         collect(object.path("spec"), List.of(".spec"), values);
         return new ObjectFields(values);
     }
@@ -99,7 +99,7 @@ record ObjectFields(Map<List<String>, JsonNode> values) {
         ObjectNode copy = object.deepCopy();
         ObjectNode metadata = copy.withObjectProperty("metadata").remove(METADATA);
         tree.path("metadata").properties().forEach(field -> metadata.set(field.getKey(), field.getValue()));
-        PASSING.forEach(key -> Optional.ofNullable(
+        TRANSIENT.forEach(key -> Optional.ofNullable(
                         object.at("/metadata/annotations").get(key))
                 .ifPresent(value -> metadata.withObjectProperty("annotations").set(key, value)));
         return copy.set("spec", tree.path("spec"));

@@ -15,7 +15,7 @@ public sealed interface ObjectStore permits ApplicationStore, ApplicationSetStor
     /**
      * One attempt, with the strongest guard there is against a change since {@code live} was read.
      *
-     * @param repair whether it only puts back what Argo CD has accepted before
+     * @param repair whether it only restores what Argo CD has accepted before
      * @return the object as it was saved
      */
     JsonNode write(JsonNode live, ObjectNode object, boolean repair);

@@ -113,7 +113,7 @@ public final class ArgoCdServerDescriptor extends Descriptor<ArgoCdServer> {
         return validate(() -> {
             try (var log = new RunLog(line -> {})) {
                 var context = RunContext.starting(RunOptions.of(RunAction.PLAN, TEST_TIMEOUT), log);
-                ServerInfo found = new ArgoCdClient(server.connect(credentials, null, null), context).greet();
+                ServerInfo found = new ArgoCdClient(server.connect(credentials, null, null), context).readServerInfo();
                 return FormValidation.ok("Connected to %s as %s.", found.product(), found.user());
             }
         });

@@ -81,13 +81,13 @@ public final class KeepTokenStep extends TokenStep {
                     () -> withdraw(renewal, token, work.build()));
             work.context().log().print("Stored it in the credential \"" + tokenCredentialsId + "\".");
         }
-        work.run(remote -> renewal.retireOthers(token, remote));
+        work.run(remote -> renewal.revokeOlder(token, remote));
         return renewal.describe(token);
     }
 
     private static void withdraw(TokenRenewal renewal, Token token, BuildContext build) {
         try (var work = TokenDispatcher.begin(build, TokenClient.REVOCATION)) {
-            work.run(remote -> renewal.withdraw(token, remote));
+            work.run(remote -> renewal.revoke(token, remote));
         }
     }
 

@@ -135,7 +135,7 @@ public final class OpenLeases extends AsyncPeriodicWork {
             this.run = run.getExternalizableId();
             this.step = lease.step();
             this.series = lease.series().prefix();
-            this.expiresAt = token.facts().expiresAt();
+            this.expiresAt = token.metadata().expiresAt();
         }
     }
 }

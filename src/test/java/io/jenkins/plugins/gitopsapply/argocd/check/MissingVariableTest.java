@@ -65,7 +65,7 @@ class MissingVariableTest {
                 "ref: values, helm: {valueFiles: [$values/$ARGOCD_APP_NAME.yaml]}",
                 "helm: {valuesObject: {source: {helm: {parameters: [{name: a, value: $2a$10$hash}]}}}}"
             })
-    void whatArgoCdKeepsPassesInSilence(String source) {
+    void whatArgoCdKeepsGetsNoWarning(String source) {
         assertThat(application(source).plan().succeeded().warnings()).isEmpty();
     }
 
@@ -103,7 +103,7 @@ class MissingVariableTest {
 
         assertThat(workload.liveValue()).isEqualTo("app $TAG");
         assertThat(Chart.set(workload, "value", "$TAG").apply().failure())
-                .contains("Write ${TAG} and give it with vars", "write $$TAG");
+                .contains("Write ${TAG} and pass it with `vars`", "write $$TAG");
         Cluster.delete("applications", "argocd", workload.name());
     }
 
@@ -141,21 +141,23 @@ class MissingVariableTest {
     @ParameterizedTest
     @ValueSource(strings = {"valuesObject: {password: '${DB}'}", "values: \"password: ${DB}\\nb: ${OTHER}\""})
     void inValuesItIsShownWithAWarningButNeverReplacesASecret(String values) {
-        ManifestRun argo = application("helm: {" + values + "}");
-        RunResult literal = argo.plan();
+        ManifestRun manifestRun = application("helm: {" + values + "}");
+        RunResult literal = manifestRun.plan();
         assertThat(literal.succeeded().warnings().get(0)).contains("in.yaml:4: ", "has ${DB}", "stays as it is");
         assertThat(literal.console()).contains("password: ${DB}");
 
-        argo.variables(Map.of(), Map.of("DB", "real-word", "OTHER", "other-word"))
+        manifestRun
+                .variables(Map.of(), Map.of("DB", "real-word", "OTHER", "other-word"))
                 .apply()
                 .succeeded();
         RunResult forgotten =
-                argo.variables(Map.of(), Map.of("OTHER", "other-word")).apply();
+                manifestRun.variables(Map.of(), Map.of("OTHER", "other-word")).apply();
 
         assertThat(forgotten.failure()).contains("has ${DB}", "would replace what a secret variable wrote");
         assertThat(forgotten.everything()).doesNotContain("real-word");
         assertThat(Json.write(Cluster.application(name).path("spec"))).contains("real-word");
-        argo.variables(Map.of("DB", "${DB}"), Map.of("OTHER", "other-word"))
+        manifestRun
+                .variables(Map.of("DB", "${DB}"), Map.of("OTHER", "other-word"))
                 .plan()
                 .succeeded();
     }
@@ -188,15 +190,15 @@ class MissingVariableTest {
 
     @Test
     void oneThatIsGivenAndNotUsedGetsAWarning() {
-        ManifestRun argo = ManifestRun.given(
+        ManifestRun manifestRun = ManifestRun.given(
                         Manifests.application(name, "", "targetRevision: '${USED}'", ""),
                         Manifests.application(name + "-b", "", "helm: {valuesObject: {a: '${LOGIN}'}}", ""))
                 .variables(Map.of("USED", "v1", "TAG", "v2", "LOGIN_USR", "me"), Map.of("LOGIN", "a-word"));
 
-        assertThat(argo.plan().succeeded().warnings())
+        assertThat(manifestRun.plan().succeeded().warnings())
                 .singleElement()
                 .asString()
                 .startsWith("The variable TAG is given, but no manifest has ${TAG}.");
-        assertThat(argo.destroy().succeeded().warnings()).isEmpty();
+        assertThat(manifestRun.destroy().succeeded().warnings()).isEmpty();
     }
 }

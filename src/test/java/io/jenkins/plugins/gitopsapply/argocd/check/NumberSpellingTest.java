@@ -50,7 +50,7 @@ class NumberSpellingTest {
     }
 
     @Test
-    void whatKeepsItsSpellingPassesInSilence() {
+    void whatKeepsItsSpellingGetsNoWarning() {
         String settings = "parameters: [{name: tag, value: 1.10}], values: 'a: {tag: \"1.10\", version: !!str 010}', "
                 + "valuesObject: {tag: '1.10', version: 1.5, revision: 0, a: -3, b: 0.0001, bytes: 10000000}";
 

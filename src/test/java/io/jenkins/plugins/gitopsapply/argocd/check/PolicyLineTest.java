@@ -15,11 +15,11 @@ import org.junit.jupiter.api.Test;
 /** Argo CD itself is the oracle. */
 class PolicyLineTest {
     @Test
-    void takesTheLinesThatArgoCdTakes() {
+    void acceptsTheLinesThatArgoCdAccepts() {
         var verdicts = new HashSet<Boolean>();
         Samples.forEach(60, samples -> {
             String project = Lab.unique("policy");
-            String right = String.join(
+            String valid = String.join(
                     samples.pick(",", ", ", ",  "),
                     "p",
                     "proj:NAME:ci",
@@ -27,7 +27,7 @@ class PolicyLineTest {
                     samples.pick("get", "sync", "*", "action/apps/Deployment/restart", "delete/*"),
                     "NAME/" + samples.pick("*", "web-*", "team-a/web", "a.b_c"),
                     samples.pick("allow", "deny"));
-            String line = (samples.oneIn(4) ? right : samples.garbled(right)).replace("NAME", project);
+            String line = (samples.oneIn(4) ? valid : samples.garbled(valid)).replace("NAME", project);
             ObjectNode body = Json.object();
             body.withObject("/project/metadata").put("name", project);
             body.withArray("/project/spec/roles")
@@ -39,7 +39,7 @@ class PolicyLineTest {
             HttpReply theirs = ManifestRun.call(Lab.setting("CI_TOKEN"), "POST", "projects", body.toString());
 
             Cluster.delete("appprojects", "argocd", project);
-            assertThat(PolicyLine.fault(line, project, "ci").isEmpty())
+            assertThat(PolicyLine.problem(line, project, "ci").isEmpty())
                     .as("%s: %s", line, theirs.text())
                     .isEqualTo(theirs.successful());
             verdicts.add(theirs.successful());

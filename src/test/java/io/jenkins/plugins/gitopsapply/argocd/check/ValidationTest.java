@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.argocd.check;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
@@ -46,19 +47,28 @@ class ValidationTest {
 
     @Test
     void refusesAFieldThatThisVersionWouldDrop() {
-        String name = Lab.unique("paused");
-        RunResult result = ManifestRun.given(
-                        Manifests.application(name, "", "", "syncPolicy: {automated: {enabled: false}}"))
+        assumeFalse(ManifestRun.atLeast(3, 5), "The field is new in Argo CD 3.5.");
+        String name = Lab.unique("newer");
+
+        RunResult result = ManifestRun.given(Manifests.application(name, "", "tagPrefix: web/", ""))
                 .unvalidated()
                 .apply();
-        if (ManifestRun.atLeast(3, 1)) {
-            result.succeeded();
-            assertThat(Cluster.application(name).at("/spec/syncPolicy/automated/enabled"))
-                    .isEqualTo(BooleanNode.FALSE);
-        } else {
-            assertThat(result.failure()).contains("unknown field spec.syncPolicy.automated.enabled", "would drop it");
-            assertThat(Cluster.application(name).isMissingNode()).isTrue();
-        }
+
+        assertThat(result.failure()).contains("unknown field spec.source.tagPrefix", "would drop it");
+        assertThat(Cluster.application(name).isMissingNode()).isTrue();
+    }
+
+    @Test
+    void acceptsAFieldThatThePublishedSchemaMisspells() {
+        String name = Lab.unique("paused");
+
+        ManifestRun.given(Manifests.application(name, "", "", "syncPolicy: {automated: {enabled: false}}"))
+                .unvalidated()
+                .apply()
+                .succeeded();
+
+        assertThat(Cluster.application(name).at("/spec/syncPolicy/automated/enabled"))
+                .isEqualTo(BooleanNode.FALSE);
     }
 
     @Test
@@ -80,7 +90,7 @@ class ValidationTest {
                 .contains(
                         "3 problems",
                         "Did you mean \"parameters\"?",
-                        "\"status.sync\" is not a path into spec",
+                        "\"status.sync\" in `ignore` is not a path into spec",
                         "must pick a list's item");
     }
 

@@ -98,7 +98,8 @@ class ConnectionTest {
         Map<String, String> header = Map.of("X-Gate", "open-sesame");
         createsAProjectThrough(
                 new ArgoCdConnection(new Endpoint(url + "/", identity, header, null), ManifestRun.token(), false));
-        assertThat(diagnosis(ManifestRun.connection(url, ManifestRun.token()))).contains("wants a client certificate");
+        assertThat(diagnosis(ManifestRun.connection(url, ManifestRun.token())))
+                .contains("requires a client certificate");
         assertThat(diagnosis(
                         new ArgoCdConnection(new Endpoint(url, identity, Map.of(), null), ManifestRun.token(), false)))
                 .contains("gateway", "HTTP 403");
@@ -111,10 +112,10 @@ class ConnectionTest {
     void goesThroughAProxyThatWantsALogin() throws IOException {
         try (var proxy = new TestProxy("squid", "calamari")) {
             var tls = new Tls(Lab.certificate(), false, null, null);
-            var right = new HttpProxy("127.0.0.1", proxy.port(), "squid", "calamari", List.of());
+            var correct = new HttpProxy("127.0.0.1", proxy.port(), "squid", "calamari", List.of());
             var wrong = new HttpProxy("127.0.0.1", proxy.port(), "squid", "octopus", List.of());
             createsAProjectThrough(new ArgoCdConnection(
-                    new Endpoint(Lab.setting("INGRESS"), tls, Map.of(), right), ManifestRun.token(), false));
+                    new Endpoint(Lab.setting("INGRESS"), tls, Map.of(), correct), ManifestRun.token(), false));
             assertThat(proxy.tunnels()).isPositive();
             assertThat(diagnosis(new ArgoCdConnection(
                             new Endpoint(Lab.setting("INGRESS"), tls, Map.of(), wrong), ManifestRun.token(), false)))
@@ -210,7 +211,7 @@ class ConnectionTest {
             try (var log = new RunLog(line -> {})) {
                 var context = RunContext.starting(RunOptions.of(RunAction.PLAN, Duration.ofMinutes(1)), log);
                 new ArgoCdClient(ManifestRun.connection("http://127.0.0.1:" + other.getPort(), password()), context)
-                        .greet();
+                        .readServerInfo();
             }
             assertThat(other.getRequestCount()).as("it logged in there too").isEqualTo(4);
             createsAProjectThrough(ManifestRun.connection(password()));

@@ -24,7 +24,7 @@ class CoreModeTest {
     }
 
     @Test
-    void deploysUpdatesAndDestroysWithRightsOnArgoCdsObjectsAlone() {
+    void deploysUpdatesAndDestroysWithPermissionsOnArgoCdsObjectsAlone() {
         ArgoCdConnection limited = Installations.core(Installations.limitedTo("argocd", """
                 [{apiGroups: [argoproj.io], resources: ['*'], verbs: [get, list, create, update, patch, delete]},
                  {apiGroups: [''], resources: [configmaps], resourceNames: [argocd-cm], verbs: [get]}]"""), "argocd");
@@ -113,7 +113,7 @@ class CoreModeTest {
     }
 
     @Test
-    void aSyncWindowHoldsThoughNoApiServerChecksIt() {
+    void aSyncWindowIsEnforcedThoughNoApiServerChecksIt() {
         var workload = new Workload();
         core(Manifests.project(workload.name(), Manifests.OPEN_PROJECT)).apply().succeeded();
         ManifestRun deploy = core(workload.manifest("", "main", "project: " + workload.name()))

@@ -25,7 +25,7 @@ class PortForwardTest {
     }
 
     @Test
-    void deploysThroughTheKubernetesApiWithLeastRightsAndOutlivesThePod() throws IOException {
+    void deploysThroughTheKubernetesApiWithLeastPermissionsAndSurvivesAPodRestart() throws IOException {
         try (var kubelet = new Kubelet()) {
             kubelet.run("a", Lab.setting("ARGOCD"));
             String kubeconfig = Installations.limitedTo(kubelet.namespace(), """
@@ -89,7 +89,7 @@ class PortForwardTest {
     }
 
     @Test
-    void namesTheRightThatIsMissing() throws IOException {
+    void namesThePermissionThatIsMissing() throws IOException {
         try (var kubelet = new Kubelet()) {
             kubelet.run("a", Lab.setting("ARGOCD"));
             String kubeconfig = Installations.limitedTo(

@@ -19,11 +19,12 @@ class ResponseCheckTest {
 
     private final String name = Lab.unique("gateway");
 
-    private static String failure(String request, String answer, ManifestRun argo, RunAction action)
+    private static String failure(String request, String answer, ManifestRun manifestRun, RunAction action)
             throws IOException {
         try (var relay = new FaultyRelay()) {
             relay.answer(request, 200, answer);
-            return argo.through(ManifestRun.connection(relay.url(), ManifestRun.token()))
+            return manifestRun
+                    .through(ManifestRun.connection(relay.url(), ManifestRun.token()))
                     .unvalidated()
                     .run(action)
                     .failure();
@@ -46,7 +47,7 @@ class ResponseCheckTest {
             })
     void refusesAGatewaysAnswerToAnyRead(String request) throws IOException {
         String url = Lab.setting("GIT") + "/" + name;
-        ManifestRun argo = ManifestRun.given(
+        ManifestRun manifestRun = ManifestRun.given(
                 Manifests.project(name, ""),
                 Manifests.application(name, "", "", ""),
                 Declarations.set(name, "default", "web"),
@@ -57,22 +58,22 @@ class ResponseCheckTest {
         assertThat(failure(
                         request.replace(" ", " /api/v1/").replace("NAME", name),
                         "{\"status\": \"ok\"}",
-                        argo,
+                        manifestRun,
                         RunAction.PLAN))
                 .contains(REFUSAL);
     }
 
     @Test
     void refusesAnotherObjectAndAGatewaysAnswerToAWrite() throws IOException {
-        ManifestRun argo = ManifestRun.given(Manifests.project(name, ""));
+        ManifestRun manifestRun = ManifestRun.given(Manifests.project(name, ""));
         String path = "/api/v1/projects/" + name;
 
-        assertThat(failure("GET " + path, Cluster.project("default").toString(), argo, RunAction.PLAN))
+        assertThat(failure("GET " + path, Cluster.project("default").toString(), manifestRun, RunAction.PLAN))
                 .contains(REFUSAL);
-        assertThat(failure("POST /api/v1/projects", "{\"status\": \"ok\"}", argo, RunAction.APPLY))
+        assertThat(failure("POST /api/v1/projects", "{\"status\": \"ok\"}", manifestRun, RunAction.APPLY))
                 .contains(REFUSAL);
         Cluster.create("appprojects", "argocd", Manifests.project(name, ""));
-        assertThat(failure("DELETE " + path, "{\"status\": \"ok\"}", argo, RunAction.DESTROY))
+        assertThat(failure("DELETE " + path, "{\"status\": \"ok\"}", manifestRun, RunAction.DESTROY))
                 .contains(REFUSAL);
     }
 }

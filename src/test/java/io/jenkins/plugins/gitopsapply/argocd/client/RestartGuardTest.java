@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RestartGuardTest {
     private static final String DENIED = "{\"code\":7,\"message\":\"permission denied\"}";
 
-    private final String name = Lab.unique("comeback");
+    private final String name = Lab.unique("restart");
     private final FaultyRelay relay = new FaultyRelay();
     private final ArgoCdConnection connection = ManifestRun.connection(relay.url(), ManifestRun.token());
     private final RunLog log = new RunLog(line -> {});
@@ -65,7 +65,7 @@ class RestartGuardTest {
     }
 
     @Test
-    void aLaterLookAsksAgainForARightThatIsDenied() {
+    void aLaterPollRepeatsARequestThatIsDenied() {
         loseAnAnswer();
         relay.answer("GET /api/v1/account/can-i/projects/get/default", 200, "{\"value\":\"no\"}");
 
@@ -88,7 +88,7 @@ class RestartGuardTest {
     }
 
     @Test
-    void anObjectThatIsHandedOverIsNotAskedForAgain() {
+    void anObjectThatIsReturnedIsNotRequestedAgain() {
         loseAnAnswer();
 
         client().get("read it", ApiRoute.to("projects", "default"));

@@ -18,7 +18,7 @@ import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** What holds for every kind, on a real server. Each subclass looks at the result through Kubernetes. */
+/** What holds for every kind, on a real server. Each subclass checks the result through Kubernetes. */
 abstract class KindContract {
     final String name = Lab.unique("kind");
 

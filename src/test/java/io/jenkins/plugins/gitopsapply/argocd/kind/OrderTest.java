@@ -63,12 +63,12 @@ class OrderTest {
         String folder = Lab.unique("later");
         String url = Lab.setting("GIT") + "/" + folder;
         var workload = new Workload();
-        ManifestRun argo = ManifestRun.given(
+        ManifestRun manifestRun = ManifestRun.given(
                 workload.manifest("", "main", "project: " + name),
                 Declarations.repository(url, ""),
                 Manifests.project(name, Manifests.OPEN_PROJECT));
 
-        RunResult first = argo.apply();
+        RunResult first = manifestRun.apply();
         assertThat(first.failure()).startsWith("Could not create Repository");
         assertThat(first.report().changes())
                 .extracting(Change::kind, Change::status)
@@ -79,7 +79,7 @@ class OrderTest {
         assertThat(Cluster.application(workload.name()).isMissingNode()).isTrue();
 
         workload.repository().git("clone", "--quiet", ".", "../" + folder);
-        assertThat(argo.settle().summary()).isEqualTo("2 to create");
+        assertThat(manifestRun.settle().summary()).isEqualTo("2 to create");
     }
 
     @Test
@@ -135,19 +135,19 @@ class OrderTest {
                         .pruning(name, 1)
                         .apply()
                         .failure())
-                .contains("would delete 2 objects", "the limit is 1");
+                .contains("would delete 2 objects", " is 1. Check that the input is complete");
         assertThat(Json.text(Cluster.application(name + "-kept"), "/spec/project"))
                 .isEqualTo(name);
 
-        ManifestRun argo = ManifestRun.given(kept).unvalidated().pruning(name, 2);
-        Report plan = argo.plan().succeeded();
+        ManifestRun manifestRun = ManifestRun.given(kept).unvalidated().pruning(name, 2);
+        Report plan = manifestRun.plan().succeeded();
         assertThat(plan.effective())
                 .extracting(Change::name, Change::action)
                 .containsExactly(
                         tuple(name + "-kept", Change.Action.UPDATE),
                         tuple(name + "-old", Change.Action.DELETE),
                         tuple(name, Change.Action.DELETE));
-        argo.expecting(plan).settle();
+        manifestRun.expecting(plan).settle();
 
         assertThat(Stream.of("-kept", "-old", "-theirs", "-nobodys")
                         .filter(each -> Cluster.application(name + each).isObject()))

@@ -46,16 +46,17 @@ class PlannedWritesTest {
     @ValueSource(strings = {"applications", "appprojects", "applicationsets"})
     void anUnchangedObjectIsNotWritten(String plural) throws IOException {
         Cluster.create(plural, "argocd", manifest(plural));
-        ManifestRun argo = ManifestRun.given(manifest(plural));
+        ManifestRun manifestRun = ManifestRun.given(manifest(plural));
         if (plural.equals("applicationsets")) {
             Lab.await(
                     "the child is not listed",
                     () -> ManifestRun.asAdmin("GET", "applications?name=" + name + "-web", null)
                             .hasNonNull("items"));
-            argo.with(DeployOption.WAIT);
+            manifestRun.with(DeployOption.WAIT);
         }
         try (var relay = new FaultyRelay()) {
-            Report report = argo.through(ManifestRun.connection(relay.url(), ManifestRun.token()))
+            Report report = manifestRun
+                    .through(ManifestRun.connection(relay.url(), ManifestRun.token()))
                     .apply()
                     .succeeded();
 
@@ -67,7 +68,7 @@ class PlannedWritesTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"applications", "appprojects", "applicationsets"})
-    void aChangeOfOwnerIsAChangeAndAnOwnerCanLetGo(String plural) {
+    void aChangeOfOwnerIsAChangeAndAnOwnerCanReleaseAnObject(String plural) {
         Function<String, ManifestRun> as =
                 owner -> ManifestRun.given(manifest(plural)).unvalidated().owner(name + owner);
         as.apply("-platform").apply().succeeded();
@@ -87,7 +88,7 @@ class PlannedWritesTest {
                         .with(ApplyOptions.Switch.RELEASE_OWNERSHIP)
                         .apply()
                         .failure())
-                .contains("-pay\" holds it");
+                .contains("belongs to the owner \"" + name + "-pay\"");
         assertThat(as.apply("-pay")
                         .with(ApplyOptions.Switch.RELEASE_OWNERSHIP)
                         .settle()
@@ -119,16 +120,16 @@ class PlannedWritesTest {
     void aWaitHasAnUnchangedSetRunItsGeneratorsWhenTheyFindSomethingNew() {
         var repository = new LabRepository();
         repository.commit(Map.of("one/set.json", "{\"id\": \"one\"}"));
-        ManifestRun argo = ManifestRun.given(Declarations.setOf(
+        ManifestRun manifestRun = ManifestRun.given(Declarations.setOf(
                         name,
                         "git: {repoURL: '%s', revision: main, files: [{path: '*/set.json'}]}"
                                 .formatted(repository.url()),
                         "project: default, source: {" + Manifests.nowhere() + "}, " + Manifests.destination("default")))
                 .with(DeployOption.WAIT);
-        argo.apply().succeeded();
+        manifestRun.apply().succeeded();
         repository.commit(Map.of("two/set.json", "{\"id\": \"two\"}"));
 
-        assertThat(argo.apply().succeeded().effective().get(0).notes())
+        assertThat(manifestRun.apply().succeeded().effective().get(0).notes())
                 .contains("Creates Application \"" + name + "-two\".");
         assertThat(Cluster.application(name + "-two").isObject()).isTrue();
     }
@@ -146,7 +147,7 @@ class PlannedWritesTest {
 
         ManifestRun changed =
                 ManifestRun.given(manifest.replace("path: app", "path: other")).owner(name);
-        assertThat(changed.plan().failure()).contains("is a template", "Use core mode");
+        assertThat(changed.plan().failure()).contains("is a template", "Use `core`");
         changed.through(Installations.core(Installations.administrator(), "argocd"))
                 .settle();
         assertThat(owner("applicationsets")).contains(name);

@@ -60,7 +60,8 @@ class MergeTest {
         assertThat(Json.strings(live().at("/spec/source/kustomize/images")))
                 .containsExactly("other:7", "example=localhost:5000/web:2");
         assertThat(whole.plan().succeeded().changed()).isFalse();
-        assertThat(ManifestRun.given(workload.manifest()).plan().failure()).contains("the owner \"platform\" holds it");
+        assertThat(ManifestRun.given(workload.manifest()).plan().failure())
+                .contains("belongs to the owner \"platform\"");
         assertThat(Chart.set(workload, "a", "b").plan().failure()).contains("has settings for helm and kustomize");
     }
 
@@ -100,7 +101,7 @@ class MergeTest {
     @Test
     void refusesWhatCannotBeMerged() {
         assertThat(merge("", "source: {targetRevision: v2}").apply().failure())
-                .contains("there is nothing to merge into");
+                .contains("`merge` needs an existing application");
         assertThat(live().isMissingNode()).isTrue();
         ManifestRun.given(workload.manifest()).deploying().apply().succeeded();
 
@@ -109,12 +110,12 @@ class MergeTest {
         assertThat(merge("", "destination: {name: in-cluster}").apply().failure())
                 .contains("either server or name");
         assertThat(Chart.set(workload, "a", "b").plan().failure())
-                .contains("of the type Directory, and takes no Helm settings");
+                .contains("of the type Directory, which has no Helm settings");
         assertThat(ManifestRun.given(Manifests.project("default", "description: x"))
                         .with(ApplyOptions.Switch.MERGE)
                         .plan()
                         .failure())
-                .contains("only an Application can be merged into");
+                .contains("`merge` works only for an Application");
     }
 
     @Test

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SpecMergerTest {
     @ParameterizedTest(name = "{0}")
     @CsvFileSource(resources = "/merge/overlays.txt", delimiter = '|', quoteCharacter = '`')
-    void laysAPartialSpecOverAWholeOne(String behaviour, String live, String partial, String expected) {
+    void mergesAPartialSpecIntoAWholeOne(String behaviour, String live, String partial, String expected) {
         JsonNode whole = Cluster.tree(live);
         ObjectNode merged = SpecMerger.ofSpec(whole, Cluster.tree(partial));
 

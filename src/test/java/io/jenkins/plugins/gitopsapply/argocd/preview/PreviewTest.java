@@ -95,7 +95,7 @@ class PreviewTest {
         Change unrendered = change(create.plan());
         assertThat(unrendered.preview()).isNull();
         assertThat(unrendered.notes())
-                .anyMatch(note -> note.matches("No preview: .*does not exist yet.*--preview-by-copy.*"));
+                .anyMatch(note -> note.matches("No preview: .*does not exist yet.*`previewByCopy`.*"));
         assertThat(fields(change(create.with(DeployOption.PREVIEW_BY_COPY).plan())))
                 .containsExactly("settings create");
         ManifestRun.given(workload.manifest()).deploying().apply().succeeded();

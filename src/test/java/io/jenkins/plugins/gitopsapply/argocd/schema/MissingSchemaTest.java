@@ -35,15 +35,16 @@ class MissingSchemaTest {
 
     MissingSchemaTest() throws IOException {}
 
-    private RunResult run(ManifestRun argo, RunAction action) {
+    private RunResult run(ManifestRun manifestRun, RunAction action) {
         relay.answer("GET /swagger.json", 404, "404 page not found\n");
-        return argo.through(ManifestRun.connection(relay.url(), ManifestRun.token()))
+        return manifestRun
+                .through(ManifestRun.connection(relay.url(), ManifestRun.token()))
                 .run(action);
     }
 
     @Test
     void goesOnWithAWarningAndStillGivesVariablesAndNumbersTheirTypes() {
-        ManifestRun argo = ManifestRun.given(Manifests.application(
+        ManifestRun manifestRun = ManifestRun.given(Manifests.application(
                         name,
                         "labels: {limit: '${N}', version: 1.10}",
                         "targetRevision: 1.10, helm: {parameters: [{name: a, value: 7}, {name: b, value: '${N}'}],"
@@ -53,7 +54,7 @@ class MissingSchemaTest {
                 .ignoring("/spec/source/helm/parameters[name=a]")
                 .unvalidated();
 
-        Report applied = run(argo, RunAction.APPLY).succeeded();
+        Report applied = run(manifestRun, RunAction.APPLY).succeeded();
 
         assertThat(applied.warnings()).singleElement().asString().contains("/swagger.json", "not checked");
         JsonNode live = Cluster.application(name);
@@ -63,13 +64,13 @@ class MissingSchemaTest {
         assertThat(live.at("/spec/source/helm"))
                 .isEqualTo(Cluster.tree("{parameters: [{name: a, value: '7'}, {name: b, value: '4'}], skipCrds: true,"
                         + " valuesObject: {limit: '4', name: 3, gone: null}}"));
-        assertThat(run(argo, RunAction.PLAN).succeeded().changed()).isFalse();
-        assertThat(run(argo, RunAction.DESTROY).succeeded().warnings()).isEmpty();
+        assertThat(run(manifestRun, RunAction.PLAN).succeeded().changed()).isFalse();
+        assertThat(run(manifestRun, RunAction.DESTROY).succeeded().warnings()).isEmpty();
     }
 
     @Test
     void plansTheOtherKindsAsItDoesWithTheSchema() {
-        ManifestRun argo = ManifestRun.given(
+        ManifestRun manifestRun = ManifestRun.given(
                         Manifests.project(name, "description: 2024, orphanedResources: {warn: '${NO}'}"),
                         Declarations.set(name, "default", "a", "1"),
                         Declarations.repository(Declarations.newRepository(), "name: 12, enableLfs: 'true'"),
@@ -82,8 +83,8 @@ class MissingSchemaTest {
                                         + ", shard: '1', config: '{\"tlsClientConfig\": {\"insecure\": true}}'"))
                 .variables(Map.of("NO", "false"), Map.of());
 
-        Report unchecked = run(argo, RunAction.PLAN).succeeded();
-        Report checked = argo.plan().succeeded();
+        Report unchecked = run(manifestRun, RunAction.PLAN).succeeded();
+        Report checked = manifestRun.plan().succeeded();
 
         assertThat(checked.warnings()).isEmpty();
         assertThat(unchecked.changes()).hasSize(5).isEqualTo(checked.changes());
@@ -91,9 +92,9 @@ class MissingSchemaTest {
 
     @Test
     void aFieldThatTheServerDropsFailsTheApply() {
-        ManifestRun argo = ManifestRun.given(Manifests.project(name, "descriptoin: misspelt"));
+        ManifestRun manifestRun = ManifestRun.given(Manifests.project(name, "descriptoin: misspelt"));
 
-        assertThat(run(argo, RunAction.APPLY).failure()).contains("not as it was sent", "descriptoin");
+        assertThat(run(manifestRun, RunAction.APPLY).failure()).contains("not as it was sent", "descriptoin");
     }
 
     @Test

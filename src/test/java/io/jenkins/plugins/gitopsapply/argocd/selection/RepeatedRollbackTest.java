@@ -52,7 +52,7 @@ class RepeatedRollbackTest {
     }
 
     @Test
-    void laterPlansTellOfThePinAndOfAReturnToWhatWasRolledBack() {
+    void laterPlansWarnOfThePinAndOfAReturnToWhatWasRolledBack() {
         String good = Chart.in(workload).head();
         sync().apply().succeeded();
         String bad = workload.commit("values.yaml", "{value: '2', ready: true}");
@@ -64,7 +64,7 @@ class RepeatedRollbackTest {
                 .singleElement()
                 .asString()
                 .startsWith(pin)
-                .contains("--revision main");
+                .contains("sets `revision` to main");
         assertThat(it().planning().sync().succeeded().warnings())
                 .singleElement()
                 .asString()
@@ -89,7 +89,7 @@ class RepeatedRollbackTest {
     }
 
     @Test
-    void aReleaseAfterARollbackIsRolledBackInItsTurn() {
+    void aReleaseAfterARollbackCanBeRolledBackToo() {
         Chart.in(workload);
         sync().apply().succeeded();
         Chart.set(workload, "value", "2").deploying().apply().succeeded();

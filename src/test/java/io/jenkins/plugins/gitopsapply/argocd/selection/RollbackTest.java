@@ -2,7 +2,6 @@ package io.jenkins.plugins.gitopsapply.argocd.selection;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
@@ -93,9 +92,6 @@ class RollbackTest {
 
     @Test
     void restoresEachOfSeveralSources() {
-        assumeTrue(
-                ManifestRun.atLeast(3, 1),
-                "Argo CD 2.12 gives every source the first of the commits that it is asked to sync.");
         var second = new Workload();
         second.commit("settings.yaml", Manifests.configMap("second", "1"));
         List<String> commits = List.of(workload.head(), second.head());

@@ -142,7 +142,7 @@ class SyncTest {
     }
 
     @Test
-    void asksAgainWhenARefreshIsLost() throws IOException {
+    void repeatsARefreshThatIsLost() throws IOException {
         declare("", "");
         var answer = new Semaphore(0);
         try (var relay = new FaultyRelay()) {
@@ -164,7 +164,7 @@ class SyncTest {
                 .contains("matches no application");
         declare("", "syncPolicy: {automated: {}}");
         assertThat(it().planning().sync(to(workload.head())).failure())
-                .contains("syncs automatically", "apply --revision");
+                .contains("syncs automatically", "an apply that sets `revision`");
     }
 
     @ParameterizedTest
@@ -189,7 +189,7 @@ class SyncTest {
     }
 
     @Test
-    void asksAgainWhenARequestToTerminateIsHeldUp() throws IOException {
+    void repeatsARequestToTerminateThatIsDelayed() throws IOException {
         workload.commit("hook.yaml", Manifests.hook("migrate", "PreSync"));
         declare("", "");
         var answer = new Semaphore(0);

@@ -45,7 +45,7 @@ class HydratorTest {
     }
 
     @Test
-    void asksForTheHydrationItselfInCoreMode() {
+    void requestsTheHydrationItselfInCoreMode() {
         ManifestRun deploy = deploy("").through(Installations.core(Installations.administrator(), null));
         deploy.apply().succeeded();
         workload.set("2");

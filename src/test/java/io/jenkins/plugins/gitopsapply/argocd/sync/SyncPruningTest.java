@@ -53,7 +53,7 @@ class SyncPruningTest {
     }
 
     @Test
-    void norDoesItWhenTheSpecPointsToAnEmptyFolder() {
+    void inheritedPruningNeverEmptiesAnApplicationThatMovesToAnEmptyFolder() {
         deploy(PRUNING).apply().succeeded();
         workload.repository().commit(Map.of("other/README.md", "No manifests."));
 
@@ -102,7 +102,7 @@ class SyncPruningTest {
 
         RunResult result = it().sync();
 
-        assertThat(result.failure()).contains("were not pruned", "--prune");
+        assertThat(result.failure()).contains("were not pruned", "`syncPrune`");
         assertThat(result.console()).doesNotContain("will be pruned");
         assertThat(workload.has("old")).isTrue();
     }

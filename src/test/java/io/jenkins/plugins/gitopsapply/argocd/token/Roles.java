@@ -10,7 +10,7 @@ import io.jenkins.plugins.gitopsapply.lab.Lab;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Projects with roles for tests of tokens, and the other door through which to look at those tokens. */
+/** Projects with roles for tests of tokens, and a way to read those tokens without the plugin. */
 public final class Roles {
     private Roles() {}
 

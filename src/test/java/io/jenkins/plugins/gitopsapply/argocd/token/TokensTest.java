@@ -50,8 +50,8 @@ class TokensTest {
         return ManifestRun.connection(url, ManifestRun.token());
     }
 
-    private TokenClient tokens(TokenOwner holder) {
-        return TokenClient.connect(admin(Lab.setting("INGRESS")), holder, context());
+    private TokenClient tokens(TokenOwner owner) {
+        return TokenClient.connect(admin(Lab.setting("INGRESS")), owner, context());
     }
 
     private static <T> List<T> together(int count, IntFunction<T> branch) {
@@ -70,7 +70,7 @@ class TokensTest {
                 new TokenOwner(Roles.newProject("ci"), "ci"),
                 new TokenOwner(Roles.newProject("ci"), "ci"),
                 new TokenOwner(null, "viewer"));
-        // Writers take turns by address, so two addresses race as two agents would.
+        // The lock is chosen by address, so two addresses race as two agents would.
         List<ArgoCdConnection> doors = List.of(admin(Lab.setting("INGRESS")), admin(Lab.setting("ARGOCD")));
 
         List<Token> issued = together(
@@ -87,7 +87,7 @@ class TokensTest {
                 .doesNotHaveDuplicates();
         assertThat(Roles.ids(project, "r0")).hasSize(4);
 
-        together(13, i -> tokens(issued.get(i).holder()).revoke(issued.get(i).facts()::equals));
+        together(13, i -> tokens(issued.get(i).owner()).revoke(issued.get(i).metadata()::equals));
 
         issued.subList(0, 13).forEach(token -> Roles.awaitRefusal(token.secret()));
         assertThat(issued.subList(13, 26)).allMatch(token -> Roles.works(token.secret()));
@@ -116,7 +116,7 @@ class TokensTest {
         TokenClient tokens = tokens(new TokenOwner(project, "ci"));
         Token token = tokens.issue(Series.start("twin"), HOUR);
         String both = "[{id: %s, iat: %d}, {id: theirs, iat: %2$d}]"
-                .formatted(token.id(), token.facts().issuedAt());
+                .formatted(token.id(), token.metadata().issuedAt());
         Cluster.patch(
                 "appprojects",
                 "argocd",
@@ -158,10 +158,10 @@ class TokensTest {
 
     @Test
     void aRenewalLeavesTheOldTokenUntilToldAndFinishesAnInterruptedOne() {
-        var holder = new TokenOwner(Roles.newProject("ci"), "ci");
+        var owner = new TokenOwner(Roles.newProject("ci"), "ci");
         BiFunction<Duration, String, TokenRenewal> renewal = (lasts, stored) -> new TokenRenewal(
-                admin(Lab.setting("INGRESS")), holder, new TokenLifetime(lasts, null, null), "kept", stored);
-        Token bystander = tokens(holder).issue(Series.start("kept"), HOUR);
+                admin(Lab.setting("INGRESS")), owner, new TokenLifetime(lasts, null, null), "kept", stored);
+        Token bystander = tokens(owner).issue(Series.start("kept"), HOUR);
         Token first = renewal.apply(HOUR, "a placeholder").choose(context());
 
         Token second = renewal.apply(HOUR.multipliedBy(2), first.secret()).choose(context());
@@ -169,11 +169,11 @@ class TokensTest {
 
         TokenRenewal afterCrash = renewal.apply(HOUR.multipliedBy(2), second.secret());
         assertThat(afterCrash.choose(context())).isEqualTo(second);
-        afterCrash.retireOthers(second, context());
-        assertThat(Roles.ids(requireNonNull(holder.project()), "ci"))
+        afterCrash.revokeOlder(second, context());
+        assertThat(Roles.ids(requireNonNull(owner.project()), "ci"))
                 .containsExactlyInAnyOrder(bystander.id(), second.id());
 
-        tokens(holder).revoke(second.facts()::equals);
+        tokens(owner).revoke(second.metadata()::equals);
         assertThat(afterCrash.choose(context())).isNotEqualTo(second);
         assertThat(console).contains("Argo CD no longer has it");
     }

@@ -52,8 +52,8 @@ class ConcurrentApplicationWriteTest {
         return setting("kustomize: {images: ['" + image + "']}");
     }
 
-    private ManifestRun relayed(ManifestRun argo) {
-        return argo.through(ManifestRun.connection(relay.url(), ManifestRun.token()));
+    private ManifestRun relayed(ManifestRun manifestRun) {
+        return manifestRun.through(ManifestRun.connection(relay.url(), ManifestRun.token()));
     }
 
     private List<String> images() {
@@ -72,7 +72,7 @@ class ConcurrentApplicationWriteTest {
 
         result.succeeded();
         assertThat(images()).containsExactly("db:3", "web:2");
-        assertThat(result.console()).doesNotContain("Put back");
+        assertThat(result.console()).doesNotContain("Restored");
     }
 
     @Test
@@ -97,7 +97,7 @@ class ConcurrentApplicationWriteTest {
     }
 
     @Test
-    void putsBackWhatAWriteWithoutAGuardOverwroteAndWhatThatRepairOverwrote() {
+    void restoresWhatAWriteWithoutAPreconditionOverwroteAndWhatThatRepairOverwrote() {
         relay.before("PUT " + path, () -> {
             patch("{metadata: {labels: {theirs: x}}, spec: {source: {kustomize: {images: ['db:3']}}}}");
             relay.before("PUT " + path, () -> image("cache:4").apply().succeeded());
@@ -109,11 +109,11 @@ class ConcurrentApplicationWriteTest {
         assertThat(images()).containsExactlyInAnyOrder("web:2", "db:3", "cache:4");
         assertThat(Json.text(Cluster.application(name), "/metadata/labels/theirs"))
                 .isEqualTo("x");
-        assertThat(result.console()).contains("Put back", "spec.source.kustomize.images[db]");
+        assertThat(result.console()).contains("Restored", "spec.source.kustomize.images[db]");
     }
 
     @Test
-    void putsItBackThoughTheAnswerToTheWriteIsLost() {
+    void restoresItThoughTheAnswerToTheWriteIsLost() {
         relay.after("GET " + path, () -> {
             patch("spec: {source: {kustomize: {images: ['db:3']}}}");
             relay.dropAnswerTo("PUT " + path);
@@ -139,7 +139,7 @@ class ConcurrentApplicationWriteTest {
                         .unvalidated())
                 .apply();
 
-        assertThat(result.failure()).contains("the owner \"pay\" holds it now", "write was undone");
+        assertThat(result.failure()).contains("it now belongs to the owner \"pay\"", "write was undone");
         assertThat(ManifestRun.given(workload.manifest())
                         .owner("pay")
                         .plan()
@@ -149,7 +149,7 @@ class ConcurrentApplicationWriteTest {
     }
 
     @Test
-    void namesAChangeThatItCannotPutBack() {
+    void namesAChangeThatItCannotRestore() {
         relay.before("PUT " + path, () -> {
             patch("spec: {source: {kustomize: {images: ['db:3']}}}");
             relay.answer("PUT " + path, 403, "{\"message\": \"permission denied\"}");

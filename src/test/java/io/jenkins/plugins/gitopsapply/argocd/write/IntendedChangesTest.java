@@ -23,7 +23,7 @@ class IntendedChangesTest {
     }
 
     @Test
-    void anImageThatOneOfOurWritesDroppedByAccidentWasNotMeantToGo() {
+    void anImageThatAMarkedWriteDroppedByAccidentIsNotAnIntendedRemoval() {
         ObjectNode stale = withImages("'old:1'");
         ObjectNode written = withImages("'web:2'");
         ObjectNode marked =

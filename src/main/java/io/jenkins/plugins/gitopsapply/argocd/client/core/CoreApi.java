@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.argocd.client.core;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -49,7 +50,7 @@ public final class CoreApi implements ArgoCdApi {
     }
 
     @Override
-    public ServerInfo greet() {
+    public ServerInfo readServerInfo() {
         if (!connection.awaitServer()) {
             context.retry().briefly(kubernetes::version);
         }
@@ -76,7 +77,7 @@ public final class CoreApi implements ArgoCdApi {
         throw new TransientFailure(
                 "Argo CD is not installed in the namespace \"" + namespace + "\" of " + kubernetes.server()
                         + ": its CRDs or argocd-cm are missing.",
-                "Name the namespace that it is installed in.");
+                "Set " + argument("portForwardNamespace") + " to the namespace that it is installed in.");
     }
 
     private String version() {
@@ -116,7 +117,7 @@ public final class CoreApi implements ArgoCdApi {
         return ApiResource.of("v1", "configmaps").in(namespace);
     }
 
-    /** For what is good to know, but not worth a right of its own. */
+    /** For optional information, which must not need a permission of its own. */
     private static <T> Optional<T> ifPermitted(Supplier<Optional<T>> read) {
         try {
             return read.get();
@@ -126,14 +127,14 @@ public final class CoreApi implements ArgoCdApi {
     }
 
     @Override
-    public JsonNode call(String attempt, String method, ApiRoute route, JsonNode body, Duration patience) {
+    public JsonNode call(String attempt, String method, ApiRoute route, JsonNode body, Duration timeout) {
         var call = new CoreCall(attempt, method, route, body);
         try {
             return switch (route.segments().get(0)) {
                 case "projects" -> projects(call);
                 case "applicationsets" -> sets(call);
                 case "applications" ->
-                    new CoreApplications(objects(ArgoCdCrds.APPLICATION, "applications", call), call, context, patience)
+                    new CoreApplications(objects(ArgoCdCrds.APPLICATION, "applications", call), call, context, timeout)
                             .answer(this::user);
                 case "account" -> account(call);
                 case "settings" -> settings();
@@ -200,7 +201,7 @@ public final class CoreApi implements ArgoCdApi {
                 new Request.Builder()
                         .url(http.url(("openapi/v3/apis/" + ArgoCdCrds.API_VERSION).split("/"))
                                 .build()),
-                ArgoCdClient.READ_PATIENCE);
+                ArgoCdClient.READ_TIMEOUT);
         if (!reply.successful()) {
             String cause = "Kubernetes at " + kubernetes.server()
                     + " does not publish the schema of Argo CD's objects (HTTP " + reply.status() + ").";

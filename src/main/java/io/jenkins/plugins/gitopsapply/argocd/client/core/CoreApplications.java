@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Does to an Application's object what Argo CD's API server would. Its controller does the rest. */
-record CoreApplications(CoreObjects objects, CoreCall call, RunContext context, Duration patience) {
+record CoreApplications(CoreObjects objects, CoreCall call, RunContext context, Duration timeout) {
     private static final Duration PAUSE = Duration.ofMillis(150);
 
     JsonNode answer(Supplier<String> user) {
@@ -72,9 +72,9 @@ record CoreApplications(CoreObjects objects, CoreCall call, RunContext context, 
         live.set("spec", withProject(call.body().path("spec")));
     }
 
-    /** The controller takes the annotation off when it has compared the application. */
+    /** The controller removes the annotation when it has compared the application. */
     private ObjectNode refresh(String type) {
-        Deadline limit = Deadline.after(patience);
+        Deadline limit = Deadline.after(timeout);
         ObjectNode request = Json.object();
         ObjectNode annotations =
                 request.putObject("metadata").putObject("annotations").put(ArgoCdAnnotations.REFRESH, type);
@@ -109,7 +109,7 @@ record CoreApplications(CoreObjects objects, CoreCall call, RunContext context, 
             }
             live.withObjectProperty("metadata").set("finalizers", Json.tree(finalizers));
         });
-        // One that was being deleted already goes with its last finalizer.
+        // One that was being deleted already is gone once its last finalizer is.
         objects.kubernetes().delete(objects.resource(), edited);
         return Json.object();
     }

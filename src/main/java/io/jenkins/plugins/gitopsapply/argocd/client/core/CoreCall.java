@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.argocd.client.core;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -53,8 +54,8 @@ record CoreCall(String attempt, String method, ApiRoute route, JsonNode body) {
                 attempt, 404, "\"" + name() + "\" not found", false, "Check its name, namespace and project.");
     }
 
-    ApiError refused(String words) {
-        return new ApiError(attempt, 400, words, false, "Mend that, and run again.");
+    ApiError refused(String message) {
+        return new ApiError(attempt, 400, message, false, "Fix that, and run again.");
     }
 
     ApiError needsServer() {
@@ -65,8 +66,9 @@ record CoreCall(String attempt, String method, ApiRoute route, JsonNode body) {
         return new ApiError(
                 attempt,
                 501,
-                what + " needs Argo CD's API server, which core mode does without.",
+                what + " needs Argo CD's API server, which core mode does not use.",
                 false,
-                "Connect to the API server, with a port-forward if it is not exposed.");
+                "Connect to the API server instead of using " + argument("core") + ". If it is not exposed, use "
+                        + argument("portForward") + ".");
     }
 }

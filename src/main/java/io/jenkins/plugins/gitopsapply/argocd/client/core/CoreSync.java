@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** Turns a request to sync into the {@code operation} that Argo CD's controller carries out. */
 record CoreSync(CoreCall call, String user) {
-    /** Refuses in the API server's words, which callers know. */
+    /** Fails with the API server's messages, which callers recognize. */
     void checkIdle(JsonNode application) {
         if (Metadata.terminating(application)) {
             throw call.refused("application is deleting");

@@ -36,19 +36,21 @@ public final class ApplicationAccess {
                             declared.document(),
                             "/metadata/name",
                             "Argo CD does not show it to \"" + planning.server().user()
-                                    + "\", so it may be absent or only hidden. Grant \"applications, get, " + scope
+                                    + "\", so it may not exist, or may be hidden. Grant the permission \"applications, get, "
+                                    + scope
                                     + declared.subject().name() + "\""
-                                    + (tree.has("spec") ? "." : ", or say which project it is in."));
+                                    + (tree.has("spec") ? "." : ", or add spec.project to its manifest."));
         }
     }
 
     /** Names are shared by all projects, and Argo CD only denies a request for one that is another project's. */
-    public static Failure perhapsTaken(DeclaredObject declared, ApiError denial) {
+    public static Failure nameMayBeTaken(DeclaredObject declared, ApiError denial) {
         return new Failure(
-                "The name of " + declared.subject() + " may be taken in another project, which \""
-                        + declared.planning().server().user() + "\" cannot see.",
-                List.of(denial.explanation().cause()),
-                "Choose another name. Only if that object is yours, give the account or role this permission in Argo CD's RBAC policy.");
+                        "The name of " + declared.subject() + " may be taken in another project, which \""
+                                + declared.planning().server().user() + "\" cannot see.",
+                        List.of(denial.explanation().cause()),
+                        "Choose another name. If that object is yours, grant this permission to the account or role in Argo CD's RBAC policy.")
+                .causedBy(denial);
     }
 
     private boolean mayRead(String object) {
@@ -69,7 +71,8 @@ public final class ApplicationAccess {
                             "its project \"" + project
                                     + "\" does not exist. Apply the project first, or correct the name.");
         }
-        return List.of("Its project \"" + project + "\" does not exist yet, and must before this is applied.");
+        return List.of(
+                "Its project \"" + project + "\" does not exist yet. It must be created before this is applied.");
     }
 
     private boolean isMissing(String project) {

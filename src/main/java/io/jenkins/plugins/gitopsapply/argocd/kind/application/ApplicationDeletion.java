@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind.application;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -31,7 +32,7 @@ final class ApplicationDeletion {
 
     static PlannedChange decide(DeclaredObject declared, JsonNode live) {
         PlanningContext planning = declared.planning();
-        planning.fates().put(declared.subject(), MissingNode.getInstance());
+        planning.finalStates().put(declared.subject(), MissingNode.getInstance());
         if (live.isMissingNode()) {
             return PlannedChange.absent(declared.subject());
         }
@@ -51,9 +52,10 @@ final class ApplicationDeletion {
                 .withUrl(id.page(planning.server().pages()))
                 .withNotes(List.of(
                         !cascade
-                                ? "Its resources are left running; cascade would delete them."
-                                : below.sparesAny()
-                                        ? "Its resources are deleted with it, except those that Argo CD leaves."
+                                ? "Its resources are left running. To delete them too, set " + argument("cascade")
+                                        + " to true."
+                                : below.keepsAny()
+                                        ? "Its resources are deleted with it, except those that Argo CD keeps."
                                         : "Its resources are deleted with it."));
         return PlannedChange.delete(
                 below.addTo(change, declared),
@@ -71,16 +73,16 @@ final class ApplicationDeletion {
         boolean cascade = cascades(observed, planning);
         GuardedDeletion.delete(declared, observed, new ApplicationStore(id, planning.client()), request, fresh -> {
             if (cascades(fresh, planning) != cascade && !Metadata.terminating(fresh)) {
-                throw PreconditionCheck.leftAlone(
+                throw PreconditionCheck.changedSincePlan(
                         declared.subject(),
                         "someone has " + (cascade ? "removed" : "added") + " its resources finalizer");
             }
             CascadeEffects.belowApplication(fresh, cascade, planning).recheck(planned, declared);
         });
-        // Asked for in its old project, one that has moved looks as if it were gone.
+        // A read in its old project does not find an application that has moved to another.
         ApplicationFinder.named(id.subject().qualifiedName(), planning.server(), planning.client())
                 .filter(live -> !ApplicationFinder.id(live, planning.server()).equals(id))
                 .forEach(new PreconditionCheck(declared, observed)::beforeDeletion);
-        planning.watches().add(new DeletionWait(id.subject(), id.route()));
+        planning.waits().add(new DeletionWait(id.subject(), id.route()));
     }
 }

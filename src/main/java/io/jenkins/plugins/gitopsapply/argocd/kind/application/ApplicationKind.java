@@ -59,7 +59,7 @@ public final class ApplicationKind implements ObjectKind {
                             "this Argo CD only reads applications in its own namespace, \"" + server.namespace()
                                     + "\". Write that, and put the workloads' namespace in spec.destination.");
         }
-        planning.fates().put(subject(document, server), document.tree());
+        planning.finalStates().put(subject(document, server), document.tree());
         return List.of(document);
     }
 
@@ -103,14 +103,18 @@ public final class ApplicationKind implements ObjectKind {
     private static PlannedChange apply(DeclaredObject declared, JsonNode live, ApplicationAccess access) {
         PlanningContext planning = declared.planning();
         DeclaredObject.Draft draft = declared.over(live);
-        PlannedChange decision = declared.decide(
+        PlannedChange plannedChange = declared.decide(
                 live, draft, WriteOrder.APPLICATIONS, () -> new ApplicationWriter(declared, draft).save());
         ApplicationId id = ApplicationFinder.id(draft.object(), planning.server());
-        Change change = decision.change().withUrl(id.page(planning.server().pages()));
+        Change change = plannedChange.change().withUrl(id.page(planning.server().pages()));
         if (change.action() != Change.Action.NONE) {
             change = change.withNotes(access.checkProject(declared, id.project()));
         }
         return planning.deploys()
-                .add(declared, live, draft.object(), new PlannedChange(change, decision.goal(), decision.writes()));
+                .add(
+                        declared,
+                        live,
+                        draft.object(),
+                        new PlannedChange(change, plannedChange.goal(), plannedChange.writes()));
     }
 }

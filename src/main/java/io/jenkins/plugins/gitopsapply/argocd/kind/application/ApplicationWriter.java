@@ -44,7 +44,7 @@ final class ApplicationWriter {
     void save() {
         var first = new AtomicBoolean(true);
         planning.context().retry().run(() -> {
-            // A create is refused if another has come between, so its first attempt needs no read.
+            // A create is refused if someone else has created it since, so its first attempt needs no read.
             boolean absent = planned.live().isMissingNode()
                     && (first.getAndSet(false) || store.read().isMissingNode());
             try {
@@ -80,14 +80,14 @@ final class ApplicationWriter {
     }
 
     private Failure explain(ApiError e, boolean creating) {
-        // To Argo CD, creating a namesake of another project's application is moving that one.
-        if (creating && e.denied() && !e.words().contains("applications, create,")) {
-            return ApplicationAccess.perhapsTaken(declared, e);
+        // To Argo CD, creating an application whose name is used in another project is moving that one.
+        if (creating && e.denied() && !e.serverMessage().contains("applications, create,")) {
+            return ApplicationAccess.nameMayBeTaken(declared, e);
         }
-        boolean unknownProject = e.words().contains("does not exist")
-                && e.words().contains("project")
-                && !e.words().contains("path");
-        return (unknownProject || TAKEN.matcher(e.words()).find()) && ++refusals <= MOST_REFUSALS
+        boolean unknownProject = e.serverMessage().contains("does not exist")
+                && e.serverMessage().contains("project")
+                && !e.serverMessage().contains("path");
+        return (unknownProject || TAKEN.matcher(e.serverMessage()).find()) && ++refusals <= MOST_REFUSALS
                 ? new TransientFailure(e)
                 : e;
     }

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind.application;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.jenkins.plugins.gitopsapply.Json;
@@ -27,10 +29,10 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.stream.Collectors;
 
-/** What goes and what stays when an Application or an ApplicationSet is deleted, at any depth below it. */
+/** What is deleted and what is kept when an Application or an ApplicationSet is deleted, at any depth below it. */
 public final class CascadeEffects {
     public static final String HOW_TO_DETACH =
-            "To keep a set's applications without it, first apply the set with the finalizer "
+            "To delete an ApplicationSet and keep its applications, first apply it with the finalizer "
                     + ArgoCdAnnotations.RESOURCES_FINALIZER
                     + " and syncPolicy: {applicationsSync: create-update, preserveResourcesOnDeletion: true}; then destroy or prune it.";
 
@@ -66,21 +68,21 @@ public final class CascadeEffects {
         return cascade;
     }
 
-    /** Whether an object has the finalizer that takes its resources with it. */
+    /** Whether an object has the finalizer that deletes its resources. */
     public static boolean hasFinalizer(JsonNode live) {
         return Json.strings(live.at("/metadata/finalizers")).stream()
                 .anyMatch(each -> each.startsWith(ArgoCdAnnotations.RESOURCES_FINALIZER));
     }
 
-    /** With this policy and finalizer, its controller detaches a set's Applications before it lets the set go. */
+    /** With this policy and finalizer, its controller detaches a set's Applications before the set is deleted. */
     public static boolean keepsChildren(JsonNode set) {
         return !new ApplicationSetState(set).mayDelete() && hasFinalizer(set);
     }
 
-    /** Refuses what must not go, tells the rest of the plan what does, and adds the notes to the change of its cause. */
+    /** Refuses forbidden deletions, records the others in the plan, and adds the notes to the change that causes them. */
     public Change addTo(Change change, DeclaredObject cause) {
-        refuseObstacles(cause);
-        deleted.keySet().forEach(subject -> planning.fates().put(subject, MissingNode.getInstance()));
+        refuseForbiddenDeletions(cause);
+        deleted.keySet().forEach(subject -> planning.finalStates().put(subject, MissingNode.getInstance()));
         Change noted = change.withNotes(notes.stream()
                 .limit(MOST_NAMED)
                 .map(note -> planning.context().secrets().mask(note.text()))
@@ -90,22 +92,22 @@ public final class CascadeEffects {
                 : noted.withNotes(List.of("And " + (notes.size() - MOST_NAMED) + " more."));
     }
 
-    private void refuseObstacles(DeclaredObject cause) {
-        boolean asked = planning.context().options().action().destroys();
+    private void refuseForbiddenDeletions(DeclaredObject cause) {
+        boolean destroys = planning.context().options().action().destroys();
         String remedy = cause.subject().kind().equals(ArgoCdCrds.APPLICATION_SET)
                 ? HOW_TO_DETACH
-                : "To keep what it manages, delete it with cascade: false (--cascade=false).";
+                : "To keep what it manages, delete it with " + argument("cascade") + " set to false.";
         deleted.forEach((subject, live) -> {
             // In an apply, adopting is about what is declared.
-            Optional<String> held = OwnershipRecord.ownerOf(live)
+            Optional<String> otherOwner = OwnershipRecord.ownerOf(live)
                     .filter(owner ->
-                            !owner.equals(planning.settings().owner()) && !(asked && AdoptionCheck.adopts(cause)))
-                    .map(owner -> "the owner \"" + owner + "\" holds");
-            boolean wanted = planning.declared().contains(subject)
-                    || planning.fates()
+                            !owner.equals(planning.settings().owner()) && !(destroys && AdoptionCheck.adopts(cause)))
+                    .map(owner -> "belongs to the owner \"" + owner + "\"");
+            boolean declared = planning.declared().contains(subject)
+                    || planning.finalStates()
                             .getOrDefault(subject, MissingNode.getInstance())
                             .isObject();
-            (wanted && !asked ? Optional.of("the input declares") : held)
+            (declared && !destroys ? Optional.of("the input declares") : otherOwner)
                     .ifPresent(reason -> planning.problems()
                             .add(
                                     cause.document(),
@@ -114,28 +116,28 @@ public final class CascadeEffects {
         });
     }
 
-    /** Fails unless all that goes now was planned to, and is as the plan saw it. */
+    /** Fails unless all that would be deleted now is in the plan, and is as the plan saw it. */
     public void recheck(CascadeEffects planned, DeclaredObject cause) {
         deleted.forEach((subject, live) -> {
             JsonNode seen = planned.deleted.getOrDefault(subject, live);
             Optional<String> owner = OwnershipRecord.ownerOf(live)
                     .filter(name -> !Optional.of(name).equals(OwnershipRecord.ownerOf(seen)));
             if (owner.isPresent()) {
-                throw PreconditionCheck.leftAlone(
+                throw PreconditionCheck.changedSincePlan(
                         cause.subject(),
-                        subject + " would go with it, and the owner \"" + owner.get() + "\" holds that now");
+                        subject + " would be deleted with it, and now belongs to the owner \"" + owner.get() + "\"");
             }
             boolean moreResources = planning.settings().cascade() == null && hasFinalizer(live) && !hasFinalizer(seen);
             if (!planning.deletes(subject) || moreResources) {
-                throw PreconditionCheck.leftAlone(
+                throw PreconditionCheck.changedSincePlan(
                         cause.subject(),
-                        subject + (moreResources ? " and its resources" : "") + " would now go with it");
+                        subject + (moreResources ? " and its resources" : "") + " would now be deleted with it");
             }
         });
     }
 
-    boolean sparesAny() {
-        return notes.stream().anyMatch(note -> note.rank() == Rank.SPARED);
+    boolean keepsAny() {
+        return notes.stream().anyMatch(note -> note.rank() == Rank.KEPT);
     }
 
     private void deleteChildren(List<JsonNode> children) {
@@ -162,31 +164,31 @@ public final class CascadeEffects {
         }
     }
 
-    /** @param whose names the application; empty for the one at the top, whose every resource is listed */
-    private void deleteResources(JsonNode application, String whose) {
+    /** @param suffix names the application; empty for the one at the top, whose every resource is listed */
+    private void deleteResources(JsonNode application, String suffix) {
         var resources = new LiveResources(application, planning);
         var policy = new DeletePolicy(application, planning.server());
         Set<String> namespaces = resources.entries().stream()
                 .map(ResourceId::of)
                 .filter(id -> id.kind().equals("Namespace")
-                        && policy.spares(id, resources.object(id)).isEmpty())
+                        && policy.reasonToKeep(id, resources.object(id)).isEmpty())
                 .map(ResourceId::name)
                 .collect(Collectors.toSet());
         for (JsonNode entry : resources.entries()) {
             ResourceId id = ResourceId.of(entry);
-            String name = ApplicationState.name(entry) + whose;
-            Optional<String> spared = policy.spares(id, resources.object(id));
-            if (spared.isPresent() && !namespaces.contains(id.namespace())) {
-                note(Rank.SPARED, "Leaves " + name + ": " + spared.get() + ".");
+            String name = ApplicationState.name(entry) + suffix;
+            Optional<String> keptBecause = policy.reasonToKeep(id, resources.object(id));
+            if (keptBecause.isPresent() && !namespaces.contains(id.namespace())) {
+                note(Rank.KEPT, "Leaves " + name + ": " + keptBecause.get() + ".");
                 continue;
             }
-            if (spared.isPresent()) {
-                note(Rank.WARNING, "Deletes " + name + " with its Namespace, although " + spared.get() + ".");
+            if (keptBecause.isPresent()) {
+                note(Rank.WARNING, "Deletes " + name + " with its Namespace, although " + keptBecause.get() + ".");
             } else if (entry.path("requiresDeletionConfirmation").asBoolean()) {
                 note(
                         Rank.WARNING,
                         "Deletes " + name + " only once someone confirms that in Argo CD: it has Delete=confirm.");
-            } else if (whose.isEmpty() && resources.child(id).isEmpty()) {
+            } else if (suffix.isEmpty() && resources.child(id).isEmpty()) {
                 note(Rank.RESOURCE, "Deletes " + name);
             }
             resources.child(id).ifPresent(child -> delete(child, resources.object(id)));
@@ -194,7 +196,7 @@ public final class CascadeEffects {
         if (!resources.complete()) {
             note(
                     Rank.WARNING,
-                    "Resources with Delete=false or helm.sh/resource-policy: keep stay, but "
+                    "Resources that have Delete=false or \"helm.sh/resource-policy: keep\" are not deleted, but "
                             + (planning.client().core() ? "core mode cannot" : "Argo CD did not")
                             + " tell which those are.");
         }
@@ -208,7 +210,7 @@ public final class CascadeEffects {
     private enum Rank {
         WARNING,
         OBJECT,
-        SPARED,
+        KEPT,
         RESOURCE
     }
 

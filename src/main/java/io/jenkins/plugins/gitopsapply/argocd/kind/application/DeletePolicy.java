@@ -7,14 +7,14 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.SyncOptions;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncParameters;
 import java.util.Optional;
 
-/** Which of an Application's resources Argo CD's controller spares when it deletes the application with them. */
+/** Which of an Application's resources Argo CD's controller keeps when it deletes the application with them. */
 record DeletePolicy(JsonNode application, ServerInfo server) {
     /**
      * Why a resource stays, if it does.
      *
      * @param live a missing node where it cannot be read
      */
-    Optional<String> spares(ResourceId id, JsonNode live) {
+    Optional<String> reasonToKeep(ResourceId id, JsonNode live) {
         if (id.kind().equals("CustomResourceDefinition") && id.group().equals("apiextensions.k8s.io")) {
             return Optional.of("Argo CD never deletes a CRD");
         }

@@ -46,7 +46,7 @@ public final class DeployPlanner {
     private final Map<String, List<JsonNode>> windowsOfProjects = new ConcurrentHashMap<>();
     private final Map<Subject, Function<Change, Preview>> previews = new ConcurrentHashMap<>();
     private final Map<Subject, JsonNode> saved = new ConcurrentHashMap<>();
-    private final Queue<Function<PreviewedChanges, WaitCondition>> watches = new ConcurrentLinkedQueue<>();
+    private final Queue<Function<PreviewedChanges, WaitCondition>> waits = new ConcurrentLinkedQueue<>();
 
     /** A project's windows count as they will be once this run has saved it. */
     public void declareProject(Document project) {
@@ -64,9 +64,9 @@ public final class DeployPlanner {
         ApplicationId id = ApplicationFinder.id(object, planning.server());
         boolean syncs = settings.has(DeployOption.SYNC);
         boolean prune = settings.has(DeployOption.SYNC_PRUNE);
-        PredictedSync forecast = forecast(planning, live, object, saving.change());
-        boolean sync = syncs && (saving.change().action() != Change.Action.NONE || !forecast.deployed());
-        Change change = syncs ? forecast.describe(saving.change(), sync) : saving.change();
+        PredictedSync prediction = prediction(planning, live, object, saving.change());
+        boolean sync = syncs && (saving.change().action() != Change.Action.NONE || !prediction.deployed());
+        Change change = syncs ? prediction.describe(saving.change(), sync) : saving.change();
 
         RollbackRecord.on(live).ifPresent(record -> {
             record.warnOfPin(id.subject(), object, planning.context().log());
@@ -75,7 +75,7 @@ public final class DeployPlanner {
                         id.subject(),
                         live,
                         object,
-                        forecast.revisions(),
+                        prediction.revisions(),
                         ApplicationFinder.secretPaths(object),
                         planning.context().log());
             }
@@ -90,8 +90,8 @@ public final class DeployPlanner {
                             SyncParameters.PLAIN.with(
                                     SyncParameters.Trait.TERMINATE, settings.has(DeployOption.TERMINATE)))
                     .using(images(declared));
-            change = change.withNotes(preflight(declared, live, object, forecast, goal));
-            change = change.withNotes(await(planning, live, object, forecast, goal, change));
+            change = change.withNotes(preflight(declared, live, object, prediction, goal));
+            change = change.withNotes(await(planning, live, object, prediction, goal, change));
         }
         if (change.action() != Change.Action.NONE
                 || PreviewedChanges.Mode.of(settings.deploy()) != PreviewedChanges.Mode.NONE) {
@@ -110,7 +110,7 @@ public final class DeployPlanner {
     }
 
     /** Argo CD is asked only where the answer matters, since that takes two refreshes. */
-    private static PredictedSync forecast(PlanningContext planning, JsonNode live, JsonNode object, Change saving) {
+    private static PredictedSync prediction(PlanningContext planning, JsonNode live, JsonNode object, Change saving) {
         ApplyOptions settings = planning.settings();
         // A change is synced whatever the commit, which only a plan and its approval need to know beforehand.
         boolean decided = saving.action() != Change.Action.NONE
@@ -122,10 +122,10 @@ public final class DeployPlanner {
                         && (!decided || (automated && PredictedSync.sameManifests(live, object))));
         return matters
                 ? PredictedSync.of(ApplicationFinder.id(live, planning.server()), live, object, planning.client())
-                : PredictedSync.unasked(object);
+                : PredictedSync.fromSpec(object);
     }
 
-    /** The image overrides that a merge sets. A whole manifest may well list some that this application has no use for. */
+    /** The image overrides that a merge sets. A whole manifest may list some that this application does not use. */
     private static List<String> images(DeclaredObject declared) {
         PlanningContext planning = declared.planning();
         return ApplicationState.writtenSources(declared.document().tree().path("spec")).stream()
@@ -136,11 +136,12 @@ public final class DeployPlanner {
     }
 
     private List<String> preflight(
-            DeclaredObject declared, JsonNode live, JsonNode object, PredictedSync forecast, DeployWait.Goal goal) {
+            DeclaredObject declared, JsonNode live, JsonNode object, PredictedSync prediction, DeployWait.Goal goal) {
         PlanningContext planning = declared.planning();
         boolean same = PredictedSync.sameManifests(live, object);
-        boolean deploys =
-                new ApplicationState(object).automated() ? !same || (goal.sync() && !forecast.deployed()) : goal.sync();
+        boolean deploys = new ApplicationState(object).automated()
+                ? !same || (goal.sync() && !prediction.deployed())
+                : goal.sync();
         if (!deploys) {
             return List.of();
         }
@@ -153,7 +154,7 @@ public final class DeployPlanner {
                         planning.client(),
                         () -> windows(planning, live, object),
                         reason -> planning.problems().add(declared.document(), "/metadata/name", "it " + reason))
-                .check(forecast, goal);
+                .check(prediction, goal);
     }
 
     private SyncWindows windows(PlanningContext planning, JsonNode live, JsonNode object) {
@@ -177,7 +178,7 @@ public final class DeployPlanner {
             PlanningContext planning,
             JsonNode live,
             JsonNode object,
-            PredictedSync forecast,
+            PredictedSync prediction,
             DeployWait.Goal goal,
             Change change) {
         if (!goal.sync() && !goal.health() && goal.images().isEmpty()) {
@@ -188,16 +189,16 @@ public final class DeployPlanner {
                 id,
                 id.page(planning.server().pages()),
                 goal,
-                planning.settings().has(DeployOption.SYNC) ? forecast.revisions() : List.of());
+                planning.settings().has(DeployOption.SYNC) ? prediction.revisions() : List.of());
         if (!planning.settings().has(DeployOption.ROLLBACK_ON_FAILURE)) {
-            watches.add(previewed -> previewed.bind(asSaved(deploy)));
+            waits.add(previewed -> previewed.bind(asSaved(deploy)));
             return List.of();
         }
         Optional<HistoryEntry> fallback = RollbackToHistory.fallback(
-                live, object, forecast.revisions(), goal.spec().secretPaths());
-        watches.add(previewed -> RollbackToHistory.onFailureOf(previewed.bind(asSaved(deploy)), fallback));
+                live, object, prediction.revisions(), goal.spec().secretPaths());
+        waits.add(previewed -> RollbackToHistory.onFailureOf(previewed.bind(asSaved(deploy)), fallback));
         boolean autoSyncIsAhead = new ApplicationState(live).automated()
-                && fallback.filter(release -> !release.revisions().equals(forecast.revisions()))
+                && fallback.filter(release -> !release.revisions().equals(prediction.revisions()))
                         .isPresent();
         return Stream.concat(
                         SyncPreflight.autoSyncNote(live, planning.context())
@@ -241,7 +242,7 @@ public final class DeployPlanner {
                 planning.client());
     }
 
-    public Stream<WaitCondition> watches(PreviewedChanges previewed) {
-        return watches.stream().map(watch -> watch.apply(previewed));
+    public Stream<WaitCondition> waits(PreviewedChanges previewed) {
+        return waits.stream().map(condition -> condition.apply(previewed));
     }
 }

@@ -82,7 +82,7 @@ final class LiveResources {
                     ParentObject.findIfVisible(subject, ApiRoute.to("projects", subject.name()), planning.client());
                 default -> applications.getOrDefault(subject, MissingNode.getInstance());
             };
-            // Without the mark it is a namesake of an object in another cluster, or has not been synced yet.
+            // Without the tracking id, the resource is one of the same name in another cluster, or is not synced yet.
             if (ParentObject.tracking(live, server).anyMatch(parent.qualifiedName()::equals)) {
                 objects.put(id, live);
                 children.put(id, subject);

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind.application;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -19,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** A partial manifest that is laid over a live Application. It takes nothing over, so our record keeps its owner and keys. */
+/** A partial manifest that is merged into a live Application. The ownership record keeps its owner and keys. */
 public record PartialManifest(DeclaredObject declared) {
     private static final Map<String, String> TOOLS = Map.of("helm", "Helm", "kustomize", "Kustomize");
 
@@ -40,7 +42,7 @@ public record PartialManifest(DeclaredObject declared) {
             problems.add(
                     document,
                     "/metadata/name",
-                    "there is nothing to merge into: it does not exist, or is hidden from \""
+                    argument("merge") + " needs an existing application, but it does not exist, or is hidden from \""
                             + declared.planning().server().user()
                             + "\". Correct the name, or apply a whole manifest first.");
             return;
@@ -62,9 +64,10 @@ public record PartialManifest(DeclaredObject declared) {
                 .allMatch(key -> source.path(key).equals(merged.path(key)));
         TOOLS.forEach((key, tool) -> {
             if (samePlace && merged.has(key) && !source.has(key) && !used.isEmpty() && !used.equals(tool)) {
-                throw new Failure(
-                        "its source is of the type " + used + ", and takes no " + tool + " settings.",
-                        "Set an image on a Kustomize source, and a parameter on a Helm one.");
+                throw Failure.invalid(
+                        "its source is of the type " + used + ", which has no " + tool + " settings.",
+                        "Use " + argument("image") + " for a Kustomize source, and " + argument("helmParameters")
+                                + " for a Helm source.");
             }
         });
     }

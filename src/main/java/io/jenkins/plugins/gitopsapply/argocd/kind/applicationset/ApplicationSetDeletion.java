@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind.applicationset;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
@@ -26,7 +28,7 @@ final class ApplicationSetDeletion {
     private ApplicationSetDeletion() {}
 
     static PlannedChange decide(DeclaredObject declared, JsonNode live) {
-        declared.planning().fates().put(declared.subject(), MissingNode.getInstance());
+        declared.planning().finalStates().put(declared.subject(), MissingNode.getInstance());
         if (live.isMissingNode()) {
             return PlannedChange.absent(declared.subject());
         }
@@ -42,9 +44,11 @@ final class ApplicationSetDeletion {
                         .add(
                                 declared.document(),
                                 "/metadata/name",
-                                "cascade does not reach a set's applications, and they would "
+                                argument("cascade")
+                                        + " does not apply to the applications of an ApplicationSet, and they would "
                                         + (cascade ? "leave" : "delete")
-                                        + " their resources. Leave cascade out, or first apply the set with"
+                                        + " their resources. Remove " + argument("cascade")
+                                        + ", or first apply the ApplicationSet with"
                                         + " syncPolicy.preserveResourcesOnDeletion: " + !cascade + ".");
             }
         }
@@ -75,18 +79,18 @@ final class ApplicationSetDeletion {
         if (CascadeEffects.keepsChildren(observed)) {
             awaitDetached(declared);
         }
-        // Until an object is marked as going, a watch would take it for one that was made again.
+        // Until an object has a deletion timestamp, a wait would take it for one that was created again.
         planning.context()
                 .await(() -> Stream.concat(
                                 Stream.of(planning.context().retry().call(() -> ApplicationSetKind.read(declared))),
                                 set.children(planning.client()).stream())
                         .filter(object -> object.isObject() && !Metadata.terminating(object))
                         .findFirst()
-                        .map(object -> "Kubernetes has not begun to delete all of " + subject));
-        planning.watches().add(new DeletionWait(subject, route));
+                        .map(object -> "Kubernetes has not begun to delete " + subject + " and all its applications"));
+        planning.waits().add(new DeletionWait(subject, route));
         for (JsonNode child : set.children(planning.client())) {
             ApplicationId id = ApplicationFinder.id(child, planning.server());
-            planning.watches().add(new DeletionWait(id.subject(), id.route()));
+            planning.waits().add(new DeletionWait(id.subject(), id.route()));
         }
     }
 

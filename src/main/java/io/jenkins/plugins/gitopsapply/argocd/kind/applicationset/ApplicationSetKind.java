@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind.applicationset;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -60,7 +61,7 @@ public final class ApplicationSetKind implements ObjectKind {
             new ApplicationSetCheck(document, planning.problems()).check();
         }
         if (!planning.server().appsInAnyNamespace()) {
-            ResourceMetadata.checkAtHome(document, "application sets", planning);
+            ResourceMetadata.checkInArgoCdNamespace(document, "application sets", planning);
         }
         return List.of(document);
     }
@@ -114,7 +115,7 @@ public final class ApplicationSetKind implements ObjectKind {
         try {
             return store(declared).read();
         } catch (ApiError e) {
-            throw e.denied() ? ApplicationAccess.perhapsTaken(declared, e) : e;
+            throw e.denied() ? ApplicationAccess.nameMayBeTaken(declared, e) : e;
         }
     }
 
@@ -123,31 +124,32 @@ public final class ApplicationSetKind implements ObjectKind {
         var writer = new ApplicationSetWriter(declared);
         JsonNode live = writer.withoutDroppedKeysOnRecord(observed);
         DeclaredObject.Draft draft = declared.over(live);
-        PlannedChange decision = declared.decide(live, draft, WriteOrder.APPLICATIONS, () -> writer.save(draft, false));
-        Change change = decision.change().withNotes(droppedKeys(declared, observed));
+        PlannedChange plannedChange =
+                declared.decide(live, draft, WriteOrder.APPLICATIONS, () -> writer.save(draft, false));
+        Change change = plannedChange.change().withNotes(droppedKeys(declared, observed));
         var set = new ApplicationSetState(draft.object());
-        var forecast = new GenerationPreview(declared, live, draft.object());
+        var prediction = new GenerationPreview(declared, live, draft.object());
         if (set.hasTemplatedProject() && !planning.client().core()) {
             writer.await(live, live);
-            return new PlannedChange(unwritable(declared, live, draft), decision.goal(), List.of());
+            return new PlannedChange(unwritable(declared, live, draft), plannedChange.goal(), List.of());
         }
         if (draft.needsWrite()) {
             List<String> missingProject =
                     set.hasTemplatedProject() ? List.of() : access.checkProject(declared, project(draft.object()));
             Change listed = missingProject.isEmpty()
-                    ? forecast.describe(change)
-                    : forecast.unknown(change, missingProject.get(0));
-            return new PlannedChange(listed, decision.goal(), write(declared, () -> {
-                forecast.recheck(listed);
+                    ? prediction.describe(change)
+                    : prediction.unknown(change, missingProject.get(0));
+            return new PlannedChange(listed, plannedChange.goal(), write(declared, () -> {
+                prediction.recheck(listed);
                 writer.save(draft, false);
             }));
         }
-        Optional<Change> refresh = refresh(declared, live, change, forecast);
+        Optional<Change> refresh = refresh(declared, live, change, prediction);
         if (refresh.isEmpty()) {
             writer.await(live, live);
-            return new PlannedChange(change, decision.goal(), List.of());
+            return new PlannedChange(change, plannedChange.goal(), List.of());
         }
-        return new PlannedChange(refresh.get(), decision.goal(), write(declared, () -> writer.save(draft, true)));
+        return new PlannedChange(refresh.get(), plannedChange.goal(), write(declared, () -> writer.save(draft, true)));
     }
 
     private static List<Write> write(DeclaredObject declared, Runnable action) {
@@ -156,7 +158,7 @@ public final class ApplicationSetKind implements ObjectKind {
 
     /** A wait must not judge an unchanged set by what it generated minutes ago, if that is out of date or failed. */
     private static Optional<Change> refresh(
-            DeclaredObject declared, JsonNode live, Change unchanged, GenerationPreview forecast) {
+            DeclaredObject declared, JsonNode live, Change unchanged, GenerationPreview prediction) {
         PlanningContext planning = declared.planning();
         var state = new ApplicationSetState(live);
         if (!planning.settings().has(DeployOption.WAIT)
@@ -172,12 +174,13 @@ public final class ApplicationSetKind implements ObjectKind {
                 .withField(new FieldChange("/refresh", NullNode.getInstance(), BooleanNode.TRUE));
         if (!state.error().isEmpty()) {
             return Optional.of(
-                    refresh.withNotes(List.of("It failed to generate its applications, and is asked to try again.")));
+                    refresh.withNotes(List.of("It failed to generate its applications, so it is refreshed.")));
         }
         return state.generated()
-                ? forecast.arrears()
+                ? prediction
+                        .pendingChanges()
                         .map(listing -> listing.addTo(refresh.withNotes(
-                                List.of("Its generators find something new, so it is asked to run them now."))))
+                                List.of("Its generators now give other applications, so it is refreshed."))))
                 : Optional.empty();
     }
 
@@ -190,7 +193,7 @@ public final class ApplicationSetKind implements ObjectKind {
         if (draft.needsWrite() && same && OwnershipRecord.ownerOf(live).isEmpty()) {
             return Change.of(declared.subject(), Change.Action.NONE, Comparison.SAME)
                     .withNotes(List.of(
-                            "Argo CD's API cannot save a set whose project is a template, so no owner is recorded"
+                            "Argo CD's API cannot save an ApplicationSet whose project is a template, so no owner is recorded"
                                     + " on it, and it is never pruned. Core mode can record one."));
         }
         if (draft.needsWrite()) {
@@ -199,7 +202,8 @@ public final class ApplicationSetKind implements ObjectKind {
                     .addAbout(
                             declared.document(),
                             PROJECT,
-                            "is a template, and Argo CD's API refuses to save such a set. Use core mode, or write one set for each project.");
+                            "is a template, and Argo CD's API refuses to save such an ApplicationSet. Use "
+                                    + argument("core") + ", or write one ApplicationSet for each project.");
         }
         return change;
     }
@@ -211,7 +215,9 @@ public final class ApplicationSetKind implements ObjectKind {
     private static List<String> droppedKeys(DeclaredObject declared, JsonNode live) {
         OwnershipRecord recorded = OwnershipRecord.recordedOn(live).orElse(OwnershipRecord.NONE);
         return Stream.of("labels", "annotations")
-                .flatMap(map -> Json.keys(recorded.share(live.path("metadata")).path(map)).stream()
+                .flatMap(map -> Json.keys(
+                                recorded.ownedMetadata(live.path("metadata")).path(map))
+                        .stream()
                         .filter(key -> !declared.document()
                                 .tree()
                                 .path("metadata")

@@ -19,8 +19,8 @@ import java.util.concurrent.atomic.AtomicReference;
 /** Saves one ApplicationSet, and has the run wait for its controller. */
 record ApplicationSetWriter(DeclaredObject declared) {
     /**
-     * A copy that asks for a refresh. A set has no observed generation, so only the removal of that request tells a
-     * wait, in this run or a later one, that the controller is done. A new value wakes one that has not removed the last.
+     * A copy with the refresh annotation. A set has no observed generation, so only the removal of that annotation tells a
+     * wait, in this run or a later one, that the controller is done. A new value triggers a controller that has not removed the last.
      */
     static ObjectNode refreshing(ObjectNode set) {
         ObjectNode copy = set.deepCopy();
@@ -29,7 +29,7 @@ record ApplicationSetWriter(DeclaredObject declared) {
         return copy;
     }
 
-    /** Argo CD merges a set's labels and annotations, so one that is no longer declared can only be let go. */
+    /** Argo CD merges a set's labels and annotations, so one that is no longer declared can only be dropped from the record. */
     JsonNode withoutDroppedKeysOnRecord(JsonNode live) {
         JsonNode copy = live.deepCopy();
         OwnershipRecord.recordedOn(live).ifPresent(recorded -> {
@@ -84,7 +84,7 @@ record ApplicationSetWriter(DeclaredObject declared) {
                     saved,
                     ApplicationFinder.secretPaths(saved),
                     planning.settings().ignore());
-            planning.watches()
+            planning.waits()
                     .add(GenerationWait.after(
                             declared.subject(), ApplicationSetKind.route(declared.subject()), before, saved, spec));
         }

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What becomes of a set's Applications: as notes for people, as fields for the digest, and as fates for other kinds. */
+/** What becomes of a set's Applications: as notes for people, as fields for the digest, and as final states for other kinds. */
 final class GeneratedApplications {
     private static final int MOST_NAMED = 50;
 
@@ -64,7 +64,7 @@ final class GeneratedApplications {
     }
 
     private void add(JsonNode generated, String word, String note) {
-        planning.fates().put(ApplicationFinder.subject(generated, planning.server()), generated);
+        planning.finalStates().put(ApplicationFinder.subject(generated, planning.server()), generated);
         String name = addField(generated, word);
         notes.put(name, note.replace("%s", new Subject(ArgoCdCrds.APPLICATION, name, null).toString()));
     }
@@ -79,7 +79,7 @@ final class GeneratedApplications {
         return name;
     }
 
-    /** What goes with the deleted ones, once they have all been added. */
+    /** What is deleted with the deleted ones, once they have all been added. */
     CascadeEffects cascade() {
         if (cascade == null) {
             cascade = CascadeEffects.ofChildren(deleted, planning);

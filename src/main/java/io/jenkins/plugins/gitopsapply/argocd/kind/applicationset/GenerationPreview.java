@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind.applicationset;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
@@ -32,49 +34,55 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Asks Argo CD which Applications a set would generate. It never uses {@code dryRun}, which 2.12 ignores: that would
- * create the set.
+ * Asks Argo CD which Applications a set would generate. It writes nothing.
  */
 record GenerationPreview(DeclaredObject declared, JsonNode live, ObjectNode set) {
-    private static final String UNKNOWN = "Its applications cannot be listed beforehand: ";
+    private static final String UNKNOWN = "Its applications cannot be listed in the plan: ";
 
     /** For a set that changes. */
     Change describe(Change change) {
         PlanningContext planning = declared.planning();
         if (!possible()) {
-            return unknown(change, UNKNOWN + planning.server().product() + " cannot generate them for a plan.");
+            return unknown(change, UNKNOWN + "that needs Argo CD's API server, which core mode does not use.");
         }
         try {
-            return compare(generate(), true).addTo(change);
+            Change listed = compare(generate(), true).addTo(change);
+            return planning.declares(ClusterKind.NAME)
+                            && set.at("/spec/generators").findValue("clusters") != null
+                    ? listed.withNotes(
+                            List.of(
+                                    "Its applications are listed for the clusters as they are now. A cluster that this run creates or changes may add or remove some."))
+                    : listed;
         } catch (ApiError e) {
             // The server generates from what it has now, without the rest of this input.
-            boolean excused = e.denied()
+            boolean expected = e.denied()
                     || planning.settings().has(ApplyOptions.Switch.SKIP_VALIDATION)
                     || planning.declares(
                             ArgoCdCrds.PROJECT, RepositoryKind.NAME, RepositoryCredentialsKind.NAME, ClusterKind.NAME);
-            String words = planning.context().secrets().mask(e.words().replaceFirst(" time=\".*", ""));
-            if (!excused) {
-                problem("Argo CD cannot generate its applications: " + words + ". Fix that, or skip validation.");
+            String message = planning.context().secrets().mask(e.serverMessage().replaceFirst(" time=\".*", ""));
+            if (!expected) {
+                problem("Argo CD cannot generate its applications: " + message + ". Fix that. To skip this check, see "
+                        + argument("validate") + ".");
             }
-            return unknown(change, UNKNOWN + words);
+            return unknown(change, UNKNOWN + message);
         }
     }
 
-    /** Before a write that takes over or deletes Applications, checks that these are still the planned ones, and fit for it. */
+    /** Before a write that takes over or deletes Applications, checks that these are still the planned ones, and that this is still allowed. */
     void recheck(Change planned) {
         List<FieldChange> losses = GeneratedApplications.losses(planned);
         if (!losses.isEmpty()) {
             Change again = describe(Change.of(declared.subject(), planned.action(), Comparison.SAME));
             new PreconditionCheck(declared, live).failOnProblems();
             if (!losses.containsAll(GeneratedApplications.losses(again))) {
-                throw PreconditionCheck.leftAlone(
+                throw PreconditionCheck.changedSincePlan(
                         declared.subject(), "it would now delete or take over other applications than the plan showed");
             }
         }
     }
 
     /** For a set that does not change: what its generators have found since its controller last ran them. */
-    Optional<GeneratedApplications> arrears() {
+    Optional<GeneratedApplications> pendingChanges() {
         // A rolling sync edits its applications, which would pass for a difference in every plan.
         boolean comparable = !new ApplicationSetState(set).rolling();
         try {
@@ -95,14 +103,15 @@ record GenerationPreview(DeclaredObject declared, JsonNode live, ObjectNode set)
                             .map(this::subject)
                             .filter(planning.declared()::contains)
                             .forEach(child ->
-                                    problem("it holds " + child + ", which the input declares too, and may delete it. "
+                                    problem("it owns " + child + ", which the input declares too, and may delete it. "
                                             + CascadeEffects.HOW_TO_DETACH));
         }
         if (planning.settings().has(ApplyOptions.Switch.PRUNE)) {
             ApplicationFinder.list(ObjectQuery.ALL, planning).stream()
                     .filter(each -> OwnerPruning.isUndeclared(subject(each), each, planning) && mayGenerate(each))
-                    .forEach(each -> problem("it may take over " + subject(each)
-                            + ", which pruning would delete. Apply once without prune, and then with it."));
+                    .forEach(each -> problem(
+                            "it may take over " + subject(each) + ", which pruning would delete. Apply once without "
+                                    + argument("prune") + ", and then with it."));
         }
         return change.withNotes(List.of(why));
     }
@@ -118,8 +127,7 @@ record GenerationPreview(DeclaredObject declared, JsonNode live, ObjectNode set)
     }
 
     private boolean possible() {
-        return declared.planning().schema().has("applicationsetApplicationSetGenerateRequest")
-                && !new ApplicationSetState(set).hasTemplatedProject();
+        return !declared.planning().client().core();
     }
 
     private Map<Subject, JsonNode> generate() {
@@ -175,13 +183,13 @@ record GenerationPreview(DeclaredObject declared, JsonNode live, ObjectNode set)
         PlanningContext planning = declared.planning();
         ParentObject.of(application, ArgoCdCrds.APPLICATION, planning.server(), planning.client())
                 .filter(parent -> parent.isSet()
-                        ? !OwnerPruning.dissolves(parent, planning)
+                        ? !OwnerPruning.prunesAndDetaches(parent, planning)
                         : !parent.dropped(application, ArgoCdCrds.APPLICATION) && !AdoptionCheck.adopts(declared))
-                .ifPresent(parent -> problem("it generates " + subject + ", which " + parent + " holds. "
+                .ifPresent(parent -> problem("it generates " + subject + ", which " + parent + " manages. "
                         + (parent.isSet()
                                 ? "Rename it. " + CascadeEffects.HOW_TO_DETACH
                                 : "Remove it there first, or " + AdoptionCheck.ADOPT + ".")));
-        AdoptionCheck.ownerInTheWay(declared, application)
+        AdoptionCheck.ownerConflict(declared, application)
                 .ifPresent(reason -> problem("it would take over " + subject + ", but " + reason));
     }
 

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
@@ -25,7 +26,7 @@ import java.util.stream.Stream;
 public final class ClusterFingerprints {
     public static final String ANNOTATION = "gitops-apply.jenkins.io/fingerprints";
 
-    private static final String UNSEALED = "";
+    private static final String NO_HASH = "";
     private static final int UNGUESSABLE_TOKEN = 20;
     private static final Pattern PASSWORD = Pattern.compile("(?i)pass|pwd");
     private static final List<String> LOGINS =
@@ -45,7 +46,6 @@ public final class ClusterFingerprints {
             .toList();
 
     private static final String SERVER_NAME = "/tlsClientConfig/serverName";
-    private static final Pattern HIDES_SERVER_NAME = Pattern.compile("v?(2|3\\.[0-3])\\..*");
 
     private final List<String> hidden;
     private final String server;
@@ -64,7 +64,7 @@ public final class ClusterFingerprints {
     }
 
     private static List<String> hidden(String version) {
-        return HIDES_SERVER_NAME.matcher(version).matches()
+        return ServerInfo.isBefore(version, 3, 4)
                 ? Stream.concat(HIDDEN.stream(), Stream.of(SERVER_NAME)).toList()
                 : HIDDEN;
     }
@@ -82,7 +82,7 @@ public final class ClusterFingerprints {
     }
 
     /** Whether the live cluster may have hidden values of which the manifest says nothing, so that its config must stay. */
-    boolean wouldBlank(JsonNode live) {
+    boolean wouldErase(JsonNode live) {
         if (!live.isObject() || LOGINS.stream().anyMatch(this::declares)) {
             return false;
         }
@@ -103,10 +103,10 @@ public final class ClusterFingerprints {
         return hashes().properties().stream().allMatch(hash -> hash.getValue().equals(stored.path(hash.getKey())));
     }
 
-    /** The declared values that no plan can compare. */
-    List<String> unsealed() {
+    /** The declared values that have no hash, so that no plan can compare them. */
+    List<String> unhashed() {
         return hashes().properties().stream()
-                .filter(hash -> hash.getValue().asText().equals(UNSEALED))
+                .filter(hash -> hash.getValue().asText().equals(NO_HASH))
                 .map(hash -> Document.dotted(hash.getKey()))
                 .toList();
     }
@@ -140,14 +140,14 @@ public final class ClusterFingerprints {
 
     private ObjectNode hashes() {
         ObjectNode hashes = Json.object();
-        JsonNode meaning = SpecNormalizer.withoutZeros(config);
+        JsonNode normalized = SpecNormalizer.withoutZeros(config);
         for (String path : hidden) {
             JsonNode value = config.at(path);
-            if (!meaning.at(path).isMissingNode()) {
+            if (!normalized.at(path).isMissingNode()) {
                 hashes.put(
                         path,
                         guessable(path, value)
-                                ? UNSEALED
+                                ? NO_HASH
                                 : Digest.fingerprint(Json.array().add(server).add(value)));
             }
         }

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind.cluster;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
@@ -76,7 +78,7 @@ public final class ClusterKind implements ObjectKind {
     @Override
     public List<PlannedChange> plan(List<Document> documents, PlanningContext planning) {
         List<ObjectNode> all = ClusterWriter.list(planning);
-        var decisions = new ArrayList<PlannedChange>();
+        var plannedChanges = new ArrayList<PlannedChange>();
         for (Document document : documents) {
             DeclaredObject declared = declare(document, planning);
             JsonNode live = ClusterWriter.find(all, document.name());
@@ -86,18 +88,18 @@ public final class ClusterKind implements ObjectKind {
                         document, "clusters", (project.isEmpty() ? "" : project + "/") + document.name(), planning);
             }
             if (planning.destroys()) {
-                decisions.add(destroy(declared, live));
+                plannedChanges.add(destroy(declared, live));
             } else {
                 List<ObjectNode> replaced = all.stream()
                         .filter(other ->
                                 other.at("/spec/name").equals(document.tree().at("/spec/name"))
                                         && !planning.declared().contains(new Subject(NAME, server(other), null)))
                         .toList();
-                decisions.add(apply(declared, live, replaced));
-                replaced.forEach(old -> decisions.add(replace(old, declared)));
+                plannedChanges.add(apply(declared, live, replaced));
+                replaced.forEach(old -> plannedChanges.add(replace(old, declared)));
             }
         }
-        return decisions;
+        return plannedChanges;
     }
 
     private DeclaredObject declare(Document document, PlanningContext planning) {
@@ -107,24 +109,25 @@ public final class ClusterKind implements ObjectKind {
 
     /** @param replaced the clusters that have its name now. Nothing is written unless they can be deleted afterwards. */
     private PlannedChange apply(DeclaredObject declared, JsonNode live, List<ObjectNode> replaced) {
-        PlannedChange decision = new ClusterWriter(declared, live).decide(() -> {
+        PlannedChange plannedChange = new ClusterWriter(declared, live).decide(() -> {
             checkRename(declared, live);
             replaced.forEach(old -> checkUnused(declareReplaced(old, declared), old));
         });
         if (live.isMissingNode()
-                || decision.change().fields().stream()
+                || plannedChange.change().fields().stream()
                         .noneMatch(field -> field.path().startsWith("/metadata/labels"))) {
-            return decision;
+            return plannedChange;
         }
         PlanningContext planning = declared.planning();
         Predicate<JsonNode> generated = application -> (addresses(application, live) || names(application, live))
                 && ApplicationSetState.parentOf(application).isPresent();
         List<String> notes = new DependentApplications(declared.subject(), "", generated, planning)
                 .staying().stream()
-                        .map(names -> "ApplicationSets made these applications on it. A set that selects clusters by"
-                                + " label deletes its own once the labels no longer match: " + names + ".")
+                        .map(names ->
+                                "ApplicationSets generated these applications for it. An ApplicationSet that selects clusters by label deletes its applications once the labels no longer match: "
+                                        + names + ".")
                         .toList();
-        return new PlannedChange(decision.change().withNotes(notes), decision.goal(), decision.writes());
+        return new PlannedChange(plannedChange.change().withNotes(notes), plannedChange.goal(), plannedChange.writes());
     }
 
     private static void checkRename(DeclaredObject declared, JsonNode live) {
@@ -133,7 +136,7 @@ public final class ClusterKind implements ObjectKind {
             return;
         }
         PlanningContext planning = declared.planning();
-        new DependentApplications(declared.subject(), "", application -> names(application, live), planning)
+        dependents(declared, application -> names(application, live))
                 .staying()
                 .ifPresent(names -> planning.problems()
                         .add(
@@ -145,7 +148,6 @@ public final class ClusterKind implements ObjectKind {
     }
 
     private static PlannedChange destroy(DeclaredObject declared, JsonNode live) {
-        PlanningContext planning = declared.planning();
         // Argo CD lists this one whether or not it is declared; deleting it only restores its defaults.
         boolean builtIn = declared.subject().name().equals(ServerInfo.IN_CLUSTER);
         if (live.isMissingNode() || (builtIn && OwnershipRecord.recordedOn(live).isEmpty())) {
@@ -154,7 +156,7 @@ public final class ClusterKind implements ObjectKind {
         Predicate<JsonNode> needs = application -> builtIn
                 ? names(application, live) && !Json.text(live, "/spec/name").equals(ClusterWriter.BUILT_IN_NAME)
                 : addresses(application, live) || names(application, live);
-        var dependents = new DependentApplications(declared.subject(), "", needs, planning);
+        DependentApplications dependents = dependents(declared, needs);
         dependents.refuseIfAnyStay(declared.document());
         return PlannedChange.delete(
                 declared.deletion(live),
@@ -164,7 +166,7 @@ public final class ClusterKind implements ObjectKind {
                 })));
     }
 
-    /** A name with a new URL is another cluster to Argo CD, so the old one has to go. */
+    /** A name with a new URL is another cluster to Argo CD, so the old one must be deleted. */
     private PlannedChange replace(ObjectNode old, DeclaredObject successor) {
         PlanningContext planning = successor.planning();
         DeclaredObject declared = declareReplaced(old, successor);
@@ -180,7 +182,7 @@ public final class ClusterKind implements ObjectKind {
                             "it would be replaced, since " + cause + ". Choose another name"
                                     + (server(old).equals(ServerInfo.IN_CLUSTER)
                                             ? "."
-                                            : ", or adopt it (adopt: true, or --adopt)."));
+                                            : ", or replace it with " + argument("adopt") + "."));
         }
         Change change = declared.deletion(old)
                 .withNotes(List.of("It is replaced: " + cause + ". Nothing that runs on it is deleted."));
@@ -201,8 +203,20 @@ public final class ClusterKind implements ObjectKind {
     private static void checkUnused(DeclaredObject replaced, JsonNode live) {
         Predicate<JsonNode> needs = application -> addresses(application, live)
                 && ApplicationSetState.parentOf(application).isEmpty();
-        new DependentApplications(replaced.subject(), "", needs, replaced.planning())
-                .refuseIfAnyStay(replaced.document());
+        dependents(replaced, needs).refuseIfAnyStay(replaced.document());
+    }
+
+    /** Applications of any project may use a cluster, and Argo CD leaves the hidden ones out of a list. */
+    private static DependentApplications dependents(DeclaredObject cluster, Predicate<JsonNode> needs) {
+        PlanningContext planning = cluster.planning();
+        if (!planning.client().may("get", "applications", "*/*")) {
+            planning.context()
+                    .log()
+                    .warn("Applications that are hidden from \""
+                            + planning.server().user() + "\" may still use " + cluster.subject()
+                            + ". To check them all, grant the permission \"applications, get, */*\".");
+        }
+        return new DependentApplications(cluster.subject(), "", needs, planning);
     }
 
     private static boolean addresses(JsonNode application, JsonNode cluster) {

@@ -81,7 +81,7 @@ final class ClusterSecret {
     private static Optional<String> fromKubeconfig(
             DeclarativeSecret secret, ObjectNode spec, PlanningContext planning) {
         if (secret.has("config")) {
-            secret.problem(secret.pointer("config"), "cannot go with a kubeconfig. Keep one.");
+            secret.problem(secret.pointer("config"), "cannot be used together with kubeconfig. Keep one.");
         }
         try {
             String context = secret.has("context") ? secret.text("context") : null;
@@ -100,8 +100,8 @@ final class ClusterSecret {
         } catch (Failure e) {
             secret.problem(
                     secret.pointer("kubeconfig"),
-                    "cannot be used: " + e.explanation().cause().replaceFirst(" of the Jenkins controller.*", ".")
-                            + " Give a kubeconfig with an embedded token or client certificate, or write server and config.");
+                    "cannot be used: " + e.explanation().cause()
+                            + " Use a kubeconfig with an embedded token or client certificate, or write server and config.");
             return Optional.empty();
         }
     }

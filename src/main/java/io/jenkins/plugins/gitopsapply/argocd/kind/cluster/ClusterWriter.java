@@ -28,7 +28,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 
-/** Plans and saves one cluster. Argo CD blanks whatever a whole update leaves out, so without a login none is sent. */
+/** Plans and saves one cluster. Argo CD erases whatever a whole update leaves out, so without a login none is sent. */
 final class ClusterWriter {
     static final String BUILT_IN_NAME = "in-cluster";
 
@@ -41,19 +41,19 @@ final class ClusterWriter {
     private final DeclaredObject declared;
     private final JsonNode observed;
     private final PlanningContext planning;
-    private final ClusterFingerprints seal;
+    private final ClusterFingerprints fingerprints;
     private final boolean keepsConfig;
 
     ClusterWriter(DeclaredObject declared, JsonNode observed) {
         this.declared = declared;
         this.observed = observed;
         this.planning = declared.planning();
-        this.seal = new ClusterFingerprints(
+        this.fingerprints = new ClusterFingerprints(
                 declared.subject().name(),
                 declared.document().tree().at("/spec/config"),
                 planning.server().version(),
                 planning.context().secrets());
-        this.keepsConfig = seal.wouldBlank(observed);
+        this.keepsConfig = fingerprints.wouldErase(observed);
     }
 
     static List<ObjectNode> list(PlanningContext planning) {
@@ -79,7 +79,7 @@ final class ClusterWriter {
             if (fresh.isObject() && !isBuiltIn(fresh)) {
                 new PreconditionCheck(declared, observed).beforeDeletion(fresh);
                 if (!ClusterFingerprints.stored(fresh).equals(ClusterFingerprints.stored(observed))) {
-                    throw PreconditionCheck.leftAlone(subject, "someone else has changed its config");
+                    throw PreconditionCheck.changedSincePlan(subject, "someone else has changed its config");
                 }
                 planning.client().delete("delete " + subject, ROUTE.below(subject.name()));
             }
@@ -112,8 +112,9 @@ final class ClusterWriter {
             new PreconditionCheck(declared, observed).failOnProblems();
             save(draft);
         };
-        PlannedChange decision = declared.decide(live, draft, WriteOrder.REPOSITORIES_AND_CLUSTERS, save);
-        Change change = decision.change()
+        PlannedChange plannedChange = declared.decide(live, draft, WriteOrder.REPOSITORIES_AND_CLUSTERS, save);
+        Change change = plannedChange
+                .change()
                 .withUrl(planning.server().pages() + "/settings/clusters/"
                         + URLEncoder.encode(declared.subject().name(), UTF_8));
         String goal = declared.subject() + " "
@@ -146,7 +147,7 @@ final class ClusterWriter {
                 ? change
                 : change.withAction(Change.Action.CREATE)
                         .withNotes(
-                                List.of("Argo CD lists its own cluster without a Secret, and this gives it one. Cluster"
+                                List.of("Argo CD lists its own cluster without a Secret, and this creates one. Cluster"
                                         + " generators that have a selector can then match it, and deploy to it."));
     }
 
@@ -156,9 +157,9 @@ final class ClusterWriter {
                     .withNotes(List.of(
                             "Argo CD's stored login or CA does not work, so an apply sends the declared ones."));
         }
-        if (!seal.unsealed().isEmpty()) {
-            return change.withUnverified("Argo CD does not show its " + String.join(", ", seal.unsealed())
-                    + ", and a stored hash could give a secret away. So a plan cannot tell what has changed there, and"
+        if (!fingerprints.unhashed().isEmpty()) {
+            return change.withUnverified("Argo CD does not show its " + String.join(", ", fingerprints.unhashed())
+                    + ", and a stored hash could reveal a secret. So a plan cannot tell what has changed there, and"
                     + " an apply sends its config.");
         }
         return ClusterFingerprints.isOn(observed) || change.action() == Change.Action.NONE
@@ -167,7 +168,7 @@ final class ClusterWriter {
                         List.of("Argo CD does not show its credentials. The declared ones replace them all."));
     }
 
-    /** The hashes say what we last sent, and someone may have overwritten that since. */
+    /** The hashes say what the plugin last sent, and someone may have overwritten that since. */
     private boolean loginIsRefused() {
         JsonNode connection = observed.at("/status/connectionState");
         return Json.text(connection, "/status").equals("Failed")
@@ -178,19 +179,19 @@ final class ClusterWriter {
         ObjectNode spec = declared.document().tree().withObjectProperty("spec");
         ObjectNode wanted = ClusterFingerprints.visible(
                 spec.path("config"), planning.server().version());
-        if (spec.has("config") && !(wanted.equals(observed.at("/spec/config")) && seal.isPartOf(observed))) {
+        if (spec.has("config") && !(wanted.equals(observed.at("/spec/config")) && fingerprints.isPartOf(observed))) {
             planning.problems()
                     .add(
                             declared.document(),
                             "",
-                            "changing its config would blank the login that Argo CD hides. Declare that too, or"
+                            "changing its config would erase the login that Argo CD hides. Declare the login too, or"
                                     + " \"bearerToken\": \"\" for none.");
         }
         spec.set("config", spec.has("config") ? wanted : observed.at("/spec/config"));
     }
 
     private JsonNode comparable(JsonNode live) {
-        return keepsConfig ? live : seal.reveal(live);
+        return keepsConfig ? live : fingerprints.reveal(live);
     }
 
     private void save(DeclaredObject.Draft planned) {
@@ -199,7 +200,8 @@ final class ClusterWriter {
             JsonNode fresh = find(list(planning), declared.subject().name());
             JsonNode live = comparable(fresh);
             if (declared.over(live).needsWrite()
-                    || (!keepsConfig && (loginIsRefused() || !seal.unsealed().isEmpty()))) {
+                    || (!keepsConfig
+                            && (loginIsRefused() || !fingerprints.unhashed().isEmpty()))) {
                 if (!attempted.getAndSet(true)) {
                     checkAsPlanned(fresh);
                 }
@@ -212,11 +214,13 @@ final class ClusterWriter {
     /** A cluster has no UID, and a write must not replace a config that the plan did not see. */
     private void checkAsPlanned(JsonNode fresh) {
         if (fresh.isObject() != observed.isObject()) {
-            throw PreconditionCheck.leftAlone(
+            throw PreconditionCheck.changedSincePlan(
                     declared.subject(), "someone else has " + (fresh.isObject() ? "created" : "deleted") + " it");
         }
-        if (keepsConfig ? !fresh.at("/spec/config").equals(observed.at("/spec/config")) : seal.wouldBlank(fresh)) {
-            throw PreconditionCheck.leftAlone(declared.subject(), "someone else has changed its config");
+        if (keepsConfig
+                ? !fresh.at("/spec/config").equals(observed.at("/spec/config"))
+                : fingerprints.wouldErase(fresh)) {
+            throw PreconditionCheck.changedSincePlan(declared.subject(), "someone else has changed its config");
         }
     }
 
@@ -226,7 +230,7 @@ final class ClusterWriter {
                 .put("server", declared.subject().name());
         body.setAll(cluster.withObjectProperty("metadata").deepCopy().retain("labels", "annotations"));
         if (!keepsConfig) {
-            body.withObjectProperty("annotations").put(ClusterFingerprints.ANNOTATION, seal.text());
+            body.withObjectProperty("annotations").put(ClusterFingerprints.ANNOTATION, fingerprints.text());
         }
         return body;
     }
@@ -247,7 +251,7 @@ final class ClusterWriter {
         SPEC.stream()
                 .filter(field -> !wanted.at("/spec/" + field).equals(live.at("/spec/" + field)))
                 .forEach(field -> send("update", "PUT", route.with("updatedFields", field), body));
-        // Our record goes last, so that a run that is cut short still knows which labels were ours.
+        // The ownership record is written last, so that after an interrupted run it still names the labels to remove.
         return send("update", "PUT", route.with("updatedFields", "annotations"), body);
     }
 
@@ -260,8 +264,9 @@ final class ClusterWriter {
             }
             // The cluster's own 401 comes back as Argo CD's.
             throw new Failure(
-                    e.explanation().cause(),
-                    "Check that Argo CD can reach the cluster, and that the cluster accepts these credentials.");
+                            e.explanation().cause(),
+                            "Check that Argo CD can reach the cluster, and that the cluster accepts these credentials.")
+                    .causedBy(e);
         }
     }
 }

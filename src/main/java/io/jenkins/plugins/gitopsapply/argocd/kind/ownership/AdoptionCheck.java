@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind.ownership;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -15,9 +16,9 @@ import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import java.util.List;
 import java.util.Optional;
 
-/** Refuses to take an existing object over where that would hurt, until the user asks to adopt it. */
+/** Refuses to take an existing object over where that would lose something, unless the user passes {@code adopt}. */
 public final class AdoptionCheck {
-    public static final String ADOPT = "adopt it (adopt: true, or --adopt)";
+    public static final String ADOPT = "take it over with " + argument("adopt");
     private static final int MOST_NAMED = 5;
 
     private AdoptionCheck() {}
@@ -27,13 +28,13 @@ public final class AdoptionCheck {
         if (Metadata.terminating(live)) {
             refuse(
                     declared,
-                    "it is being deleted, and a write now could strand its resources. Run again once it is gone.");
+                    "it is being deleted, and a write now could leave its resources behind. Run again once it is gone.");
         } else if (!live.isMissingNode() && !adopts(declared)) {
             // A merge takes nothing over, and removes only what it names.
             boolean whole = !declared.planning().merges();
             otherOwner(declared, live)
                     .filter(reason -> whole)
-                    .or(() -> comparison.differs() ? reverter(declared, live, draft) : Optional.empty())
+                    .or(() -> comparison.differs() ? revertReason(declared, live, draft) : Optional.empty())
                     .or(() -> removals(comparison)
                             .filter(reason ->
                                     whole && OwnershipRecord.recordedOn(live).isEmpty()))
@@ -42,10 +43,10 @@ public final class AdoptionCheck {
     }
 
     public static void checkDeletion(DeclaredObject declared, JsonNode live) {
-        ownerInTheWay(declared, live).ifPresent(reason -> refuse(declared, reason));
+        ownerConflict(declared, live).ifPresent(reason -> refuse(declared, reason));
     }
 
-    public static Optional<String> ownerInTheWay(DeclaredObject declared, JsonNode live) {
+    public static Optional<String> ownerConflict(DeclaredObject declared, JsonNode live) {
         return adopts(declared) ? Optional.empty() : otherOwner(declared, live);
     }
 
@@ -60,14 +61,15 @@ public final class AdoptionCheck {
     static Optional<String> otherOwner(DeclaredObject declared, JsonNode live) {
         return OwnershipRecord.ownerOf(live)
                 .filter(owner -> !owner.equals(declared.planning().settings().owner()))
-                .map(owner -> "the owner \"" + owner + "\" holds it. Apply it as that owner, or " + ADOPT + ".");
+                .map(owner -> "it belongs to the owner \"" + owner + "\". Set " + argument("owner")
+                        + " to that name, or " + ADOPT + ".");
     }
 
     /**
-     * The tracking marks of a parent application whose source no longer has the object. An owner takes them off, or that
-     * parent's next pruning would delete what is declared here. Argo CD's API cannot take them off a set.
+     * The tracking label and annotation of a parent application whose source no longer has the object. An owner removes them, or that
+     * parent's next pruning would delete what is declared here. Argo CD's API cannot remove them from an ApplicationSet.
      */
-    public static OwnershipRecord staleMarks(DeclaredObject declared, JsonNode live) {
+    public static OwnershipRecord staleTracking(DeclaredObject declared, JsonNode live) {
         PlanningContext planning = declared.planning();
         String kind = declared.subject().kind();
         boolean stale = declared.ownership().owner() != null
@@ -85,13 +87,13 @@ public final class AdoptionCheck {
                 : OwnershipRecord.NONE;
     }
 
-    private static Optional<String> reverter(DeclaredObject declared, JsonNode live, DeclaredObject.Draft draft) {
+    private static Optional<String> revertReason(DeclaredObject declared, JsonNode live, DeclaredObject.Draft draft) {
         PlanningContext planning = declared.planning();
         String kind = declared.subject().kind();
         boolean claims = OwnershipRecord.ownerOf(draft.object()).isPresent()
                 && !OwnershipRecord.ownerOf(draft.object()).equals(OwnershipRecord.ownerOf(live));
         return ParentObject.of(live, kind, planning.server(), planning.client())
-                .filter(parent -> !OwnerPruning.dissolves(parent, planning))
+                .filter(parent -> !OwnerPruning.prunesAndDetaches(parent, planning))
                 .filter(parent -> (parent.isSet() && claims) || parent.reverts(live, draft.object(), kind))
                 .map(parent -> parent.describe(live, kind)
                         + " manages it and would revert this change. Make the change there, or " + ADOPT + "."
@@ -108,6 +110,6 @@ public final class AdoptionCheck {
         return removed.isEmpty()
                 ? Optional.empty()
                 : Optional.of("it exists already, and this first apply would remove " + named
-                        + ". Declare or ignore that, or " + ADOPT + ".");
+                        + ". Declare those fields, add them to " + argument("ignore") + ", or " + ADOPT + ".");
     }
 }

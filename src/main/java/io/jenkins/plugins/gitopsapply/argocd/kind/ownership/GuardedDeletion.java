@@ -50,9 +50,9 @@ public final class GuardedDeletion {
                 }
                 watch.atDeletion().flatMap(recheck::change).ifPresent(reason -> {
                     throw new Failure(
-                            declared.subject() + " was deleted, but another writer came just before that: " + reason
+                            declared.subject() + " was deleted, but someone else changed it just before that: " + reason
                                     + ".",
-                            "Have it applied again. Argo CD's API cannot make a deletion depend on what was read; core mode can.");
+                            "Apply it again to restore it. Argo CD's API has no conditional deletion; core mode has.");
                 });
             }
         });

@@ -44,7 +44,7 @@ public record IgnoredDifferences(List<JsonNode> rules) {
         return named.isEmpty() || named.equals(Json.text(object, "/metadata/" + key));
     }
 
-    /** The jq expressions that cannot be evaluated here, and so count for nothing. */
+    /** The jq expressions that cannot be evaluated here, and so ignore nothing. */
     List<String> unreadable() {
         return all("jqPathExpressions")
                 .filter(text -> JqPath.parse(text).isEmpty())
@@ -71,10 +71,10 @@ public record IgnoredDifferences(List<JsonNode> rules) {
 
     private static void remove(JsonNode tree, String path) {
         JsonPointer pointer = JsonPointer.compile(path);
-        JsonNode holder = tree.at(pointer.head());
-        if (holder instanceof ObjectNode object) {
+        JsonNode container = tree.at(pointer.head());
+        if (container instanceof ObjectNode object) {
             object.remove(pointer.last().getMatchingProperty());
-        } else if (holder instanceof ArrayNode array) {
+        } else if (container instanceof ArrayNode array) {
             array.remove(pointer.last().getMatchingIndex());
         }
     }

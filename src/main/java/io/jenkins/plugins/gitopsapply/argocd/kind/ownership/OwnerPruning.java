@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind.ownership;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -36,8 +37,8 @@ public final class OwnerPruning {
         this.owner = requireNonNull(planning.settings().owner());
     }
 
-    /** Whether this run prunes a set in such a way that its Applications stay, for others to take. */
-    public static boolean dissolves(ParentObject parent, PlanningContext planning) {
+    /** Whether this run prunes an ApplicationSet that keeps its Applications, which others may then take over. */
+    public static boolean prunesAndDetaches(ParentObject parent, PlanningContext planning) {
         return parent.isSet()
                 && isUndeclared(parent.subject(), parent.object(), planning)
                 && CascadeEffects.keepsChildren(parent.object())
@@ -56,33 +57,34 @@ public final class OwnerPruning {
 
     /** @param kinds with those that depend on others first */
     public List<PlannedChange> plan(List<ObjectKind> kinds, List<PlannedChange> decided) {
-        Set<Subject> known = Set.copyOf(planning.fates().keySet());
-        Set<Subject> spared = new HashSet<>(known);
-        spared.add(UNDELETABLE);
-        decided.forEach(decision -> spared.add(decision.change().subject()));
-        List<Stale> left = new ArrayList<>(stale(kinds));
-        left.removeIf(each -> spared.contains(each.subject()));
+        Set<Subject> known = Set.copyOf(planning.finalStates().keySet());
+        Set<Subject> kept = new HashSet<>(known);
+        kept.add(UNDELETABLE);
+        decided.forEach(plannedChange -> kept.add(plannedChange.change().subject()));
+        List<OwnedObject> left = new ArrayList<>(ownedObjects(kinds));
+        left.removeIf(each -> kept.contains(each.subject()));
 
-        var decisions = new ArrayList<PlannedChange>();
-        for (List<Stale> next = next(left); !next.isEmpty(); next = next(left)) {
+        var plannedChanges = new ArrayList<PlannedChange>();
+        for (List<OwnedObject> next = next(left); !next.isEmpty(); next = next(left)) {
             left.removeAll(next);
             next.get(0)
                     .kind()
-                    .plan(next.stream().map(Stale::document).toList(), planning.deleting())
-                    .forEach(decision -> decisions.add(PlannedChange.consequence(
-                            decision.change().withNotes(List.of(noLongerDeclared() + ".")), decision.writes())));
+                    .plan(next.stream().map(OwnedObject::document).toList(), planning.deleting())
+                    .forEach(plannedChange -> plannedChanges.add(PlannedChange.consequence(
+                            plannedChange.change().withNotes(List.of(noLongerDeclared() + ".")),
+                            plannedChange.writes())));
         }
-        checkLimit(known, decisions);
+        checkLimit(known, plannedChanges);
         left.stream()
                 .filter(each -> !planning.deletes(each.subject()))
                 .map(this::skip)
-                .forEach(decisions::add);
-        return decisions;
+                .forEach(plannedChanges::add);
+        return plannedChanges;
     }
 
-    /** Those of the first kind that has any which nothing else manages, or only something that goes too. */
-    private List<Stale> next(List<Stale> left) {
-        List<Stale> free = left.stream()
+    /** Those of the first kind that has any which nothing else manages, or only something that is deleted too. */
+    private List<OwnedObject> next(List<OwnedObject> left) {
+        List<OwnedObject> free = left.stream()
                 .filter(each -> each.parent().map(planning::deletes).orElse(true))
                 .toList();
         return free.stream()
@@ -90,38 +92,39 @@ public final class OwnerPruning {
                 .toList();
     }
 
-    private PlannedChange skip(Stale stale) {
+    private PlannedChange skip(OwnedObject object) {
         String note =
-                noLongerDeclared() + ", but " + stale.parent().orElseThrow() + " manages it now, so it is not pruned.";
+                noLongerDeclared() + ", but " + object.parent().orElseThrow() + " manages it now, so it is not pruned.";
         return PlannedChange.consequence(
-                Change.of(stale.subject(), Change.Action.NONE, Comparison.SAME).withNotes(List.of(note)), List.of());
+                Change.of(object.subject(), Change.Action.NONE, Comparison.SAME).withNotes(List.of(note)), List.of());
     }
 
     private String noLongerDeclared() {
         return "The owner \"" + owner + "\" no longer declares it";
     }
 
-    private void checkLimit(Set<Subject> known, List<PlannedChange> decisions) {
-        Set<Subject> going = new HashSet<>(planning.fates().keySet());
-        going.removeAll(known);
-        decisions.forEach(decision -> going.add(decision.change().subject()));
-        if (going.size() > planning.settings().maxDeletes()) {
+    private void checkLimit(Set<Subject> known, List<PlannedChange> plannedChanges) {
+        Set<Subject> deleted = new HashSet<>(planning.finalStates().keySet());
+        deleted.removeAll(known);
+        plannedChanges.forEach(
+                plannedChange -> deleted.add(plannedChange.change().subject()));
+        if (deleted.size() > planning.settings().maxDeletes()) {
             planning.problems()
-                    .add("Pruning would delete " + going.size()
-                            + " objects, child applications included, but the limit is "
+                    .add("Pruning would delete " + deleted.size()
+                            + " objects, child applications included, but " + argument("maxDeletes") + " is "
                             + planning.settings().maxDeletes()
-                            + ". Check that the input is complete; then raise maxDeletes (--max-deletes).");
+                            + ". Check that the input is complete; then raise " + argument("maxDeletes") + ".");
         }
     }
 
-    /** All that the owner holds, declared or not. */
+    /** All of the owner's objects, declared or not. */
     public List<Subject> owned(List<ObjectKind> kinds) {
-        return stale(kinds).stream().map(Stale::subject).toList();
+        return ownedObjects(kinds).stream().map(OwnedObject::subject).toList();
     }
 
-    private List<Stale> stale(List<ObjectKind> kinds) {
+    private List<OwnedObject> ownedObjects(List<ObjectKind> kinds) {
         List<ObjectNode> applications = ApplicationFinder.list(ObjectQuery.ALL, planning);
-        var stale = new ArrayList<Stale>();
+        var ownedObjects = new ArrayList<OwnedObject>();
         for (ObjectKind kind : kinds) {
             if (!ObjectKinds.reachable(kind, planning.client())
                     || kind.type(planning.schema()).isEmpty()) {
@@ -133,7 +136,7 @@ public final class OwnerPruning {
                     ObjectNode identity = live.deepCopy().put("kind", kind.name());
                     identity.withObjectProperty("metadata").retain("name", "namespace");
                     Document document = Document.generated("pruning", identity);
-                    stale.add(new Stale(
+                    ownedObjects.add(new OwnedObject(
                             kind,
                             kind.subject(document, planning.server()),
                             document,
@@ -141,10 +144,10 @@ public final class OwnerPruning {
                 }
             }
         }
-        return stale;
+        return ownedObjects;
     }
 
-    /** An object that a set or a parent application has taken over still bears our record. In doubt, it is theirs. */
+    /** An object that a set or a parent application has taken over still has its ownership record. In doubt, it is the parent's. */
     private Optional<Subject> parent(JsonNode live, String kind, List<ObjectNode> applications) {
         ServerInfo server = planning.server();
         Optional<Subject> tracking = ParentObject.trackingId(live, server);
@@ -159,5 +162,5 @@ public final class OwnerPruning {
                 .or(() -> tracking.filter(unseen -> !planning.client().may("get", "applications", "*/*")));
     }
 
-    private record Stale(ObjectKind kind, Subject subject, Document document, Optional<Subject> parent) {}
+    private record OwnedObject(ObjectKind kind, Subject subject, Document document, Optional<Subject> parent) {}
 }

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Our record on an object, in place of a state file: the metadata keys that we declared, so that dropping one removes
+ * The plugin's annotation on an object, in place of a state file: its owner, and the metadata keys that were declared, so that dropping one removes
  * it while other writers' keys stay. This is a stored format.
  *
  * @param secrets the {@link Leaves} that secret variables went into, so that their old values stay masked
@@ -191,14 +191,14 @@ public record OwnershipRecord(
     }
 
     /** The part of the metadata that this record covers. */
-    public ObjectNode share(JsonNode metadata) {
-        ObjectNode share = Json.object();
-        share.set("labels", copy(metadata.path("labels")).retain(labels));
-        share.set("annotations", copy(metadata.path("annotations")).retain(annotations));
+    public ObjectNode ownedMetadata(JsonNode metadata) {
+        ObjectNode ownedMetadata = Json.object();
+        ownedMetadata.set("labels", copy(metadata.path("labels")).retain(labels));
+        ownedMetadata.set("annotations", copy(metadata.path("annotations")).retain(annotations));
         finalizers.stream()
                 .filter(Json.strings(metadata.path("finalizers"))::contains)
-                .forEach(share.putArray("finalizers")::add);
-        return SpecNormalizer.withoutZeros(share);
+                .forEach(ownedMetadata.putArray("finalizers")::add);
+        return SpecNormalizer.withoutZeros(ownedMetadata);
     }
 
     private static ObjectNode copy(JsonNode map) {

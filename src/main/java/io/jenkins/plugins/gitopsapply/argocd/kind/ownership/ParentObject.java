@@ -34,7 +34,7 @@ public record ParentObject(Subject subject, JsonNode object) {
                         .flatMap(name -> ApplicationFinder.named(name, server, client))
                         .map(application ->
                                 new ParentObject(ApplicationFinder.subject(application, server), application))
-                        // A copied manifest can carry the mark of an application that never had it.
+                        // A copied manifest can carry the tracking id of an application that never had it.
                         .filter(parent -> parent.entry(live, kind).isPresent())
                         .findFirst());
     }
@@ -48,17 +48,17 @@ public record ParentObject(Subject subject, JsonNode object) {
         }
     }
 
-    /** The applications that an object's tracking marks name, as NAME or NAMESPACE/NAME. */
+    /** The applications that an object's tracking annotation and label name, as NAME or NAMESPACE/NAME. */
     public static Stream<String> tracking(JsonNode live, ServerInfo server) {
         return Stream.of(
                         live.at("/metadata/annotations").path(ArgoCdAnnotations.TRACKING),
                         live.at("/metadata/labels").path(server.trackingLabel()))
-                .map(mark -> mark.asText().replaceFirst(":.*", "").replace('_', '/'))
+                .map(value -> value.asText().replaceFirst(":.*", "").replace('_', '/'))
                 .filter(name -> !name.isEmpty())
                 .distinct();
     }
 
-    /** The set that holds an Application. */
+    /** The ApplicationSet that owns an Application. */
     static Optional<Subject> set(JsonNode live, ServerInfo server) {
         return ApplicationSetState.parentOf(live)
                 .map(name -> new Subject(
@@ -112,23 +112,23 @@ public record ParentObject(Subject subject, JsonNode object) {
             return false;
         }
         IgnoredDifferences ignored = ignored(live, kind);
-        return !governed(ignored.removeFrom(live), kind).equals(governed(ignored.removeFrom(desired), kind));
+        return !managedPart(ignored.removeFrom(live), kind).equals(managedPart(ignored.removeFrom(desired), kind));
     }
 
     private IgnoredDifferences ignored(JsonNode live, String kind) {
         return isSet() ? IgnoredDifferences.ofSet(object, live) : IgnoredDifferences.ofApplication(object, kind, live);
     }
 
-    private static JsonNode governed(JsonNode object, String kind) {
+    private static JsonNode managedPart(JsonNode object, String kind) {
         JsonNode spec = object.path("spec");
-        ObjectNode governed = Json.object();
-        governed.set(
+        ObjectNode managedPart = Json.object();
+        managedPart.set(
                 "metadata",
                 SpecNormalizer.withoutZeros(object.path("metadata")).retain("labels", "annotations", "finalizers"));
-        if (governed.at("/metadata/annotations") instanceof ObjectNode annotations) {
+        if (managedPart.at("/metadata/annotations") instanceof ObjectNode annotations) {
             annotations.remove(OwnershipRecord.ANNOTATION);
         }
-        return SpecNormalizer.withoutZeros(governed)
+        return SpecNormalizer.withoutZeros(managedPart)
                 .set(
                         "spec",
                         switch (kind) {

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind.ownership;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
@@ -34,41 +35,43 @@ public record PreconditionCheck(DeclaredObject declared, JsonNode observed) {
                 && owner.isPresent()
                 && !owner.equals(OwnershipRecord.ownerOf(observed))
                 && !owner.get().equals(planning.settings().owner())) {
-            throw leftAlone(declared.subject(), heldBy(owner.get()));
+            throw changedSincePlan(declared.subject(), ownedBy(owner.get()));
         }
         if (planning.strict()
                 && !draft.comparison().fields().equals(planned.comparison().fields())) {
             throw new Failure(
+                    ErrorCode.PLAN_CHANGED,
                     declared.subject()
                             + " was changed by someone else after the plan was made, so the approved plan no longer holds.",
-                    "It was left as it is. Plan again.");
+                    "This run did not write it. Plan again.");
         }
         AdoptionCheck.check(declared, draft.live(), draft);
         failOnProblems();
     }
 
-    /** Fails if a check of the plan's, made again, has found something. */
+    /** Fails if one of the plan's checks, run again, has found a problem. */
     public void failOnProblems() {
         declared.planning().problems().failure().ifPresent(refusal -> {
             Explanation why = refusal.explanation();
             throw new Failure(
-                    why.cause(),
-                    why.details(),
-                    "It was changed after the plan was made, and was left as it is. Plan again.");
+                            why.cause(),
+                            why.details(),
+                            "This changed after the plan was made, so this run did not write it. Plan again.")
+                    .causedBy(refusal);
         });
     }
 
     public void beforeDeletion(JsonNode fresh) {
         change(fresh).ifPresent(reason -> {
-            throw leftAlone(declared.subject(), reason);
+            throw changedSincePlan(declared.subject(), reason);
         });
     }
 
-    /** What has happened to the object that speaks against deleting it. */
+    /** Why the object may no longer be deleted, if that is so. */
     Optional<String> change(JsonNode fresh) {
         Optional<String> owner = OwnershipRecord.ownerOf(fresh);
         if (!owner.equals(OwnershipRecord.ownerOf(observed))) {
-            return Optional.of(owner.map(PreconditionCheck::heldBy).orElse("its owner has released it"));
+            return Optional.of(owner.map(PreconditionCheck::ownedBy).orElse("its owner has released it"));
         }
         if (parent(fresh).isPresent() && !parent(fresh).equals(parent(observed))) {
             return parent(fresh).map(other -> other + " manages it now");
@@ -76,16 +79,16 @@ public record PreconditionCheck(DeclaredObject declared, JsonNode observed) {
         if (!uid(fresh).equals(uid(observed))) {
             return Optional.of("someone has deleted it and created it again");
         }
-        UnaryOperator<JsonNode> meaning = declared.meaning();
-        return meaning.apply(fresh.path("spec")).equals(meaning.apply(observed.path("spec")))
+        UnaryOperator<JsonNode> normalizer = declared.normalizer();
+        return normalizer.apply(fresh.path("spec")).equals(normalizer.apply(observed.path("spec")))
                 ? Optional.empty()
                 : Optional.of("someone has changed its spec");
     }
 
     /** @param reason what has happened since the plan was made */
-    public static Failure leftAlone(Subject subject, String reason) {
+    public static Failure changedSincePlan(Subject subject, String reason) {
         return new Failure(
-                subject + " was left as it is: " + reason + ".", "That happened after the plan was made. Plan again.");
+                subject + " was not changed: " + reason + ".", "That happened after the plan was made. Plan again.");
     }
 
     private Optional<Subject> parent(JsonNode live) {
@@ -93,8 +96,8 @@ public record PreconditionCheck(DeclaredObject declared, JsonNode observed) {
         return ParentObject.set(live, server).or(() -> ParentObject.trackingId(live, server));
     }
 
-    private static String heldBy(String owner) {
-        return "the owner \"" + owner + "\" holds it now";
+    private static String ownedBy(String owner) {
+        return "it now belongs to the owner \"" + owner + "\"";
     }
 
     private static String uid(JsonNode object) {

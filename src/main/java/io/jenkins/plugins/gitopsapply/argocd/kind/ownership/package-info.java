@@ -1,4 +1,4 @@
-/** Who holds an object, and what that allows: adopting, pruning and deleting it. */
+/** Who owns an object, and what that allows: adopting, pruning and deleting it. */
 @Internal
 @NullMarked
 package io.jenkins.plugins.gitopsapply.argocd.kind.ownership;

@@ -56,7 +56,7 @@ public final class ProjectKind implements ObjectKind {
         if (ResourceMetadata.check(document, planning.schema().type(TYPE), planning)) {
             new ProjectCheck(document, planning.problems()).check();
         }
-        ResourceMetadata.checkAtHome(document, "projects", planning);
+        ResourceMetadata.checkInArgoCdNamespace(document, "projects", planning);
         return List.of(document);
     }
 
@@ -100,16 +100,17 @@ public final class ProjectKind implements ObjectKind {
         Subject subject = declared.subject();
         DeclaredObject.Draft draft = declared.over(live);
         var writer = new ProjectWriter(declared, draft);
-        PlannedChange decision = declared.decide(live, draft, WriteOrder.PROJECTS, writer::save);
-        Change change = decision.change()
+        PlannedChange plannedChange = declared.decide(live, draft, WriteOrder.PROJECTS, writer::save);
+        Change change = plannedChange
+                .change()
                 .withUrl(declared.planning().server().pages() + "/settings/projects/" + subject.name())
                 .withNotes(RoleTokens.revocations(live, draft.object()));
         List<Write> writes = writer.needsTwoSteps(live)
                 ? List.of(
                         WriteOrder.PROJECTS.write(subject, writer::widen),
                         WriteOrder.NARROW_PROJECTS.write(subject, writer::narrow))
-                : decision.writes();
-        return new PlannedChange(change, decision.goal(), writes);
+                : plannedChange.writes();
+        return new PlannedChange(change, plannedChange.goal(), writes);
     }
 
     private static PlannedChange destroy(DeclaredObject declared, JsonNode live) {
@@ -144,6 +145,6 @@ public final class ProjectKind implements ObjectKind {
                 planning.client().delete("delete " + subject, planning.client().onlyIfUnchanged(route, fresh));
             }
         });
-        planning.watches().add(new DeletionWait(subject, route));
+        planning.waits().add(new DeletionWait(subject, route));
     }
 }

@@ -61,7 +61,9 @@ final class ProjectWriter {
         planned.set(declared.over(planning.context().retry().call(() -> write(true))));
         planning.context()
                 .log()
-                .event("Widened " + declared.subject() + "; it is narrowed once its applications have moved");
+                .event(
+                        "Updated " + declared.subject()
+                                + " to permit both its old and its new sources and destinations, until its applications have moved");
     }
 
     void narrow() {
@@ -71,7 +73,7 @@ final class ProjectWriter {
             try {
                 write(false);
             } catch (ApiError e) {
-                if (e.words().contains("became invalid") && !grace.expired()) {
+                if (e.serverMessage().contains("became invalid") && !grace.expired()) {
                     throw new TransientFailure(e);
                 }
                 throw e;
@@ -134,7 +136,7 @@ final class ProjectWriter {
         return wide;
     }
 
-    /** What Argo CD takes for a repeat. */
+    /** Equal for entries that Argo CD treats as duplicates. */
     private static String identity(JsonNode entry) {
         String server = Json.text(entry, "/server");
         return entry.asText() + (server.isEmpty() ? Json.text(entry, "/name") : server) + " "

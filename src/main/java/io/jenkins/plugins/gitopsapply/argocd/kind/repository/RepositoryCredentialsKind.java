@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind.repository;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -82,8 +83,10 @@ public final class RepositoryCredentialsKind extends RepositorySecretKind {
                 .filter(key -> !key.equals(TYPE) && !isSwitch(key, entry.planning()))
                 .collect(joining(", "));
         String note = adopts(entry)
-                ? "It is adopted, so what Argo CD does not show and the manifest leaves out may be lost: "
-                : "If it has any of these, which Argo CD does not show, an update would lose them, and needs adopt: ";
+                ? "With " + argument("adopt")
+                        + ", these fields may be lost, since Argo CD does not show them and the manifest leaves them out: "
+                : "If it has any of these fields, which Argo CD does not show, an update would lose them and needs "
+                        + argument("adopt") + ": ";
         return change.withNotes(List.of(note + unreadable + "."));
     }
 
@@ -106,7 +109,7 @@ public final class RepositoryCredentialsKind extends RepositorySecretKind {
                 () -> update(
                         entry,
                         body,
-                        offer(entry, ROUTE, body),
+                        compareByCreate(entry, ROUTE, body),
                         () -> entry.send("POST", ROUTE.with("upsert", true), body)));
     }
 
@@ -116,8 +119,8 @@ public final class RepositoryCredentialsKind extends RepositorySecretKind {
             return super.storedValue(entry, body, key);
         }
         return Stream.of("git", "helm", "oci")
-                .filter(type ->
-                        !offer(entry, ROUTE, body.deepCopy().put(TYPE, type)).contains(TYPE))
+                .filter(type -> !compareByCreate(entry, ROUTE, body.deepCopy().put(TYPE, type))
+                        .contains(TYPE))
                 .findFirst()
                 .map(TextNode::valueOf);
     }
@@ -125,10 +128,10 @@ public final class RepositoryCredentialsKind extends RepositorySecretKind {
     @Override
     void checkLoss(ListEntry entry, String keys) {
         if (!adopts(entry)) {
-            throw wouldBlank(
+            throw wouldErase(
                     entry,
                     keys,
-                    "Declare that too. To remove it, declare it as \"\", or adopt the template (adopt: true, or --adopt).");
+                    "Declare that too. To remove it, declare it as \"\", or pass " + argument("adopt") + ".");
         }
         entry.planning().context().log().warn(entry.subject() + " is adopted, and loses its " + keys + ".");
     }
@@ -139,8 +142,8 @@ public final class RepositoryCredentialsKind extends RepositorySecretKind {
 
     private long copies(ListEntry entry) {
         return list(ObjectQuery.ALL, entry.planning()).stream()
-                .filter(live -> normal(Json.text(live, "/spec/url"))
-                        .equals(normal(entry.subject().name())))
+                .filter(live -> normalizeUrl(Json.text(live, "/spec/url"))
+                        .equals(normalizeUrl(entry.subject().name())))
                 .count();
     }
 

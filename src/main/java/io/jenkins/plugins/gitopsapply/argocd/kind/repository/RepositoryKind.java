@@ -59,7 +59,7 @@ public final class RepositoryKind extends RepositorySecretKind {
             "forceHttpBasicAuth",
             "depth");
 
-    /** Servers that are too old to know {@code depth} may hide these. */
+    /** Before 3.3, which added {@code depth}, Argo CD may hide these. */
     private static final List<String> SHOWN_LATER = List.of(
             "noProxy",
             "githubAppID",
@@ -116,7 +116,7 @@ public final class RepositoryKind extends RepositorySecretKind {
     @Override
     JsonNode own(JsonNode spec) {
         ObjectNode own = SpecNormalizer.withoutZeros(spec);
-        // Older servers show it, but without its password it would fail the connection test.
+        // Argo CD 3.1 shows it, but without its password it would fail the connection test.
         own.remove("username");
         if (own.remove(INHERITS) != null) {
             own.remove(INHERITED.stream().filter(key -> !key.equals("type")).toList());
@@ -211,7 +211,7 @@ public final class RepositoryKind extends RepositorySecretKind {
         });
     }
 
-    /** Argo CD tests a repository that is offered to it only if it has no project. */
+    /** Argo CD tests the connection of a repository that it saves only if it has no project. */
     private static void testIfScoped(ListEntry entry, JsonNode body) {
         if (entry.subject().namespace() != null && validates(entry)) {
             connect(entry, () -> entry.send("POST", RepositoryAccessCheck.ROUTE, body));
@@ -220,15 +220,15 @@ public final class RepositoryKind extends RepositorySecretKind {
 
     private List<String> compare(ListEntry entry, JsonNode body) {
         if (validates(entry)) {
-            return connect(entry, () -> offer(entry, ROUTE, body));
+            return connect(entry, () -> compareByCreate(entry, ROUTE, body));
         }
         try {
-            return offer(entry, ROUTE, body);
+            return compareByCreate(entry, ROUTE, body);
         } catch (ApiError e) {
             if (e.denied() || e.isTransient()) {
                 throw e;
             }
-            // Without a comparison, only a manifest that speaks of credentials can be trusted to have them all.
+            // Without a comparison, only a manifest that declares credentials can be trusted to have them all.
             boolean complete = CREDENTIALS.stream()
                     .anyMatch(key -> !key.equals("username") && entry.spec().has(key));
             return Stream.concat(
@@ -253,10 +253,12 @@ public final class RepositoryKind extends RepositorySecretKind {
             } catch (ApiError e) {
                 if (e.denied() || e.isTransient()) {
                     throw e;
-                } else if (grace.expired() || !UNTRUSTED.matcher(e.words()).find()) {
+                } else if (grace.expired()
+                        || !UNTRUSTED.matcher(e.serverMessage()).find()) {
                     throw new Failure(
-                            e.explanation().cause(),
-                            "Check its URL and credentials, and that Argo CD trusts its host.");
+                                    e.explanation().cause(),
+                                    "Check its URL and credentials, and that Argo CD trusts its host.")
+                            .causedBy(e);
                 }
                 String state = "Argo CD's repo server does not trust the host of " + entry.subject() + " yet";
                 planning.context().log().status(state + ".");
@@ -268,14 +270,14 @@ public final class RepositoryKind extends RepositorySecretKind {
 
     @Override
     void checkLoss(ListEntry entry, String keys) {
-        throw wouldBlank(entry, keys, "Declare that too, or declare it as \"\" to remove it.");
+        throw wouldErase(entry, keys, "Declare that too, or declare it as \"\" to remove it.");
     }
 
     @Override
     protected void delete(ListEntry planned) {
-        String url = normal(planned.subject().name());
+        String url = normalizeUrl(planned.subject().name());
         Predicate<JsonNode> needs = application -> application.path("spec").findValuesAsText("repoURL").stream()
-                .anyMatch(source -> normal(source).equals(url));
+                .anyMatch(source -> normalizeUrl(source).equals(url));
         new DependentApplications(planned.subject(), Json.text(planned.spec(), "/project"), needs, planned.planning())
                 .awaitLeaving();
         super.delete(planned);

@@ -32,7 +32,7 @@ import java.util.stream.Stream;
 
 /**
  * What repositories and credential templates share. Argo CD hides their credentials, gives them no place for a
- * fingerprint, and blanks whatever an update leaves out. But a create of one that exists writes nothing and names the
+ * fingerprint, and erases whatever an update leaves out. But a create of one that exists writes nothing and names the
  * fields that differ, so an apply starts with that. A plan may not, since it would create one that had just been deleted.
  * So it takes each hidden value that is declared for a change.
  */
@@ -43,8 +43,8 @@ abstract class RepositorySecretKind extends ListedKind {
     private final String label;
     private final String type;
 
-    RepositorySecretKind(String label, String type, WriteOrder saving, WriteOrder deleting) {
-        super(saving, deleting);
+    RepositorySecretKind(String label, String type, WriteOrder saveOrder, WriteOrder deleteOrder) {
+        super(saveOrder, deleteOrder);
         this.label = label;
         this.type = type;
     }
@@ -98,11 +98,11 @@ abstract class RepositorySecretKind extends ListedKind {
 
     @Override
     protected final String identity(Subject subject) {
-        return subject.namespace() + " " + normal(subject.name());
+        return subject.namespace() + " " + normalizeUrl(subject.name());
     }
 
     /** Argo CD ignores case, a final {@code .git}, and which way an SSH URL is written. */
-    static String normal(String url) {
+    static String normalizeUrl(String url) {
         return url.strip()
                 .toLowerCase(Locale.ROOT)
                 .replaceFirst("^([^/:@]+@[^/:]+):", "$1/")
@@ -122,7 +122,7 @@ abstract class RepositorySecretKind extends ListedKind {
                 ? change
                 : change.withUnverified(
                         "Argo CD does not show its " + hidden
-                                + ", so a plan cannot tell what has changed there. An apply has them compared, and updates what differs.");
+                                + ", so a plan cannot tell what has changed there. An apply lets Argo CD compare them, and updates what differs.");
     }
 
     /** Whether the list tells all that matters about this field of an existing object. */
@@ -140,13 +140,13 @@ abstract class RepositorySecretKind extends ListedKind {
                 .toList();
     }
 
-    /** Offers the declared object as a new one. Returns the fields in which an existing one differs. */
-    final List<String> offer(ListEntry entry, ApiRoute route, JsonNode body) {
+    /** Sends the declared object as a create, which writes nothing if it exists. Returns the fields in which an existing one differs. */
+    final List<String> compareByCreate(ListEntry entry, ApiRoute route, JsonNode body) {
         try {
             entry.send("POST", route, body);
             return List.of();
         } catch (ApiError e) {
-            Matcher difference = DIFFERENCE.matcher(e.words());
+            Matcher difference = DIFFERENCE.matcher(e.serverMessage());
             if (!entry.exists() || !difference.find()) {
                 throw e;
             }
@@ -164,7 +164,7 @@ abstract class RepositorySecretKind extends ListedKind {
      * Updates an object, unless it differs only in hidden values that the manifest leaves out, as an export does. Those
      * are added to the body.
      *
-     * @param differing what {@link #offer} gave
+     * @param differing what {@link #compareByCreate} gave
      * @param send sends the body
      */
     final void update(ListEntry entry, ObjectNode body, List<String> differing, Runnable send) {
@@ -188,7 +188,7 @@ abstract class RepositorySecretKind extends ListedKind {
         String hidden =
                 declaredHidden(entry).stream().filter(differing::contains).collect(joining(", "));
         if (!hidden.isEmpty()) {
-            log.event("Updated what Argo CD hides of " + entry.subject() + ": " + hidden);
+            log.event("Updated these hidden fields of " + entry.subject() + ": " + hidden);
         }
     }
 
@@ -205,13 +205,13 @@ abstract class RepositorySecretKind extends ListedKind {
                 .isPresent();
     }
 
-    /** Fails unless an update may blank these fields. */
+    /** Fails unless an update may erase these fields. */
     abstract void checkLoss(ListEntry entry, String keys);
 
-    static Failure wouldBlank(ListEntry entry, String keys, String remedy) {
+    static Failure wouldErase(ListEntry entry, String keys, String remedy) {
         return new Failure(
-                entry.document().location("") + ": " + entry.subject()
-                        + " was left as it is: an update would blank its " + keys + ".",
+                entry.document().location("") + ": " + entry.subject() + " was not changed: an update would erase its "
+                        + keys + ".",
                 remedy);
     }
 }

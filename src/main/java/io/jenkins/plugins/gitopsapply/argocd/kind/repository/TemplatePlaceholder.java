@@ -41,7 +41,7 @@ final class TemplatePlaceholder {
             template.send("POST", ROUTE, Json.object().put("url", url));
             return true;
         } catch (ApiError e) {
-            if (!e.words().contains("spec is different")) {
+            if (!e.serverMessage().contains("spec is different")) {
                 throw e;
             }
             return false;

@@ -50,9 +50,9 @@ enum CertificatesEndpoint {
                     .retry()
                     .run(() -> planning.client().send("compare " + entry.subject(), "POST", ROUTE, request));
         } catch (ApiError e) {
-            if (e.words().contains(INVALID_TYPE)) {
+            if (e.serverMessage().contains(INVALID_TYPE)) {
                 return false;
-            } else if (!e.words().contains("already exists")) {
+            } else if (!e.serverMessage().contains("already exists")) {
                 throw e;
             }
         }

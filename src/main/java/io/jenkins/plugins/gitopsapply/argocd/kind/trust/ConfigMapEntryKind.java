@@ -18,7 +18,7 @@ import java.util.concurrent.locks.ReentrantLock;
 /** A kind whose objects are the entries of one of Argo CD's ConfigMaps. Entries that a manifest lacks are left alone. */
 public abstract class ConfigMapEntryKind extends ListedKind {
     /** Argo CD rewrites the whole ConfigMap for each entry, and runs gpg in one home folder for all requests. */
-    private static final Lock TURN = new ReentrantLock(true);
+    private static final Lock LOCK = new ReentrantLock(true);
 
     private static final List<String> FIELDS = List.of("apiVersion", "kind", "metadata", "data");
 
@@ -29,7 +29,7 @@ public abstract class ConfigMapEntryKind extends ListedKind {
         this.configMap = configMap;
     }
 
-    /** The objects that one key of the ConfigMap declares. Throws a {@link Failure} where its value is unfit. */
+    /** The objects that one key of the ConfigMap declares. Throws a {@link Failure} where its value is not valid. */
     abstract List<ObjectNode> read(String key, String value);
 
     @Override
@@ -45,7 +45,7 @@ public abstract class ConfigMapEntryKind extends ListedKind {
     @Override
     public final List<Document> check(Document manifest, PlanningContext planning) {
         ResourceMetadata.checkFields(manifest, FIELDS, planning);
-        ResourceMetadata.checkAtHome(manifest, "this ConfigMap", planning);
+        ResourceMetadata.checkInArgoCdNamespace(manifest, "this ConfigMap", planning);
         var objects = new ArrayList<Document>();
         boolean readable = true;
         JsonNode data = manifest.tree().path("data");
@@ -67,8 +67,8 @@ public abstract class ConfigMapEntryKind extends ListedKind {
 
     @Override
     public ObjectNode export(ObjectNode live, PlanningContext planning) {
-        throw new Failure(
-                "Argo CD does not give out the data of a " + name() + ", so it cannot be exported.",
+        throw Failure.invalid(
+                "Argo CD does not return the data of a " + name() + ", so it cannot be exported.",
                 "Run: kubectl get configmap " + configMap + " -o yaml");
     }
 
@@ -90,8 +90,8 @@ public abstract class ConfigMapEntryKind extends ListedKind {
     }
 
     @Override
-    protected final void inTurn(PlanningContext planning, Runnable attempt) {
-        planning.context().deadline().inTurn(TURN, "another certificate or key was still being written", () -> {
+    protected final void withLock(PlanningContext planning, Runnable attempt) {
+        planning.context().deadline().inTurn(LOCK, "another certificate or key was still being written", () -> {
             attempt.run();
             return true;
         });

@@ -30,8 +30,9 @@ public final class GpgKeyKind extends ConfigMapEntryKind {
     List<ObjectNode> read(String id, String armoured) {
         PgpKey key = PgpKey.parse(armoured);
         if (!key.id().equals(id)) {
-            throw new Failure(
-                    "The key under \"" + id + "\" has the id " + key.id() + ".", "Name the entry after that.");
+            throw Failure.invalid(
+                    "The key under \"" + id + "\" has the id " + key.id() + ".",
+                    "Use that id as the key in the ConfigMap.");
         }
         return List.of(describe(key, armoured));
     }
@@ -44,7 +45,7 @@ public final class GpgKeyKind extends ConfigMapEntryKind {
     public List<ObjectNode> list(ObjectQuery query, PlanningContext planning) {
         var keys = new ArrayList<ObjectNode>();
         ArgoCdClient client = planning.client();
-        inTurn(
+        withLock(
                 planning,
                 () -> Json.items(client.get("list GPG keys", ROUTE).path("items"))
                         .map(item -> Json.text(item, "/keyID"))
@@ -64,7 +65,7 @@ public final class GpgKeyKind extends ConfigMapEntryKind {
         return spec.<ObjectNode>deepCopy().without(ARMOUR);
     }
 
-    /** Argo CD passes over a key whose id it knows, even one with a new subkey or expiry date. */
+    /** Argo CD skips a key whose id it knows, even one with a new subkey or expiry date. */
     @Override
     protected void save(ListEntry entry) {
         if (entry.exists()) {

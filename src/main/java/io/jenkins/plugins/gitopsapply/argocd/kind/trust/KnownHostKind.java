@@ -37,7 +37,7 @@ public final class KnownHostKind extends ConfigMapEntryKind {
     @Override
     List<ObjectNode> read(String key, String lines) {
         if (!key.equals(KEY)) {
-            throw new Failure("Argo CD does not read the key \"" + key + "\".", "Name it " + KEY + ".");
+            throw Failure.invalid("Argo CD does not read the key \"" + key + "\".", "Name it " + KEY + ".");
         }
         return lines.lines()
                 .map(String::strip)
@@ -48,22 +48,22 @@ public final class KnownHostKind extends ConfigMapEntryKind {
 
     private static Stream<ObjectNode> readLine(String text) {
         Matcher line = LINE.matcher(text);
-        var unfit = new Failure(
+        var invalid = Failure.invalid(
                 "The line that starts with \"" + text.split("\\s", 2)[0]
-                        + "\" is not a host key that Argo CD's API takes.",
+                        + "\" is not a host key that Argo CD's API accepts.",
                 "Write it as ssh-keyscan does: HOST TYPE KEY, with no hashed name, pattern or marker.");
         if (!line.matches() || !Stream.of(line.group(1).split(",", -1)).allMatch(HOST.asMatchPredicate())) {
-            throw unfit;
+            throw invalid;
         }
         byte[] blob;
         try {
             blob = Base64.getDecoder().decode(line.group(3));
         } catch (IllegalArgumentException e) {
-            throw unfit;
+            throw invalid.causedBy(e);
         }
         // A key starts with the length and the name of its type.
         if (!new String(blob, StandardCharsets.ISO_8859_1).startsWith(line.group(2), Integer.BYTES)) {
-            throw unfit;
+            throw invalid;
         }
         String fingerprint = "SHA256:"
                 + Base64.getEncoder()

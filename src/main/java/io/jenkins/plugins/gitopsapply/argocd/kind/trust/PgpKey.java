@@ -27,8 +27,8 @@ import org.bouncycastle.openpgp.operator.jcajce.JcaKeyFingerprintCalculator;
 record PgpKey(String id, List<String> users, List<String> subkeys, String signatures) {
     static PgpKey parse(String armoured) {
         PGPPublicKeyRing ring = ring(armoured)
-                .orElseThrow(() ->
-                        new Failure("This is not one PGP public key.", "Give the output of gpg --armor --export ID."));
+                .orElseThrow(() -> Failure.invalid(
+                        "This is not one PGP public key.", "Use the output of gpg --armor --export ID."));
         var users = new TreeSet<String>();
         var subkeys = new TreeSet<String>();
         var signed = new TreeSet<String>();

@@ -38,10 +38,11 @@ public final class TlsCertificateKind extends ConfigMapEntryKind {
     @Override
     List<ObjectNode> read(String host, String pem) {
         if (!host.matches(CertificatesEndpoint.HOST)) {
-            throw new Failure("\"" + host + "\" is not a host name.", "Write the name alone, without a port.");
+            throw Failure.invalid("\"" + host + "\" is not a host name.", "Write the name alone, without a port.");
         }
         if (pem.contains("PRIVATE KEY")) {
-            throw new Failure("The value for " + host + " holds a private key.", "Give only certificates.");
+            throw Failure.invalid(
+                    "The value for " + host + " contains a private key.", "Remove it, and keep only the certificates.");
         }
         ObjectNode spec = Json.object().put("host", host).put("pem", pem);
         for (Certificate each : Pem.certificates("value for " + host, pem)) {

@@ -19,7 +19,7 @@ public interface ArgoCdOperation extends Operation {
     default Set<String> locks(List<Subject> objects, RunContext context) {
         String server = new ArgoCdClient(connection(), context).configuredUrl();
         return objects.stream()
-                .map(subject -> ServerInfo.claim(server, subject.kind(), subject.name()))
+                .map(subject -> ServerInfo.lockName(server, subject.kind(), subject.name()))
                 .collect(Collectors.toSet());
     }
 

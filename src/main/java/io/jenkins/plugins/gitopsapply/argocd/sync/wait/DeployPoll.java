@@ -91,7 +91,7 @@ final class DeployPoll {
             deploy = deploy.at(DeployWait.Phase.SYNC, deploy.revisions());
             return sync(read);
         }
-        ApplicationState state = ApplicationRefresh.surely(deploy.id(), client);
+        ApplicationState state = ApplicationRefresh.upToDate(deploy.id(), client);
         Optional<Progress> stop = evaluator()
                 .superseded(state)
                 .or(() -> evaluator().incomparable(state))
@@ -125,7 +125,7 @@ final class DeployPoll {
         try {
             if (client.core()) {
                 // With no API server to resolve the commits, only the controller can.
-                ApplicationRefresh.surely(deploy.id(), client);
+                ApplicationRefresh.upToDate(deploy.id(), client);
             }
             ApiRoute route = ApiRoute.to("applications", deploy.id().subject().name(), "sync");
             return started(new ApplicationState(
@@ -134,11 +134,11 @@ final class DeployPoll {
             if (e.isTransient()) {
                 throw e;
             }
-            return e.words().contains("another operation is already in progress")
+            return e.serverMessage().contains("another operation is already in progress")
                     ? evaluator().queued(state)
                     : evaluator()
                             .superseded(deploy.read(client))
-                            .orElseGet(() -> e.words().contains("blocked by sync window")
+                            .orElseGet(() -> e.serverMessage().contains("blocked by sync window")
                                     ? evaluator().blocked(windows(state).blocking(true))
                                     : evaluator().refused(e));
         }
@@ -205,7 +205,7 @@ final class DeployPoll {
             // wait.
             Progress progress = evaluator().of(read);
             boolean settled = progress.state() == Progress.State.WAITING && read.current();
-            return settled ? progress : evaluator().of(ApplicationRefresh.surely(deploy.id(), client));
+            return settled ? progress : evaluator().of(ApplicationRefresh.upToDate(deploy.id(), client));
         }
         if (!read.current() && deploy.goal().sync() && !overdue()) {
             // After a sync the controller compares on its own, and asking would have it do so twice.
@@ -216,7 +216,7 @@ final class DeployPoll {
                 || state.revisions().equals(deploy.head());
         if (!expected || !state.errors().isEmpty()) {
             // Either the status is stale or the branch has moved on; only a sure refresh tells which.
-            state = ApplicationRefresh.surely(deploy.id(), client);
+            state = ApplicationRefresh.upToDate(deploy.id(), client);
             deploy = deploy.withHead(state.revisions().equals(deploy.revisions()) ? List.of() : state.revisions());
         }
         Progress progress = evaluator().of(state);

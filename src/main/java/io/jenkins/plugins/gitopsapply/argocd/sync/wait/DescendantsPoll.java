@@ -127,7 +127,7 @@ final class DescendantsPoll {
 
     private ApplicationState fresh(ApplicationId id, ApplicationState read) {
         if (refreshed.add(id.subject().qualifiedName()) || !read.errors().isEmpty()) {
-            return ApplicationRefresh.surely(id, client);
+            return ApplicationRefresh.upToDate(id, client);
         }
         return read.current() || read.operation().busy() ? read : ApplicationRefresh.once(id, client);
     }

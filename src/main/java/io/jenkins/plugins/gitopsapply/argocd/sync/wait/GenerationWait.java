@@ -75,7 +75,7 @@ public record GenerationWait(
                     "is not yet shown as it was saved",
                     "Check that Argo CD's API server is healthy.");
         }
-        if (ApiError.passes(error)) {
+        if (ApiError.isTransientMessage(error)) {
             return result(
                     Progress.State.WAITING,
                     "has not generated its applications yet: " + error,

@@ -78,7 +78,7 @@ record SyncEvaluator(DeployWait deploy) {
         String summary = "cannot be compared with its source: " + errors.get(0);
         List<String> others = errors.subList(1, errors.size());
         return Optional.of(
-                ApiError.passes(errors.get(0))
+                ApiError.isTransientMessage(errors.get(0))
                         ? waiting(summary, others, "Check that Argo CD's repo server is running.")
                         : failed(summary, others, "Fix the source or the spec. " + see()));
     }
@@ -132,7 +132,7 @@ record SyncEvaluator(DeployWait deploy) {
     /** For an application that only its leftovers keep OutOfSync: why they stay, unless they are on their way out. */
     private Optional<Progress> unpruned(ApplicationState state) {
         String stays = "stays OutOfSync" + at("at") + ", because these resources are no longer in its source and ";
-        if (state.leftovers().allMatch(state.operation()::spared)) {
+        if (state.leftovers().allMatch(state.operation()::skippedPruning)) {
             return Optional.of(
                     failed(
                             stays + "have the sync option Prune=false",
@@ -210,7 +210,7 @@ record SyncEvaluator(DeployWait deploy) {
 
     Progress refused(ApiError error) {
         return failed(
-                        "cannot be synced: " + error.words(),
+                        "cannot be synced: " + error.serverMessage(),
                         List.of(),
                         error.explanation().remedy())
                 .withCode(error.explanation().code());

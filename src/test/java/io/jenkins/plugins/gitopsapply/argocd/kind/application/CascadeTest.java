@@ -55,7 +55,7 @@ class CascadeTest {
 
         assertThat(notes(ManifestRun.given(workload.manifest()).cascade(true).destroy()))
                 .containsExactly(
-                        "Its resources are deleted with it, except those that Argo CD leaves.",
+                        "Its resources are deleted with it, except those that Argo CD keeps.",
                         "Leaves ConfigMap app/data: it has Delete=false.",
                         "Leaves ConfigMap app/helm: it has helm.sh/resource-policy: keep.",
                         "Deletes ConfigMap app/settings");
@@ -64,7 +64,7 @@ class CascadeTest {
     }
 
     @Test
-    void aResourcesOwnOptionBeatsItsApplications() {
+    void aResourcesOwnOptionOverridesItsApplications() {
         assumeTrue(ManifestRun.atLeast(3, 4));
         workload.commit("cache.yaml", option("cache", "true"));
         String manifest = workload.manifest(FINALIZER, "main", "syncPolicy: {syncOptions: [Delete=false]}");

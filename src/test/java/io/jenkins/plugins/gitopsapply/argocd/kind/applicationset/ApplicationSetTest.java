@@ -44,11 +44,6 @@ class ApplicationSetTest {
         Cluster.await("applications", "argocd", name + "-goes");
         ManifestRun next = ManifestRun.given(Declarations.set(name, "default", "stays", "comes", "mine"));
 
-        if (!ManifestRun.atLeast(2, 14)) {
-            assertThat(next.owner(name).plan().console()).contains("cannot generate them for a plan");
-            assertThat(Cluster.application(name + "-comes").isMissingNode()).isTrue();
-            return;
-        }
         Lab.await(
                 "the child is not listed",
                 () -> next.owner(name).plan().console().contains("-goes\" and"));
@@ -73,7 +68,7 @@ class ApplicationSetTest {
 
     /** None is run: each address is a closed loopback port. */
     @Test
-    void everyGeneratorSurvivesTheRoundTripAndALabelThatCannotGoIsNoDiff() throws IOException {
+    void everyGeneratorSurvivesTheRoundTripAndALabelThatCannotBeRemovedIsNoDiff() throws IOException {
         String yaml = Files.readString(Path.of("src/test/resources/manifests/generators.yaml"))
                 .replace("NAME", name);
         ManifestRun.given(yaml).unvalidated().settle();
@@ -134,11 +129,11 @@ class ApplicationSetTest {
         assertThat(at.apply("no-such-branch").apply().failure())
                 .contains("has a child that failed", name + "-web", "no-such-branch");
 
-        assertThat(at.apply("main").cascade(false).destroy().failure()).contains("cascade does not reach");
+        assertThat(at.apply("main").cascade(false).destroy().failure()).contains("`cascade` does not apply");
         Cluster.patch("configmaps", workload.name(), "settings", "metadata: {finalizers: [example.com/hold]}");
         at.apply("main")
                 .when(
-                        "has to wait until",
+                        "is still used by",
                         () -> Cluster.patch("configmaps", workload.name(), "settings", "metadata: {finalizers: []}"))
                 .destroy()
                 .succeeded();
@@ -148,7 +143,7 @@ class ApplicationSetTest {
     }
 
     @Test
-    void aWaitFailsOnWhatOnlyTheControllerReportsAndPassesOnceThatIsMended() {
+    void aWaitFailsOnWhatOnlyTheControllerReportsAndPassesOnceThatIsFixed() {
         String good = Declarations.set(name, "default", "a");
         Function<String, RunResult> apply =
                 yaml -> ManifestRun.given(yaml).with(DeployOption.WAIT).apply();
@@ -171,12 +166,12 @@ class ApplicationSetTest {
         pruned.commit("never.yaml", Manifests.deployment("never-ready"));
         parent.commit("child.yaml", child.manifest("namespace: argocd", "main", "project: default, " + AUTOMATED));
         parent.commit("pruned.yaml", pruned.manifest("namespace: argocd", "main", "project: default, " + AUTOMATED));
-        ManifestRun argo = ManifestRun.given(parent.manifest()).with(DeployOption.SYNC, DeployOption.SYNC_PRUNE);
-        argo.apply().succeeded();
+        ManifestRun manifestRun = ManifestRun.given(parent.manifest()).with(DeployOption.SYNC, DeployOption.SYNC_PRUNE);
+        manifestRun.apply().succeeded();
         parent.commit("pruned.yaml", "");
         child.set("2");
 
-        RunResult result = argo.with(DeployOption.WAIT_FOR_CHILDREN).apply();
+        RunResult result = manifestRun.with(DeployOption.WAIT_FOR_CHILDREN).apply();
 
         result.succeeded();
         assertThat(result.console()).contains("and its children (1) are ready");

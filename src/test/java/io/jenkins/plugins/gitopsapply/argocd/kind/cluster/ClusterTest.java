@@ -53,12 +53,12 @@ class ClusterTest {
         assertThat(ManifestRun.given(cluster(server, name, "", "{\"tlsClientConfig\": {\"insecure\": true}}"))
                         .plan()
                         .failure())
-                .contains("would blank the login");
+                .contains("would erase the login");
 
         assertThat(ManifestRun.given(cluster(server, name, "", "{\"tlsClientConfig\": {\"caData\": \"Q0E=\"}}"))
                         .plan()
                         .failure())
-                .contains("would blank the login");
+                .contains("would erase the login");
 
         String wrong = "a \"wrong\" token that is long enough";
         RunResult refused = ManifestRun.given(cluster(server, name + "-renamed", "env: b", login("${T}")))
@@ -89,11 +89,11 @@ class ClusterTest {
     void aHiddenExecConfigIsNoDriftAndARemovedClusterIsCreatedAgain() {
         ObjectNode config = (ObjectNode) Json.parse(login(token));
         Declarations.execLogin(config);
-        ManifestRun argo = ManifestRun.given(cluster(server, name, "", config.toString()));
-        argo.settle();
+        ManifestRun manifestRun = ManifestRun.given(cluster(server, name, "", config.toString()));
+        manifestRun.settle();
 
         ManifestRun.asAdmin("DELETE", "clusters/" + URLEncoder.encode(server, UTF_8), "{}");
-        assertThat(argo.plan().succeeded().summary()).isEqualTo("1 to create");
+        assertThat(manifestRun.plan().succeeded().summary()).isEqualTo("1 to create");
     }
 
     @Test
@@ -116,6 +116,42 @@ class ClusterTest {
                 .unvalidated()
                 .settle();
         Cluster.delete("applications", "argocd", name);
+    }
+
+    @Test
+    void aRenameOrDeletionWarnsIfApplicationsMayBeHidden() throws IOException {
+        ManifestRun.given(cluster(server, name, "", login(token))).apply().succeeded();
+        ManifestRun renamed = ManifestRun.given(cluster(server, name + "-new", "", login(token)));
+        assertThat(renamed.plan().succeeded().warnings()).isEmpty();
+
+        try (var relay = new FaultyRelay()) {
+            relay.keepAnswering("GET /api/v1/account/can-i/applications/get/*/*", 200, "{\"value\": \"no\"}");
+            renamed.through(ManifestRun.connection(relay.url(), ManifestRun.token()));
+
+            for (RunResult result : List.of(renamed.plan(), renamed.destroy())) {
+                assertThat(result.succeeded().warnings())
+                        .singleElement()
+                        .asString()
+                        .contains("may still use Cluster", "applications, get, */*");
+            }
+        }
+    }
+
+    @Test
+    void aPlanSaysThatASetsApplicationsDependOnAClusterOfTheSameRun() {
+        String set = Declarations.setOf(
+                name,
+                "clusters: {selector: {matchLabels: {env: " + name + "}}}",
+                "project: default, source: {" + Manifests.nowhere() + "}, " + Manifests.destination("default"));
+        String note = "listed for the clusters as they are now";
+
+        assertThat(ManifestRun.given(set, cluster(server, name, "env: " + name, login(token)))
+                        .plan()
+                        .console())
+                .contains(note);
+        assertThat(ManifestRun.given(set).plan().console())
+                .contains("1 to create")
+                .doesNotContain(note);
     }
 
     @Test
@@ -264,7 +300,7 @@ class ClusterTest {
     }
 
     @Test
-    void aClusterFromAKubeconfigGoesOnlyAfterItsApplicationsWorkloads() {
+    void aClusterFromAKubeconfigIsDeletedOnlyAfterItsApplicationsWorkloads() {
         var workload = new Workload();
         String cluster = Declarations.secret(
                 "cluster",
@@ -273,8 +309,8 @@ class ClusterTest {
         String application = workload.manifest("finalizers: [resources-finalizer.argocd.argoproj.io]", "main", "")
                 .replace("server: 'https://kubernetes.default.svc'", "name: " + name);
         Map<String, String> kubeconfig = Map.of("K", Lab.read("kubeconfig"));
-        ManifestRun argo = ManifestRun.given(application, cluster).variables(Map.of(), kubeconfig);
-        RunResult applied = argo.deploying().apply();
+        ManifestRun manifestRun = ManifestRun.given(application, cluster).variables(Map.of(), kubeconfig);
+        RunResult applied = manifestRun.deploying().apply();
         applied.succeeded();
         assertThat(applied.everything()).doesNotContain(token);
         assertThat(workload.liveValue()).isEqualTo("1");
@@ -285,7 +321,8 @@ class ClusterTest {
                 .contains("still use it");
 
         Cluster.patch("configmaps", workload.name(), "settings", "metadata: {finalizers: [example.com/hold]}");
-        argo.when("has to wait until", () -> {
+        manifestRun
+                .when("is still used by", () -> {
                     assertThat(stored(server)).hasSize(1);
                     Cluster.patch("configmaps", workload.name(), "settings", "metadata: {finalizers: []}");
                 })

@@ -71,11 +71,11 @@ class HandoverTest {
     void refusesToDeleteADeclaredChild(boolean core) {
         List<String> before = generate(set(name, "web", "db"));
 
-        for (ManifestRun argo : List.of(owned(plain(web), plain(db)), owned(set(name, "web"), plain(db)))) {
+        for (ManifestRun manifestRun : List.of(owned(plain(web), plain(db)), owned(set(name, "web"), plain(db)))) {
             if (core) {
-                argo.through(Installations.core(Installations.administrator(), "argocd"));
+                manifestRun.through(Installations.core(Installations.administrator(), "argocd"));
             }
-            assertThat(argo.with(ApplyOptions.Switch.ADOPT).apply().failure())
+            assertThat(manifestRun.with(ApplyOptions.Switch.ADOPT).apply().failure())
                     .contains(
                             db + "\", which the input declares",
                             "applicationsSync: create-update",
@@ -124,7 +124,7 @@ class HandoverTest {
     }
 
     @Test
-    void doesNotPruneWhatASetThatCannotBeForecastMayTakeOver() {
+    void doesNotPruneWhatASetThatCannotBePreviewedMayTakeOver() {
         owned(plain(web), plain(db)).apply().succeeded();
 
         assertThat(owned(set(name, "web"), plain(db))
@@ -150,7 +150,7 @@ class HandoverTest {
         assertThat(pruning.succeeded().changed()).isFalse();
         assertThat(pruning.console()).contains(skipped);
         assertThat(ManifestRun.given(parent.manifest()).cascade(true).destroy().failure())
-                .contains("would delete Application \"" + web + "\", which the owner \"" + name + "\" holds");
+                .contains("would delete Application \"" + web + "\", which belongs to the owner \"" + name + "\"");
 
         parent.commit("web.yaml", "");
         ManifestRun.asAdmin("GET", "applications/" + parent.name() + "?refresh=normal", null);
@@ -175,7 +175,8 @@ class HandoverTest {
         Cluster.patch("applications", "argocd", web, "{}");
 
         assertThat(owned(plain(web)).with(ApplyOptions.Switch.ADOPT).apply().failure())
-                .contains("would delete Application \"" + web + "\", which the input declares", "--cascade=false");
+                .contains(
+                        "would delete Application \"" + web + "\", which the input declares", "`cascade` set to false");
     }
 
     private static boolean lists(Workload parent, String child) {

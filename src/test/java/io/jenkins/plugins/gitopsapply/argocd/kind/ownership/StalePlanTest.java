@@ -84,7 +84,7 @@ class StalePlanTest {
                 .when("Plan:", adoption(manifest(plural)))
                 .apply();
 
-        assertThat(result.failure()).contains("was left as it is: the owner \"pay\" holds it now");
+        assertThat(result.failure()).contains("was not changed: it now belongs to the owner \"pay\"");
         assertThat(alive(plural, name)).isTrue();
     }
 
@@ -110,7 +110,7 @@ class StalePlanTest {
     }
 
     @Test
-    void keepsASetThatWouldNowTakeAnotherApplicationWithIt() {
+    void keepsASetWhoseDeletionWouldNowDeleteAnotherApplication() {
         ManifestRun.given(manifest("applicationsets"))
                 .with(DeployOption.WAIT)
                 .apply()
@@ -125,7 +125,7 @@ class StalePlanTest {
                         .when("Plan:", late)
                         .destroy()
                         .failure())
-                .contains("Application \"" + name + "-late\" would now go with it");
+                .contains("Application \"" + name + "-late\" would now be deleted with it");
         assertThat(alive("applicationsets", name)).isTrue();
     }
 
@@ -138,7 +138,7 @@ class StalePlanTest {
                         .when("Plan:", adoption(web))
                         .apply()
                         .failure())
-                .contains("the owner \"pay\" holds it");
+                .contains("belongs to the owner \"pay\"");
         assertThat(alive("applicationsets", name)).isFalse();
     }
 
@@ -165,7 +165,7 @@ class StalePlanTest {
                             .through(ManifestRun.connection(relay.url(), ManifestRun.token()))
                             .apply()
                             .failure())
-                    .contains("was deleted, but", "the owner \"pay\" holds it now");
+                    .contains("was deleted, but", "it now belongs to the owner \"pay\"");
         }
     }
 
@@ -192,9 +192,10 @@ class StalePlanTest {
     @ValueSource(booleans = {false, true})
     void aSetsWaitFailsOnceAnotherRunHasReplacedItsSpec(boolean core) {
         String set = manifest("applicationsets");
-        ManifestRun argo = core ? ManifestRun.given(set).through(core()) : ManifestRun.given(set);
+        ManifestRun manifestRun = core ? ManifestRun.given(set).through(core()) : ManifestRun.given(set);
 
-        RunResult result = argo.with(DeployOption.WAIT)
+        RunResult result = manifestRun
+                .with(DeployOption.WAIT)
                 .when(
                         "Created",
                         () -> ManifestRun.given(set.replace("path: app", "path: other"))

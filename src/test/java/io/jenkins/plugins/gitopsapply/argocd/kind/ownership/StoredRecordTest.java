@@ -26,7 +26,7 @@ class StoredRecordTest {
         ManifestRun bare =
                 ManifestRun.given(Manifests.application(name, "", "", "")).unvalidated();
 
-        assertThat(bare.plan().failure()).contains("the owner \"platform\" holds it");
+        assertThat(bare.plan().failure()).contains("belongs to the owner \"platform\"");
         RunResult applied = bare.owner("platform").apply();
 
         applied.succeeded();

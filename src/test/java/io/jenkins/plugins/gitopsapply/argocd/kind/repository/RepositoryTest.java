@@ -7,7 +7,6 @@ import static io.jenkins.plugins.gitopsapply.argocd.kind.Declarations.template;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
@@ -40,7 +39,7 @@ class RepositoryTest {
     private final String url = charts.newUrl();
 
     @Test
-    void aHiddenPasswordIsAPlannedChangeThatIsWrittenOnlyIfItDiffersAndIsNeverBlanked() {
+    void aHiddenPasswordIsAPlannedChangeThatIsWrittenOnlyIfItDiffersAndIsNeverErased() {
         String chart = "type: helm, name: charts, ";
         Function<String, ManifestRun> withPassword =
                 password -> ManifestRun.given(repository(url, chart + "username: ci, password: '${P}'"))
@@ -62,14 +61,14 @@ class RepositoryTest {
         RunResult rotated = withPassword.apply(next).apply();
         assertThat(rotated.succeeded().changed()).isTrue();
         assertThat(rotated.everything())
-                .contains("Updated what Argo CD hides", ": password")
+                .contains("Updated these hidden fields", ": password")
                 .doesNotContain("rotated");
         assertThat(stored(url, "password")).isEqualTo(next);
 
         ManifestRun silent = ManifestRun.given(repository(url, "type: helm, name: renamed, username: ci"));
-        assertThat(silent.unvalidated().apply().failure()).contains("an update would blank its password");
+        assertThat(silent.unvalidated().apply().failure()).contains("an update would erase its password");
         charts.require("");
-        assertThat(silent.apply().failure()).contains("an update would blank its password.");
+        assertThat(silent.apply().failure()).contains("an update would erase its password.");
         assertThat(stored(url, "password")).isEqualTo(next);
 
         ManifestRun.given(repository(url + ".GIT", "type: helm, name: renamed, username: '', password: ''"))
@@ -102,7 +101,7 @@ class RepositoryTest {
         assertThat(ManifestRun.given(template(prefix, "username: other"))
                         .apply()
                         .failure())
-                .contains("would blank its githubAppID, githubAppInstallationID, password");
+                .contains("would erase its githubAppID, githubAppInstallationID, password");
     }
 
     @Test
@@ -135,13 +134,13 @@ class RepositoryTest {
         ManifestRun rotated = ManifestRun.given(exportWithPassword(prefix));
 
         assertThat(rotated.plan().console()).contains("proxy", "tlsClientCertKey", "adopt");
-        assertThat(rotated.apply().failure()).contains("would blank its proxy, tlsClientCertKey", "adopt");
+        assertThat(rotated.apply().failure()).contains("would erase its proxy, tlsClientCertKey", "adopt");
         assertThat(stored(prefix)).isEqualTo(before);
 
         RunResult adopted = rotated.with(ApplyOptions.Switch.ADOPT).apply();
 
         adopted.succeeded();
-        assertThat(adopted.console()).containsPattern("may be lost: .*proxy");
+        assertThat(adopted.console()).containsPattern("may be lost, .*proxy");
         assertThat(stored(prefix))
                 .singleElement()
                 .satisfies(data -> assertThat(data)
@@ -281,8 +280,8 @@ class RepositoryTest {
     @Test
     void oneThatWasRemovedIsCreatedAgainButATrueDenialFails() {
         String git = Declarations.newRepository();
-        ManifestRun argo = ManifestRun.given(repository(git, ""));
-        argo.apply().succeeded();
+        ManifestRun manifestRun = ManifestRun.given(repository(git, ""));
+        manifestRun.apply().succeeded();
         ManifestRun.asAdmin("DELETE", "repositories/" + URLEncoder.encode(git, UTF_8), "{}");
 
         ArgoCdConnection viewer = ManifestRun.connection(new ArgoCdLogin.TokenLogin(Lab.setting("VIEWER_TOKEN")));
@@ -291,10 +290,9 @@ class RepositoryTest {
                         .apply()
                         .failure())
                 .contains("permission denied", "RBAC");
-        assertThat(argo.apply().succeeded().summary()).isEqualTo("1 to create");
+        assertThat(manifestRun.apply().succeeded().summary()).isEqualTo("1 to create");
         assertThat(stored(git)).hasSize(1);
 
-        assumeTrue(ManifestRun.atLeast(3, 1), "Argo CD 2.12 cannot be asked about the rights to a URL.");
         String project = Lab.unique("blind");
         String scoped = "ssh://git@127.0.0.1:1";
         ManifestRun.given(Manifests.project(
@@ -305,10 +303,11 @@ class RepositoryTest {
                 .succeeded();
         String token =
                 Json.text(ManifestRun.asAdmin("POST", "projects/" + project + "/roles/ci/token", "{}"), "/token");
-        assertThat(argo.through(ManifestRun.connection(new ArgoCdLogin.TokenLogin(token)))
+        assertThat(manifestRun
+                        .through(ManifestRun.connection(new ArgoCdLogin.TokenLogin(token)))
                         .plan()
                         .failure())
-                .contains("may be absent or only hidden", "repositories, get, " + git);
+                .contains("may not exist, or may be hidden", "repositories, get, " + git);
         RunResult visible = ManifestRun.given(repository(scoped, "project: " + project))
                 .through(ManifestRun.connection(new ArgoCdLogin.TokenLogin(token)))
                 .plan();
@@ -316,7 +315,7 @@ class RepositoryTest {
     }
 
     @Test
-    void aRenewedCertificateReachesTheServerAndHostKeysDoNotCrowdEachOtherOut() {
+    void aRenewedCertificateReachesTheServerAndHostKeysDoNotOverwriteEachOther() {
         String host = Lab.unique("git") + ".example.com";
         UnaryOperator<String> certificate = pem -> Declarations.configMap("argocd-tls-certs-cm", host, pem);
         String hosts = Declarations.configMap(
