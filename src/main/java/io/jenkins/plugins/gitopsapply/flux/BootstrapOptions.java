@@ -3,13 +3,11 @@ package io.jenkins.plugins.gitopsapply.flux;
 import java.io.Serializable;
 
 /**
- * How far a run goes.
+ * What a run may change or delete, and whether it waits.
  *
  * @param adopt whether to take over a Flux that syncs from elsewhere, or that Helm installed
- * @param deleteUserObjects whether objects that bootstrap did not create may go with their definition or namespace
+ * @param deleteUserObjects whether objects that bootstrap did not create may be deleted with their CRD or namespace
  */
 public record BootstrapOptions(
         boolean waits, boolean adopt, boolean keepNamespace, boolean keepGitFiles, boolean deleteUserObjects)
-        implements Serializable {
-    public static final String DELETE_USER_OBJECTS = "deleteUserObjects (--delete-user-objects)";
-}
+        implements Serializable {}

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.flux;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import io.jenkins.plugins.gitopsapply.git.CommitAuthor;
 import io.jenkins.plugins.gitopsapply.git.GitClient;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
@@ -22,10 +24,11 @@ public record CommitOptions(String branch, @Nullable String reviewBranch, Commit
             problems.collect(() -> GitClient.checkBranch("reviewBranch", reviewBranch));
         }
         if (branch.equals(reviewBranch)) {
-            problems.add("reviewBranch is the branch that Flux follows. Name another, or leave it out.");
+            problems.add(argument("reviewBranch") + " must differ from " + argument("branch")
+                    + ". Use another name, or leave it out.");
         }
         if (author.name().isBlank()) {
-            problems.add("authorName is blank. Give a name, or leave it out.");
+            problems.add(argument("authorName") + " is blank. Set a name, or leave it out.");
         }
         problems.collect(author::check);
     }

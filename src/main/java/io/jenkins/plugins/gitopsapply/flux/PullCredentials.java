@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.flux;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNullElse;
 
 import io.jenkins.plugins.gitopsapply.flux.render.InstallOptions;
@@ -53,13 +54,15 @@ public record PullCredentials(
     void check(Problems problems, GitRemote push, InstallOptions installation) {
         problems.collect(() -> address(push));
         if (!createSecret && hasOwnCredential()) {
-            problems.add("A pull credential was given, but secret creation is disabled. Leave one of them out.");
+            problems.add(argument("pullCredentialsId") + " cannot be used with " + argument("disableSecretCreation")
+                    + ". Leave one of them out.");
         }
         if (gitHubApp != null) {
             gitHubApp.check(problems);
         }
         if (registryLogin != null && installation.imagePullSecret().isEmpty()) {
-            problems.add("Registry credentials need a Secret to be stored in. Set imagePullSecret.");
+            problems.add(argument("registryCredentialsId") + " needs " + argument("imagePullSecret")
+                    + ": that Secret stores the login.");
         }
     }
 
@@ -69,11 +72,11 @@ public record PullCredentials(
             implements Serializable {
         void check(Problems problems) {
             if (installationId.isEmpty() == installationOwner.isEmpty()) {
-                problems.add(
-                        "A GitHub App needs either githubAppInstallationId or githubAppInstallationOwner. Give one.");
+                problems.add(argument("githubAppId") + " needs either " + argument("githubAppInstallationId") + " or "
+                        + argument("githubAppInstallationOwner") + ". Set exactly one of them.");
             }
             if (!privateKey.contains("PRIVATE KEY-----")) {
-                problems.add("The GitHub App's key is not a PEM private key. Give the .pem file that GitHub made.");
+                problems.add("The GitHub App's key is not a PEM private key. Use the .pem file that GitHub generated.");
             }
         }
 

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.flux;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -44,9 +45,10 @@ public record SyncSettings(
 
     void check(Problems problems) {
         if (Stream.of(path.split("/")).anyMatch(name -> name.matches("(?is)\\.\\.|\\.git|.*[\\\\\\p{Cc}].*"))) {
-            problems.add("path \"" + path + "\" is not a folder in the repository. Write it as in: clusters/prod.");
+            problems.add(argument("path") + " \"" + path
+                    + "\" is not a valid folder in a repository. Example: clusters/prod.");
         }
-        problems.collect(() -> Durations.require("interval", interval));
+        problems.collect(() -> Durations.require(argument("interval"), interval));
         InstallOptions.checkName(problems, "secretName", secretName);
     }
 
@@ -80,7 +82,7 @@ public record SyncSettings(
 
     /** Go prints every unit below the largest: {@code 1h0m0s}. */
     private String goInterval() {
-        Duration length = Durations.require("interval", interval);
+        Duration length = Durations.require(argument("interval"), interval);
         if (length.toSeconds() == 0) {
             return Durations.format(length);
         }

@@ -9,7 +9,7 @@ public record CommitAuthor(
         String name, String email, @Nullable SigningKey signingKey) implements Serializable {
     public static final String DEFAULT_NAME = "Flux";
 
-    /** Fails now where the key could not sign later. */
+    /** Fails now if the key could not sign later. */
     public void check() {
         if (signingKey != null) {
             CommitSigner.unlock(signingKey);

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.git;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jenkins.plugins.gitopsapply.Failure;
@@ -44,7 +45,9 @@ record CommitSigner(PGPPublicKey publicKey, PGPPrivateKey privateKey) {
                     .build(given.passphrase().toCharArray());
             return new CommitSigner(key.getPublicKey(), key.extractPrivateKey(decryptor));
         } catch (PGPException e) {
-            throw new Failure("The GPG key cannot be unlocked.", "Check its passphrase.");
+            throw Failure.invalid(
+                            "The GPG key cannot be unlocked.", "Check " + argument("gpgPassphraseCredentialsId") + ".")
+                    .causedBy(e);
         }
     }
 
@@ -59,19 +62,25 @@ record CommitSigner(PGPPublicKey publicKey, PGPPrivateKey privateKey) {
                                     .formatHex(ring.getPublicKey().getFingerprint()),
                             ring));
         } catch (IOException | PGPException e) {
-            rings.clear();
+            throw noSecretKey().causedBy(e);
         }
         if (rings.isEmpty()) {
-            throw new Failure("The GPG key ring holds no secret key.", "Make it with: gpg --export-secret-keys KEY-ID");
+            throw noSecretKey();
         }
         String id = given.id().strip().toUpperCase(Locale.ROOT).replaceFirst("^0X", "");
         return rings.entrySet().stream()
                 .filter(entry -> entry.getKey().endsWith(id))
                 .map(Map.Entry::getValue)
                 .findFirst()
-                .orElseThrow(() -> new Failure(
+                .orElseThrow(() -> Failure.invalid(
                         "The GPG key ring has no primary key " + id + ".",
-                        "Use one of: " + String.join(", ", rings.keySet())));
+                        "Set " + argument("gpgKeyId") + " to one of: " + String.join(", ", rings.keySet())));
+    }
+
+    private static Failure noSecretKey() {
+        return Failure.invalid(
+                argument("gpgKeyRingCredentialsId") + " has no secret GPG key.",
+                "Export one with: gpg --export-secret-keys KEY-ID");
     }
 
     /** As gpg does, this takes the newest key that is meant for signing. */
@@ -79,14 +88,14 @@ record CommitSigner(PGPPublicKey publicKey, PGPPrivateKey privateKey) {
         return StreamSupport.stream(ring.spliterator(), false)
                 .filter(key -> !key.isPrivateKeyEmpty() && !key.getPublicKey().hasRevocation() && signs(key))
                 .reduce((older, newer) -> newer)
-                .orElseThrow(
-                        () -> new Failure("The GPG key cannot sign.", "Export a key that has the signing capability."));
+                .orElseThrow(() ->
+                        Failure.invalid("The GPG key cannot sign.", "Export a key that has the signing capability."));
     }
 
     private static boolean signs(PGPSecretKey key) {
         for (Iterator<PGPSignature> all = key.getPublicKey().getSignatures(); all.hasNext(); ) {
-            PGPSignatureSubpacketVector terms = all.next().getHashedSubPackets();
-            if (terms != null && (terms.getKeyFlags() & PGPKeyFlags.CAN_SIGN) != 0) {
+            PGPSignatureSubpacketVector subpackets = all.next().getHashedSubPackets();
+            if (subpackets != null && (subpackets.getKeyFlags() & PGPKeyFlags.CAN_SIGN) != 0) {
                 return true;
             }
         }
@@ -99,14 +108,15 @@ record CommitSigner(PGPPublicKey publicKey, PGPPrivateKey privateKey) {
             var generator = new PGPSignatureGenerator(
                     new BcPGPContentSignerBuilder(publicKey.getAlgorithm(), HashAlgorithmTags.SHA512), publicKey);
             generator.init(PGPSignature.BINARY_DOCUMENT, privateKey);
-            var terms = new PGPSignatureSubpacketGenerator();
-            terms.setIssuerFingerprint(false, publicKey);
-            generator.setHashedSubpackets(terms.generate());
+            var subpackets = new PGPSignatureSubpacketGenerator();
+            subpackets.setIssuerFingerprint(false, publicKey);
+            generator.setHashedSubpackets(subpackets.generate());
             generator.update(commit.build());
             generator.generate().encode(armoured);
         } catch (PGPException e) {
-            throw new Failure(
-                    "The commit cannot be signed: " + e.getMessage(), "Use an RSA, ECDSA or Ed25519 GPG key.");
+            throw Failure.invalid(
+                            "The commit cannot be signed: " + e.getMessage(), "Use an RSA, ECDSA or Ed25519 GPG key.")
+                    .causedBy(e);
         }
         commit.setGpgSignature(
                 new GpgSignature(signature.toString(UTF_8).strip().getBytes(UTF_8)));

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.git;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -27,7 +28,7 @@ public record GitUrl(String scheme, String user, String host, int port, String p
     private static final int SSH_PORT = 22;
 
     /** Also reads the short form {@code user@host:path}. */
-    public static GitUrl parse(String option, String text) {
+    public static GitUrl parse(String argumentName, String text) {
         Matcher scp = SCP.matcher(text.strip());
         Matcher url = URL.matcher(
                 !text.contains("://") && scp.matches()
@@ -37,9 +38,9 @@ public record GitUrl(String scheme, String user, String host, int port, String p
         if (!url.matches()
                 || !isHostAndPort(url.group(3), url.group(4))
                 || STRAY_PERCENT.matcher(text).find()) {
-            // The text is not repeated, since it may hold a token.
-            throw new Failure(
-                    option + " is not the URL of a Git repository.",
+            // The text is not repeated, since it may contain a token.
+            throw Failure.invalid(
+                    argument(argumentName) + " is not the URL of a Git repository.",
                     "Write https://HOST/PATH, ssh://USER@HOST[:PORT]/PATH or USER@HOST:PATH.");
         }
         var parsed = new GitUrl(
@@ -49,9 +50,11 @@ public record GitUrl(String scheme, String user, String host, int port, String p
                 Integer.parseInt(requireNonNullElse(url.group(4), "-1")),
                 url.group(5));
         if (parsed.user.contains(":")) {
-            throw new Failure(option + " holds a password.", "Give it as a credential instead.");
+            throw Failure.invalid(
+                    argument(argumentName) + " contains a password.",
+                    "Remove it from the URL, and pass it as a credential.");
         }
-        // Over HTTP, what stands before the @ may be a token, and this URL is committed.
+        // Over HTTP, the part before the @ may be a token, and this URL is committed.
         return parsed.isSsh() ? parsed : parsed.withUser("");
     }
 

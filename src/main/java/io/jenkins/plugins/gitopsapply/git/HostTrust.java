@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a Git host proves who it is.
+ * How a Git host's identity is verified.
  *
  * @param caCertificate trusted in place of the JVM's own certificates
  * @param knownHosts lines of an OpenSSH known_hosts file

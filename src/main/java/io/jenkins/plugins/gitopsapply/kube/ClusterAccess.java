@@ -2,7 +2,7 @@ package io.jenkins.plugins.gitopsapply.kube;
 
 import java.io.Serializable;
 
-/** How to reach a cluster, as plain values that can travel to an agent. It holds credentials, so it is never stored. */
+/** How to reach a cluster, as plain values that can be sent to an agent. It contains credentials, so it is never stored. */
 public sealed interface ClusterAccess extends Serializable permits Kubeconfig, InCluster {
     /** Finds the server and the way to log in. It contacts no server and starts no program. */
     KubeConnection connection();

@@ -26,18 +26,18 @@ import java.util.concurrent.Future;
 import java.util.stream.Stream;
 
 /** A kubeconfig's credential plugin, such as {@code aws eks get-token}. It runs with no shell, within the deadline. */
-record ExecPlugin(List<String> command, LocalAccess machine, String installHint) implements KubeLogin {
+record ExecPlugin(List<String> command, LocalAccess localAccess, String installHint) implements KubeLogin {
     private static final Cache<ExecPlugin, Issued> ISSUED = new Cache<>(Duration.ofMinutes(10));
     private static final Duration CLOCK_SKEW = Duration.ofSeconds(10);
-    private static final int LONGEST_OUTPUT = 1 << 20;
-    private static final int MOST_ERROR_LINES = 10;
+    private static final int MAX_OUTPUT_BYTES = 1 << 20;
+    private static final int MAX_ERROR_LINES = 10;
     private static final String CONFIG_EXTENSION = "client.authentication.k8s.io/exec";
     private static final List<String> CLUSTER_SETTINGS =
             List.of("server", "tls-server-name", "insecure-skip-tls-verify", "proxy-url", "disable-compression");
 
     static ExecPlugin of(KubeconfigEntry user, KubeconfigEntry cluster) {
-        LocalAccess machine = user.machine("exec");
-        var environment = new HashMap<>(machine.environment());
+        LocalAccess localAccess = user.localAccess("exec");
+        var environment = new HashMap<>(localAccess.environment());
         user.node("exec/env").forEach(each -> environment.put(Json.text(each, "/name"), Json.text(each, "/value")));
         environment.put("KUBERNETES_EXEC_INFO", request(user, cluster));
         String program = user.text("exec/command");
@@ -49,7 +49,7 @@ record ExecPlugin(List<String> command, LocalAccess machine, String installHint)
         command.addAll(Json.strings(user.node("exec/args")));
         return new ExecPlugin(
                 command,
-                new LocalAccess(machine.folder(), environment),
+                new LocalAccess(localAccess.folder(), environment),
                 user.text("exec/installHint").strip());
     }
 
@@ -91,8 +91,8 @@ record ExecPlugin(List<String> command, LocalAccess machine, String installHint)
         var builder = new ProcessBuilder(new ArrayList<>(command));
         builder.command().set(0, program());
         builder.environment().clear();
-        builder.environment().putAll(machine.environment());
-        Path folder = Path.of(machine.folder());
+        builder.environment().putAll(localAccess.environment());
+        Path folder = Path.of(localAccess.folder());
         builder.directory(Files.isDirectory(folder) ? folder.toFile() : null);
         try {
             Process process = builder.start();
@@ -103,7 +103,7 @@ record ExecPlugin(List<String> command, LocalAccess machine, String installHint)
                 process.toHandle().destroyForcibly();
             }
         } catch (IOException e) {
-            throw cannotStart();
+            throw cannotStart().causedBy(e);
         }
     }
 
@@ -114,7 +114,7 @@ record ExecPlugin(List<String> command, LocalAccess machine, String installHint)
             return name;
         }
         var variables = new TreeMap<String, String>(String.CASE_INSENSITIVE_ORDER);
-        variables.putAll(machine.environment());
+        variables.putAll(localAccess.environment());
         List<String> endings = List.of((variables.getOrDefault("PATHEXT", "") + ";").split(";", -1));
         return Stream.of(variables.getOrDefault("PATH", "").split(File.pathSeparator))
                 .flatMap(folder -> endings.stream().map(ending -> new File(folder, name + ending)))
@@ -133,14 +133,14 @@ record ExecPlugin(List<String> command, LocalAccess machine, String installHint)
     private JsonNode output(Process process) throws IOException, InterruptedException, ExecutionException {
         process.getOutputStream().close();
         Future<byte[]> errors =
-                Threads.workers().submit(() -> process.getErrorStream().readNBytes(LONGEST_OUTPUT));
-        byte[] output = process.getInputStream().readNBytes(LONGEST_OUTPUT);
+                Threads.workers().submit(() -> process.getErrorStream().readNBytes(MAX_OUTPUT_BYTES));
+        byte[] output = process.getInputStream().readNBytes(MAX_OUTPUT_BYTES);
         if (process.waitFor() != 0) {
             throw new Failure(
                     "The credential plugin " + this + " exited with " + process.exitValue() + ".",
                     new String(errors.get(), UTF_8)
                             .lines()
-                            .limit(MOST_ERROR_LINES)
+                            .limit(MAX_ERROR_LINES)
                             .toList(),
                     "Check that it has the credentials and settings that it needs in this environment.");
         }

@@ -41,8 +41,9 @@ public record InCluster(String server, String folder) implements ClusterAccess {
             return Files.readString(file);
         } catch (IOException e) {
             throw new Failure(
-                    "The service account's file " + file + " cannot be read.",
-                    "Set automountServiceAccountToken on the Pod, or give a kubeconfig.");
+                            "The service account's file " + file + " cannot be read.",
+                            "Set automountServiceAccountToken on the Pod, or use a kubeconfig.")
+                    .causedBy(e);
         }
     }
 }

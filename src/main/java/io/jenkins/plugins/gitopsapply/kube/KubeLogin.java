@@ -16,7 +16,7 @@ public interface KubeLogin {
     }
 
     /**
-     * What is shown to the server.
+     * The credentials that are sent to the server.
      *
      * @param authorization the value of that header
      */

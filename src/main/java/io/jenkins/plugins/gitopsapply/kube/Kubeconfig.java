@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.kube;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -29,27 +30,27 @@ import org.jspecify.annotations.Nullable;
  *
  * @param files where several define a name, the first wins; a relative path in one starts at the folder in its name
  * @param context null for the current one
- * @param machine null forbids local files and credential plugins, as on a Jenkins controller
+ * @param localAccess null forbids local files and credential plugins, as on a Jenkins controller
  * @param proxy used unless the cluster has a {@code proxy-url}
  */
 public record Kubeconfig(
         List<InputText> files,
         @Nullable String context,
-        @Nullable LocalAccess machine,
+        @Nullable LocalAccess localAccess,
         @Nullable HttpProxy proxy) implements ClusterAccess {
     public Kubeconfig {
         files = List.copyOf(files);
     }
 
     /** Looks where kubectl does: the given file, {@code KUBECONFIG}, the home folder, then the Pod's account. */
-    public static ClusterAccess discover(@Nullable String file, @Nullable String context, LocalAccess machine) {
-        Map<String, String> environment = machine.environment();
+    public static ClusterAccess discover(@Nullable String file, @Nullable String context, LocalAccess localAccess) {
+        Map<String, String> environment = localAccess.environment();
         String home = environment.getOrDefault("HOME", environment.getOrDefault("USERPROFILE", ""));
         String listed = environment.getOrDefault("KUBECONFIG", "");
         Stream<String> usual = listed.isBlank()
                 ? Stream.of(Path.of(home, ".kube", "config").toString())
                 : Stream.of(listed.split(File.pathSeparator));
-        Path folder = Path.of(machine.folder());
+        Path folder = Path.of(localAccess.folder());
         List<InputText> files = (file != null
                         ? Stream.of(file)
                         : usual.filter(name -> Files.isRegularFile(folder.resolve(name))))
@@ -57,11 +58,12 @@ public record Kubeconfig(
                 .toList();
         if (files.isEmpty()) {
             return InCluster.detect(environment)
-                    .orElseThrow(() -> new Failure(
+                    .orElseThrow(() -> Failure.invalid(
                             "No kubeconfig was found" + (listed.isBlank() ? "." : " at " + listed + "."),
-                            "Name one with --kubeconfig or KUBECONFIG."));
+                            "Set " + argument("kubeconfigCredentialsId")
+                                    + ", or the environment variable KUBECONFIG."));
         }
-        return new Kubeconfig(files, context, machine, HttpProxy.fromEnvironment(environment, "https://"));
+        return new Kubeconfig(files, context, localAccess, HttpProxy.fromEnvironment(environment, "https://"));
     }
 
     @Override
@@ -84,9 +86,9 @@ public record Kubeconfig(
                 .map(document -> Json.text(document.tree(), "/current-context"))
                 .filter(name -> !name.isEmpty())
                 .findFirst()
-                .orElseThrow(() -> new Failure(
+                .orElseThrow(() -> Failure.invalid(
                         "The kubeconfig has no current-context.",
-                        "Check that it is a kubeconfig, and name the context to use."));
+                        "Check that it is a kubeconfig, and set " + argument("kubeContext") + "."));
     }
 
     private KubeconfigEntry entry(Map<InputText, Document> documents, String kind, String name) {
@@ -97,13 +99,13 @@ public record Kubeconfig(
                 names.add(Json.text(items.path(i), "/name"));
                 if (names.contains(name)) {
                     return new KubeconfigEntry(
-                            file.getKey(), file.getValue(), "/" + kind + "s/" + i + "/" + kind, machine);
+                            file.getKey(), file.getValue(), "/" + kind + "s/" + i + "/" + kind, localAccess);
                 }
             }
         }
-        throw new Failure(
+        throw Failure.invalid(
                 "The kubeconfig has no " + kind + " \"" + name + "\".",
-                names.isEmpty() ? "Check that the whole kubeconfig was given." : NameSuggestions.suggest(name, names));
+                names.isEmpty() ? "Check that the kubeconfig is complete." : NameSuggestions.suggest(name, names));
     }
 
     private Endpoint endpoint(KubeconfigEntry cluster) {
@@ -134,7 +136,7 @@ public record Kubeconfig(
 
     private static KubeLogin login(KubeconfigEntry user, KubeconfigEntry cluster) {
         user.refuse("auth-provider", "Use an exec plugin or a token.");
-        // Ignoring these would act with more rights than were meant.
+        // Ignoring these would act with more permissions than were intended.
         Stream.of("as", "as-groups", "as-uid").forEach(key -> user.refuse(key, "Use that account's own credentials."));
         String certificate = user.pem("client-certificate");
         String key = user.pem("client-key");

@@ -37,7 +37,8 @@ record KubeconfigEntry(
         try {
             return new String(Base64.getDecoder().decode(data.replaceAll("\\s", "")), UTF_8);
         } catch (IllegalArgumentException e) {
-            throw failure(key + "-data", key + "-data is not base64.", "Encode the whole PEM text with base64.");
+            throw failure(key + "-data", key + "-data is not base64.", "Encode the whole PEM text with base64.")
+                    .causedBy(e);
         }
     }
 
@@ -46,10 +47,10 @@ record KubeconfigEntry(
     }
 
     Path path(String key) {
-        return Path.of(machine(key).folder()).resolve(source.name()).resolveSibling(text(key));
+        return Path.of(localAccess(key).folder()).resolve(source.name()).resolveSibling(text(key));
     }
 
-    LocalAccess machine(String key) {
+    LocalAccess localAccess(String key) {
         if (permitted == null) {
             throw failure(
                     key,
@@ -66,14 +67,15 @@ record KubeconfigEntry(
     }
 
     Failure failure(String key, String cause, String remedy) {
-        return new Failure(document.location(pointer + "/" + key) + ": " + cause, remedy);
+        return Failure.invalid(document.location(pointer + "/" + key) + ": " + cause, remedy);
     }
 
     static byte[] read(String what, Path file) {
         try {
             return InputLimit.FILE.read(file.toString(), file);
         } catch (IOException e) {
-            throw new Failure(what + " " + file + " cannot be read.", "Check its path and permissions.");
+            throw Failure.invalid(what + " " + file + " cannot be read.", "Check its path and permissions.")
+                    .causedBy(e);
         }
     }
 

@@ -40,7 +40,7 @@ public final class LabelSelector {
                 .map(form -> form.matcher(part))
                 .filter(Matcher::matches)
                 .findFirst()
-                .orElseThrow(() -> new Failure(
+                .orElseThrow(() -> Failure.invalid(
                         "\"" + whole + "\" is not a label selector.",
                         "Write it like team=shop,env!=prod or env in (dev,test)."));
         Set<String> values = new HashSet<>(List.of(match.group(3).strip().split("\\s*,\\s*", -1)));

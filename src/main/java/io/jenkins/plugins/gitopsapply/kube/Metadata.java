@@ -11,7 +11,7 @@ public final class Metadata {
 
     private Metadata() {}
 
-    /** Whether it has been deleted, and is only held up by its finalizers. */
+    /** Whether it has been deleted, and only waits for its finalizers. */
     public static boolean terminating(JsonNode object) {
         return object.at("/metadata/deletionTimestamp").isTextual();
     }

@@ -34,11 +34,11 @@ final class PortStream extends WebSocketListener {
     private static final int DATA = 0;
     private static final int PORT_BYTES = 2;
     private static final int NORMAL_CLOSURE = 1000;
-    private static final long LONGEST_REFUSAL = 1 << 16;
+    private static final long MAX_ERROR_BYTES = 1 << 16;
 
     private final CompletableFuture<WebSocket> opened = new CompletableFuture<>();
     private final Function<HttpReply, Failure> refused;
-    private final Set<Byte> begun = new HashSet<>();
+    private final Set<Byte> startedChannels = new HashSet<>();
     private final Buffer received = new Buffer();
     private boolean ended;
     private @Nullable String error;
@@ -59,8 +59,9 @@ final class PortStream extends WebSocketListener {
         } catch (TimeoutException e) {
             socket.cancel();
             throw new TransientFailure(
-                    "No answer to the port-forward at " + url + ".",
-                    "Check that the API server can reach the Pod's node.");
+                            "The port-forward request to " + url + " got no response.",
+                            "Check that the API server can reach the Pod's node.")
+                    .causedBy(e);
         } catch (InterruptedException e) {
             socket.cancel();
             throw Deadline.Aborted.keepingInterrupt();
@@ -69,10 +70,10 @@ final class PortStream extends WebSocketListener {
 
     /** As {@link java.io.InputStream#read(byte[], int, int)}. A timeout of zero waits for ever. */
     synchronized int read(byte[] bytes, int offset, int length, int timeoutMillis) throws IOException {
-        Deadline patience = Deadline.after(Duration.ofMillis(timeoutMillis));
+        Deadline timeout = Deadline.after(Duration.ofMillis(timeoutMillis));
         try {
             while (received.size() == 0 && !ended) {
-                if (timeoutMillis > 0 && patience.expired()) {
+                if (timeoutMillis > 0 && timeout.expired()) {
                     throw new SocketTimeoutException();
                 }
                 wait(timeoutMillis);
@@ -112,7 +113,8 @@ final class PortStream extends WebSocketListener {
             return;
         }
         byte channel = message.getByte(0);
-        ByteString payload = message.substring(Math.min(message.size(), begun.add(channel) ? 1 + PORT_BYTES : 1));
+        ByteString payload =
+                message.substring(Math.min(message.size(), startedChannels.add(channel) ? 1 + PORT_BYTES : 1));
         if (channel == DATA) {
             received.write(payload);
             notifyAll();
@@ -130,7 +132,7 @@ final class PortStream extends WebSocketListener {
     @Override
     public void onFailure(WebSocket socket, Throwable thrown, @Nullable Response response) {
         opened.completeExceptionally(response == null ? thrown : refusal(response));
-        end("the port-forward broke off");
+        end("the port-forward connection was lost");
     }
 
     private Throwable refusal(Response response) {
@@ -138,7 +140,7 @@ final class PortStream extends WebSocketListener {
             return refused.apply(new HttpReply(
                     response.code(),
                     response.headers(),
-                    response.peekBody(LONGEST_REFUSAL).byteString()));
+                    response.peekBody(MAX_ERROR_BYTES).byteString()));
         } catch (IOException e) {
             return e;
         }

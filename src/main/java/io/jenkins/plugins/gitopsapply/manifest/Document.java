@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** One manifest: a tree that checks may tidy in place, and the origin of each of its values. */
+/** One manifest: a tree that checks may normalize in place, and the origin of each of its values. */
 public final class Document {
     private final InputText text;
     private final ObjectNode tree;
@@ -101,7 +101,7 @@ public final class Document {
         });
     }
 
-    /** A copy with another spec, whose problems are told at this one's lines. */
+    /** A copy with another spec, whose problems are reported at this one's lines. */
     public Document withSpec(ObjectNode spec) {
         return new Document(text, tree.deepCopy().set("spec", spec), origins, prefix);
     }

@@ -22,7 +22,7 @@ public final class DocumentParser {
 
     private static final Pattern JSON_ESCAPE = Pattern.compile("\\\\(.)");
 
-    /** For the usual faults, by a regular expression for their lines. */
+    /** For common mistakes, by a regular expression for their lines. */
     private static final List<Map.Entry<String, String>> REMEDIES = List.of(
             Map.entry("^ *\\t", "Indent with spaces, not tabs."),
             Map.entry("^```", "Remove Markdown's ``` lines."),
@@ -40,13 +40,13 @@ public final class DocumentParser {
         return documents;
     }
 
-    /** Empty documents are passed over, and a list gives its items. */
-    static List<Document> parse(InputText text, Variables variables, InputBudget allowance, Problems problems) {
+    /** Empty documents are skipped, and a list gives its items. */
+    static List<Document> parse(InputText text, Variables variables, InputBudget budget, Problems problems) {
         var documents = new ArrayList<Document>();
-        String content = tidy(text.content());
-        var builder = new TreeBuilder(text, variables, allowance, problems);
+        String content = normalize(text.content());
+        var builder = new TreeBuilder(text, variables, budget, problems);
         Consumer<Document> keep = document -> {
-            allowance.spendObject(document);
+            budget.spendObject(document);
             documents.add(document);
         };
         try {
@@ -77,7 +77,7 @@ public final class DocumentParser {
     }
 
     /** Files joined with {@code cat} have byte order marks inside. JSON allows tabs and {@code \/}; YAML 1.1 does not. */
-    private static String tidy(String content) {
+    private static String normalize(String content) {
         String text = content.indexOf('\uFEFF') < 0 ? content : content.replaceAll("(?m)^\uFEFF", "");
         String start = text.stripLeading();
         if (!(start.startsWith("{") || start.startsWith("[")) || !Json.isValid(text)) {
@@ -98,8 +98,7 @@ public final class DocumentParser {
             if (items.get(i) instanceof ObjectNode item) {
                 unwrap(document.item(i, item), keep, problems);
             } else {
-                problems.add(
-                        document, "/items/" + i, "this item is not a manifest. Give it a kind, metadata and a spec.");
+                problems.add(document, "/items/" + i, "this item is not a manifest. Add kind, metadata and spec.");
             }
         }
     }
@@ -107,7 +106,7 @@ public final class DocumentParser {
     /** Leaves out the parser's excerpt of the line, which may hold a secret. */
     private static String syntax(InputText text, String content, MarkedYAMLException e) {
         int line = e.getProblemMark() == null ? 0 : e.getProblemMark().getLine();
-        // The parser may only stumble a line or two after the fault.
+        // The parser may notice a mistake only a line or two after it.
         String source =
                 content.lines().limit(line + 1L).skip(Math.max(0, line - 2)).collect(joining("\n"));
         String remedy = REMEDIES.stream()

@@ -22,7 +22,7 @@ final class FileFinder {
     private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
     private static final Pattern MANIFEST = Pattern.compile("(?i).*\\.(ya?ml|json)");
 
-    private static final Pattern PASSED_OVER = Pattern.compile("\\..*|.*@tmp");
+    private static final Pattern SKIPPED = Pattern.compile("\\..*|.*@tmp");
 
     private final Path directory;
     private final boolean confined;
@@ -40,9 +40,9 @@ final class FileFinder {
                     .stream().filter(file -> !SavedReports.isPart(file)).toList();
             // A shell's own wildcards name reports and their folders too.
             if (files.isEmpty() && (glob || !SavedReports.isPartOrFolder(resolve(pattern)))) {
-                throw new Failure(
+                throw Failure.invalid(
                         pattern + ": no manifest file matches.",
-                        "Check the path, which starts from " + directory + ".");
+                        "Check the path, which is relative to " + directory + ".");
             }
             return files;
         } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
@@ -57,8 +57,8 @@ final class FileFinder {
     private List<Path> plain(String name) throws IOException {
         Path path = resolve(name);
         if (!Files.exists(path)) {
-            throw new Failure(
-                    name + ": no such file or folder.", "Check the path, which starts from " + directory + ".");
+            throw Failure.invalid(
+                    name + ": no such file or folder.", "Check the path, which is relative to " + directory + ".");
         }
         return Files.isDirectory(path)
                 ? walk(path, file -> MANIFEST.matcher(file.toString()).matches())
@@ -76,7 +76,7 @@ final class FileFinder {
     }
 
     /**
-     * Passes over hidden files and folders, such as {@code .git} and editors' backups, and over the folders in which
+     * Skips hidden files and folders, such as {@code .git} and editors' backups, and the folders in which
      * Jenkins keeps a step's scripts and secret files.
      */
     private static List<Path> walk(Path base, Predicate<Path> wanted) throws IOException {
@@ -85,8 +85,7 @@ final class FileFinder {
             return all.filter(Files::isRegularFile)
                     .map(real::relativize)
                     .filter(file -> StreamSupport.stream(file.spliterator(), false)
-                            .noneMatch(
-                                    part -> PASSED_OVER.matcher(part.toString()).matches()))
+                            .noneMatch(part -> SKIPPED.matcher(part.toString()).matches()))
                     .filter(wanted)
                     .sorted()
                     .map(base::resolve)
@@ -104,7 +103,7 @@ final class FileFinder {
         if (confined
                 && (!path.startsWith(directory)
                         || (Files.exists(path) && !path.toRealPath().startsWith(directory.toRealPath())))) {
-            throw new Failure(
+            throw Failure.invalid(
                     name + ": this is outside the current directory.", "Copy it into the workspace, or use dir().");
         }
     }
@@ -116,7 +115,7 @@ final class FileFinder {
         try {
             confine(name, file);
             if (!Files.isRegularFile(file)) {
-                throw new Failure(name + ": this is not a regular file.", "Save its content as one.");
+                throw Failure.invalid(name + ": this is not a regular file.", "Save its content in a regular file.");
             }
             return InputText.decode(name, InputLimit.FILE.read(name, file));
         } catch (IOException e) {
@@ -128,6 +127,7 @@ final class FileFinder {
         String why = e instanceof AccessDeniedException
                 ? "permission denied"
                 : String.valueOf(e.getMessage()).lines().findFirst().orElse("");
-        return new Failure(name + ": cannot be read: " + why + ".", "Check the path and its permissions.");
+        return Failure.invalid(name + ": cannot be read: " + why + ".", "Check the path and its permissions.")
+                .causedBy(e);
     }
 }

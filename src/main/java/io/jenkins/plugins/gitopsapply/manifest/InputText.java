@@ -13,7 +13,7 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
  * The text of one input.
  *
  * @param name what messages call it: a file's path, or a step's argument
- * @param written whether a person wrote these very lines, so that their numbers mean something
+ * @param written whether a person wrote exactly these lines, so that their numbers mean something
  */
 public record InputText(String name, String content, boolean written) implements Serializable {
     public static InputText of(String name, String content) {

@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The files of an {@link ManifestInput}, on this machine or on another. */
+/** The files of a {@link ManifestInput}, on this machine or on another. */
 public interface ManifestFiles extends Serializable {
     /** The files, folders and globs, as the user gave them. */
     List<String> paths();
 
-    /** The text of each file that can be read. The others are told to {@code problem}, each with its remedy. */
+    /** The text of each file that can be read. The others are reported to {@code problem}, each with its remedy. */
     Stream<InputText> read(Consumer<String> problem);
 }

@@ -26,11 +26,11 @@ public record ManifestInput(ManifestFiles files, List<InputText> inline, Variabl
     /** Reads all that can be read, and adds to {@code problems} what cannot. */
     public List<Document> read(Problems problems) {
         var documents = new ArrayList<Document>();
-        var allowance = new InputBudget();
+        var budget = new InputBudget();
         Stream.concat(files.read(problems::add), inline.stream())
-                .takeWhile(text -> !allowance.exhausted())
-                .forEach(text -> documents.addAll(DocumentParser.parse(text, variables, allowance, problems)));
-        if (allowance.exhausted()) {
+                .takeWhile(text -> !budget.exhausted())
+                .forEach(text -> documents.addAll(DocumentParser.parse(text, variables, budget, problems)));
+        if (budget.exhausted()) {
             return List.of();
         }
         if (documents.isEmpty() && problems.isEmpty()) {

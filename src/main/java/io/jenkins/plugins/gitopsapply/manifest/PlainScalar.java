@@ -23,7 +23,7 @@ public final class PlainScalar {
             Pattern.compile("([-+]?)(?:0[xX](\\p{XDigit}+)|0[oO]?([0-7]+)|0[bB]([01]+)|(0|[1-9][0-9]*))");
     private static final int[] RADIX_OF_GROUP = {0, 0, 16, 8, 2, 10};
     private static final Pattern FLOAT = Pattern.compile("[-+]?(\\.[0-9]+|[0-9]+(\\.[0-9]*)?)([eE][-+]?[0-9]+)?");
-    private static final int LONGEST_NUMBER = 400;
+    private static final int MAX_NUMBER_LENGTH = 400;
 
     private PlainScalar() {}
 
@@ -34,7 +34,7 @@ public final class PlainScalar {
         if (TRUE.contains(text) || FALSE.contains(text)) {
             return BooleanNode.valueOf(TRUE.contains(text));
         }
-        boolean numeric = text.length() <= LONGEST_NUMBER && "+-.0123456789".indexOf(text.charAt(0)) >= 0;
+        boolean numeric = text.length() <= MAX_NUMBER_LENGTH && "+-.0123456789".indexOf(text.charAt(0)) >= 0;
         return (numeric ? number(text.replace("_", "")) : Optional.<JsonNode>empty())
                 .orElseGet(() -> TextNode.valueOf(text));
     }

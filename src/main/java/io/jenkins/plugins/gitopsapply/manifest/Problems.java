@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** All that is wrong with the input, so that it can be told at once. Each problem ends with its remedy. */
+/** All that is wrong with the input, so that it can be reported at once. Each problem ends with its remedy. */
 public final class Problems {
-    private static final int MOST_SHOWN = 100;
+    private static final int MAX_SHOWN = 100;
 
     private final Set<String> found = Collections.synchronizedSet(new LinkedHashSet<>());
 
@@ -49,10 +49,10 @@ public final class Problems {
                     .findFirst()
                     .map(only -> Failure.invalid(only, "Nothing was written. Fix this and run again."));
         }
-        String shown = all.size() > MOST_SHOWN ? "; the first " + MOST_SHOWN + " are:" : ":";
+        String shown = all.size() > MAX_SHOWN ? "; the first " + MAX_SHOWN + " are:" : ":";
         return Optional.of(new Failure(new Explanation(
                 "The input has " + all.size() + " problems" + shown,
-                all.subList(0, Math.min(MOST_SHOWN, all.size())),
+                all.subList(0, Math.min(MAX_SHOWN, all.size())),
                 "Nothing was written. Fix these and run again.",
                 ErrorCode.INVALID_INPUT)));
     }

@@ -8,7 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 
-/** Tells the reports of earlier runs from manifests. It goes by content, since a report may be saved under any name. */
+/** Recognizes the reports of earlier runs among manifests. It checks the content, since a report may be saved under any name. */
 final class SavedReports {
     private static final String JSON = "report.json";
     private static final Pattern BESIDE_JSON = Pattern.compile("report\\.(diff|md|html|css)");

@@ -25,22 +25,22 @@ import org.yaml.snakeyaml.nodes.Tag;
 final class TreeBuilder {
 
     static final String NO_BREAK_SPACES =
-            "Replace the no-break spaces (U+00A0), which copying from a page leaves, with plain ones.";
+            "Replace the no-break spaces (U+00A0), which come from copying a web page, with normal spaces.";
 
     private static final Set<Tag> TYPED = Set.of(Tag.INT, Tag.FLOAT, Tag.BOOL, Tag.NULL);
 
     private final InputText text;
     private final Variables variables;
-    private final InputBudget allowance;
+    private final InputBudget budget;
     private final Problems problems;
     /** Keys repeat, and one copy of each takes less memory. */
     private final Map<String, String> keys = new HashMap<>();
 
     private SourceLocations origins = new SourceLocations();
 
-    TreeBuilder(InputText text, Variables variables, InputBudget allowance, Problems problems) {
+    TreeBuilder(InputText text, Variables variables, InputBudget budget, Problems problems) {
         this.text = text;
-        this.allowance = allowance;
+        this.budget = budget;
         this.variables = variables;
         this.problems = problems;
     }
@@ -55,7 +55,7 @@ final class TreeBuilder {
             return Optional.of(new Document(text, object, origins, ""));
         }
         if (!tree.isNull()) {
-            problem(root, "this is a single value, not a manifest. Give a mapping with kind, metadata and spec.");
+            problem(root, "this is a single value, not a manifest. Write a mapping with kind, metadata and spec.");
         }
         return Optional.empty();
     }
@@ -84,12 +84,12 @@ final class TreeBuilder {
         if (InputLimit.DEPTH.isExceededBy(depth)) {
             throw YamlNodes.tooDeep(text.location(line(node)));
         }
-        allowance.spend(
+        budget.spend(
                 length + (node instanceof ScalarNode scalar ? scalar.getValue().length() : 0),
                 () -> text.location(line(node)));
     }
 
-    /** A mapping's own keys beat merged ones, and earlier merged ones beat later ones. */
+    /** A mapping's own keys override merged ones, and earlier merged ones override later ones. */
     private Map<String, NodeTuple> entries(MappingNode mapping, int depth) {
         var entries = new LinkedHashMap<String, NodeTuple>();
         var merged = new ArrayList<Node>();
@@ -118,7 +118,10 @@ final class TreeBuilder {
 
     private void add(ScalarNode key, NodeTuple entry, Map<String, NodeTuple> entries) {
         if (variables.usedIn(key.getValue())) {
-            problem(key, "the key " + key.getValue() + " uses a variable, but only values can. Write the key out.");
+            problem(
+                    key,
+                    "the key " + key.getValue()
+                            + " uses a variable, but only values can. Write the key without a variable.");
         }
         if (key.isPlain() && key.getValue().startsWith("\u00A0")) {
             problem(key, "this line is not indented as it looks. " + NO_BREAK_SPACES);

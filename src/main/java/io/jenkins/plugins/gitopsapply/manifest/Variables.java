@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.manifest;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import io.jenkins.plugins.gitopsapply.Failure;
 import java.io.Serializable;
 import java.util.Map;
@@ -9,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The values that replace {@code ${NAME}}. Names that are not given are left alone, for Argo CD has its own. */
+/** The values that replace {@code ${NAME}}. Names that are not given are left unchanged, because Argo CD has its own. */
 public record Variables(Map<String, String> plain, Map<String, String> secret) implements Serializable {
     public static final Variables NONE = new Variables(Map.of(), Map.of());
 
@@ -23,17 +25,21 @@ public record Variables(Map<String, String> plain, Map<String, String> secret) i
         secret.forEach(Variables::check);
         for (String name : plain.keySet()) {
             if (secret.containsKey(name)) {
-                throw new Failure("The variable " + name + " is given both as plain and as secret.", "Give it once.");
+                throw Failure.invalid(
+                        "The variable " + name + " is set in both " + argument("vars") + " and "
+                                + argument("secretVars") + ".",
+                        "Remove it from one of them.");
             }
         }
     }
 
     private static void check(String name, String value) {
         if (!name.matches(NAME)) {
-            throw new Failure("\"" + name + "\" cannot name a variable.", "Use letters, digits and underscores.");
+            throw Failure.invalid(
+                    "\"" + name + "\" is not a valid variable name.", "Use letters, digits and underscores.");
         }
         if (value.isBlank()) {
-            throw new Failure("The variable " + name + " is blank.", "Check where its value comes from.");
+            throw Failure.invalid("The variable " + name + " is blank.", "Check where its value comes from.");
         }
     }
 
@@ -45,7 +51,7 @@ public record Variables(Map<String, String> plain, Map<String, String> secret) i
         return names(text).anyMatch(secret::containsKey);
     }
 
-    /** Those that a manifest should use. A credential's user name comes with it unasked, as NAME_USR. */
+    /** Those that a manifest should use. A credential's user name is added automatically, as NAME_USR. */
     Set<String> expected() {
         return Stream.concat(plain.keySet().stream(), secret.keySet().stream())
                 .filter(name -> !name.endsWith("_USR") || !secret.containsKey(name.replaceFirst("_USR$", "")))

@@ -26,7 +26,7 @@ import org.yaml.snakeyaml.resolver.Resolver;
 /** Has SnakeYAML read a text, and stops it at a limit before it has used the time or the memory. */
 public final class YamlNodes {
     private final InputText text;
-    private final StreamReader stream = new StreamReader(new Feed());
+    private final StreamReader stream = new StreamReader(new LookaheadLimitedReader());
 
     private YamlNodes(InputText text) {
         this.text = text;
@@ -69,31 +69,33 @@ public final class YamlNodes {
 
     private static void read(InputText text, boolean oneAtATime, Consumer<Node> document) {
         if (InputLimit.FILE.isExceededBy(text.content().length())) {
-            throw new Failure(text.name() + ": this is larger than the limit of " + InputLimit.FILE + ".", "Split it.");
+            throw Failure.invalid(
+                    text.name() + ": this is larger than the limit of " + InputLimit.FILE + ".", "Split it.");
         }
-        // Our own limits take the place of these, and can name a line.
+        // InputLimit replaces these limits, and its errors name a line.
         var options = new LoaderOptions();
         options.setCodePointLimit(Integer.MAX_VALUE);
         options.setNestingDepthLimit(Integer.MAX_VALUE);
         options.setMaxAliasesForCollections(Integer.MAX_VALUE);
-        var composer = new Composer(new YamlNodes(text).new Events(options, oneAtATime), new Resolver(), options);
+        var composer =
+                new Composer(new YamlNodes(text).new LimitedParser(options, oneAtATime), new Resolver(), options);
         while (composer.checkNode()) {
             document.accept(composer.getNode());
         }
     }
 
     static Failure tooDeep(String place) {
-        return new Failure(
+        return Failure.invalid(
                 place + ": this is nested over " + InputLimit.DEPTH + " levels deep.",
-                "Flatten it, and check for an alias that refers to itself.");
+                "Reduce the nesting, and check for a YAML alias that refers to itself.");
     }
 
-    private final class Events extends ParserImpl {
+    private final class LimitedParser extends ParserImpl {
         private final boolean oneAtATime;
         private int depth;
         private int nodes;
 
-        Events(LoaderOptions options, boolean oneAtATime) {
+        LimitedParser(LoaderOptions options, boolean oneAtATime) {
             super(stream, options);
             this.oneAtATime = oneAtATime;
         }
@@ -109,7 +111,7 @@ public final class YamlNodes {
                 throw tooDeep(place(event));
             }
             if (InputLimit.DOCUMENT.isExceededBy(nodes)) {
-                throw new Failure(
+                throw Failure.invalid(
                         place(event) + ": this document has over " + InputLimit.DOCUMENT + " keys and values.",
                         "Split it; in place of a List, put --- between the objects.");
             }
@@ -122,7 +124,7 @@ public final class YamlNodes {
     }
 
     /** SnakeYAML asks for more whenever it has looked to the end of what it has, so this sees how far it looks ahead. */
-    private final class Feed extends Reader {
+    private final class LookaheadLimitedReader extends Reader {
         private int position;
         private int codePoints;
 
@@ -132,10 +134,10 @@ public final class YamlNodes {
                 throw new Deadline.Aborted();
             }
             if (InputLimit.WORD.isExceededBy(codePoints - stream.getIndex())) {
-                throw new Failure(
-                        text.location(stream.getLine() + 1) + ": this goes on for over " + InputLimit.WORD
-                                + " without a break.",
-                        "Wrap it, or keep it in the repository that Argo CD deploys.");
+                throw Failure.invalid(
+                        text.location(stream.getLine() + 1) + ": this text is longer than " + InputLimit.WORD
+                                + " without a space or line break.",
+                        "Break it into lines, or keep it in the repository that Argo CD deploys.");
             }
             int start = position;
             position = Math.min(text.content().length(), start + length);

@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** Carries out a plan's writes in order, and knows at every moment what has become of each change. */
+/** Carries out a plan's writes in order, and tracks the status of each change. */
 public final class Applier {
     private final Plan plan;
     private final List<Write> writes;

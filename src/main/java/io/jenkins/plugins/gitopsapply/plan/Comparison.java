@@ -94,7 +94,7 @@ public record Comparison(List<FieldChange> fields, String diff) {
                 .toList();
     }
 
-    /** Secrets that only trade places would otherwise look unchanged. */
+    /** Secrets that only swap places would otherwise look unchanged. */
     private static void markChanged(JsonNode tree, String path) {
         JsonPointer pointer = JsonPointer.compile(path);
         String marked = tree.at(pointer).asText().replace(Secrets.MASK, CHANGED_MASK);

@@ -29,11 +29,15 @@ public final class Digest {
 
     static String ofChanges(List<Change> changes) {
         ArrayNode steps = Json.array();
-        changes.stream().filter(Change::differs).map(Digest::essence).sorted().forEach(steps::add);
+        changes.stream()
+                .filter(Change::differs)
+                .map(Digest::fingerprintOf)
+                .sorted()
+                .forEach(steps::add);
         return fingerprint(steps);
     }
 
-    private static String essence(Change change) {
+    private static String fingerprintOf(Change change) {
         ArrayNode parts = Json.array()
                 .add(change.subject().toString())
                 .add(change.action().word())

@@ -16,8 +16,8 @@ import java.util.function.Function;
 
 /** Finds the fewest edits between two lists, or one edit of the whole where so little is alike that the search would take long. */
 final class ListDiff {
-    private static final long MOST_COMPARISONS = 20_000_000;
-    private static final int MOST_EXCESS = 5_000;
+    private static final long MAX_COMPARISONS = 20_000_000;
+    private static final int MAX_LENGTH_DIFFERENCE = 5_000;
 
     private ListDiff() {}
 
@@ -37,13 +37,13 @@ final class ListDiff {
             boolean withEqualParts) {
         var comparisons = new AtomicLong();
         BiPredicate<T, T> equal = (one, other) -> {
-            if (comparisons.incrementAndGet() > MOST_COMPARISONS) {
+            if (comparisons.incrementAndGet() > MAX_COMPARISONS) {
                 throw new CancellationException();
             }
             return one.equals(other);
         };
         try {
-            return Math.abs(before.size() - after.size()) > MOST_EXCESS
+            return Math.abs(before.size() - after.size()) > MAX_LENGTH_DIFFERENCE
                     ? whole(before, after)
                     : DiffUtils.diff(before, after, algorithm.apply(equal), null, withEqualParts);
         } catch (CancellationException e) {

@@ -21,7 +21,7 @@ public record PreviewedContents(Kind kind, Map<Subject, String> evidence) {
         evidence = Map.copyOf(evidence);
     }
 
-    /** How the plan with this digest came by its third part. */
+    /** What the third part of this digest was computed from. */
     public static Kind kindOf(String digest) {
         String suffix = digest.substring(withoutSuffix(digest).length());
         return Stream.of(Kind.COMMITS, Kind.MANIFESTS)

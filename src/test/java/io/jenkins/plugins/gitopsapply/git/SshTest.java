@@ -69,7 +69,7 @@ class SshTest {
     void learnsEveryKeyOnFirstUseAndSaysWhich() {
         var log = new ArrayList<String>();
 
-        String lines = KnownHosts.settle(remote("", true), "", Clients.deadline(), log::add);
+        String lines = KnownHosts.resolve(remote("", true), "", Clients.deadline(), log::add);
 
         assertThat(lines).isEqualTo(linesFor("SSH")).hasLineCount(3);
         String fingerprint = Program.run("", "ssh-keygen", "-lf", Lab.setting("DIR") + "/openssh/host-ed25519.pub")
@@ -84,7 +84,7 @@ class SshTest {
         Program.run("", "ssh-keygen", "-Hf", file.toString()).succeeded();
         String revoked = linesFor("SSH").lines().findFirst().orElseThrow();
 
-        String lines = KnownHosts.settle(
+        String lines = KnownHosts.resolve(
                 remote(Files.readString(file) + "@revoked " + revoked + "\nnonsense\n", false),
                 "",
                 Clients.deadline(),
@@ -116,14 +116,14 @@ class SshTest {
                 Clients.key(SshRepository.key(), ""),
                 new HostTrust(null, false, "", true, List.of(algorithm)),
                 null);
-        Function<GitRemote, String> settle = remote -> KnownHosts.settle(remote, "", Clients.deadline(), line -> {});
+        Function<GitRemote, String> resolve = remote -> KnownHosts.resolve(remote, "", Clients.deadline(), line -> {});
 
-        assertThat(settle.apply(only.apply("SSH", "rsa-sha2-512")))
+        assertThat(resolve.apply(only.apply("SSH", "rsa-sha2-512")))
                 .hasLineCount(1)
                 .contains(" ssh-rsa ");
-        assertThatThrownBy(() -> settle.apply(only.apply("RSA_SSH", "ssh-ed25519")))
+        assertThatThrownBy(() -> resolve.apply(only.apply("RSA_SSH", "ssh-ed25519")))
                 .hasMessageContaining("check hostKeyAlgorithms");
-        assertThatThrownBy(() -> settle.apply(only.apply("SSH", "rsa-sha2-511")))
+        assertThatThrownBy(() -> resolve.apply(only.apply("SSH", "rsa-sha2-511")))
                 .hasMessageContaining("Did you mean \"rsa-sha2-512\"?");
     }
 
@@ -131,10 +131,10 @@ class SshTest {
     void refusesAnUnknownOrChangedHostKey() {
         String other = name("SSH") + " " + Lab.read("openssh/deploy.pub");
 
-        assertThatThrownBy(() -> KnownHosts.settle(remote("", false), "", Clients.deadline(), line -> {}))
+        assertThatThrownBy(() -> KnownHosts.resolve(remote("", false), "", Clients.deadline(), line -> {}))
                 .hasMessageContainingAll("No host key is known for " + name("SSH"), "trustOnFirstUse");
         GitRemote remembering =
-                remote("", true).pinned(KnownHosts.settle(remote("", true), other, Clients.deadline(), line -> {}));
+                remote("", true).pinned(KnownHosts.resolve(remote("", true), other, Clients.deadline(), line -> {}));
         assertThatThrownBy(() -> Clients.write(Clients.of(remembering), "a", "a"))
                 .hasMessageContainingAll("SHA256:", "not the trusted one");
     }

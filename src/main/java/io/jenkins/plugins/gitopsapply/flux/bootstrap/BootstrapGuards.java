@@ -1,8 +1,10 @@
 package io.jenkins.plugins.gitopsapply.flux.bootstrap;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
@@ -24,13 +26,13 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The reasons not to go ahead. All are gathered while planning, so none is first met after a push. */
+/** The reasons to refuse a run. All are collected while planning, so that none is first found after a push. */
 public final class BootstrapGuards {
-    private static final int MOST_SHOWN = 10;
+    private static final int MAX_SHOWN = 10;
 
     private final boolean adopt;
     private final Queue<Explanation> refusals = new ConcurrentLinkedQueue<>();
-    private @Nullable Boolean almighty;
+    private @Nullable Boolean clusterAdmin;
 
     BootstrapGuards(boolean adopt) {
         this.adopt = adopt;
@@ -46,11 +48,11 @@ public final class BootstrapGuards {
 
     /** The first few, for a sentence. The plan lists them all. */
     static String some(List<Subject> subjects) {
-        return subjects.stream().limit(MOST_SHOWN).map(Subject::toString).collect(joining(", "))
-                + (subjects.size() > MOST_SHOWN ? " and " + (subjects.size() - MOST_SHOWN) + " more" : "");
+        return subjects.stream().limit(MAX_SHOWN).map(Subject::toString).collect(joining(", "))
+                + (subjects.size() > MAX_SHOWN ? " and " + (subjects.size() - MAX_SHOWN) + " more" : "");
     }
 
-    /** Runs a check, and keeps the server's "no" as a refusal. */
+    /** Runs a check, and records the server's rejection as a refusal. */
     <T> Optional<T> attempt(Supplier<T> check) {
         try {
             return Optional.of(check.get());
@@ -61,26 +63,28 @@ public final class BootstrapGuards {
     }
 
     void requireRight(LiveCluster live, String verb, ApiResource resource, Subject subject) {
-        if (!isAlmighty(live) && !live.call(client -> client.allows(verb, resource, subject.name()))) {
-            refuse(
-                    "This account may not " + verb + " " + subject + ".",
-                    "Use an account with cluster-admin rights, as Flux requires.");
+        if (!isClusterAdmin(live) && !live.call(client -> client.allows(verb, resource, subject.name()))) {
+            refuse(new Explanation(
+                    "This account has no permission to " + verb + " " + subject + ".",
+                    List.of(),
+                    "Use an account with the cluster-admin role, as Flux requires.",
+                    ErrorCode.ACCESS_DENIED));
         }
     }
 
-    /** For a cluster's administrator, one question spares dozens. */
-    private synchronized boolean isAlmighty(LiveCluster live) {
-        if (almighty == null) {
-            almighty = live.call(client -> client.allows("*", ApiResource.of("*/*", "*"), ""));
+    /** For a cluster's administrator, one request replaces dozens. */
+    private synchronized boolean isClusterAdmin(LiveCluster live) {
+        if (clusterAdmin == null) {
+            clusterAdmin = live.call(client -> client.allows("*", ApiResource.of("*/*", "*"), ""));
         }
-        return almighty;
+        return clusterAdmin;
     }
 
     public void requireStaying(Subject subject, JsonNode live) {
         if (Metadata.terminating(live)) {
             refuse(
                     subject + " is being deleted.",
-                    "Wait until it is gone; destroy clears Flux's finalizers if they hold it up.");
+                    "Wait until it is gone. If Flux's finalizers block the deletion, a destroy removes them.");
         }
     }
 
@@ -97,25 +101,27 @@ public final class BootstrapGuards {
                     "Flux Operator manages the Flux in this cluster, and would undo any change.",
                     "Change its FluxInstance instead.");
         } else if (!adopt) {
-            refuse(owner + " manages the Flux in this cluster.", "Change it there, or set adopt to take it over.");
+            refuse(
+                    owner + " manages the Flux in this cluster.",
+                    "Change it there, or set " + argument("adopt") + " to take it over.");
         }
         return true;
     }
 
-    /** The server checks this too, but only in words about a status field. */
+    /** The server checks this too, but its message only names a status field. */
     public boolean keepsStoredVersions(Subject subject, JsonNode live, JsonNode wanted) {
         var dropped = new ArrayList<>(Json.strings(live.at("/status/storedVersions")));
         wanted.at("/spec/versions").forEach(version -> dropped.remove(Json.text(version, "/name")));
         if (!dropped.isEmpty()) {
             refuse(
                     subject + " has objects stored as " + String.join(", ", dropped)
-                            + ", which this Flux no longer has.",
+                            + ", which this version of Flux no longer has.",
                     "Run `flux migrate` on the cluster and the repository first.");
         }
         return dropped.isEmpty();
     }
 
-    /** Pointing a running Flux elsewhere makes it delete whatever the new place lacks. */
+    /** Pointing a running Flux elsewhere makes it delete whatever is missing from the new source. */
     BootstrapPhase requireSameOrigin(List<SyncSource> live, SyncSource wanted, Supplier<List<SyncSource>> reread) {
         if (adopt) {
             return BootstrapPhase.NOTHING;
@@ -131,11 +137,12 @@ public final class BootstrapGuards {
     private static Stream<Explanation> otherOrigins(List<SyncSource> live, SyncSource wanted) {
         return live.stream()
                 .flatMap(origin -> origin.differences(wanted).stream())
-                .map(
-                        difference -> new Explanation(
-                                "The Flux in this cluster syncs " + difference + ".",
-                                List.of(),
-                                "Check the arguments and the kubeconfig. If this is meant, set adopt; a moved Flux prunes what the new place lacks."));
+                .map(difference -> new Explanation(
+                        "The Flux in this cluster syncs " + difference + ".",
+                        List.of(),
+                        "Check " + argument("url") + ", " + argument("branch") + ", " + argument("path")
+                                + " and the kubeconfig. To change the source, set " + argument("adopt")
+                                + ". Flux then deletes everything that is missing from the new source."));
     }
 
     /** The Flux that does sync those files would delete itself, and then all that it has deployed. */
@@ -143,8 +150,9 @@ public final class BootstrapGuards {
         if (!adopt) {
             refuse(
                     "This cluster has no Flux in the namespace " + namespace + ", so " + folder
-                            + " may be another cluster's.",
-                    "Check the kubeconfig. Set keepGitFiles to leave the files, or adopt if no Flux syncs them any more.");
+                            + " may belong to another cluster.",
+                    "Check the kubeconfig. Set " + argument("keepGitFiles") + " to keep the files, or "
+                            + argument("adopt") + " if no Flux syncs them any more.");
         }
     }
 
@@ -155,11 +163,12 @@ public final class BootstrapGuards {
                     .filter(other ->
                             !other.url().isEmpty() && other.differences(wanted).isEmpty())
                     .findFirst()
-                    .ifPresent(
-                            other -> refuse(
-                                    "The Flux in the namespace " + other.namespace() + " already syncs ./"
-                                            + wanted.path().orElse("") + " of this repository.",
-                                    "Set namespace to that one, or destroy that Flux first. To install a second one all the same, set adopt."));
+                    .ifPresent(other -> refuse(
+                            "The Flux in the namespace " + other.namespace() + " already syncs ./"
+                                    + wanted.path().orElse("") + " of this repository.",
+                            "Set " + argument("namespace")
+                                    + " to that one, or destroy that Flux first. To install a second Flux anyway, set "
+                                    + argument("adopt") + "."));
         }
     }
 
@@ -168,23 +177,23 @@ public final class BootstrapGuards {
         FluxVersion.parse(FluxLabels.of(namespace, FluxLabels.VERSION))
                 .filter(running -> running.compareTo(version) > 0)
                 .ifPresent(running -> refuse(
-                        "The cluster runs Flux " + running + ", and with no version given it would go back to "
-                                + version + ".",
-                        "Name the version."));
+                        "The cluster runs Flux " + running + ". Without " + argument("version")
+                                + ", it would be downgraded to " + version + ".",
+                        "Set " + argument("version") + "."));
     }
 
     Optional<Failure> refusal() {
         List<Explanation> all = refusals.stream().distinct().toList();
         var others = new ArrayList<String>();
-        all.stream().skip(1).limit(MOST_SHOWN).forEach(other -> others.add("Also: " + other.cause()));
-        if (all.size() > MOST_SHOWN + 1) {
-            others.add("and " + (all.size() - MOST_SHOWN - 1) + " more");
+        all.stream().skip(1).limit(MAX_SHOWN).forEach(other -> others.add("Also: " + other.cause()));
+        if (all.size() > MAX_SHOWN + 1) {
+            others.add("and " + (all.size() - MAX_SHOWN - 1) + " more");
         }
         return all.stream()
                 .findFirst()
-                .map(first -> new Failure(
-                        new Explanation(first.cause(), first.details(), "Nothing was written. " + first.remedy())
-                                .withDetails(others)));
+                .map(first -> new Failure(new Explanation(
+                                first.cause(), first.details(), "Nothing was written. " + first.remedy(), first.code())
+                        .withDetails(others)));
     }
 
     /** Checks again, at the time of a write, what the plan has checked. */
@@ -199,8 +208,8 @@ public final class BootstrapGuards {
 
     public static Failure changedSincePlan(Subject subject, String what, List<String> details) {
         return new Failure(
-                subject + " was " + what + " after the plan was made, and is left as it is.",
+                subject + " was " + what + " after the plan was made, so this run did not write to it.",
                 details,
-                "Run again to plan with that change.");
+                "Run again to make a new plan.");
     }
 }

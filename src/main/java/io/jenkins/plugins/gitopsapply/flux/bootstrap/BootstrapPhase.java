@@ -39,11 +39,11 @@ record BootstrapPhase(List<Change> changes, List<Write> writes, List<Preconditio
         return new BootstrapPhase(List.of(change), List.of(), List.of());
     }
 
-    static BootstrapPhase all(List<BootstrapPhase> steps) {
+    static BootstrapPhase all(List<BootstrapPhase> phases) {
         return new BootstrapPhase(
-                steps.stream().flatMap(step -> step.changes.stream()).toList(),
-                steps.stream().flatMap(step -> step.writes.stream()).toList(),
-                steps.stream().flatMap(step -> step.preconditions.stream()).toList());
+                phases.stream().flatMap(phase -> phase.changes.stream()).toList(),
+                phases.stream().flatMap(phase -> phase.writes.stream()).toList(),
+                phases.stream().flatMap(phase -> phase.preconditions.stream()).toList());
     }
 
     boolean changed() {
@@ -65,7 +65,7 @@ record BootstrapPhase(List<Change> changes, List<Write> writes, List<Preconditio
                 .toList());
     }
 
-    /** The writes, each of which first sees to the preconditions that are due and have not yet held. */
+    /** The writes, each of which first checks the preconditions of its stage that have not been checked yet. */
     List<Write> guardedWrites() {
         var open = new ArrayList<>(preconditions);
         return writes.stream()

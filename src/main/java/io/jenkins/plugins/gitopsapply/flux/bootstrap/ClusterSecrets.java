@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.flux.bootstrap;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -33,8 +34,8 @@ final class ClusterSecrets {
     private static final String KNOWN_HOSTS = "known_hosts";
     private static final String DOCKER_CONFIG = ".dockerconfigjson";
 
-    /** The field manager that Kubernetes makes of our User-Agent. */
-    private static final String WRITER = "gitops-apply";
+    /** The field manager that Kubernetes derives from the plugin's User-Agent. */
+    private static final String PLUGIN_MANAGER = "gitops-apply";
 
     /** One that is left from another kind of login would confuse Flux. Any other key belongs to someone else. */
     private static final List<String> GIT_KEYS = List.of(
@@ -64,11 +65,11 @@ final class ClusterSecrets {
         this.gitSecret = live.get(secrets, request.sync().secretName());
     }
 
-    /** The Secret is where a first use is remembered. */
+    /** The Secret stores the host keys that were trusted on first use. */
     GitRemote pinned(GitRemote remote) {
         RunContext context = live.context();
         return remote.pinned(context.retry()
-                .briefly(() -> KnownHosts.settle(
+                .briefly(() -> KnownHosts.resolve(
                         remote, value(gitSecret, KNOWN_HOSTS), context.deadline(), context.log()::event)));
     }
 
@@ -92,8 +93,8 @@ final class ClusterSecrets {
                         .allMatch(key -> GIT_KEYS.contains(key) || key.equals(DOCKER_CONFIG))
                 && !managers.isEmpty()
                 && managers.stream()
-                        .allMatch(manager ->
-                                manager.equals(WRITER) || (declared && manager.equals(DeclaredFluxObject.MANAGER)));
+                        .allMatch(manager -> manager.equals(PLUGIN_MANAGER)
+                                || (declared && manager.equals(DeclaredFluxObject.MANAGER)));
     }
 
     private boolean writesGitSecret() {
@@ -106,16 +107,17 @@ final class ClusterSecrets {
         PullCredentials pull = request.pull();
         String name = request.sync().secretName();
         if (!writesGitSecret()) {
-            List<String> notes =
-                    gitSecret.isMissingNode() ? List.of("It is left empty, since Flux needs it to exist.") : List.of();
-            return step(name, "Opaque", gitSecret, List.of(), Map.of(), notes, guards);
+            List<String> notes = gitSecret.isMissingNode()
+                    ? List.of("It is created empty, because Flux needs it to exist.")
+                    : List.of();
+            return planSecret(name, "Opaque", gitSecret, List.of(), Map.of(), notes, guards);
         }
         GitRemote remote = pull.url() == null ? pull.remote(push) : pinned(pull.remote(request.remote()));
         List<String> notes = pull.hasOwnCredential()
                 ? List.of()
-                : List.of(
-                        "The credential that pushes is stored in the cluster. Give a read-only pull credential to avoid that.");
-        return step(name, "Opaque", gitSecret, GIT_KEYS, gitValues(remote, pull.gitHubApp()), notes, guards);
+                : List.of("The credential that pushes is stored in the cluster. To avoid that, set "
+                        + argument("pullCredentialsId") + " to a read-only credential.");
+        return planSecret(name, "Opaque", gitSecret, GIT_KEYS, gitValues(remote, pull.gitHubApp()), notes, guards);
     }
 
     private static Map<String, String> gitValues(GitRemote remote, PullCredentials.@Nullable GitHubApp app) {
@@ -161,7 +163,7 @@ final class ClusterSecrets {
                         Base64.getEncoder()
                                 .encodeToString((login.username() + ":" + login.password()).getBytes(UTF_8)));
         String text = config.equals(dockerConfig(old)) ? value(old, DOCKER_CONFIG) : Json.write(config);
-        return step(
+        return planSecret(
                 name,
                 "kubernetes.io/dockerconfigjson",
                 old,
@@ -176,7 +178,7 @@ final class ClusterSecrets {
         return Json.parse(value(secret, DOCKER_CONFIG)) instanceof ObjectNode config ? config : Json.object();
     }
 
-    private BootstrapPhase step(
+    private BootstrapPhase planSecret(
             String name,
             String type,
             JsonNode old,

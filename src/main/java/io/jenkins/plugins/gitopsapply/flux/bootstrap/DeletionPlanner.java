@@ -26,7 +26,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /**
- * Plans deletions and carries them out. Whatever made one right is checked again before the run's first write, and once
+ * Plans deletions and carries them out. The reasons for each are checked again before the run's first write, and once
  * more just before the deletion, which then reaches only the object as it was checked.
  */
 final class DeletionPlanner {
@@ -50,19 +50,19 @@ final class DeletionPlanner {
         return planned.containsKey(object.uid());
     }
 
-    /** Notes an object that goes with its namespace, and needs no deletion of its own. */
+    /** Notes an object that is deleted with its namespace, and needs no deletion of its own. */
     void expect(LiveObject object) {
         planned.put(object.uid(), object);
     }
 
     /** Leaves the object's finalizers to their controllers. */
     BootstrapPhase delete(LiveObject object, List<String> notes) {
-        return step(object, notes, (client, current) -> client.delete(object.resource(), current));
+        return planDeletion(object, notes, (client, current) -> client.delete(object.resource(), current));
     }
 
-    /** For an object whose controller goes too. */
+    /** For an object whose controller is deleted too. */
     BootstrapPhase releaseAndDelete(LiveObject object) {
-        return step(
+        return planDeletion(
                 object,
                 List.of(),
                 (client, current) -> release(client, object, current)
@@ -97,8 +97,9 @@ final class DeletionPlanner {
                                 .allMatch(pod -> Json.text(pod, "/status/phase").matches("Succeeded|Failed"))));
     }
 
-    /** An object is planned once, whatever the number of reasons for it to go. */
-    private BootstrapPhase step(LiveObject object, List<String> notes, BiConsumer<Kubernetes, JsonNode> deletion) {
+    /** An object is planned once, whatever the number of reasons to delete it. */
+    private BootstrapPhase planDeletion(
+            LiveObject object, List<String> notes, BiConsumer<Kubernetes, JsonNode> deletion) {
         if (planned.putIfAbsent(object.uid(), object) != null) {
             return BootstrapPhase.NOTHING;
         }
@@ -152,7 +153,7 @@ final class DeletionPlanner {
         }
     }
 
-    /** All that says whose an object is, and what deleting it does. */
+    /** Everything that says who owns an object, and what deleting it does. */
     private static List<String> ownership(LiveObject object) {
         JsonNode json = object.json();
         var facts = new ArrayList<String>();
@@ -169,24 +170,24 @@ final class DeletionPlanner {
         return facts;
     }
 
-    private void requireNoNewDependents(LiveObject holder) {
+    private void requireNoNewDependents(LiveObject parent) {
         var added = new ArrayList<Subject>();
-        for (LiveObject content : new DependentObjects(live).of(holder)) {
+        for (LiveObject content : new DependentObjects(live).of(parent)) {
             Optional.ofNullable(planned.get(content.uid()))
                     .ifPresentOrElse(seen -> requireAsPlanned(seen, content), () -> added.add(content.subject()));
         }
-        if (holder.is(FluxResources.DEFINITION)) {
+        if (parent.is(FluxResources.DEFINITION)) {
             installed.neighbours().stream()
-                    .filter(controller -> controller.uses(holder) && !knownNeighbours.contains(controller.subject()))
+                    .filter(controller -> controller.uses(parent) && !knownNeighbours.contains(controller.subject()))
                     .forEach(controller -> added.add(controller.subject()));
         }
         if (!added.isEmpty()) {
             throw BootstrapGuards.changedSincePlan(
-                    holder.subject(), "taken into use", List.of("By " + BootstrapGuards.some(added) + "."));
+                    parent.subject(), "changed", List.of("It is now used by " + BootstrapGuards.some(added) + "."));
         }
     }
 
-    /** Takes off Flux's finalizer, and no one else's. Empty where the object has gone meanwhile. */
+    /** Removes Flux's finalizer, and no one else's. Empty where the object has gone meanwhile. */
     private static Optional<? extends JsonNode> release(Kubernetes client, LiveObject object, JsonNode current) {
         if (!Json.strings(current.at("/metadata/finalizers")).contains(FINALIZER)) {
             return Optional.of(current);

@@ -75,11 +75,11 @@ final class DriftDetector {
 
     private static ApiResource locate(JsonNode object, Optional<ApiResource> kind) {
         Subject subject = FluxResources.subject(Json.text(object, "/kind"), object);
-        ApiResource resource = kind.orElseThrow(() -> new Failure(
+        ApiResource resource = kind.orElseThrow(() -> Failure.invalid(
                 subject + " is of a kind that the cluster does not have in " + Json.text(object, "/apiVersion") + ".",
-                "Move it out of Flux's own folder, or install its definition first."));
+                "Move it out of the folder with Flux's manifests, or install its CRD first."));
         if (resource.namespace() != null && subject.namespace() == null) {
-            throw new Failure(subject + " has no namespace.", "Give it one.");
+            throw Failure.invalid(subject + " has no namespace.", "Set its metadata.namespace.");
         }
         return resource.namespace() == null ? resource : resource.in(subject.namespace());
     }
@@ -113,7 +113,7 @@ final class DriftDetector {
         try {
             live.kubernetes().dryRun(resource, wanted, DeclaredFluxObject.MANAGER);
         } catch (KubernetesError e) {
-            if (e.status() != 404 || !isComing(resource.namespace())) {
+            if (e.status() != 404 || !isDeclaredNamespace(resource.namespace())) {
                 throw e;
             }
             if (!asGenerated) {
@@ -122,7 +122,7 @@ final class DriftDetector {
         }
     }
 
-    private boolean isComing(@Nullable String namespace) {
+    private boolean isDeclaredNamespace(@Nullable String namespace) {
         return objects.stream()
                 .anyMatch(object -> Json.text(object, "/kind").equals(FluxResources.NAMESPACE)
                         && FluxResources.name(object).equals(namespace));

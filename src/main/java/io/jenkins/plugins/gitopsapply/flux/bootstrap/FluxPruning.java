@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.flux.bootstrap;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -31,13 +32,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Plans what leaves the committed manifests. Flux would prune it after the commit, but would leave the objects of a
+ * Plans the deletion of what a commit removes from the manifests. Flux would prune it after the commit, but would leave the objects of a
  * dropped controller stuck on their finalizers, so the apply deletes it, by Flux's own rules.
  */
 final class FluxPruning {
     private final LiveCluster live;
     private final BootstrapGuards guards;
-    private final BootstrapOptions choices;
+    private final BootstrapOptions options;
     private final InstalledObjects installed;
     private final List<LiveObject> neighbours;
     private final Subject root;
@@ -55,7 +56,7 @@ final class FluxPruning {
         String namespace = request.installation().namespace();
         this.live = live;
         this.guards = guards;
-        this.choices = request.choices();
+        this.options = request.choices();
         this.installed = new InstalledObjects(live, namespace);
         this.neighbours = installed.neighbours();
         this.root = FluxResources.subject(FluxResources.KUSTOMIZATION, declaredRoot);
@@ -76,19 +77,20 @@ final class FluxPruning {
                 .collect(Collectors.toMap(
                         LiveObject::uid, object -> object, (first, again) -> first, LinkedHashMap::new))
                 .values();
-        var steps = new ArrayList<BootstrapPhase>();
+        var phases = new ArrayList<BootstrapPhase>();
         var pruned = new ArrayList<LiveObject>();
         for (LiveObject object : leaving) {
             reasonToKeep(object)
                     .ifPresentOrElse(
-                            reason -> steps.add(BootstrapPhase.untouched(
-                                    object.subject(), "It leaves Git and stays in the cluster: " + reason + ".")),
+                            reason -> phases.add(BootstrapPhase.untouched(
+                                    object.subject(),
+                                    "It is removed from Git, but stays in the cluster: " + reason + ".")),
                             () -> pruned.add(object));
         }
         // Definitions come first, so that their objects are planned as ones without a controller.
         pruned.sort(Comparator.comparing(object -> !object.is(FluxResources.DEFINITION)));
-        pruned.forEach(object -> steps.add(prune(object, pruned)));
-        return BootstrapPhase.all(steps);
+        pruned.forEach(object -> phases.add(prune(object, pruned)));
+        return BootstrapPhase.all(phases);
     }
 
     private Stream<LiveObject> find(List<ObjectNode> earlier) {
@@ -159,7 +161,7 @@ final class FluxPruning {
                 .filter(this::isDeclared)
                 .findFirst()
                 .ifPresent(needed -> guards.refuse(
-                        object.subject() + " would leave Git, but " + needed.subject()
+                        object.subject() + " would be removed from Git, but " + needed.subject()
                                 + " is still declared and needs it.",
                         "Keep both, or remove both."));
         List<Subject> lost = contents.stream()
@@ -167,36 +169,39 @@ final class FluxPruning {
                 .map(LiveObject::subject)
                 .toList();
         if (!lost.isEmpty()) {
-            requireConsent(object, BootstrapGuards.some(lost));
+            requireDeleteUserObjects(object, BootstrapGuards.some(lost));
         }
         boolean uninstalls = object.is("HelmRelease")
                 || (object.is(FluxResources.KUSTOMIZATION) && KustomizeController.prunesWhenDeleted(object.json()));
         if (uninstalls) {
-            requireConsent(object, "what it has deployed");
+            requireDeleteUserObjects(object, "what it has deployed");
         }
-        var steps = new ArrayList<BootstrapPhase>();
-        steps.add(deletions.delete(
+        var phases = new ArrayList<BootstrapPhase>();
+        phases.add(deletions.delete(
                 object,
-                List.of(uninstalls ? "It leaves Git, and Flux deletes what it has deployed." : "It leaves Git.")));
+                List.of(
+                        uninstalls
+                                ? "It is removed from Git, and Flux deletes what it has deployed."
+                                : "It is removed from Git.")));
         if (object.isController()) {
-            steps.add(deletions.awaitPods(InstalledObjects.FLUX + ",app=" + object.name()));
+            phases.add(deletions.awaitPods(InstalledObjects.FLUX + ",app=" + object.name()));
         }
-        contents.forEach(each -> steps.add(
+        contents.forEach(each -> phases.add(
                 object.is(FluxResources.DEFINITION)
                         ? deletions.releaseAndDelete(each)
                         : deletions.delete(each, List.of())));
-        return BootstrapPhase.all(steps);
+        return BootstrapPhase.all(phases);
     }
 
-    private void requireConsent(LiveObject object, String lost) {
-        if (!choices.deleteUserObjects()) {
+    private void requireDeleteUserObjects(LiveObject object, String lost) {
+        if (!options.deleteUserObjects()) {
             String component = FluxLabels.of(object.json(), FluxLabels.COMPONENT);
             guards.refuse(
-                    object.subject() + " would leave Git and be deleted, and with it " + lost + ".",
+                    object.subject() + " would be removed from Git and deleted, together with " + lost + ".",
                     (object.isPartOfFlux() && !component.isEmpty()
-                                    ? "Keep " + component + " and its definitions"
+                                    ? "Keep " + component + " and its CRDs"
                                     : "Keep it in Git")
-                            + ", or set " + BootstrapOptions.DELETE_USER_OBJECTS + " to delete them.");
+                            + ", or set " + argument("deleteUserObjects") + " to delete them.");
         }
     }
 

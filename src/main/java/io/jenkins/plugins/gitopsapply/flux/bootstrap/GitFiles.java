@@ -80,7 +80,7 @@ public final class GitFiles {
             if (sameObjects(file.content(), requireNonNullElse(override, kustomization(List.of())))) {
                 write(file.name(), "");
             } else {
-                kept.put(file.name(), "It holds settings of your own.");
+                kept.put(file.name(), "It is kept, because it has your own settings.");
             }
         });
         return this;
@@ -181,7 +181,7 @@ public final class GitFiles {
         kustomize.warnings().forEach(warn);
         for (String name : List.of(COMPONENTS, SYNC)) {
             if (!seen.contains(path(name))) {
-                throw new Failure(
+                throw Failure.invalid(
                         kustomize.find(folder).orElseThrow().name() + " does not list " + name
                                 + ", so Flux would delete itself.",
                         "Add it to resources.");
@@ -190,7 +190,7 @@ public final class GitFiles {
         return objects;
     }
 
-    /** The objects after the patches that Flux lays over the folder: its parent's, then the root Kustomization's own. */
+    /** The objects after the patches that Flux applies on top of the folder: its parent's, then the root Kustomization's own. */
     List<ObjectNode> overlay(List<ObjectNode> objects, JsonNode root) {
         return new ParentOverlay(new Kustomize(this::read), objects).apply(folder, root);
     }

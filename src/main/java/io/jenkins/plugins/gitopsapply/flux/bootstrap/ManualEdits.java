@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.flux.bootstrap;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -59,7 +61,7 @@ final class ManualEdits {
             // What another version of Flux generated cannot be told from an edit.
             if (result.isPresent()
                     && counterpart.filter(other -> isSameVersion(object, other)).isPresent()) {
-                var lost = new Lost(kind, Json.array());
+                var lost = new LostEdits(kind, Json.array());
                 lost.compare("", object, counterpart.orElseThrow(), result.get());
                 addPatch(path, object, lost.operations());
             }
@@ -70,14 +72,11 @@ final class ManualEdits {
         if (patches.isEmpty()) {
             return addedObjects.stream().findFirst();
         }
-        return Optional.of(
-                new Explanation(
-                        "Edits by hand in " + String.join(" and ", files)
-                                + " would be dropped. These patches keep them:",
-                        YamlText.of(Json.object().set("patches", patches))
-                                .lines()
-                                .toList(),
-                        "Add the patches to kustomization.yaml, or to kustomizationOverride if you give one. To drop an edit, undo it in Git."));
+        return Optional.of(new Explanation(
+                "Manual edits in " + String.join(" and ", files) + " would be dropped. These patches keep them:",
+                YamlText.of(Json.object().set("patches", patches)).lines().toList(),
+                "Add the patches to kustomization.yaml, or to " + argument("kustomizationOverride")
+                        + " if you use it. To drop an edit, undo it in Git."));
     }
 
     private void addPatch(String path, JsonNode object, ArrayNode operations) {
@@ -118,7 +117,7 @@ final class ManualEdits {
     }
 
     /** The JSON patch operations that bring back one object's edits. */
-    private record Lost(String kind, ArrayNode operations) {
+    private record LostEdits(String kind, ArrayNode operations) {
         void compare(String path, JsonNode stored, JsonNode generated, JsonNode built) {
             if (stored.equals(generated) || isSetByArgument(path, stored)) {
                 return;

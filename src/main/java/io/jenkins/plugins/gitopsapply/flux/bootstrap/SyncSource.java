@@ -105,7 +105,7 @@ public record SyncSource(String namespace, String url, String branch, Optional<S
         return repository(one).equals(repository(other));
     }
 
-    /** What is no Git URL stands for itself. */
+    /** A text that is not a Git URL is returned unchanged. */
     public static String repository(String url) {
         try {
             return GitUrl.parse("url", url).repository();

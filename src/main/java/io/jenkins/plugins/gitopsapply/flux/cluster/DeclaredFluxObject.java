@@ -22,7 +22,7 @@ import java.util.Set;
 public record DeclaredFluxObject(LiveCluster live, Subject subject, ApiResource resource, ObjectNode wanted) {
     public static final String MANAGER = "flux";
 
-    private static final List<String> BOOKKEEPING =
+    private static final List<String> SERVER_FIELDS =
             List.of("managedFields", "resourceVersion", "generation", "uid", "creationTimestamp");
 
     /** An apply ignores the version where it creates, and no object that exists has this one. */
@@ -30,17 +30,17 @@ public record DeclaredFluxObject(LiveCluster live, Subject subject, ApiResource 
 
     public Update predict(ObjectNode current, BootstrapGuards guards) {
         guards.requireStaying(subject, current);
-        boolean disown = guards.checkOwner(subject, current)
+        boolean removesManagedBy = guards.checkOwner(subject, current)
                 && FluxLabels.of(wanted, FluxLabels.MANAGED_BY).isEmpty();
         ObjectNode applied = wanted.deepCopy();
         if (subject.kind().equals(FluxResources.DEFINITION)) {
-            // Two installations in one cluster share the definitions, and would relabel them in turn.
+            // Two installations in one cluster share the definitions, and would keep relabelling them.
             String instance = FluxLabels.of(current, FluxLabels.INSTANCE);
             if (!instance.isEmpty()
                     && !FluxLabels.of(applied, FluxLabels.INSTANCE).isEmpty()) {
                 applied.withObject("/metadata/labels").put(FluxLabels.INSTANCE, instance);
             }
-            if (!guards.keepsStoredVersions(subject, current, applied) || plainlySame(current, applied)) {
+            if (!guards.keepsStoredVersions(subject, current, applied) || isUnchangedCrd(current, applied)) {
                 return new Update(current, applied, Comparison.SAME, false);
             }
         }
@@ -48,20 +48,20 @@ public record DeclaredFluxObject(LiveCluster live, Subject subject, ApiResource 
         ObjectNode predicted = shared.any()
                 ? shared.predict(live.kubernetes(), resource)
                 : live.kubernetes().dryRun(resource, applied, MANAGER);
-        if (disown) {
+        if (removesManagedBy) {
             predicted.withObject("/metadata/labels").remove(FluxLabels.MANAGED_BY);
         }
-        Comparison comparison = compare(essence(current), essence(predicted));
+        Comparison comparison = compare(withoutServerFields(current), withoutServerFields(predicted));
         if (comparison.differs() && !Metadata.preconditions(current).equals(Metadata.preconditions(predicted))) {
             throw new TransientFailure(
-                    subject + " changed while it was being compared.", "Find out what keeps writing it.");
+                    subject + " changed while it was being compared.", "Find out which program keeps changing it.");
         }
-        return new Update(current, applied, comparison, disown);
+        return new Update(current, applied, comparison, removesManagedBy);
     }
 
-    /** Spares the server its costliest dry runs: it adds only one default to a definition, and Flux two labels. */
-    private static boolean plainlySame(ObjectNode definition, ObjectNode wanted) {
-        ObjectNode bare = essence(definition);
+    /** Avoids the slowest dry runs: the server adds only one default to a CRD, and Flux two labels. */
+    private static boolean isUnchangedCrd(ObjectNode definition, ObjectNode wanted) {
+        ObjectNode bare = withoutServerFields(definition);
         bare.withObject("/metadata/labels")
                 .remove(List.of(KustomizeController.NAME_LABEL, KustomizeController.NAMESPACE_LABEL));
         if (Json.text(bare, "/spec/conversion/strategy").equals("None")) {
@@ -74,10 +74,10 @@ public record DeclaredFluxObject(LiveCluster live, Subject subject, ApiResource 
         return Comparison.of(before, after, live.context().secrets(), Set.of());
     }
 
-    private static ObjectNode essence(ObjectNode object) {
+    private static ObjectNode withoutServerFields(ObjectNode object) {
         ObjectNode copy = object.deepCopy();
         copy.remove("status");
-        copy.withObjectProperty("metadata").remove(BOOKKEEPING);
+        copy.withObjectProperty("metadata").remove(SERVER_FIELDS);
         return copy;
     }
 
@@ -92,12 +92,12 @@ public record DeclaredFluxObject(LiveCluster live, Subject subject, ApiResource 
                 }));
         if (subject.kind().equals(FluxResources.DEFINITION)) {
             live.await(
-                    "Waiting for Flux's definitions to be established",
+                    "Waiting for Flux's CRDs to be established",
                     () -> Conditions.holds(live.get(resource, subject.name()), "Established"));
         }
     }
 
-    /** Controllers write status all the time, and Flux may have applied the commit first. Neither is in the way. */
+    /** Controllers write status all the time, and Flux may have applied the commit first. Neither is a conflict. */
     private Update replan(ObjectNode current, Optional<Update> planned, BootstrapGuards guards) {
         if (planned.isPresent()) {
             JsonNode seen = planned.get().current();
@@ -128,7 +128,7 @@ public record DeclaredFluxObject(LiveCluster live, Subject subject, ApiResource 
         var shared = new SharedFields(resource, update.current(), update.applied());
         JsonNode released = shared.any() ? patchMetadata(client, shared.release(update.current())) : update.current();
         JsonNode applied = apply(client, update.applied(), Metadata.preconditions(released));
-        if (update.disown()) {
+        if (update.removesManagedBy()) {
             patchMetadata(
                     client,
                     Metadata.preconditions(applied).set("labels", Json.object().putNull(FluxLabels.MANAGED_BY)));
@@ -146,6 +146,6 @@ public record DeclaredFluxObject(LiveCluster live, Subject subject, ApiResource 
                 .orElseThrow(() -> BootstrapGuards.changedSincePlan(subject, "deleted", List.of()));
     }
 
-    /** @param disown whether the label of the tool that installed it is to be taken off */
-    public record Update(ObjectNode current, ObjectNode applied, Comparison comparison, boolean disown) {}
+    /** @param removesManagedBy whether the label of the tool that installed it is to be removed */
+    public record Update(ObjectNode current, ObjectNode applied, Comparison comparison, boolean removesManagedBy) {}
 }

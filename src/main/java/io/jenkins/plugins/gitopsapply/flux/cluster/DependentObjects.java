@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Finds what Kubernetes deletes along with a definition or a namespace. */
+/** Finds what Kubernetes deletes along with a CRD or a namespace. */
 public record DependentObjects(LiveCluster live) {
     /** Records that Kubernetes and controllers keep for themselves. */
     private static final Set<String> RECORDS = Set.of("Event", "Endpoints", "EndpointSlice", "Lease");
@@ -21,10 +21,10 @@ public record DependentObjects(LiveCluster live) {
     private static final Set<String> DEFAULTS = Set.of("ServiceAccount default", "ConfigMap kube-root-ca.crt");
 
     /** None for an object of any other kind. */
-    public List<LiveObject> of(LiveObject holder) {
-        return switch (holder.kind()) {
-            case FluxResources.DEFINITION -> defined(holder.json(), null);
-            case FluxResources.NAMESPACE -> inNamespace(holder.name());
+    public List<LiveObject> of(LiveObject parent) {
+        return switch (parent.kind()) {
+            case FluxResources.DEFINITION -> defined(parent.json(), null);
+            case FluxResources.NAMESPACE -> inNamespace(parent.name());
             default -> List.of();
         };
     }

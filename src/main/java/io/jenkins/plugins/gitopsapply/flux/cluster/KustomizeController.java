@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What kustomize-controller writes on the objects that it applies, and what it heeds there. */
+/** What kustomize-controller writes on the objects that it applies, and what it reads from them. */
 public final class KustomizeController {
     static final String MANAGER = "kustomize-controller";
     static final String NAME_LABEL = "kustomize.toolkit.fluxcd.io/name";

@@ -13,7 +13,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** The cluster during a plan and its writes, where passing faults are retried. */
+/** The cluster during a plan and its writes, where transient errors are retried. */
 public record LiveCluster(Kubernetes kubernetes, RunContext context) {
     public LiveCluster(ClusterAccess access, RunContext context) {
         this(new Kubernetes(access, context.deadline(), context.secrets()), context);
@@ -53,7 +53,7 @@ public record LiveCluster(Kubernetes kubernetes, RunContext context) {
     }
 
     /** Waits for something that the next write depends on. */
-    public void await(String holdUp, BooleanSupplier done) {
-        context.await(() -> done.getAsBoolean() ? Optional.empty() : Optional.of(holdUp));
+    public void await(String waitingFor, BooleanSupplier done) {
+        context.await(() -> done.getAsBoolean() ? Optional.empty() : Optional.of(waitingFor));
     }
 }

@@ -13,7 +13,7 @@ import java.util.List;
 /**
  * The fields that are no longer declared, but that kustomize-controller has applied too. Server-side apply keeps a field
  * while any manager has it, and the controller applies only what a dry run shows to have drifted, so each of the two
- * would leave such a field to the other for good.
+ * would leave such a field to the other forever.
  */
 public final class SharedFields {
     private final ArrayNode managers;
@@ -26,14 +26,14 @@ public final class SharedFields {
         this.managers = copy.withArray("/metadata/managedFields");
         this.patch = wanted.deepCopy();
         this.strategic = !resource.group().contains(".");
-        JsonNode ours = appliedBy(DeclaredFluxObject.MANAGER, copy);
+        JsonNode bootstrap = appliedBy(DeclaredFluxObject.MANAGER, copy);
         JsonNode controller = appliedBy(KustomizeController.MANAGER, copy);
         List<JsonNode> others = Json.items(managers)
                 .filter(entry ->
                         !isApply(entry, DeclaredFluxObject.MANAGER) && !isApply(entry, KustomizeController.MANAGER))
                 .map(entry -> entry.path("fieldsV1"))
                 .toList();
-        drop(new Owners(ours, controller, others), current, patch);
+        drop(new Owners(bootstrap, controller, others), current, patch);
         this.any = !controller.equals(appliedBy(KustomizeController.MANAGER, current));
     }
 
@@ -67,7 +67,7 @@ public final class SharedFields {
 
     /** Takes what is no longer declared from the controller's fields, and adds its removal to the declared part. */
     private void drop(Owners owners, JsonNode current, JsonNode declared) {
-        for (String key : Json.keys(owners.ours())) {
+        for (String key : Json.keys(owners.bootstrap())) {
             if (key.startsWith("f:") && declared instanceof ObjectNode fields) {
                 dropField(owners, key, current.path(key.substring(2)), fields);
             } else if (key.startsWith("k:") && declared instanceof ArrayNode items) {
@@ -79,12 +79,12 @@ public final class SharedFields {
     private void dropField(Owners owners, String key, JsonNode current, ObjectNode declared) {
         String name = key.substring(2);
         Owners below = owners.at(key);
-        if (below.ours().isEmpty() && declared.path(name) instanceof ObjectNode atomic) {
+        if (below.bootstrap().isEmpty() && declared.path(name) instanceof ObjectNode atomic) {
             // An apply replaces such a map, where a patch would merge it.
             Json.keys(current).stream().filter(each -> !atomic.has(each)).forEach(atomic::putNull);
         } else if (declared.has(name)) {
             drop(below, current, declared.path(name));
-        } else if (below.others().isEmpty() && includes(below.ours(), below.controller())) {
+        } else if (below.others().isEmpty() && includes(below.bootstrap(), below.controller())) {
             owners.release(key);
             declared.putNull(name);
         } else {
@@ -124,10 +124,10 @@ public final class SharedFields {
     }
 
     /** Each manager's fields at one place in the object. */
-    private record Owners(JsonNode ours, JsonNode controller, List<JsonNode> others) {
+    private record Owners(JsonNode bootstrap, JsonNode controller, List<JsonNode> others) {
         Owners at(String key) {
             return new Owners(
-                    ours.path(key),
+                    bootstrap.path(key),
                     controller.path(key),
                     others.stream()
                             .filter(other -> other.has(key))

@@ -53,7 +53,7 @@ final class JsonPatch {
         String text = operation.at(key).text();
         if (!text.startsWith("/")) {
             throw operation.failure(
-                    "the " + key + " \"" + text + "\" does not start with a slash.", "Write it as in /spec/replicas.");
+                    "the " + key + " \"" + text + "\" does not start with a slash.", "Example: /spec/replicas.");
         }
         return JsonPointer.compile(text);
     }
@@ -91,6 +91,6 @@ final class JsonPatch {
 
     private Failure failure(String cause) {
         return operation.failure(
-                "in " + ObjectName.of(object) + ", " + cause + ".", "Mend the path, or narrow the patch's target.");
+                "in " + ObjectName.of(object) + ", " + cause + ".", "Fix the path, or narrow the patch's target.");
     }
 }

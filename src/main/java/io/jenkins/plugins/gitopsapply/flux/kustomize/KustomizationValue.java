@@ -50,17 +50,17 @@ record KustomizationValue(Document document, String pointer) {
             if (!keys.contains(key)) {
                 throw at(key).failure(
                                 "\"" + key + "\" cannot be built without the kustomize program.",
-                                "Say it with a patch, or move it out of Flux's own folder. "
+                                "Use a patch instead, or move it out of the folder with Flux's manifests. "
                                         + NameSuggestions.suggest(key, keys));
             }
         }
     }
 
-    String located(String words) {
-        return document.location(pointer) + ": " + words;
+    String located(String message) {
+        return document.location(pointer) + ": " + message;
     }
 
     Failure failure(String cause, String remedy) {
-        return new Failure(located(cause), remedy);
+        return Failure.invalid(located(cause), remedy);
     }
 }

@@ -45,7 +45,7 @@ public final class Kustomize {
                 .findFirst();
     }
 
-    /** The settings that had no effect on what was built. kustomize passes over them in silence. */
+    /** The settings that had no effect on what was built. kustomize ignores them without a warning. */
     public List<String> warnings() {
         return List.copyOf(warnings);
     }
@@ -55,7 +55,8 @@ public final class Kustomize {
         KustomizationValue root = DocumentParser.parse(text).stream()
                 .findFirst()
                 .map(document -> new KustomizationValue(document, ""))
-                .orElseThrow(() -> new Failure(text.name() + " is empty.", "List the resources in it, or delete it."));
+                .orElseThrow(
+                        () -> Failure.invalid(text.name() + " is empty.", "List the resources in it, or delete it."));
         root.allowOnly(FIELDS);
         if (!building.add(folder)) {
             throw root.failure("this folder includes itself.", "Remove the loop from resources.");
@@ -109,12 +110,12 @@ public final class Kustomize {
         if (document.kind().isEmpty()
                 || document.name().isEmpty()
                 || whole.at("apiVersion").text().isEmpty()) {
-            throw whole.failure("this is not a Kubernetes object.", "Give it an apiVersion, a kind and a name.");
+            throw whole.failure("this is not a Kubernetes object.", "Add apiVersion, kind and metadata.name.");
         }
         if (document.tree().has("sops")) {
             throw whole.failure(
                     "this object is encrypted with SOPS.",
-                    "Move it out of Flux's own folder; Flux will decrypt it there.");
+                    "Move it out of the folder with Flux's manifests. Flux decrypts it in any other folder.");
         }
         return document.tree();
     }
@@ -135,7 +136,7 @@ public final class Kustomize {
 
     Patch patch(String folder, KustomizationValue entry) {
         if (entry.at("patch").exists() == entry.at("path").exists()) {
-            throw entry.failure("a patch needs either patch or path.", "Give one of them.");
+            throw entry.failure("a patch needs either patch or path.", "Set exactly one of them.");
         }
         if (entry.at("patch").node().isTextual() && entry.at("patch").text().isBlank()) {
             throw Patch.empty(entry);

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Lays over a built folder the patches and images that Flux adds when it builds the folder's parent. The parent's other
+ * Applies to a built folder the patches and images that Flux adds when it builds the folder's parent. The parent's other
  * resources are not read, and so neither are the patches that are meant for them.
  */
 public final class ParentOverlay {
@@ -32,25 +32,25 @@ public final class ParentOverlay {
                 .filter(file -> file.items("resources").stream()
                         .anyMatch(resource -> resource.text()
                                 .matches("(\\./)?" + Pattern.quote(folder.replaceFirst(".*/", "")) + "/?")))
-                .ifPresent(file -> lay(parent, file));
+                .ifPresent(file -> applySettings(parent, file));
         ObjectName name = ObjectName.of(root);
         objects.stream()
                 .filter(object -> ObjectName.of(object).equals(name))
                 .findFirst()
-                .ifPresent(patched -> lay(
+                .ifPresent(patched -> applySettings(
                         parent,
                         new KustomizationValue(Document.generated(name.toString(), patched.deepCopy()), "/spec")));
         return objects;
     }
 
-    private void lay(String folder, KustomizationValue settings) {
+    private void applySettings(String folder, KustomizationValue settings) {
         settings.items("patchesStrategicMerge")
-                .forEach(entry -> kustomize.strategicMerge(folder, entry).applyWhereItFits(objects));
+                .forEach(entry -> kustomize.strategicMerge(folder, entry).applyIfMatching(objects));
         Stream.of("patches", "patchesJson6902")
                 .flatMap(key -> settings.items(key).stream())
                 .filter(entry ->
                         !entry.at("target").exists() || objects.stream().anyMatch(PatchTarget.of(entry.at("target"))))
-                .forEach(entry -> kustomize.patch(folder, entry).applyWhereItFits(objects));
+                .forEach(entry -> kustomize.patch(folder, entry).applyIfMatching(objects));
         settings.items("images").stream()
                 .filter(Transformers::hasPlainName)
                 .forEach(entry -> Transformers.images(entry, objects));

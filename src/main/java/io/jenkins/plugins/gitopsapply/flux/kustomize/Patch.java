@@ -16,7 +16,7 @@ record Patch(KustomizationValue entry, InputText text) {
         return entry.failure("this patch is empty.", "Write the patch, or remove its entry.");
     }
 
-    /** Whether it holds no more than comments, or an empty list. */
+    /** Whether it contains only comments, or an empty list. */
     boolean isEmpty() {
         return operations()
                 .map(List::isEmpty)
@@ -48,7 +48,7 @@ record Patch(KustomizationValue entry, InputText text) {
     }
 
     /** For a patch that may be meant for objects that are not among these. */
-    void applyWhereItFits(List<ObjectNode> objects) {
+    void applyIfMatching(List<ObjectNode> objects) {
         if (isEmpty()) {
             return;
         }
@@ -76,7 +76,7 @@ record Patch(KustomizationValue entry, InputText text) {
                 || patches.stream()
                         .anyMatch(each -> each.kind().isEmpty() || each.name().isEmpty())) {
             throw entry.failure(
-                    "this is not a patch.", "Give a list of operations, or one object with a kind and a name.");
+                    "this is not a patch.", "Write a list of operations, or one object with a kind and a name.");
         }
         return patches;
     }

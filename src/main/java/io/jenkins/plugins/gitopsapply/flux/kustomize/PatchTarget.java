@@ -47,7 +47,9 @@ final class PatchTarget {
         try {
             return Pattern.compile(setting.text());
         } catch (PatternSyntaxException e) {
-            throw setting.failure("\"" + setting.text() + "\" is not a regular expression.", "Write any text as .*");
+            throw setting.failure(
+                            "\"" + setting.text() + "\" is not a regular expression.", "To match any text, write .*")
+                    .causedBy(e);
         }
     }
 
@@ -55,7 +57,8 @@ final class PatchTarget {
         try {
             return new LabelSelector(setting.text().strip());
         } catch (Failure e) {
-            throw setting.failure(e.explanation().cause(), e.explanation().remedy());
+            throw setting.failure(e.explanation().cause(), e.explanation().remedy())
+                    .causedBy(e);
         }
     }
 }

@@ -11,7 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Lays a partial object over a whole one. Lists are replaced, but for those that Kubernetes merges by a key. */
+/** Merges a partial object into a whole one. Lists are replaced, except those that Kubernetes merges by a key. */
 final class StrategicMerge {
     private static final String DIRECTIVE = "$patch";
     private static final String POD = "(Deployment|StatefulSet|DaemonSet|Job|CronJob|Pod)/(.*/)?spec/";
@@ -62,7 +62,7 @@ final class StrategicMerge {
             if (key.startsWith("$") && !key.equals(DIRECTIVE)) {
                 throw source.failure("the directive " + key + " is not supported.", "Use a list of JSON operations.");
             }
-            if (value.isNull() || says(value, "delete")) {
+            if (value.isNull() || hasDirective(value, "delete")) {
                 object.remove(key);
             } else if (!key.equals(DIRECTIVE)) {
                 object.set(key, merge(path + "/" + key, object.path(key), value));
@@ -75,7 +75,7 @@ final class StrategicMerge {
         if (patch.isObject()) {
             return mergeFields(
                     path,
-                    original instanceof ObjectNode fields && !says(patch, "replace") ? fields : Json.object(),
+                    original instanceof ObjectNode fields && !hasDirective(patch, "replace") ? fields : Json.object(),
                     patch);
         }
         return MERGE_KEYS.entrySet().stream()
@@ -92,12 +92,12 @@ final class StrategicMerge {
         if (rest.size() < original.size()) {
             throw source.failure(path + " has two items with the same " + key + ".", "Use a list of JSON operations.");
         }
-        if (Json.items(patch).anyMatch(item -> item.size() == 1 && says(item, "replace"))) {
+        if (Json.items(patch).anyMatch(item -> item.size() == 1 && hasDirective(item, "replace"))) {
             rest.clear();
         }
         ArrayNode merged = Json.array();
         for (JsonNode item : patch) {
-            if (!item.has(key) && !says(item, "replace")) {
+            if (!item.has(key) && !hasDirective(item, "replace")) {
                 throw source.failure(
                         "an item of " + path + " has no " + key + ".", "Add it, since that list is merged by it.");
             }
@@ -107,14 +107,14 @@ final class StrategicMerge {
                         "a port that is already there cannot be merged.", "Use a list of JSON operations.");
             }
             JsonNode old = requireNonNullElse(rest.remove(item.path(key)), MissingNode.getInstance());
-            if (item.has(key) && !says(item, "delete")) {
+            if (item.has(key) && !hasDirective(item, "delete")) {
                 merged.add(merge(path, old, item));
             }
         }
         return merged.addAll(rest.values());
     }
 
-    private static boolean says(JsonNode patch, String directive) {
+    private static boolean hasDirective(JsonNode patch, String directive) {
         return patch.path(DIRECTIVE).asText().equals(directive);
     }
 }

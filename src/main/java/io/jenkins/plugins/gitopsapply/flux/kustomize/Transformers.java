@@ -70,7 +70,8 @@ final class Transformers {
     static boolean images(KustomizationValue entry, List<ObjectNode> objects) {
         entry.allowOnly(Set.of("name", "newName", "newTag", "digest"));
         if (!hasPlainName(entry)) {
-            throw entry.failure("an image's name must be plain text here.", "List each image by its name.");
+            throw entry.failure(
+                    "an image's name must be plain text here, not a pattern.", "List each image by its name.");
         }
         List<JsonNode> containers = objects.stream()
                 .filter(object -> !Json.text(object, "/kind").equals("CustomResourceDefinition"))

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.flux.render;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import io.jenkins.plugins.gitopsapply.net.Http;
@@ -17,17 +19,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Anonymous downloads, which may therefore follow redirects to other hosts. */
 record Downloads(@Nullable HttpProxy proxy, Retry retry) {
-    private static final Duration PATIENCE = Duration.ofSeconds(12);
+    private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(12);
 
-    private static final int MOST_REDIRECTS = 5;
-    private static final String REMEDY =
-            "Check the version. On a closed network, give a file or a mirror as manifests.";
+    private static final int MAX_REDIRECTS = 5;
+    private static final String REMEDY = "Check " + argument("version") + ". Without internet access, set "
+            + argument("manifests") + " to a file or a mirror.";
 
     static HttpUrl url(String text) {
         HttpUrl url = HttpUrl.parse(text);
         if (url == null || !url.username().isEmpty()) {
-            throw new Failure(
-                    "manifests is not a URL, or holds a login.", "Use a plain URL, or download the file first.");
+            throw Failure.invalid(
+                    argument("manifests") + " is not a valid URL, or contains a user name.",
+                    "Use a URL without credentials, or download the file first.");
         }
         return url;
     }
@@ -40,14 +43,14 @@ record Downloads(@Nullable HttpProxy proxy, Retry retry) {
         return reply.bytes();
     }
 
-    /** Empty for any refusal, since object stores answer 403 for a file that they lack. */
+    /** Empty for any error status, since object stores answer 403 for a file that they lack. */
     Optional<byte[]> find(HttpUrl url) {
         return Optional.of(follow(url)).filter(HttpReply::successful).map(HttpReply::bytes);
     }
 
     private HttpReply follow(HttpUrl start) {
         HttpUrl url = start;
-        for (int i = 0; i <= MOST_REDIRECTS; i++) {
+        for (int i = 0; i <= MAX_REDIRECTS; i++) {
             HttpReply reply = send(url);
             HttpUrl next = reply.redirects() ? url.resolve(reply.header("Location")) : null;
             if (next == null || (url.isHttps() && !next.isHttps())) {
@@ -55,7 +58,7 @@ record Downloads(@Nullable HttpProxy proxy, Retry retry) {
             }
             url = next;
         }
-        throw new Failure(shown(start) + " redirects without end.", REMEDY);
+        throw new Failure(shown(start) + " redirects too many times.", REMEDY);
     }
 
     HttpReply send(HttpUrl url) {
@@ -63,10 +66,11 @@ record Downloads(@Nullable HttpProxy proxy, Retry retry) {
         return retry.briefly(() -> {
             HttpReply reply;
             try {
-                reply = new Http(endpoint, retry.deadline()).send(new Request.Builder().url(url), PATIENCE);
+                reply = new Http(endpoint, retry.deadline()).send(new Request.Builder().url(url), REQUEST_TIMEOUT);
             } catch (TransientFailure e) {
                 throw new TransientFailure(
-                        "Flux cannot be downloaded. " + e.explanation().cause(), REMEDY);
+                                "Flux cannot be downloaded. " + e.explanation().cause(), REMEDY)
+                        .causedBy(e);
             }
             if (reply.unavailable()) {
                 throw new TransientFailure(shown(url) + " is unavailable: HTTP " + reply.status() + ".", REMEDY);

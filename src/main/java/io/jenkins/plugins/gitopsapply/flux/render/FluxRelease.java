@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.flux.render;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.stream.Collectors.joining;
 
 import io.jenkins.plugins.gitopsapply.Failure;
@@ -11,7 +12,7 @@ import java.util.Optional;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
 
-/** The objects of one Flux release, from its archive, its {@code install.yaml}, or an export. Rendering uses them up. */
+/** The objects of one Flux release, from its archive, its {@code install.yaml}, or an export. Rendering changes them, so they can be rendered only once. */
 public final class FluxRelease {
     private final String name;
     private final List<YamlMap> objects;
@@ -45,14 +46,15 @@ public final class FluxRelease {
                     .map(node -> new YamlMap((MappingNode) node))
                     .toList();
         } catch (YAMLException e) {
-            throw notFlux(text.name(), "is not valid YAML");
+            throw notFlux(text.name(), "is not valid YAML").causedBy(e);
         }
     }
 
-    private static Failure notFlux(String name, String fault) {
-        return new Failure(
-                name + " " + fault + ".",
-                "Give a release's manifests.tar.gz or install.yaml, or the output of `flux install --export` with all that you need.");
+    private static Failure notFlux(String name, String problem) {
+        return Failure.invalid(
+                name + " " + problem + ".",
+                "Set " + argument("manifests")
+                        + " to a release's manifests.tar.gz or install.yaml, or to the output of `flux install --export` with every component that you need.");
     }
 
     /** Flux 2.N ships source-controller 1.N, so even manifests with no label tell their minor version. */
@@ -65,10 +67,10 @@ public final class FluxRelease {
                 .orElse("");
         if (labelledVersion().filter(label -> !label.equals(version)).isPresent()
                 || !image.contains(":v1." + version.minor() + ".")) {
-            throw new Failure(
-                    name + " is not Flux " + version + ": it holds "
+            throw Failure.invalid(
+                    name + " is not Flux " + version + ": it contains "
                             + labelledVersion().map(label -> "Flux " + label).orElse(image) + ".",
-                    "Set version to that of the manifests.");
+                    "Set " + argument("version") + " to the version of the manifests.");
         }
     }
 
@@ -110,7 +112,7 @@ public final class FluxRelease {
                         .thenComparing(YamlMap::name))
                 .toList();
         if (found.isEmpty()) {
-            throw notFlux(name, "holds no " + what);
+            throw notFlux(name, "contains no " + what);
         }
         return found;
     }

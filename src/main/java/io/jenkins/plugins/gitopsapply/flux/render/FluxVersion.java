@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.flux.render;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import io.jenkins.plugins.gitopsapply.Failure;
 import java.util.Comparator;
 import java.util.Optional;
@@ -30,10 +32,11 @@ public record FluxVersion(int major, int minor, int patch) implements Comparable
     static FluxVersion supported(String text) {
         return parse(text)
                 .filter(version -> version.compareTo(OLDEST) >= 0 && version.compareTo(FIRST_UNKNOWN) < 0)
-                .orElseThrow(() -> new Failure(
+                .orElseThrow(() -> Failure.invalid(
                         "Flux \"" + text + "\" is not a supported version.",
-                        "Use one from " + OLDEST + " to v" + FIRST_UNKNOWN.major + "." + (FIRST_UNKNOWN.minor - 1)
-                                + ".x. A later one needs a newer GitOps Apply."));
+                        "Set " + argument("version") + " to one from " + OLDEST + " to v" + FIRST_UNKNOWN.major + "."
+                                + (FIRST_UNKNOWN.minor - 1)
+                                + ".x. A later one needs a newer version of GitOps Apply."));
     }
 
     String checksumFile() {

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.flux.render;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
@@ -50,20 +52,23 @@ public record InstallOptions(
         }
         tolerationKeys.forEach(key -> require(
                 problems,
-                "The toleration key",
+                "tolerationKeys",
                 key,
                 "(" + DOMAIN + "/)?[A-Za-z0-9][\\w.-]{0,62}",
                 "example.com/dedicated"));
         if (!LOG_LEVELS.contains(logLevel)) {
-            problems.add("\"" + logLevel + "\" is not a log level. " + NameSuggestions.suggest(logLevel, LOG_LEVELS));
+            problems.add(argument("logLevel") + " \"" + logLevel + "\" is not valid. "
+                    + NameSuggestions.suggest(logLevel, LOG_LEVELS));
         }
         components.stream()
                 .filter(name -> !KNOWN.contains(name))
                 .forEach(name -> problems.add(
-                        "\"" + name + "\" is not a component of Flux. " + NameSuggestions.suggest(name, KNOWN)));
+                        "\"" + name + "\" in " + argument("components") + " or " + argument("componentsExtra")
+                                + " is not a component of Flux. " + NameSuggestions.suggest(name, KNOWN)));
         REQUIRED.stream()
                 .filter(name -> !components.contains(name))
-                .forEach(name -> problems.add("Flux cannot sync without " + name + ". Add it to components."));
+                .forEach(name -> problems.add(
+                        "Flux cannot sync without " + name + ". Add it to " + argument("components") + "."));
     }
 
     /** Whether a file of a release's archive is that of a controller which is left out, and so need not be parsed. */
@@ -73,13 +78,13 @@ public record InstallOptions(
     }
 
     /** Checks the name of a Kubernetes object. */
-    public static void checkName(Problems problems, String option, String value) {
-        require(problems, option, value, DOMAIN, "my-secret");
+    public static void checkName(Problems problems, String argumentName, String value) {
+        require(problems, argumentName, value, DOMAIN, "my-secret");
     }
 
-    private static void require(Problems problems, String option, String value, String form, String example) {
+    private static void require(Problems problems, String argumentName, String value, String form, String example) {
         if (!value.matches(form)) {
-            problems.add(option + " \"" + value + "\" is not valid. Write it as in: " + example + ".");
+            problems.add(argument(argumentName) + " \"" + value + "\" is not valid. Example: " + example + ".");
         }
     }
 }

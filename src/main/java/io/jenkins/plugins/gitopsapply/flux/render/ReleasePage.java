@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.flux.render;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -32,7 +33,9 @@ record ReleasePage(
         HttpReply reply = downloads.send(url("latest/download/" + ARCHIVE));
         Matcher version = DOWNLOAD.matcher(reply.header("Location"));
         if (!version.find()) {
-            throw new Failure(root + " does not say which release is the latest.", "Name a version.");
+            throw new Failure(
+                    root + " does not say which release is the latest.",
+                    "Set " + argument("version") + " to a version number.");
         }
         return FluxVersion.supported(version.group(1));
     }
@@ -58,7 +61,7 @@ record ReleasePage(
             throw new Failure(
                     name + " is not from Flux " + version + ": its SHA-256, " + actual + ", is not in "
                             + version.checksumFile() + ".",
-                    "Check version, and download the file again.");
+                    "Check " + argument("version") + ", and download the file again.");
         }
     }
 
@@ -70,7 +73,7 @@ record ReleasePage(
         return Optional.ofNullable(cache).map(name -> Path.of(name, Digest.fingerprint(Json.tree(archive.toString()))));
     }
 
-    /** A file is named for its checksum, so one that is damaged or half written is passed over. */
+    /** A file is named for its checksum, so one that is damaged or half written is skipped. */
     private Optional<byte[]> stored(HttpUrl archive) {
         return folder(archive).map(folder -> folder.toFile().listFiles()).stream()
                 .flatMap(Stream::of)

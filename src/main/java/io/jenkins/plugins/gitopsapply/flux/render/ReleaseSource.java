@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.flux.render;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -42,19 +43,21 @@ public record ReleaseSource(
     }
 
     public FluxRelease load(InstallOptions installation, RunContext context) {
-        String place = requireNonNullElse(manifests, RELEASES);
+        String location = requireNonNullElse(manifests, RELEASES);
         var downloads = new Downloads(proxy, context.retry());
-        if (place.matches("(?i)https?://.*/")) {
-            var page = new ReleasePage(Downloads.url(place), downloads, cache);
+        if (location.matches("(?i)https?://.*/")) {
+            var page = new ReleasePage(Downloads.url(location), downloads, cache);
             FluxVersion chosen = LATEST.equals(version) ? page.latest() : named().orElse(FluxVersion.DEFAULT);
             return FluxRelease.read(
                     ReleasePage.ARCHIVE, page.archive(chosen, context.log()), Optional.of(chosen), installation);
         }
         if (LATEST.equals(version)) {
-            throw new Failure("version \"latest\" does not say what the given manifests are.", "Name their version.");
+            throw Failure.invalid(
+                    argument("version") + " cannot be \"latest\" when " + argument("manifests") + " is a single file.",
+                    "Set it to the version of that file.");
         }
-        if (place.matches("(?i)https?://.*")) {
-            HttpUrl url = Downloads.url(place);
+        if (location.matches("(?i)https?://.*")) {
+            HttpUrl url = Downloads.url(location);
             String name = url.pathSegments().get(url.pathSize() - 1);
             return given(
                     name,
@@ -63,10 +66,11 @@ public record ReleaseSource(
                     installation,
                     context);
         }
-        Path file = file(place);
+        Path file = file(location);
         byte[] bytes = read(file)
-                .orElseThrow(() -> new Failure(
-                        "manifests: " + place + " cannot be read.", "Check the path, which starts at " + folder + "."));
+                .orElseThrow(() -> Failure.invalid(
+                        argument("manifests") + ": " + location + " cannot be read.",
+                        "Check the path, which is relative to " + folder + "."));
         return given(
                 String.valueOf(file.getFileName()),
                 bytes,
@@ -92,23 +96,26 @@ public record ReleaseSource(
                     .ifPresentOrElse(
                             listed -> ReleasePage.verify(name, bytes, release.version(), listed),
                             () -> context.log()
-                                    .warn(name + " does not say which Flux it is, and will be labelled "
-                                            + release.version() + " unchecked. Put " + checksums
-                                            + " beside it to have that checked."));
+                                    .warn(name + " does not name its Flux version. It will be labelled "
+                                            + release.version() + " without a check. To check it, put " + checksums
+                                            + " in the same folder."));
         }
         return release;
     }
 
     private Path file(String name) {
         if (folder == null) {
-            throw new Failure(
-                    "manifests would read a file of the Jenkins controller, which is not allowed.",
-                    "Run the step on an agent, or give a URL.");
+            throw Failure.invalid(
+                    argument("manifests") + " would read a file of the Jenkins controller, which is not allowed.",
+                    "Run the step on an agent, or use a URL.");
         }
         try {
             return Path.of(folder).resolve(name);
         } catch (InvalidPathException e) {
-            throw new Failure("manifests is neither a file's path nor an HTTP URL.", "Check it for stray characters.");
+            throw Failure.invalid(
+                            argument("manifests") + " is neither a file path nor an HTTP URL.",
+                            "Check it for invalid characters.")
+                    .causedBy(e);
         }
     }
 

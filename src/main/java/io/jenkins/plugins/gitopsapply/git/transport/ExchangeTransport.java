@@ -19,7 +19,7 @@ import org.eclipse.jgit.transport.TagOpt;
 import org.eclipse.jgit.transport.Transport;
 import org.eclipse.jgit.transport.URIish;
 
-/** Lets JGit speak the pack protocol over an exchange that is already open. */
+/** Lets JGit use the pack protocol over an exchange that is already open. */
 final class ExchangeTransport extends Transport implements PackTransport {
     private final PackChannel.Exchange exchange;
 
@@ -48,18 +48,18 @@ final class ExchangeTransport extends Transport implements PackTransport {
         Fetch() throws TransportException {
             super(ExchangeTransport.this);
             statelessRPC = exchange.stateless();
-            init(new Bounded(exchange.input()), exchange.output());
+            init(new SizeLimitedStream(exchange.input()), exchange.output());
             if (!readAdvertisedRefs()) {
                 lsRefs(List.of(new RefSpec("refs/heads/*:refs/heads/*")), Constants.HEAD);
             }
         }
     }
 
-    /** What is fetched is kept in memory. */
-    private static final class Bounded extends FilterInputStream {
+    /** The size is limited because what is fetched is kept in memory. */
+    private static final class SizeLimitedStream extends FilterInputStream {
         private long count;
 
-        Bounded(InputStream stream) {
+        SizeLimitedStream(InputStream stream) {
             super(stream);
         }
 
@@ -69,7 +69,7 @@ final class ExchangeTransport extends Transport implements PackTransport {
             count += read;
             if (InputLimit.FETCH.isExceededBy(count)) {
                 throw new Failure(
-                        "The branch's files are over " + InputLimit.FETCH + ", compressed.",
+                        "The branch's files are larger than the limit of " + InputLimit.FETCH + ", compressed.",
                         "Keep large files in another repository or branch.");
             }
             return read;
@@ -84,10 +84,10 @@ final class ExchangeTransport extends Transport implements PackTransport {
             readAdvertisedRefs();
         }
 
-        /** JGit would start a fetch to find out why; the host has already said. */
+        /** JGit would start a fetch to find out why; the host has already given the reason. */
         @Override
         protected TransportException noRepository(Throwable cause) {
-            return new TransportException("The host ended the conversation", cause);
+            return new TransportException("The Git host closed the connection", cause);
         }
     }
 }

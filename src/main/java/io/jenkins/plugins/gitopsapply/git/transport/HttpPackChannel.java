@@ -1,8 +1,10 @@
 package io.jenkins.plugins.gitopsapply.git.transport;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.git.GitCredential;
 import io.jenkins.plugins.gitopsapply.git.GitRemote;
@@ -29,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Git's smart HTTP protocol on the shared client. */
 final class HttpPackChannel implements PackChannel {
-    private static final int LONGEST_QUOTE = 300;
+    private static final int MAX_QUOTED_LENGTH = 300;
 
     private final GitRemote remote;
     private final GitUrl url;
@@ -57,16 +59,16 @@ final class HttpPackChannel implements PackChannel {
     @Override
     public Exchange open(String service) throws IOException {
         HttpUrl refs = HttpUrl.get(url.toString().replaceFirst("/*$", "") + "/info/refs?service=" + service);
-        HttpReply reply = http.send(request(refs), FIRST_ANSWER);
-        // GitLab sends a URL without ".git" on to the one with it. The login goes to no other server.
+        HttpReply reply = http.send(request(refs), FIRST_RESPONSE_TIMEOUT);
+        // GitLab redirects a URL without ".git" to the one with it. The credential is sent to no other server.
         HttpUrl moved = reply.redirects() ? refs.resolve(reply.header("Location")) : null;
         if (moved != null
                 && Objects.equals(moved.resolve("/"), refs.resolve("/"))
                 && moved.encodedPath().endsWith("/info/refs")) {
             refs = moved;
-            reply = http.send(request(refs), FIRST_ANSWER);
+            reply = http.send(request(refs), FIRST_RESPONSE_TIMEOUT);
         }
-        return new Requests(
+        return new HttpExchange(
                 service, requireNonNull(refs.resolve("../" + service)), withoutHeader(body(reply, service)));
     }
 
@@ -91,7 +93,7 @@ final class HttpPackChannel implements PackChannel {
             return reply.stream();
         }
         boolean quotable = reply.header("Content-Type").startsWith("text/plain")
-                && reply.text().length() < LONGEST_QUOTE;
+                && reply.text().length() < MAX_QUOTED_LENGTH;
         String answer =
                 "HTTP " + reply.status() + (quotable ? ": " + reply.text().strip() : "");
         String access = service.equals(PUSH) ? "write" : "read";
@@ -99,14 +101,15 @@ final class HttpPackChannel implements PackChannel {
             throw new TransientFailure(url + " is unavailable (" + answer + ").", "Check the Git host.");
         }
         throw switch (reply.status()) {
-            case 401 -> new Failure(url + " refused the login (" + answer + ").", loginHint());
+            case 401 -> new Failure(ErrorCode.ACCESS_DENIED, url + " refused the login (" + answer + ").", loginHint());
             case 403 ->
                 new Failure(
+                        ErrorCode.ACCESS_DENIED,
                         url + " denied " + access + " access (" + answer + ").",
-                        "Give the credential that right to the repository.");
+                        "Give the credential " + access + " permission on the repository.");
             case 404 ->
                 new Failure(
-                        url + " does not exist, or is hidden from this credential (" + answer + ").",
+                        url + " does not exist, or this credential may not see it (" + answer + ").",
                         "Check the URL. Create the repository first; it may be empty.");
             default ->
                 new Failure(
@@ -123,18 +126,18 @@ final class HttpPackChannel implements PackChannel {
                     : "Check the user name and the password or token.";
         }
         return remote.credential() == null
-                ? "Give a credential."
-                : "Check the token. GitHub and GitLab take theirs as a password with a user name, not as a bearer token.";
+                ? "Set " + argument("gitCredentialsId") + "."
+                : "Check the token. GitHub and GitLab accept a token as a password with a user name, not as a bearer token.";
     }
 
     /** Looks like a pipe: what was written is posted once the last answer has been read to its end. */
-    private final class Requests extends InputStream implements Exchange {
+    private final class HttpExchange extends InputStream implements Exchange {
         private final String service;
         private final HttpUrl target;
         private final ByteArrayOutputStream unsent = new ByteArrayOutputStream();
         private InputStream answer;
 
-        Requests(String service, HttpUrl target, InputStream advertisement) {
+        HttpExchange(String service, HttpUrl target, InputStream advertisement) {
             this.service = service;
             this.target = target;
             this.answer = advertisement;
@@ -177,11 +180,11 @@ final class HttpPackChannel implements PackChannel {
         }
 
         @Override
-        public List<String> complaints() {
+        public List<String> errorOutput() {
             return List.of();
         }
 
-        /** Git ends a conversation with a flush packet, which needs no request of its own. */
+        /** Git ends an exchange with a flush packet, which needs no request of its own. */
         @Override
         public void close() {
             unsent.reset();

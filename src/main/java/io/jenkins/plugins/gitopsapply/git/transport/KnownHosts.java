@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.git.transport;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -13,7 +14,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.apache.sshd.client.config.hosts.KnownHostEntry;
 
-/** Decides which keys an SSH host may show. */
+/** Decides which host keys are accepted from an SSH host. */
 public final class KnownHosts {
     private static final List<String> KEY_TYPES = List.of("ssh-ed25519", "ecdsa-", "rsa-");
 
@@ -24,17 +25,17 @@ public final class KnownHosts {
      *
      * @param remembered what was trusted on an earlier first use
      */
-    public static String settle(GitRemote remote, String remembered, Deadline deadline, Consumer<String> log) {
+    public static String resolve(GitRemote remote, String remembered, Deadline deadline, Consumer<String> log) {
         GitUrl url = remote.address("url");
         if (!url.isSsh()) {
             return "";
         }
         List<PublicKey> keys = keys(url, remote.trust().knownHosts());
         if (keys.isEmpty() && !remote.trust().firstUse()) {
-            throw new Failure(
+            throw Failure.invalid(
                     "No host key is known for " + url.knownAs() + ".",
-                    "Pin it with knownHosts (ssh-keyscan -p " + url.sshPort() + " " + url.bareHost()
-                            + " prints the lines; check them), or choose trustOnFirstUse.");
+                    "Set " + argument("knownHosts") + " to the verified output of `ssh-keyscan -p " + url.sshPort()
+                            + " " + url.bareHost() + "`, or set " + argument("trustOnFirstUse") + ".");
         }
         if (keys.isEmpty()) {
             keys = keys(url, remembered);
@@ -69,7 +70,7 @@ public final class KnownHosts {
                 .toList();
     }
 
-    /** A host shows one key in each handshake, and Flux may ask for another type than we do. */
+    /** A host sends one key in each handshake, and Flux may ask for another type than this client does. */
     private static List<PublicKey> scan(GitUrl url, HostTrust trust, Deadline deadline) {
         List<PublicKey> keys = KEY_TYPES.stream()
                 .map(type -> SshConnection.algorithms(

@@ -8,26 +8,26 @@ import java.util.List;
 
 /**
  * Carries Git's pack protocol to a host. JGit's own transports are not used: they read the machine's Git and SSH
- * settings, and know neither our deadline nor our proxy.
+ * settings, and know neither the run's deadline nor its proxy.
  */
 sealed interface PackChannel permits HttpPackChannel, SshPackChannel {
     String FETCH = "git-upload-pack";
     String PUSH = "git-receive-pack";
-    Duration FIRST_ANSWER = Duration.ofSeconds(10);
+    Duration FIRST_RESPONSE_TIMEOUT = Duration.ofSeconds(10);
 
     Exchange open(String service) throws IOException;
 
-    /** A conversation with one service, beginning with its advertisement. */
+    /** The requests to one service and its responses, beginning with its advertisement. */
     interface Exchange extends AutoCloseable {
         InputStream input();
 
         OutputStream output();
 
-        /** Whether the host forgets each request once it has answered. */
+        /** Whether the host keeps no state between requests. */
         boolean stateless();
 
-        /** What the host said outside the protocol before it gave up. */
-        List<String> complaints();
+        /** What the host wrote to standard error before it closed the connection. */
+        List<String> errorOutput();
 
         @Override
         void close();

@@ -32,14 +32,14 @@ import org.eclipse.jgit.transport.Transport;
 /** Single attempts to fetch from a repository and push to it, each within the deadline. */
 public final class RemoteRepository {
     private final GitUrl url;
-    private final PackChannel wire;
+    private final PackChannel channel;
     private final Deadline deadline;
     private volatile boolean answered;
 
     public RemoteRepository(GitRemote remote, Deadline deadline) {
         this.url = remote.address("url");
         this.deadline = deadline;
-        this.wire = remote.credential() instanceof GitCredential.SshKey key
+        this.channel = remote.credential() instanceof GitCredential.SshKey key
                 ? new SshPackChannel(url, key, remote.trust(), deadline)
                 : new HttpPackChannel(url, remote, deadline);
     }
@@ -55,7 +55,7 @@ public final class RemoteRepository {
     /** The last {@code depth} commits of the branch; where it is missing, of {@code start} or the default branch. */
     public Snapshot fetch(String branch, String start, int depth) {
         Repository local = new ShallowRepository();
-        return converse("the fetch from " + url, PackChannel.FETCH, local, transport -> {
+        return exchange("the fetch from " + url, PackChannel.FETCH, local, transport -> {
             transport.setDepth(depth);
             try (FetchConnection connection = transport.openFetch()) {
                 Optional<Ref> found = Stream.of(Constants.R_HEADS + branch, Constants.R_HEADS + start, Constants.HEAD)
@@ -75,12 +75,12 @@ public final class RemoteRepository {
     /**
      * Moves the branch from the snapshot's commit to a descendant. The host checks that it is still there.
      *
-     * @return the host's words, if it refused
+     * @return the host's messages, if it refused
      */
     public Optional<List<String>> push(Snapshot base, ObjectId commit) {
         String ref = Constants.R_HEADS + base.branch();
         ObjectId expected = base.commit().filter(id -> base.branchExists()).orElse(ObjectId.zeroId());
-        return converse("the push to " + url, PackChannel.PUSH, base.repository(), transport -> {
+        return exchange("the push to " + url, PackChannel.PUSH, base.repository(), transport -> {
             try (PushConnection connection = transport.openPush()) {
                 Ref current = connection.getRef(ref);
                 if (!expected.equals(current == null ? ObjectId.zeroId() : current.getObjectId())) {
@@ -88,10 +88,10 @@ public final class RemoteRepository {
                 }
                 var update = new RemoteRefUpdate(base.repository(), (String) null, commit, ref, false, null, expected);
                 connection.push(NullProgressMonitor.INSTANCE, Map.of(ref, update));
-                String words = requireNonNullElse(update.getMessage(), "") + "\n" + connection.getMessages();
+                String message = requireNonNullElse(update.getMessage(), "") + "\n" + connection.getMessages();
                 return update.getStatus() == RemoteRefUpdate.Status.OK
                         ? Optional.empty()
-                        : Optional.of(words.lines()
+                        : Optional.of(message.lines()
                                 .map(String::strip)
                                 .filter(line -> !line.isEmpty())
                                 .toList());
@@ -99,16 +99,16 @@ public final class RemoteRepository {
         });
     }
 
-    private <T> T converse(String what, String service, Repository local, Conversation<T> conversation) {
+    private <T> T exchange(String what, String service, Repository local, TransportCall<T> call) {
         try {
             return deadline.call(what + " did not finish", () -> {
-                PackChannel.Exchange exchange = wire.open(service);
+                PackChannel.Exchange exchange = channel.open(service);
                 answered = true;
                 try (var transport = new ExchangeTransport(local, exchange)) {
                     try {
-                        return conversation.have(transport);
+                        return call.run(transport);
                     } catch (IOException e) {
-                        throw explain(what, e, exchange.complaints());
+                        throw explain(what, e, exchange.errorOutput());
                     }
                 }
             });
@@ -117,8 +117,8 @@ public final class RemoteRepository {
         }
     }
 
-    private static Failure explain(String what, IOException e, List<String> complaints) {
-        // JGit wraps whatever the wire throws.
+    private static Failure explain(String what, IOException e, List<String> errorOutput) {
+        // JGit wraps whatever the channel throws.
         Optional<Failure> own = ConnectionDiagnosis.causes(e)
                 .filter(Failure.class::isInstance)
                 .map(Failure.class::cast)
@@ -126,17 +126,20 @@ public final class RemoteRepository {
         if (own.isPresent()) {
             return own.get();
         }
-        String words = String.valueOf(e.getMessage()).replaceFirst("^: ", "");
-        if (complaints.isEmpty() && !(e instanceof PackProtocolException || e instanceof RemoteRepositoryException)) {
-            return new TransientFailure("The connection was lost during " + what + ": " + words, "Check the Git host.");
+        String message = String.valueOf(e.getMessage()).replaceFirst("^: ", "");
+        if (errorOutput.isEmpty() && !(e instanceof PackProtocolException || e instanceof RemoteRepositoryException)) {
+            return new TransientFailure(
+                            "The connection was lost during " + what + ": " + message, "Check the Git host.")
+                    .causedBy(e);
         }
         return new Failure(
-                "The host refused " + what + ":",
-                complaints.isEmpty() ? List.of(words) : complaints,
-                "Check that the repository exists (it may be empty), and that the credential has this access to it.");
+                        "The Git host refused " + what + ":",
+                        errorOutput.isEmpty() ? List.of(message) : errorOutput,
+                        "Check that the repository exists (it may be empty), and that the credential has this permission on it.")
+                .causedBy(e);
     }
 
-    private interface Conversation<T> {
-        T have(Transport transport) throws IOException;
+    private interface TransportCall<T> {
+        T run(Transport transport) throws IOException;
     }
 }

@@ -1,7 +1,9 @@
 package io.jenkins.plugins.gitopsapply.git.transport;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNull;
 
+import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.git.HostTrust;
@@ -52,7 +54,7 @@ final class SshConnection implements AutoCloseable {
     private final GitUrl url;
     private final SshClient client;
     private final Queue<Session> sessions = new ConcurrentLinkedQueue<>();
-    private final AtomicReference<PublicKey> shown = new AtomicReference<>();
+    private final AtomicReference<PublicKey> receivedHostKey = new AtomicReference<>();
 
     SshConnection(GitUrl url, List<BuiltinSignatures> hostAlgorithms, List<PublicKey> trusted) {
         this.url = url;
@@ -60,7 +62,7 @@ final class SshConnection implements AutoCloseable {
                 .hostConfigEntryResolver(HostConfigEntryResolver.EMPTY)
                 .signatureFactories(List.copyOf(hostAlgorithms))
                 .serverKeyVerifier((session, address, key) -> {
-                    shown.set(key);
+                    receivedHostKey.set(key);
                     return trusted.stream().anyMatch(each -> KeyUtils.compareKeys(each, key));
                 })
                 .build();
@@ -85,8 +87,8 @@ final class SshConnection implements AutoCloseable {
         List<String> names = SIGNATURES.stream().map(BuiltinSignatures::getName).toList();
         for (String name : trust.hostKeyAlgorithms()) {
             if (!names.contains(name)) {
-                throw new Failure(
-                        "\"" + name + "\" is not a supported host key algorithm.",
+                throw Failure.invalid(
+                        argument("hostKeyAlgorithms") + " has \"" + name + "\", which is not a supported algorithm.",
                         NameSuggestions.suggest(name, names));
             }
         }
@@ -97,17 +99,18 @@ final class SshConnection implements AutoCloseable {
                 .toList();
     }
 
-    /** The key that the host shows for these algorithms, if it has one. No login is tried. */
+    /** The key that the host sends for these algorithms, if it has one. No login is tried. */
     static Optional<PublicKey> hostKey(GitUrl url, List<BuiltinSignatures> algorithms, Deadline deadline) {
-        try (var link = new SshConnection(url, algorithms, List.of())) {
+        try (var connection = new SshConnection(url, algorithms, List.of())) {
             try {
-                link.handshake(KeyIdentityProvider.EMPTY_KEYS_PROVIDER, deadline);
+                connection.handshake(KeyIdentityProvider.EMPTY_KEYS_PROVIDER, deadline);
             } catch (IOException e) {
-                if (link.shown.get() == null && !hasCode(e, SshConstants.SSH2_DISCONNECT_KEY_EXCHANGE_FAILED)) {
-                    throw link.diagnose(e);
+                if (connection.receivedHostKey.get() == null
+                        && !hasCode(e, SshConstants.SSH2_DISCONNECT_KEY_EXCHANGE_FAILED)) {
+                    throw connection.diagnose(e).causedBy(e);
                 }
             }
-            return Optional.ofNullable(link.shown.get());
+            return Optional.ofNullable(connection.receivedHostKey.get());
         }
     }
 
@@ -117,18 +120,20 @@ final class SshConnection implements AutoCloseable {
         } catch (IOException e) {
             if (hasCode(e, SshConstants.SSH2_DISCONNECT_NO_MORE_AUTH_METHODS_AVAILABLE)) {
                 throw new Failure(
-                        url.knownAs() + " refused the SSH key " + SshKeys.fingerprint(key.getPublic())
-                                + " for the user \"" + url.user() + "\".",
-                        "Check the user in the URL, and add the public key to the repository with write access.");
+                                ErrorCode.ACCESS_DENIED,
+                                url.knownAs() + " refused the SSH key " + SshKeys.fingerprint(key.getPublic())
+                                        + " for the user \"" + url.user() + "\".",
+                                "Check the user in the URL, and add the public key to the repository with write access.")
+                        .causedBy(e);
             }
-            throw diagnose(e);
+            throw diagnose(e).causedBy(e);
         }
     }
 
     private ClientSession handshake(KeyIdentityProvider keys, Deadline deadline) throws IOException {
         client.setKeyIdentityProvider(keys);
         try {
-            return deadline.call("no SSH handshake with " + url.knownAs(), PackChannel.FIRST_ANSWER, () -> {
+            return deadline.call("no SSH handshake with " + url.knownAs(), PackChannel.FIRST_RESPONSE_TIMEOUT, () -> {
                 InetAddress host = InetAddress.getByName(url.bareHost());
                 ClientSession session = client.connect(url.user(), new InetSocketAddress(host, url.sshPort()))
                         .verify()
@@ -138,18 +143,20 @@ final class SshConnection implements AutoCloseable {
             });
         } catch (TimeoutException e) {
             throw new TransientFailure(
-                    "No SSH handshake with " + url.knownAs() + " within " + Durations.format(PackChannel.FIRST_ANSWER)
-                            + ".",
-                    "Check that the port is the Git host's SSH port, and that no firewall swallows the connection.");
+                            "No SSH handshake with " + url.knownAs() + " within "
+                                    + Durations.format(PackChannel.FIRST_RESPONSE_TIMEOUT) + ".",
+                            "Check that the port is the Git host's SSH port, and that no firewall blocks the connection.")
+                    .causedBy(e);
         }
     }
 
     private Failure diagnose(IOException e) {
         if (hasCode(e, SshConstants.SSH2_DISCONNECT_HOST_KEY_NOT_VERIFIABLE)) {
             return new Failure(
-                    url.knownAs() + " showed the host key " + SshKeys.fingerprint(requireNonNull(shown.get()))
+                    url.knownAs() + " sent the host key " + SshKeys.fingerprint(requireNonNull(receivedHostKey.get()))
                             + ", which is not the trusted one.",
-                    "If the host's keys really changed, give the new ones in knownHosts. No login was sent.");
+                    "If the host's keys really changed, put the new ones in " + argument("knownHosts")
+                            + ". No credential was sent.");
         }
         if (hasCode(e, SshConstants.SSH2_DISCONNECT_KEY_EXCHANGE_FAILED)) {
             return noCommonAlgorithm(url);
@@ -165,7 +172,8 @@ final class SshConnection implements AutoCloseable {
     static Failure noCommonAlgorithm(GitUrl url) {
         return new Failure(
                 url.knownAs() + " has no host key of a trusted type, or only outdated algorithms.",
-                "Give all of its keys in knownHosts, and check hostKeyAlgorithms.");
+                "Put all of its keys in " + argument("knownHosts") + ", and check " + argument("hostKeyAlgorithms")
+                        + ".");
     }
 
     private static boolean hasCode(IOException e, int code) {
@@ -173,7 +181,7 @@ final class SshConnection implements AutoCloseable {
                 .anyMatch(cause -> cause instanceof SshException ssh && ssh.getDisconnectCode() == code);
     }
 
-    /** The client's threads go a moment later: one that is stopped with a read under way prints a stack trace. */
+    /** The client's threads are stopped a moment later: one that is stopped during a read prints a stack trace. */
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // Nothing depends on when that is done.
     public void close() {

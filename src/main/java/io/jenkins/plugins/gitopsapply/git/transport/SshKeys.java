@@ -70,13 +70,14 @@ public final class SshKeys {
                 return pairs.iterator().next();
             }
         } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
-            throw new Failure(
-                    "The SSH key cannot be opened "
-                            + (key.passphrase().isEmpty() ? "without a passphrase." : "with that passphrase."),
-                    "Check the passphrase, and that the key is whole.");
+            throw Failure.invalid(
+                            "The SSH key cannot be opened "
+                                    + (key.passphrase().isEmpty() ? "without a passphrase." : "with that passphrase."),
+                            "Check the passphrase, and that the key is complete.")
+                    .causedBy(e);
         }
-        throw new Failure(
-                "The SSH key is not a private key.", "Give the file that starts with -----BEGIN, not the .pub file.");
+        throw Failure.invalid(
+                "The SSH key is not a private key.", "Use the file that starts with -----BEGIN, not the .pub file.");
     }
 
     /** Empty for a type that is not supported, or a damaged key. */
@@ -93,7 +94,7 @@ public final class SshKeys {
             return Optional.ofNullable(
                     KnownHostEntry.parseKnownHostEntry(line.strip().replaceAll("\\s+", " ")));
         } catch (IllegalArgumentException e) {
-            // OpenSSH too passes over lines that it cannot read.
+            // OpenSSH too skips lines that it cannot read.
             return Optional.empty();
         }
     }

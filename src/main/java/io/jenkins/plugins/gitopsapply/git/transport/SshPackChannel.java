@@ -23,7 +23,7 @@ import org.eclipse.jgit.util.QuotedString;
 
 /** Git over SSH, with one connection for each exchange. */
 final class SshPackChannel implements PackChannel {
-    private static final Duration LAST_WORDS = Duration.ofSeconds(2);
+    private static final Duration ERROR_OUTPUT_TIMEOUT = Duration.ofSeconds(2);
 
     private final GitUrl url;
     private final KeyPair key;
@@ -36,7 +36,7 @@ final class SshPackChannel implements PackChannel {
         this.key = SshKeys.load(credential);
         this.hostKeys = KnownHosts.keys(url, trust.knownHosts());
         this.deadline = deadline;
-        // Asking for a type that is not pinned would make a genuine host look false.
+        // Asking for a type that is not pinned would make the real host fail verification.
         List<String> types = hostKeys.stream().map(KeyUtils::getKeyType).toList();
         this.algorithms =
                 SshConnection.algorithms(trust, each -> types.contains(KeyUtils.getCanonicalKeyType(each.getName())));
@@ -48,22 +48,23 @@ final class SshPackChannel implements PackChannel {
     @Override
     public Exchange open(String service) throws IOException {
         String path = url.sshPath();
-        var link = new SshConnection(url, algorithms, hostKeys);
+        var connection = new SshConnection(url, algorithms, hostKeys);
         try {
             ChannelExec channel =
-                    link.login(key, deadline).createExecChannel(service + " " + QuotedString.BOURNE.quote(path));
+                    connection.login(key, deadline).createExecChannel(service + " " + QuotedString.BOURNE.quote(path));
             var errors = new ByteArrayOutputStream();
             channel.setErr(errors);
             channel.setEnv("GIT_PROTOCOL", "version=2");
             channel.open().verify();
-            return new Command(link, channel, errors);
+            return new Command(connection, channel, errors);
         } catch (IOException | RuntimeException e) {
-            link.close();
+            connection.close();
             throw e;
         }
     }
 
-    private record Command(SshConnection link, ChannelExec channel, ByteArrayOutputStream errors) implements Exchange {
+    private record Command(SshConnection connection, ChannelExec channel, ByteArrayOutputStream errors)
+            implements Exchange {
         @Override
         public InputStream input() {
             return channel.getInvertedOut();
@@ -80,8 +81,8 @@ final class SshPackChannel implements PackChannel {
         }
 
         @Override
-        public List<String> complaints() {
-            channel.waitFor(EnumSet.of(ClientChannelEvent.CLOSED), LAST_WORDS);
+        public List<String> errorOutput() {
+            channel.waitFor(EnumSet.of(ClientChannelEvent.CLOSED), ERROR_OUTPUT_TIMEOUT);
             return errors.toString(UTF_8)
                     .lines()
                     .filter(line -> !line.isBlank())
@@ -90,7 +91,7 @@ final class SshPackChannel implements PackChannel {
 
         @Override
         public void close() {
-            link.close();
+            connection.close();
         }
     }
 }

@@ -32,7 +32,7 @@ public final class Redaction {
         this.mask = mask;
     }
 
-    /** Masks keys too, and teaches {@code secrets} the values that it hides. */
+    /** Masks keys too, and adds the values that it hides to {@code secrets}. */
     public static JsonNode of(JsonNode tree, Secrets secrets, Set<String> secretPaths) {
         return new MaskedKeys(secrets).inTree(new Redaction(secrets, secretPaths, value -> Secrets.MASK).apply(tree));
     }
@@ -54,12 +54,12 @@ public final class Redaction {
         return copy(tree, "", SecretScope.OPEN, false);
     }
 
-    private JsonNode copy(JsonNode node, String path, SecretScope secrecy, boolean yaml) {
+    private JsonNode copy(JsonNode node, String path, SecretScope scope, boolean yaml) {
         if (node.isObject()) {
             ObjectNode copy = Json.object();
             node.properties().forEach(entry -> {
                 String key = entry.getKey();
-                SecretScope inner = secrecy.ofEntry(key, entry.getValue(), node);
+                SecretScope inner = scope.ofEntry(key, entry.getValue(), node);
                 copy.set(key, copy(entry.getValue(), Json.pointer(path, key), inner, YAML_TEXT_KEYS.contains(key)));
             });
             return copy;
@@ -67,7 +67,7 @@ public final class Redaction {
         if (node.isArray()) {
             ArrayNode copy = Json.array();
             node.forEach(item -> {
-                SecretScope inner = secrecy.ofItem(node.path(copy.size() - 1).asText(), item.asText());
+                SecretScope inner = scope.ofItem(node.path(copy.size() - 1).asText(), item.asText());
                 copy.add(copy(item, Leaves.item(path, copy.size(), item), inner, false));
             });
             return copy;
@@ -76,7 +76,7 @@ public final class Redaction {
         if (text.isEmpty()) {
             return node;
         }
-        boolean secret = secretPaths.contains(path) || (!node.isBoolean() && secrecy.hides(text));
+        boolean secret = secretPaths.contains(path) || (!node.isBoolean() && scope.hides(text));
         String shown = secret ? hide(text) : inText(text, yaml);
         return shown.equals(text) ? node : TextNode.valueOf(shown);
     }

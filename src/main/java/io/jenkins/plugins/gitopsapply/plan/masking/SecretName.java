@@ -31,10 +31,10 @@ enum SecretName {
     private static final Pattern IDENTIFIER =
             Pattern.compile("([a-z]+\\d?[._-]){0,8}[a-z]{1,20}([A-Z][a-z]+){0,8}|[A-Z]{1,20}(_[A-Z]+){0,8}");
 
-    /** The same few names come up in every object, and judging one is most of the cost of masking. */
-    private static final Map<String, SecretName> JUDGED = new ConcurrentHashMap<>();
+    /** The same few names come up in every object, and classifying one is most of the cost of masking. */
+    private static final Map<String, SecretName> CLASSIFIED = new ConcurrentHashMap<>();
 
-    private static final int MOST_REMEMBERED = 5_000;
+    private static final int MAX_CACHED = 5_000;
 
     static boolean holdsSecret(String name, String value) {
         return of(name, value) == SECRET;
@@ -42,11 +42,11 @@ enum SecretName {
 
     /** Never {@link #AMBIGUOUS}. The value of a list or a mapping is empty. */
     static SecretName of(String name, String value) {
-        if (JUDGED.size() > MOST_REMEMBERED) {
-            JUDGED.clear();
+        if (CLASSIFIED.size() > MAX_CACHED) {
+            CLASSIFIED.clear();
         }
-        SecretName judged = JUDGED.computeIfAbsent(name, SecretName::judge);
-        return judged != AMBIGUOUS ? judged : isIdentifier(value) ? REFERENCE : SECRET;
+        SecretName classified = CLASSIFIED.computeIfAbsent(name, SecretName::classify);
+        return classified != AMBIGUOUS ? classified : isIdentifier(value) ? REFERENCE : SECRET;
     }
 
     /** Whether it is made of words, as the names of Secrets and of their keys are. */
@@ -54,7 +54,7 @@ enum SecretName {
         return IDENTIFIER.matcher(value).matches();
     }
 
-    private static SecretName judge(String name) {
+    private static SecretName classify(String name) {
         String words = WORD_BREAK.matcher(name).replaceAll(" ").strip().toLowerCase(Locale.ROOT);
         if (REFERENCE_WORDS.matcher(words).find()) {
             return REFERENCE;

@@ -40,7 +40,7 @@ record SecretPattern(String text, Scope scope) {
         Stream<SecretPattern> derived = Stream.concat(
                         Stream.concat(encoded, lines).map(form -> new SecretPattern(form, scope)),
                         scope == Scope.WHOLE_VALUE ? Stream.empty() : insideBase64(value.strip()))
-                .filter(term -> term.text.length() >= DISTINCTIVE);
+                .filter(pattern -> pattern.text.length() >= DISTINCTIVE);
         return Stream.concat(Stream.of(value, value.strip()).map(form -> new SecretPattern(form, scope)), derived)
                 .toList();
     }

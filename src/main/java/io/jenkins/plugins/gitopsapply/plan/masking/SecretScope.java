@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Whether the values in a part of a tree are secret, judged by the keys that lead there. */
+/** Whether the values in a part of a tree are secret, decided by the keys that lead there. */
 enum SecretScope {
     OPEN,
     /** Under a name that marks it as secret. */

@@ -39,14 +39,14 @@ public final class Secrets {
         Scope scope = isCommon(value)
                 ? Scope.WHOLE_VALUE
                 : WORD.matcher(value.strip()).matches() ? Scope.WHOLE_WORD : Scope.ANYWHERE;
-        List<SecretPattern> terms = SecretPattern.of(value, scope);
-        indirect.addAll(terms);
-        add(terms);
+        List<SecretPattern> patterns = SecretPattern.of(value, scope);
+        indirect.addAll(patterns);
+        add(patterns);
     }
 
-    private void add(List<SecretPattern> terms) {
-        given.addAll(terms);
-        all.addAll(terms);
+    private void add(List<SecretPattern> patterns) {
+        given.addAll(patterns);
+        all.addAll(patterns);
     }
 
     /** Adds a value that was met under a secret name, which a server may echo in an error. */
@@ -105,9 +105,9 @@ public final class Secrets {
         return text.contains("(masked");
     }
 
-    private static List<SecretSpan> find(String text, Set<SecretPattern> terms) {
+    private static List<SecretSpan> find(String text, Set<SecretPattern> patterns) {
         var spans = new ArrayList<SecretSpan>();
-        terms.forEach(term -> spans.addAll(term.find(text)));
+        patterns.forEach(pattern -> spans.addAll(pattern.find(text)));
         return spans;
     }
 }

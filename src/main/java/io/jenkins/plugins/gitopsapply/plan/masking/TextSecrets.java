@@ -26,7 +26,7 @@ final class TextSecrets {
     private static final Pattern BLOCK_HEADER = Pattern.compile("[|>][-+\\d]*");
 
     /** These are secret under any name. */
-    private static final List<Pattern> SELF_EVIDENT = List.of(
+    private static final List<Pattern> ALWAYS_SECRET = List.of(
             Pattern.compile("-----BEGIN [A-Z ]*PRIVATE KEY-----\\s*+((?:[^-\\s]++|\\s++(?!-----)|-(?!----))++)"),
             Pattern.compile("(?i)\\bauthorization[\"']?[:= ]++[\"']?(?:bearer|basic|token) ([^\\s\"']++)"),
             // The data source name of Go's MySQL driver.
@@ -61,19 +61,19 @@ final class TextSecrets {
 
     private List<SecretSpan> find(boolean structured, int depth) {
         var spans = new ArrayList<SecretSpan>();
-        IntPredicate judged = offset -> false;
+        IntPredicate checked = offset -> false;
         if (structured) {
             var yaml = new YamlSecrets(text, depth);
             spans.addAll(yaml.spans());
-            judged = yaml::hasKeyEndingAt;
+            checked = yaml::hasKeyEndingAt;
         }
         Matcher name = NAME.matcher(text);
         for (int from = 0; name.find(from); ) {
-            Optional<SecretSpan> value = judged.test(name.end("quote")) ? Optional.empty() : secretAfter(name);
+            Optional<SecretSpan> value = checked.test(name.end("quote")) ? Optional.empty() : secretAfter(name);
             value.ifPresent(spans::add);
             from = value.map(SecretSpan::end).orElse(name.end());
         }
-        SELF_EVIDENT.forEach(pattern -> pattern.matcher(text)
+        ALWAYS_SECRET.forEach(pattern -> pattern.matcher(text)
                 .results()
                 .map(match -> SecretSpan.of(match, 1))
                 .filter(span -> SecretScope.NAMED.hides(span.value()))

@@ -24,7 +24,7 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 /** Finds the secret values in YAML or JSON that is held as text, such as Helm's {@code values}. */
 final class YamlSecrets {
     /** Of texts within texts. */
-    private static final int DEEPEST = 4;
+    private static final int MAX_DEPTH = 4;
 
     private final String text;
     private final int depth;
@@ -43,7 +43,7 @@ final class YamlSecrets {
         offsets = IntStream.rangeClosed(0, text.length())
                 .filter(i -> i == text.length() || !Character.isLowSurrogate(text.charAt(i)))
                 .toArray();
-        if (depth <= DEEPEST) {
+        if (depth <= MAX_DEPTH) {
             YamlNodes.ofEmbedded(text).stream()
                     .flatMap(List::stream)
                     .filter(root -> !(root instanceof ScalarNode))
@@ -55,39 +55,39 @@ final class YamlSecrets {
         return spans;
     }
 
-    /** Whether a key ends here, whose value has thus been judged. */
+    /** Whether a key ends here, whose value has then been checked. */
     boolean hasKeyEndingAt(int offset) {
         return keyEnds.contains(offset);
     }
 
-    private void visit(Node node, SecretScope secrecy) {
+    private void visit(Node node, SecretScope scope) {
         if (!visited.computeIfAbsent(node, first -> EnumSet.noneOf(SecretScope.class))
-                .add(secrecy)) {
+                .add(scope)) {
             return;
         }
         if (node instanceof MappingNode mapping) {
             for (NodeTuple entry : mapping.getValue()) {
                 Node value = entry.getValueNode();
                 keyEnds.add(offset(entry.getKeyNode().getEndMark()));
-                visit(value, secrecy.ofEntry(YamlNodes.text(entry.getKeyNode()), outline(value), outline(mapping)));
+                visit(value, scope.ofEntry(YamlNodes.text(entry.getKeyNode()), outline(value), outline(mapping)));
             }
         } else if (node instanceof SequenceNode sequence) {
             String previous = "";
             for (Node item : sequence.getValue()) {
-                visit(item, secrecy.ofItem(previous, YamlNodes.text(item)));
+                visit(item, scope.ofItem(previous, YamlNodes.text(item)));
                 previous = YamlNodes.text(item);
             }
         } else if (node instanceof ScalarNode scalar) {
-            scalar(scalar, secrecy);
+            scalar(scalar, scope);
         }
     }
 
-    private void scalar(ScalarNode scalar, SecretScope secrecy) {
+    private void scalar(ScalarNode scalar, SecretScope scope) {
         String value = scalar.getValue();
         int start = offset(scalar.getStartMark());
         String written = text.substring(start, offset(scalar.getEndMark())).stripTrailing();
         var whole = new SecretSpan(start, start + written.length(), value);
-        if (secrecy.hides(value)) {
+        if (scope.hides(value)) {
             spans.add(whole);
         } else if (scalar.getScalarStyle() == DumperOptions.ScalarStyle.LITERAL && written.contains("\n")) {
             int body = written.indexOf('\n') + 1;
