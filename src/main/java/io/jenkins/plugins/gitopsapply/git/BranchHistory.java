@@ -11,7 +11,7 @@ import org.eclipse.jgit.revwalk.RevWalk;
 
 /** Compares commits by the recent history of one branch. */
 public record BranchHistory(GitRemote remote, String branch, Deadline deadline) {
-    private static final List<Integer> SEARCH_DEPTHS = List.of(32, 1024);
+    static final List<Integer> SEARCH_DEPTHS = List.of(32, 1024);
 
     /** How a revision relates to a commit, and which of these paths differ between them. */
     public Relation compare(String revision, String commit, List<String> paths) {
@@ -22,7 +22,7 @@ public record BranchHistory(GitRemote remote, String branch, Deadline deadline) 
         ObjectId awaited = ObjectId.fromString(commit);
         var host = new RemoteRepository(remote, deadline);
         for (int depth : SEARCH_DEPTHS) {
-            Snapshot head = host.fetch(branch, branch, depth);
+            Snapshot head = host.fetch(branch, depth);
             RevisionMatch match = match(head, reported, awaited, depth);
             if (match == RevisionMatch.CONTAINS) {
                 var before = new Snapshot(head.repository(), branch, branch, awaited);

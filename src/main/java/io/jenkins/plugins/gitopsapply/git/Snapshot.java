@@ -73,7 +73,25 @@ public final class Snapshot {
         }
     }
 
-    boolean differs(Snapshot other, String path) {
+    /** Fails unless the path is a regular file or is unused. */
+    public void requireWritable(String path) {
+        if (!list(path).isEmpty()) {
+            throw new Failure(
+                    path + " is a folder on the branch " + source + ", not a file.", "Move or rename that folder.");
+        }
+    }
+
+    /** Whether the commit is among those that were fetched. */
+    boolean hasCommit(ObjectId id) {
+        try {
+            return repository.getObjectDatabase().has(id);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Whether the file has other content in the other snapshot, or exists in only one of them. */
+    public boolean differs(Snapshot other, String path) {
         return !Arrays.equals(read(path).orElse(null), other.read(path).orElse(null));
     }
 
@@ -112,7 +130,8 @@ public final class Snapshot {
                     .filter(each -> each.name().equals(name))
                     .findFirst();
             if (entry.filter(TreeEntry::isLink).isPresent()) {
-                throw new Failure(walked + " is a symbolic link or a submodule.", "Use plain files and folders there.");
+                throw new Failure(
+                        walked + " is a symbolic link or a submodule.", "Use regular files and folders there.");
             }
         }
         return entry;
@@ -127,7 +146,8 @@ public final class Snapshot {
     }
 
     /** Makes a commit on top of this one, in memory only. */
-    public ObjectId commit(CommitContent edit, CommitAuthor author) throws IOException {
+    public ObjectId commit(CommitContent edit, CommitAuthor author) {
+        edit.files().keySet().forEach(this::requireWritable);
         try (ObjectInserter inserter = repository.newObjectInserter();
                 ObjectReader reader = repository.newObjectReader()) {
             var builder = new CommitBuilder();
@@ -144,6 +164,8 @@ public final class Snapshot {
             ObjectId id = inserter.insert(builder);
             inserter.flush();
             return id;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One name in a Git tree.
  *
- * @param raw the name with one character for each byte, so that others' files keep theirs whatever the encoding
+ * @param raw the name with one character for each byte, so that a name in any encoding is kept as it is
  */
 record TreeEntry(String raw, FileMode mode, ObjectId id) {
     static TreeEntry named(String name, FileMode mode, ObjectId id) {
@@ -45,7 +45,7 @@ record TreeEntry(String raw, FileMode mode, ObjectId id) {
         return entries;
     }
 
-    /** The tree with files written or, where their text is empty, deleted. Only the folders on the way are read. */
+    /** The tree with files written or, where their text is empty, deleted. A file keeps its mode. Only the folders on the way are read. */
     static TreeFormatter edit(
             ObjectReader reader, ObjectInserter inserter, @Nullable ObjectId tree, Map<String, String> files)
             throws IOException {
@@ -57,15 +57,16 @@ record TreeEntry(String raw, FileMode mode, ObjectId id) {
                 folders.computeIfAbsent(parts[0], name -> new TreeMap<>()).put(parts[1], file.getValue());
                 continue;
             }
-            take(entries, parts[0]);
+            FileMode mode = remove(entries, parts[0]).map(TreeEntry::mode).orElse(FileMode.REGULAR_FILE);
             if (!file.getValue().isEmpty()) {
                 ObjectId blob =
                         inserter.insert(Constants.OBJ_BLOB, file.getValue().getBytes(UTF_8));
-                entries.add(named(parts[0], FileMode.REGULAR_FILE, blob));
+                entries.add(named(parts[0], mode, blob));
             }
         }
         for (Map.Entry<String, Map<String, String>> folder : folders.entrySet()) {
-            TreeFormatter edited = edit(reader, inserter, take(entries, folder.getKey()), folder.getValue());
+            ObjectId old = remove(entries, folder.getKey()).map(TreeEntry::id).orElse(null);
+            TreeFormatter edited = edit(reader, inserter, old, folder.getValue());
             if (edited.toByteArray().length > 0) {
                 entries.add(named(folder.getKey(), FileMode.TREE, inserter.insert(edited)));
             }
@@ -78,11 +79,11 @@ record TreeEntry(String raw, FileMode mode, ObjectId id) {
         return formatter;
     }
 
-    private static @Nullable ObjectId take(List<TreeEntry> entries, String name) {
+    private static Optional<TreeEntry> remove(List<TreeEntry> entries, String name) {
         Optional<TreeEntry> entry =
                 entries.stream().filter(each -> each.name().equals(name)).findFirst();
         entry.ifPresent(entries::remove);
-        return entry.map(TreeEntry::id).orElse(null);
+        return entry;
     }
 
     String name() {

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
+import io.jenkins.plugins.gitopsapply.plan.masking.Redaction;
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
@@ -59,6 +61,21 @@ public record Change(
                 null,
                 null,
                 false);
+    }
+
+    /** A change to the text of a YAML file, with its secrets masked. A file that does not exist is empty. */
+    public static Change ofYamlFile(Subject subject, Action action, String before, String after, Secrets secrets) {
+        var hiddenBefore = new ArrayList<String>();
+        var hiddenAfter = new ArrayList<String>();
+        Change change = of(
+                subject,
+                action,
+                Comparison.ofText(
+                        Redaction.ofYaml(before, secrets, hiddenBefore::add),
+                        Redaction.ofYaml(after, secrets, hiddenAfter::add)));
+        // This is a note, because a mark in the diff would be part of the digest.
+        boolean secretChanged = !hiddenBefore.isEmpty() && !hiddenAfter.isEmpty() && !hiddenBefore.equals(hiddenAfter);
+        return secretChanged ? change.withNotes(List.of("Masked values in this file change.")) : change;
     }
 
     public Subject subject() {

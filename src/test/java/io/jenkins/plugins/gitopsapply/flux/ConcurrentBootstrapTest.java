@@ -55,7 +55,7 @@ class ConcurrentBootstrapTest {
     }
 
     @Test
-    void appliesThePatchesThatFluxLaysOverItsFolder() {
+    void appliesThePatchesOfTheParentFolderAndTheRootKustomization() {
         flux.kustomization = BootstrapRun.kustomization("""
                 patches:
                   - target: {kind: Kustomization}
@@ -118,6 +118,38 @@ class ConcurrentBootstrapTest {
 
         repository.commit("main", Map.of("README", "later"));
         assertThat(flux.run(RunAction.PLAN).console()).contains("reconcile.fluxcd.io/requestedAt");
+    }
+
+    @Test
+    void pushesAfterUnrelatedCommitsButNotAfterOneThatChangesWhatThePlanRead() {
+        repository.commit("main", Map.of("patch.yaml", "- {op: add, path: /spec/replicas, value: 1}"));
+        flux.kustomization =
+                BootstrapRun.kustomization("patches: [{path: ../../../patch.yaml, target: {kind: Deployment}}]");
+
+        flux.watcher = RunResult.once("Plan:", () -> repository.commitEdit("patch.yaml", "s/1/2/"));
+        assertThat(flux.apply().failure()).contains("Someone changed patch.yaml on main");
+        flux.watcher = RunResult.once(
+                "Plan:", () -> repository.commit("main", Map.of(flux.file("gotk-sync.yaml"), "# Theirs")));
+        assertThat(flux.apply().failure()).contains("Someone changed " + flux.file("gotk-sync.yaml"));
+        assertThat(repository.git("rev-list", "main")).hasLineCount(3);
+        assertThat(FluxCluster.hasNamespace(flux.namespace)).isFalse();
+
+        flux.watcher = RunResult.once("Plan:", () -> repository.commit("main", Map.of("README", "theirs")));
+        assertThat(flux.apply().console())
+                .contains("Pushed " + repository.head().substring(0, 7));
+        assertThat(repository.files("main")).contains("README", flux.file("gotk-components.yaml"));
+    }
+
+    @Test
+    void masksAPasswordThatWasAddedToTheGeneratedFileByHand() {
+        flux.apply().succeeded();
+        repository.commitEdit(
+                flux.file("gotk-components.yaml"),
+                "s/^        env:$/&\\n        - name: PROXY_PASSWORD\\n          value: open-sesame/");
+
+        assertThat(flux.run(RunAction.PLAN).everything())
+                .containsPattern("(?m)^- +- name: PROXY_PASSWORD")
+                .doesNotContain("open-sesame");
     }
 
     @Test

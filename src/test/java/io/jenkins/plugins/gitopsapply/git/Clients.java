@@ -7,7 +7,7 @@ import io.jenkins.plugins.gitopsapply.net.Retry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Git clients for the lab's hosts. */
@@ -40,11 +40,14 @@ final class Clients {
         return of(repository.url(), key(SshRepository.key(), ""));
     }
 
-    static CommitContent edit(String path, String text) {
-        return new CommitContent(Map.of(path, text), Set.of(), "Write " + path);
+    static Function<Snapshot, CommitContent> edit(String path, String text) {
+        return head -> new CommitContent(Map.of(path, text), "Write " + path);
     }
 
+    /** Returns the commit that it pushed. */
     static String write(GitClient git, String path, String text) {
-        return git.publish(git.fetch("main", "main"), edit(path, text), AUTHOR);
+        return git.push(git.fetchOrStart("main", "main"), edit(path, text), AUTHOR)
+                .ownCommit()
+                .orElseThrow();
     }
 }

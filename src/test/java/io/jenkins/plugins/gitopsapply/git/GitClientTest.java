@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.git;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,7 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import org.eclipse.jgit.lib.ObjectId;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -25,7 +26,8 @@ class GitClientTest {
     void makesARootCommitInAnEmptyRepositoryAndNoneWhenNothingChanges() {
         String revision = Clients.write(git, "clusters/ünï/a.yaml", "a");
 
-        assertThat(Clients.write(git, "clusters/ünï/a.yaml", "a")).isEqualTo(revision);
+        assertThat(git.push(git.fetch("main"), Clients.edit("clusters/ünï/a.yaml", "a"), Clients.AUTHOR))
+                .isEqualTo(new PushResult(revision, Optional.empty()));
         assertThat(repository.git("log", "--format=%H %an <%ae> %s", "main"))
                 .startsWith(revision + " Flux <> Write")
                 .hasLineCount(1);
@@ -37,8 +39,8 @@ class GitClientTest {
         repository.git("symbolic-ref", "HEAD", "refs/heads/master");
         String master = repository.commit("master", Map.of("README", "hello"));
 
-        Snapshot missing = git.fetch("main", "main");
-        git.publish(missing, Clients.edit("a", "a"), Clients.AUTHOR);
+        Snapshot missing = git.fetchOrStart("main", "main");
+        git.push(missing, Clients.edit("a", "a"), Clients.AUTHOR);
 
         assertThat(missing.source()).contains("master");
         assertThat(repository.git("rev-parse", "main^", "master").lines()).containsOnly(master);
@@ -49,8 +51,8 @@ class GitClientTest {
         String first = repository.commit("main", Map.of("a.b", "1", "a/x", "2", "a-b", "3", "gone/only", "4"));
         repository.commit("main", Map.of("z", "5"));
 
-        Snapshot head = git.fetch("main", "main");
-        git.publish(head, new CommitContent(Map.of("a/y", "6", "gone/only", ""), Set.of(), "Edit"), Clients.AUTHOR);
+        Snapshot head = git.fetchOrStart("main", "main");
+        git.push(head, any -> new CommitContent(Map.of("a/y", "6", "gone/only", ""), "Edit"), Clients.AUTHOR);
 
         assertThat(head.repository().getObjectDatabase().has(ObjectId.fromString(first)))
                 .isFalse();
@@ -63,10 +65,10 @@ class GitClientTest {
     @Test
     void redoesALostRaceOnTheNewHead() {
         repository.commit("main", Map.of("first", "1"));
-        Snapshot planned = git.fetch("main", "main");
+        Snapshot planned = git.fetchOrStart("main", "main");
         String theirs = repository.commit("main", Map.of("theirs", "2"));
 
-        git.publish(planned, Clients.edit("ours", "3"), Clients.AUTHOR);
+        git.push(planned, Clients.edit("ours", "3"), Clients.AUTHOR);
 
         assertThat(repository.files("main")).containsExactly("first", "ours", "theirs");
         assertThat(repository.git("rev-parse", "main^").strip()).isEqualTo(theirs);
@@ -85,18 +87,65 @@ class GitClientTest {
     }
 
     @Test
-    void stopsWhenTheRaceChangedWhatThePlanRestsOn() {
-        Snapshot planned = git.fetch("main", "main");
-        String theirs = repository.commit("main", Map.of("patch.yaml", "new"));
+    void computesTheEditAgainFromEachNewHead() {
+        repository.commit("main", Map.of("list", "first"));
+        Snapshot planned = git.fetch("main");
+        repository.commit("main", Map.of("list", "first,theirs"));
 
-        assertThatThrownBy(() -> git.publish(
-                        planned, new CommitContent(Map.of("a", "a"), Set.of("patch.yaml"), "Edit"), Clients.AUTHOR))
-                .hasMessageContaining("Someone changed patch.yaml on main");
+        PushResult result = git.push(
+                planned,
+                head -> new CommitContent(
+                        Map.of("list", new String(head.read("list").orElseThrow(), UTF_8) + ",own"), "Add"),
+                Clients.AUTHOR);
+
+        assertThat(repository.file("list")).isEqualTo("first,theirs,own");
+        assertThat(result.ownCommit()).contains(repository.head());
+    }
+
+    @Test
+    void doesNotClaimTheCommitOfAWriterWhoMadeTheSameChange() {
+        repository.commit("main", Map.of("a", "1"));
+        Snapshot planned = git.fetch("main");
+        String theirs = repository.commit("main", Map.of("a", "2"));
+
+        assertThat(git.push(planned, Clients.edit("a", "2"), Clients.AUTHOR))
+                .isEqualTo(new PushResult(theirs, Optional.empty()));
         assertThat(repository.head()).isEqualTo(theirs);
     }
 
     @Test
-    void failsAtOnceWithTheWordsOfAHook() throws IOException {
+    void createsNoBranchUnlessTheCallerChoseThat() {
+        repository.commit("main", Map.of("a", "1"));
+        repository.git("branch", "release", "main");
+        Snapshot planned = git.fetchOrStart("release", "main");
+        repository.git("branch", "-D", "release");
+        String refs = repository.refs();
+
+        assertThatThrownBy(() -> git.fetch("mian")).hasMessageContaining("has no branch mian");
+        assertThatThrownBy(() -> git.push(planned, Clients.edit("a", "2"), Clients.AUTHOR))
+                .hasMessageContaining("has no branch release");
+        assertThat(repository.refs()).isEqualTo(refs);
+    }
+
+    @Test
+    void keepsFileModesAndReplacesNoLinkOrFolder() {
+        repository.commitWith(
+                "mkdir bin; echo 1 | tee bin/run bin/other; chmod +x bin/*; ln -s bin/run link; touch empty");
+
+        Clients.write(git, "bin/run", "2");
+        Clients.write(git, "empty", "");
+
+        assertThat(repository
+                        .git("ls-tree", "-r", "main")
+                        .replaceAll(" blob \\w+\\t", " ")
+                        .lines())
+                .containsExactly("100755 bin/other", "100755 bin/run", "120000 link");
+        assertThatThrownBy(() -> Clients.write(git, "link", "3")).hasMessageContaining("link is a symbolic link");
+        assertThatThrownBy(() -> Clients.write(git, "bin", "3")).hasMessageContaining("bin is a folder");
+    }
+
+    @Test
+    void failsAtOnceWithTheMessageOfAHook() throws IOException {
         repository.preReceiveHook("echo tried >>attempts; echo 'Ticket number missing' >&2; exit 1");
 
         assertThatThrownBy(() -> Clients.write(git, "a", "a"))
@@ -119,8 +168,8 @@ class GitClientTest {
                 """)).succeeded();
         byte[] ring = Files.readAllBytes(home.resolve("ring"));
 
-        git.publish(
-                git.fetch("main", "main"),
+        git.push(
+                git.fetchOrStart("main", "main"),
                 Clients.edit("a", "a"),
                 new CommitAuthor("Flux", "flux@example.com", CommitAuthor.SigningKey.of(ring, "sesame", id)));
 

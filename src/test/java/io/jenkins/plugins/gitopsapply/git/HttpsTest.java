@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.git;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,11 +11,16 @@ import io.jenkins.plugins.gitopsapply.lab.Program;
 import io.jenkins.plugins.gitopsapply.lab.SshRepository;
 import io.jenkins.plugins.gitopsapply.lab.TestProxy;
 import io.jenkins.plugins.gitopsapply.net.HttpProxy;
+import io.jenkins.plugins.gitopsapply.net.Threads;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import okhttp3.mockwebserver.Dispatcher;
 import okhttp3.mockwebserver.MockResponse;
 import okhttp3.mockwebserver.MockWebServer;
@@ -56,7 +62,7 @@ class HttpsTest {
     }
 
     @Test
-    void saysWhyTheHostWillNotHaveIt() {
+    void saysWhyTheHostRefusesAccess() {
         var repository = new GiteaRepository();
         var reader = new GitCredential.Password("git", GiteaRepository.newToken("read:repository"));
         var noAuthority = new HostTrust(null, false, "", false, List.of());
@@ -88,18 +94,47 @@ class HttpsTest {
             host.start(InetAddress.getLoopbackAddress(), 0);
 
             assertThatThrownBy(() -> Clients.of("http://127.0.0.1:" + host.getPort() + "/r", null)
-                            .fetch("main", "main"))
+                            .fetch("main"))
                     .hasMessageContaining(message);
             assertThat(host.getRequestCount()).isEqualTo(1);
         }
     }
 
-    /** Real git behind a host that speaks only the first protocol, redirects as GitLab does, and loses one answer. */
     @Test
-    void makesOneCommitWhenTheAnswerToAPushIsLost() throws IOException {
+    void twentyWritersOfOneFileAllLandAndEachKnowsItsCommit() {
+        var repository = new GiteaRepository();
+        var login = new GitCredential.Password("git", GiteaRepository.token());
+        Clients.write(Clients.of(repository.url(), login), "list", "start");
+
+        Map<String, CompletableFuture<PushResult>> writers = IntStream.range(0, 20)
+                .mapToObj(i -> "writer" + i)
+                .collect(Collectors.toMap(
+                        name -> name,
+                        name -> CompletableFuture.supplyAsync(
+                                () -> append(Clients.of(repository.url(), login), name), Threads.workers())));
+
+        writers.forEach((name, result) -> assertThat(repository.git(
+                        "log", "-1", "--format=%s", result.join().ownCommit().orElseThrow()))
+                .isEqualTo(name));
+        assertThat(repository.git("show", "main:list").lines()).hasSize(21).containsAll(writers.keySet());
+    }
+
+    private static PushResult append(GitClient git, String line) {
+        return git.push(
+                git.fetch("main"),
+                head -> new CommitContent(
+                        Map.of("list", new String(head.read("list").orElseThrow(), UTF_8) + "\n" + line), line),
+                Clients.AUTHOR);
+    }
+
+    /** Real git behind a host that has only the first protocol, redirects as GitLab does, and fails the first push. */
+    @ParameterizedTest(name = "accepted: {0}, then another writer: {1}")
+    @CsvSource({"true, false", "true, true", "false, false", "false, true"})
+    void makesOneCommitAndKnowsItWhenAPushGetsNoAnswer(boolean accepted, boolean otherWriter) throws IOException {
         var repository = new SshRepository();
         repository.commit("main", Map.of("first", "1"));
-        repository.commit("main", Map.of("second", "2"));
+        repository.commit("main", Map.of("list", "start"));
+        var failed = new AtomicBoolean();
         try (var host = new MockWebServer()) {
             host.setDispatcher(new Dispatcher() {
                 @Override
@@ -110,15 +145,25 @@ class HttpsTest {
                                 .setResponseCode(301)
                                 .setHeader("Location", path.replace("/r/", "/r.git/"));
                     }
-                    MockResponse answer = serve(repository, path.replaceFirst(".*git-", ""), request);
-                    return path.endsWith("/git-receive-pack") ? answer.setResponseCode(502) : answer;
+                    if (!path.endsWith("/git-receive-pack") || failed.getAndSet(true)) {
+                        return serve(repository, path.replaceFirst(".*git-", ""), request);
+                    }
+                    if (accepted) {
+                        serve(repository, "receive-pack", request);
+                    }
+                    if (otherWriter) {
+                        repository.commit("main", Map.of("list", "replaced"));
+                    }
+                    return new MockResponse().setResponseCode(502);
                 }
             });
             host.start(InetAddress.getLoopbackAddress(), 0);
 
-            assertThat(Clients.write(Clients.of("http://127.0.0.1:" + host.getPort() + "/r", null), "a", "1"))
-                    .isEqualTo(repository.head());
-            assertThat(repository.git("rev-list", "main")).hasLineCount(3);
+            PushResult result = append(Clients.of("http://127.0.0.1:" + host.getPort() + "/r", null), "own");
+
+            assertThat(repository.git("rev-list", "--grep=^own$", "main").lines())
+                    .containsExactly(result.ownCommit().orElseThrow());
+            assertThat(result.head()).isEqualTo(repository.head());
         }
     }
 

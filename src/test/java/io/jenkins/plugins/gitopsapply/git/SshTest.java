@@ -150,10 +150,10 @@ class SshTest {
         assertThatThrownBy(() -> Clients.of(repository.url(), Clients.key(Lab.read("openssh/deploy.pub"), "")))
                 .hasMessageContaining("not the .pub file");
         assertThatThrownBy(() -> Clients.of(repository.url(), Clients.key(Lab.read("openssh/host-ecdsa"), ""))
-                        .fetch("main", "main"))
+                        .fetch("main"))
                 .hasMessageContainingAll("refused the SSH key", "\"deploy\"");
         assertThatThrownBy(() -> Clients.of(repository.url() + "x", Clients.key(SshRepository.key(), ""))
-                        .fetch("main", "main"))
+                        .fetch("main"))
                 .hasMessageContaining("does not appear to be a git repository");
     }
 
@@ -167,7 +167,7 @@ class SshTest {
                     Clients.trust(host + " " + Lab.read("openssh/deploy.pub"), false),
                     null);
 
-            assertThatThrownBy(() -> Clients.of(remote).fetch("main", "main"))
+            assertThatThrownBy(() -> Clients.of(remote).fetch("main"))
                     .hasMessageContaining("No SSH handshake with " + host + " within 10s");
             try (Socket client = silent.accept()) {
                 assertThat(new String(client.getInputStream().readAllBytes(), UTF_8))

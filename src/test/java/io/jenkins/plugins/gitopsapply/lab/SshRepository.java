@@ -63,10 +63,18 @@ public final class SshRepository {
 
     /** Edits a file on the main branch with sed, for one that is too long to be an argument. */
     public void commitEdit(String path, String sedScript) {
-        Program.run("", "bash", "-ec", """
-                cd "$(mktemp -d -p "$HOME")"; git clone -q "$0" .; sed -i "$2" "$1"
-                git -c user.name=test -c user.email=test@example.com commit -qam Change; git push -q
-                """, folder.toString(), path, sedScript).succeeded();
+        commitWith("sed -i \"$2\" \"$1\"", path, sedScript);
+    }
+
+    /** Commits to the main branch what a shell script does in a clone. */
+    public void commitWith(String script, String... arguments) {
+        var command = new ArrayList<>(List.of("bash", "-ec", """
+                cd "$(mktemp -d -p "$HOME")"; git clone -q "$0" .; %s
+                git add --all; git -c user.name=test -c user.email=test@example.com commit -qm Change
+                git push -q origin HEAD:main
+                """.formatted(script), folder.toString()));
+        command.addAll(List.of(arguments));
+        Program.run(Map.of(), "", command).succeeded();
     }
 
     public void preReceiveHook(String script) {

@@ -59,7 +59,7 @@ class ComparisonTest {
     }
 
     @Test
-    void showsSecretsThatTradePlacesAsChanged() {
+    void showsSecretsThatSwapPlacesAsChanged() {
         assertThat(compare("{aToken: one, bToken: two}", "{aToken: two, bToken: one}")
                         .diff())
                 .contains("+aToken: (masked, changed)");
@@ -97,5 +97,20 @@ class ComparisonTest {
         secrets.add("p@ss \"word\"");
         assertThat(secrets.mask("p@ss \"word\" p%40ss+%22word%22 cEBzcyAid29yZCI= p@ss \\\"word\\\""))
                 .isEqualTo("(masked) (masked) (masked)= (masked)");
+    }
+
+    @Test
+    void saysWhenOnlyASecretOfAFileChanges() {
+        var file = new Subject("File", "values.yaml", null);
+        String before = "replicas: 1\n---\npassword: open-sesame\n";
+
+        Change rotated =
+                Change.ofYamlFile(file, Change.Action.UPDATE, before, before.replace("open", "close"), new Secrets());
+        Change scaled = Change.ofYamlFile(file, Change.Action.UPDATE, before, before.replace("1", "2"), new Secrets());
+
+        assertThat(rotated.notes()).containsExactly("Masked values in this file change.");
+        assertThat(scaled.notes()).isEmpty();
+        assertThat(scaled.diff()).contains("+replicas: 2", "password: (masked)");
+        assertThat(rotated + " " + scaled).doesNotContain("sesame");
     }
 }

@@ -3,9 +3,9 @@ package io.jenkins.plugins.gitopsapply.flux.bootstrap;
 import static java.util.Objects.requireNonNull;
 
 import io.jenkins.plugins.gitopsapply.flux.CommitOptions;
-import io.jenkins.plugins.gitopsapply.git.CommitContent;
 import io.jenkins.plugins.gitopsapply.git.GitClient;
 import io.jenkins.plugins.gitopsapply.git.GitRemote;
+import io.jenkins.plugins.gitopsapply.git.PushResult;
 import io.jenkins.plugins.gitopsapply.git.Snapshot;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
@@ -35,11 +35,12 @@ final class BootstrapCommit {
         this.commits = commits;
         this.context = context;
         this.git = new GitClient(remote, context.retry());
-        Snapshot head = git.fetch(commits.branch(), commits.branch());
+        Snapshot head = git.fetchOrStart(commits.branch(), commits.branch());
         this.followed = edit.apply(head, head);
         String review = commits.reviewBranch();
-        this.files =
-                review != null && followed.differ() ? edit.apply(git.fetch(review, commits.branch()), head) : followed;
+        this.files = review != null && followed.differ()
+                ? edit.apply(git.fetchOrStart(review, commits.branch()), head)
+                : followed;
         this.revision = new AtomicReference<>(files.snapshot().revision().orElse(""));
     }
 
@@ -56,20 +57,25 @@ final class BootstrapCommit {
         return !files.snapshot().branch().equals(commits.branch());
     }
 
-    /** The commit that holds the files, once the step is done. */
+    /** After the push, the commit to wait for: this run's, or else the head that already had the files. */
     String revision() {
         return requireNonNull(revision.get());
     }
 
     BootstrapPhase step(BootstrapPhase.Stage stage, String summary) {
         Snapshot base = files.snapshot();
-        CommitContent edit = files.edit(summary + "\n\n" + commits.appendix());
+        String message = summary + "\n\n" + commits.appendix();
         var changes = new ArrayList<Change>();
         branchChange(stage == BootstrapPhase.Stage.PUSH || files.differ()).ifPresent(changes::add);
         changes.addAll(files.changes(context.secrets()));
         return BootstrapPhase.of(changes, stage, () -> {
-            revision.set(git.publish(base, edit, commits.author()));
-            context.log().event("The branch " + base.branch() + " is at " + Revisions.shortened(revision()));
+            PushResult pushed = git.push(base, head -> files.editOn(head, message), commits.author());
+            revision.set(pushed.ownCommit().orElse(pushed.head()));
+            context.log()
+                    .event(Revisions.shortened(pushed.ownCommit()
+                            .map(commit -> "Pushed " + commit + " to the branch " + base.branch())
+                            .orElse("No commit was needed: the branch " + base.branch() + " has these files at "
+                                    + pushed.head())));
         });
     }
 

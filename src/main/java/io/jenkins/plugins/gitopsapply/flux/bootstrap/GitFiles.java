@@ -20,7 +20,6 @@ import io.jenkins.plugins.gitopsapply.manifest.YamlText;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
-import io.jenkins.plugins.gitopsapply.plan.masking.Redaction;
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -43,7 +42,7 @@ public final class GitFiles {
     private final Snapshot snapshot;
     private final String folder;
     private final Map<String, String> wanted = new LinkedHashMap<>();
-    private final Set<String> premises = new HashSet<>();
+    private final Set<String> readPaths = new HashSet<>();
     private final Map<String, String> kept = new LinkedHashMap<>();
 
     GitFiles(Snapshot snapshot, String folder) {
@@ -122,10 +121,7 @@ public final class GitFiles {
     }
 
     private void write(String path, String text) {
-        if (!snapshot.list(path).isEmpty()) {
-            throw new Failure(
-                    path + " is a folder on the branch " + snapshot.branch() + ".", "Move it out of the way.");
-        }
+        snapshot.requireWritable(path);
         wanted.put(path, text);
     }
 
@@ -222,7 +218,7 @@ public final class GitFiles {
         if (text != null) {
             return Optional.of(InputText.of(path, text));
         }
-        premises.add(path);
+        readPaths.add(path);
         return snapshot.read(path).map(bytes -> InputText.decode(path, bytes));
     }
 
@@ -234,12 +230,23 @@ public final class GitFiles {
         return folder + "/" + name;
     }
 
-    CommitContent edit(String message) {
-        return new CommitContent(wanted, premises, message);
+    /** The planned edit, for a head on which nobody has changed a file that the plan read or writes. */
+    CommitContent editOn(Snapshot head, String message) {
+        var content = new CommitContent(wanted, message);
+        Stream.concat(wanted.keySet().stream(), readPaths.stream())
+                .filter(path -> !content.isIn(head, path) && snapshot.differs(head, path))
+                .sorted()
+                .findFirst()
+                .ifPresent(path -> {
+                    throw new Failure(
+                            "Someone changed " + path + " on " + head.branch() + " after the plan was made.",
+                            "Nothing was pushed. Run again to make a new plan.");
+                });
+        return content;
     }
 
     boolean differ() {
-        return !edit("").isIn(snapshot);
+        return !new CommitContent(wanted, "").isIn(snapshot);
     }
 
     List<Change> changes(Secrets secrets) {
@@ -250,13 +257,11 @@ public final class GitFiles {
                 Change.Action action = text.isEmpty()
                         ? Change.Action.DELETE
                         : old.isEmpty() ? Change.Action.CREATE : Change.Action.UPDATE;
-                // Thousands of generated lines tell a reader nothing, where the whole file comes or goes.
+                // Thousands of generated lines tell a reader nothing, when the whole file is created or deleted.
                 boolean bulk = path.equals(path(COMPONENTS)) && action != Change.Action.UPDATE;
-                UnaryOperator<String> shown = content -> path.equals(path(COMPONENTS))
-                        ? secrets.mask(bulk ? header(content) : content)
-                        : Redaction.ofYaml(content, secrets);
-                Change change = Change.of(
-                        file(path), action, Comparison.ofText(shown.apply(old.orElse("")), shown.apply(text)));
+                UnaryOperator<String> shown = bulk ? GitFiles::header : UnaryOperator.identity();
+                Change change =
+                        Change.ofYamlFile(file(path), action, shown.apply(old.orElse("")), shown.apply(text), secrets);
                 changes.add(
                         bulk ? change.withNotes(List.of("Only the header of this generated file is shown.")) : change);
             }

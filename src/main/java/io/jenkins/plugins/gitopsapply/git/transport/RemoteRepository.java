@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.eclipse.jgit.errors.PackProtocolException;
 import org.eclipse.jgit.errors.RemoteRepositoryException;
 import org.eclipse.jgit.lib.Constants;
@@ -52,13 +51,28 @@ public final class RemoteRepository {
         return answered;
     }
 
+    /** The last {@code depth} commits of a branch that must exist. */
+    public Snapshot fetch(String branch, int depth) {
+        Snapshot head = fetchFirst(List.of(Constants.R_HEADS + branch), branch, depth);
+        if (!head.branchExists()) {
+            throw new Failure(
+                    url + " has no branch " + branch + ".", "Check its name, and that nobody has deleted it.");
+        }
+        return head;
+    }
+
     /** The last {@code depth} commits of the branch; where it is missing, of {@code start} or the default branch. */
-    public Snapshot fetch(String branch, String start, int depth) {
+    public Snapshot fetchOrStart(String branch, String start, int depth) {
+        return fetchFirst(
+                List.of(Constants.R_HEADS + branch, Constants.R_HEADS + start, Constants.HEAD), branch, depth);
+    }
+
+    private Snapshot fetchFirst(List<String> refs, String branch, int depth) {
         Repository local = new ShallowRepository();
         return exchange("the fetch from " + url, PackChannel.FETCH, local, transport -> {
             transport.setDepth(depth);
             try (FetchConnection connection = transport.openFetch()) {
-                Optional<Ref> found = Stream.of(Constants.R_HEADS + branch, Constants.R_HEADS + start, Constants.HEAD)
+                Optional<Ref> found = refs.stream()
                         .map(connection::getRef)
                         .filter(ref -> ref != null && ref.getObjectId() != null)
                         .findFirst();

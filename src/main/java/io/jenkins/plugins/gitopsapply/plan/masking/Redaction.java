@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.plan.masking;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -10,11 +12,15 @@ import io.jenkins.plugins.gitopsapply.plan.Leaves;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /** Copies a tree, in the same shape, with its secret values masked. */
 public final class Redaction {
     private static final Set<String> YAML_TEXT_KEYS = Set.of("values", "patch");
+    private static final Pattern DOCUMENT_START = Pattern.compile("(?m)^(?=---\\s*$)");
+    private static final Pattern CRD = Pattern.compile("(?m)^kind: CustomResourceDefinition$");
     /** The annotation in which kubectl keeps a copy of a whole object, its secrets too. */
     public static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
@@ -39,7 +45,22 @@ public final class Redaction {
 
     /** Masks the text of a YAML file, and leaves the rest as written. */
     public static String ofYaml(String text, Secrets secrets) {
-        return new Redaction(secrets, Set.of(), value -> Secrets.MASK).inText(text, true);
+        return ofYaml(text, secrets, value -> {});
+    }
+
+    /** @param hidden receives each value that is masked */
+    public static String ofYaml(String text, Secrets secrets, Consumer<String> hidden) {
+        var redaction = new Redaction(secrets, Set.of(), value -> {
+            hidden.accept(value);
+            return Secrets.MASK;
+        });
+        // A schema has fields with names such as "password", but no values for them.
+        return DOCUMENT_START
+                .splitAsStream(text)
+                .map(document -> CRD.matcher(document).find()
+                        ? redaction.replace(document, List.of())
+                        : redaction.inText(document, true))
+                .collect(joining());
     }
 
     /** A hash that tells trees apart by all but their secrets, and is safe to store. */
@@ -84,6 +105,10 @@ public final class Redaction {
     private String inText(String text, boolean yaml) {
         List<SecretSpan> named = TextSecrets.find(text, yaml, 0);
         named.forEach(span -> secrets.suspect(span.value()));
+        return replace(text, named);
+    }
+
+    private String replace(String text, List<SecretSpan> named) {
         var spans = new ArrayList<>(named);
         spans.addAll(UrlSecrets.find(text));
         spans.addAll(secrets.findGiven(text));

@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Program;
+import io.jenkins.plugins.gitopsapply.plan.Comparison;
+import io.jenkins.plugins.gitopsapply.plan.masking.Redaction;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -126,5 +129,16 @@ class ComponentsTest {
         assertThatThrownBy(() ->
                         FluxRelease.read("export", export.getBytes(UTF_8), FluxVersion.parse("v2.8.1"), defaults()))
                 .hasMessageContaining("export is not Flux v2.8.1: it holds Flux " + Lab.setting("FLUX_VERSION"));
+    }
+
+    @Test
+    void maskingLeavesTheGeneratedManifestsAsTheyAre() throws IOException {
+        for (int seed = 0; seed < 4; seed++) {
+            String generated = render(archive(), random(seed));
+
+            assertThat(Comparison.ofText(generated, Redaction.ofYaml(generated, new Secrets()))
+                            .diff())
+                    .isEmpty();
+        }
     }
 }
