@@ -34,7 +34,7 @@ public record FluxBootstrap(
         PullCredentials pull,
         ReleaseSource release,
         InstallOptions installation,
-        BootstrapOptions choices)
+        BootstrapOptions options)
         implements Operation {
     @Override
     public List<String> secrets() {
@@ -67,8 +67,8 @@ public record FluxBootstrap(
         var live = new LiveCluster(cluster, context);
 
         return context.options().action().destroys()
-                ? new UninstallPlanner(this, live).propose()
-                : new InstallPlanner(this, live, context).propose();
+                ? new UninstallPlanner(this, live).plan()
+                : new InstallPlanner(this, live, context).plan();
     }
 
     @Override

@@ -46,7 +46,8 @@ record CommitSigner(PGPPublicKey publicKey, PGPPrivateKey privateKey) {
             return new CommitSigner(key.getPublicKey(), key.extractPrivateKey(decryptor));
         } catch (PGPException e) {
             throw Failure.invalid(
-                            "The GPG key cannot be unlocked.", "Check " + argument("gpgPassphraseCredentialsId") + ".")
+                            "The GPG key cannot be unlocked.",
+                            "Check the passphrase in " + argument("gpgPassphraseCredentialsId") + ".")
                     .causedBy(e);
         }
     }

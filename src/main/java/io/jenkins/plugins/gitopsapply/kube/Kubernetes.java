@@ -26,11 +26,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A client for untyped objects. Each call is one attempt: it throws a {@link TransientFailure} where another may
- * succeed, and a {@link KubernetesError} where the server said no.
+ * succeed, and a {@link KubernetesError} where the server rejected the request.
  */
 public final class Kubernetes {
-    private static final Duration FIRST_CONTACT = Duration.ofSeconds(10);
-    private static final Duration PATIENCE = Duration.ofSeconds(45);
+    private static final Duration FIRST_REQUEST_TIMEOUT = Duration.ofSeconds(10);
+    private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(45);
     private static final String AGGREGATED_DISCOVERY =
             "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList";
 
@@ -38,7 +38,7 @@ public final class Kubernetes {
     private final Deadline deadline;
     private final Secrets secrets;
 
-    /** @param secrets is told every credential that is used */
+    /** @param secrets receives every credential that is used */
     public Kubernetes(ClusterAccess access, Deadline deadline, Secrets secrets) {
         this.connection = access.connection();
         this.deadline = deadline;
@@ -71,12 +71,12 @@ public final class Kubernetes {
                 bare.proxy());
     }
 
-    /** The server's version, such as {@code v1.34.3}. It is the first contact, and has little patience. */
+    /** The server's version, such as {@code v1.34.3}. It is the first request, and has a short timeout. */
     public String version() {
         HttpReply reply = send(
-                FIRST_CONTACT,
+                FIRST_REQUEST_TIMEOUT,
                 http -> new Request.Builder().url(http.url("version").build()));
-        String version = Json.text(answer("tell its version", reply), "/gitVersion");
+        String version = Json.text(answer("report its version", reply), "/gitVersion");
         if (version.isEmpty()) {
             throw new Failure(server() + " is not a Kubernetes API server.", "Check the kubeconfig's server.");
         }
@@ -190,7 +190,7 @@ public final class Kubernetes {
         var kinds = new LinkedHashMap<String, ServedKind>();
         for (String root : List.of("api", "apis")) {
             HttpReply reply = send(
-                    PATIENCE,
+                    REQUEST_TIMEOUT,
                     http -> new Request.Builder().url(http.url(root).build()).header("Accept", AGGREGATED_DISCOVERY));
             for (JsonNode group : answer("list its kinds", reply).path("items")) {
                 ServedKind.deletable(group)
@@ -201,33 +201,33 @@ public final class Kubernetes {
     }
 
     private HttpReply send(String method, String[] path, Map<String, String> query, @Nullable RequestBody body) {
-        return send(PATIENCE, http -> {
+        return send(REQUEST_TIMEOUT, http -> {
             HttpUrl.Builder url = http.url(path);
             query.forEach(url::addQueryParameter);
             return new Request.Builder().url(url.build()).method(method, body);
         });
     }
 
-    private HttpReply send(Duration patience, Function<Http, Request.Builder> request) {
+    private HttpReply send(Duration timeout, Function<Http, Request.Builder> request) {
         KubeLogin.Identity identity = connection.login().identity(deadline);
         var http = new Http(endpoint(identity), deadline).masking(secrets::mask);
-        HttpReply reply = http.send(request.apply(http), patience);
+        HttpReply reply = http.send(request.apply(http), timeout);
         if (reply.status() == 401 && connection.login().renew(identity)) {
             var renewed = new Http(endpoint(), deadline).masking(secrets::mask);
-            return renewed.send(request.apply(renewed), patience);
+            return renewed.send(request.apply(renewed), timeout);
         }
         return reply;
     }
 
-    private Optional<ObjectNode> found(String doing, HttpReply reply) {
-        return reply.status() == 404 ? Optional.empty() : Optional.of(answer(doing, reply));
+    private Optional<ObjectNode> found(String action, HttpReply reply) {
+        return reply.status() == 404 ? Optional.empty() : Optional.of(answer(action, reply));
     }
 
-    private ObjectNode answer(String doing, HttpReply reply) {
+    private ObjectNode answer(String action, HttpReply reply) {
         if (reply.successful() && reply.json() instanceof ObjectNode object) {
             return object;
         }
-        throw KubernetesError.of(server(), doing, reply);
+        throw KubernetesError.of(server(), action, reply);
     }
 
     private static RequestBody body(String type, JsonNode tree) {

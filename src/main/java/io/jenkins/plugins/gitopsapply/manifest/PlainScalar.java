@@ -27,7 +27,7 @@ public final class PlainScalar {
 
     private PlainScalar() {}
 
-    public static JsonNode meaning(String text) {
+    public static JsonNode parse(String text) {
         if (NULL.contains(text)) {
             return NullNode.getInstance();
         }

@@ -154,7 +154,7 @@ final class TreeBuilder {
                     "the tag " + scalar.getTag() + " is not supported. Put a value that starts with ! in quotes.");
         }
         boolean plainText = !substituted && YamlNodes.isUntyped(scalar);
-        return plainText || TYPED.contains(scalar.getTag()) ? PlainScalar.meaning(value) : TextNode.valueOf(value);
+        return plainText || TYPED.contains(scalar.getTag()) ? PlainScalar.parse(value) : TextNode.valueOf(value);
     }
 
     private void problem(Node node, String message) {

@@ -52,7 +52,7 @@ public final class YamlText {
     private static Node string(String text) {
         var style = text.contains("\n")
                 ? DumperOptions.ScalarStyle.LITERAL
-                : PlainScalar.meaning(text).isTextual()
+                : PlainScalar.parse(text).isTextual()
                         ? DumperOptions.ScalarStyle.PLAIN
                         : DumperOptions.ScalarStyle.DOUBLE_QUOTED;
         return new ScalarNode(Tag.STR, text, null, null, style);

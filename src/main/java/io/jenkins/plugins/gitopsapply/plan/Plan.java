@@ -46,13 +46,13 @@ public record Plan(String target, List<Change> changes, String digest, List<Stri
     }
 
     /** Whether this is the plan that was approved, or that plan's end state is already reached. */
-    public boolean honours(String approved) {
+    public boolean matchesApproved(String approved) {
         return digest.equals(approved)
                 || (changes.stream().noneMatch(Change::differs)
                         && goals.stream().anyMatch(approved::startsWith));
     }
 
-    /** What has changed since a plan that this one does not honour, as far as the two digests tell. */
+    /** What has changed since an approved plan that this one does not match, as far as the two digests tell. */
     public String difference(String approved) {
         if (!bound.isEmpty()
                 && PreviewedContents.withoutSuffix(approved).equals(PreviewedContents.withoutSuffix(digest))) {

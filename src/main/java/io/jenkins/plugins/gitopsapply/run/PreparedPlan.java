@@ -63,7 +63,7 @@ public record PreparedPlan(
             throw refusal.get();
         }
         String expected = options.expectPlan();
-        if (expected != null && !plan.honours(expected)) {
+        if (expected != null && !plan.matchesApproved(expected)) {
             throw new Failure(
                     ErrorCode.PLAN_CHANGED,
                     "The plan is no longer the one that was approved (" + expected + "): " + plan.difference(expected)

@@ -76,7 +76,7 @@ class BootstrapGuardsTest {
     }
 
     @Test
-    void takesOverFromHelmOnlyWhenToldAndNeverFromFluxOperator() {
+    void takesOverFromHelmOnlyWithAdoptAndNeverFromFluxOperator() {
         flux.apply().succeeded();
         String controller = FluxCluster.deployment(flux.namespace, "source-controller");
         flux.logLevel = "debug";
@@ -96,7 +96,7 @@ class BootstrapGuardsTest {
     }
 
     @Test
-    void refusesATerminatingNamespaceAndAnUnaskedDowngrade() {
+    void refusesATerminatingNamespaceAndADowngradeWithoutAVersion() {
         FluxCluster.kubectl(
                 "{apiVersion: v1, kind: Namespace, metadata: {name: %s, finalizers: [example.com/hold], labels: {app.kubernetes.io/version: v2.9.1}}}"
                         .formatted(flux.namespace)
@@ -135,7 +135,7 @@ class BootstrapGuardsTest {
                 Lab.setting("KUBERNETES_TOKEN"),
                 FluxCluster.kubectl("", "create", "token", account).strip());
 
-        assertThat(refusal()).contains("This account may not create", "cluster-admin");
+        assertThat(refusal()).contains("This account has no permission to create", "cluster-admin");
     }
 
     @ParameterizedTest
@@ -165,9 +165,9 @@ class BootstrapGuardsTest {
         assertThat(refusal())
                 .contains(
                         "from v2.7.2 to v2.9.x",
-                        "path \"../up\"",
-                        "interval \"5\"",
-                        "branch \"a..b\"",
+                        "`path` \"../up\"",
+                        "`interval` \"5\"",
+                        "`branch` \"a..b\"",
                         "Did you mean \"debug\"?",
                         "Did you mean \"helm-controller\"?",
                         "without kustomize-controller",

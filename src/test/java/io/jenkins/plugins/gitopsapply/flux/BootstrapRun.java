@@ -111,7 +111,7 @@ final class BootstrapRun {
         return run(RunAction.APPLY);
     }
 
-    /** Applies, and waits while the controllers are played. */
+    /** Applies, and waits while the controllers are simulated. */
     @SuppressWarnings("try")
     RunResult applyAndWait() {
         waits = true;

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.flux;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.bootstrap.GitFiles;
 import io.jenkins.plugins.gitopsapply.git.GitCredential;
 import io.jenkins.plugins.gitopsapply.lab.FluxCluster;
+import io.jenkins.plugins.gitopsapply.lab.FluxControllers;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
 import io.jenkins.plugins.gitopsapply.lab.SshRepository;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
@@ -75,6 +77,34 @@ class ConcurrentBootstrapTest {
         JsonNode spec = FluxCluster.get(controller).path("spec");
         assertThat(spec.path("replicas").asInt()).isEqualTo(2);
         assertThat(Json.text(spec, "/template/spec/containers/0/image")).endsWith(":fixed");
+    }
+
+    @Test
+    void keepsWhatFluxSubstitutedButStillRepairsAnEdit() {
+        flux.kustomization = BootstrapRun.kustomization("""
+                patches:
+                - target: {kind: Kustomization}
+                  patch: '- {op: add, path: /spec/postBuild, value: {substitute: {POOL: flux}}}'
+                - target: {kind: Deployment, name: source-controller}
+                  patch: '- {op: add, path: /spec/template/spec/containers/0/args/-, value: "--pool=${POOL}"}'
+                """);
+        flux.apply().succeeded();
+        FluxControllers.coOwn(
+                flux.namespace,
+                GitFiles.objects(repository.kustomize(flux.file(""))).stream()
+                        .filter(object -> Json.text(object, "/kind").equals("Deployment"))
+                        .map(object -> object.toString().replace("${POOL}", "flux"))
+                        .collect(joining("\n---\n")));
+        FluxControllers.reconcile(flux.namespace);
+
+        RunResult applied = flux.apply();
+
+        assertThat(flux.changes(applied)).isEmpty();
+        assertThat(applied.console()).contains("only Flux can apply postBuild");
+        assertThat(FluxCluster.get(controller).toString()).contains("--pool=flux");
+
+        FluxCluster.kubectl("", "-n", flux.namespace, "scale", "deployment/source-controller", "--replicas=0");
+        assertThat(flux.plan()).containsExactly("update Deployment source-controller");
     }
 
     @Test

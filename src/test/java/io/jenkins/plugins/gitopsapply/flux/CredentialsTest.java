@@ -100,7 +100,7 @@ class CredentialsTest {
                 .noneMatch(change -> change.contains("File"));
 
         flux.logLevel = "debug";
-        assertThat(flux.apply().failure()).contains("The host refused the push", "not authorized to write");
+        assertThat(flux.apply().failure()).contains("The Git host refused the push", "not authorized to write");
     }
 
     @Test

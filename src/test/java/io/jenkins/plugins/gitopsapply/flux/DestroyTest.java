@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceAccessMode;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
-/** A neighbour keeps Flux's definitions in the cluster, so that these run beside other tests. */
+/** A second Flux keeps the CRDs in the cluster, so that these run beside other tests. */
 @ResourceLock(value = FluxCluster.LOCK, mode = ResourceAccessMode.READ)
 class DestroyTest {
     private final SshRepository repository = new SshRepository();
@@ -27,7 +27,7 @@ class DestroyTest {
 
     @BeforeEach
     void install() {
-        FluxCluster.addNeighbour();
+        FluxCluster.addSecondFlux();
         flux.apply().succeeded();
     }
 
@@ -71,7 +71,7 @@ class DestroyTest {
     }
 
     @Test
-    void keepsAndNamesWhatItDidNotCreateUntilTold() {
+    void keepsAndNamesWhatItDidNotCreateUnlessDeleteUserObjectsIsSet() {
         FluxCluster.create(secrets, "{metadata: {name: sops-age}, stringData: {age.agekey: only-copy}}");
         createKustomization("name: by-hand, finalizers: [finalizers.fluxcd.io]", "./apps");
 

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
-/** What leaves the committed manifests. It deletes a definition, and so needs the cluster to itself. */
+/** Objects that a commit removes from the manifests. These tests delete a CRD, and so need the cluster to themselves. */
 @ResourceLock(FluxCluster.LOCK)
 class FluxPruningTest {
     private static final String POLICIES =
@@ -31,7 +31,7 @@ class FluxPruningTest {
     private final String maps = "api/v1/namespaces/" + flux.namespace + "/configmaps";
 
     @AfterEach
-    void removeTheImageControllerAndItsDefinitions() {
+    void removeTheImageControllerAndItsCrds() {
         Json.items(FluxCluster.get("apis/image.toolkit.fluxcd.io/v1/imagepolicies")
                         .path("items"))
                 .forEach(policy -> FluxCluster.patch(
@@ -56,7 +56,7 @@ class FluxPruningTest {
     }
 
     @Test
-    void refusesToDropADefinitionThatHasObjectsUntilTold() {
+    void refusesToDropACrdThatHasObjectsUnlessDeleteUserObjectsIsSet() {
         flux.components = THREE;
         flux.apply().succeeded();
         createPolicy("web");
@@ -73,7 +73,7 @@ class FluxPruningTest {
         flux.reviewBranch = null;
         RunResult refused = flux.apply();
 
-        assertThat(refused.failure()).contains(refusal, "deleteUserObjects", "--delete-user-objects");
+        assertThat(refused.failure()).contains(refusal, "`deleteUserObjects`");
         assertThat(flux.changes(refused.report()))
                 .containsExactlyInAnyOrder(
                         "update File gotk-components.yaml",

@@ -96,7 +96,7 @@ class MigrationTest {
 
     /** The provider renders with the flux program's code, but sorts the components. */
     @Test
-    void takesFilesInTheProvidersOrderForItsOwn(@TempDir Path folder) throws IOException {
+    void acceptsFilesInTheTerraformProvidersOrder(@TempDir Path folder) throws IOException {
         var repository = new SshRepository();
         var flux = new BootstrapRun(repository);
         String sorted = Program.run(

@@ -18,7 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
-/** What touches Flux's definitions, and so needs the cluster to itself. */
+/** These tests change Flux's CRDs, and so need the cluster to themselves. */
 @ResourceLock(FluxCluster.LOCK)
 class WholeClusterTest {
     private static final String DEFINITIONS = "apis/apiextensions.k8s.io/v1/customresourcedefinitions";
@@ -38,7 +38,7 @@ class WholeClusterTest {
     }
 
     @Test
-    void destroysPastFinalizersLeavesWorkloadsAndComesBackFromTheSameFiles() {
+    void destroysDespiteFinalizersKeepsWorkloadsAndReinstallsFromTheSameFiles() {
         removeOtherControllers();
         flux.components = List.of("source-controller", "kustomize-controller", "image-reflector-controller");
         flux.apply().succeeded();
@@ -88,7 +88,7 @@ class WholeClusterTest {
     }
 
     @Test
-    void refusesToDropAStoredVersionAndSparesANeighbourWhenDestroying() {
+    void refusesToDropAStoredVersionAndKeepsASecondFluxWhenDestroying() {
         var neighbour = new BootstrapRun(repository);
         neighbour.path = "clusters/neighbour";
         neighbour.apply().succeeded();

@@ -73,7 +73,7 @@ class GitUrlTest {
     }
 
     @Test
-    void knowsARepositoryUnderAnotherTransport() {
+    void recognizesARepositoryOverAnotherTransport() {
         GitUrl https = GitUrl.parse("url", "https://Host/ops/fleet/");
 
         assertThat(GitUrl.parse("url", "git@host:ops/fleet.git").repository()).isEqualTo(https.repository());

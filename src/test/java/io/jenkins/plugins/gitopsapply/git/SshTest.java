@@ -5,10 +5,12 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.git.transport.KnownHosts;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Program;
 import io.jenkins.plugins.gitopsapply.lab.SshRepository;
+import io.jenkins.plugins.gitopsapply.net.RequestLog;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -18,8 +20,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.logging.Level;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+import java.util.logging.StreamHandler;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -122,7 +129,7 @@ class SshTest {
                 .hasLineCount(1)
                 .contains(" ssh-rsa ");
         assertThatThrownBy(() -> resolve.apply(only.apply("RSA_SSH", "ssh-ed25519")))
-                .hasMessageContaining("check hostKeyAlgorithms");
+                .hasMessageContaining("check `hostKeyAlgorithms`");
         assertThatThrownBy(() -> resolve.apply(only.apply("SSH", "rsa-sha2-511")))
                 .hasMessageContaining("Did you mean \"rsa-sha2-512\"?");
     }
@@ -155,6 +162,35 @@ class SshTest {
         assertThatThrownBy(() -> Clients.of(repository.url() + "x", Clients.key(SshRepository.key(), ""))
                         .fetch("main"))
                 .hasMessageContaining("does not appear to be a git repository");
+    }
+
+    @Test
+    void logsOneLineForEachExchange() {
+        var lines = new CopyOnWriteArrayList<String>();
+        var handler = new StreamHandler() {
+            @Override
+            public synchronized void publish(LogRecord record) {
+                lines.add(record.getMessage().replaceFirst("\\(\\d+ ms\\)$", "(TIME)"));
+            }
+        };
+        Logger logger = Logger.getLogger(RequestLog.class.getName());
+        logger.setLevel(Level.FINE);
+        logger.addHandler(handler);
+        try {
+            Clients.write(Clients.of(repository), "a", "a");
+            assertThatThrownBy(() -> Clients.of(repository.url(), Clients.key(Lab.read("openssh/host-ecdsa"), ""))
+                            .fetch("main"))
+                    .isInstanceOf(Failure.class);
+        } finally {
+            logger.removeHandler(handler);
+        }
+
+        assertThat(lines)
+                .filteredOn(line -> line.contains(repository.url()))
+                .containsExactly(
+                        "git-upload-pack " + repository.url() + ": completed (TIME)",
+                        "git-receive-pack " + repository.url() + ": completed (TIME)",
+                        "git-upload-pack " + repository.url() + ": access-denied (TIME)");
     }
 
     @Test

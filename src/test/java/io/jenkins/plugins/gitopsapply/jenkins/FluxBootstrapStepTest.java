@@ -100,7 +100,7 @@ class FluxBootstrapStepTest {
 
     @Test
     void deletesAUsersSecretOnlyWhenAPipelineOrAFreestyleJobSaysSo() throws Exception {
-        FluxCluster.addNeighbour();
+        FluxCluster.addSecondFlux();
         FluxCluster.create(
                 "api/v1/namespaces", "metadata: {name: %s, labels: {app.kubernetes.io/part-of: flux}}".formatted(name));
         FluxCluster.create("api/v1/namespaces/" + name + "/secrets", "metadata: {name: sops-age}");

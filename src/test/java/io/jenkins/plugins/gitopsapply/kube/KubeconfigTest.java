@@ -163,7 +163,7 @@ class KubeconfigTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"exec: {command: plugin}", "tokenFile: token", "client-key: me.key"})
-    void usesNoFileOrProgramWithoutAMachine(String user) {
+    void usesNoFileOrProgramWithoutLocalAccess(String user) {
         var access = new Kubeconfig(List.of(InputText.of("kubeconfig", kubeconfig("", user))), null, null, null);
 
         assertThatThrownBy(() -> whoAmI(access)).hasMessageContainingAll("kubeconfig:4:", "Jenkins controller");

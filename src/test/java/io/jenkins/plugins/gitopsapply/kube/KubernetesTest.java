@@ -30,7 +30,7 @@ class KubernetesTest {
     }
 
     @Test
-    void takesAnObjectThroughItsWholeLife() {
+    void createsReadsUpdatesAndDeletesAnObject() {
         Kubernetes kubernetes = client();
         String namespace = Cluster.newNamespace("kube");
         ApiResource maps = requireNonNull(kubernetes.discover("v1", namespace).get("ConfigMap"));
@@ -74,7 +74,7 @@ class KubernetesTest {
     }
 
     @Test
-    void passesOnTheServersWords() {
+    void reportsTheServersMessage() {
         assertThatThrownBy(() ->
                         client().create(ApiResource.of("v1", "configmaps").in("default"), configMap("{'a b': c}")))
                 .isInstanceOfSatisfying(

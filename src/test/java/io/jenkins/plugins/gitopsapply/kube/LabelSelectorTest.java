@@ -30,7 +30,7 @@ class LabelSelectorTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"env=prod,", "env in prod", "a=b=c", " "})
-    void refusesWhatIsNone(String selector) {
+    void refusesAnInvalidSelector(String selector) {
         assertThatThrownBy(() -> new LabelSelector(selector)).hasMessageContaining("is not a label selector");
     }
 }

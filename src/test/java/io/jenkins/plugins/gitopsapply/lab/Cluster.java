@@ -18,7 +18,7 @@ import okhttp3.RequestBody;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.Yaml;
 
-/** The lab's Kubernetes API: the other door, through which tests look at what was done and play other writers. */
+/** The lab's Kubernetes API: tests use it to check what a run did, and to act as other writers. */
 public final class Cluster {
     private static final Map<String, String> GROUPS = Map.of(
             "applications", "apis/argoproj.io/v1alpha1",
@@ -59,7 +59,7 @@ public final class Cluster {
                 path(plural, namespace, name),
                 Http.body("application/merge-patch+json", tree(yaml).toString()));
         assertThat(reply.status()).as(reply.text()).isEqualTo(200);
-        letArgoCdSee(reply.json());
+        awaitArgoCdCache(reply.json());
     }
 
     /** Creates an object that is given as YAML. */
@@ -69,25 +69,25 @@ public final class Cluster {
                 path(plural, namespace, ""),
                 Http.body("application/json", tree(yaml).toString()));
         assertThat(reply.status()).as(reply.text()).isEqualTo(201);
-        letArgoCdSee(reply.json());
+        awaitArgoCdCache(reply.json());
     }
 
     /** Argo CD lists applications from a cache, which on a busy machine can lag behind a write made here. */
-    private static void letArgoCdSee(JsonNode object) {
+    private static void awaitArgoCdCache(JsonNode object) {
         if (!Json.text(object, "/kind").equals("Application")) {
             return;
         }
         JsonNode metadata = object.path("metadata");
         String query = "applications?name=" + Json.text(metadata, "/name") + "&appNamespace="
                 + Json.text(metadata, "/namespace");
-        Deadline patience = Deadline.after(Duration.ofSeconds(5));
-        while (!patience.expired()
+        Deadline limit = Deadline.after(Duration.ofSeconds(5));
+        while (!limit.expired()
                 && ManifestRun.call(Lab.setting("CI_TOKEN"), "GET", query, null)
                                 .json()
                                 .at("/items/0/metadata/resourceVersion")
                                 .asLong()
                         < metadata.path("resourceVersion").asLong()) {
-            patience.sleep(Duration.ofMillis(50));
+            limit.sleep(Duration.ofMillis(50));
         }
     }
 
@@ -122,8 +122,8 @@ public final class Cluster {
                 // Kubernetes names a field manager after the User-Agent, and this writer is not the plugin.
                 Map.of("Authorization", "Bearer " + token, "User-Agent", "lab-administrator"),
                 null);
-        Duration patience = Duration.ofMinutes(1);
-        return new Http(endpoint, Deadline.after(patience))
-                .send(new Request.Builder().url(endpoint.url() + "/" + path).method(method, body), patience);
+        Duration limit = Duration.ofMinutes(1);
+        return new Http(endpoint, Deadline.after(limit))
+                .send(new Request.Builder().url(endpoint.url() + "/" + path).method(method, body), limit);
     }
 }

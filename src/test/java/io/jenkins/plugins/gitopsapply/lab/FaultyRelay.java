@@ -31,7 +31,7 @@ import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
 
-/** Stands between the engine and the real Argo CD, notes each request, and adds the faults that it is told to. */
+/** A proxy between the engine and the real Argo CD, which records each request and injects faults. */
 public final class FaultyRelay implements Closeable {
     private static final OkHttpClient CLIENT = new OkHttpClient.Builder()
             .proxy(Proxy.NO_PROXY)
@@ -67,7 +67,7 @@ public final class FaultyRelay implements Closeable {
         return List.copyOf(requests);
     }
 
-    /** The next such request is carried out, but its answer breaks off. */
+    /** The next such request is carried out, but its response is cut short. */
     public void dropAnswerTo(String request) {
         faults.put(request, exchange -> {
             try (Response response = forward(exchange)) {

@@ -19,7 +19,7 @@ public final class FixedPort implements Closeable {
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
 
     /**
-     * Waits until the port is free, so that test runs on one machine take turns.
+     * Waits until the port is free, since only one test run on a machine can use it.
      *
      * @param port below 15000, where the lab's own ports start
      * @param setting names the server's URL, such as {@code GIT}

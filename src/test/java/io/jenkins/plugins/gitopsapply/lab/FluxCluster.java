@@ -15,9 +15,9 @@ import java.util.stream.Stream;
 import okhttp3.RequestBody;
 import org.jspecify.annotations.Nullable;
 
-/** The cluster that Flux is installed in. Tests share it by namespace, and Flux's definitions with it. */
+/** The cluster that Flux is installed in. Tests share it by namespace, and Flux's CRDs with it. */
 public final class FluxCluster {
-    /** Held for reading by every test that installs Flux, and for writing by those that change the definitions. */
+    /** Held for reading by every test that installs Flux, and for writing by those that change the CRDs. */
     public static final String LOCK = "flux-definitions";
 
     private FluxCluster() {}
@@ -38,8 +38,8 @@ public final class FluxCluster {
         return "apis/apps/v1/namespaces/" + namespace + "/deployments/" + name;
     }
 
-    /** Makes it look as if another Flux ran here, so that a destroy leaves the definitions to the other tests. */
-    public static void addNeighbour() {
+    /** Makes it look as if another Flux ran here, so that a destroy leaves the CRDs to the other tests. */
+    public static void addSecondFlux() {
         create("apis/apps/v1/namespaces/default/deployments", """
                 metadata: {generateName: neighbour-, labels: {app.kubernetes.io/part-of: flux}}
                 spec:

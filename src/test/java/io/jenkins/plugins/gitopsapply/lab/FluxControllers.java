@@ -21,7 +21,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Plays Flux's controllers and the kubelet for one namespace, since no Pod can run. As source-controller would, it
+ * Simulates Flux's controllers and the kubelet for one namespace, since no Pod can run. As source-controller would, it
  * clones with nothing but the GitRepository and its Secret, using the real git and ssh, and reports the real commit.
  */
 public final class FluxControllers implements AutoCloseable {
@@ -43,8 +43,8 @@ public final class FluxControllers implements AutoCloseable {
             git -C clone rev-parse HEAD
             """;
 
-    /** By what git and ssh say of the same failure. */
-    private static final Map<String, String> GO_GIT_WORDS = Map.of(
+    /** go-git's messages, by those of git and ssh for the same failure. */
+    private static final Map<String, String> GO_GIT_MESSAGES = Map.of(
             "could not read Username", "authentication required",
             "returned error: 403", "authorization failed",
             "Permission denied (publickey",
@@ -60,7 +60,7 @@ public final class FluxControllers implements AutoCloseable {
         this.loop = CompletableFuture.runAsync(this::watch, Threads.workers());
     }
 
-    /** For the benchmark: plays them in the given namespace until the process is stopped. */
+    /** For the benchmark: simulates them in the given namespace until the process is stopped. */
     public static void main(String[] arguments) {
         new FluxControllers(arguments[0]).loop.join();
     }
@@ -105,15 +105,15 @@ public final class FluxControllers implements AutoCloseable {
         }
     }
 
-    /** source-controller gives every failed clone the same reason, and only its Git library's words tell them apart. */
+    /** source-controller gives every failed clone the same reason, and only its Git library's messages tell them apart. */
     private static String cloneFailure(JsonNode source, String errors) {
-        String words = GO_GIT_WORDS.entrySet().stream()
+        String message = GO_GIT_MESSAGES.entrySet().stream()
                 .filter(entry -> errors.contains(entry.getKey()))
                 .map(Map.Entry::getValue)
                 .findFirst()
                 .orElse(errors);
         return "failed to checkout and determine revision: unable to clone '" + Json.text(source, "/spec/url") + "': "
-                + words;
+                + message;
     }
 
     /** Applies manifests as kustomize-controller does: under its own name, and labelled as the root Kustomization's. */

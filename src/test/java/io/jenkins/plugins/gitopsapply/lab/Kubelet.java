@@ -28,7 +28,7 @@ import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plays the one thing that a port-forward needs of a node. The real API server checks the request and hands it on to
+ * Simulates the one thing that a port-forward needs of a node. The real API server checks the request and passes it to
  * here, from where it goes to a loopback port as if that were the Pod's.
  */
 public final class Kubelet implements Closeable {
@@ -81,10 +81,10 @@ public final class Kubelet implements Closeable {
     public void crash(String pod) {
         ports.remove(pod);
         Cluster.patch("pods", namespace, pod + "/status", READY.formatted("False"));
-        sockets.forEach(Kubelet::hangUp);
+        sockets.forEach(Kubelet::closeQuietly);
     }
 
-    private static void hangUp(Socket socket) {
+    private static void closeQuietly(Socket socket) {
         try {
             socket.close();
         } catch (IOException e) {
@@ -94,7 +94,7 @@ public final class Kubelet implements Closeable {
 
     @Override
     public void close() throws IOException {
-        sockets.forEach(Kubelet::hangUp);
+        sockets.forEach(Kubelet::closeQuietly);
         server.close();
     }
 
@@ -147,7 +147,7 @@ public final class Kubelet implements Closeable {
 
         @Override
         public void onFailure(WebSocket client, Throwable thrown, @Nullable Response response) {
-            hangUp(socket);
+            closeQuietly(socket);
         }
     }
 }

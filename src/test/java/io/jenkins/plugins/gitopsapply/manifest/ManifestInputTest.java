@@ -122,10 +122,10 @@ class ManifestInputTest {
             'a: !!java.io.File [b]'      | in.yaml:1: not valid YAML      | Global tag is not allowed
             'a: &a [*a]'                 | in.yaml:1: this is nested    | refers to itself
             'a: &a {<<: *a}'             | in.yaml:1: this is nested    | refers to itself
-            'argocd/web.yaml'            | in.yaml:1: this is a single    | Give a mapping
+            'argocd/web.yaml'            | in.yaml:1: this is a single    | Write a mapping
             '# nothing'                  | in.yaml: there is no manifest  | not empty
             """)
-    void badTextIsToldWithItsLineAndARemedy(String text, String cause, String remedy) {
+    void badTextIsReportedWithItsLineAndARemedy(String text, String cause, String remedy) {
         assertThatThrownBy(() -> read(text.translateEscapes().getBytes(UTF_8)))
                 .isInstanceOf(Failure.class)
                 .hasMessageStartingWith(cause)

@@ -83,7 +83,8 @@ class LimitsTest {
             var refusals = new LinkedHashMap<String, String>();
             refusals.put("plan -f huge.yaml", "huge.yaml: this is larger than the limit of 16 MiB.");
             refusals.put(
-                    plan("word.yaml", "a: b\nc: " + "x".repeat(15 << 20)), "word.yaml:2: this goes on for over 1 MiB");
+                    plan("word.yaml", "a: b\nc: " + "x".repeat(15 << 20)),
+                    "word.yaml:2: this text is longer than 1 MiB");
             refusals.put(plan("deep.json", "[".repeat(1 << 20)), "deep.json:1: this is nested over 100 levels deep.");
             refusals.put(plan("dense.json", "[" + "0,".repeat(7 << 20) + "0]"), "has over 300,000 keys and values.");
             refusals.put(plan("many.yaml", (pairs(140_000) + "---\n").repeat(5)), "expands to over 500,000 values");
@@ -97,7 +98,9 @@ class LimitsTest {
             refusals.put(
                     flux(new SshRepository().url(), "bomb.tar.gz"),
                     "unpacked: this is larger than the limit of 16 MiB.");
-            refusals.put(flux(large.url(), Lab.setting("FLUX_RELEASES")), "are over 64 MiB, compressed.");
+            refusals.put(
+                    flux(large.url(), Lab.setting("FLUX_RELEASES")),
+                    "are larger than the limit of 64 MiB, compressed.");
 
             String errors = new Terminal(folder)
                     .connected()

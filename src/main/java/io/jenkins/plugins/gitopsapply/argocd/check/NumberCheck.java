@@ -56,7 +56,7 @@ public record NumberCheck(ValueProblems valueProblems) {
     }
 
     private void check(String pointer, String key, String spelling, boolean inText) {
-        JsonNode number = PlainScalar.meaning(spelling);
+        JsonNode number = PlainScalar.parse(spelling);
         if (!number.isNumber()) {
             return;
         }

@@ -50,7 +50,7 @@ public record TypeCheck(Document document, String product, Problems problems) {
 
     private JsonNode value(JsonNode value, String pointer, SchemaType type) {
         SourceLocation origin = document.origin(pointer);
-        JsonNode meant = origin.substituted() && value.isTextual() ? PlainScalar.meaning(value.asText()) : value;
+        JsonNode meant = origin.substituted() && value.isTextual() ? PlainScalar.parse(value.asText()) : value;
         return switch (type.shape()) {
             case OBJECT, MAP ->
                 value instanceof ObjectNode object

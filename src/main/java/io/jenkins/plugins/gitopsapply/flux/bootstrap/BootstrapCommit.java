@@ -62,7 +62,7 @@ final class BootstrapCommit {
         return requireNonNull(revision.get());
     }
 
-    BootstrapPhase step(BootstrapPhase.Stage stage, String summary) {
+    BootstrapPhase phase(BootstrapPhase.Stage stage, String summary) {
         Snapshot base = files.snapshot();
         String message = summary + "\n\n" + commits.appendix();
         var changes = new ArrayList<Change>();

@@ -47,7 +47,7 @@ public final class BootstrapGuards {
     }
 
     /** The first few, for a sentence. The plan lists them all. */
-    static String some(List<Subject> subjects) {
+    static String firstFew(List<Subject> subjects) {
         return subjects.stream().limit(MAX_SHOWN).map(Subject::toString).collect(joining(", "))
                 + (subjects.size() > MAX_SHOWN ? " and " + (subjects.size() - MAX_SHOWN) + " more" : "");
     }
@@ -62,7 +62,7 @@ public final class BootstrapGuards {
         }
     }
 
-    void requireRight(LiveCluster live, String verb, ApiResource resource, Subject subject) {
+    void requirePermission(LiveCluster live, String verb, ApiResource resource, Subject subject) {
         if (!isClusterAdmin(live) && !live.call(client -> client.allows(verb, resource, subject.name()))) {
             refuse(new Explanation(
                     "This account has no permission to " + verb + " " + subject + ".",
@@ -80,7 +80,7 @@ public final class BootstrapGuards {
         return clusterAdmin;
     }
 
-    public void requireStaying(Subject subject, JsonNode live) {
+    public void requireNotTerminating(Subject subject, JsonNode live) {
         if (Metadata.terminating(live)) {
             refuse(
                     subject + " is being deleted.",
@@ -122,21 +122,21 @@ public final class BootstrapGuards {
     }
 
     /** Pointing a running Flux elsewhere makes it delete whatever is missing from the new source. */
-    BootstrapPhase requireSameOrigin(List<SyncSource> live, SyncSource wanted, Supplier<List<SyncSource>> reread) {
+    BootstrapPhase requireSameSource(List<SyncSource> live, SyncSource wanted, Supplier<List<SyncSource>> reread) {
         if (adopt) {
             return BootstrapPhase.NOTHING;
         }
-        otherOrigins(live, wanted).forEach(this::refuse);
+        otherSources(live, wanted).forEach(this::refuse);
         return BootstrapPhase.before(
                 BootstrapPhase.Stage.FIRST,
-                () -> otherOrigins(reread.get(), wanted).findFirst().ifPresent(refusal -> {
+                () -> otherSources(reread.get(), wanted).findFirst().ifPresent(refusal -> {
                     throw new Failure(refusal);
                 }));
     }
 
-    private static Stream<Explanation> otherOrigins(List<SyncSource> live, SyncSource wanted) {
+    private static Stream<Explanation> otherSources(List<SyncSource> live, SyncSource wanted) {
         return live.stream()
-                .flatMap(origin -> origin.differences(wanted).stream())
+                .flatMap(source -> source.differences(wanted).stream())
                 .map(difference -> new Explanation(
                         "The Flux in this cluster syncs " + difference + ".",
                         List.of(),

@@ -82,7 +82,7 @@ final class ClusterSecrets {
      * Whether a bootstrap created this Secret, and nobody else has written to it. The flux program has one field manager
      * for all its commands, so its Secrets count only where these arguments would write them again.
      */
-    boolean wrote(LiveObject object) {
+    boolean isCreatedByBootstrap(LiveObject object) {
         boolean declared =
                 (writesGitSecret() && object.name().equals(request.sync().secretName()))
                         || (request.pull().registryLogin() != null
@@ -207,7 +207,7 @@ final class ClusterSecrets {
                 absent ? old : shown(before), shown(after), live.context().secrets(), Set.of());
         Change.Action action = Change.Action.toReach(!absent, comparison);
         if (action != Change.Action.NONE) {
-            guards.requireRight(live, absent ? "create" : "patch", secrets, subject);
+            guards.requirePermission(live, absent ? "create" : "patch", secrets, subject);
         }
         if (action == Change.Action.UPDATE
                 && (old.path("immutable").asBoolean()

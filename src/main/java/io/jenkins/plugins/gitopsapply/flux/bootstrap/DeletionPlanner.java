@@ -36,14 +36,15 @@ final class DeletionPlanner {
     private final LiveCluster live;
     private final BootstrapGuards guards;
     private final Map<String, LiveObject> planned = new ConcurrentHashMap<>();
-    private final Set<Subject> knownNeighbours;
+    private final Set<Subject> knownOtherControllers;
 
-    /** @param neighbours the controllers in other namespaces that the plan knows of */
-    DeletionPlanner(InstalledObjects installed, BootstrapGuards guards, List<LiveObject> neighbours) {
+    /** @param otherControllers the controllers in other namespaces that the plan knows of */
+    DeletionPlanner(InstalledObjects installed, BootstrapGuards guards, List<LiveObject> otherControllers) {
         this.installed = installed;
         this.live = installed.live();
         this.guards = guards;
-        this.knownNeighbours = neighbours.stream().map(LiveObject::subject).collect(toSet());
+        this.knownOtherControllers =
+                otherControllers.stream().map(LiveObject::subject).collect(toSet());
     }
 
     boolean includes(LiveObject object) {
@@ -75,7 +76,7 @@ final class DeletionPlanner {
         if (!Json.strings(finalizers).contains(FINALIZER)) {
             return BootstrapPhase.untouched(object.subject(), note);
         }
-        guards.requireRight(live, "patch", object.resource(), object.subject());
+        guards.requirePermission(live, "patch", object.resource(), object.subject());
         Comparison comparison = Comparison.of(
                 withMetadata(Json.object().set("finalizers", finalizers)),
                 withMetadata(Json.object().set("finalizers", othersFinalizers(object.json()))),
@@ -104,7 +105,7 @@ final class DeletionPlanner {
             return BootstrapPhase.NOTHING;
         }
         guards.checkOwner(object.subject(), object.json());
-        guards.requireRight(live, "delete", object.resource(), object.subject());
+        guards.requirePermission(live, "delete", object.resource(), object.subject());
         Change change = Change.of(object.subject(), Change.Action.DELETE, Comparison.SAME);
         return BootstrapPhase.all(List.of(
                 BootstrapPhase.before(BootstrapPhase.Stage.FIRST, () -> reread(object)),
@@ -177,13 +178,14 @@ final class DeletionPlanner {
                     .ifPresentOrElse(seen -> requireAsPlanned(seen, content), () -> added.add(content.subject()));
         }
         if (parent.is(FluxResources.DEFINITION)) {
-            installed.neighbours().stream()
-                    .filter(controller -> controller.uses(parent) && !knownNeighbours.contains(controller.subject()))
+            installed.otherControllers().stream()
+                    .filter(controller ->
+                            controller.uses(parent) && !knownOtherControllers.contains(controller.subject()))
                     .forEach(controller -> added.add(controller.subject()));
         }
         if (!added.isEmpty()) {
             throw BootstrapGuards.changedSincePlan(
-                    parent.subject(), "changed", List.of("It is now used by " + BootstrapGuards.some(added) + "."));
+                    parent.subject(), "changed", List.of("It is now used by " + BootstrapGuards.firstFew(added) + "."));
         }
     }
 

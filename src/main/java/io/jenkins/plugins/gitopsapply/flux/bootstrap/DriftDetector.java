@@ -27,11 +27,21 @@ final class DriftDetector {
     private final BootstrapGuards guards;
     private final List<ObjectNode> objects;
     private final String generated;
+    private final List<String> fluxOnlySettings;
     private final Map<String, Map<String, ApiResource>> served = new HashMap<>();
     private @Nullable Set<JsonNode> unpatched;
 
-    /** @param generated the text of the objects before the user's patches */
-    DriftDetector(LiveCluster live, BootstrapGuards guards, List<ObjectNode> objects, String generated) {
+    /**
+     * @param generated the text of the objects before the user's patches
+     * @param fluxOnlySettings settings that the objects lack, and with which Flux has already applied this commit
+     */
+    DriftDetector(
+            LiveCluster live,
+            BootstrapGuards guards,
+            List<ObjectNode> objects,
+            String generated,
+            List<String> fluxOnlySettings) {
+        this.fluxOnlySettings = fluxOnlySettings;
         this.live = live;
         this.guards = guards;
         this.objects = objects;
@@ -88,8 +98,8 @@ final class DriftDetector {
         Subject subject = object.subject();
         ApiResource resource = object.resource();
         ObjectNode wanted = object.wanted();
-        guards.requireRight(live, "create", resource, subject);
-        guards.requireRight(live, "patch", resource, subject);
+        guards.requirePermission(live, "create", resource, subject);
+        guards.requirePermission(live, "patch", resource, subject);
         boolean asGenerated = isAsGenerated(wanted);
         if (kindExists) {
             validate(resource, wanted, asGenerated);
@@ -143,6 +153,12 @@ final class DriftDetector {
 
     private BootstrapPhase update(DeclaredFluxObject object, ObjectNode current) {
         DeclaredFluxObject.Update update = object.predict(current, guards);
+        if (update.comparison().differs() && !fluxOnlySettings.isEmpty() && object.isAsFluxAppliedIt(update)) {
+            return BootstrapPhase.untouched(
+                    object.subject(),
+                    "It is left as Flux applied it, because only Flux can apply "
+                            + String.join(" and ", fluxOnlySettings) + ".");
+        }
         Change change =
                 Change.of(object.subject(), Change.Action.toReach(true, update.comparison()), update.comparison());
         return BootstrapPhase.of(

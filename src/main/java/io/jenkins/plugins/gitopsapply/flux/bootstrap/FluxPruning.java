@@ -40,7 +40,7 @@ final class FluxPruning {
     private final BootstrapGuards guards;
     private final BootstrapOptions options;
     private final InstalledObjects installed;
-    private final List<LiveObject> neighbours;
+    private final List<LiveObject> otherControllers;
     private final Subject root;
     private final Set<ObjectKey> declared;
     private final boolean prunes;
@@ -56,15 +56,15 @@ final class FluxPruning {
         String namespace = request.installation().namespace();
         this.live = live;
         this.guards = guards;
-        this.options = request.choices();
+        this.options = request.options();
         this.installed = new InstalledObjects(live, namespace);
-        this.neighbours = installed.neighbours();
+        this.otherControllers = installed.otherControllers();
         this.root = FluxResources.subject(FluxResources.KUSTOMIZATION, declaredRoot);
         this.declared = objects.stream().map(ObjectKey::of).collect(toSet());
         // Flux may see the commit before the Kustomization is updated, or after.
         this.prunes = Stream.of(declaredRoot, live.get(FluxResources.KUSTOMIZATIONS.in(namespace), namespace))
                 .anyMatch(each -> each.at("/spec/prune").asBoolean());
-        this.deletions = new DeletionPlanner(installed, guards, neighbours);
+        this.deletions = new DeletionPlanner(installed, guards, otherControllers);
     }
 
     /**
@@ -149,7 +149,7 @@ final class FluxPruning {
         if (SharedFields.appliedBy(DeclaredFluxObject.MANAGER, object.json()).isEmpty()) {
             return Optional.of("Flux has not applied it");
         }
-        return neighbours.stream()
+        return otherControllers.stream()
                 .filter(controller -> object.is(FluxResources.DEFINITION) && controller.uses(object))
                 .map(controller -> controller.subject() + " uses it")
                 .findFirst();
@@ -169,7 +169,7 @@ final class FluxPruning {
                 .map(LiveObject::subject)
                 .toList();
         if (!lost.isEmpty()) {
-            requireDeleteUserObjects(object, BootstrapGuards.some(lost));
+            requireDeleteUserObjects(object, BootstrapGuards.firstFew(lost));
         }
         boolean uninstalls = object.is("HelmRelease")
                 || (object.is(FluxResources.KUSTOMIZATION) && KustomizeController.prunesWhenDeleted(object.json()));

@@ -187,7 +187,7 @@ public final class GitFiles {
     }
 
     /** The objects after the patches that Flux applies on top of the folder: its parent's, then the root Kustomization's own. */
-    List<ObjectNode> overlay(List<ObjectNode> objects, JsonNode root) {
+    ParentOverlay.Overlaid overlay(List<ObjectNode> objects, JsonNode root) {
         return new ParentOverlay(new Kustomize(this::read), objects).apply(folder, root);
     }
 

@@ -8,6 +8,7 @@ import io.jenkins.plugins.gitopsapply.flux.FluxBootstrap;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxResources;
 import io.jenkins.plugins.gitopsapply.flux.cluster.InstalledObjects;
 import io.jenkins.plugins.gitopsapply.flux.cluster.LiveCluster;
+import io.jenkins.plugins.gitopsapply.flux.kustomize.ParentOverlay;
 import io.jenkins.plugins.gitopsapply.flux.render.Components;
 import io.jenkins.plugins.gitopsapply.flux.render.FluxRelease;
 import io.jenkins.plugins.gitopsapply.flux.render.FluxVersion;
@@ -31,11 +32,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans a bootstrap: the first one, a repeat, a repair or an upgrade. */
 public record InstallPlanner(FluxBootstrap request, LiveCluster live, RunContext context) {
-    public PreparedPlan propose() {
+    public PreparedPlan plan() {
         try (var rendering =
                 new BackgroundTask<>(context.deadline(), "Flux's manifests were still being rendered", this::render)) {
-            live.greet();
-            return propose(rendering);
+            live.connect();
+            return plan(rendering);
         }
     }
 
@@ -44,7 +45,7 @@ public record InstallPlanner(FluxBootstrap request, LiveCluster live, RunContext
         return new Rendered(release.version(), Components.render(release, request.installation()));
     }
 
-    private PreparedPlan propose(BackgroundTask<Rendered> rendering) {
+    private PreparedPlan plan(BackgroundTask<Rendered> rendering) {
         String namespace = request.installation().namespace();
         String sync = request.sync()
                 .render(
@@ -55,7 +56,7 @@ public record InstallPlanner(FluxBootstrap request, LiveCluster live, RunContext
 
         var secrets = new ClusterSecrets(request, live);
         GitRemote remote = secrets.pinned(request.remote());
-        var publication = new BootstrapCommit(
+        var commit = new BootstrapCommit(
                 remote,
                 request.commits(),
                 (branch, followed) -> new GitFiles(branch, request.sync().folder(namespace))
@@ -65,59 +66,70 @@ public record InstallPlanner(FluxBootstrap request, LiveCluster live, RunContext
                                 request.sync().kustomization()),
                 context);
         Rendered release = rendering.result();
-        List<ObjectNode> own = publication.files().build(context.log()::warn);
-        List<ObjectNode> objects = publication.files().overlay(own, root(own, FluxResources.KUSTOMIZATION));
+        List<ObjectNode> own = commit.files().build(context.log()::warn);
+        ParentOverlay.Overlaid overlaid = commit.files().overlay(own, root(own, FluxResources.KUSTOMIZATION));
+        List<ObjectNode> objects = overlaid.objects();
         ObjectNode source = root(objects, FluxResources.SOURCE);
         ObjectNode root = root(objects, FluxResources.KUSTOMIZATION);
 
-        var guards = new BootstrapGuards(request.choices().adopt());
-        Supplier<List<SyncSource>> origins = () -> SyncSource.live(new InstalledObjects(live, namespace), namespace);
-        List<SyncSource> found = origins.get();
+        var guards = new BootstrapGuards(request.options().adopt());
+        Supplier<List<SyncSource>> readSources =
+                () -> SyncSource.live(new InstalledObjects(live, namespace), namespace);
+        List<SyncSource> found = readSources.get();
         SyncSource wanted = SyncSource.of(source, root);
-        BootstrapPhase origin = guards.requireSameOrigin(found, wanted, origins);
+        BootstrapPhase sameSource = guards.requireSameSource(found, wanted, readSources);
         if (found.stream().noneMatch(SyncSource::isKnown)) {
             guards.requireNoSecondFlux(SyncSource.bootstrapped(live), wanted);
         }
-        publication.followed().lostEdits(objects, context.secrets()).ifPresent(guards::refuse);
+        commit.followed().lostEdits(objects, context.secrets()).ifPresent(guards::refuse);
         JsonNode liveNamespace = live.get(FluxResources.NAMESPACES, namespace);
-        guards.requireStaying(new Subject("Namespace", namespace, null), liveNamespace);
+        guards.requireNotTerminating(new Subject("Namespace", namespace, null), liveNamespace);
         if (request.release().version() == null) {
             guards.requireNoDowngrade(liveNamespace, release.version());
         }
-        BootstrapPhase git = publication.step(
+        BootstrapPhase git = commit.phase(
                 BootstrapPhase.Stage.PUSH,
                 "Set up Flux " + release.version() + " in ./" + request.sync().path());
+        Supplier<Optional<String>> revision = () -> follows(source) ? Optional.of(commit.revision()) : Optional.empty();
+        boolean appliedByFlux = !overlaid.unsupported().isEmpty()
+                && !git.changed()
+                && ReconciliationWait.isCurrent(live, namespace, revision.get());
         BootstrapPhase cluster = BootstrapPhase.all(List.of(
-                new DriftDetector(live, guards, objects, release.components() + sync).plan(),
+                new DriftDetector(
+                                live,
+                                guards,
+                                objects,
+                                release.components() + sync,
+                                appliedByFlux ? overlaid.unsupported() : List.of())
+                        .plan(),
                 secrets.plan(remote, guards)));
 
-        boolean moves =
+        boolean changesSource =
                 found.stream().anyMatch(each -> !each.differences(wanted).isEmpty());
-        BootstrapPhase pruning = moves || publication.followed().differ()
-                ? prune(new FluxPruning(request, live, guards, objects, root), publication.followed(), moves)
+        BootstrapPhase pruning = changesSource || commit.followed().differ()
+                ? prune(new FluxPruning(request, live, guards, objects, root), commit.followed(), changesSource)
                 : BootstrapPhase.NOTHING;
 
-        if (publication.forReview()) {
+        if (commit.forReview()) {
             BootstrapPhase all =
                     BootstrapPhase.all(List.of(git, pruning.postponed("Flux deletes it once the change is merged.")));
-            return proposal(own, all, guards, Optional::empty);
+            return prepare(own, all, guards, Optional::empty);
         }
-        BootstrapPhase all = BootstrapPhase.all(List.of(origin, git, cluster, pruning));
-        Supplier<Optional<String>> revision =
-                () -> follows(source) ? Optional.of(publication.revision()) : Optional.empty();
-        boolean asks = all.changed()
-                || (request.choices().waits() && !ReconciliationWait.isCurrent(live, namespace, revision.get()));
-        return proposal(
+        BootstrapPhase all = BootstrapPhase.all(List.of(sameSource, git, cluster, pruning));
+        boolean requestsReconcile = all.changed()
+                || (request.options().waits() && !ReconciliationWait.isCurrent(live, namespace, revision.get()));
+        return prepare(
                 own,
-                asks
+                requestsReconcile
                         ? all.withNote(
                                 FluxResources.subject(FluxResources.KUSTOMIZATION, root), ReconciliationWait.NOTE)
                         : all,
                 guards,
-                () -> reconcile(remote, objects, asks, revision.get().orElse(null)));
+                () -> reconcile(
+                        remote, objects, requestsReconcile, revision.get().orElse(null)));
     }
 
-    private PreparedPlan proposal(
+    private PreparedPlan prepare(
             List<ObjectNode> objects,
             BootstrapPhase all,
             BootstrapGuards guards,
@@ -129,11 +141,11 @@ public record InstallPlanner(FluxBootstrap request, LiveCluster live, RunContext
                 pending);
     }
 
-    private BootstrapPhase prune(FluxPruning pruning, GitFiles files, boolean moves) {
-        if (moves && request.choices().adopt()) {
+    private BootstrapPhase prune(FluxPruning pruning, GitFiles files, boolean changesSource) {
+        if (changesSource && request.options().adopt()) {
             context.log()
                     .warn(
-                            "Flux will delete whatever it has applied that the new place lacks. The plan lists only Flux's own objects among those.");
+                            "Flux will delete everything that it has applied and that is missing from the new source. Of those objects, the plan lists only Flux's own.");
         }
         List<ObjectNode> earlier = List.of();
         try {
@@ -141,10 +153,10 @@ public record InstallPlanner(FluxBootstrap request, LiveCluster live, RunContext
         } catch (Failure e) {
             context.log()
                     .warn(
-                            "Flux's folder cannot be built as it is now, so the plan lists only Flux's own objects among those that leave it: "
+                            "Flux's folder cannot be built as it is now in Git. Of the objects that the commit removes, the plan lists only Flux's own. The error:  "
                                     + e.explanation().cause());
         }
-        return pruning.plan(earlier, !moves && !earlier.isEmpty());
+        return pruning.plan(earlier, !changesSource && !earlier.isEmpty());
     }
 
     private ObjectNode root(List<ObjectNode> objects, String kind) {
@@ -154,8 +166,8 @@ public record InstallPlanner(FluxBootstrap request, LiveCluster live, RunContext
                 .filter(object -> FluxResources.subject(Json.text(object, "/kind"), object)
                         .equals(subject))
                 .findFirst()
-                .orElseThrow(() ->
-                        new Failure("The kustomization removes or renames " + subject + ".", "Leave that object in."));
+                .orElseThrow(() -> Failure.invalid(
+                        "The kustomization removes or renames " + subject + ".", "Keep that object, with its name."));
     }
 
     private List<String> goal(List<ObjectNode> objects) {
@@ -164,7 +176,7 @@ public record InstallPlanner(FluxBootstrap request, LiveCluster live, RunContext
                 .toList();
     }
 
-    /** A patch may point Flux at a tag, a version range or a mirror, and then it will not report our commit. */
+    /** A patch may point Flux at a tag, a version range or a mirror, and then it will not report this run's commit. */
     private boolean follows(JsonNode source) {
         return source.at("/spec/ref")
                         .equals(Json.object().put("branch", request.commits().branch()))
@@ -174,7 +186,7 @@ public record InstallPlanner(FluxBootstrap request, LiveCluster live, RunContext
     }
 
     private Optional<WaitCondition> reconcile(
-            GitRemote remote, List<ObjectNode> objects, boolean asks, @Nullable String revision) {
+            GitRemote remote, List<ObjectNode> objects, boolean requestsReconcile, @Nullable String revision) {
         String namespace = request.installation().namespace();
         var conditions = new ArrayList<WaitCondition>();
         objects.stream()
@@ -183,12 +195,12 @@ public record InstallPlanner(FluxBootstrap request, LiveCluster live, RunContext
                         conditions.add(new RolloutWait(FluxResources.subject(FluxResources.DEPLOYMENT, object))));
         conditions.add(new ReconciliationWait(
                 namespace,
-                asks ? ReconciliationWait.request(live, namespace) : "",
+                requestsReconcile ? ReconciliationWait.request(live, namespace) : "",
                 request.commits().branch(),
                 revision,
                 remote.trust().knownHosts(),
                 Map.of()));
-        return request.choices().waits() ? AllOf.of(conditions) : Optional.empty();
+        return request.options().waits() ? AllOf.of(conditions) : Optional.empty();
     }
 
     private record Rendered(FluxVersion version, String components) {}

@@ -1,7 +1,8 @@
 package io.jenkins.plugins.gitopsapply.flux.bootstrap;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.flux.BootstrapOptions;
 import io.jenkins.plugins.gitopsapply.flux.FluxBootstrap;
 import io.jenkins.plugins.gitopsapply.flux.cluster.DependentObjects;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxResources;
@@ -22,60 +23,59 @@ import java.util.stream.Stream;
 
 /** Plans the removal of Flux. What it deployed keeps running, and what bootstrap did not create is kept. */
 public final class UninstallPlanner {
-    private static final String KEPT = "Bootstrap did not create it, so it is kept. To delete it too, set "
-            + BootstrapOptions.DELETE_USER_OBJECTS + ".";
+    private static final String KEPT =
+            "Bootstrap did not create it, so it is kept. To delete it too, set " + argument("deleteUserObjects") + ".";
 
     private final FluxBootstrap request;
     private final LiveCluster live;
     private final String namespace;
     private final BootstrapGuards guards;
     private final InstalledObjects installed;
-    private final List<LiveObject> neighbours;
+    private final List<LiveObject> otherControllers;
     private final DeletionPlanner deletions;
     private final ClusterSecrets secrets;
     private final List<RemovalWait> removals = new ArrayList<>();
 
     public UninstallPlanner(FluxBootstrap request, LiveCluster live) {
-        live.greet();
+        live.connect();
         this.request = request;
         this.live = live;
         this.namespace = request.installation().namespace();
-        this.guards = new BootstrapGuards(request.choices().adopt());
+        this.guards = new BootstrapGuards(request.options().adopt());
         this.installed = new InstalledObjects(live, namespace);
-        this.neighbours = installed.neighbours();
-        this.deletions = new DeletionPlanner(installed, guards, neighbours);
+        this.otherControllers = installed.otherControllers();
+        this.deletions = new DeletionPlanner(installed, guards, otherControllers);
         this.secrets = new ClusterSecrets(request, live);
     }
 
-    public PreparedPlan propose() {
-        Supplier<List<SyncSource>> origins = () -> SyncSource.live(installed, neighbours.isEmpty() ? null : namespace);
-        List<SyncSource> found = origins.get();
+    public PreparedPlan plan() {
+        Supplier<List<SyncSource>> readSources =
+                () -> SyncSource.live(installed, otherControllers.isEmpty() ? null : namespace);
+        List<SyncSource> found = readSources.get();
         var wanted = new SyncSource(
                 namespace,
                 request.pull().address(request.remote()).toString(),
                 request.commits().branch(),
                 Optional.of(request.sync().path()));
-        BootstrapPhase origin = guards.requireSameOrigin(found, wanted, origins);
+        BootstrapPhase sameSource = guards.requireSameSource(found, wanted, readSources);
 
         List<LiveObject> controllers = installed.controllers();
         Optional<LiveObject> ownNamespace = live.object(FluxResources.NAMESPACE, FluxResources.NAMESPACES, namespace)
                 .filter(LiveObject::isPartOfFlux);
         BootstrapPhase cluster = BootstrapPhase.all(List.of(
-                origin,
+                sameSource,
                 delete(controllers),
-                // A repeated destroy has no Deployment left, but must wait all the same.
+                // A repeated destroy has no Deployment left, but must still wait.
                 deletions.awaitPods(InstalledObjects.FLUX),
                 delete(installed.support()),
                 definitions(),
                 ownNamespace
-                        .filter(each -> !request.choices().keepNamespace())
+                        .filter(each -> !request.options().keepNamespace())
                         .map(this::namespace)
                         .orElse(BootstrapPhase.NOTHING)));
 
-        Optional<BootstrapCommit> publication =
-                request.choices().keepGitFiles() ? Optional.empty() : Optional.of(publication());
-        BootstrapPhase git = publication
-                .map(each -> each.step(
+        Optional<BootstrapCommit> commit = request.options().keepGitFiles() ? Optional.empty() : Optional.of(commit());
+        BootstrapPhase git = commit.map(each -> each.phase(
                         BootstrapPhase.Stage.REMOVE_FILES,
                         "Remove Flux from ./" + request.sync().path()))
                 .orElse(BootstrapPhase.NOTHING);
@@ -85,13 +85,13 @@ public final class UninstallPlanner {
                 && found.stream().noneMatch(SyncSource::isKnown)) {
             guards.refuseFilesOfAnotherCluster(namespace, request.sync().folder(namespace));
         }
-        boolean awaitsMerge = publication
-                .filter(each -> each.forReview() && each.followed().holdsFlux())
+        boolean awaitsMerge = commit.filter(
+                        each -> each.forReview() && each.followed().holdsFlux())
                 .isPresent();
 
         BootstrapPhase all = BootstrapPhase.all(
                 List.of(awaitsMerge ? cluster.postponed("The run after the merge deletes it.") : cluster, git));
-        boolean waits = request.choices().waits() && !awaitsMerge && !removals.isEmpty();
+        boolean waits = request.options().waits() && !awaitsMerge && !removals.isEmpty();
         return new PreparedPlan(
                 Plan.of(
                         request.target(live),
@@ -110,32 +110,32 @@ public final class UninstallPlanner {
 
     /** The definitions stay as long as a Flux in another namespace uses them. */
     private BootstrapPhase definitions() {
-        neighbours.stream()
+        otherControllers.stream()
                 .findFirst()
                 .ifPresent(other -> live.context()
                         .log()
-                        .print("Flux's definitions are kept for the Flux in the namespace "
+                        .print("Flux's CRDs are kept for the Flux in the namespace "
                                 + other.subject().namespace() + "."));
         return BootstrapPhase.all(
                 installed.definitions().stream().map(this::definition).toList());
     }
 
     private BootstrapPhase definition(LiveObject definition) {
-        boolean shared = !neighbours.isEmpty();
+        boolean shared = !otherControllers.isEmpty();
         List<LiveObject> objects = new DependentObjects(live).defined(definition.json(), shared ? namespace : null);
-        var steps = new ArrayList<BootstrapPhase>();
-        objects.forEach(object -> steps.add(
-                request.choices().deleteUserObjects() || comesFromFlux(object)
+        var phases = new ArrayList<BootstrapPhase>();
+        objects.forEach(object -> phases.add(
+                request.options().deleteUserObjects() || comesFromFlux(object)
                         ? deletions.releaseAndDelete(object)
                         : deletions.release(object, KEPT)));
         if (!shared) {
-            steps.add(
+            phases.add(
                     objects.stream().allMatch(deletions::includes)
                             ? deleteAndAwait(definition, List.of())
                             : BootstrapPhase.untouched(
-                                    definition.subject(), "It is kept, since some of its objects are."));
+                                    definition.subject(), "It is kept, because some of its objects are kept."));
         }
-        return BootstrapPhase.all(steps);
+        return BootstrapPhase.all(phases);
     }
 
     /** Bootstrap's own sync objects, and those that Flux made from Git or a chart and so can make again. */
@@ -152,21 +152,22 @@ public final class UninstallPlanner {
     private BootstrapPhase namespace(LiveObject object) {
         List<LiveObject> rest = new DependentObjects(live)
                 .of(object).stream().filter(each -> !deletions.includes(each)).toList();
-        List<LiveObject> own = rest.stream().filter(secrets::wrote).toList();
+        List<LiveObject> own =
+                rest.stream().filter(secrets::isCreatedByBootstrap).toList();
         List<LiveObject> others =
                 rest.stream().filter(each -> !own.contains(each)).toList();
-        if (!others.isEmpty() && !request.choices().deleteUserObjects()) {
-            var steps = new ArrayList<>(List.of(delete(own)));
+        if (!others.isEmpty() && !request.options().deleteUserObjects()) {
+            var phases = new ArrayList<>(List.of(delete(own)));
             others.stream()
                     // Those were named with their definitions.
                     .filter(each -> !each.resource().group().endsWith(".fluxcd.io"))
-                    .forEach(each -> steps.add(BootstrapPhase.untouched(each.subject(), KEPT)));
-            steps.add(BootstrapPhase.untouched(object.subject(), "It is kept, since some of its objects are."));
-            return BootstrapPhase.all(steps);
+                    .forEach(each -> phases.add(BootstrapPhase.untouched(each.subject(), KEPT)));
+            phases.add(BootstrapPhase.untouched(object.subject(), "It is kept, because some of its objects are kept."));
+            return BootstrapPhase.all(phases);
         }
         own.forEach(deletions::expect);
         List<String> notes = Stream.concat(
-                        own.stream().map(secret -> secret.subject() + " goes with it."),
+                        own.stream().map(secret -> secret.subject() + " is deleted with it."),
                         Stream.of("Workloads in other namespaces keep running."))
                 .toList();
         return BootstrapPhase.all(List.of(delete(others), deleteAndAwait(object, notes)));
@@ -177,7 +178,7 @@ public final class UninstallPlanner {
         return deletions.delete(object, notes);
     }
 
-    private BootstrapCommit publication() {
+    private BootstrapCommit commit() {
         String folder = request.sync().folder(namespace);
         return new BootstrapCommit(
                 secrets.pinned(request.remote()),

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.flux.cluster;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
@@ -29,7 +30,7 @@ public record DeclaredFluxObject(LiveCluster live, Subject subject, ApiResource 
     private static final String ONLY_CREATE = "1";
 
     public Update predict(ObjectNode current, BootstrapGuards guards) {
-        guards.requireStaying(subject, current);
+        guards.requireNotTerminating(subject, current);
         boolean removesManagedBy = guards.checkOwner(subject, current)
                 && FluxLabels.of(wanted, FluxLabels.MANAGED_BY).isEmpty();
         ObjectNode applied = wanted.deepCopy();
@@ -68,6 +69,15 @@ public record DeclaredFluxObject(LiveCluster live, Subject subject, ApiResource 
             bare.withObjectProperty("spec").remove("conversion");
         }
         return bare.equals(wanted);
+    }
+
+    /** Whether every field that differs has the value that kustomize-controller applied, and none is to be removed. */
+    public boolean isAsFluxAppliedIt(Update update) {
+        ObjectNode current = update.current();
+        JsonNode owned = SharedFields.appliedBy(KustomizeController.MANAGER, current);
+        return update.comparison().fields().stream()
+                        .allMatch(field -> SharedFields.owns(owned, current, JsonPointer.compile(field.path())))
+                && !new SharedFields(resource, current, update.applied()).any();
     }
 
     public Comparison compare(JsonNode before, JsonNode after) {

@@ -37,7 +37,7 @@ public record InstalledObjects(LiveCluster live, String namespace) {
     }
 
     /** The controllers of Flux in other namespaces, with which the definitions are shared. */
-    public List<LiveObject> neighbours() {
+    public List<LiveObject> otherControllers() {
         return live.objects(FluxResources.DEPLOYMENT, FluxResources.DEPLOYMENTS, FLUX).stream()
                 .filter(controller -> !namespace.equals(controller.subject().namespace()))
                 .toList();

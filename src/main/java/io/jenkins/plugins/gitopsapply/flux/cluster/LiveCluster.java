@@ -19,7 +19,7 @@ public record LiveCluster(Kubernetes kubernetes, RunContext context) {
         this(new Kubernetes(access, context.deadline(), context.secrets()), context);
     }
 
-    public void greet() {
+    public void connect() {
         context.log()
                 .print("Kubernetes " + context.retry().briefly(kubernetes::version) + " at " + kubernetes.server());
     }

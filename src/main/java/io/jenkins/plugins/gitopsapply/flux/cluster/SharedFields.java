@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.flux.cluster;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
@@ -44,6 +45,23 @@ public final class SharedFields {
                 .map(entry -> entry.path("fieldsV1"))
                 .findFirst()
                 .orElse(MissingNode.getInstance());
+    }
+
+    /** Whether a manager's fields include the one at this path of the value. */
+    static boolean owns(JsonNode fields, JsonNode value, JsonPointer path) {
+        // A list or map without fields of its own is owned as a whole.
+        if (path.matches() || fields.isEmpty()) {
+            return !fields.isMissingNode();
+        }
+        if (!value.isArray()) {
+            String name = path.getMatchingProperty();
+            return owns(fields.path("f:" + name), value.path(name), path.tail());
+        }
+        JsonNode wanted = value.path(path.getMatchingIndex());
+        return Json.keys(fields).stream()
+                .filter(key -> key.startsWith("k:")
+                        && item(value, Json.parse(key.substring(2))).equals(wanted))
+                .anyMatch(key -> owns(fields.path(key), wanted, path.tail()));
     }
 
     private static boolean isApply(JsonNode entry, String manager) {

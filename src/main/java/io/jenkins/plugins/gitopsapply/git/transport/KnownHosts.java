@@ -76,7 +76,10 @@ public final class KnownHosts {
                 .map(type -> SshConnection.algorithms(
                         trust, algorithm -> algorithm.getName().startsWith(type)))
                 .filter(algorithms -> !algorithms.isEmpty())
-                .flatMap(algorithms -> SshConnection.hostKey(url, algorithms, deadline).stream())
+                .flatMap(algorithms ->
+                        SshConnection.logged(
+                                "host key scan", url, () -> SshConnection.hostKey(url, algorithms, deadline))
+                                .stream())
                 .toList();
         if (keys.isEmpty()) {
             throw SshConnection.noCommonAlgorithm(url);

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.eclipse.jgit.errors.PackProtocolException;
 import org.eclipse.jgit.errors.RemoteRepositoryException;
 import org.eclipse.jgit.lib.Constants;
@@ -113,7 +114,13 @@ public final class RemoteRepository {
         });
     }
 
+    /** HTTP requests are logged by the HTTP client. */
     private <T> T exchange(String what, String service, Repository local, TransportCall<T> call) {
+        Supplier<T> exchange = () -> open(what, service, local, call);
+        return url.isSsh() ? SshConnection.logged(service, url, exchange) : exchange.get();
+    }
+
+    private <T> T open(String what, String service, Repository local, TransportCall<T> call) {
         try {
             return deadline.call(what + " did not finish", () -> {
                 PackChannel.Exchange exchange = channel.open(service);

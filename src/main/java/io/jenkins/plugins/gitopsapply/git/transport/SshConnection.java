@@ -4,6 +4,7 @@ import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNull;
 
 import io.jenkins.plugins.gitopsapply.ErrorCode;
+import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.git.HostTrust;
@@ -11,6 +12,7 @@ import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
 import io.jenkins.plugins.gitopsapply.net.ConnectionDiagnosis;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Durations;
+import io.jenkins.plugins.gitopsapply.net.RequestLog;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import java.io.IOException;
@@ -28,6 +30,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.apache.sshd.client.SshClient;
 import org.apache.sshd.client.auth.pubkey.UserAuthPublicKeyFactory;
 import org.apache.sshd.client.config.hosts.HostConfigEntryResolver;
@@ -80,6 +83,19 @@ final class SshConnection implements AutoCloseable {
             }
         });
         client.start();
+    }
+
+    /** Runs one exchange with the host, and logs it. An SSH URL has no password. */
+    static <T> T logged(String command, GitUrl url, Supplier<T> exchange) {
+        var log = new RequestLog(() -> command + " " + url);
+        try {
+            T result = exchange.get();
+            log.ended("completed");
+            return result;
+        } catch (RuntimeException e) {
+            log.ended(Explanation.of(e).code().word());
+            throw e;
+        }
     }
 
     /** The host key algorithms that are both allowed and wanted. */

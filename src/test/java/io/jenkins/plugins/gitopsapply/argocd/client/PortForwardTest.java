@@ -98,7 +98,10 @@ class PortForwardTest {
             assertThat(project("denied", forwarded(kubeconfig, kubelet, false))
                             .plan()
                             .failure())
-                    .contains("did not forward a port of the Pod", "pods/portforward", "Give the account that right");
+                    .contains(
+                            "did not forward a port of the Pod",
+                            "pods/portforward",
+                            "Give the account that permission");
         }
     }
 }

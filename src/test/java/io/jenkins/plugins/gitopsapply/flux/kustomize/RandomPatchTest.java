@@ -101,7 +101,7 @@ class RandomPatchTest {
                     .build("flux")
                     .get(0));
 
-            // Where it is to copy what is not there, kustomize writes a null, and we refuse.
+            // Where it is to copy what is not there, kustomize writes a null, and the plugin refuses.
             boolean sound = real.exitCode() == 0 && !real.output().contains("null");
             assertThat(ours)
                     .as("%s%s", YamlText.of(kustomization), real.errors())

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The real flux program is the oracle. */
+/** Compares the rendered manifests with the real flux program's. */
 @Tag("concurrent")
 class ComponentsTest {
     private static final List<String> OPTIONAL = List.of(
@@ -128,7 +128,7 @@ class ComponentsTest {
         assertThat(render(installYaml.getBytes(UTF_8), defaults())).isEqualTo(expected);
         assertThatThrownBy(() ->
                         FluxRelease.read("export", export.getBytes(UTF_8), FluxVersion.parse("v2.8.1"), defaults()))
-                .hasMessageContaining("export is not Flux v2.8.1: it holds Flux " + Lab.setting("FLUX_VERSION"));
+                .hasMessageContaining("export is not Flux v2.8.1: it contains Flux " + Lab.setting("FLUX_VERSION"));
     }
 
     @Test

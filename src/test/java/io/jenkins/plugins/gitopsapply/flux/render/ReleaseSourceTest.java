@@ -101,12 +101,12 @@ class ReleaseSourceTest {
         Files.writeString(folder.resolve("flux_2.8.1_checksums.txt"), "0".repeat(64) + "  manifests.tar.gz\n");
 
         assertThatThrownBy(() -> load("v2.7.5", "flux.tgz"))
-                .hasMessageContaining("flux.tgz is not Flux v2.7.5: it holds fluxcd/source-controller:v1.8");
+                .hasMessageContaining("flux.tgz is not Flux v2.7.5: it contains fluxcd/source-controller:v1.8");
         assertThatThrownBy(() -> load("v2.8.1", "flux.tgz")).hasMessageContaining("flux.tgz is not from Flux v2.8.1");
         load(version, Lab.setting("FLUX_RELEASES") + "download/" + version + "/manifests.tar.gz");
         assertThat(console).isEmpty();
         load("v2.8.2", "flux.tgz");
-        assertThat(console).singleElement().asString().contains("will be labelled v2.8.2 unchecked");
+        assertThat(console).singleElement().asString().contains("will be labelled v2.8.2 without a check");
     }
 
     @ParameterizedTest
@@ -122,7 +122,7 @@ class ReleaseSourceTest {
         Files.writeString(folder.resolve("page.html"), "<html>Sign in</html>");
 
         assertThatThrownBy(() -> load(version, "cut.tgz")).hasMessageContaining("not a complete .tar.gz");
-        assertThatThrownBy(() -> load(version, "page.html")).hasMessageContaining("holds no source-controller");
+        assertThatThrownBy(() -> load(version, "page.html")).hasMessageContaining("contains no source-controller");
         assertThatThrownBy(() -> load(version, "absent")).hasMessageContaining("cannot be read");
         assertThatThrownBy(() -> load("v2.8.0", Lab.setting("FLUX_RELEASES"))).hasMessageContaining("HTTP 404");
     }

@@ -59,7 +59,7 @@ class MaskingTest {
 
     @ParameterizedTest
     @MethodSource("readable")
-    void leavesWhatIsNoSecretAsItIs(String json) {
+    void leavesOrdinaryValuesUnmasked(String json) {
         JsonNode tree = Json.parse(json);
 
         assertThat(Redaction.of(tree, secrets, Set.of())).isEqualTo(tree);
@@ -138,7 +138,7 @@ class MaskingTest {
     }
 
     @Test
-    void garbledTextIsMaskedWithoutAFault() throws IOException {
+    void garbledTextIsMaskedWithoutAnError() throws IOException {
         List<JsonNode> trees =
                 Stream.concat(masked(), readable()).map(Json::parse).toList();
         Samples.forEach(1_000, samples -> {
