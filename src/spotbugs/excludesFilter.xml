@@ -6,7 +6,7 @@
   </Match>
   <!-- Flags that are accepted for the sake of the argocd and flux programs' users, and mean nothing here. -->
   <Match>
-    <Package name="io.jenkins.plugins.gitopsapply.cli" />
+    <Package name="~io\.jenkins\.plugins\.gitopsapply\.cli.*" />
     <Field name="~onlyForArgocd|ignored" />
     <Bug pattern="URF_UNREAD_FIELD" />
   </Match>

@@ -44,7 +44,7 @@ public enum InputLimit {
     public byte[] read(String name, InputStream stream) throws IOException {
         byte[] bytes = stream.readNBytes(most() + 1);
         if (isExceededBy(bytes.length)) {
-            throw new Failure(
+            throw Failure.invalid(
                     name + ": this is larger than the limit of " + this + ".",
                     "Check that it is the right file, or split it.");
         }

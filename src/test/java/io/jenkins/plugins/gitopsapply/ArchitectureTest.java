@@ -8,6 +8,9 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
@@ -18,6 +21,8 @@ class ArchitectureTest {
     /** A package may use only those before it. */
     private static final List<String> LAYERS =
             List.of("net", "manifest", "plan", "report", "run", "kube", "git", "flux", "argocd", "jenkins", "cli");
+
+    private static final long MOST_CLASSES = 21;
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .importUrl(Failure.class.getProtectionDomain().getCodeSource().getLocation());
@@ -92,5 +97,30 @@ class ArchitectureTest {
                                 each.isAnnotatedWith(Internal.class) && each.isAnnotatedWith(NullMarked.class))
                         .as(each.getName())
                         .isTrue());
+    }
+
+    @Test
+    void noTwoClassesShareAName() {
+        Map<String, List<String>> bySimpleName = CLASSES.stream()
+                .filter(each -> !each.isAnonymousClass()
+                        && !Set.of("DescriptorImpl", "package-info").contains(each.getSimpleName()))
+                .collect(Collectors.groupingBy(
+                        JavaClass::getSimpleName, Collectors.mapping(JavaClass::getName, Collectors.toList())));
+
+        assertThat(bySimpleName.values())
+                .isNotEmpty()
+                .filteredOn(names -> names.size() > 1)
+                .isEmpty();
+    }
+
+    @Test
+    void noPackageHasMoreThanAboutTwentyClasses() {
+        Map<String, Long> sizes = CLASSES.stream()
+                .filter(each -> each.isTopLevelClass() && !each.getSimpleName().equals("package-info"))
+                .collect(Collectors.groupingBy(JavaClass::getPackageName, Collectors.counting()));
+
+        assertThat(sizes)
+                .isNotEmpty()
+                .allSatisfy((name, size) -> assertThat(size).as(name).isLessThanOrEqualTo(MOST_CLASSES));
     }
 }

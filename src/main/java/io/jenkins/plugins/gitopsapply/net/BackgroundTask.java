@@ -68,7 +68,7 @@ public final class BackgroundTask<T> implements AutoCloseable {
                 throw unchecked;
             }
             if (e.getCause() instanceof Error error) {
-                throw new Failure(Explanation.of(error));
+                throw new Failure(Explanation.of(error)).causedBy(error);
             }
             throw e.getCause() instanceof IOException io ? io : new IOException(e.getCause());
         }

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.net;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNullElse;
 
 import io.jenkins.plugins.gitopsapply.Failure;
@@ -24,7 +25,7 @@ public final class ConnectionDiagnosis {
     static Failure silence(String request, Duration patience) {
         return new TransientFailure(
                 "No answer to " + request + " within " + Durations.format(patience) + ".",
-                "Check that the port is the server's, and that no firewall, proxy or ingress swallows the request.");
+                "Check that the port is the server's, and that no firewall, proxy or ingress drops the request.");
     }
 
     public static Failure of(IOException e, HttpUrl url, @Nullable HttpProxy proxy) {
@@ -66,7 +67,8 @@ public final class ConnectionDiagnosis {
         if (causes(e).anyMatch(cause -> cause instanceof CertificateException)) {
             return Optional.of(new Failure(
                     "The TLS certificate of " + server + " is not trusted: " + words,
-                    "Give the certificate of the CA that signed it, and check that it has not expired."));
+                    "Pass the certificate of the CA that signed it (" + argument("caCertificate")
+                            + "), and check that it has not expired."));
         }
         if (words.contains("unrecognized SSL message")
                 || words.contains("Unrecognized record version")

@@ -44,12 +44,12 @@ public final class Durations {
         return valid ? Optional.of(Duration.ofNanos(nanos.longValue())) : Optional.empty();
     }
 
-    /** The value of the named option, which must be longer than zero. */
-    public static Duration require(String option, String text) {
+    /** The value of the named argument, which must be longer than zero. */
+    public static Duration require(String argument, String text) {
         return parse(text.strip())
                 .filter(duration -> !duration.isZero())
-                .orElseThrow(() -> new Failure(
-                        option + " \"" + text + "\" is not a duration above zero.",
+                .orElseThrow(() -> Failure.invalid(
+                        argument + " \"" + text + "\" is not a duration above zero.",
                         "Write a number with a unit, such as 90s, 5m or 1h30m."));
     }
 

@@ -32,10 +32,11 @@ public record Endpoint(
         String text = address.strip();
         HttpUrl url = HttpUrl.parse(text.contains("://") ? text : "https://" + text);
         if (text.contains("@")) {
-            throw new Failure("The server's URL holds a user name or password.", "Give those as credentials instead.");
+            throw Failure.invalid(
+                    "The server's URL contains a user name or password.", "Remove them, and pass them as credentials.");
         }
         if (url == null || url.query() != null || url.fragment() != null) {
-            throw new Failure(
+            throw Failure.invalid(
                     "\"" + text + "\" is not a server's address.", "Write it as https://HOST[:PORT][/ROOT-PATH].");
         }
         return url.toString().replaceAll("/+$", "");
@@ -51,7 +52,7 @@ public record Endpoint(
                         line.substring(0, colon).strip(),
                         line.substring(colon + 1).strip());
             } else if (!line.isBlank()) {
-                throw new Failure("An extra header has no name.", "Write each as \"Name: value\".");
+                throw Failure.invalid("An extra header has no name.", "Write each as \"Name: value\".");
             }
         }
         headers.forEach(Endpoint::checkHeader);
@@ -60,8 +61,8 @@ public record Endpoint(
 
     private static void checkHeader(String name, String value) {
         if (!name.matches("[\\w!#$%&'*+.^`|~-]+") || !value.matches("[\\t\\x20-\\x7e]*")) {
-            throw new Failure(
-                    "An extra header holds a character that HTTP does not allow.",
+            throw Failure.invalid(
+                    "An extra header contains a character that HTTP does not allow.",
                     "Use one line of ASCII for each header, with no space in its name.");
         }
     }

@@ -38,7 +38,7 @@ public record HttpProxy(
     public static HttpProxy parse(String url, List<String> bypass) {
         HttpUrl parsed = HttpUrl.parse(url.contains("://") ? url : "http://" + url);
         if (parsed == null || parsed.isHttps()) {
-            throw new Failure("The proxy's address is not an http:// URL.", "Write it as http://HOST:PORT.");
+            throw Failure.invalid("The proxy's address is not an http:// URL.", "Write it as http://HOST:PORT.");
         }
         boolean anonymous = parsed.username().isEmpty();
         return new HttpProxy(

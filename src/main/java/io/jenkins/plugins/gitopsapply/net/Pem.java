@@ -31,7 +31,7 @@ public final class Pem {
             certificates.clear();
         }
         if (certificates.isEmpty()) {
-            throw new Failure(
+            throw Failure.invalid(
                     "The " + what + " is not a PEM certificate.",
                     "Give its whole text, from -----BEGIN CERTIFICATE----- to -----END CERTIFICATE-----.");
         }

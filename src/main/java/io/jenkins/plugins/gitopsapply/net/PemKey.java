@@ -28,7 +28,7 @@ final class PemKey {
     }
 
     private static Failure notAKey() {
-        return new Failure(
+        return Failure.invalid(
                 "The client key is not an unencrypted PEM private key.",
                 "Give an RSA or EC key; `openssl pkey -in KEY` removes a passphrase.");
     }

@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 
 /** The few threads of the engine. All are daemons that end when idle, so an agent or a command line can exit. */
 public final class Threads {
-    /** How long an unused thread or connection is kept: longer than the pause between two looks. */
+    /** How long an unused thread or connection is kept: longer than the pause between two polls. */
     static final int IDLE_SECONDS = 5;
 
     private static final ExecutorService WORKERS = new ThreadPoolExecutor(

@@ -64,7 +64,8 @@ public record Tls(
             return new KeyManager[0];
         }
         if (certificate == null || key == null) {
-            throw new Failure("A client certificate and its key go together, but only one was given.", "Give both.");
+            throw Failure.invalid(
+                    "A client certificate needs its key, but only one of the two was given.", "Give both.");
         }
         char[] unprotected = new char[0];
         KeyStore store = emptyStore();
@@ -84,7 +85,9 @@ public record Tls(
     }
 
     private static Failure unusable(Exception e) {
-        return new Failure("The TLS settings cannot be used: " + e.getMessage(), "Check the certificates and the key.");
+        return Failure.invalid(
+                        "The TLS settings cannot be used: " + e.getMessage(), "Check the certificates and the key.")
+                .causedBy(e);
     }
 
     @Override

@@ -183,8 +183,8 @@ public record Report(
         });
     }
 
-    private Report with(Consumer<Copy> edit) {
-        var copy = new Copy(this);
+    private Report with(Consumer<MutableReport> edit) {
+        var copy = new MutableReport(this);
         edit.accept(copy);
         return new Report(
                 formatVersion,
@@ -261,7 +261,7 @@ public record Report(
     }
 
     /** The parts of a report that change during a run. */
-    private static final class Copy {
+    private static final class MutableReport {
         Outcome outcome;
 
         @Nullable
@@ -282,7 +282,7 @@ public record Report(
         List<String> warnings;
         boolean writesUnknown;
 
-        Copy(Report report) {
+        MutableReport(Report report) {
             outcome = report.outcome;
             error = report.error;
             target = report.target;

@@ -22,7 +22,7 @@ public enum RunAction {
         return choices.stream()
                 .filter(action -> action.word().equals(word))
                 .findFirst()
-                .orElseThrow(() -> new Failure(
+                .orElseThrow(() -> Failure.invalid(
                         "\"" + word + "\" is not an action.",
                         NameSuggestions.suggest(
                                 word, choices.stream().map(RunAction::word).toList())));

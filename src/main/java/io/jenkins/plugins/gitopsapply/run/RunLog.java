@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.run;
 
 import io.jenkins.plugins.gitopsapply.ArgumentNames;
+import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import io.jenkins.plugins.gitopsapply.report.Event;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * silence, even while a call is blocked.
  */
 public final class RunLog implements AutoCloseable {
+    private static final System.Logger LOGGER = System.getLogger(RunLog.class.getName());
     private static final Duration SILENCE = Duration.ofSeconds(10);
 
     private final Consumer<String> console;
@@ -49,6 +51,13 @@ public final class RunLog implements AutoCloseable {
     /** A message as its user may see it: masked, with arguments as they spell them, and with no control character. */
     public String shown(String message) {
         return TextReport.printable(secrets.mask(arguments.spellIn(message)));
+    }
+
+    /** An error as its user may see it. The exceptions behind it go to the verbose log. */
+    public Explanation explain(Throwable thrown) {
+        Explanation.causes(thrown)
+                .forEach(cause -> LOGGER.log(System.Logger.Level.DEBUG, () -> shown("Caused by: " + cause)));
+        return Explanation.of(thrown).map(this::shown);
     }
 
     public Secrets secrets() {

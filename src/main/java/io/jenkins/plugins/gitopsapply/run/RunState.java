@@ -27,7 +27,6 @@ public record RunState(
         List<String> undone,
         int formatVersion) {
     private static final int FORMAT_VERSION = 2;
-    private static final System.Logger LOGGER = System.getLogger(RunState.class.getName());
 
     public RunState {
         // Format 1 stored only runs that were waiting.
@@ -62,9 +61,7 @@ public record RunState(
 
     /** Ends a run with what was thrown. */
     public static RunState failed(Report report, Throwable thrown, RunLog log) {
-        Explanation.causes(thrown)
-                .forEach(cause -> LOGGER.log(System.Logger.Level.DEBUG, () -> log.shown("Caused by: " + cause)));
-        Explanation why = Explanation.of(thrown).map(log::shown);
+        Explanation why = log.explain(thrown);
         Outcome outcome = why.code() == ErrorCode.ABORTED ? Outcome.ABORTED : Outcome.FAILED;
         return ended(log.addTo(report).shown(log.secrets(), log::shown).ended(outcome, why));
     }

@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
 /** {@code flux plan}, {@code apply} and {@code destroy}, with the flags of {@code flux bootstrap git}. */
 @Command(sortOptions = false, abbreviateSynopsis = true, showDefaultValues = true)
 final class FluxCommand implements Callable<Integer> {
-    private final ProcessEnvironment shell;
+    private final ProcessEnvironment process;
     private final ActionCommand verb;
 
     @Mixin
@@ -55,15 +55,15 @@ final class FluxCommand implements Callable<Integer> {
     boolean deleteUserObjects;
 
     @Mixin
-    ReportFlags invocation;
+    ReportFlags reporting;
 
-    FluxCommand(ProcessEnvironment shell, ActionCommand verb) {
-        this.shell = shell;
+    FluxCommand(ProcessEnvironment process, ActionCommand verb) {
+        this.process = process;
         this.verb = verb;
     }
 
-    static CommandLine group(ProcessEnvironment shell) {
-        Function<ActionCommand, Object> command = verb -> new FluxCommand(shell, verb);
+    static CommandLine group(ProcessEnvironment process) {
+        Function<ActionCommand, Object> command = verb -> new FluxCommand(process, verb);
         return new CommandLine(new FluxGroup())
                 .addSubcommand("plan", ActionCommand.plan(command))
                 .addSubcommand(
@@ -82,16 +82,16 @@ final class FluxCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        return invocation.run(
-                shell,
+        return reporting.run(
+                process,
                 verb.action(),
                 () -> new FluxBootstrap(
-                        Kubeconfig.discover(kubeconfig, context, shell.machine()),
-                        git.remote(shell),
-                        git.commits(shell),
-                        install.sync(shell),
-                        git.pull(shell, install.registryLogin(shell)),
-                        install.release(shell),
+                        Kubeconfig.discover(kubeconfig, context, process.machine()),
+                        git.remote(process),
+                        git.commits(process),
+                        install.sync(process),
+                        git.pull(process, install.registryLogin(process)),
+                        install.release(process),
                         install.installation(),
                         new BootstrapOptions(!noWait, adopt, keepNamespace, keepGitFiles, deleteUserObjects)));
     }

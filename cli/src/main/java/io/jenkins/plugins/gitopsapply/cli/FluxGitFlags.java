@@ -147,37 +147,37 @@ final class FluxGitFlags {
 
     @Option(
             names = {"--token-auth", "--silent", "-s"},
-            description = "Accepted for flux's sake: no deploy key is ever generated.")
+            description = "Accepted as in flux, and ignored: no deploy key is ever generated.")
     boolean[] ignored = {};
 
-    GitRemote remote(ProcessEnvironment shell) {
+    GitRemote remote(ProcessEnvironment process) {
         var trust = new HostTrust(
-                caFile == null ? null : shell.read("--ca-file", caFile),
+                caFile == null ? null : process.read("--ca-file", caFile),
                 allowInsecureHttp,
-                knownHostsFile == null ? "" : shell.read("--known-hosts-file", knownHostsFile),
+                knownHostsFile == null ? "" : process.read("--known-hosts-file", knownHostsFile),
                 trustOnFirstUse,
                 hostKeyAlgorithms);
         String secret = Optional.ofNullable(password)
-                .or(() -> shell.variable("GIT_PASSWORD"))
+                .or(() -> process.variable("GIT_PASSWORD"))
                 .orElse("");
-        String key = privateKeyFile == null ? null : shell.read("--private-key-file", privateKeyFile);
+        String key = privateKeyFile == null ? null : process.read("--private-key-file", privateKeyFile);
         String address = requireNonNull(url);
         return new GitRemote(
                 address,
                 credential(username, secret, key),
                 trust,
-                HttpProxy.fromEnvironment(shell.environment(), address));
+                HttpProxy.fromEnvironment(process.environment(), address));
     }
 
-    PullCredentials pull(ProcessEnvironment shell, GitCredential.@Nullable Password registryLogin) {
-        String key = pullPrivateKeyFile == null ? null : shell.read("--pull-private-key-file", pullPrivateKeyFile);
+    PullCredentials pull(ProcessEnvironment process, GitCredential.@Nullable Password registryLogin) {
+        String key = pullPrivateKeyFile == null ? null : process.read("--pull-private-key-file", pullPrivateKeyFile);
         if (appId != null) {
             var app = new PullCredentials.GitHubApp(
                     appId, text(appInstallationId), text(appInstallationOwner), text(appBaseUrl), text(key));
             return new PullCredentials(!disableSecretCreation, pullUrl, null, app, registryLogin);
         }
         GitCredential own =
-                credential(pullUsername, shell.variable("GIT_PULL_PASSWORD").orElse(""), key);
+                credential(pullUsername, process.variable("GIT_PULL_PASSWORD").orElse(""), key);
         return new PullCredentials(!disableSecretCreation, pullUrl, own, null, registryLogin);
     }
 
@@ -191,13 +191,13 @@ final class FluxGitFlags {
         return bearer ? new GitCredential.Bearer(secret) : new GitCredential.Password(user, secret);
     }
 
-    CommitOptions commits(ProcessEnvironment shell) {
+    CommitOptions commits(ProcessEnvironment process) {
         String passphrase = Optional.ofNullable(gpgPassphrase)
-                .or(() -> shell.variable("GPG_PASSPHRASE"))
+                .or(() -> process.variable("GPG_PASSPHRASE"))
                 .orElse("");
         CommitAuthor.SigningKey key = gpgKeyRing == null
                 ? null
-                : CommitAuthor.SigningKey.of(shell.bytes("--gpg-key-ring", gpgKeyRing), passphrase, text(gpgKeyId));
+                : CommitAuthor.SigningKey.of(process.bytes("--gpg-key-ring", gpgKeyRing), passphrase, text(gpgKeyId));
         return new CommitOptions(
                 branch, reviewBranch, new CommitAuthor(authorName, text(authorEmail), key), text(appendix));
     }

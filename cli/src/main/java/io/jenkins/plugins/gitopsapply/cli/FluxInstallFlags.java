@@ -132,28 +132,28 @@ final class FluxInstallFlags {
                 tolerationKeys);
     }
 
-    SyncSettings sync(ProcessEnvironment shell) {
+    SyncSettings sync(ProcessEnvironment process) {
         String override =
-                kustomizationOverride == null ? null : shell.read("--kustomization-override", kustomizationOverride);
+                kustomizationOverride == null ? null : process.read("--kustomization-override", kustomizationOverride);
         return new SyncSettings(requireNonNullElse(path, ""), interval, secretName, recurseSubmodules, override);
     }
 
-    ReleaseSource release(ProcessEnvironment shell) {
-        String cache = shell.variable("XDG_CACHE_HOME")
-                .or(() -> shell.variable("HOME").map(home -> home + "/.cache"))
+    ReleaseSource release(ProcessEnvironment process) {
+        String cache = process.variable("XDG_CACHE_HOME")
+                .or(() -> process.variable("HOME").map(home -> home + "/.cache"))
                 .map(folder -> folder + "/gitops-apply/flux-releases")
                 .orElse(null);
-        HttpProxy proxy = HttpProxy.fromEnvironment(shell.environment(), requireNonNullElse(manifests, "https://"));
-        return new ReleaseSource(version, manifests, shell.directory().toString(), cache, proxy);
+        HttpProxy proxy = HttpProxy.fromEnvironment(process.environment(), requireNonNullElse(manifests, "https://"));
+        return new ReleaseSource(version, manifests, process.directory().toString(), cache, proxy);
     }
 
-    GitCredential.@Nullable Password registryLogin(ProcessEnvironment shell) {
+    GitCredential.@Nullable Password registryLogin(ProcessEnvironment process) {
         return Optional.ofNullable(registryCredentials)
-                .or(() -> shell.variable("REGISTRY_CREDS"))
+                .or(() -> process.variable("REGISTRY_CREDS"))
                 .map(text -> {
                     String[] parts = text.split(":", 2);
                     if (parts.length < 2) {
-                        throw new Failure("--registry-creds has no password.", "Write it as USER:PASSWORD.");
+                        throw Failure.invalid("--registry-creds has no password.", "Write it as USER:PASSWORD.");
                     }
                     return new GitCredential.Password(parts[0], parts[1]);
                 })

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.cli;
 
 import io.jenkins.plugins.gitopsapply.argocd.GetOperation;
+import io.jenkins.plugins.gitopsapply.cli.connection.ConnectionFlags;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +18,7 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         abbreviateSynopsis = true)
 final class GetCommand implements Callable<Integer> {
-    private final ProcessEnvironment shell;
+    private final ProcessEnvironment process;
 
     @Parameters(
             index = "0",
@@ -40,20 +41,20 @@ final class GetCommand implements Callable<Integer> {
     boolean export;
 
     @Mixin
-    ReportFlags invocation;
+    ReportFlags reporting;
 
     @Mixin
     ConnectionFlags connection;
 
-    GetCommand(ProcessEnvironment shell) {
-        this.shell = shell;
+    GetCommand(ProcessEnvironment process) {
+        this.process = process;
     }
 
     @Override
     public Integer call() {
-        return invocation.run(
-                shell,
+        return reporting.run(
+                process,
                 RunAction.GET,
-                () -> new GetOperation(connection.connection(shell), kind, names, selector, export));
+                () -> new GetOperation(connection.connection(process), kind, names, selector, export));
     }
 }

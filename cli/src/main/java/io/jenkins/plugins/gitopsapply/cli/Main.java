@@ -68,23 +68,25 @@ public final class Main {
         Runtime.getRuntime().halt(ReportFlags.FAILURE);
     }
 
-    static int run(ProcessEnvironment shell, String... arguments) {
-        int exitCode = commandLine(shell, arguments).execute(arguments);
+    static int run(ProcessEnvironment process, String... arguments) {
+        int exitCode = commandLine(process, arguments).execute(arguments);
         // A run goes on without its output, since half an apply would be worse.
-        if (shell.out().checkError() && exitCode != ReportFlags.FAILURE) {
-            shell.err().println("The command ran to its end, but its output is incomplete. Check where that leads.");
+        if (process.out().checkError() && exitCode != ReportFlags.FAILURE) {
+            process.err()
+                    .println(
+                            "The command ran to its end, but its output is incomplete. Check the file or pipe that it goes to.");
             return ReportFlags.FAILURE;
         }
         return exitCode;
     }
 
-    static CommandLine commandLine(ProcessEnvironment shell, String... arguments) {
+    static CommandLine commandLine(ProcessEnvironment process, String... arguments) {
         var commandLine = new CommandLine(new Main());
         commandLine
                 .getCommandSpec()
                 .version("gitops-apply " + Main.class.getPackage().getImplementationVersion());
         // Reading a command's annotations takes time, so only the one that is asked for is built.
-        Map<String, Supplier<Object>> commands = commands(shell);
+        Map<String, Supplier<Object>> commands = commands(process);
         String asked = arguments.length > 0 && commands.containsKey(arguments[0]) ? arguments[0] : null;
         commands.forEach((name, command) -> {
             if (asked == null || asked.equals(name)) {
@@ -92,19 +94,19 @@ public final class Main {
             }
         });
         return commandLine
-                .setOut(shell.out())
-                .setErr(shell.err())
+                .setOut(process.out())
+                .setErr(process.err())
                 .setExpandAtFiles(false)
                 .setUnmatchedOptionsAllowedAsOptionParameters(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpWidth(110)
                 .setUsageHelpLongOptionsMaxWidth(32)
-                .setParameterExceptionHandler((e, all) -> badUsage(e, all, shell));
+                .setParameterExceptionHandler((e, all) -> badUsage(e, all, process));
     }
 
-    private static Map<String, Supplier<Object>> commands(ProcessEnvironment shell) {
+    private static Map<String, Supplier<Object>> commands(ProcessEnvironment process) {
         var commands = new LinkedHashMap<String, Supplier<Object>>();
-        Function<ActionCommand, Object> manifests = verb -> new ManifestCommand(shell, verb);
+        Function<ActionCommand, Object> manifests = verb -> new ManifestCommand(process, verb);
         commands.put("plan", () -> ActionCommand.plan(manifests));
         commands.put(
                 "apply", () -> ActionCommand.command(RunAction.APPLY, "Make Argo CD match the manifests.", manifests));
@@ -112,16 +114,16 @@ public final class Main {
                 "destroy",
                 () -> ActionCommand.command(
                         RunAction.DESTROY, "Delete the objects that the manifests name.", manifests));
-        commands.put("sync", () -> new SelectionCommand.SyncCommand(shell));
-        commands.put("rollback", () -> new SelectionCommand.RollbackCommand(shell));
-        commands.put("get", () -> new GetCommand(shell));
-        commands.put("flux", () -> FluxCommand.group(shell));
-        commands.put("token", () -> TokenCommand.group(shell));
+        commands.put("sync", () -> new SelectionCommand.SyncCommand(process));
+        commands.put("rollback", () -> new SelectionCommand.RollbackCommand(process));
+        commands.put("get", () -> new GetCommand(process));
+        commands.put("flux", () -> FluxCommand.group(process));
+        commands.put("token", () -> TokenCommand.group(process));
         return commands;
     }
 
-    private static int badUsage(CommandLine.ParameterException e, String[] arguments, ProcessEnvironment shell) {
-        shell.err()
+    private static int badUsage(CommandLine.ParameterException e, String[] arguments, ProcessEnvironment process) {
+        process.err()
                 .println(
                         e instanceof CommandLine.UnmatchedArgumentException unmatched
                                         && !unmatched.getUnmatched().isEmpty()
@@ -129,10 +131,10 @@ public final class Main {
                                 ? "Unknown argument: "
                                         + unmatched.getUnmatched().get(0).replaceFirst("=.*", "")
                                 : String.valueOf(e.getMessage()).replaceAll("('-[\\w-]+)=[^']*", "$1"));
-        CommandLine.UnmatchedArgumentException.printSuggestions(e, shell.err());
-        shell.err().println("See " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help.");
+        CommandLine.UnmatchedArgumentException.printSuggestions(e, process.err());
+        process.err().println("See " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help.");
         if (e.getCommandLine().getCommandSpec().findOption(ReportFolder.FLAG) != null) {
-            ReportFolder.clearAfterBadUsage(arguments, shell);
+            ReportFolder.clearAfterBadUsage(arguments, process);
         }
         return ReportFlags.FAILURE;
     }

@@ -5,6 +5,7 @@ import io.jenkins.plugins.gitopsapply.argocd.ApplyOperation;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
+import io.jenkins.plugins.gitopsapply.cli.connection.ConnectionFlags;
 import io.jenkins.plugins.gitopsapply.manifest.ManifestInput;
 import io.jenkins.plugins.gitopsapply.manifest.Variables;
 import java.util.ArrayList;
@@ -22,7 +23,7 @@ import picocli.CommandLine.Option;
 /** {@code plan}, {@code apply} and {@code destroy}, which take the same flags. */
 @Command(sortOptions = false, abbreviateSynopsis = true)
 final class ManifestCommand implements Callable<Integer> {
-    private final ProcessEnvironment shell;
+    private final ProcessEnvironment process;
     private final ActionCommand verb;
 
     @Option(
@@ -65,7 +66,7 @@ final class ManifestCommand implements Callable<Integer> {
     @Option(names = "--wait", description = "Wait until each application is Synced and Healthy.")
     boolean await;
 
-    @Option(names = "--owner", paramLabel = "NAME", description = "Hold the objects under this name.")
+    @Option(names = "--owner", paramLabel = "NAME", description = "Record this owner on the objects.")
     @Nullable
     String owner;
 
@@ -85,7 +86,7 @@ final class ManifestCommand implements Callable<Integer> {
 
     @Option(
             names = "--adopt",
-            description = "Take over objects even where that removes fields or another writer holds them.")
+            description = "Take over objects even where that removes fields or they have another owner.")
     boolean adopt;
 
     @Option(
@@ -103,53 +104,53 @@ final class ManifestCommand implements Callable<Integer> {
     Boolean cascade;
 
     @Mixin
-    PromotionFlags promotion;
+    MergeFlags merge;
 
     @Mixin
     DeployFlags deploy;
 
     @Mixin
-    ReportFlags invocation;
+    ReportFlags reporting;
 
     @Mixin
     ConnectionFlags connection;
 
-    ManifestCommand(ProcessEnvironment shell, ActionCommand verb) {
-        this.shell = shell;
+    ManifestCommand(ProcessEnvironment process, ActionCommand verb) {
+        this.process = process;
         this.verb = verb;
     }
 
     @Override
     public Integer call() {
-        return invocation.run(
-                shell,
+        return reporting.run(
+                process,
                 verb.action(),
-                () -> new ApplyOperation(connection.connection(shell), input(), null, settings()));
+                () -> new ApplyOperation(connection.connection(process), input(), null, settings()));
     }
 
     private ManifestInput input() {
         var secret = new HashMap<String, String>();
         for (String name : secretVariables) {
             if (name.contains("=")) {
-                throw new Failure(
+                throw Failure.invalid(
                         "--secret-var was given a value, which others on this machine can see.",
                         "Give only the name of an environment variable.");
             }
-            secret.put(name, shell.environment().getOrDefault(name, ""));
+            secret.put(name, process.environment().getOrDefault(name, ""));
         }
-        secretFiles.forEach((name, file) -> secret.put(name, shell.read("--secret-file", file)));
+        secretFiles.forEach((name, file) -> secret.put(name, process.read("--secret-file", file)));
         return new ManifestInput(
-                shell.directory().toString(),
+                process.directory().toString(),
                 false,
-                invocation.reports.withoutCleared(paths, shell),
-                promotion.manifests(paths),
+                reporting.reports.withoutCleared(paths, process),
+                merge.manifests(paths),
                 new Variables(variables, secret));
     }
 
     private ApplyOptions settings() {
         Set<ApplyOptions.Switch> switches = ApplyOptions.on(Map.of(
                 ApplyOptions.Switch.MERGE,
-                promotion.merges(),
+                merge.merges(),
                 ApplyOptions.Switch.PRUNE,
                 prune,
                 ApplyOptions.Switch.RELEASE_OWNERSHIP,
@@ -166,7 +167,7 @@ final class ManifestCommand implements Callable<Integer> {
                 DeployOption.WAIT,
                 await,
                 DeployOption.ROLLBACK_ON_FAILURE,
-                promotion.rollbackOnFailure));
+                merge.rollbackOnFailure));
         return new ApplyOptions(switches, options, ignore, cascade, owner, maxDeletes);
     }
 }

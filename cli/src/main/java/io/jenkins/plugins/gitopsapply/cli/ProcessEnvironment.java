@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What the program sees of the world that started it. */
-record ProcessEnvironment(Map<String, String> environment, Path directory, PrintWriter out, PrintWriter err) {
+public record ProcessEnvironment(Map<String, String> environment, Path directory, PrintWriter out, PrintWriter err) {
     static ProcessEnvironment system() {
         var err = new PrintWriter(System.err, true, UTF_8);
         return new ProcessEnvironment(
@@ -25,17 +25,17 @@ record ProcessEnvironment(Map<String, String> environment, Path directory, Print
     }
 
     /** A variable's value, unless it is unset or blank. */
-    Optional<String> variable(String name) {
+    public Optional<String> variable(String name) {
         return Optional.ofNullable(environment.get(name)).filter(value -> !value.isBlank());
     }
 
     /** A kubeconfig may use the files and programs of whoever runs the command. */
-    LocalAccess machine() {
+    public LocalAccess machine() {
         return new LocalAccess(directory.toString(), environment);
     }
 
     /** The text of the file that a flag names. */
-    String read(String flag, String file) {
+    public String read(String flag, String file) {
         return InputText.decode(file, bytes(flag, file)).content();
     }
 
@@ -43,9 +43,10 @@ record ProcessEnvironment(Map<String, String> environment, Path directory, Print
         try {
             return InputLimit.FILE.read(file, directory.resolve(file));
         } catch (IOException | InvalidPathException e) {
-            throw new Failure(
-                    "The file \"" + file + "\", given as " + flag + ", cannot be read.",
-                    "Check its path and permissions.");
+            throw Failure.invalid(
+                            "The file \"" + file + "\", given as " + flag + ", cannot be read.",
+                            "Check its path and permissions.")
+                    .causedBy(e);
         }
     }
 }

@@ -16,12 +16,17 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The flags of the commands that write a report, and the running of an operation under them. */
 final class ReportFlags {
     static final int FAILURE = 1;
     private static final int CHANGES = 2;
+
+    @Spec(Spec.Target.MIXEE)
+    CommandSpec command;
 
     @Mixin
     RunFlags flags;
@@ -44,18 +49,19 @@ final class ReportFlags {
     boolean detailedExitCode;
 
     /** Runs an operation, and returns the exit code. A failure to build it is reported like any other. */
-    int run(ProcessEnvironment shell, RunAction action, Supplier<Operation> operation) {
+    int run(ProcessEnvironment process, RunAction action, Supplier<Operation> operation) {
         Report report;
-        try (var log = new RunLog((flags.json() || action == RunAction.GET ? shell.err() : shell.out())::println)) {
-            report = report(shell, action, operation, log);
+        try (var log = flags.openLog(
+                command, flags.json() || action == RunAction.GET ? process.err() : process.out(), process)) {
+            report = report(process, action, operation, log);
         }
-        Optional.ofNullable(report.error()).ifPresent(error -> shell.err().println(error.text()));
+        Optional.ofNullable(report.error()).ifPresent(error -> process.err().println(error.text()));
         // An interrupt would close the files' channels.
-        boolean saved = Threads.despiteInterrupt(() -> reports.save(report, shell));
+        boolean saved = Threads.despiteInterrupt(() -> reports.save(report, process));
         if (flags.json()) {
-            shell.out().println(Json.pretty(report));
+            process.out().println(Json.pretty(report));
         } else {
-            Optional.ofNullable(report.yaml()).ifPresent(yaml -> yaml.lines().forEach(shell.out()::println));
+            Optional.ofNullable(report.yaml()).ifPresent(yaml -> yaml.lines().forEach(process.out()::println));
         }
         if (!saved || report.outcome() != Outcome.SUCCEEDED) {
             return FAILURE;
@@ -63,9 +69,9 @@ final class ReportFlags {
         return detailedExitCode && !action.writes() && report.changed() ? CHANGES : 0;
     }
 
-    private Report report(ProcessEnvironment shell, RunAction action, Supplier<Operation> operation, RunLog log) {
+    private Report report(ProcessEnvironment process, RunAction action, Supplier<Operation> operation, RunLog log) {
         try {
-            reports.clear(shell);
+            reports.clear(process);
             var options = new RunOptions(action, flags.timeout(), expectPlan, label);
             RunContext context = RunContext.starting(options, log);
             return RunDriver.run(new Runner.Local(operation.get()), context);

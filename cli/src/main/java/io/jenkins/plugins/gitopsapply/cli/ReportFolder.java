@@ -23,22 +23,22 @@ final class ReportFolder {
     String path = "gitops-apply-report";
 
     /** The command's own parser may have stopped before it reached the flag. */
-    static void clearAfterBadUsage(String[] arguments, ProcessEnvironment shell) {
+    static void clearAfterBadUsage(String[] arguments, ProcessEnvironment process) {
         var folder = new ReportFolder();
         try {
             new CommandLine(folder)
                     .setExpandAtFiles(false)
                     .setUnmatchedArgumentsAllowed(true)
                     .parseArgs(arguments);
-            folder.clear(shell);
+            folder.clear(process);
         } catch (CommandLine.ParameterException | Failure e) {
-            shell.err().println("An earlier run's report may still be in the report folder.");
+            process.err().println("An earlier run's report may still be in the report folder.");
         }
     }
 
-    void clear(ProcessEnvironment shell) {
+    void clear(ProcessEnvironment process) {
         try {
-            ReportFiles.delete(shell.directory().resolve(path));
+            ReportFiles.delete(process.directory().resolve(path));
         } catch (IOException | InvalidPathException e) {
             throw new Failure(
                     "The report folder " + path + " cannot be written, or cleared of an earlier run's report.", REMEDY);
@@ -46,16 +46,16 @@ final class ReportFolder {
     }
 
     /** A shell's wildcard names the earlier report too, or its folder, before {@link #clear} empties that. */
-    List<String> withoutCleared(List<String> paths, ProcessEnvironment shell) {
-        Path folder = shell.directory().resolve(path).normalize();
+    List<String> withoutCleared(List<String> paths, ProcessEnvironment process) {
+        Path folder = process.directory().resolve(path).normalize();
         List<String> rest =
-                paths.stream().filter(each -> !isCleared(each, folder, shell)).toList();
+                paths.stream().filter(each -> !isCleared(each, folder, process)).toList();
         return rest.isEmpty() ? paths : rest;
     }
 
-    private static boolean isCleared(String name, Path folder, ProcessEnvironment shell) {
+    private static boolean isCleared(String name, Path folder, ProcessEnvironment process) {
         try {
-            Path given = shell.directory().resolve(name).normalize();
+            Path given = process.directory().resolve(name).normalize();
             return given.equals(folder)
                     ? Arrays.equals(folder.toFile().list(), new String[0])
                     : folder.equals(given.getParent()) && ReportFiles.includes(String.valueOf(given.getFileName()));
@@ -66,15 +66,15 @@ final class ReportFolder {
     }
 
     /** Returns whether that worked, and says so if it did not. */
-    boolean save(Report report, ProcessEnvironment shell) {
+    boolean save(Report report, ProcessEnvironment process) {
         try {
-            ReportFiles.write(report, shell.directory().resolve(path));
+            ReportFiles.write(report, process.directory().resolve(path));
             return true;
         } catch (IOException | InvalidPathException e) {
-            shell.err()
+            process.err()
                     .println("The run " + report.outcome().word() + ", but its report cannot be written to " + path
                             + ".");
-            shell.err().println(REMEDY);
+            process.err().println(REMEDY);
             return false;
         }
     }

@@ -1,8 +1,11 @@
 package io.jenkins.plugins.gitopsapply.cli;
 
 import io.jenkins.plugins.gitopsapply.net.Durations;
+import io.jenkins.plugins.gitopsapply.run.RunLog;
 import io.jenkins.plugins.gitopsapply.run.RunOptions;
+import java.io.PrintWriter;
 import java.time.Duration;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** The flags that every command has. */
@@ -19,8 +22,19 @@ final class RunFlags {
             description = "With json, standard output is the result alone and progress goes to standard error.")
     Output output = Output.TEXT;
 
+    @Option(names = "--verbose", description = "Print each request, and the causes of an error, on standard error.")
+    boolean verbose;
+
     Duration timeout() {
         return Durations.require("--timeout", timeout);
+    }
+
+    /** A log that prints on this stream, and spells arguments as this command's flags. */
+    RunLog openLog(CommandSpec command, PrintWriter console, ProcessEnvironment process) {
+        if (verbose) {
+            VerboseLog.printTo(process.err());
+        }
+        return new RunLog(console::println, FlagNames.of(command));
     }
 
     boolean json() {

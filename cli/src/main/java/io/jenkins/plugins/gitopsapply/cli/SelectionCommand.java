@@ -7,6 +7,7 @@ import io.jenkins.plugins.gitopsapply.argocd.selection.SyncOperation;
 import io.jenkins.plugins.gitopsapply.argocd.selection.SyncRequest;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
+import io.jenkins.plugins.gitopsapply.cli.connection.ConnectionFlags;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import java.util.ArrayList;
@@ -22,7 +23,7 @@ import picocli.CommandLine.Parameters;
 /** {@code sync} and {@code rollback}, which work on applications that exist. */
 @Command(sortOptions = false, abbreviateSynopsis = true)
 abstract class SelectionCommand implements Callable<Integer> {
-    private final ProcessEnvironment shell;
+    private final ProcessEnvironment process;
 
     @Parameters(paramLabel = "APP", description = "Applications, as NAME or NAMESPACE/NAME.")
     List<String> names = new ArrayList<>();
@@ -52,13 +53,13 @@ abstract class SelectionCommand implements Callable<Integer> {
     DeployFlags deploy;
 
     @Mixin
-    ReportFlags invocation;
+    ReportFlags reporting;
 
     @Mixin
     ConnectionFlags connection;
 
-    SelectionCommand(ProcessEnvironment shell) {
-        this.shell = shell;
+    SelectionCommand(ProcessEnvironment process) {
+        this.process = process;
     }
 
     abstract Operation operation(ArgoCdConnection server, ApplicationSelection selection, DeployOptions deploy);
@@ -67,10 +68,10 @@ abstract class SelectionCommand implements Callable<Integer> {
     public Integer call() {
         DeployOptions options = deploy.options(
                 Map.of(DeployOption.SYNC, true, DeployOption.SYNC_PRUNE, prune, DeployOption.WAIT, await));
-        return invocation.run(
-                shell,
+        return reporting.run(
+                process,
                 plan ? RunAction.PLAN : RunAction.APPLY,
-                () -> operation(connection.connection(shell), new ApplicationSelection(names, selector), options));
+                () -> operation(connection.connection(process), new ApplicationSelection(names, selector), options));
     }
 
     @Command(description = "Sync applications, and wait until they are healthy.")
@@ -102,8 +103,8 @@ abstract class SelectionCommand implements Callable<Integer> {
                 description = "Also sync what is deployed already, which runs its hooks again.")
         boolean evenIfSynced;
 
-        SyncCommand(ProcessEnvironment shell) {
-            super(shell);
+        SyncCommand(ProcessEnvironment process) {
+            super(process);
         }
 
         @Override
@@ -137,8 +138,8 @@ abstract class SelectionCommand implements Callable<Integer> {
                 description = "Go ahead although an ApplicationSet or parent application would revert it.")
         boolean adopt;
 
-        RollbackCommand(ProcessEnvironment shell) {
-            super(shell);
+        RollbackCommand(ProcessEnvironment process) {
+            super(process);
         }
 
         @Override

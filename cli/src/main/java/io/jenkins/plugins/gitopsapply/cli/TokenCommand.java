@@ -1,6 +1,5 @@
 package io.jenkins.plugins.gitopsapply.cli;
 
-import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
@@ -11,10 +10,10 @@ import io.jenkins.plugins.gitopsapply.argocd.token.TokenLifetime;
 import io.jenkins.plugins.gitopsapply.argocd.token.TokenOwner;
 import io.jenkins.plugins.gitopsapply.argocd.token.TokenRecord;
 import io.jenkins.plugins.gitopsapply.argocd.token.TokenRenewal;
+import io.jenkins.plugins.gitopsapply.cli.connection.ConnectionFlags;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
 import io.jenkins.plugins.gitopsapply.report.TextReport;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
-import io.jenkins.plugins.gitopsapply.run.RunLog;
 import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,14 +23,16 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** {@code token create}, {@code renew}, {@code list} and {@code revoke}. A token is never in a report, so they write none. */
 @Command(sortOptions = false, abbreviateSynopsis = true)
 abstract class TokenCommand implements Callable<Integer> {
     private static final String NAME = "gitops-apply";
 
-    final ProcessEnvironment shell;
+    final ProcessEnvironment process;
 
     @Option(names = "--project", paramLabel = "NAME", description = "With --role: the project.")
     @Nullable
@@ -45,46 +46,49 @@ abstract class TokenCommand implements Callable<Integer> {
     @Nullable
     String account;
 
+    @Spec
+    CommandSpec command;
+
     @Mixin
     RunFlags flags;
 
     @Mixin
     ConnectionFlags connection;
 
-    TokenCommand(ProcessEnvironment shell) {
-        this.shell = shell;
+    TokenCommand(ProcessEnvironment process) {
+        this.process = process;
     }
 
-    static CommandLine group(ProcessEnvironment shell) {
+    static CommandLine group(ProcessEnvironment process) {
         return new CommandLine(new TokenGroup())
-                .addSubcommand("create", new Create(shell))
-                .addSubcommand("renew", new Renew(shell))
-                .addSubcommand("list", new Listing(shell))
-                .addSubcommand("revoke", new Revoke(shell));
+                .addSubcommand("create", new Create(process))
+                .addSubcommand("renew", new Renew(process))
+                .addSubcommand("list", new Listing(process))
+                .addSubcommand("revoke", new Revoke(process));
     }
 
-    abstract void run(TokenOwner holder, RunContext context);
+    abstract void run(TokenOwner owner, RunContext context);
 
     @Override
     public Integer call() {
-        try (var log = new RunLog(shell.err()::println)) {
+        try (var log = flags.openLog(command, process.err(), process)) {
             try {
                 var options = RunOptions.of(RunAction.APPLY, flags.timeout());
                 run(TokenOwner.of(project, role, account), RunContext.starting(options, log));
                 return 0;
             } catch (RuntimeException e) {
-                log.print(Explanation.of(e).text());
+                log.print(log.explain(e).text());
                 return ReportFlags.FAILURE;
             }
         }
     }
 
-    TokenClient connect(TokenOwner holder, RunContext context) {
-        return TokenClient.connect(connection.connection(shell), holder, context);
+    TokenClient connect(TokenOwner owner, RunContext context) {
+        return TokenClient.connect(connection.connection(process), owner, context);
     }
 
     void show(Object json, List<String> lines) {
-        (flags.json() ? List.of(Json.pretty(json)) : lines).forEach(shell.out()::println);
+        (flags.json() ? List.of(Json.pretty(json)) : lines).forEach(process.out()::println);
     }
 
     @Command(description = "Create, renew, list and revoke the tokens of a project's role or of an account.")
@@ -101,15 +105,15 @@ abstract class TokenCommand implements Callable<Integer> {
         @Option(names = "--name", paramLabel = "TEXT", description = "The start of its id. Default: " + NAME + ".")
         String name = NAME;
 
-        Create(ProcessEnvironment shell) {
-            super(shell);
+        Create(ProcessEnvironment process) {
+            super(process);
         }
 
         @Override
-        void run(TokenOwner holder, RunContext context) {
+        void run(TokenOwner owner, RunContext context) {
             var lifetime = new TokenLifetime(TokenLifetime.parse("--expires-in", expiresIn), null, null);
-            ArgoCdConnection server = connection.connection(shell);
-            Token token = TokenClient.connect(server, holder, context).issue(Series.start(name), lifetime.expiresIn());
+            ArgoCdConnection server = connection.connection(process);
+            Token token = TokenClient.connect(server, owner, context).issue(Series.start(name), lifetime.expiresIn());
             token.deliver(() -> print(token), () -> token.revoke(server, context));
         }
 
@@ -117,8 +121,10 @@ abstract class TokenCommand implements Callable<Integer> {
             Map<String, Object> json = token.metadata().describe();
             json.put("token", token.secret());
             show(json, List.of(token.secret()));
-            if (shell.out().checkError()) {
-                throw new Failure("The token could not be written to standard output.", "Check where that leads.");
+            if (process.out().checkError()) {
+                throw new Failure(
+                        "The token could not be written to standard output.",
+                        "Check the file or pipe that standard output goes to.");
             }
         }
     }
@@ -153,18 +159,18 @@ abstract class TokenCommand implements Callable<Integer> {
         @Nullable
         String renewAfter;
 
-        Renew(ProcessEnvironment shell) {
-            super(shell);
+        Renew(ProcessEnvironment process) {
+            super(process);
         }
 
         @Override
-        void run(TokenOwner holder, RunContext context) {
+        void run(TokenOwner owner, RunContext context) {
             var lifetime = new TokenLifetime(
                     TokenLifetime.parse("--expires-in", expiresIn),
                     TokenLifetime.parse("--renew-before", renewBefore),
                     TokenLifetime.parse("--renew-after", renewAfter));
-            var store = new TokenFile(shell, file);
-            var renewal = new TokenRenewal(connection.connection(shell), holder, lifetime, NAME, store.read());
+            var store = new TokenFile(process, file);
+            var renewal = new TokenRenewal(connection.connection(process), owner, lifetime, NAME, store.read());
             Token token = renewal.choose(context);
             if (renewal.replacedBy(token)) {
                 token.deliver(() -> store.write(token), () -> renewal.revoke(token, context));
@@ -176,13 +182,13 @@ abstract class TokenCommand implements Callable<Integer> {
 
     @Command(description = "List the tokens' ids and times.")
     static final class Listing extends TokenCommand {
-        Listing(ProcessEnvironment shell) {
-            super(shell);
+        Listing(ProcessEnvironment process) {
+            super(process);
         }
 
         @Override
-        void run(TokenOwner holder, RunContext context) {
-            List<TokenRecord> tokens = connect(holder, context).list();
+        void run(TokenOwner owner, RunContext context) {
+            List<TokenRecord> tokens = connect(owner, context).list();
             show(
                     tokens.stream().map(TokenRecord::describe).toList(),
                     tokens.stream()
@@ -200,19 +206,20 @@ abstract class TokenCommand implements Callable<Integer> {
                 description = "As create and list show it. May be repeated.")
         List<String> ids = new ArrayList<>();
 
-        Revoke(ProcessEnvironment shell) {
-            super(shell);
+        Revoke(ProcessEnvironment process) {
+            super(process);
         }
 
         @Override
-        void run(TokenOwner holder, RunContext context) {
+        void run(TokenOwner owner, RunContext context) {
             if (ids.stream().anyMatch(id -> id.isBlank() || Token.parse(id).isPresent())) {
-                throw new Failure("--id is blank, or is a token and not its id.", "Give the id that token list shows.");
+                throw Failure.invalid(
+                        "--id is blank, or is a token and not its id.", "Give the id that token list shows.");
             }
-            List<String> revoked = connect(holder, context).revokeIds(ids);
+            List<String> revoked = connect(owner, context).revokeIds(ids);
             ids.stream()
                     .filter(id -> !revoked.contains(id))
-                    .forEach(id -> context.log().print("There is no token " + id + " of " + holder + "."));
+                    .forEach(id -> context.log().print("There is no token " + id + " of " + owner + "."));
             show(Map.of("revoked", revoked), List.of());
         }
     }

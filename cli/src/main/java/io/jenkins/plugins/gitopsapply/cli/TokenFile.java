@@ -11,13 +11,13 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 
 /** A file that holds one token. A reader sees the old token or the new one, never half of one. */
-record TokenFile(ProcessEnvironment shell, String name) {
+record TokenFile(ProcessEnvironment process, String name) {
     /** Empty where there is no file yet. Any other content is refused, so that a wrong path destroys nothing. */
     String read() {
-        String content = Files.exists(path()) ? shell.read("--file", name) : "";
+        String content = Files.exists(path()) ? process.read("--file", name) : "";
         if (!content.isBlank() && Token.parse(content).isEmpty()) {
-            throw new Failure(
-                    "The file \"" + name + "\" holds something other than a role's or account's token.",
+            throw Failure.invalid(
+                    "--file \"" + name + "\" contains something other than a role's or account's token.",
                     "Name another file, or empty this one.");
         }
         return content;
@@ -37,11 +37,13 @@ record TokenFile(ProcessEnvironment shell, String name) {
             }
         } catch (IOException e) {
             throw new Failure(
-                    "The file \"" + name + "\" cannot be written.", "Check that its folder exists and can be written.");
+                            "--file \"" + name + "\" cannot be written.",
+                            "Check that its folder exists and can be written.")
+                    .causedBy(e);
         }
     }
 
     private Path path() {
-        return shell.directory().resolve(name);
+        return process.directory().resolve(name);
     }
 }

@@ -100,7 +100,8 @@ class ConnectionFlagsTest {
             assertThat(plan(forwarded, "--kubeconfig " + Lab.setting("KUBECONFIG"))
                             .succeeded())
                     .contains(kubelet.namespace() + " as ci");
-            assertThat(plan(forwarded, "--core --port-forward").errors()).contains("Give one of them.");
+            assertThat(plan(forwarded, "--core --port-forward").errors())
+                    .contains("--core cannot be used with --port-forward");
         }
         Terminal described = new Terminal(folder)
                 .set("KUBE_HOST", Lab.setting("KUBERNETES"))

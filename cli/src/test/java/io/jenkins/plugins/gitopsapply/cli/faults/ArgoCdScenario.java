@@ -26,8 +26,8 @@ final class ArgoCdScenario extends Scenario {
     private final String token;
     private final String server;
 
-    ArgoCdScenario(Path folder, FaultInjector ambush) throws IOException {
-        super(folder, ambush);
+    ArgoCdScenario(Path folder, FaultInjector injector) throws IOException {
+        super(folder, injector);
         token = Roles.issue(project, "ci");
         Cluster.patch("appprojects", "argocd", project, "metadata: {labels: {theirs: kept}}");
         workload.repository().commit(Map.of("more/more.yaml", Manifests.configMap("more", "x")));

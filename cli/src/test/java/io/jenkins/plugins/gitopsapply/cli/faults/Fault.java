@@ -2,7 +2,7 @@ package io.jenkins.plugins.gitopsapply.cli.faults;
 
 import java.util.Optional;
 
-/** What befalls a request. */
+/** What happens to a request. */
 enum Fault {
     /** The connection ends before the server has seen it. */
     DROP_BEFORE,

@@ -20,10 +20,10 @@ record FaultCase(String title, Scenario.Maker maker, String request, Duration du
     private static final Duration AMPLE = Duration.ofMinutes(2);
     private static final Duration OVERTIME = Duration.ofSeconds(2);
 
-    /** Every trial of a scenario, found by running it once. */
-    static List<FaultCase> of(String title, Scenario.Maker maker, ScenarioFactory stage) {
+    /** Every case of a scenario, found by running it once. */
+    static List<FaultCase> of(String title, Scenario.Maker maker, ScenarioFactory factory) {
         FaultInjector observer = FaultInjector.none();
-        Scenario scenario = stage.set(maker, observer);
+        Scenario scenario = factory.set(maker, observer);
         observer.startClock();
         run(scenario, AMPLE).succeeded();
         Map<String, Duration> requests = observer.requests();
@@ -38,22 +38,22 @@ record FaultCase(String title, Scenario.Maker maker, String request, Duration du
                 .toList();
     }
 
-    /** Returns false if the run never made the request, as when it needed fewer looks than the first did. */
-    boolean hold(ScenarioFactory stage) {
+    /** Returns false if the run never made the request, as when it needed fewer polls than the first did. */
+    boolean test(ScenarioFactory factory) {
         Duration timeout = fault.holdsUp() ? Duration.ofSeconds(3 + 2 * due.toSeconds()) : AMPLE;
         while (true) {
-            var ambush = new FaultInjector(request, fault);
-            Scenario scenario = stage.set(maker, ambush);
+            var injector = new FaultInjector(request, fault);
+            Scenario scenario = factory.set(maker, injector);
             boolean succeeded;
             try {
-                succeeded = fault == Fault.KILL ? kill(scenario, ambush) : endure(scenario, ambush, timeout);
-                ambush.disarm();
+                succeeded = fault == Fault.KILL ? kill(scenario, injector) : endure(scenario, injector, timeout);
+                injector.disarm();
                 converge(scenario, succeeded);
             } finally {
                 scenario.cleanUp();
             }
-            if (ambush.struck() || succeeded) {
-                return ambush.struck();
+            if (injector.injected() || succeeded) {
+                return injector.injected();
             }
             // The machine was too busy to get as far as the request.
             timeout = timeout.multipliedBy(2);
@@ -61,10 +61,10 @@ record FaultCase(String title, Scenario.Maker maker, String request, Duration du
         }
     }
 
-    private boolean endure(Scenario scenario, FaultInjector ambush, Duration timeout) {
-        ambush.startClock();
+    private boolean endure(Scenario scenario, FaultInjector injector, Duration timeout) {
+        injector.startClock();
         Program run = run(scenario, timeout);
-        assertThat(ambush.elapsed()).as(run.errors()).isLessThan(timeout.plus(OVERTIME));
+        assertThat(injector.elapsed()).as(run.errors()).isLessThan(timeout.plus(OVERTIME));
         assertThat(run.errors()).doesNotContain("Unexpected error", "\tat ");
         if (run.exitCode() != 0) {
             assertThat(fault.holdsUp())
@@ -75,9 +75,9 @@ record FaultCase(String title, Scenario.Maker maker, String request, Duration du
         return run.exitCode() == 0;
     }
 
-    private static boolean kill(Scenario scenario, FaultInjector ambush) {
+    private static boolean kill(Scenario scenario, FaultInjector injector) {
         Process process = scenario.terminal.start(command(scenario, AMPLE));
-        CompletableFuture.anyOf(ambush.answered(), process.onExit()).join();
+        CompletableFuture.anyOf(injector.answered(), process.onExit()).join();
         return process.destroyForcibly().onExit().join().exitValue() == 0;
     }
 

@@ -50,7 +50,7 @@ final class FaultInjector {
         armed = false;
     }
 
-    synchronized boolean struck() {
+    synchronized boolean injected() {
         return met.containsKey(target);
     }
 
@@ -59,7 +59,7 @@ final class FaultInjector {
         return new LinkedHashMap<>(met);
     }
 
-    /** Completes when the server has begun to answer the request that was struck. */
+    /** Completes when the server has begun to answer the request that was injected. */
     CompletableFuture<Boolean> answered() {
         return answered;
     }

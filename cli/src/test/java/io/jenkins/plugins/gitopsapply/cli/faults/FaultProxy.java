@@ -27,7 +27,7 @@ import javax.net.SocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Relays connections to one real server, and carries out an {@link FaultInjector}. It takes HTTP in the clear, so that it can
+ * Relays connections to one real server, and applies a {@link FaultInjector}. It takes HTTP in the clear, so that it can
  * tell the requests apart. In SSH, a request is whatever the client sends once the server has spoken.
  */
 final class FaultProxy implements Closeable {
@@ -39,12 +39,12 @@ final class FaultProxy implements Closeable {
     private final Set<Link> links = ConcurrentHashMap.newKeySet();
     private final String name;
     private final URI server;
-    private final FaultInjector ambush;
+    private final FaultInjector injector;
 
-    FaultProxy(String name, String url, FaultInjector ambush) throws IOException {
+    FaultProxy(String name, String url, FaultInjector injector) throws IOException {
         this.name = name;
         this.server = URI.create(url);
-        this.ambush = ambush;
+        this.injector = injector;
         inBackground(() -> {
             while (!listener.isClosed()) {
                 var link = new Link(listener.accept(), dial());
@@ -131,7 +131,7 @@ final class FaultProxy implements Closeable {
             }
         }
 
-        /** Reads a request, and learns whether it is to be struck. Empty at the end of the stream. */
+        /** Reads a request, and learns whether it is to be injected. Empty at the end of the stream. */
         private byte[] next(InputStream in) throws IOException {
             if (name.equals(SSH)) {
                 byte[] some = some(in);
@@ -158,7 +158,7 @@ final class FaultProxy implements Closeable {
         }
 
         private void meet(String request) {
-            ambush.meet(name + " " + request).ifPresent(struck -> fault = struck);
+            injector.meet(name + " " + request).ifPresent(injected -> fault = injected);
         }
 
         void relayAnswers() throws IOException {
@@ -167,7 +167,7 @@ final class FaultProxy implements Closeable {
             for (byte[] answer = some(in); answer.length > 0; answer = some(in)) {
                 clientsTurn = true;
                 if (fault != null) {
-                    ambush.answered().complete(true);
+                    injector.answered().complete(true);
                 }
                 if (fault == Fault.DROP_AFTER) {
                     break;

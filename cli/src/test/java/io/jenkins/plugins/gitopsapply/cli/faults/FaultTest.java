@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
 
 /**
- * Spoils each request of a run in each way. It holds a seeded sample of those trials, or with {@code -Dfaults=all} every
+ * Breaks each request of a run in each way. It runs a seeded sample of those cases, or with {@code -Dfaults=all} every
  * one, or with any other value those whose description has a match for it.
  */
 @Isolated("It looks at the threads of the whole JVM, and at the clock.")
@@ -31,64 +31,66 @@ class FaultTest {
 
     @Test
     void everyRunEndsInTimeLosesNothingAndConverges(@TempDir Path folder) throws IOException {
-        var stage = new ScenarioFactory(folder);
+        var factory = new ScenarioFactory(folder);
         List<Map.Entry<String, Scenario.Maker>> scenarios = List.of(
                 Map.entry("Argo CD", ArgoCdScenario::new),
                 Map.entry("Token", TokenScenario::new),
                 Map.entry("Flux in the cluster", FluxScenario::inCluster),
                 Map.entry("Flux over HTTP", FluxScenario::overHttp));
-        // This one comes first, so that the others find Flux's definitions there, as their trials will.
-        var all = new ArrayList<>(List.of(FaultCase.of("Flux over SSH", FluxScenario::overSsh, stage)));
-        all.addAll(Parallel.map(scenarios, each -> FaultCase.of(each.getKey(), each.getValue(), stage)));
-        var struck = new ConcurrentSkipListMap<String, Integer>();
+        // This one comes first, so that the others find Flux's definitions there, as their cases will.
+        var all = new ArrayList<>(List.of(FaultCase.of("Flux over SSH", FluxScenario::overSsh, factory)));
+        all.addAll(Parallel.map(scenarios, each -> FaultCase.of(each.getKey(), each.getValue(), factory)));
+        var injected = new ConcurrentSkipListMap<String, Integer>();
         var failures = new ConcurrentLinkedQueue<FaultCase>();
 
         List<FaultCase> chosen = choose(all);
-        Parallel.forEach(chosen, trial -> {
+        Parallel.forEach(chosen, faultCase -> {
             try {
-                struck.merge(trial.title() + (trial.hold(stage) ? "" : ", request not made"), 1, Integer::sum);
+                injected.merge(
+                        faultCase.title() + (faultCase.test(factory) ? "" : ", request not made"), 1, Integer::sum);
             } catch (AssertionError | RuntimeException e) {
-                failures.add(trial);
-                System.out.println("FAILED " + trial + "\n" + e);
+                failures.add(faultCase);
+                System.out.println("FAILED " + faultCase + "\n" + e);
             }
         });
 
-        System.out.println("Fault trials: " + chosen.size() + " " + struck);
+        System.out.println("Fault cases: " + chosen.size() + " " + injected);
         assertThat(failures).isEmpty();
-        assertThat(struck)
+        assertThat(injected)
                 .isNotEmpty()
                 .anySatisfy((title, count) -> assertThat(title).doesNotContain("not made"));
-        stage.checkNothingIsLeft();
+        factory.checkNothingIsLeft();
     }
 
     private static List<FaultCase> choose(List<List<FaultCase>> all) {
         var random = new Random(SEED);
-        var trials = new ArrayList<>(all.stream().flatMap(List::stream).toList());
-        Collections.shuffle(trials, random);
+        var cases = new ArrayList<>(all.stream().flatMap(List::stream).toList());
+        Collections.shuffle(cases, random);
         if (!ASKED.isEmpty()) {
             Predicate<String> wanted =
                     Pattern.compile(ASKED.equals("all") ? "" : ASKED).asPredicate();
-            return trials.stream()
-                    .filter(trial -> wanted.test(trial.toString()))
+            return cases.stream()
+                    .filter(faultCase -> wanted.test(faultCase.toString()))
                     .toList();
         }
-        // The faults take turns, so that a small sample has every one.
+        // The faults are used in rotation, so that a small sample has every one.
         var sample = new ArrayList<FaultCase>();
         var faults = new ArrayDeque<>(List.of(Fault.values()));
         for (List<FaultCase> scenario : all) {
             for (int i = 0; i < SAMPLE_PER_SCENARIO; i++) {
                 List<FaultCase> fitting = scenario.stream()
-                        .filter(trial -> trial.request().endsWith(" #1")
-                                || trial.request().startsWith(FaultProxy.SSH))
+                        .filter(faultCase -> faultCase.request().endsWith(" #1")
+                                || faultCase.request().startsWith(FaultProxy.SSH))
                         .toList();
                 Fault fault = faults.stream()
-                        .filter(each -> fitting.stream().anyMatch(trial -> trial.fault() == each))
+                        .filter(each -> fitting.stream().anyMatch(faultCase -> faultCase.fault() == each))
                         .findFirst()
                         .orElseThrow();
                 faults.remove(fault);
                 faults.add(fault);
-                List<FaultCase> candidates =
-                        fitting.stream().filter(trial -> trial.fault() == fault).toList();
+                List<FaultCase> candidates = fitting.stream()
+                        .filter(faultCase -> faultCase.fault() == fault)
+                        .toList();
                 sample.add(candidates.get(random.nextInt(candidates.size())));
             }
         }

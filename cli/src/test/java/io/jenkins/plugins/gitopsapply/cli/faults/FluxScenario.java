@@ -49,8 +49,8 @@ final class FluxScenario extends Scenario {
             Lab.setting("FLUX_KUBECONFIG")));
     private final Function<String[], String> git;
 
-    private FluxScenario(Path folder, FaultInjector ambush, Function<String[], String> git) {
-        super(folder, ambush);
+    private FluxScenario(Path folder, FaultInjector injector, Function<String[], String> git) {
+        super(folder, injector);
         this.git = git;
         FluxCluster.create("api/v1/namespaces", "metadata: {name: " + namespace + "}");
         FluxCluster.create(
@@ -58,10 +58,10 @@ final class FluxScenario extends Scenario {
                 "{metadata: {name: flux-system}, stringData: {theirs: kept}}");
     }
 
-    /** Strikes Kubernetes and the download of the release. All trials share Flux's definitions, so each adds its own. */
-    static Scenario inCluster(Path folder, FaultInjector ambush) throws IOException {
+    /** Injects faults into Kubernetes and the download of the release. All cases share Flux's definitions, so each adds its own. */
+    static Scenario inCluster(Path folder, FaultInjector injector) throws IOException {
         var repository = new SshRepository();
-        FluxScenario flux = withKey(folder, ambush, repository);
+        FluxScenario flux = withKey(folder, injector, repository);
         repository.commit("main", Map.of(flux.namespace + "/things.yaml", DEFINITION.replace("GROUP", flux.group())));
         String kubernetes = Lab.setting("FLUX_KUBERNETES");
         Files.writeString(
@@ -72,10 +72,10 @@ final class FluxScenario extends Scenario {
         return flux;
     }
 
-    /** Strikes OpenSSH. */
-    static Scenario overSsh(Path folder, FaultInjector ambush) throws IOException {
+    /** Injects faults into OpenSSH. */
+    static Scenario overSsh(Path folder, FaultInjector injector) throws IOException {
         var repository = new SshRepository();
-        FluxScenario flux = withKey(folder, ambush, repository);
+        FluxScenario flux = withKey(folder, injector, repository);
         String real = Lab.setting("SSH").replaceFirst(".*@", "");
         String proxy = flux.proxy(FaultProxy.SSH, Lab.setting("SSH"));
         UnaryOperator<String> known = address -> address.replace("127.0.0.1", "[127.0.0.1]");
@@ -87,11 +87,11 @@ final class FluxScenario extends Scenario {
         return flux;
     }
 
-    /** Strikes Gitea. */
-    static Scenario overHttp(Path folder, FaultInjector ambush) throws IOException {
+    /** Injects faults into Gitea. */
+    static Scenario overHttp(Path folder, FaultInjector injector) throws IOException {
         var repository = new GiteaRepository();
         repository.api("POST", "contents/README.md", "{content: RmxlZXQK}");
-        var flux = new FluxScenario(folder, ambush, repository::git);
+        var flux = new FluxScenario(folder, injector, repository::git);
         String gitea = "http://" + flux.proxy("git", Lab.setting("GITEA"));
         flux.terminal.set("GIT_PASSWORD", GiteaRepository.token());
         flux.flags.putAll(Map.of(
@@ -106,11 +106,11 @@ final class FluxScenario extends Scenario {
         return flux;
     }
 
-    private static FluxScenario withKey(Path folder, FaultInjector ambush, SshRepository repository)
+    private static FluxScenario withKey(Path folder, FaultInjector injector, SshRepository repository)
             throws IOException {
         repository.commit("main", Map.of("README.md", "Fleet"));
         Files.writeString(folder.resolve("known_hosts"), SshRepository.knownHosts());
-        var flux = new FluxScenario(folder, ambush, repository::git);
+        var flux = new FluxScenario(folder, injector, repository::git);
         flux.flags.putAll(Map.of(
                 "--url",
                 repository.url(),

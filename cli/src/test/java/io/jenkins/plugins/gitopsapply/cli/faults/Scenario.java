@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.cli.faults;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.cli.Terminal;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -11,21 +12,23 @@ import java.util.List;
 abstract class Scenario {
     final Path folder;
     final Terminal terminal;
-    private final FaultInjector ambush;
+    private final FaultInjector injector;
     private final List<FaultProxy> proxies = new ArrayList<>();
 
-    Scenario(Path folder, FaultInjector ambush) {
+    Scenario(Path folder, FaultInjector injector) {
         this.folder = folder;
         this.terminal = new Terminal(folder);
-        this.ambush = ambush;
+        this.injector = injector;
     }
 
     /** The command, which prints JSON. */
     abstract List<String> arguments();
 
-    /** Whether the command's output says that it changed anything. */
+    /** Whether the command's output has a change. A password that Argo CD hides is an unverified one in every run. */
     boolean changed(JsonNode output) {
-        return output.required("changed").asBoolean();
+        return Json.items(output.required("changes"))
+                .anyMatch(change -> !Json.text(change, "/action").equals("none")
+                        && !change.path("unverified").asBoolean());
     }
 
     /** What holds however a run has ended. */
@@ -39,7 +42,7 @@ abstract class Scenario {
 
     /** The address at which the command is to reach a server. */
     final String proxy(String name, String url) throws IOException {
-        var proxy = new FaultProxy(name, url, ambush);
+        var proxy = new FaultProxy(name, url, injector);
         proxies.add(proxy);
         return proxy.address();
     }
@@ -49,6 +52,6 @@ abstract class Scenario {
     }
 
     interface Maker {
-        Scenario make(Path folder, FaultInjector ambush) throws IOException;
+        Scenario make(Path folder, FaultInjector injector) throws IOException;
     }
 }

@@ -29,9 +29,9 @@ final class ScenarioFactory {
         this.folder = folder;
     }
 
-    Scenario set(Scenario.Maker maker, FaultInjector ambush) {
+    Scenario set(Scenario.Maker maker, FaultInjector injector) {
         try {
-            Scenario scenario = maker.make(Files.createTempDirectory(folder, "run"), ambush);
+            Scenario scenario = maker.make(Files.createTempDirectory(folder, "run"), injector);
             proxies.addAll(scenario.proxies());
             return scenario;
         } catch (IOException e) {

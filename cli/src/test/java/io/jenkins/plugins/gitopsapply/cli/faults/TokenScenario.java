@@ -20,8 +20,8 @@ final class TokenScenario extends Scenario {
     private final String old;
     private final String server;
 
-    TokenScenario(Path folder, FaultInjector ambush) throws IOException {
-        super(folder, ambush);
+    TokenScenario(Path folder, FaultInjector injector) throws IOException {
+        super(folder, injector);
         terminal.set("ARGOCD_AUTH_TOKEN", Lab.setting("CI_TOKEN"));
         terminal.run(renew(Lab.setting("ARGOCD"), "1h").toArray(String[]::new)).succeeded();
         old = stored();

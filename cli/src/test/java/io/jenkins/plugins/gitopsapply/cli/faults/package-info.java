@@ -1,4 +1,4 @@
-/** Runs the command line through a proxy that spoils one request at a time. */
+/** Runs the command line through a proxy that breaks one request at a time. */
 @Internal
 @NullMarked
 package io.jenkins.plugins.gitopsapply.cli.faults;

@@ -1,4 +1,4 @@
-package io.jenkins.plugins.gitopsapply.cli;
+package io.jenkins.plugins.gitopsapply.cli.connection;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.cli.ProcessEnvironment;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.DocumentParser;
 import io.jenkins.plugins.gitopsapply.manifest.InputText;
@@ -18,25 +19,26 @@ import java.util.List;
 import java.util.Optional;
 
 /** One context of the argocd program's config file: a server's settings and a user's token. The file is only read. */
-record ArgocdContext(JsonNode server, JsonNode user) {
-    static final ArgocdContext NONE = new ArgocdContext(MissingNode.getInstance(), MissingNode.getInstance());
+record ArgoCdConfigContext(JsonNode server, JsonNode user) {
+    static final ArgoCdConfigContext NONE =
+            new ArgoCdConfigContext(MissingNode.getInstance(), MissingNode.getInstance());
 
     /**
      * The named context, else the current one. A server that is named without a context only gets a context of its
      * own, so that it is never sent another server's token.
      */
-    static ArgocdContext find(
-            ProcessEnvironment shell, Optional<String> file, Optional<String> name, Optional<String> address) {
-        Optional<String> path = file.or(() -> usualFile(shell));
+    static ArgoCdConfigContext find(
+            ProcessEnvironment process, Optional<String> file, Optional<String> name, Optional<String> address) {
+        Optional<String> path = file.or(() -> usualFile(process));
         if (path.isEmpty()) {
             if (name.isPresent()) {
-                throw new Failure(
+                throw Failure.invalid(
                         "There is no argocd config file, so no context \"" + name.get() + "\".",
                         "Name the file with --config, or make it with argocd login.");
             }
             return NONE;
         }
-        JsonNode config = DocumentParser.parse(InputText.of(path.get(), shell.read("--config", path.get()))).stream()
+        JsonNode config = DocumentParser.parse(InputText.of(path.get(), process.read("--config", path.get()))).stream()
                 .<JsonNode>map(Document::tree)
                 .findFirst()
                 .orElse(MissingNode.getInstance());
@@ -53,35 +55,36 @@ record ArgocdContext(JsonNode server, JsonNode user) {
                 .orElse(NONE);
     }
 
-    private static Optional<String> usualFile(ProcessEnvironment shell) {
-        Optional<Path> home =
-                shell.variable("HOME").or(() -> shell.variable("USERPROFILE")).map(shell.directory()::resolve);
-        return shell.variable("ARGOCD_CONFIG_DIR")
-                .map(shell.directory()::resolve)
+    private static Optional<String> usualFile(ProcessEnvironment process) {
+        Optional<Path> home = process.variable("HOME")
+                .or(() -> process.variable("USERPROFILE"))
+                .map(process.directory()::resolve);
+        return process.variable("ARGOCD_CONFIG_DIR")
+                .map(process.directory()::resolve)
                 .or(() -> home.map(folder -> folder.resolve(".argocd")).filter(Files::isDirectory))
-                .or(() -> shell.variable("XDG_CONFIG_HOME")
-                        .map(folder -> shell.directory().resolve(folder).resolve("argocd")))
+                .or(() -> process.variable("XDG_CONFIG_HOME")
+                        .map(folder -> process.directory().resolve(folder).resolve("argocd")))
                 .or(() -> home.map(folder -> folder.resolve(".config/argocd")))
                 .map(folder -> folder.resolve("config"))
                 .filter(Files::isRegularFile)
                 .map(Path::toString);
     }
 
-    private static ArgocdContext named(JsonNode config, String name, String path) {
+    private static ArgoCdConfigContext named(JsonNode config, String name, String path) {
         JsonNode context = entry(config, "contexts", "name", name);
         if (context.isMissingNode()) {
             List<String> names = Json.items(config.path("contexts"))
                     .map(each -> Json.text(each, "/name"))
                     .toList();
-            throw new Failure(
+            throw Failure.invalid(
                     path + " has no context \"" + name + "\".",
                     names.isEmpty() ? "Make one with argocd login." : NameSuggestions.suggest(name, names));
         }
         return of(config, context);
     }
 
-    private static ArgocdContext of(JsonNode config, JsonNode context) {
-        return new ArgocdContext(
+    private static ArgoCdConfigContext of(JsonNode config, JsonNode context) {
+        return new ArgoCdConfigContext(
                 entry(config, "servers", "server", Json.text(context, "/server")),
                 entry(config, "users", "name", Json.text(context, "/user")));
     }
@@ -112,7 +115,7 @@ record ArgocdContext(JsonNode server, JsonNode user) {
         try {
             return text(key).map(data -> new String(Base64.getDecoder().decode(data.strip()), UTF_8));
         } catch (IllegalArgumentException e) {
-            throw new Failure(key + " in the argocd config file is not base64.", "Run argocd login again.");
+            throw Failure.invalid(key + " in the argocd config file is not base64.", "Run argocd login again.");
         }
     }
 

@@ -10,9 +10,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The flags that change part of a live application, and take the change back if it fails. */
-final class PromotionFlags {
-    @Option(names = "--merge", description = "Lay the manifests over live applications, which keep their other fields.")
+/** The flags that change part of a live application, and roll the change back if it fails. */
+final class MergeFlags {
+    @Option(
+            names = "--merge",
+            description = "Merge the manifests into live applications, which keep their other fields.")
     boolean merge;
 
     @Option(
@@ -46,16 +48,16 @@ final class PromotionFlags {
 
     /** The manifest that the short forms stand for, if they were used in place of files. */
     List<InputText> manifests(List<String> files) {
-        var promotion = new SourceOverrides(images, helmParameters, revision, sourceName);
-        if (name == null && promotion.isEmpty() && !files.isEmpty()) {
+        var overrides = new SourceOverrides(images, helmParameters, revision, sourceName);
+        if (name == null && overrides.isEmpty() && !files.isEmpty()) {
             return List.of();
         }
-        if (name == null || promotion.isEmpty() || !files.isEmpty()) {
-            throw new Failure(
-                    "Missing required option, or options that do not go together.",
+        if (name == null || overrides.isEmpty() || !files.isEmpty()) {
+            throw Failure.invalid(
+                    "The input is missing, or --file is mixed with --name, --image, --helm-set or --revision.",
                     "Give either --file, or --name with --image, --helm-set or --revision.");
         }
-        return List.of(promotion.manifest("--name", name));
+        return List.of(overrides.manifest("--name", name));
     }
 
     boolean merges() {

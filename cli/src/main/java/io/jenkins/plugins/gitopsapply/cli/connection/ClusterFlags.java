@@ -1,4 +1,4 @@
-package io.jenkins.plugins.gitopsapply.cli;
+package io.jenkins.plugins.gitopsapply.cli.connection;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdInstallation;
+import io.jenkins.plugins.gitopsapply.cli.ProcessEnvironment;
 import io.jenkins.plugins.gitopsapply.kube.ClusterAccess;
 import io.jenkins.plugins.gitopsapply.kube.Kubeconfig;
 import io.jenkins.plugins.gitopsapply.manifest.InputText;
@@ -82,39 +83,42 @@ final class ClusterFlags {
         return merged;
     }
 
-    ArgoCdInstallation installation(ProcessEnvironment shell) {
+    ArgoCdInstallation installation(ProcessEnvironment process) {
         if (core && portForward) {
-            throw new Failure("--core uses no API server, but --port-forward leads to one.", "Give one of them.");
+            throw Failure.invalid(
+                    "--core cannot be used with --port-forward: core mode uses no API server.", "Remove one of them.");
         }
         String name = Optional.ofNullable(serverName)
-                .or(() -> shell.variable("ARGOCD_SERVER_NAME"))
+                .or(() -> process.variable("ARGOCD_SERVER_NAME"))
                 .orElse(ArgoCdInstallation.DEFAULT_SERVER_NAME);
-        return new ArgoCdInstallation(access(shell), namespace, name);
+        return new ArgoCdInstallation(access(process), namespace, name);
     }
 
-    private ClusterAccess access(ProcessEnvironment shell) {
+    private ClusterAccess access(ProcessEnvironment process) {
 
-        Optional<String> host = shell.variable("KUBE_HOST").filter(any -> kubeconfig == null && context == null);
+        Optional<String> host = process.variable("KUBE_HOST").filter(any -> kubeconfig == null && context == null);
         if (host.isPresent()) {
             return new Kubeconfig(
-                    List.of(fromVariables(host.get(), shell)),
+                    List.of(fromVariables(host.get(), process)),
                     "variables",
-                    shell.machine(),
-                    HttpProxy.fromEnvironment(shell.environment(), "https://"));
+                    process.machine(),
+                    HttpProxy.fromEnvironment(process.environment(), "https://"));
         }
         // Ignoring these would act on another cluster, or as another user, than was meant.
         for (String name : List.of("KUBE_CTX_AUTH_INFO", "KUBE_CTX_CLUSTER")) {
-            if (shell.variable(name).isPresent()) {
-                throw new Failure(name + " is not supported.", "Make a context of that cluster and user, and name it.");
+            if (process.variable(name).isPresent()) {
+                throw Failure.invalid(
+                        name + " is not supported.",
+                        "Make a context of that cluster and user, and pass it as --kube-context.");
             }
         }
         return Kubeconfig.discover(
                 kubeconfig,
-                context != null ? context : shell.variable("KUBE_CTX").orElse(null),
-                shell.machine());
+                context != null ? context : process.variable("KUBE_CTX").orElse(null),
+                process.machine());
     }
 
-    private static InputText fromVariables(String host, ProcessEnvironment shell) {
+    private static InputText fromVariables(String host, ProcessEnvironment process) {
         ObjectNode config = Json.object();
         Map<String, ObjectNode> entries = Stream.of("cluster", "user", "context")
                 .collect(Collectors.toMap(
@@ -128,7 +132,7 @@ final class ClusterFlags {
         set.accept("context/cluster", "variables");
         set.accept("context/user", "variables");
         set.accept("cluster/server", host);
-        VARIABLES.forEach((name, path) -> shell.variable(name)
+        VARIABLES.forEach((name, path) -> process.variable(name)
                 .map(value ->
                         name.endsWith("_DATA") ? Base64.getEncoder().encodeToString(value.getBytes(UTF_8)) : value)
                 .ifPresent(value -> set.accept(path, value)));

@@ -1,8 +1,9 @@
-package io.jenkins.plugins.gitopsapply.cli;
+package io.jenkins.plugins.gitopsapply.cli.connection;
 
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdLogin;
+import io.jenkins.plugins.gitopsapply.cli.ProcessEnvironment;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import io.jenkins.plugins.gitopsapply.net.HttpProxy;
 import io.jenkins.plugins.gitopsapply.net.Tls;
@@ -19,7 +20,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** How to reach Argo CD, in the flags and variables of the argocd program and its Terraform provider. */
-final class ConnectionFlags {
+public final class ConnectionFlags {
     private static final Pattern WORD = Pattern.compile("(?:[^\\s\"']++|\"[^\"]*+\"|'[^']*+')++");
 
     @Option(
@@ -103,33 +104,38 @@ final class ConnectionFlags {
     ClusterFlags cluster = new ClusterFlags();
 
     /** A flag beats {@code ARGOCD_OPTS}, which beats the other variables, which beat the config file. */
-    ArgoCdConnection connection(ProcessEnvironment shell) {
-        ConnectionFlags opts = fromOpts(shell);
+    public ArgoCdConnection connection(ProcessEnvironment process) {
+        ConnectionFlags opts = fromOpts(process);
         ClusterFlags through = cluster.over(opts.cluster);
-        Optional<String> contextName = either(context, opts.context).or(() -> shell.variable("ARGOCD_CONTEXT"));
+        Optional<String> contextName = either(context, opts.context).or(() -> process.variable("ARGOCD_CONTEXT"));
         // A context that is asked for names its own server: ARGOCD_SERVER must not be sent its token.
         Optional<String> named = either(server, opts.server)
-                .or(() -> shell.variable("ARGOCD_SERVER").filter(any -> contextName.isEmpty()));
+                .or(() -> process.variable("ARGOCD_SERVER").filter(any -> contextName.isEmpty()));
         if (named.filter(String::isBlank).isPresent()) {
-            throw new Failure("--server is blank.", "Give the server's address.");
+            throw Failure.invalid("--server is blank.", "Give the server's address.");
         }
         // The argocd program files a login that it made through a port-forward under this name.
         Optional<String> sought = through.asked() ? Optional.of("port-forward") : named;
-        ArgocdContext saved = ArgocdContext.find(
-                shell, either(config, opts.config).or(() -> shell.variable("ARGOCD_CONFIG_PATH")), contextName, sought);
+        ArgoCdConfigContext saved = ArgoCdConfigContext.find(
+                process,
+                either(config, opts.config).or(() -> process.variable("ARGOCD_CONFIG_PATH")),
+                contextName,
+                sought);
 
         boolean core = through.core || saved.is("core");
         boolean inCluster = core || through.asked() || saved.text("server").equals(Optional.of("port-forward"));
         String address = named.or(() -> inCluster ? Optional.of(ArgoCdConnection.UNEXPOSED_URL) : saved.text("server"))
-                .orElseThrow(() -> new Failure("No Argo CD server is named.", "Give --server, or set ARGOCD_SERVER."));
+                .orElseThrow(
+                        () -> Failure.invalid("No Argo CD server was given.", "Give --server, or set ARGOCD_SERVER."));
         return new ArgoCdConnection(
-                endpoint(address, shell, opts, saved),
-                core ? new ArgoCdLogin.CoreLogin() : login(shell, opts, saved),
+                endpoint(address, process, opts, saved),
+                core ? new ArgoCdLogin.CoreLogin() : login(process, opts, saved),
                 awaitServer || opts.awaitServer,
-                inCluster ? through.installation(shell) : null);
+                inCluster ? through.installation(process) : null);
     }
 
-    private Endpoint endpoint(String address, ProcessEnvironment shell, ConnectionFlags opts, ArgocdContext saved) {
+    private Endpoint endpoint(
+            String address, ProcessEnvironment process, ConnectionFlags opts, ArgoCdConfigContext saved) {
         boolean plain = plaintext || opts.plaintext || saved.is("plain-text");
         String base = Endpoint.normalise(address.contains("://") || !plain ? address : "http://" + address);
         String root = either(rootPath, opts.rootPath)
@@ -139,45 +145,45 @@ final class ConnectionFlags {
         String url = HttpUrl.get(base).encodedPath().equals(root) ? base : base + root;
         var tls = new Tls(
                 either(serverCertificate, opts.serverCertificate)
-                        .map(file -> shell.read("--server-crt", file))
+                        .map(file -> process.read("--server-crt", file))
                         .or(() -> saved.pem("certificate-authority-data"))
                         .orElse(null),
                 insecure
                         || opts.insecure
                         || saved.is("insecure")
-                        || shell.variable("ARGOCD_INSECURE")
+                        || process.variable("ARGOCD_INSECURE")
                                 .filter(value -> value.matches("(?i)true|t|1"))
                                 .isPresent(),
                 either(clientCertificate, opts.clientCertificate)
-                        .map(file -> shell.read("--client-crt", file))
+                        .map(file -> process.read("--client-crt", file))
                         .or(() -> saved.pem("client-certificate-data"))
                         .orElse(null),
                 either(clientKey, opts.clientKey)
-                        .map(file -> shell.read("--client-crt-key", file))
+                        .map(file -> process.read("--client-crt-key", file))
                         .or(() -> saved.pem("client-certificate-key-data"))
                         .orElse(null));
         Map<String, String> extra = Endpoint.parseHeaders(
                 Stream.concat(opts.headers.stream(), headers.stream()).toList());
         either(userAgent, opts.userAgent).ifPresent(value -> extra.put("User-Agent", value));
-        return new Endpoint(url, tls, extra, HttpProxy.fromEnvironment(shell.environment(), url));
+        return new Endpoint(url, tls, extra, HttpProxy.fromEnvironment(process.environment(), url));
     }
 
-    private ArgoCdLogin login(ProcessEnvironment shell, ConnectionFlags opts, ArgocdContext saved) {
+    private ArgoCdLogin login(ProcessEnvironment process, ConnectionFlags opts, ArgoCdConfigContext saved) {
         return either(token, opts.token)
-                .or(() -> shell.variable("ARGOCD_AUTH_TOKEN"))
+                .or(() -> process.variable("ARGOCD_AUTH_TOKEN"))
                 .<ArgoCdLogin>map(ArgoCdLogin.TokenLogin::new)
-                .or(() -> shell.variable("ARGOCD_AUTH_USERNAME")
-                        .flatMap(name -> shell.variable("ARGOCD_AUTH_PASSWORD")
+                .or(() -> process.variable("ARGOCD_AUTH_USERNAME")
+                        .flatMap(name -> process.variable("ARGOCD_AUTH_PASSWORD")
                                 .map(password -> new ArgoCdLogin.PasswordLogin(name, password))))
                 .or(() -> saved.token().map(ArgoCdLogin.TokenLogin::new))
-                .orElseThrow(() -> new Failure(
+                .orElseThrow(() -> Failure.invalid(
                         "There is no credential for Argo CD.",
                         "Set ARGOCD_AUTH_TOKEN, or ARGOCD_AUTH_USERNAME and ARGOCD_AUTH_PASSWORD."));
     }
 
-    private static ConnectionFlags fromOpts(ProcessEnvironment shell) {
+    private static ConnectionFlags fromOpts(ProcessEnvironment process) {
         var flags = new ConnectionFlags();
-        String[] words = WORD.matcher(shell.variable("ARGOCD_OPTS").orElse(""))
+        String[] words = WORD.matcher(process.variable("ARGOCD_OPTS").orElse(""))
                 .results()
                 .map(word -> word.group().replaceAll("\"([^\"]*)\"|'([^']*)'", "$1$2"))
                 .toArray(String[]::new);
@@ -189,9 +195,9 @@ final class ConnectionFlags {
                         .parseArgs(words);
             }
         } catch (CommandLine.ParameterException e) {
-            throw new Failure(
-                    "ARGOCD_OPTS holds a flag that is unknown here, or one without its value.",
-                    "Keep to the connection flags that --help lists.");
+            throw Failure.invalid(
+                    "ARGOCD_OPTS has an unknown flag, or a flag without its value.",
+                    "Use only the connection flags that --help lists.");
         }
         return flags;
     }
