@@ -2,6 +2,8 @@ package io.jenkins.plugins.gitopsapply.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.run.wait.Recovery;
+import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;

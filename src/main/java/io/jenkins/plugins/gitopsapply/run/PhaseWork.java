@@ -7,6 +7,8 @@ import io.jenkins.plugins.gitopsapply.plan.Applier;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.report.TextReport;
+import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
+import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.List;
 
 /** The part of each phase that talks to servers. It runs where the {@link Runner} sends it. */

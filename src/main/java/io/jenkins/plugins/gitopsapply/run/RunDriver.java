@@ -11,6 +11,7 @@ import io.jenkins.plugins.gitopsapply.net.Durations;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Report;
+import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -7,6 +7,7 @@ import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.report.Report;
+import io.jenkins.plugins.gitopsapply.run.wait.PollInterval;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,6 +3,9 @@ package io.jenkins.plugins.gitopsapply.run;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
+import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
+import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
+import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.List;
 
 /** Reports these states, one in each poll, and stays at the last. Its calls are noted as a {@link ScriptedOperation}'s. */

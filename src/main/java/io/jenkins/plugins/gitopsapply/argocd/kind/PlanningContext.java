@@ -10,7 +10,7 @@ import io.jenkins.plugins.gitopsapply.argocd.schema.Schema;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
-import io.jenkins.plugins.gitopsapply.run.WaitCondition;
+import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.kube.ApiResource;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
-import io.jenkins.plugins.gitopsapply.run.AllOf;
-import io.jenkins.plugins.gitopsapply.run.WaitCondition;
+import io.jenkins.plugins.gitopsapply.run.wait.AllOf;
+import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.ArrayList;
 import java.util.Map;
 

@@ -15,7 +15,7 @@ import io.jenkins.plugins.gitopsapply.kube.Conditions;
 import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.report.Progress;
-import io.jenkins.plugins.gitopsapply.run.PollContext;
+import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

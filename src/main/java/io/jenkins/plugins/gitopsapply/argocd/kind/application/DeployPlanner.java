@@ -28,7 +28,7 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.wait.RollbackToHistory;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
-import io.jenkins.plugins.gitopsapply.run.WaitCondition;
+import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;

@@ -2,9 +2,9 @@ package io.jenkins.plugins.gitopsapply.argocd.sync.wait;
 
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
-import io.jenkins.plugins.gitopsapply.run.PollContext;
-import io.jenkins.plugins.gitopsapply.run.PollResult;
-import io.jenkins.plugins.gitopsapply.run.WaitCondition;
+import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
+import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
+import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.List;
 
 /** A condition on one of Argo CD's objects. */

@@ -10,8 +10,8 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
 import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
-import io.jenkins.plugins.gitopsapply.run.PollInterval;
-import io.jenkins.plugins.gitopsapply.run.PollResult;
+import io.jenkins.plugins.gitopsapply.run.wait.PollInterval;
+import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
 import java.util.ArrayList;
 import java.util.List;
 

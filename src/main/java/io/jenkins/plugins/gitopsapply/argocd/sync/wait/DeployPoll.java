@@ -15,7 +15,7 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.SyncPruning;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncTermination;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncWindows;
 import io.jenkins.plugins.gitopsapply.report.Progress;
-import io.jenkins.plugins.gitopsapply.run.PollResult;
+import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -14,7 +14,7 @@ import io.jenkins.plugins.gitopsapply.plan.Digest;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.plan.masking.Redaction;
 import io.jenkins.plugins.gitopsapply.report.Progress;
-import io.jenkins.plugins.gitopsapply.run.PollResult;
+import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -14,7 +14,7 @@ import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
-import io.jenkins.plugins.gitopsapply.run.PollResult;
+import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
 import java.util.List;
 
 /**

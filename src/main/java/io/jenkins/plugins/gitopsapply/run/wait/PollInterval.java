@@ -1,4 +1,4 @@
-package io.jenkins.plugins.gitopsapply.run;
+package io.jenkins.plugins.gitopsapply.run.wait;
 
 import java.time.Duration;
 
@@ -15,7 +15,7 @@ public record PollInterval(long shortestMillis, long longestMillis) {
         return new PollInterval(shortestMillis + other.shortestMillis, Math.min(longestMillis, other.longestMillis));
     }
 
-    Duration limit(Duration pause) {
+    public Duration limit(Duration pause) {
         return Duration.ofMillis(Math.min(longestMillis, Math.max(shortestMillis, pause.toMillis())));
     }
 }

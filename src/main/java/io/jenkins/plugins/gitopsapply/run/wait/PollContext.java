@@ -1,5 +1,7 @@
-package io.jenkins.plugins.gitopsapply.run;
+package io.jenkins.plugins.gitopsapply.run.wait;
 
+import io.jenkins.plugins.gitopsapply.run.Operation;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.time.Duration;
 import java.util.List;
 

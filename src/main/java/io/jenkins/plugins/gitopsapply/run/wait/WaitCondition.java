@@ -1,4 +1,4 @@
-package io.jenkins.plugins.gitopsapply.run;
+package io.jenkins.plugins.gitopsapply.run.wait;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
@@ -7,6 +7,7 @@ import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
+import io.jenkins.plugins.gitopsapply.run.Operation;
 import java.util.ArrayList;
 import java.util.List;
 

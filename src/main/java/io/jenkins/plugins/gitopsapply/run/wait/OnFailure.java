@@ -1,4 +1,4 @@
-package io.jenkins.plugins.gitopsapply.run;
+package io.jenkins.plugins.gitopsapply.run.wait;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.jenkins.plugins.gitopsapply.ErrorCode;
