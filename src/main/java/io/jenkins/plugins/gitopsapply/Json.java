@@ -30,7 +30,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
-/** Reads and writes JSON. Objects of Argo CD and Kubernetes stay trees, so that fields we do not know pass through. */
+/** Reads and writes JSON. Objects of Argo CD and Kubernetes stay trees, so that unknown fields pass through. */
 public final class Json {
     private static final ObjectMapper MAPPER = JsonMapper.builder()
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)

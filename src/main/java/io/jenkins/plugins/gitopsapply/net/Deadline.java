@@ -77,9 +77,9 @@ public final class Deadline {
     }
 
     /** Does the work while it holds the lock. */
-    public <T> T inTurn(Lock turn, String doing, Supplier<T> work) {
+    public <T> T withLock(Lock lock, String doing, Supplier<T> work) {
         try {
-            if (!turn.tryLock(remaining().toNanos(), TimeUnit.NANOSECONDS)) {
+            if (!lock.tryLock(remaining().toNanos(), TimeUnit.NANOSECONDS)) {
                 throw timedOut(doing);
             }
         } catch (InterruptedException e) {
@@ -88,7 +88,7 @@ public final class Deadline {
         try {
             return work.get();
         } finally {
-            turn.unlock();
+            lock.unlock();
         }
     }
 

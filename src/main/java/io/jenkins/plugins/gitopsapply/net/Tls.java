@@ -16,7 +16,7 @@ import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whom to trust and who we are, as PEM text.
+ * The CA to trust and the client certificate, as PEM text.
  *
  * @param authority certificates to trust in place of the JVM's own
  * @param insecure whether to accept any server certificate

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** One run's locks on the objects that it writes. Argo CD lets the last writer win, so the runs of a JVM write in turn. */
+/** One run's locks on the objects that it writes. Argo CD lets the last writer win, so the runs of a JVM write one after another. */
 public final class ResourceLocks {
     private static final Map<String, String> OWNERS = new HashMap<>();
 

@@ -257,7 +257,7 @@ public final class TokenClient {
 
     private <T> T withLock(Supplier<T> work) {
         Lock lock = LOCKS.get(Math.floorMod(Objects.hash(connection.endpoint().url(), owner.project()), LOCKS.size()));
-        return context.deadline().inTurn(lock, "another build is still writing the tokens of " + owner, work);
+        return context.deadline().withLock(lock, "another build is still writing the tokens of " + owner, work);
     }
 
     private static Duration untilNextSecond() {

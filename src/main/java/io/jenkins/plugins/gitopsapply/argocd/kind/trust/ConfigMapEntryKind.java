@@ -91,7 +91,7 @@ public abstract class ConfigMapEntryKind extends ListedKind {
 
     @Override
     protected final void withLock(PlanningContext planning, Runnable attempt) {
-        planning.context().deadline().inTurn(LOCK, "another certificate or key was still being written", () -> {
+        planning.context().deadline().withLock(LOCK, "another certificate or key was still being written", () -> {
             attempt.run();
             return true;
         });

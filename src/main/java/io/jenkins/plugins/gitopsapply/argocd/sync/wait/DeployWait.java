@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Brings one Application to this spec at this commit.
  *
- * @param run marks our sync, so that it is recognised even if the answer to starting it was lost
+ * @param run marks this run's sync, so that it is recognised even if the answer to starting it was lost
  * @param revisions the commit of each source; none until they are known
  * @param head the newer commits that the sources were last seen at, if they have moved on
  * @param lastRequestMillis when the controller was last given something to do, in epoch milliseconds
@@ -201,7 +201,7 @@ public record DeployWait(
     public enum Phase {
         /** Learn which commits are meant. */
         RESOLVE,
-        /** Start our sync when no other is running. */
+        /** Start the sync when no other is running. */
         SYNC,
         /** Judge what comes of it. */
         FOLLOW

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync.wait;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -45,16 +46,15 @@ final class ImageCheck {
                 .filter(override -> (client.core() ? inUse : texts)
                         .stream().noneMatch(result(override).asMatchPredicate()))
                 .findFirst()
-                .map(
-                        override -> new SyncEvaluator(deploy)
-                                .failed(
-                                        "does not use the image " + override
-                                                + ": no resource has an image of that name",
-                                        inUse.stream()
-                                                .limit(MOST_NAMED)
-                                                .map(image -> "It uses " + image)
-                                                .toList(),
-                                        "Correct the name in image (--image), and remove this entry from its kustomize.images."));
+                .map(override -> new SyncEvaluator(deploy)
+                        .failed(
+                                "does not use the image " + override + ": no resource has an image of that name",
+                                inUse.stream()
+                                        .limit(MOST_NAMED)
+                                        .map(image -> "It uses " + image)
+                                        .toList(),
+                                "Correct the name in " + argument("image")
+                                        + ", and remove this entry from its kustomize.images."));
     }
 
     /** What an image is once the override has been applied to it. */

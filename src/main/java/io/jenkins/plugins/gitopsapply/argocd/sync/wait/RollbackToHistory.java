@@ -35,7 +35,7 @@ public record RollbackToHistory(long release) implements Recovery {
     /** What a failed deploy of this application would go back to. */
     public static Optional<HistoryEntry> fallback(
             JsonNode live, JsonNode desired, List<String> revisions, Set<String> secretPaths) {
-        // With a shorter history, our own sync would push the earlier one out.
+        // With a shorter history, this run's sync would push the earlier one out.
         boolean kept = desired.at("/spec/revisionHistoryLimit").asLong(2) >= 2;
         return beforeAutoSync(live, desired, revisions, secretPaths)
                 .or(() -> HistoryEntry.history(live).stream().findFirst())
