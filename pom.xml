@@ -283,6 +283,7 @@
             <include>**/gitopsapply/plan/**/*Test.java</include>
             <include>**/gitopsapply/report/*Test.java</include>
             <include>**/gitopsapply/argocd/client/ConnectionTest.java</include>
+            <include>**/gitopsapply/argocd/client/PortForwardTest.java</include>
             <include>**/gitopsapply/flux/render/*Test.java</include>
           </includes>
         </configuration>

@@ -6,8 +6,10 @@ import io.jenkins.plugins.gitopsapply.lab.SshRepository;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("concurrent")
 class BranchHistoryTest {
     private final SshRepository repository = new SshRepository();
 

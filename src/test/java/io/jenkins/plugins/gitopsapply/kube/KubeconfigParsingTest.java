@@ -17,9 +17,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("concurrent")
 class KubeconfigParsingTest {
     private static final List<String> NAMES = List.of("prod", "arn:aws:eks:eu/x", "me@gke", "a b", "010");
 

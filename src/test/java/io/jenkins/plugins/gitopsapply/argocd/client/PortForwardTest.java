@@ -12,8 +12,10 @@ import io.jenkins.plugins.gitopsapply.lab.Kubelet;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("concurrent")
 class PortForwardTest {
     private static ArgoCdConnection forwarded(String kubeconfig, Kubelet kubelet, boolean awaitServer) {
         return Installations.through(kubeconfig, kubelet.namespace(), ManifestRun.token(), awaitServer);

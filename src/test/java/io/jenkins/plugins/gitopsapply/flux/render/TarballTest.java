@@ -8,6 +8,7 @@ import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The archives are made by the system's tar. */
 @DisabledOnOs(OS.WINDOWS)
+@Tag("concurrent")
 class TarballTest {
     private static final String DEEP = "long-folder-name/".repeat(8) + "rôles.yaml";
 
