@@ -1,17 +1,48 @@
 package io.jenkins.plugins.gitopsapply.git;
 
 import io.jenkins.plugins.gitopsapply.git.transport.RemoteRepository;
-import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.net.Retry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.revwalk.RevWalk;
 
 /** Compares commits by the recent history of one branch. */
-public record BranchHistory(GitRemote remote, String branch, Deadline deadline) {
+public final class BranchHistory {
     static final List<Integer> SEARCH_DEPTHS = List.of(32, 1024);
+
+    private final RemoteRepository host;
+    private final String branch;
+    private final Retry retry;
+
+    BranchHistory(RemoteRepository host, String branch, Retry retry) {
+        this.host = host;
+        this.branch = branch;
+        this.retry = retry;
+    }
+
+    /** The files at a commit of this branch, given by its full id. */
+    public Snapshot at(String commit) {
+        return new Snapshot(fetch(1024).repository(), branch, branch, ObjectId.fromString(commit));
+    }
+
+    /** The branch's commits from its present head, newest first. */
+    public Stream<LoggedCommit> log() {
+        Snapshot head = fetch(1024);
+        try (var walk = new RevWalk(head.repository())) {
+            walk.markStart(walk.parseCommit(head.commit().orElseThrow()));
+            return StreamSupport.stream(walk.spliterator(), false).map(LoggedCommit::of).toList().stream();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Snapshot fetch(int depth) {
+        return retry.call(() -> host.fetch(branch, depth));
+    }
 
     /** How a revision relates to a commit, and which of these paths differ between them. */
     public Relation compare(String revision, String commit, List<String> paths) {
@@ -20,9 +51,8 @@ public record BranchHistory(GitRemote remote, String branch, Deadline deadline) 
         }
         ObjectId reported = ObjectId.fromString(revision);
         ObjectId awaited = ObjectId.fromString(commit);
-        var host = new RemoteRepository(remote, deadline);
         for (int depth : SEARCH_DEPTHS) {
-            Snapshot head = host.fetch(branch, depth);
+            Snapshot head = fetch(depth);
             RevisionMatch match = match(head, reported, awaited, depth);
             if (match == RevisionMatch.CONTAINS) {
                 var before = new Snapshot(head.repository(), branch, branch, awaited);

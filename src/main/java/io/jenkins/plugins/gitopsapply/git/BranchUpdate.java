@@ -2,31 +2,34 @@ package io.jenkins.plugins.gitopsapply.git;
 
 import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 
-import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.git.transport.RemoteRepository;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import org.eclipse.jgit.lib.ObjectId;
 
 /** The attempts to push one change to a branch. Each attempt but the first begins by reading the branch again. */
 final class BranchUpdate {
-    private static final Pattern LOCKED = Pattern.compile("(cannot|failed to) (lock|update) ref|failed to lock");
     private static final int MAX_LOCKED_PUSHES = 4;
 
     private final RemoteRepository host;
     private final Snapshot planned;
     private final Function<Snapshot, CommitContent> change;
     private final CommitAuthor author;
+    private final String protectedRemedy;
     private final List<SentCommit> unanswered = new ArrayList<>();
     private int attempts;
     private int lockedPushes;
 
     BranchUpdate(
-            RemoteRepository host, Snapshot planned, Function<Snapshot, CommitContent> change, CommitAuthor author) {
+            RemoteRepository host,
+            Snapshot planned,
+            Function<Snapshot, CommitContent> change,
+            CommitAuthor author,
+            String protectedRemedy) {
+        this.protectedRemedy = protectedRemedy;
         this.host = host;
         this.planned = planned;
         this.change = change;
@@ -83,21 +86,18 @@ final class BranchUpdate {
 
     /** Hosts describe a lost race in many ways, so this checks whether the branch has moved. */
     private void reject(Snapshot base, List<String> messages) {
+        var rejection = new PushRejection(messages);
         Snapshot now = fetch(1);
         boolean moved =
                 now.branchExists() && (!base.branchExists() || !now.revision().equals(base.revision()));
         // The other writer may still hold the lock.
-        if (moved || (LOCKED.matcher(messages.toString()).find() && ++lockedPushes < MAX_LOCKED_PUSHES)) {
+        if (moved || (rejection.isLocked() && ++lockedPushes < MAX_LOCKED_PUSHES)) {
             throw new TransientFailure(
                     "Someone else pushed to " + base.branch() + " first.",
                     "Raise " + argument("timeout")
                             + ", or run fewer builds that push to this branch at the same time.");
         }
-        throw new Failure(
-                host.url() + " rejected the push to " + base.branch() + ":",
-                messages,
-                "If the branch is protected, set " + argument("reviewBranch")
-                        + " to push the change to another branch.");
+        throw rejection.explain(host.url(), base.branch(), protectedRemedy);
     }
 
     private record SentCommit(ObjectId id, Optional<ObjectId> parent) {}

@@ -1,18 +1,24 @@
 package io.jenkins.plugins.gitopsapply.git;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
 
 /**
  * What one commit changes.
  *
- * @param files the new text by path; an empty text deletes the file
+ * @param files by path
  */
-public record CommitContent(Map<String, String> files, String message) {
+public record CommitContent(Map<String, FileContent> files, String message) {
     public CommitContent {
         files = Map.copyOf(files);
+    }
+
+    /** Files that keep their modes. An empty text deletes the file. */
+    public static CommitContent ofTexts(Map<String, String> texts, String message) {
+        var files = new HashMap<String, FileContent>();
+        texts.forEach(
+                (path, text) -> files.put(path, text.isEmpty() ? FileContent.DELETED : FileContent.keepingMode(text)));
+        return new CommitContent(files, message);
     }
 
     /** Whether the snapshot already has all of these files as they should be. */
@@ -22,10 +28,7 @@ public record CommitContent(Map<String, String> files, String message) {
 
     /** Whether this writes or deletes the file, and the snapshot already has it that way. */
     public boolean isIn(Snapshot snapshot, String path) {
-        String text = files.get(path);
-        return text != null
-                && snapshot.read(path)
-                        .map(bytes -> !text.isEmpty() && Arrays.equals(bytes, text.getBytes(UTF_8)))
-                        .orElse(text.isEmpty());
+        FileContent file = files.get(path);
+        return file != null && snapshot.has(path, file);
     }
 }

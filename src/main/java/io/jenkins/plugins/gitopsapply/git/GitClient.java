@@ -29,6 +29,16 @@ public final class GitClient {
         }
     }
 
+    /** What a revision names. An empty one, or {@code HEAD}, is the default branch. */
+    public ResolvedRevision branchOf(String revision) {
+        return retry.briefly(() -> host.resolve(revision.isEmpty() ? Constants.HEAD : revision), host::hasAnswered);
+    }
+
+    /** The history of a branch that must exist. It is fetched as it is needed, and shares what this client has fetched. */
+    public BranchHistory history(String branch) {
+        return new BranchHistory(host, branch, retry);
+    }
+
     /** The head of a branch that must exist. A push from this snapshot never creates the branch. */
     public Snapshot fetch(String branch) {
         return retry.briefly(() -> host.fetch(branch, 1), host::hasAnswered);
@@ -47,8 +57,10 @@ public final class GitClient {
      * Pushes a change as one commit, or as none if the branch already has it.
      *
      * @param change is called with the planned snapshot, then again with each newer head. It may throw to refuse one.
+     * @param protectedRemedy the sentence that says what to do if the branch is protected
      */
-    public PushResult push(Snapshot planned, Function<Snapshot, CommitContent> change, CommitAuthor author) {
-        return retry.call(new BranchUpdate(host, planned, change, author)::attempt);
+    public PushResult push(
+            Snapshot planned, Function<Snapshot, CommitContent> change, CommitAuthor author, String protectedRemedy) {
+        return retry.call(new BranchUpdate(host, planned, change, author, protectedRemedy)::attempt);
     }
 }

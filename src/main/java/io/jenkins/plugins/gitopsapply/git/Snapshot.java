@@ -8,9 +8,14 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.eclipse.jgit.lib.CommitBuilder;
 import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
@@ -20,6 +25,7 @@ import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.lib.PersonIdent;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevWalk;
+import org.eclipse.jgit.treewalk.TreeWalk;
 import org.jspecify.annotations.Nullable;
 
 /** The files of a branch at one commit. Where the branch does not exist, those of the commit that it would start at. */
@@ -34,6 +40,69 @@ public final class Snapshot {
         this.branch = branch;
         this.source = source;
         this.commit = commit;
+    }
+
+    /** A branch without commits, in memory. */
+    public static Snapshot empty(String branch) {
+        return new Snapshot(new ShallowRepository(), branch, branch, null);
+    }
+
+    /** This snapshot after a commit of these files, which is made in memory only. */
+    public Snapshot with(Map<String, FileContent> files) {
+        return new Snapshot(
+                repository,
+                branch,
+                source,
+                commit(new CommitContent(files, "Edit"), new CommitAuthor("Nobody", "", null)));
+    }
+
+    /** The paths of all files, links and submodules below a folder, from the repository's root, which is "". */
+    public List<String> walk(String folder) {
+        String prefix = folder.isEmpty() ? "" : folder + "/";
+        return entries().keySet().stream()
+                .filter(path -> path.startsWith(prefix))
+                .toList();
+    }
+
+    /** Fetches these files with one request, where reading them one by one would take one each. Others are skipped. */
+    public void prefetch(Collection<String> paths) {}
+
+    /** The files whose content or mode differs in the other snapshot, or that only one of them has. */
+    public List<String> changedPaths(Snapshot other) {
+        Map<String, String> own = entries();
+        Map<String, String> others = other.entries();
+        return Stream.concat(own.keySet().stream(), others.keySet().stream())
+                .distinct()
+                .filter(path -> !Objects.equals(own.get(path), others.get(path)))
+                .sorted()
+                .toList();
+    }
+
+    public boolean isExecutable(String path) {
+        return entries().getOrDefault(path, "").startsWith(FileMode.EXECUTABLE_FILE.toString());
+    }
+
+    boolean has(String path, FileContent file) {
+        return Arrays.equals(read(path).orElse(null), file.bytes().orElse(null))
+                && file.executable().map(wanted -> wanted == isExecutable(path)).orElse(true);
+    }
+
+    private Map<String, String> entries() {
+        var entries = new TreeMap<String, String>();
+        try (var walk = new TreeWalk(repository)) {
+            if (commit != null) {
+                walk.addTree(tree(walk.getObjectReader()));
+                walk.setRecursive(true);
+                while (walk.next()) {
+                    entries.put(
+                            walk.getPathString(),
+                            walk.getFileMode() + walk.getObjectId(0).name());
+                }
+            }
+            return entries;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public String branch() {

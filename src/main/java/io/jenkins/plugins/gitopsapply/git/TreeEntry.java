@@ -45,26 +45,30 @@ record TreeEntry(String raw, FileMode mode, ObjectId id) {
         return entries;
     }
 
-    /** The tree with files written or, where their text is empty, deleted. A file keeps its mode. Only the folders on the way are read. */
+    /** The tree with files written or deleted. Only the folders on the way are read. */
     static TreeFormatter edit(
-            ObjectReader reader, ObjectInserter inserter, @Nullable ObjectId tree, Map<String, String> files)
+            ObjectReader reader, ObjectInserter inserter, @Nullable ObjectId tree, Map<String, FileContent> files)
             throws IOException {
         var entries = new ArrayList<>(of(reader, tree));
-        var folders = new TreeMap<String, Map<String, String>>();
-        for (Map.Entry<String, String> file : files.entrySet()) {
+        var folders = new TreeMap<String, Map<String, FileContent>>();
+        for (Map.Entry<String, FileContent> file : files.entrySet()) {
             String[] parts = file.getKey().split("/", 2);
             if (parts.length == 2) {
                 folders.computeIfAbsent(parts[0], name -> new TreeMap<>()).put(parts[1], file.getValue());
                 continue;
             }
-            FileMode mode = remove(entries, parts[0]).map(TreeEntry::mode).orElse(FileMode.REGULAR_FILE);
-            if (!file.getValue().isEmpty()) {
-                ObjectId blob =
-                        inserter.insert(Constants.OBJ_BLOB, file.getValue().getBytes(UTF_8));
+            FileMode old = remove(entries, parts[0]).map(TreeEntry::mode).orElse(FileMode.REGULAR_FILE);
+            FileMode mode = file.getValue()
+                    .executable()
+                    .map(executable -> executable ? FileMode.EXECUTABLE_FILE : FileMode.REGULAR_FILE)
+                    .orElse(old);
+            if (file.getValue().bytes().isPresent()) {
+                ObjectId blob = inserter.insert(
+                        Constants.OBJ_BLOB, file.getValue().bytes().orElseThrow());
                 entries.add(named(parts[0], mode, blob));
             }
         }
-        for (Map.Entry<String, Map<String, String>> folder : folders.entrySet()) {
+        for (Map.Entry<String, Map<String, FileContent>> folder : folders.entrySet()) {
             ObjectId old = remove(entries, folder.getKey()).map(TreeEntry::id).orElse(null);
             TreeFormatter edited = edit(reader, inserter, old, folder.getValue());
             if (edited.toByteArray().length > 0) {

@@ -19,7 +19,7 @@ class BranchHistoryTest {
                 Clients.key(SshRepository.key(), ""),
                 Clients.trust(SshRepository.knownHosts(), false),
                 null);
-        return new BranchHistory(remote, "main", Clients.deadline()).compare(revision, commit, List.of("a", "b"));
+        return Clients.of(remote).history("main").compare(revision, commit, List.of("a", "b"));
     }
 
     @Test

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Git clients for the lab's hosts. */
 final class Clients {
     static final CommitAuthor AUTHOR = new CommitAuthor("Flux", "", null);
+    static final String REMEDY = "Push to another branch.";
 
     private Clients() {}
 
@@ -41,12 +42,12 @@ final class Clients {
     }
 
     static Function<Snapshot, CommitContent> edit(String path, String text) {
-        return head -> new CommitContent(Map.of(path, text), "Write " + path);
+        return head -> CommitContent.ofTexts(Map.of(path, text), "Write " + path);
     }
 
     /** Returns the commit that it pushed. */
     static String write(GitClient git, String path, String text) {
-        return git.push(git.fetchOrStart("main", "main"), edit(path, text), AUTHOR)
+        return git.push(git.fetchOrStart("main", "main"), edit(path, text), AUTHOR, REMEDY)
                 .ownCommit()
                 .orElseThrow();
     }

@@ -26,7 +26,8 @@ class GitClientTest {
     void makesARootCommitInAnEmptyRepositoryAndNoneWhenNothingChanges() {
         String revision = Clients.write(git, "clusters/ünï/a.yaml", "a");
 
-        assertThat(git.push(git.fetch("main"), Clients.edit("clusters/ünï/a.yaml", "a"), Clients.AUTHOR))
+        assertThat(git.push(
+                        git.fetch("main"), Clients.edit("clusters/ünï/a.yaml", "a"), Clients.AUTHOR, Clients.REMEDY))
                 .isEqualTo(new PushResult(revision, Optional.empty()));
         assertThat(repository.git("log", "--format=%H %an <%ae> %s", "main"))
                 .startsWith(revision + " Flux <> Write")
@@ -40,7 +41,7 @@ class GitClientTest {
         String master = repository.commit("master", Map.of("README", "hello"));
 
         Snapshot missing = git.fetchOrStart("main", "main");
-        git.push(missing, Clients.edit("a", "a"), Clients.AUTHOR);
+        git.push(missing, Clients.edit("a", "a"), Clients.AUTHOR, Clients.REMEDY);
 
         assertThat(missing.source()).contains("master");
         assertThat(repository.git("rev-parse", "main^", "master").lines()).containsOnly(master);
@@ -52,7 +53,11 @@ class GitClientTest {
         repository.commit("main", Map.of("z", "5"));
 
         Snapshot head = git.fetchOrStart("main", "main");
-        git.push(head, any -> new CommitContent(Map.of("a/y", "6", "gone/only", ""), "Edit"), Clients.AUTHOR);
+        git.push(
+                head,
+                any -> CommitContent.ofTexts(Map.of("a/y", "6", "gone/only", ""), "Edit"),
+                Clients.AUTHOR,
+                Clients.REMEDY);
 
         assertThat(head.repository().getObjectDatabase().has(ObjectId.fromString(first)))
                 .isFalse();
@@ -68,7 +73,7 @@ class GitClientTest {
         Snapshot planned = git.fetchOrStart("main", "main");
         String theirs = repository.commit("main", Map.of("theirs", "2"));
 
-        git.push(planned, Clients.edit("ours", "3"), Clients.AUTHOR);
+        git.push(planned, Clients.edit("ours", "3"), Clients.AUTHOR, Clients.REMEDY);
 
         assertThat(repository.files("main")).containsExactly("first", "ours", "theirs");
         assertThat(repository.git("rev-parse", "main^").strip()).isEqualTo(theirs);
@@ -94,9 +99,10 @@ class GitClientTest {
 
         PushResult result = git.push(
                 planned,
-                head -> new CommitContent(
+                head -> CommitContent.ofTexts(
                         Map.of("list", new String(head.read("list").orElseThrow(), UTF_8) + ",own"), "Add"),
-                Clients.AUTHOR);
+                Clients.AUTHOR,
+                Clients.REMEDY);
 
         assertThat(repository.file("list")).isEqualTo("first,theirs,own");
         assertThat(result.ownCommit()).contains(repository.head());
@@ -108,7 +114,7 @@ class GitClientTest {
         Snapshot planned = git.fetch("main");
         String theirs = repository.commit("main", Map.of("a", "2"));
 
-        assertThat(git.push(planned, Clients.edit("a", "2"), Clients.AUTHOR))
+        assertThat(git.push(planned, Clients.edit("a", "2"), Clients.AUTHOR, Clients.REMEDY))
                 .isEqualTo(new PushResult(theirs, Optional.empty()));
         assertThat(repository.head()).isEqualTo(theirs);
     }
@@ -122,7 +128,7 @@ class GitClientTest {
         String refs = repository.refs();
 
         assertThatThrownBy(() -> git.fetch("mian")).hasMessageContaining("has no branch mian");
-        assertThatThrownBy(() -> git.push(planned, Clients.edit("a", "2"), Clients.AUTHOR))
+        assertThatThrownBy(() -> git.push(planned, Clients.edit("a", "2"), Clients.AUTHOR, Clients.REMEDY))
                 .hasMessageContaining("has no branch release");
         assertThat(repository.refs()).isEqualTo(refs);
     }
@@ -149,7 +155,7 @@ class GitClientTest {
         repository.preReceiveHook("echo tried >>attempts; echo 'Ticket number missing' >&2; exit 1");
 
         assertThatThrownBy(() -> Clients.write(git, "a", "a"))
-                .hasMessageContainingAll("rejected the push to main", "Ticket number missing", "reviewBranch");
+                .hasMessageContainingAll("rejected the push to main", "Ticket number missing", Clients.REMEDY);
         assertThat(Files.readAllLines(repository.folder().resolve("attempts"))).hasSize(1);
     }
 
@@ -171,7 +177,8 @@ class GitClientTest {
         git.push(
                 git.fetchOrStart("main", "main"),
                 Clients.edit("a", "a"),
-                new CommitAuthor("Flux", "flux@example.com", CommitAuthor.SigningKey.of(ring, "sesame", id)));
+                new CommitAuthor("Flux", "flux@example.com", CommitAuthor.SigningKey.of(ring, "sesame", id)),
+                Clients.REMEDY);
 
         Program verified = Program.run(
                 environment, "", List.of("git", "--git-dir", repository.folder().toString(), "verify-commit", "main"));

@@ -122,9 +122,10 @@ class HttpsTest {
     private static PushResult append(GitClient git, String line) {
         return git.push(
                 git.fetch("main"),
-                head -> new CommitContent(
+                head -> CommitContent.ofTexts(
                         Map.of("list", new String(head.read("list").orElseThrow(), UTF_8) + "\n" + line), line),
-                Clients.AUTHOR);
+                Clients.AUTHOR,
+                Clients.REMEDY);
     }
 
     /** Real git behind a host that has only the first protocol, redirects as GitLab does, and fails the first push. */

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.flux.bootstrap;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNull;
 
 import io.jenkins.plugins.gitopsapply.flux.CommitOptions;
@@ -69,7 +70,11 @@ final class BootstrapCommit {
         branchChange(stage == BootstrapPhase.Stage.PUSH || files.differ()).ifPresent(changes::add);
         changes.addAll(files.changes(context.secrets()));
         return BootstrapPhase.of(changes, stage, () -> {
-            PushResult pushed = git.push(base, head -> files.editOn(head, message), commits.author());
+            PushResult pushed = git.push(
+                    base,
+                    head -> files.editOn(head, message),
+                    commits.author(),
+                    "Set " + argument("reviewBranch") + " to push the change to another branch.");
             revision.set(pushed.ownCommit().orElse(pushed.head()));
             context.log()
                     .event(Revisions.shortened(pushed.ownCommit()

@@ -232,7 +232,7 @@ public final class GitFiles {
 
     /** The planned edit, for a head on which nobody has changed a file that the plan read or writes. */
     CommitContent editOn(Snapshot head, String message) {
-        var content = new CommitContent(wanted, message);
+        var content = CommitContent.ofTexts(wanted, message);
         Stream.concat(wanted.keySet().stream(), readPaths.stream())
                 .filter(path -> !content.isIn(head, path) && snapshot.differs(head, path))
                 .sorted()
@@ -246,7 +246,7 @@ public final class GitFiles {
     }
 
     boolean differ() {
-        return !new CommitContent(wanted, "").isIn(snapshot);
+        return !CommitContent.ofTexts(wanted, "").isIn(snapshot);
     }
 
     List<Change> changes(Secrets secrets) {

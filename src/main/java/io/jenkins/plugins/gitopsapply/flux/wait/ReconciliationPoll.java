@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.flux.FluxBootstrap;
 import io.jenkins.plugins.gitopsapply.flux.bootstrap.GitFiles;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxResources;
 import io.jenkins.plugins.gitopsapply.git.BranchHistory;
+import io.jenkins.plugins.gitopsapply.git.GitClient;
 import io.jenkins.plugins.gitopsapply.git.RevisionMatch;
 import io.jenkins.plugins.gitopsapply.kube.ApiResource;
 import io.jenkins.plugins.gitopsapply.kube.Conditions;
@@ -153,10 +154,10 @@ final class ReconciliationPoll {
 
     private RevisionMatch compare(String commit, String awaited) {
         FluxBootstrap request = context.client(FluxBootstrap.class);
-        BranchHistory.Relation relation = new BranchHistory(
+        BranchHistory.Relation relation = new GitClient(
                         request.remote().pinned(wait.knownHosts()),
-                        wait.branch(),
-                        context.run().deadline())
+                        context.run().retry())
+                .history(wait.branch())
                 .compare(commit, awaited, GitFiles.paths(request.sync().folder(wait.namespace())));
         if (!relation.changedPaths().isEmpty()) {
             replaced.put(commit, relation.changedPaths());

@@ -50,7 +50,9 @@ final class ExchangeTransport extends Transport implements PackTransport {
             statelessRPC = exchange.stateless();
             init(new SizeLimitedStream(exchange.input()), exchange.output());
             if (!readAdvertisedRefs()) {
-                lsRefs(List.of(new RefSpec("refs/heads/*:refs/heads/*")), Constants.HEAD);
+                lsRefs(
+                        List.of(new RefSpec("refs/heads/*:refs/heads/*"), new RefSpec("refs/tags/*:refs/tags/*")),
+                        Constants.HEAD);
             }
         }
     }

@@ -6,6 +6,8 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.git.GitCredential;
 import io.jenkins.plugins.gitopsapply.git.GitRemote;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
+import io.jenkins.plugins.gitopsapply.git.ResolvedRevision;
+import io.jenkins.plugins.gitopsapply.git.ResolvedRevision.RefKind;
 import io.jenkins.plugins.gitopsapply.git.ShallowRepository;
 import io.jenkins.plugins.gitopsapply.git.Snapshot;
 import io.jenkins.plugins.gitopsapply.net.ConnectionDiagnosis;
@@ -14,9 +16,11 @@ import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.eclipse.jgit.errors.PackProtocolException;
 import org.eclipse.jgit.errors.RemoteRepositoryException;
 import org.eclipse.jgit.lib.Constants;
@@ -66,6 +70,23 @@ public final class RemoteRepository {
     public Snapshot fetchOrStart(String branch, String start, int depth) {
         return fetchFirst(
                 List.of(Constants.R_HEADS + branch, Constants.R_HEADS + start, Constants.HEAD), branch, depth);
+    }
+
+    public ResolvedRevision resolve(String revision) {
+        return exchange("the fetch from " + url, PackChannel.FETCH, new ShallowRepository(), transport -> {
+            try (FetchConnection connection = transport.openFetch()) {
+                Optional<String> name = Stream.of(revision, Constants.R_HEADS + revision, Constants.R_TAGS + revision)
+                        .map(connection::getRef)
+                        .filter(Objects::nonNull)
+                        .map(ref -> ref.getLeaf().getName())
+                        .findFirst();
+                return name.map(ref -> new ResolvedRevision(
+                                ref.startsWith(Constants.R_HEADS) ? RefKind.BRANCH : RefKind.TAG,
+                                Repository.shortenRefName(ref)))
+                        .orElse(new ResolvedRevision(
+                                revision.matches("\\p{XDigit}{7,40}") ? RefKind.COMMIT : RefKind.MISSING, revision));
+            }
+        });
     }
 
     private Snapshot fetchFirst(List<String> refs, String branch, int depth) {
