@@ -85,7 +85,8 @@ class FluxBootstrapStepTest {
         }
 
         assertThat(JenkinsRule.getLog(build))
-                .contains("synced " + repository.head(), "file: manifests would read a file of the Jenkins controller")
+                .contains(
+                        "synced " + repository.head(), "file: `manifests` would read a file of the Jenkins controller")
                 .containsPattern("plugin: Kubernetes .* Unauthorized")
                 .containsPattern("controller: kubeconfig:\\d+: exec would use a local file or program");
         assertThat(repository.files("main")).hasSize(3);

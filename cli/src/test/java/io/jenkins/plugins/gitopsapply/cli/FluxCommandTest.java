@@ -104,8 +104,7 @@ class FluxCommandTest {
                 .set("GIT_SSH", "/bin/false")
                 .runInOwnJvm(Main.class, List.of("-Duser.home=" + home), command);
 
-        assertThat(apply.succeeded())
-                .contains("The branch main is at " + repository.head().substring(0, 7));
+        assertThat(apply.succeeded()).contains("Pushed " + repository.head().substring(0, 7) + " to the branch main");
         assertThat(apply.errors()).doesNotContain("SLF4J");
         try (Stream<Path> files = Files.walk(home)) {
             assertThat(files.filter(Files::isRegularFile).map(file -> String.valueOf(file.getFileName())))
