@@ -1,4 +1,4 @@
-/** Argo CD's REST API: first contact, sessions, calls and their errors. */
+/** Argo CD's REST API: the server's version, sessions, calls and their errors. */
 @Internal
 @NullMarked
 package io.jenkins.plugins.gitopsapply.argocd.client;

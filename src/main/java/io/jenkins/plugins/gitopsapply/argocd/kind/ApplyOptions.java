@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * How manifests are to be applied.
  *
  * @param cascade whether deleting an Application deletes its workloads; null follows its finalizer
- * @param owner the name under which objects are held, so that another owner does not take them by accident
+ * @param owner the name that is recorded on the objects, so that another owner does not take them by accident
  * @param maxDeletes the most objects that pruning may delete
  */
 public record ApplyOptions(
@@ -81,13 +81,13 @@ public record ApplyOptions(
     }
 
     public enum Switch {
-        /** Lay the given fields over a live Application. */
+        /** Merge the given fields into a live Application. */
         MERGE,
-        /** Take an object over even where that removes fields or another writer holds it. */
+        /** Take an object over even where that removes fields or it belongs to another owner. */
         ADOPT,
         /** Delete the owner's objects that are no longer declared. */
         PRUNE,
-        /** Leave the declared objects without the owner that holds them. */
+        /** Remove the owner from the declared objects. */
         RELEASE_OWNERSHIP,
         /** Do not have Argo CD render an Application's source before it saves it. */
         SKIP_VALIDATION
