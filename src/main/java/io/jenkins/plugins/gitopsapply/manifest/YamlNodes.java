@@ -19,6 +19,7 @@ import org.yaml.snakeyaml.events.NodeEvent;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.parser.Parser;
 import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.resolver.Resolver;
@@ -67,21 +68,31 @@ public final class YamlNodes {
         return scalar.isPlain() && !(tagged && scalar.getTag().equals(Tag.STR));
     }
 
+    /** The parser's events. Unlike nodes, they tell where an alias is. */
+    public static Parser events(InputText text) {
+        return new YamlNodes(text).new LimitedParser(options(), false);
+    }
+
     private static void read(InputText text, boolean oneAtATime, Consumer<Node> document) {
         if (InputLimit.FILE.isExceededBy(text.content().length())) {
             throw Failure.invalid(
                     text.name() + ": this is larger than the limit of " + InputLimit.FILE + ".", "Split it.");
         }
-        // InputLimit replaces these limits, and its errors name a line.
-        var options = new LoaderOptions();
-        options.setCodePointLimit(Integer.MAX_VALUE);
-        options.setNestingDepthLimit(Integer.MAX_VALUE);
-        options.setMaxAliasesForCollections(Integer.MAX_VALUE);
+        LoaderOptions options = options();
         var composer =
                 new Composer(new YamlNodes(text).new LimitedParser(options, oneAtATime), new Resolver(), options);
         while (composer.checkNode()) {
             document.accept(composer.getNode());
         }
+    }
+
+    private static LoaderOptions options() {
+        // InputLimit replaces these limits, and its errors name a line.
+        var options = new LoaderOptions();
+        options.setCodePointLimit(Integer.MAX_VALUE);
+        options.setNestingDepthLimit(Integer.MAX_VALUE);
+        options.setMaxAliasesForCollections(Integer.MAX_VALUE);
+        return options;
     }
 
     static Failure tooDeep(String place) {

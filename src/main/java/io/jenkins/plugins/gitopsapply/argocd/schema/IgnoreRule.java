@@ -8,11 +8,10 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.manifest.KeyPath;
 import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -21,29 +20,16 @@ import java.util.stream.IntStream;
  * {@code /spec/sources/0/helm/parameters[name=image.tag]} or {@code spec.sources[*].targetRevision}.
  */
 public final class IgnoreRule {
-    private static final Pattern POINTER_STEP = Pattern.compile("/([^/\\[\\]]+)|/?\\[(name=[^\\]]+|\\d{1,9}|\\*)]");
-    private static final Pattern DOTTED_STEP = Pattern.compile("\\.([^.\\[\\]]+)|\\[(name=[^\\]]+|\\d{1,9}|\\*)]");
     private static final Pattern IGNORABLE =
             Pattern.compile("spec( .+)?|metadata (labels|annotations|finalizers)( .+)?");
-    private static final String BY_NAME = "name=";
 
     private final String text;
-    private final List<String> steps = new ArrayList<>();
+    private final List<String> steps;
 
     public IgnoreRule(String text) {
         this.text = text;
-        boolean pointer = text.startsWith("/");
-        String path = pointer || text.startsWith(".") ? text : "." + text;
-        Matcher step = (pointer ? POINTER_STEP : DOTTED_STEP).matcher(path);
-        int end = 0;
-        while (step.region(end, path.length()).lookingAt()) {
-            steps.add(
-                    step.group(1) == null
-                            ? step.group(2)
-                            : step.group(1).replace("~1", "/").replace("~0", "~"));
-            end = step.end();
-        }
-        if (end < path.length() || !IGNORABLE.matcher(String.join(" ", steps)).matches()) {
+        steps = KeyPath.parse(text).orElse(KeyPath.ROOT).steps();
+        if (!IGNORABLE.matcher(String.join(" ", steps)).matches()) {
             throw Failure.invalid(
                     "The path \"" + text + "\" in " + argument("ignore")
                             + " is not a path into spec, labels, annotations or finalizers.",
@@ -125,7 +111,7 @@ public final class IgnoreRule {
 
     private static int index(JsonNode list, String step) {
         return IntStream.range(0, list.size())
-                .filter(i -> step.equals(Integer.toString(i)) || step.equals(BY_NAME + name(list.path(i))))
+                .filter(i -> step.equals(Integer.toString(i)) || step.equals(KeyPath.BY_NAME + name(list.path(i))))
                 .findFirst()
                 .orElse(-1);
     }

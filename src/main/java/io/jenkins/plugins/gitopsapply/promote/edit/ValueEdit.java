@@ -1,0 +1,14 @@
+package io.jenkins.plugins.gitopsapply.promote.edit;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A value that a promotion sets. Null stands for a key or file that is absent. */
+public record ValueEdit(
+        ValueLocation location,
+        @Nullable String before,
+        @Nullable String after) {
+    public boolean changes() {
+        return !Objects.equals(before, after);
+    }
+}

@@ -1,0 +1,115 @@
+package io.jenkins.plugins.gitopsapply.promote.edit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.git.Snapshot;
+import io.jenkins.plugins.gitopsapply.manifest.KeyPath;
+import io.jenkins.plugins.gitopsapply.promote.edit.tree.RepositoryPaths;
+import io.jenkins.plugins.gitopsapply.promote.edit.yaml.ScalarValue;
+import io.jenkins.plugins.gitopsapply.promote.edit.yaml.YamlFile;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a value is, in a way that outlasts unrelated edits.
+ *
+ * @param document kind, namespace and name; for a document without them its number, or empty if it is the first
+ * @param key a {@link KeyPath} that picks list items by name where it can; empty for the whole file
+ */
+public record ValueLocation(String file, String document, String key) {
+    private static final String PIECE = "(?:[^\\s%#:]|%\\p{XDigit}{2})++";
+    private static final Pattern LINE =
+            Pattern.compile("(" + PIECE + ")(?:#(" + PIECE + "))?(?::((?:[^\\s%]|%\\p{XDigit}{2})++))?");
+    private static final String UNSAFE = "%\\p{Z}\\p{Cc}";
+    private static final Set<KeyPath> NAMING_KEYS =
+            Set.of(KeyPath.of("kind"), KeyPath.of("metadata", "name"), KeyPath.of("metadata", "namespace"));
+
+    static ValueLocation of(YamlFile file, int document, KeyPath path) {
+        if (!KeyPath.parse(path.toString()).equals(Optional.of(path))) {
+            throw Failure.invalid(
+                    file.place(document, path) + ": a key on the way to this value is empty or has a square bracket.",
+                    "Rename that key.");
+        }
+        List<String> names =
+                file.documents().stream().map(ValueLocation::nameOf).toList();
+        String name = names.get(document);
+        boolean named = !name.isEmpty() && Collections.frequency(names, name) == 1 && !NAMING_KEYS.contains(path);
+        return new ValueLocation(file.name(), named ? name : numberOf(document), path.toString());
+    }
+
+    /** Such as {@code Deployment/shop/web}; empty for a document that is not a named object. */
+    static String nameOf(JsonNode document) {
+        String kind = Json.text(document, "/kind");
+        String namespace = Json.text(document, "/metadata/namespace");
+        String name = Json.text(document, "/metadata/name");
+        return kind.isEmpty() || name.isEmpty() ? "" : kind + "/" + (namespace.isEmpty() ? "" : namespace + "/") + name;
+    }
+
+    private static String numberOf(int document) {
+        return document == 0 ? "" : Integer.toString(document + 1);
+    }
+
+    /** The inverse of {@link #toString}. */
+    public static Optional<ValueLocation> parse(String line) {
+        return Optional.of(LINE.matcher(line))
+                .filter(Matcher::matches)
+                .map(parts -> new ValueLocation(decode(parts.group(1)), decode(parts.group(2)), decode(parts.group(3))))
+                .filter(location -> RepositoryPaths.resolve("", location.file).equals(Optional.of(location.file)))
+                .filter(location ->
+                        location.key.isEmpty() || KeyPath.parse(location.key).isPresent());
+    }
+
+    /** The value as it is written, without quotes; for a whole file, a hash of its content and mode. */
+    public Optional<String> readIn(Snapshot snapshot) {
+        var files = new RepositoryFiles(snapshot);
+        return key.isEmpty()
+                ? files.hash(file)
+                : files.search(file).flatMap(this::readIn).map(ScalarValue::text);
+    }
+
+    Optional<ScalarValue> readIn(YamlFile yaml) {
+        return documentIn(yaml).flatMap(index -> yaml.read(index, path()));
+    }
+
+    Optional<Integer> documentIn(YamlFile yaml) {
+        List<JsonNode> documents = yaml.documents();
+        return IntStream.range(0, documents.size())
+                .filter(i -> document.equals(numberOf(i))
+                        || (!document.isEmpty() && document.equals(nameOf(documents.get(i)))))
+                .boxed()
+                .findFirst();
+    }
+
+    KeyPath path() {
+        return KeyPath.parse(key).orElseThrow();
+    }
+
+    /** {@code FILE#DOCUMENT:KEY}, without spaces. Characters that would be misread are encoded as in a URL. */
+    @Override
+    public String toString() {
+        return encode(file, "#:")
+                + (document.isEmpty() ? "" : "#" + encode(document, "#:"))
+                + (key.isEmpty() ? "" : ":" + encode(key, ""));
+    }
+
+    private static String encode(String text, String separators) {
+        return Pattern.compile("[" + UNSAFE + separators + "]")
+                .matcher(text)
+                .replaceAll(found -> URLEncoder.encode(found.group(), UTF_8).replace("+", "%20"));
+    }
+
+    private static String decode(@Nullable String text) {
+        return text == null ? "" : URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+    }
+}
