@@ -1,47 +1,44 @@
 package io.jenkins.plugins.gitopsapply.git;
 
-import io.jenkins.plugins.gitopsapply.git.transport.RemoteRepository;
-import io.jenkins.plugins.gitopsapply.net.Retry;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import org.eclipse.jgit.lib.ObjectId;
-import org.eclipse.jgit.revwalk.RevWalk;
+import org.eclipse.jgit.revwalk.RevCommit;
 
-/** Compares commits by the recent history of one branch. */
+/** The history of one branch. Only commits are fetched for it, and only as many as a question needs. */
 public final class BranchHistory {
-    static final List<Integer> SEARCH_DEPTHS = List.of(32, 1024);
-
-    private final RemoteRepository host;
+    private final ObjectFetcher fetcher;
+    private final ObjectStore store;
     private final String branch;
-    private final Retry retry;
 
-    BranchHistory(RemoteRepository host, String branch, Retry retry) {
-        this.host = host;
+    BranchHistory(ObjectFetcher fetcher, String branch) {
+        this.fetcher = fetcher;
+        this.store = fetcher.store();
         this.branch = branch;
-        this.retry = retry;
     }
 
     /** The files at a commit of this branch, given by its full id. */
     public Snapshot at(String commit) {
-        return new Snapshot(fetch(1024).repository(), branch, branch, ObjectId.fromString(commit));
+        return fetcher.at(branch, ObjectId.fromString(commit));
     }
 
-    /** The branch's commits from its present head, newest first. */
+    /** The commits from the branch's present head, newest first. More are fetched as the stream is read. */
     public Stream<LoggedCommit> log() {
-        Snapshot head = fetch(1024);
-        try (var walk = new RevWalk(head.repository())) {
-            walk.markStart(walk.parseCommit(head.commit().orElseThrow()));
-            return StreamSupport.stream(walk.spliterator(), false).map(LoggedCommit::of).toList().stream();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return log(fetcher.headId(branch).name());
     }
 
-    private Snapshot fetch(int depth) {
-        return retry.call(() -> host.fetch(branch, depth));
+    /** The same, from a commit of this branch. */
+    public Stream<LoggedCommit> log(String commit) {
+        var commits = new NewestFirst(ObjectId.fromString(commit));
+        return Stream.iterate(commits.next(), Optional::isPresent, previous -> commits.next())
+                .map(Optional::orElseThrow);
     }
 
     /** How a revision relates to a commit, and which of these paths differ between them. */
@@ -51,51 +48,99 @@ public final class BranchHistory {
         }
         ObjectId reported = ObjectId.fromString(revision);
         ObjectId awaited = ObjectId.fromString(commit);
-        for (int depth : SEARCH_DEPTHS) {
-            Snapshot head = fetch(depth);
-            RevisionMatch match = match(head, reported, awaited, depth);
-            if (match == RevisionMatch.CONTAINS) {
-                var before = new Snapshot(head.repository(), branch, branch, awaited);
-                var after = new Snapshot(head.repository(), branch, branch, reported);
-                return new Relation(
-                        match,
-                        paths.stream()
-                                .filter(path -> before.differs(after, path))
-                                .toList());
-            }
-            if (match != RevisionMatch.UNKNOWN) {
-                return new Relation(match, List.of());
-            }
-        }
-        return new Relation(RevisionMatch.UNKNOWN, List.of());
-    }
-
-    private static RevisionMatch match(Snapshot head, ObjectId reported, ObjectId awaited, int depth) {
         if (reported.equals(awaited)) {
-            return RevisionMatch.SAME;
+            return new Relation(RevisionMatch.SAME, List.of());
         }
-        try (var walk = new RevWalk(head.repository())) {
-            if (walk.getObjectReader().has(reported) && walk.getObjectReader().has(awaited)) {
-                if (walk.isMergedInto(walk.parseCommit(awaited), walk.parseCommit(reported))) {
-                    return RevisionMatch.CONTAINS;
-                }
-                if (walk.isMergedInto(walk.parseCommit(reported), walk.parseCommit(awaited))) {
-                    return RevisionMatch.OLDER;
-                }
-            }
-            return isWhole(head, depth) ? RevisionMatch.UNRELATED : RevisionMatch.UNKNOWN;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        ObjectId head = fetcher.headId(branch);
+        deepenUntil(head, () -> match(head, reported, awaited) != RevisionMatch.UNKNOWN);
+        RevisionMatch match = match(head, reported, awaited);
+        if (match != RevisionMatch.CONTAINS) {
+            return new Relation(match, List.of());
         }
+        Snapshot before = at(commit);
+        Snapshot after = at(revision);
+        return new Relation(
+                match,
+                paths.stream().filter(path -> before.differs(after, path)).toList());
     }
 
-    /** A fetch that brought fewer commits than its depth has brought them all. */
-    private static boolean isWhole(Snapshot head, int depth) throws IOException {
-        try (var walk = new RevWalk(head.repository())) {
-            if (head.commit().isPresent()) {
-                walk.markStart(walk.parseCommit(head.commit().get()));
+    /** Whether a commit is in the history of {@code head}. The search need not go past the commit's parent. */
+    boolean contains(ObjectId head, ObjectId commit, Optional<ObjectId> parent) {
+        deepenUntil(head, () -> search(head, commit, parent) != SearchResult.INCOMPLETE);
+        return search(head, commit, parent) == SearchResult.FOUND;
+    }
+
+    private void deepenUntil(ObjectId head, BooleanSupplier decided) {
+        ObjectFetcher.SEARCH_DEPTHS.forEach(depth -> fetcher.fetchHistory(branch, head, depth, decided));
+    }
+
+    /** The store also has commits of other branches, and ones that were never pushed, so each search starts at the head. */
+    private RevisionMatch match(ObjectId head, ObjectId reported, ObjectId awaited) {
+        if (reaches(head, reported) && reaches(reported, awaited)) {
+            return RevisionMatch.CONTAINS;
+        }
+        if (reaches(head, awaited) && reaches(awaited, reported)) {
+            return RevisionMatch.OLDER;
+        }
+        boolean whole = search(head, ObjectId.zeroId(), Optional.empty()) == SearchResult.ABSENT;
+        return whole ? RevisionMatch.UNRELATED : RevisionMatch.UNKNOWN;
+    }
+
+    private boolean reaches(ObjectId from, ObjectId target) {
+        return search(from, target, Optional.empty()) == SearchResult.FOUND;
+    }
+
+    /** Searches the commits that are here. */
+    private SearchResult search(ObjectId from, ObjectId target, Optional<ObjectId> boundary) {
+        var seen = new HashSet<ObjectId>(boundary.stream().toList());
+        var pending = new ArrayDeque<>(List.of(from));
+        SearchResult result = SearchResult.ABSENT;
+        while (!pending.isEmpty()) {
+            ObjectId id = pending.remove();
+            if (id.equals(target)) {
+                return SearchResult.FOUND;
             }
-            return StreamSupport.stream(walk.spliterator(), false).count() < depth;
+            if (!seen.add(id)) {
+                continue;
+            }
+            if (store.has(id)) {
+                pending.addAll(List.of(store.commit(id).getParents()));
+            } else {
+                result = SearchResult.INCOMPLETE;
+            }
+        }
+        return result;
+    }
+
+    private enum SearchResult {
+        FOUND,
+        ABSENT,
+        INCOMPLETE
+    }
+
+    /** The order of {@code git log}. A commit's parents are fetched only when the next commit is asked for. */
+    private final class NewestFirst {
+        private final ObjectId start;
+        private final Set<ObjectId> seen = new HashSet<>();
+        private final List<RevCommit> pending = new ArrayList<>();
+        private List<? extends ObjectId> parents;
+
+        NewestFirst(ObjectId start) {
+            this.start = start;
+            this.parents = List.of(start);
+        }
+
+        Optional<LoggedCommit> next() {
+            for (ObjectId id : parents) {
+                if (seen.add(id)) {
+                    fetcher.requireCommit(branch, start, id, seen.size());
+                    pending.add(store.commit(id));
+                }
+            }
+            Optional<RevCommit> newest = pending.stream().max(Comparator.comparingInt(RevCommit::getCommitTime));
+            newest.ifPresent(pending::remove);
+            parents = newest.map(commit -> List.of(commit.getParents())).orElse(List.of());
+            return newest.map(LoggedCommit::of);
         }
     }
 

@@ -5,17 +5,21 @@ import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.git.transport.RemoteRepository;
 import io.jenkins.plugins.gitopsapply.net.Retry;
+import java.util.List;
 import java.util.function.Function;
 import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 
 /** Reads a branch and adds commits to it. It retries transient errors and lost races, and never forces a push. */
 public final class GitClient {
     private final RemoteRepository host;
+    private final ObjectFetcher fetcher;
     private final Retry retry;
 
     public GitClient(GitRemote remote, Retry retry) {
         this.host = new RemoteRepository(remote, retry.deadline());
+        this.fetcher = new ObjectFetcher(host, ObjectStore.sharedBy(remote), retry);
         this.retry = retry;
     }
 
@@ -31,17 +35,26 @@ public final class GitClient {
 
     /** What a revision names. An empty one, or {@code HEAD}, is the default branch. */
     public ResolvedRevision branchOf(String revision) {
-        return retry.briefly(() -> host.resolve(revision.isEmpty() ? Constants.HEAD : revision), host::hasAnswered);
+        if (ObjectId.isId(revision)) {
+            return new ResolvedRevision(ResolvedRevision.RefKind.COMMIT, revision);
+        }
+        String name = revision.isEmpty() ? Constants.HEAD : revision;
+        List<String> candidates = name.equals(Constants.HEAD) || name.startsWith(Constants.R_REFS)
+                ? List.of(name)
+                : List.of(Constants.R_HEADS + name, Constants.R_TAGS + name);
+        return fetcher.findRef(candidates)
+                .map(ref -> ResolvedRevision.ofRef(ref.name()))
+                .orElseGet(() -> ResolvedRevision.ofUnlisted(name));
     }
 
     /** The history of a branch that must exist. It is fetched as it is needed, and shares what this client has fetched. */
     public BranchHistory history(String branch) {
-        return new BranchHistory(host, branch, retry);
+        return new BranchHistory(fetcher, branch);
     }
 
     /** The head of a branch that must exist. A push from this snapshot never creates the branch. */
     public Snapshot fetch(String branch) {
-        return retry.briefly(() -> host.fetch(branch, 1), host::hasAnswered);
+        return fetcher.head(branch);
     }
 
     /**
@@ -50,7 +63,7 @@ public final class GitClient {
      * @param start the branch that a missing one starts from; if that is missing too, the default branch
      */
     public Snapshot fetchOrStart(String branch, String start) {
-        return retry.briefly(() -> host.fetchOrStart(branch, start, 1), host::hasAnswered);
+        return fetcher.headOrStart(branch, start);
     }
 
     /**
@@ -61,6 +74,6 @@ public final class GitClient {
      */
     public PushResult push(
             Snapshot planned, Function<Snapshot, CommitContent> change, CommitAuthor author, String protectedRemedy) {
-        return retry.call(new BranchUpdate(host, planned, change, author, protectedRemedy)::attempt);
+        return new BranchUpdate(host, fetcher, planned, change, author, protectedRemedy).run(retry);
     }
 }

@@ -1,42 +1,51 @@
 package io.jenkins.plugins.gitopsapply.git;
 
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.InputLimit;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.StringJoiner;
-import java.util.TreeMap;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.jgit.lib.CommitBuilder;
+import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
-import org.eclipse.jgit.lib.ObjectInserter;
-import org.eclipse.jgit.lib.ObjectLoader;
-import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.lib.PersonIdent;
-import org.eclipse.jgit.lib.Repository;
-import org.eclipse.jgit.revwalk.RevWalk;
-import org.eclipse.jgit.treewalk.TreeWalk;
 import org.jspecify.annotations.Nullable;
 
-/** The files of a branch at one commit. Where the branch does not exist, those of the commit that it would start at. */
+/**
+ * The files of a branch at one commit. Where the branch does not exist, those of the commit that it would start at.
+ * Content is fetched when it is first read, within its client's deadline. Threads may share a snapshot.
+ */
 public final class Snapshot {
-    private final Repository repository;
+    private final ObjectStore store;
+    private final @Nullable ObjectFetcher fetcher;
     private final String branch;
     private final @Nullable String source;
     private final @Nullable ObjectId commit;
+    private final Map<ObjectId, Map<String, TreeEntry>> trees = new ConcurrentHashMap<>();
+    private volatile @Nullable TreeEntry root;
 
-    public Snapshot(Repository repository, String branch, @Nullable String source, @Nullable ObjectId commit) {
-        this.repository = repository;
+    Snapshot(
+            ObjectStore store,
+            @Nullable ObjectFetcher fetcher,
+            String branch,
+            @Nullable String source,
+            @Nullable ObjectId commit) {
+        this.store = store;
+        this.fetcher = fetcher;
         this.branch = branch;
         this.source = source;
         this.commit = commit;
@@ -44,65 +53,14 @@ public final class Snapshot {
 
     /** A branch without commits, in memory. */
     public static Snapshot empty(String branch) {
-        return new Snapshot(new ShallowRepository(), branch, branch, null);
+        return new Snapshot(new ObjectStore(), null, branch, branch, null);
     }
 
     /** This snapshot after a commit of these files, which is made in memory only. */
     public Snapshot with(Map<String, FileContent> files) {
-        return new Snapshot(
-                repository,
-                branch,
-                source,
-                commit(new CommitContent(files, "Edit"), new CommitAuthor("Nobody", "", null)));
-    }
-
-    /** The paths of all files, links and submodules below a folder, from the repository's root, which is "". */
-    public List<String> walk(String folder) {
-        String prefix = folder.isEmpty() ? "" : folder + "/";
-        return entries().keySet().stream()
-                .filter(path -> path.startsWith(prefix))
-                .toList();
-    }
-
-    /** Fetches these files with one request, where reading them one by one would take one each. Others are skipped. */
-    public void prefetch(Collection<String> paths) {}
-
-    /** The files whose content or mode differs in the other snapshot, or that only one of them has. */
-    public List<String> changedPaths(Snapshot other) {
-        Map<String, String> own = entries();
-        Map<String, String> others = other.entries();
-        return Stream.concat(own.keySet().stream(), others.keySet().stream())
-                .distinct()
-                .filter(path -> !Objects.equals(own.get(path), others.get(path)))
-                .sorted()
-                .toList();
-    }
-
-    public boolean isExecutable(String path) {
-        return entries().getOrDefault(path, "").startsWith(FileMode.EXECUTABLE_FILE.toString());
-    }
-
-    boolean has(String path, FileContent file) {
-        return Arrays.equals(read(path).orElse(null), file.bytes().orElse(null))
-                && file.executable().map(wanted -> wanted == isExecutable(path)).orElse(true);
-    }
-
-    private Map<String, String> entries() {
-        var entries = new TreeMap<String, String>();
-        try (var walk = new TreeWalk(repository)) {
-            if (commit != null) {
-                walk.addTree(tree(walk.getObjectReader()));
-                walk.setRecursive(true);
-                while (walk.next()) {
-                    entries.put(
-                            walk.getPathString(),
-                            walk.getFileMode() + walk.getObjectId(0).name());
-                }
-            }
-            return entries;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        ObjectId edited =
+                commit(new CommitContent(files, "Edit"), new CommitAuthor("Nobody", "", null), new NewObjects());
+        return new Snapshot(store, fetcher, branch, source, edited);
     }
 
     public String branch() {
@@ -122,24 +80,48 @@ public final class Snapshot {
         return commit().map(ObjectId::name);
     }
 
-    public Optional<ObjectId> commit() {
+    Optional<ObjectId> commit() {
         return Optional.ofNullable(commit);
-    }
-
-    public Repository repository() {
-        return repository;
     }
 
     /** Empty where there is no file. A link or submodule on the way is refused, never followed. */
     public Optional<byte[]> read(String path) {
-        try (ObjectReader reader = repository.newObjectReader()) {
-            Optional<TreeEntry> entry = find(reader, path).filter(each -> !each.isFolder());
-            return entry.isEmpty()
-                    ? Optional.empty()
-                    : Optional.of(content(path, reader.open(entry.get().id())));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        return file(path).map(entry -> {
+            prefetch(List.of(path));
+            return store.blob(entry.id(), path);
+        });
+    }
+
+    /** Fetches these files with one request, where reading them one by one might take one each. Others are skipped. */
+    public void prefetch(Collection<String> paths) {
+        var missing = new LinkedHashMap<ObjectId, String>();
+        for (String path : paths) {
+            lookUp(path)
+                    .filter(entry -> !entry.isFolder() && !entry.isLink() && !store.has(entry.id()))
+                    .ifPresent(entry -> missing.put(entry.id(), path));
         }
+        if (fetcher != null && !missing.isEmpty()) {
+            fetcher.requireBlobs(
+                    missing.keySet(), nearbyFolder(missing.values().iterator().next()));
+        }
+    }
+
+    /** The largest folder around the file that has few files, unless most of them are here: in a small repository, its root. */
+    private Optional<ObjectId> nearbyFolder(String path) {
+        for (int end = 0; end >= 0; end = path.indexOf('/', end + 1)) {
+            TreeEntry folder = lookUp(path.substring(0, end)).orElseThrow();
+            var files = new ArrayList<TreeEntry>();
+            if (visit(folder, "", (name, file) -> files.add(file) && files.size() <= ObjectFetcher.MAX_NEARBY_FILES)) {
+                long missing =
+                        files.stream().filter(file -> !store.has(file.id())).count();
+                return missing * 2 > files.size() ? Optional.of(folder.id()) : Optional.empty();
+            }
+        }
+        return Optional.empty();
+    }
+
+    public boolean isExecutable(String path) {
+        return file(path).filter(TreeEntry::isExecutable).isPresent();
     }
 
     /** Fails unless the path is a regular file or is unused. */
@@ -150,91 +132,185 @@ public final class Snapshot {
         }
     }
 
-    /** Whether the commit is among those that were fetched. */
-    boolean hasCommit(ObjectId id) {
-        try {
-            return repository.getObjectDatabase().has(id);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
     /** Whether the file has other content in the other snapshot, or exists in only one of them. */
     public boolean differs(Snapshot other, String path) {
-        return !Arrays.equals(read(path).orElse(null), other.read(path).orElse(null));
+        return !contentId(path).equals(other.contentId(path));
     }
 
-    private static byte[] content(String path, ObjectLoader file) throws IOException {
-        try (InputStream stream = file.openStream()) {
-            return InputLimit.FILE.read(path, stream);
-        }
+    private Optional<ObjectId> contentId(String path) {
+        return lookUp(path).filter(entry -> !entry.isFolder()).map(TreeEntry::id);
+    }
+
+    /** Whether a commit of this content would leave the path as it is. */
+    boolean has(String path, FileContent content) {
+        Optional<TreeEntry> file = lookUp(path).filter(entry -> !entry.isFolder());
+        return file.map(TreeEntry::id)
+                        .equals(content.bytes().map(bytes -> new NewObjects().add(Constants.OBJ_BLOB, bytes)))
+                && file.filter(TreeEntry::isLink).isEmpty()
+                && content.executable()
+                        .map(wanted -> wanted == isExecutable(path))
+                        .orElse(true);
     }
 
     /** The names in a folder; none where it is not one. */
     public List<String> list(String path) {
-        try (ObjectReader reader = repository.newObjectReader()) {
-            ObjectId folder = find(reader, path)
-                    .filter(TreeEntry::isFolder)
-                    .map(TreeEntry::id)
-                    .orElse(null);
-            return TreeEntry.of(reader, folder).stream().map(TreeEntry::name).toList();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        return entries(find(path).orElse(null)).values().stream()
+                .map(TreeEntry::name)
+                .toList();
+    }
+
+    /** The paths of all files, links and submodules below a folder, from the repository's root, which is "". */
+    public List<String> walk(String folder) {
+        var paths = new ArrayList<String>();
+        find(folder)
+                .ifPresent(
+                        entry -> visit(entry, folder.isEmpty() ? "" : folder + "/", (path, file) -> paths.add(path)));
+        return paths;
+    }
+
+    /** Goes on for as long as the visitor returns true, and says whether it always did. */
+    private boolean visit(TreeEntry folder, String prefix, BiPredicate<String, TreeEntry> visitor) {
+        for (TreeEntry entry : entries(folder).values()) {
+            String path = prefix + entry.name();
+            if (!(entry.isFolder() ? visit(entry, path + "/", visitor) : visitor.test(path, entry))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The files whose content or mode differs in the other snapshot, or that only one of them has. No file is fetched. */
+    public List<String> changedPaths(Snapshot other) {
+        var changed = new TreeSet<String>();
+        compare(root(), other, other.root(), "", changed);
+        return List.copyOf(changed);
+    }
+
+    private void compare(
+            @Nullable TreeEntry own, Snapshot other, @Nullable TreeEntry theirs, String path, Set<String> changed) {
+        if (own != null
+                && theirs != null
+                && own.id().equals(theirs.id())
+                && own.mode().getBits() == theirs.mode().getBits()) {
+            return;
+        }
+        if ((own != null && !own.isFolder()) || (theirs != null && !theirs.isFolder())) {
+            changed.add(path);
+        }
+        Map<String, TreeEntry> ownEntries = entries(own);
+        Map<String, TreeEntry> theirEntries = other.entries(theirs);
+        var all = new HashMap<>(ownEntries);
+        all.putAll(theirEntries);
+        all.forEach((raw, entry) -> compare(
+                ownEntries.get(raw),
+                other,
+                theirEntries.get(raw),
+                (path.isEmpty() ? "" : path + "/") + entry.name(),
+                changed));
+    }
+
+    private Optional<TreeEntry> file(String path) {
+        return find(path).filter(entry -> !entry.isFolder());
+    }
+
+    private Optional<TreeEntry> find(String path) {
+        requireFoldersAbove(path, Set.of());
+        return lookUp(path).map(entry -> requireNoLink(path, entry));
+    }
+
+    /** @param deleted files that are not in the way, since the same commit deletes them */
+    private void requireFoldersAbove(String path, Set<String> deleted) {
+        for (int end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1)) {
+            String above = path.substring(0, end);
+            if (!deleted.contains(above)
+                    && lookUp(above)
+                            .filter(entry -> !requireNoLink(above, entry).isFolder())
+                            .isPresent()) {
+                throw new Failure(
+                        above + " is a file on the branch " + source + ", not a folder.", "Use another path.");
+            }
         }
     }
 
-    private Optional<TreeEntry> find(ObjectReader reader, String path) throws IOException {
-        Optional<TreeEntry> entry = Optional.of(TreeEntry.named("", FileMode.TREE, tree(reader)));
-        var walked = new StringJoiner("/");
-        for (String name : path.isEmpty() ? List.<String>of() : List.of(path.split("/"))) {
-            if (entry.isEmpty()) {
-                break;
-            }
-            if (!entry.get().isFolder()) {
-                throw new Failure(
-                        walked + " is a file on the branch " + source + ", not a folder.", "Use another path.");
-            }
-            walked.add(name);
-            entry = TreeEntry.of(reader, entry.get().id()).stream()
-                    .filter(each -> each.name().equals(name))
-                    .findFirst();
-            if (entry.filter(TreeEntry::isLink).isPresent()) {
-                throw new Failure(
-                        walked + " is a symbolic link or a submodule.", "Use regular files and folders there.");
-            }
+    private static TreeEntry requireNoLink(String path, TreeEntry entry) {
+        if (entry.isLink()) {
+            throw new Failure(path + " is a symbolic link or a submodule.", "Use regular files and folders there.");
         }
         return entry;
     }
 
-    private ObjectId tree(ObjectReader reader) throws IOException {
-        try (var walk = new RevWalk(reader)) {
-            return commit == null
-                    ? ObjectId.zeroId()
-                    : walk.parseCommit(commit).getTree().copy();
+    private Optional<TreeEntry> lookUp(String path) {
+        TreeEntry entry = root();
+        for (String name : path.isEmpty() ? List.<String>of() : List.of(path.split("/"))) {
+            entry = entries(entry).get(TreeEntry.raw(name));
         }
+        return Optional.ofNullable(entry);
+    }
+
+    /** None for what is not a folder. */
+    private Map<String, TreeEntry> entries(@Nullable TreeEntry folder) {
+        return folder != null && folder.isFolder() ? tree(folder.id()) : Map.of();
+    }
+
+    private Map<String, TreeEntry> tree(ObjectId id) {
+        return id.equals(ObjectId.zeroId()) ? Map.of() : trees.computeIfAbsent(id, store::tree);
+    }
+
+    private TreeEntry root() {
+        TreeEntry known = root;
+        if (known == null) {
+            if (commit != null && fetcher != null) {
+                fetcher.requireTrees(branch, commit);
+            }
+            known = new TreeEntry(
+                    "",
+                    FileMode.TREE,
+                    commit == null
+                            ? ObjectId.zeroId()
+                            : store.commit(commit).getTree().copy());
+            root = known;
+        }
+        return known;
     }
 
     /** Makes a commit on top of this one, in memory only. */
-    public ObjectId commit(CommitContent edit, CommitAuthor author) {
-        edit.files().keySet().forEach(this::requireWritable);
-        try (ObjectInserter inserter = repository.newObjectInserter();
-                ObjectReader reader = repository.newObjectReader()) {
-            var builder = new CommitBuilder();
-            builder.setTreeId(inserter.insert(TreeEntry.edit(reader, inserter, tree(reader), edit.files())));
-            commit().ifPresent(builder::setParentId);
-            var person = new PersonIdent(author.name(), author.email(), Instant.now(), ZoneOffset.UTC);
-            builder.setAuthor(person);
-            builder.setCommitter(person);
-            builder.setMessage(edit.message().strip() + "\n");
-            CommitAuthor.SigningKey key = author.signingKey();
+    ObjectId commit(CommitContent edit, CommitAuthor author, NewObjects added) {
+        requireWritable(edit.files());
+        var builder = new CommitBuilder();
+        builder.setTreeId(added.add(Constants.OBJ_TREE, TreeEntry.edit(this::tree, root().id(), edit.files(), added)));
+        commit().ifPresent(builder::setParentId);
+        var person = new PersonIdent(author.name(), author.email(), Instant.now(), ZoneOffset.UTC);
+        builder.setAuthor(person);
+        builder.setCommitter(person);
+        builder.setMessage(edit.message().strip() + "\n");
+        CommitAuthor.SigningKey key = author.signingKey();
+        try {
             if (key != null) {
                 CommitSigner.unlock(key).sign(builder);
             }
-            ObjectId id = inserter.insert(builder);
-            inserter.flush();
+            ObjectId id = added.add(Constants.OBJ_COMMIT, builder.build());
+            store.add(added);
             return id;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** A file replaces a link or a folder, or a folder a file, only where the commit also deletes what is there. */
+    private void requireWritable(Map<String, FileContent> files) {
+        Set<String> deleted = files.keySet().stream()
+                .filter(path -> FileContent.DELETED.equals(files.get(path)))
+                .collect(Collectors.toSet());
+        for (String path : files.keySet()) {
+            if (Stream.of(path.split("/", -1)).anyMatch(name -> name.matches("(?i)|\\.|\\.\\.|\\.git"))) {
+                throw Failure.invalid(
+                        "\"" + path + "\" is not a path that Git can store.",
+                        "Use a path without \".\", \"..\", \".git\" or an empty part.");
+            }
+            requireFoldersAbove(path, deleted);
+            if (!deleted.contains(path) && lookUp(path).isPresent() && !deleted.containsAll(walk(path))) {
+                requireWritable(path);
+            }
         }
     }
 }

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import javax.net.SocketFactory;
 import javax.net.ssl.X509TrustManager;
@@ -156,6 +157,17 @@ public final class Http {
      * @throws Failure with a diagnosis, if there is no whole answer within {@code patience}
      */
     public HttpReply send(Request.Builder builder, Duration patience) {
+        return send(
+                builder,
+                patience,
+                InputLimit.ANSWER,
+                () -> new Failure(
+                        endpoint.url() + " sent an answer of over " + InputLimit.ANSWER + ".",
+                        "Check that the address is right, or work on fewer objects at a time."));
+    }
+
+    /** The same, with another limit on the answer's size. */
+    public HttpReply send(Request.Builder builder, Duration patience, InputLimit limit, Supplier<Failure> tooLarge) {
         Request request = complete(builder);
         String what =
                 request.method() + " " + request.url().newBuilder().query(null).build();
@@ -163,7 +175,7 @@ public final class Http {
         RequestLog log = log(request);
         String outcome = "no answer";
         try {
-            HttpReply reply = deadline.call("no answer to " + what, patience, () -> read(call));
+            HttpReply reply = deadline.call("no answer to " + what, patience, () -> read(call, limit, tooLarge));
             outcome = String.valueOf(reply.status());
             return reply;
         } catch (TimeoutException e) {
@@ -234,14 +246,12 @@ public final class Http {
         return builder.build();
     }
 
-    private HttpReply read(Call call) throws IOException {
+    private HttpReply read(Call call, InputLimit limit, Supplier<Failure> tooLarge) throws IOException {
         try (Response response = call.execute();
                 ResponseBody body = requireNonNull(response.body());
                 BufferedSource source = body.source()) {
-            if (source.request(InputLimit.ANSWER.most() + 1L)) {
-                throw new Failure(
-                        endpoint.url() + " sent an answer of over " + InputLimit.ANSWER + ".",
-                        "Check that the address is right, or work on fewer objects at a time.");
+            if (source.request(limit.most() + 1L)) {
+                throw tooLarge.get();
             }
             return new HttpReply(response.code(), response.headers(), source.readByteString());
         }

@@ -23,6 +23,37 @@ class BranchHistoryTest {
     }
 
     @Test
+    void takesNoCommitOfAnotherBranchForALaterOne() {
+        String commit = repository.commit("main", Map.of("a", "1"));
+        repository.git("branch", "other", commit);
+        String other = repository.commit("other", Map.of("c", "1"));
+        Clients.of(repository).fetch("other");
+
+        assertThat(compare(other, commit).match()).isEqualTo(RevisionMatch.UNRELATED);
+    }
+
+    @Test
+    void logsMergedCommitsAndReadsTrailers() {
+        repository.commit("main", Map.of("a", "1"));
+        repository.commitWith("""
+                git() { command git -c user.name=Ann -c user.email=a@example.com "$@"; }
+                git checkout -qb side; git commit -q --allow-empty -m Side -m 'Build: 7'
+                git checkout -q main; git merge -q --no-ff -m Merge side; touch b""");
+
+        List<LoggedCommit> log = Clients.of(repository).history("main").log().toList();
+
+        assertThat(log)
+                .map(LoggedCommit::id)
+                .containsExactlyInAnyOrderElementsOf(
+                        repository.git("rev-list", "main").lines().toList());
+        assertThat(log.get(0).parent()).contains(log.get(1).id());
+        assertThat(log)
+                .filteredOn(commit -> commit.trailers("Build").equals(List.of("7")))
+                .map(LoggedCommit::author)
+                .containsExactly("Ann");
+    }
+
+    @Test
     void tellsHowARevisionRelatesToACommitAndWhatItChangedAgain() {
         String older = repository.commit("main", Map.of("a", "1"));
         String commit = repository.commit("main", Map.of("a", "2", "b", "2"));

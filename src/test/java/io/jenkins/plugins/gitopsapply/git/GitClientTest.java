@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.eclipse.jgit.lib.ObjectId;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -48,8 +48,8 @@ class GitClientTest {
     }
 
     @Test
-    void fetchesOneCommitAndLeavesOtherFilesAsTheyAre() throws IOException {
-        String first = repository.commit("main", Map.of("a.b", "1", "a/x", "2", "a-b", "3", "gone/only", "4"));
+    void leavesOtherFilesAsTheyAre() {
+        repository.commit("main", Map.of("a.b", "1", "a/x", "2", "a-b", "3", "gone/only", "4"));
         repository.commit("main", Map.of("z", "5"));
 
         Snapshot head = git.fetchOrStart("main", "main");
@@ -59,8 +59,6 @@ class GitClientTest {
                 Clients.AUTHOR,
                 Clients.REMEDY);
 
-        assertThat(head.repository().getObjectDatabase().has(ObjectId.fromString(first)))
-                .isFalse();
         assertThat(repository.files("main")).containsExactly("a-b", "a.b", "a/x", "a/y", "z");
         assertThat(repository.git("rev-list", "main")).hasLineCount(3);
         repository.git("fsck", "--strict");
@@ -148,6 +146,81 @@ class GitClientTest {
                 .containsExactly("100755 bin/other", "100755 bin/run", "120000 link");
         assertThatThrownBy(() -> Clients.write(git, "link", "3")).hasMessageContaining("link is a symbolic link");
         assertThatThrownBy(() -> Clients.write(git, "bin", "3")).hasMessageContaining("bin is a folder");
+    }
+
+    @Test
+    void writesBytesAndModesAndTurnsFilesIntoFoldersAndBack() {
+        repository.commitWith("mkdir folder; echo 1 | tee folder/a file run; chmod +x run; ln -s run link");
+        Snapshot before = git.fetch("main");
+        byte[] binary = {0, -1, 13, 10};
+        var files = Map.of(
+                "folder/a",
+                FileContent.DELETED,
+                "folder",
+                FileContent.of(binary, true),
+                "file",
+                FileContent.DELETED,
+                "file/empty",
+                FileContent.keepingMode(""),
+                "run",
+                FileContent.of("1\n".getBytes(UTF_8), false),
+                "link",
+                FileContent.DELETED);
+
+        git.push(before, head -> new CommitContent(files, "Edit"), Clients.AUTHOR, Clients.REMEDY);
+
+        assertThat(repository
+                        .git("ls-tree", "-r", "--format=%(objectmode) %(objectsize) %(path)", "main")
+                        .lines())
+                .containsExactly("100644 0 file/empty", "100755 4 folder", "100644 2 run");
+        repository.git("fsck", "--strict");
+        Snapshot after = git.fetch("main");
+        assertThat(new CommitContent(files, "").isIn(after)).isTrue();
+        assertThat(after.walk("file")).containsExactly("file/empty");
+        assertThat(before.changedPaths(after)).containsExactlyInAnyOrderElementsOf(files.keySet());
+        assertThatThrownBy(() -> Clients.write(git, "a/../.git/config", "1"))
+                .hasMessageContaining("not a path that Git can store");
+    }
+
+    @Test
+    void readsHistoryAfterAShallowFetchOnTheSameConnection() {
+        repository.git("config", "uploadpack.allowFilter", "true");
+        String first = repository.commit("main", Map.of("a", "1"));
+        String second = repository.commit("main", Map.of("a", "2"));
+
+        assertThat(git.fetch("main").read("a")).hasValue("2".getBytes(UTF_8));
+        assertThat(git.history("main").log(second).map(LoggedCommit::id)).containsExactly(second, first);
+        assertThat(git.history("main").at(first).read("a")).hasValue("1".getBytes(UTF_8));
+    }
+
+    @Test
+    void saysWhatARevisionNames() {
+        repository.git("symbolic-ref", "HEAD", "refs/heads/trunk");
+        String commit = repository.commit("trunk", Map.of("a", "1"));
+        repository.git("tag", "v1", commit);
+        repository.git("branch", "1234567", commit);
+
+        assertThat(Stream.of("", "HEAD", "refs/heads/trunk", "1234567", "v1", commit, commit.substring(0, 8), "trun")
+                        .map(git::branchOf)
+                        .map(found -> found.kind() + " " + found.name()))
+                .containsExactly(
+                        "BRANCH trunk",
+                        "BRANCH trunk",
+                        "BRANCH trunk",
+                        "BRANCH 1234567",
+                        "TAG v1",
+                        "COMMIT " + commit,
+                        "COMMIT " + commit.substring(0, 8),
+                        "MISSING trun");
+    }
+
+    @Test
+    void pushesAChangeAgainThatAForcedPushHasRemoved() {
+        String base = repository.commit("main", Map.of("a", "1"));
+        Clients.write(git, "a", "2");
+        repository.git("update-ref", "refs/heads/main", base);
+
+        assertThat(Clients.write(Clients.of(repository), "a", "2")).isEqualTo(repository.head());
     }
 
     @Test

@@ -5,16 +5,15 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.jenkins.plugins.gitopsapply.git.transport.KnownHosts;
 import io.jenkins.plugins.gitopsapply.lab.GiteaRepository;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
-import io.jenkins.plugins.gitopsapply.lab.Program;
 import io.jenkins.plugins.gitopsapply.lab.SshRepository;
 import io.jenkins.plugins.gitopsapply.lab.TestProxy;
 import io.jenkins.plugins.gitopsapply.net.HttpProxy;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -25,7 +24,6 @@ import okhttp3.mockwebserver.Dispatcher;
 import okhttp3.mockwebserver.MockResponse;
 import okhttp3.mockwebserver.MockWebServer;
 import okhttp3.mockwebserver.RecordedRequest;
-import okio.Buffer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -119,6 +117,26 @@ class HttpsTest {
         assertThat(repository.git("show", "main:list").lines()).hasSize(21).containsAll(writers.keySet());
     }
 
+    @Test
+    void tellsAProtectedBranchFromAMissingPermission() {
+        var repository = new GiteaRepository();
+        GitClient git = Clients.of(repository.url(), new GitCredential.Password("git", GiteaRepository.token()));
+        Clients.write(git, "a", "1");
+        repository.api("POST", "branch_protections", "{rule_name: main}");
+        GitCredential.SshKey reader = Clients.key(SshRepository.newKey("-t ed25519 -N ''"), "");
+        repository.addDeployKey(reader.publicKey(), true);
+        var overSsh = new GitRemote(repository.sshUrl(), reader, Clients.trust("", true), null);
+        GitClient readOnly =
+                Clients.of(overSsh.pinned(KnownHosts.resolve(overSsh, "", Clients.deadline(), line -> {})));
+
+        assertThatThrownBy(() -> Clients.write(git, "a", "2"))
+                .hasMessageContainingAll("because the branch is protected", Clients.REMEDY);
+        assertThat(readOnly.fetch("main").read("a")).hasValue("1".getBytes(UTF_8));
+        assertThatThrownBy(() -> Clients.write(readOnly, "a", "2"))
+                .hasMessageContaining("permission")
+                .hasMessageNotContaining(Clients.REMEDY);
+    }
+
     private static PushResult append(GitClient git, String line) {
         return git.push(
                 git.fetch("main"),
@@ -147,10 +165,10 @@ class HttpsTest {
                                 .setHeader("Location", path.replace("/r/", "/r.git/"));
                     }
                     if (!path.endsWith("/git-receive-pack") || failed.getAndSet(true)) {
-                        return serve(repository, path.replaceFirst(".*git-", ""), request);
+                        return GitHttpHost.serve(repository, 0, request);
                     }
                     if (accepted) {
-                        serve(repository, "receive-pack", request);
+                        GitHttpHost.serve(repository, 0, request);
                     }
                     if (otherWriter) {
                         repository.commit("main", Map.of("list", "replaced"));
@@ -166,22 +184,5 @@ class HttpsTest {
                     .containsExactly(result.ownCommit().orElseThrow());
             assertThat(result.head()).isEqualTo(repository.head());
         }
-    }
-
-    private static MockResponse serve(SshRepository repository, String service, RecordedRequest request) {
-        boolean advertise = "GET".equals(request.getMethod());
-        String script =
-                "base64 -d | git $0 --stateless-rpc " + (advertise ? "--advertise-refs" : "") + " \"$1\" | base64";
-        String answer = Program.run(
-                        request.getBody().readByteString().base64(),
-                        "bash",
-                        "-c",
-                        script,
-                        service,
-                        repository.folder().toString())
-                .succeeded();
-        return new MockResponse()
-                .setHeader("Content-Type", "application/x-git-" + service + (advertise ? "-advertisement" : "-result"))
-                .setBody(new Buffer().write(Base64.getMimeDecoder().decode(answer)));
     }
 }

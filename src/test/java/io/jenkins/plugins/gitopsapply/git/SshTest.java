@@ -165,7 +165,19 @@ class SshTest {
     }
 
     @Test
-    void logsOneLineForEachExchange() {
+    void keepsOneConnectionForAClientsExchanges() throws IOException {
+        repository.preReceiveHook("echo $SSH_CONNECTION >>connections");
+        GitClient git = Clients.of(repository);
+
+        Clients.write(git, "a", "1");
+        Clients.write(git, "a", "2");
+
+        List<String> connections = Files.readAllLines(repository.folder().resolve("connections"));
+        assertThat(connections).hasSize(2).containsOnly(connections.get(0)).doesNotContain("");
+    }
+
+    @Test
+    void logsOneLineForEachRequest() {
         var lines = new CopyOnWriteArrayList<String>();
         var handler = new StreamHandler() {
             @Override
@@ -189,6 +201,7 @@ class SshTest {
                 .filteredOn(line -> line.contains(repository.url()))
                 .containsExactly(
                         "git-upload-pack " + repository.url() + ": completed (TIME)",
+                        "git-receive-pack " + repository.url() + ": completed (TIME)",
                         "git-receive-pack " + repository.url() + ": completed (TIME)",
                         "git-upload-pack " + repository.url() + ": access-denied (TIME)");
     }

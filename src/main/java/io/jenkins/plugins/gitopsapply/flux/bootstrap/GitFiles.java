@@ -48,6 +48,7 @@ public final class GitFiles {
     GitFiles(Snapshot snapshot, String folder) {
         this.snapshot = snapshot;
         this.folder = folder;
+        snapshot.prefetch(paths(folder));
     }
 
     /** The files that a bootstrap may write. */

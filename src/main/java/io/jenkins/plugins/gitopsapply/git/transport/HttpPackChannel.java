@@ -6,42 +6,47 @@ import static java.util.Objects.requireNonNull;
 
 import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.InputLimit;
 import io.jenkins.plugins.gitopsapply.git.GitCredential;
 import io.jenkins.plugins.gitopsapply.git.GitRemote;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
+import io.jenkins.plugins.gitopsapply.net.Cache;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import io.jenkins.plugins.gitopsapply.net.Http;
 import io.jenkins.plugins.gitopsapply.net.HttpReply;
 import io.jenkins.plugins.gitopsapply.net.Tls;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
-import java.io.BufferedInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
 import okhttp3.Credentials;
 import okhttp3.HttpUrl;
 import okhttp3.Request;
-import org.eclipse.jgit.transport.PacketLineIn;
+import okio.Buffer;
+import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 
 /** Git's smart HTTP protocol on the shared client. */
 final class HttpPackChannel implements PackChannel {
     private static final int MAX_QUOTED_LENGTH = 300;
 
+    /** Version 2 of the protocol advertises only capabilities, which spares later clients that request. */
+    private static final Cache<GitRemote, Discovery> DISCOVERED = new Cache<>(Duration.ofMinutes(10));
+
     private final GitRemote remote;
     private final GitUrl url;
-    private final Deadline deadline;
     private final Http http;
+    private volatile boolean answered;
 
     HttpPackChannel(GitUrl url, GitRemote remote, Deadline deadline) {
         this.remote = remote;
         this.url = url;
-        this.deadline = deadline;
         var tls = new Tls(remote.trust().caCertificate(), false, null, null);
         String origin = new GitUrl(url.scheme(), "", url.host(), url.port(), "").toString();
         this.http = new Http(new Endpoint(origin, tls, authorization(remote.credential()), remote.proxy()), deadline);
@@ -57,7 +62,17 @@ final class HttpPackChannel implements PackChannel {
     }
 
     @Override
+    public boolean hasAnswered() {
+        return answered;
+    }
+
+    @Override
     public Exchange open(String service) throws IOException {
+        Optional<Discovery> known = service.equals(FETCH) ? DISCOVERED.find(remote) : Optional.empty();
+        return new HttpExchange(service, known.isPresent() ? known.get() : discover(service));
+    }
+
+    private Discovery discover(String service) throws IOException {
         HttpUrl refs = HttpUrl.get(url.toString().replaceFirst("/*$", "") + "/info/refs?service=" + service);
         HttpReply reply = http.send(request(refs), FIRST_RESPONSE_TIMEOUT);
         // GitLab redirects a URL without ".git" to the one with it. The credential is sent to no other server.
@@ -68,28 +83,22 @@ final class HttpPackChannel implements PackChannel {
             refs = moved;
             reply = http.send(request(refs), FIRST_RESPONSE_TIMEOUT);
         }
-        return new HttpExchange(
-                service, requireNonNull(refs.resolve("../" + service)), withoutHeader(body(reply, service)));
+        var found = new Discovery(
+                requireNonNull(refs.resolve("../" + service)),
+                ByteString.of(body(reply, service).readAllBytes()));
+        if (service.equals(FETCH) && Advertisement.read(found.advertisement()).version2()) {
+            DISCOVERED.put(remote, found);
+        }
+        return found;
     }
 
     private static Request.Builder request(HttpUrl target) {
         return new Request.Builder().url(target).header("Git-Protocol", "version=2");
     }
 
-    private static InputStream withoutHeader(InputStream body) throws IOException {
-        var advertisement = new BufferedInputStream(body);
-        advertisement.mark(Integer.MAX_VALUE);
-        var lines = new PacketLineIn(advertisement);
-        if (lines.readString().startsWith("# service=")) {
-            lines.readString();
-        } else {
-            advertisement.reset();
-        }
-        return advertisement;
-    }
-
     private InputStream body(HttpReply reply, String service) {
         if (reply.successful() && reply.header("Content-Type").startsWith("application/x-" + service)) {
+            answered = true;
             return reply.stream();
         }
         boolean quotable = reply.header("Content-Type").startsWith("text/plain")
@@ -130,48 +139,33 @@ final class HttpPackChannel implements PackChannel {
                 : "Check the token. GitHub and GitLab accept a token as a password with a user name, not as a bearer token.";
     }
 
-    /** Looks like a pipe: what was written is posted once the last answer has been read to its end. */
-    private final class HttpExchange extends InputStream implements Exchange {
+    /** Where a service takes requests, and what it advertised. */
+    private record Discovery(HttpUrl target, ByteString body) {
+        InputStream advertisement() {
+            return new Buffer().write(body).inputStream();
+        }
+    }
+
+    private final class HttpExchange implements Exchange {
         private final String service;
-        private final HttpUrl target;
-        private final ByteArrayOutputStream unsent = new ByteArrayOutputStream();
-        private InputStream answer;
+        private final Discovery discovery;
 
-        HttpExchange(String service, HttpUrl target, InputStream advertisement) {
+        HttpExchange(String service, Discovery discovery) {
             this.service = service;
-            this.target = target;
-            this.answer = advertisement;
-        }
-
-        private InputStream answer() throws IOException {
-            if (answer.available() == 0 && unsent.size() > 0) {
-                Request.Builder request = request(target)
-                        .header("Accept", "application/x-" + service + "-result")
-                        .post(Http.body("application/x-" + service + "-request", unsent.toByteArray()));
-                unsent.reset();
-                answer = body(http.send(request, deadline.remaining()), service);
-            }
-            return answer;
+            this.discovery = discovery;
         }
 
         @Override
-        public int read() throws IOException {
-            return answer().read();
+        public InputStream advertisement() {
+            return discovery.advertisement();
         }
 
         @Override
-        public int read(byte[] buffer, int offset, int length) throws IOException {
-            return answer().read(buffer, offset, length);
-        }
-
-        @Override
-        public InputStream input() {
-            return this;
-        }
-
-        @Override
-        public OutputStream output() {
-            return unsent;
+        public InputStream request(byte[] body, Duration patience, Supplier<Failure> tooLarge) {
+            Request.Builder request = HttpPackChannel.request(discovery.target())
+                    .header("Accept", "application/x-" + service + "-result")
+                    .post(Http.body("application/x-" + service + "-request", body));
+            return body(http.send(request, patience, InputLimit.FETCH, tooLarge), service);
         }
 
         @Override
@@ -184,10 +178,10 @@ final class HttpPackChannel implements PackChannel {
             return List.of();
         }
 
-        /** Git ends an exchange with a flush packet, which needs no request of its own. */
+        /** An exchange is closed after an error, which may mean that the host has changed. */
         @Override
         public void close() {
-            unsent.reset();
+            DISCOVERED.forget(remote, discovery);
         }
     }
 }

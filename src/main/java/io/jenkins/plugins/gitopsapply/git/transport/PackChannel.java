@@ -1,27 +1,38 @@
 package io.jenkins.plugins.gitopsapply.git.transport;
 
+import io.jenkins.plugins.gitopsapply.Failure;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * Carries Git's pack protocol to a host. JGit's own transports are not used: they read the machine's Git and SSH
- * settings, and know neither the run's deadline nor its proxy.
+ * settings, know neither the run's deadline nor its proxy, and open every tree for a push.
  */
 sealed interface PackChannel permits HttpPackChannel, SshPackChannel {
     String FETCH = "git-upload-pack";
     String PUSH = "git-receive-pack";
     Duration FIRST_RESPONSE_TIMEOUT = Duration.ofSeconds(10);
 
+    /** How long an unused exchange or connection stays open. */
+    Duration IDLE_TIMEOUT = Duration.ofSeconds(3);
+
     Exchange open(String service) throws IOException;
 
-    /** The requests to one service and its responses, beginning with its advertisement. */
-    interface Exchange extends AutoCloseable {
-        InputStream input();
+    boolean hasAnswered();
 
-        OutputStream output();
+    /** The requests to one service and its responses. */
+    interface Exchange extends AutoCloseable {
+        /** What the host says first. */
+        InputStream advertisement();
+
+        /**
+         * @param patience how long to wait for a response over HTTP
+         * @param tooLarge is thrown for a response beyond {@link InputLimit#FETCH}
+         */
+        InputStream request(byte[] body, Duration patience, Supplier<Failure> tooLarge) throws IOException;
 
         /** Whether the host keeps no state between requests. */
         boolean stateless();
