@@ -226,7 +226,7 @@ public final class Snapshot {
                     && lookUp(above)
                             .filter(entry -> !requireNoLink(above, entry).isFolder())
                             .isPresent()) {
-                throw new Failure(
+                throw Failure.invalid(
                         above + " is a file on the branch " + source + ", not a folder.", "Use another path.");
             }
         }
@@ -234,7 +234,7 @@ public final class Snapshot {
 
     private static TreeEntry requireNoLink(String path, TreeEntry entry) {
         if (entry.isLink()) {
-            throw new Failure(path + " is a symbolic link or a submodule.", "Use regular files and folders there.");
+            throw Failure.invalid(path + " is a symbolic link or a submodule.", "Use regular files and folders there.");
         }
         return entry;
     }

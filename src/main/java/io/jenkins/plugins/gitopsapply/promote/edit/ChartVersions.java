@@ -142,13 +142,13 @@ final class ChartVersions {
             String repository = dependency.at("repository").text();
             String name = dependency.at("name").text();
             if (!repository.isEmpty() && !repository.startsWith("file://")) {
-                pins.add(new ChartPin(name, dependency, () -> {
+                pins.add(new ChartPin(name + " of " + repository.replaceFirst("//[^/]*@", "//"), dependency, () -> {
                     LocatedValue.Rewrite rewrite = dependency.at("version").becomes(version);
                     if (rewrite.target().text().equals(version)) {
                         return List.of(rewrite);
                     }
                     requireNotVendored(name);
-                    return Stream.concat(Stream.of(rewrite), lock(metadata, name).stream())
+                    return Stream.concat(Stream.of(rewrite), lock(metadata, dependency).stream())
                             .toList();
                 }));
             }
@@ -170,14 +170,15 @@ final class ChartVersions {
     }
 
     /** Helm refuses to download dependencies where Chart.lock does not fit Chart.yaml. */
-    private List<LocatedValue.Rewrite> lock(LocatedValue metadata, String name) {
+    private List<LocatedValue.Rewrite> lock(LocatedValue metadata, LocatedValue changed) {
         Optional<LocatedValue> found = folder.files().document(RepositoryPaths.join(folder.path(), "Chart.lock"));
         if (found.isEmpty()) {
             return List.of();
         }
         LocatedValue lock = found.get();
         if (!EXACT.matcher(version).matches()
-                || !digest(metadata, lock, "").equals(lock.at("digest").text())) {
+                || !digest(metadata, lock, LocatedValue.MISSING)
+                        .equals(lock.at("digest").text())) {
             throw Failure.invalid(
                     lock.at("digest").place()
                             + ": this lock file can be updated only for an exact version, and only if it fits Chart.yaml now.",
@@ -185,15 +186,19 @@ final class ChartVersions {
         }
         return Stream.concat(
                         lock.at("dependencies").items().stream()
-                                .filter(dependency ->
-                                        dependency.at("name").text().equals(name))
+                                .filter(dependency -> isSameChart(dependency, changed))
                                 .map(dependency -> dependency.at("version").becomes(version)),
-                        Stream.of(lock.at("digest").becomes(digest(metadata, lock, name))))
+                        Stream.of(lock.at("digest").becomes(digest(metadata, lock, changed))))
                 .toList();
     }
 
-    /** @param changed the dependency that gets the new version; empty for none */
-    private String digest(LocatedValue metadata, LocatedValue lock, String changed) {
+    private static boolean isSameChart(LocatedValue one, LocatedValue other) {
+        return Stream.of("name", "repository")
+                .allMatch(key -> one.at(key).text().equals(other.at(key).text()));
+    }
+
+    /** @param changed the dependency that gets the new version, which may be missing */
+    private String digest(LocatedValue metadata, LocatedValue lock, LocatedValue changed) {
         ArrayNode lists = Json.array();
         for (LocatedValue file : List.of(metadata, lock)) {
             ArrayNode list = lists.addArray();
@@ -201,7 +206,7 @@ final class ChartVersions {
                 ObjectNode written = list.addObject();
                 for (String field : DEPENDENCY_FIELDS) {
                     JsonNode value = dependency.at(field).value();
-                    if (field.equals("version") && dependency.at("name").text().equals(changed)) {
+                    if (field.equals("version") && isSameChart(dependency, changed)) {
                         written.put(field, version);
                     } else if (field.equals("repository")) {
                         written.put(field, dependency.at(field).text());

@@ -11,7 +11,6 @@ import io.jenkins.plugins.gitopsapply.promote.edit.tree.ValueLayer;
 import io.jenkins.plugins.gitopsapply.promote.edit.yaml.YamlFile;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -113,8 +112,11 @@ final class HelmValues {
                 layers.add(ValueLayer.of(document));
                 written = own ? () -> document : written;
             }
-            if (yaml.isEmpty() && own) {
-                // The file before it is likely to be shared, so the edit must not go there.
+            if (yaml.isEmpty()
+                    && own
+                    && !folder.setting("helm", "ignoreMissingValueFiles")
+                            .value()
+                            .asBoolean()) {
                 written = () -> {
                     throw Failure.invalid(
                             path + ", the last values file (" + entry.place() + "), does not exist.",
@@ -132,7 +134,7 @@ final class HelmValues {
                 .map(step -> step.group().replaceAll("\\\\(.)", "$1"))
                 .toList();
         if (!steps.isEmpty()) {
-            layers.add(new ValueLayer(new KeyPath(steps), value.isSet() ? value : name, false));
+            layers.add(new ValueLayer(new KeyPath(steps), value.isSet() ? value : name, ValueLayer.Merging.NOTHING));
         }
     }
 
@@ -162,8 +164,7 @@ final class HelmValues {
 
     /** Those of an entry of a kustomization's {@code helmCharts}. */
     static HelmValues ofInflated(RepositoryFiles files, LocatedValue kustomization, LocatedValue chart) {
-        String folder = RepositoryPaths.parent(
-                Objects.requireNonNull(kustomization.file()).name());
+        String folder = kustomization.folder();
         HelmValues values = withoutFile(folder);
         inflatedChart(kustomization, folder, chart).ifPresent(path -> values.layers.addAll(defaults(files, path, 0)));
         values.addFile(files, folder, chart.at("valuesFile").text());

@@ -73,7 +73,7 @@ final class KeyAssignment {
         return new ReachableFiles(
                         folder,
                         source -> folder.source().application().orElseThrow().isEdited(source))
-                .contain(file);
+                .mayContain(file);
     }
 
     /** The key's values in the document that has most of the key. */
@@ -188,7 +188,8 @@ final class KeyAssignment {
                 .filter(own -> folder.tool() == SourceFolder.RenderTool.KUSTOMIZE
                         && !value.isPartOf(own)
                         && !steps.get(2).equals("newName"))
-                .forEach(own -> requireNotPinned(own, ImageReference.split(name)));
+                .forEach(
+                        own -> KustomizeImages.requireNotPinned(own.at("images").items(), ImageReference.split(name)));
     }
 
     private void requireImageCounts(ManifestObject.ContainerImage container) {
@@ -196,15 +197,9 @@ final class KeyAssignment {
         if (container.changedBy() != null) {
             throw container.changedBy().overrides("image");
         }
-        Optional.ofNullable(container.kustomization()).ifPresent(own -> requireNotPinned(own, container.image()));
-    }
-
-    private static void requireNotPinned(LocatedValue kustomization, ImageReference image) {
-        for (LocatedValue entry : new KustomizeImages(kustomization, List.of()).entriesFor(image)) {
-            if (KustomizeImages.pins(entry)) {
-                throw entry.overrides("image");
-            }
-        }
+        Optional.ofNullable(container.kustomization())
+                .ifPresent(
+                        own -> KustomizeImages.requireNotPinned(own.at("images").items(), container.image()));
     }
 
     private void requireObjectCounts(TargetManifests manifests, ManifestObject object, LocatedValue value) {

@@ -35,6 +35,19 @@ final class KustomizeImages {
                 || !entry.at("digest").text().isEmpty();
     }
 
+    /** Refuses if one of these entries, which are applied after an edit, sets the image's tag or digest. */
+    static void requireNotPinned(List<LocatedValue> later, ImageReference input) {
+        ImageReference image = input;
+        for (LocatedValue entry : later) {
+            if (matches(entry, image)) {
+                if (pins(entry)) {
+                    throw entry.overrides("image");
+                }
+                image = apply(entry, image);
+            }
+        }
+    }
+
     static ImageReference apply(LocatedValue entry, ImageReference image) {
         String name = Objects.requireNonNullElse(field(entry, "newName"), image.name());
         String suffix = field(entry, "tagSuffix");

@@ -26,7 +26,12 @@ final class ReachableFiles {
         this.isInSnapshot = isInSnapshot;
     }
 
-    boolean contain(String file) {
+    /** A link, or a kustomization that cannot be read, could lead anywhere. */
+    boolean mayContain(String file) {
+        return RepositoryFiles.unlessRefused(() -> Optional.of(contain(file))).orElse(true);
+    }
+
+    private boolean contain(String file) {
         Optional<ApplicationSources> application = folder.source().application();
         if (application.filter(sources -> isValuesFile(sources, file)).isPresent()) {
             return true;

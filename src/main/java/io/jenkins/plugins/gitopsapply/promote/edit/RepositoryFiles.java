@@ -53,12 +53,23 @@ final class RepositoryFiles {
     }
 
     Optional<WorkspaceFile> file(String path) {
+        // A file may take the place of a folder, and a folder that of a file.
+        if (!written.containsKey(path) && isBelowAFile(path)) {
+            return Optional.empty();
+        }
         return bytes(path)
                 .map(bytes -> new WorkspaceFile(
                         bytes,
                         Optional.ofNullable(written.get(path))
                                 .flatMap(FileContent::executable)
                                 .orElseGet(() -> snapshot.isExecutable(path))));
+    }
+
+    private boolean isBelowAFile(String path) {
+        return unlessRefused(() -> Optional.of(snapshot.list(path))).isEmpty()
+                && unlessRefused(() -> snapshot.list(RepositoryPaths.parent(path)).stream()
+                                .findAny())
+                        .isEmpty();
     }
 
     Optional<String> hash(String path) {
@@ -92,6 +103,11 @@ final class RepositoryFiles {
 
     static boolean isKustomization(String path) {
         return KUSTOMIZATIONS.contains(RepositoryPaths.name(path));
+    }
+
+    /** A link is none. */
+    boolean isFolder(String path) {
+        return unlessRefused(() -> list(path).stream().findAny()).isPresent();
     }
 
     boolean isChart(String folder) {

@@ -98,10 +98,7 @@ public final class SourceFiles {
         Stream<SourceFiles> parts = application == null
                 ? Stream.of(this)
                 : application.each().stream().map(SourceFiles::of);
-        // What cannot be followed could lead anywhere.
-        return parts.anyMatch(part -> RepositoryFiles.unlessRefused(() ->
-                        Optional.of(new ReachableFiles(new SourceFolder(files, part), isInSnapshot).contain(file)))
-                .orElse(true));
+        return parts.anyMatch(part -> new ReachableFiles(new SourceFolder(files, part), isInSnapshot).mayContain(file));
     }
 
     /** The folder that {@code set} starts from. */

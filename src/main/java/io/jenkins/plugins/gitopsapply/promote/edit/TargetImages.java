@@ -12,9 +12,7 @@ import io.jenkins.plugins.gitopsapply.promote.edit.tree.RepositoryPaths;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -29,7 +27,7 @@ final class TargetImages {
     TargetImages(SourceFolder folder, Function<JsonNode, Optional<RepositoryFiles>> otherSources) {
         this.folder = folder;
         if (folder.tool() == SourceFolder.RenderTool.HELM) {
-            add(HelmValues.ofChart(folder, otherSources), wanted -> {});
+            add(HelmValues.ofChart(folder, otherSources));
             return;
         }
         var manifests = new TargetManifests(folder);
@@ -37,9 +35,9 @@ final class TargetImages {
         boolean whole = folder.source().declared().isEmpty();
         for (ManifestObject object : manifests.objects()) {
             if (object.kind().equals(ManifestObject.HELM_RELEASE)) {
-                add(HelmValues.ofRelease(folder, object), image -> requireNoPostRenderer(object, image));
+                addRelease(manifests, object, whole);
             } else if (object.kind().isEmpty() && folder.source().isOnlyFolder()) {
-                add(HelmValues.ofFile(object.manifest()), image -> {});
+                add(HelmValues.ofFile(object.manifest()));
             } else {
                 object.images().stream()
                         .filter(each -> each.kustomization() == null)
@@ -51,9 +49,30 @@ final class TargetImages {
         }
     }
 
-    private void add(HelmValues values, Consumer<ImageReference> check) {
+    private void add(HelmValues values) {
         unread.addAll(values.unread());
-        ImageSite.in(values).forEach(site -> sites.add(checked(site, () -> check.accept(site.image()))));
+        sites.addAll(ImageSite.in(values));
+    }
+
+    private void addRelease(TargetManifests manifests, ManifestObject release, boolean whole) {
+        HelmValues values = HelmValues.ofRelease(folder, release);
+        unread.addAll(values.unread());
+        // With configurations, a kustomization's images reach into a release's values.
+        boolean reached = manifests.kustomizations().stream()
+                .anyMatch(each -> each.at("configurations").isSet());
+        for (ImageSite site : ImageSite.in(values)) {
+            List<LocatedValue> entries = manifests.ownKustomizations().stream()
+                    .filter(any -> reached)
+                    .flatMap(own -> own.at("images").items().stream())
+                    .filter(entry -> KustomizeImages.matches(entry, site.image()))
+                    .toList();
+            Stream<LocatedValue> rendered = release.lastSet(KeyPath.of("spec", "postRenderers")).items().stream()
+                    .flatMap(renderer -> renderer.at("kustomize", "images").items().stream());
+            List<LocatedValue> later = Stream.concat(entries.stream(), rendered).toList();
+            if (!whole || entries.isEmpty()) {
+                sites.add(checked(site, () -> KustomizeImages.requireNotPinned(later, site.image())));
+            }
+        }
     }
 
     private static ImageSite checked(ImageSite site, Runnable check) {
@@ -61,17 +80,6 @@ final class TargetImages {
             check.run();
             return site.rewrite().apply(wanted);
         });
-    }
-
-    private static void requireNoPostRenderer(ManifestObject release, ImageReference image) {
-        for (LocatedValue renderer :
-                release.lastSet(KeyPath.of("spec", "postRenderers")).items()) {
-            for (LocatedValue entry : renderer.at("kustomize", "images").items()) {
-                if (KustomizeImages.matches(entry, image) && KustomizeImages.pins(entry)) {
-                    throw entry.overrides("image");
-                }
-            }
-        }
     }
 
     private void addPlain(ManifestObject.ContainerImage container) {
@@ -110,15 +118,29 @@ final class TargetImages {
             sites.add(new ImageSite(result, input.name(), wanted -> {
                 folder.requireNoImageOverride(input.name(), result.name());
                 manifests.objects().forEach(object -> requireNoReplacement(kustomization, object, input));
+                KustomizeImages.requireNotPinned(imageTransformers(kustomization), result);
                 return images.rewrite(input, wanted);
             }));
         }
     }
 
+    /** Kustomize runs these after images. */
+    private List<LocatedValue> imageTransformers(LocatedValue kustomization) {
+        return kustomization.at("transformers").items().stream()
+                .flatMap(entry -> entry.text().contains("\n")
+                        ? entry.embedded().stream()
+                        : RepositoryPaths.resolve(kustomization.folder(), entry.text())
+                                .flatMap(folder.files()::search)
+                                .stream()
+                                .flatMap(file -> LocatedValue.documentsOf(file).stream()))
+                .filter(config -> config.at("kind").text().equals("ImageTagTransformer"))
+                .map(config -> config.at("imageTag"))
+                .toList();
+    }
+
     /** Kustomize runs replacements after images. One that copies another image is meant to follow that one. */
     private void requireNoReplacement(LocatedValue kustomization, ManifestObject object, ImageReference input) {
-        String base = RepositoryPaths.parent(
-                Objects.requireNonNull(kustomization.file()).name());
+        String base = kustomization.folder();
         List<KeyPath> paths = object.images().stream()
                 .filter(container -> container.image().equals(input))
                 .map(ManifestObject.ContainerImage::path)

@@ -49,7 +49,7 @@ final class TargetManifests {
             List<String> resources = folder.plainResources();
             files.prefetch(resources);
             for (String path : resources) {
-                if (files.list(path).isEmpty()) {
+                if (!files.isFolder(path)) {
                     read(path, objects);
                 } else if (folder.isFlux()) {
                     buildOwn(path, false);
@@ -173,11 +173,10 @@ final class TargetManifests {
         for (LocatedValue entry : entries) {
             Optional<String> path = pathOf(entry, base);
             if (path.isEmpty()
-                    || (files.list(path.get()).isEmpty()
-                            && files.bytes(path.get()).isEmpty())) {
+                    || (!files.isFolder(path.get()) && files.search(path.get()).isEmpty())) {
                 // The entry is not repeated, since a URL may hold a token.
-                unread.add(entry.place() + ": this is not in the repository.");
-            } else if (files.list(path.get()).isEmpty()) {
+                unread.add(entry.place() + ": this is not a folder or a YAML file of the repository.");
+            } else if (!files.isFolder(path.get())) {
                 read(path.get(), built);
             } else {
                 List<ManifestObject> inner = components ? built : new ArrayList<>();
@@ -192,7 +191,7 @@ final class TargetManifests {
     private void read(String path, List<ManifestObject> built) {
         Optional<YamlFile> file = files.search(path).filter(each -> !each.isEncrypted());
         if (file.isEmpty()) {
-            unread.add(path + " is passed over: it is encrypted, a template, or not YAML in UTF-8.");
+            unread.add(path + " is passed over: it is encrypted, a template, a link, or not YAML in UTF-8.");
         } else if (folder.isFlux()
                 || folder.tool() != SourceFolder.RenderTool.DIRECTORY
                 || !file.get().contains(SKIP_MARK)) {
@@ -232,12 +231,12 @@ final class TargetManifests {
 
     private static List<ValueLayer> layers(LocatedValue patch) {
         if (!patch.value().isArray()) {
-            return List.of(new ValueLayer(KeyPath.ROOT, patch, true));
+            return List.of(new ValueLayer(KeyPath.ROOT, patch, ValueLayer.Merging.MAPPINGS_AND_LISTS));
         }
         return patch.items().stream()
                 .filter(operation -> operation.at("op").text().matches("add|replace"))
                 .flatMap(operation -> KeyPath.parse(operation.at("path").text()).stream()
-                        .map(mount -> new ValueLayer(mount, operation.at("value"), false)))
+                        .map(mount -> new ValueLayer(mount, operation.at("value"), ValueLayer.Merging.NOTHING)))
                 .toList();
     }
 }

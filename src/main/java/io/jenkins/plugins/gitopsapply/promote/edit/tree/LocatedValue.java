@@ -10,6 +10,7 @@ import io.jenkins.plugins.gitopsapply.manifest.KeyPath;
 import io.jenkins.plugins.gitopsapply.promote.edit.yaml.ScalarValue;
 import io.jenkins.plugins.gitopsapply.promote.edit.yaml.YamlFile;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -82,6 +83,11 @@ public record LocatedValue(
 
     public String place() {
         return places.apply(path);
+    }
+
+    /** The folder of its file. */
+    public String folder() {
+        return RepositoryPaths.parent(Objects.requireNonNull(file).name());
     }
 
     public boolean isIn(String folder) {

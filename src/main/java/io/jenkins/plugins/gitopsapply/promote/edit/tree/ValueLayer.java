@@ -11,11 +11,20 @@ import java.util.Optional;
  * Values that are laid over others: a patch, a values file or a Helm parameter.
  *
  * @param mount where its content goes
- * @param mergesLists whether lists are merged by their items' names, as in a strategic merge patch, or replaced
+ *
  */
-public record ValueLayer(KeyPath mount, LocatedValue content, boolean mergesLists) {
+public record ValueLayer(KeyPath mount, LocatedValue content, Merging merging) {
+    public enum Merging {
+        /** As Helm merges values: lists are replaced. */
+        MAPPINGS,
+        /** As a strategic merge patch does: lists are merged by their items' names. */
+        MAPPINGS_AND_LISTS,
+        /** As a JSON patch does: all that was at the mount is replaced. */
+        NOTHING
+    }
+
     public static ValueLayer of(LocatedValue content) {
-        return new ValueLayer(KeyPath.ROOT, content, false);
+        return new ValueLayer(KeyPath.ROOT, content, Merging.MAPPINGS);
     }
 
     /** The part of this layer that replaces the value at a path of the tree. */
@@ -24,9 +33,13 @@ public record ValueLayer(KeyPath mount, LocatedValue content, boolean mergesList
         if (!path.startsWith(start)) {
             return Optional.empty();
         }
+        if (merging == Merging.NOTHING) {
+            return Optional.of(content);
+        }
         LocatedValue value = content;
         for (String step : path.skip(start.size()).steps()) {
-            if (!value.value().isObject() && !(mergesLists && value.value().isArray())) {
+            if (!value.value().isObject()
+                    && !(merging == Merging.MAPPINGS_AND_LISTS && value.value().isArray())) {
                 break;
             }
             value = value.at(step);
@@ -38,15 +51,15 @@ public record ValueLayer(KeyPath mount, LocatedValue content, boolean mergesList
     /** What this layer has at and below a path, as a layer whose root is that path. */
     public Optional<ValueLayer> below(KeyPath path) {
         if (path.startsWith(mount)) {
-            return Optional.of(of(content.at(path.skip(mount.size()))));
+            return Optional.of(new ValueLayer(KeyPath.ROOT, content.at(path.skip(mount.size())), merging));
         }
         return mount.startsWith(path)
-                ? Optional.of(new ValueLayer(mount.skip(path.size()), content, false))
+                ? Optional.of(new ValueLayer(mount.skip(path.size()), content, merging))
                 : Optional.empty();
     }
 
     public ValueLayer under(String key) {
-        return new ValueLayer(KeyPath.of(key).then(mount), content, mergesLists);
+        return new ValueLayer(KeyPath.of(key).then(mount), content, merging);
     }
 
     /** Merges as Helm does, into a tree that it may change. */

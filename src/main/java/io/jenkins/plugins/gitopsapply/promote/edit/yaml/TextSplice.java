@@ -45,7 +45,7 @@ final class TextSplice {
     private SourceText replace(TextSpan node, ScalarValue value, boolean inFlow) {
         String old = source.text().substring(node.content(), node.end());
         Matcher header = BLOCK_HEADER.matcher(old);
-        if (header.lookingAt()) {
+        if (header.lookingAt() && value.spelling() == null) {
             return replaceBlock(node, header.group(), value);
         }
         String written = Objects.requireNonNullElseGet(value.spelling(), () -> style.scalar(value, old, inFlow));
@@ -106,9 +106,11 @@ final class TextSplice {
         boolean item = parent.value().isArray();
         if (parent.form() == TextSpan.Form.BLOCK) {
             int column = source.column(parent.content());
-            return source.insert(
-                    source.lineEnd(parent.end()),
-                    "\n" + " ".repeat(column) + style.blockEntry(path, value, column, item));
+            String entry = style.blockEntry(path, value, column, item);
+            String margin = "\n" + " ".repeat(column);
+            return !item && endsInOpenBlock(parent)
+                    ? source.insert(blockStart(parent, parent.count() - 1), entry + margin)
+                    : source.insert(source.lineEnd(parent.end()), margin + entry);
         }
         if (parent.count() == 0) {
             String margin = parent.end() - parent.content() == 2 ? jsonMargin(parent) : "";
@@ -125,6 +127,17 @@ final class TextSplice {
         return source.charAt(source.nextToken(end)) == ','
                 ? source.insert(source.lineEnd(source.nextToken(end)), margin + entry + ",")
                 : source.insert(source.lineEnd(end), margin + entry).insert(end, ",");
+    }
+
+    /** Whether the text ends in a block scalar, whose value would gain any line break that came after it. */
+    private boolean endsInOpenBlock(TextSpan node) {
+        if (node.form() == TextSpan.Form.BLOCK) {
+            return endsInOpenBlock(node.member(node.count() - 1));
+        }
+        Matcher header = BLOCK_HEADER.matcher(source.restOfLine(node.content()));
+        return node.end() == source.text().length()
+                && header.lookingAt()
+                && !header.group().contains("-");
     }
 
     /** JSON of several lines has each entry on a line of its own. */

@@ -72,8 +72,7 @@ public final class YamlFile {
                 return new ScalarValue(node.value().toString(), node.value(), null);
             }
             String written = source.text().substring(node.content(), node.end());
-            boolean reusable = !written.contains("\n") && !written.matches("[|>].*");
-            return new ScalarValue(node.text(), node.value(), reusable ? written : null);
+            return new ScalarValue(node.text(), node.value(), written);
         });
     }
 
