@@ -3,7 +3,6 @@ package io.jenkins.plugins.gitopsapply.flux;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.bootstrap.InstallPlanner;
-import io.jenkins.plugins.gitopsapply.flux.bootstrap.SyncSource;
 import io.jenkins.plugins.gitopsapply.flux.bootstrap.UninstallPlanner;
 import io.jenkins.plugins.gitopsapply.flux.cluster.LiveCluster;
 import io.jenkins.plugins.gitopsapply.flux.render.InstallOptions;
@@ -14,6 +13,7 @@ import io.jenkins.plugins.gitopsapply.flux.wait.RemovalWait;
 import io.jenkins.plugins.gitopsapply.flux.wait.RolloutWait;
 import io.jenkins.plugins.gitopsapply.git.CommitAuthor;
 import io.jenkins.plugins.gitopsapply.git.GitRemote;
+import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.kube.ClusterAccess;
 import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
@@ -50,7 +50,7 @@ public record FluxBootstrap(
     @Override
     public Set<String> locks(RunContext context) {
         return Set.of("Flux in " + sync.folder(installation.namespace()) + " of "
-                + Digest.fingerprint(Json.tree(SyncSource.repository(remote.url()))));
+                + Digest.fingerprint(Json.tree(GitUrl.repositoryOf(remote.url()))));
     }
 
     @Override

@@ -88,6 +88,15 @@ public record GitUrl(String scheme, String user, String host, int port, String p
         return sshPort() == SSH_PORT ? bareHost() : "[" + bareHost() + "]:" + port;
     }
 
+    /** See {@link #repository}. A text that is no such URL stands for itself. */
+    public static String repositoryOf(String url) {
+        try {
+            return parse("url", url).repository();
+        } catch (Failure e) {
+            return url;
+        }
+    }
+
     /** The host and path, which are the same for one repository over any transport. */
     public String repository() {
         return host.toLowerCase(Locale.ROOT) + "/"

@@ -43,7 +43,8 @@ public record Report(
         List<Event> timeline,
         List<JsonNode> objects,
         List<String> warnings,
-        boolean writesUnknown) {
+        boolean writesUnknown,
+        List<Promotion> promotions) {
 
     private static final int FORMAT_VERSION = 1;
     private static final int MOST_EVENTS = 500;
@@ -53,8 +54,9 @@ public record Report(
         waits = List.copyOf(waits);
         timeline = List.copyOf(timeline);
         objects = List.copyOf(objects);
-        // A stored report may lack the key.
+        // A stored report may lack these keys.
         warnings = List.copyOf(requireNonNullElse(warnings, List.of()));
+        promotions = List.copyOf(requireNonNullElse(promotions, List.of()));
     }
 
     public static Report started(RunAction action, @Nullable String label) {
@@ -72,21 +74,25 @@ public record Report(
                 List.of(),
                 List.of(),
                 List.of(),
-                false);
+                false,
+                List.of());
     }
 
     public Report withPlan(Plan plan) {
-        return withPlan(plan, objects);
-    }
-
-    public Report withPlan(Plan plan, List<JsonNode> found) {
         return with(copy -> {
             copy.target = plan.target();
             copy.changed = plan.changed();
             copy.digest = plan.digest();
             copy.changes = plan.changes();
-            copy.objects = found;
         });
+    }
+
+    public Report withObjects(List<JsonNode> found) {
+        return with(copy -> copy.objects = found);
+    }
+
+    public Report withPromotions(List<Promotion> value) {
+        return with(copy -> copy.promotions = value);
     }
 
     public Report withChanges(List<Change> value) {
@@ -173,6 +179,9 @@ public record Report(
     /** With names masked and messages as users see them. It is for the end of a run: until then, a wait finds its change by name. */
     public Report shown(Secrets secrets, UnaryOperator<String> showMessage) {
         return with(copy -> {
+            copy.promotions = promotions.stream()
+                    .map(promotion -> promotion.masked(secrets))
+                    .toList();
             copy.target = target == null ? null : secrets.maskName(target);
             copy.changes = changes.stream()
                     .map(change -> change.masked(secrets, showMessage))
@@ -200,7 +209,8 @@ public record Report(
                 copy.timeline,
                 copy.objects,
                 copy.warnings,
-                copy.writesUnknown);
+                copy.writesUnknown,
+                copy.promotions);
     }
 
     /** The changes that do something. */
@@ -281,6 +291,7 @@ public record Report(
         List<JsonNode> objects;
         List<String> warnings;
         boolean writesUnknown;
+        List<Promotion> promotions;
 
         MutableReport(Report report) {
             outcome = report.outcome;
@@ -294,6 +305,7 @@ public record Report(
             objects = report.objects;
             warnings = report.warnings;
             writesUnknown = report.writesUnknown;
+            promotions = report.promotions;
         }
     }
 }

@@ -24,6 +24,11 @@ public interface Operation extends Serializable {
         return locks(context);
     }
 
+    /** Whether a new plan recognises what an interrupted one wrote, so that the run can go on after a restart. */
+    default boolean findsItsOwnWrites() {
+        return false;
+    }
+
     /** The clients that its conditions poll with. Making them contacts no server. */
     default List<Object> clients(RunContext context) {
         return List.of();

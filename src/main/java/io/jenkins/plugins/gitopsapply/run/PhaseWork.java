@@ -22,7 +22,7 @@ final class PhaseWork {
         try {
             log.doing("the plan is being made");
             PreparedPlan prepared = operation.plan(context);
-            report = report.withPlan(prepared.plan(), prepared.objects());
+            report = prepared.outputs().apply(report.withPlan(prepared.plan()));
             log.print(TextReport.plan(report));
             if (!context.options().action().writes()) {
                 prepared.check(context.options());
@@ -32,7 +32,8 @@ final class PhaseWork {
             prepared.check(context.options());
             return prepared.writes().isEmpty()
                     ? write(prepared, report, context)
-                    : RunState.writing(report, PreparedPlans.keep(prepared, report, context));
+                    : RunState.writing(
+                            report, PreparedPlans.keep(prepared, report, context), operation.findsItsOwnWrites());
         } catch (RuntimeException | OutOfMemoryError e) {
             return RunState.failed(report, e, log);
         }
@@ -55,10 +56,10 @@ final class PhaseWork {
                 List<String> undone = applier.hasBegun()
                         ? prepared.condition().get().map(WaitCondition::undone).orElse(List.of())
                         : List.of();
-                return RunState.failed(planned.withChanges(applier.changes()), e, log)
+                return RunState.failed(prepared.outputs().apply(planned.withChanges(applier.changes())), e, log)
                         .withErrorDetails(undone, log);
             }
-            Report applied = planned.withChanges(applier.changes());
+            Report applied = prepared.outputs().apply(planned.withChanges(applier.changes()));
             try {
                 return prepared.condition()
                         .get()

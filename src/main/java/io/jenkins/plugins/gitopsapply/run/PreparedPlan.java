@@ -11,28 +11,31 @@ import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.plan.Write;
+import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * A plan and the means to carry it out. It cannot hold a write that the plan does not show.
  *
  * @param refusal why it must not be applied; the plan is still shown
  * @param condition gives, after the writes, what is left to wait for, if anything
- * @param objects what a read has found, with secrets masked
+ * @param outputs adds to a report, before the writes and after them, what the run has found or made
  */
 public record PreparedPlan(
         Plan plan,
         Optional<Failure> refusal,
         List<Write> writes,
         Supplier<Optional<WaitCondition>> condition,
-        List<JsonNode> objects) {
+        UnaryOperator<Report> outputs) {
+
     public PreparedPlan {
         writes = List.copyOf(writes);
-        objects = List.copyOf(objects);
+
         Set<Subject> changing = plan.changes().stream()
                 .filter(change -> change.action() != Change.Action.NONE)
                 .map(Change::subject)
@@ -46,12 +49,17 @@ public record PreparedPlan(
 
     public PreparedPlan(
             Plan plan, Optional<Failure> refusal, List<Write> writes, Supplier<Optional<WaitCondition>> condition) {
-        this(plan, refusal, writes, condition, List.of());
+        this(plan, refusal, writes, condition, UnaryOperator.identity());
     }
 
+    /** @param objects what a read has found, with secrets masked */
     public static PreparedPlan ofFindings(String target, List<JsonNode> objects) {
         return new PreparedPlan(
-                Plan.of(target, List.of(), List.of()), Optional.empty(), List.of(), Optional::empty, objects);
+                Plan.of(target, List.of(), List.of()),
+                Optional.empty(),
+                List.of(),
+                Optional::empty,
+                report -> report.withObjects(objects));
     }
 
     Applier applier() {

@@ -21,6 +21,11 @@ public record RunContext(RunOptions options, Deadline deadline, RunLog log) {
         return new RunContext(options, Deadline.after(limit), log);
     }
 
+    /** The same run with no console, for work whose messages a later phase repeats. */
+    public RunContext silent() {
+        return new RunContext(options, deadline, log.silent());
+    }
+
     public Secrets secrets() {
         return log.secrets();
     }

@@ -75,7 +75,7 @@ public final class RunDriver implements AutoCloseable {
         }
     }
 
-    /** The state to go on from, in a new JVM. Only the write phase cannot be repeated. */
+    /** The state to go on from, in a new JVM. Only the write phase of most operations cannot be repeated. */
     public RunState resume(RunState stored) {
         String limit = Durations.format(context.deadline().remaining());
         switch (stored.phase()) {
@@ -86,6 +86,9 @@ public final class RunDriver implements AutoCloseable {
                 tracker.notePollLost();
             }
             case WRITE -> {
+                if (stored.repeatable()) {
+                    return resume(RunState.planning(context.options()));
+                }
                 return writesUnknown(
                         stored,
                         new Failure(

@@ -29,7 +29,7 @@ public final class RunLog implements AutoCloseable {
 
     private final Consumer<String> console;
     private final ArgumentNames arguments;
-    private final Secrets secrets = new Secrets();
+    private final Secrets secrets;
     private final List<Event> events = new ArrayList<>();
     private final Set<String> warnings = new LinkedHashSet<>();
     private String status = "Working";
@@ -40,8 +40,18 @@ public final class RunLog implements AutoCloseable {
     }
 
     public RunLog(Consumer<String> console, ArgumentNames arguments) {
+        this(console, arguments, new Secrets());
+    }
+
+    private RunLog(Consumer<String> console, ArgumentNames arguments, Secrets secrets) {
+        this.secrets = secrets;
         this.console = console;
         this.arguments = arguments;
+    }
+
+    /** A log that masks the same secrets, and prints nothing. */
+    RunLog silent() {
+        return new RunLog(line -> {}, arguments, secrets);
     }
 
     public ArgumentNames arguments() {

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * How far a run has come, with all that one phase hands to the next. It holds no secret, so Jenkins stores it as JSON.
  *
  * @param planId in the write phase, the id under which the {@link PreparedPlans} of the agent keep the plan
+ * @param repeatable in the write phase, see {@link Operation#findsItsOwnWrites}
  * @param pending in the wait phase and after it, the {@link WaitCondition} that is left
  * @param undone what to tell if the run is cut short now, when the agent may be out of reach
  * @param formatVersion 0 in a state of format 1, which had no such key
@@ -24,6 +25,7 @@ public record RunState(
         RunPhase phase,
         Report report,
         @Nullable String planId,
+        boolean repeatable,
         JsonNode pending,
         List<String> undone,
         int formatVersion) {
@@ -35,25 +37,26 @@ public record RunState(
         undone = List.copyOf(requireNonNullElse(undone, List.of()));
     }
 
-    private static RunState of(RunPhase phase, Report report, @Nullable String planId) {
-        return new RunState(phase, report, planId, NullNode.getInstance(), List.of(), FORMAT_VERSION);
+    private static RunState of(RunPhase phase, Report report) {
+        return new RunState(phase, report, null, false, NullNode.getInstance(), List.of(), FORMAT_VERSION);
     }
 
     public static RunState planning(RunOptions options) {
-        return of(RunPhase.PLAN, options.startReport(), null);
+        return of(RunPhase.PLAN, options.startReport());
     }
 
     /** What a run may have been doing that format 1 stored without a state. */
     public static RunState writingUnknownPlan(RunOptions options) {
-        return of(RunPhase.WRITE, options.startReport(), null);
+        return of(RunPhase.WRITE, options.startReport());
     }
 
-    static RunState writing(Report report, String planId) {
-        return of(RunPhase.WRITE, report, planId);
+    static RunState writing(Report report, String planId, boolean repeatable) {
+        return new RunState(
+                RunPhase.WRITE, report, planId, repeatable, NullNode.getInstance(), List.of(), FORMAT_VERSION);
     }
 
     static RunState waiting(Report report, JsonNode pending, List<String> undone) {
-        return new RunState(RunPhase.WAIT, report, null, pending, undone, FORMAT_VERSION);
+        return new RunState(RunPhase.WAIT, report, null, false, pending, undone, FORMAT_VERSION);
     }
 
     static RunState succeeded(Report report, RunLog log) {
@@ -68,7 +71,7 @@ public record RunState(
     }
 
     private static RunState ended(Report report) {
-        return of(RunPhase.DONE, report, null);
+        return of(RunPhase.DONE, report);
     }
 
     /** Adds to the error of a run that has failed. */
@@ -78,7 +81,7 @@ public record RunState(
 
     /** This failed run, before it has cleaned up what it had in that earlier state. */
     RunState undoing(RunState earlier) {
-        return new RunState(RunPhase.UNDO, report, earlier.planId, earlier.pending, List.of(), FORMAT_VERSION);
+        return new RunState(RunPhase.UNDO, report, earlier.planId, false, earlier.pending, List.of(), FORMAT_VERSION);
     }
 
     /** What is left to wait for. */

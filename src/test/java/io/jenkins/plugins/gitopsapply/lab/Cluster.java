@@ -25,6 +25,7 @@ public final class Cluster {
             "appprojects", "apis/argoproj.io/v1alpha1",
             "applicationsets", "apis/argoproj.io/v1alpha1",
             "deployments", "apis/apps/v1",
+            "cronjobs", "apis/batch/v1",
             "jobs", "apis/batch/v1");
 
     private Cluster() {}

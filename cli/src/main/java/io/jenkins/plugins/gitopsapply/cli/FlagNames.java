@@ -33,6 +33,8 @@ final class FlagNames {
             entry("syncOptions", List.of("--sync-option")),
             entry("syncPrune", List.of("--prune")),
             entry("validate", List.of("--no-validate")),
+            entry("wait", List.of("--no-wait")),
+            entry("gitCaCertificate", List.of("--ca-file")),
             entry("vars", List.of("--var")));
 
     /** Those that are no single flag. */

@@ -114,6 +114,7 @@ public final class Main {
                 "destroy",
                 () -> ActionCommand.command(
                         RunAction.DESTROY, "Delete the objects that the manifests name.", manifests));
+        commands.put("promote", () -> new PromoteCommand(process));
         commands.put("sync", () -> new SelectionCommand.SyncCommand(process));
         commands.put("rollback", () -> new SelectionCommand.RollbackCommand(process));
         commands.put("get", () -> new GetCommand(process));

@@ -39,7 +39,7 @@ public record ProcessEnvironment(Map<String, String> environment, Path directory
         return InputText.decode(file, bytes(flag, file)).content();
     }
 
-    byte[] bytes(String flag, String file) {
+    public byte[] bytes(String flag, String file) {
         try {
             return InputLimit.FILE.read(file, directory.resolve(file));
         } catch (IOException | InvalidPathException e) {

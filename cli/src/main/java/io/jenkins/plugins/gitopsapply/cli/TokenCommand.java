@@ -170,6 +170,10 @@ abstract class TokenCommand implements Callable<Integer> {
                     TokenLifetime.parse("--renew-before", renewBefore),
                     TokenLifetime.parse("--renew-after", renewAfter));
             var store = new TokenFile(process, file);
+            store.whileLocked(context, () -> renew(store, owner, lifetime, context));
+        }
+
+        private void renew(TokenFile store, TokenOwner owner, TokenLifetime lifetime, RunContext context) {
             var renewal = new TokenRenewal(connection.connection(process), owner, lifetime, NAME, store.read());
             Token token = renewal.choose(context);
             if (renewal.replacedBy(token)) {

@@ -8,10 +8,12 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
+import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationRefresh;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncOptions;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncParameters;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Change;
@@ -65,12 +67,7 @@ public record Preview(
         try {
             RenderedApplication rendering = render(copies, client);
             boolean prunes = prune || new ApplicationState(Json.object().set("spec", spec)).prunesAutomatically();
-            Secrets strict = secrets.includingSuspects();
-            List<Change> resources = rendering.resources().stream()
-                    .filter(RenderedResource::differs)
-                    .sorted(Comparator.comparing(resource -> resource.id().toString()))
-                    .map(resource -> resource.change(strict, prunes, options))
-                    .toList();
+            List<Change> resources = changes(rendering.resources(), prunes, options, secrets);
             long changes = resources.stream()
                     .filter(resource -> resource.action() != Change.Action.NONE)
                     .count();
@@ -156,4 +153,26 @@ public record Preview(
 
     /** @param commits those that were rendered, where that is known */
     record Shown(Change change, List<String> commits) {}
+
+    /** What a sync would do to an application's resources by the controller's last comparison. It asks for no refresh. */
+    public static List<Change> ofLastComparison(
+            ApplicationId id, JsonNode application, boolean prune, ServerInfo server, ArgoCdClient client) {
+        Redaction.of(application, client.context().secrets(), Set.of());
+        SyncOptions options = SyncOptions.of(application, SyncParameters.PLAIN, server);
+        return changes(
+                RenderedResource.managedBy(id, client, text -> text),
+                prune,
+                options,
+                client.context().secrets());
+    }
+
+    private static List<Change> changes(
+            List<RenderedResource> resources, boolean prunes, SyncOptions options, Secrets secrets) {
+        Secrets strict = secrets.includingSuspects();
+        return resources.stream()
+                .filter(RenderedResource::differs)
+                .sorted(Comparator.comparing(resource -> resource.id().toString()))
+                .map(resource -> resource.change(strict, prunes, options))
+                .toList();
+    }
 }

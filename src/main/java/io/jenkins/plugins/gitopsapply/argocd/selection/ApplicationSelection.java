@@ -41,7 +41,7 @@ public record ApplicationSelection(
     }
 
     /** The live objects, of which there is at least one. */
-    List<JsonNode> find(ArgoCdClient client, ServerInfo server) {
+    public List<JsonNode> find(ArgoCdClient client, ServerInfo server) {
         List<JsonNode> found = selector == null
                 ? Parallel.map(names, name -> named(name, client, server)).stream()
                         .distinct()

@@ -12,6 +12,7 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
 import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
 import io.jenkins.plugins.gitopsapply.argocd.kind.PlannedChange;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ownership.PromoteHint;
 import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationRefresh;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
@@ -93,7 +94,8 @@ public record RollbackOperation(
                         throw target.refusal(
                                 "is managed by " + revertingParent + ", which would revert the rollback.",
                                 List.of(),
-                                "Roll back there. To roll back here anyway, pass " + argument("adopt") + ".");
+                                PromoteHint.toRevert(target.id().subject()) + " To roll back here anyway, pass "
+                                        + argument("adopt") + ".");
                     });
         }
         PredictedSync present = comparison.differs()

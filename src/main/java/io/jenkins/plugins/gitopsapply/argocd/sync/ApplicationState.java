@@ -64,7 +64,7 @@ public record ApplicationState(JsonNode application) {
     }
 
     /** One for each source, or none. */
-    static List<String> revisions(JsonNode node) {
+    public static List<String> revisions(JsonNode node) {
         List<String> several = Json.strings(node.path("revisions"));
         return !several.isEmpty()
                 ? several

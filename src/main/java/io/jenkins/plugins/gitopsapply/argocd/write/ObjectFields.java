@@ -53,9 +53,10 @@ record ObjectFields(Map<List<String>, JsonNode> values) {
             IntStream.range(0, node.size()).forEach(i -> collect(node.get(i), below(path, "[" + i + "]"), values));
         } else if (node.isArray() && NAMED_ITEMS.matcher(String.join("", path)).matches()) {
             for (JsonNode item : node) {
-                String step = "[" + IgnoreRule.name(item) + "]";
-                while (values.putIfAbsent(below(path, step), item) != null) {
-                    step += "'";
+                int repeats = 0;
+                while (values.putIfAbsent(below(path, "[" + IgnoreRule.name(item) + "]" + "'".repeat(repeats)), item)
+                        != null) {
+                    repeats++;
                 }
             }
         } else {

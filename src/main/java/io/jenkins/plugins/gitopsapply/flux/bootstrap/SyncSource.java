@@ -2,7 +2,6 @@ package io.jenkins.plugins.gitopsapply.flux.bootstrap;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.SyncSettings;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxResources;
@@ -102,15 +101,6 @@ public record SyncSource(String namespace, String url, String branch, Optional<S
     }
 
     static boolean sameRepository(String one, String other) {
-        return repository(one).equals(repository(other));
-    }
-
-    /** A text that is not a Git URL is returned unchanged. */
-    public static String repository(String url) {
-        try {
-            return GitUrl.parse("url", url).repository();
-        } catch (Failure e) {
-            return url;
-        }
+        return GitUrl.repositoryOf(one).equals(GitUrl.repositoryOf(other));
     }
 }

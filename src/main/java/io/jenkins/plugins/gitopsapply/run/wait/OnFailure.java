@@ -19,6 +19,11 @@ import java.util.Optional;
 public record OnFailure(WaitCondition attempt, Recovery recovery) implements WaitCondition {
     private static final int RESERVED_PART = 3;
 
+    /** The part of a timeout that is not kept for the recovery. */
+    public static Duration timeForAttempt(Duration timeout) {
+        return timeout.minus(timeout.dividedBy(RESERVED_PART));
+    }
+
     @Override
     public List<Subject> subjects() {
         return attempt.subjects();
@@ -31,7 +36,7 @@ public record OnFailure(WaitCondition attempt, Recovery recovery) implements Wai
 
     private PollResult pollInTime(PollContext context) {
         Duration timeout = context.run().options().timeout();
-        Duration reserve = timeout.dividedBy(RESERVED_PART);
+        Duration reserve = timeout.minus(timeForAttempt(timeout));
         Duration left = context.run().deadline().remaining().minus(reserve);
         if (left.isNegative()) {
             return giveUp(context, timeout.minus(reserve));
@@ -63,7 +68,7 @@ public record OnFailure(WaitCondition attempt, Recovery recovery) implements Wai
                 .or(() -> failure.filter(progress -> progress.code() == ErrorCode.SUPERSEDED)
                         .map(progress -> "that would undo someone else's change."))
                 .map(reason -> result.change(Progress.State.FAILED, failed -> Recovery.declined(failed, reason)))
-                .orElseGet(() -> recovery.start(result.next(), failure.get(), context));
+                .orElseGet(() -> recovery.start(result.next(), withOtherFailures(failure.get(), result), context));
     }
 
     @Override
@@ -99,5 +104,15 @@ public record OnFailure(WaitCondition attempt, Recovery recovery) implements Wai
     @Override
     public List<String> cancel(PollContext context) {
         return attempt.cancel(context);
+    }
+
+    private static Progress withOtherFailures(Progress first, PollResult result) {
+        Progress all = first;
+        for (Progress other : result.progress()) {
+            if (other.state() == Progress.State.FAILED && !other.equals(first)) {
+                all = all.withDetail(other.explanation().cause());
+            }
+        }
+        return all;
     }
 }

@@ -94,7 +94,7 @@ final class ClusterFlags {
         return new ArgoCdInstallation(access(process), namespace, name);
     }
 
-    private ClusterAccess access(ProcessEnvironment process) {
+    ClusterAccess access(ProcessEnvironment process) {
 
         Optional<String> host = process.variable("KUBE_HOST").filter(any -> kubeconfig == null && context == null);
         if (host.isPresent()) {

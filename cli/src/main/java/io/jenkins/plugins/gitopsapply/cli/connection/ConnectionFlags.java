@@ -4,10 +4,12 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdLogin;
 import io.jenkins.plugins.gitopsapply.cli.ProcessEnvironment;
+import io.jenkins.plugins.gitopsapply.kube.ClusterAccess;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import io.jenkins.plugins.gitopsapply.net.HttpProxy;
 import io.jenkins.plugins.gitopsapply.net.Tls;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -132,6 +134,21 @@ public final class ConnectionFlags {
                 core ? new ArgoCdLogin.CoreLogin() : login(process, opts, saved),
                 awaitServer || opts.awaitServer,
                 inCluster ? through.installation(process) : null);
+    }
+
+    /** Another Argo CD, by its context alone: the flags and variables belong to the first, and its token must not go there. */
+    public ArgoCdConnection ofContext(String name, ProcessEnvironment process) {
+        var other = new ConnectionFlags();
+        other.context = name;
+        other.config = either(config, fromOpts(process).config).orElse(null);
+        var variables = new HashMap<>(process.environment());
+        variables.keySet().removeIf(key -> key.startsWith("ARGOCD_") && !key.startsWith("ARGOCD_CONFIG_"));
+        return other.connection(new ProcessEnvironment(variables, process.directory(), process.out(), process.err()));
+    }
+
+    /** The cluster of {@code --kubeconfig} and {@code --kube-context}. */
+    public ClusterAccess cluster(ProcessEnvironment process) {
+        return cluster.access(process);
     }
 
     private Endpoint endpoint(

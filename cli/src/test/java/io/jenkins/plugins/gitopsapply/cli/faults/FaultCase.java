@@ -25,7 +25,7 @@ record FaultCase(String title, Scenario.Maker maker, String request, Duration du
         FaultInjector observer = FaultInjector.none();
         Scenario scenario = factory.set(maker, observer);
         observer.startClock();
-        run(scenario, AMPLE).succeeded();
+        runToItsEnd(scenario);
         Map<String, Duration> requests = observer.requests();
         scenario.checkDoneOnce(true);
         scenario.cleanUp();
@@ -66,17 +66,17 @@ record FaultCase(String title, Scenario.Maker maker, String request, Duration du
         Program run = run(scenario, timeout);
         assertThat(injector.elapsed()).as(run.errors()).isLessThan(timeout.plus(OVERTIME));
         assertThat(run.errors()).doesNotContain("Unexpected error", "\tat ");
-        if (run.exitCode() != 0) {
+        if (!scenario.endedAsMeant(run)) {
             assertThat(fault.holdsUp())
                     .as("It did not recover:%n%s", run.errors())
                     .isTrue();
             assertThat(run.errors()).containsPattern("Timed out after|No answer to|No SSH handshake");
         }
-        return run.exitCode() == 0;
+        return scenario.endedAsMeant(run);
     }
 
     private static boolean kill(Scenario scenario, FaultInjector injector) {
-        Process process = scenario.terminal.start(command(scenario, AMPLE));
+        Process process = scenario.terminal.start(command(scenario.arguments(), AMPLE));
         CompletableFuture.anyOf(injector.answered(), process.onExit()).join();
         return process.destroyForcibly().onExit().join().exitValue() == 0;
     }
@@ -84,9 +84,9 @@ record FaultCase(String title, Scenario.Maker maker, String request, Duration du
     private static void converge(Scenario scenario, boolean succeeded) {
         scenario.checkNothingIsLost();
         if (!succeeded) {
-            run(scenario, AMPLE).succeeded();
+            runToItsEnd(scenario);
         }
-        Program again = run(scenario, AMPLE);
+        Program again = scenario.terminal.run(command(scenario.argumentsOfRepeat(), AMPLE));
         assertThat(scenario.changed(Json.parse(again.succeeded())))
                 .as(again.errors())
                 .isFalse();
@@ -94,14 +94,17 @@ record FaultCase(String title, Scenario.Maker maker, String request, Duration du
         scenario.checkDoneOnce(succeeded);
     }
 
-    private static Program run(Scenario scenario, Duration timeout) {
-        return scenario.terminal.run(command(scenario, timeout));
+    private static void runToItsEnd(Scenario scenario) {
+        Program run = run(scenario, AMPLE);
+        assertThat(scenario.endedAsMeant(run)).as(run.errors()).isTrue();
     }
 
-    private static String[] command(Scenario scenario, Duration timeout) {
-        return Stream.concat(
-                        scenario.arguments().stream(),
-                        Stream.of("--output=json", "--timeout=" + timeout.toSeconds() + "s"))
+    private static Program run(Scenario scenario, Duration timeout) {
+        return scenario.terminal.run(command(scenario.arguments(), timeout));
+    }
+
+    private static String[] command(List<String> arguments, Duration timeout) {
+        return Stream.concat(arguments.stream(), Stream.of("--output=json", "--timeout=" + timeout.toSeconds() + "s"))
                 .toArray(String[]::new);
     }
 

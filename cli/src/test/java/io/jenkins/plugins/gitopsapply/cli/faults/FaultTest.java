@@ -35,6 +35,8 @@ class FaultTest {
         List<Map.Entry<String, Scenario.Maker>> scenarios = List.of(
                 Map.entry("Argo CD", ArgoCdScenario::new),
                 Map.entry("Token", TokenScenario::new),
+                Map.entry("Promotion", (place, injector) -> new PromotionScenario(place, injector, false)),
+                Map.entry("Reverted promotion", (place, injector) -> new PromotionScenario(place, injector, true)),
                 Map.entry("Flux in the cluster", FluxScenario::inCluster),
                 Map.entry("Flux over HTTP", FluxScenario::overHttp));
         // This one comes first, so that the others find Flux's definitions there, as their cases will.

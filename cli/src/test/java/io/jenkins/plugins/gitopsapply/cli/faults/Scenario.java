@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.cli.faults;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.cli.Terminal;
+import io.jenkins.plugins.gitopsapply.lab.Program;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,6 +24,15 @@ abstract class Scenario {
 
     /** The command, which prints JSON. */
     abstract List<String> arguments();
+
+    /** A command that must change nothing once the first has done its job. */
+    List<String> argumentsOfRepeat() {
+        return arguments();
+    }
+
+    boolean endedAsMeant(Program run) {
+        return run.exitCode() == 0;
+    }
 
     /** Whether the command's output has a change. A password that Argo CD hides is an unverified one in every run. */
     boolean changed(JsonNode output) {

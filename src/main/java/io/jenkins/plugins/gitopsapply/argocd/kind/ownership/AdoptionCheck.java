@@ -97,6 +97,9 @@ public final class AdoptionCheck {
                 .filter(parent -> (parent.isSet() && claims) || parent.reverts(live, draft.object(), kind))
                 .map(parent -> parent.describe(live, kind)
                         + " manages it and would revert this change. Make the change there, or " + ADOPT + "."
+                        + PromoteHint.toSetImage(declared.subject(), live, draft.object())
+                                .map(hint -> " " + hint)
+                                .orElse("")
                         + (parent.isSet() && !planning.merges() ? " " + CascadeEffects.HOW_TO_DETACH : ""));
     }
 

@@ -4,11 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ListEntry;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ObjectQuery;
 import io.jenkins.plugins.gitopsapply.argocd.kind.PlanningContext;
+import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -47,12 +49,23 @@ public final class GpgKeyKind extends ConfigMapEntryKind {
         ArgoCdClient client = planning.client();
         withLock(
                 planning,
-                () -> Json.items(client.get("list GPG keys", ROUTE).path("items"))
+                () -> Json.items(get("list GPG keys", ROUTE, client).path("items"))
                         .map(item -> Json.text(item, "/keyID"))
                         .filter(id -> query.names().isEmpty() || query.names().contains(id))
-                        .map(id -> Json.text(client.get("read the GPG key " + id, ROUTE.below(id)), "/keyData"))
+                        .map(id -> Json.text(get("read the GPG key " + id, ROUTE.below(id), client), "/keyData"))
                         .forEach(armoured -> keys.add(describe(PgpKey.parse(armoured), armoured))));
         return keys;
+    }
+
+    /** Argo CD runs gpg in a folder that its requests share, so two at once can each see the other's key, or none. */
+    private static JsonNode get(String attempt, ApiRoute route, ArgoCdClient client) {
+        return client.context().retry().briefly(() -> {
+            try {
+                return client.get(attempt, route);
+            } catch (ApiError e) {
+                throw e.serverMessage().contains("for entry") ? new TransientFailure(e) : e;
+            }
+        });
     }
 
     @Override

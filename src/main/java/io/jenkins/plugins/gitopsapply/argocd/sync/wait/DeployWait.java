@@ -20,6 +20,7 @@ import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
 import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -205,5 +206,22 @@ public record DeployWait(
         SYNC,
         /** Judge what comes of it. */
         FOLLOW
+    }
+
+    /**
+     * Judges an application that no deploy of this run follows, by a status that is as fresh as it can be made.
+     *
+     * @param synced whether it was synced to these commits by hand, so that it need not have an automated sync
+     */
+    public static Progress evaluate(
+            ApplicationId id, String page, ApplicationState state, List<String> revisions, boolean synced) {
+        var goal = new Goal(
+                SpecFingerprint.of(state.application(), Set.of(), List.of()),
+                synced,
+                false,
+                true,
+                false,
+                SyncParameters.PLAIN);
+        return new SyncEvaluator(start(id, page, goal, revisions)).of(state);
     }
 }

@@ -13,8 +13,6 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationRefresh;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationSetState;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
-import io.jenkins.plugins.gitopsapply.argocd.sync.SpecFingerprint;
-import io.jenkins.plugins.gitopsapply.argocd.sync.SyncParameters;
 import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -149,15 +147,7 @@ final class DescendantsPoll {
                             "is " + state.sync() + ", and has no automated sync that would change that",
                             "Give it syncPolicy.automated, or sync it in a step of its own.");
         }
-        var goal = new DeployWait.Goal(
-                SpecFingerprint.of(state.application(), Set.of(), List.of()),
-                false,
-                false,
-                true,
-                false,
-                SyncParameters.PLAIN);
-        return new SyncEvaluator(DeployWait.start(id, id.page(condition.serverUrl()), goal, state.revisions()))
-                .of(state);
+        return DeployWait.evaluate(id, id.page(condition.serverUrl()), state, state.revisions(), false);
     }
 
     /** Without its project in the query, Argo CD says 403 of a missing application. */

@@ -105,7 +105,7 @@ class SyncEvaluatorTest {
         assertThat(failure)
                 .startsWith("Application")
                 .contains("exceeded its progress deadline")
-                .doesNotContain("Raise the timeout");
+                .doesNotContain("Raise `timeout`");
     }
 
     @Test

@@ -100,7 +100,7 @@ class WaitTest {
                                 .startsWith(
                                         "  Deployment " + workload.name() + "/web: Progressing: Waiting for rollout"),
                         remedy -> assertThat(remedy)
-                                .startsWith("Raise the timeout")
+                                .startsWith("Raise `timeout`")
                                 .endsWith("/applications/argocd/" + workload.name()));
         assertThat(result.console()).contains("Still waiting: Application");
     }
@@ -225,7 +225,7 @@ class WaitTest {
                         .apply()
                         .failure())
                 .startsWith("Application")
-                .contains("has no automated sync", "sync: true");
+                .contains("has no automated sync", "Set `sync`.");
     }
 
     @Test

@@ -1,0 +1,91 @@
+package io.jenkins.plugins.gitopsapply.cli.git;
+
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.cli.ProcessEnvironment;
+import io.jenkins.plugins.gitopsapply.git.CommitAuthor;
+import io.jenkins.plugins.gitopsapply.git.GitCredential;
+import io.jenkins.plugins.gitopsapply.git.HostTrust;
+import io.jenkins.plugins.gitopsapply.net.HttpProxy;
+import io.jenkins.plugins.gitopsapply.promote.repository.GitAccess;
+import io.jenkins.plugins.gitopsapply.promote.repository.GitHostKind;
+import io.jenkins.plugins.gitopsapply.promote.repository.GitLogin;
+import io.jenkins.plugins.gitopsapply.promote.repository.UrlPrefix;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The Git hosts of a command that may learn its repositories from a cluster. */
+public final class GitHostFlags {
+    @Option(
+            names = "--url",
+            paramLabel = "URL",
+            description = "The repository to push to. Default: the one that the target reads.")
+    @Nullable
+    String url;
+
+    @Option(
+            names = "--branch",
+            paramLabel = "NAME",
+            description = "With --path: the branch. Default: the repository's default branch.")
+    @Nullable
+    String branch;
+
+    @Option(
+            names = "--git-host",
+            paramLabel = "PREFIX",
+            description =
+                    "In place of --url: the password or key may go to repositories below this URL. May be repeated.")
+    List<String> hosts = new ArrayList<>();
+
+    @Option(
+            names = "--git-host-kind",
+            paramLabel = "KIND",
+            description =
+                    "For links to commits: gitea, github, gitlab, bitbucket-data-center, bitbucket-cloud, azure-devops or other. Default: github.")
+    String kind = GitHostKind.GITHUB.word();
+
+    @Mixin
+    GitLoginFlags login;
+
+    @Option(
+            names = "--author-name",
+            paramLabel = "NAME",
+            description = "Of commits. Default: " + GitLogin.DEFAULT_AUTHOR + ".")
+    String authorName = GitLogin.DEFAULT_AUTHOR;
+
+    @Mixin
+    AuthorFlags author;
+
+    public GitAccess access(ProcessEnvironment process) {
+        GitCredential credential = login.credential(process);
+        List<String> prefixes =
+                Stream.concat(Stream.ofNullable(url), hosts.stream()).toList();
+        hosts.forEach(prefix -> UrlPrefix.parse("gitHost", prefix));
+        if (credential != null && prefixes.isEmpty()) {
+            throw Failure.invalid(
+                    "A Git password or key needs --url or --git-host: whoever can edit the target could otherwise send it to another host.",
+                    "Pass the repository as --url, or the start of its URL as --git-host.");
+        }
+        GitHostKind hostKind = GitHostKind.parse("--git-host-kind", kind);
+        HostTrust trust = login.trust(process);
+        CommitAuthor committer = author.author(authorName, process);
+        return new GitAccess(
+                url,
+                branch,
+                (prefixes.isEmpty() ? List.of("") : prefixes)
+                        .stream()
+                                .map(prefix -> new GitLogin(
+                                        prefix,
+                                        hostKind,
+                                        credential,
+                                        trust,
+                                        HttpProxy.fromEnvironment(
+                                                process.environment(), prefix.isEmpty() ? "https://" : prefix),
+                                        committer,
+                                        false))
+                                .toList());
+    }
+}

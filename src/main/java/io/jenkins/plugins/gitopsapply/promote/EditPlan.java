@@ -1,0 +1,191 @@
+package io.jenkins.plugins.gitopsapply.promote;
+
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.ErrorCode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.git.BranchHistory;
+import io.jenkins.plugins.gitopsapply.git.Snapshot;
+import io.jenkins.plugins.gitopsapply.plan.Digest;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.plan.masking.Redaction;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
+import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
+import io.jenkins.plugins.gitopsapply.promote.edit.RepositoryEditor;
+import io.jenkins.plugins.gitopsapply.promote.edit.SourceFiles;
+import io.jenkins.plugins.gitopsapply.promote.edit.ValueEdit;
+import io.jenkins.plugins.gitopsapply.promote.edit.ValueLocation;
+import io.jenkins.plugins.gitopsapply.promote.edit.WorkspaceFile;
+import io.jenkins.plugins.gitopsapply.promote.repository.ConfigBranch;
+import io.jenkins.plugins.gitopsapply.promote.repository.PastPromotion;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The {@link RequestedEdits}, with what they take from elsewhere read once, so that they can be made on any head. */
+final class EditPlan {
+    private final RequestedEdits requested;
+    private final List<ImageReference> running;
+    private final @Nullable Subject origin;
+    private final Map<String, WorkspaceFile> files;
+    private final Map<Subject, PastPromotion> lastPromotions = new ConcurrentHashMap<>();
+
+    EditPlan(RequestedEdits requested, RunContext context) {
+        this.requested = requested;
+        PromotionTarget from =
+                requested.from() == null ? null : requested.from().find(context).get(0);
+        this.origin = from == null ? null : from.subject();
+        this.running = from == null ? List.of() : from.runningImages();
+        this.files = requested.files() == null ? Map.of() : requested.files().read();
+    }
+
+    /** Makes the edits for one target. */
+    TargetEdit apply(PromotionTarget target, RepositoryEditor editor, RepositoryEditor untouched, ConfigBranch branch) {
+        SourceFiles source = target.files();
+        var values = new ArrayList<ValueEdit>();
+        List<String> names;
+
+        if (requested.revert()) {
+            values.addAll(revert(target, editor, branch));
+            names = last(target, branch).trailers().images();
+        } else {
+            List<ImageReference> images = images(source, untouched);
+            images.forEach(image -> values.addAll(editor.setImage(source, image)));
+            names = images.stream().map(ImageReference::name).toList();
+        }
+        requested.set().forEach((place, value) -> values.addAll(editor.set(source, place, value)));
+        Optional.ofNullable(requested.chartVersion())
+                .ifPresent(version -> values.addAll(editor.setChartVersion(source, version)));
+        if (!files.isEmpty()) {
+            values.addAll(editor.replaceFolder(source, files));
+        }
+        return new TargetEdit(target, values, imagesOf(names, source, editor), imagesOf(names, source, untouched));
+    }
+
+    private static List<ImageReference> imagesOf(List<String> names, SourceFiles source, RepositoryEditor editor) {
+        return names.stream()
+                .flatMap(name -> editor.imageOf(source, name).stream())
+                .toList();
+    }
+
+    /** An image that is given by itself wins over the one that {@code from} runs. */
+    private List<ImageReference> images(SourceFiles source, RepositoryEditor editor) {
+        Set<String> given =
+                requested.images().stream().map(ImageReference::name).collect(Collectors.toSet());
+        List<ImageReference> shared = running.stream()
+                .filter(image -> editor.imageOf(source, image.name()).isPresent())
+                .toList();
+        if (origin != null && shared.isEmpty()) {
+            throw Failure.invalid(
+                    "It uses none of the images that " + origin + " runs: " + running + ".",
+                    "Check " + argument("from") + ".");
+        }
+        List<ImageReference> taken =
+                shared.stream().filter(image -> !given.contains(image.name())).toList();
+        for (ImageReference image : taken) {
+            List<ImageReference> versions = taken.stream()
+                    .filter(other -> other.name().equals(image.name()))
+                    .toList();
+            if (versions.size() > 1 || (image.tag() == null && image.digest() == null)) {
+                throw Failure.invalid(
+                        origin + " runs no single version of " + image.name() + ": " + versions + ".",
+                        "Pass that image with " + argument("image") + " too.");
+            }
+        }
+        return Stream.concat(requested.images().stream(), taken.stream()).toList();
+    }
+
+    /** After a revert there is nothing more to do, but its values must still hold. */
+    private List<ValueEdit> revert(PromotionTarget target, RepositoryEditor editor, ConfigBranch branch) {
+        PastPromotion last = last(target, branch);
+        BranchHistory history = branch.history();
+        Snapshot after = history.at(last.commit().id());
+        List<ValueLocation> locations = last.values(history);
+        String commit = Revisions.shortened(last.commit().id());
+        List<ValueEdit> edits = last.isRevert()
+                ? locations.stream()
+                        .filter(location -> location.readIn(after).equals(location.readIn(branch.head())))
+                        .map(location -> new ValueEdit(
+                                location,
+                                location.readIn(after).orElse(null),
+                                location.readIn(after).orElse(null)))
+                        .toList()
+                : editor.restore(history.at(last.parent()), after, locations);
+        if (edits.isEmpty()) {
+            throw new Failure(
+                    ErrorCode.SUPERSEDED,
+                    "Someone has changed the values that its last promotion, " + commit + ", set.",
+                    "Promote the values that it should have.");
+        }
+        return edits;
+    }
+
+    private PastPromotion last(PromotionTarget target, ConfigBranch branch) {
+        return lastPromotions.computeIfAbsent(
+                target.subject(),
+                subject -> PastPromotion.of(target.files().identity(), branch.history())
+                        .findFirst()
+                        .orElseThrow(() -> Failure.invalid(
+                                "No recent commit on " + branch.address()
+                                        + " is a promotion of it, so there is nothing to revert.",
+                                "Promote the values that it should have.")));
+    }
+
+    /** The promotion that a revert takes back; empty for any other edit. */
+    Optional<String> reverted(PromotionTarget target) {
+        return Optional.ofNullable(lastPromotions.get(target.subject()))
+                .map(last -> requireNonNullElse(
+                        last.message().reverts(), last.commit().id()));
+    }
+
+    /** The end state that was asked for, without secrets. It is the same before and after the push. */
+    Stream<String> goal(TargetEdit edit, Secrets secrets) {
+        ObjectNode wanted = Json.object()
+                .put("target", edit.target().subject() + " " + edit.identity())
+                .put("chartVersion", requested.chartVersion());
+        reverted(edit.target())
+                .ifPresentOrElse(
+                        commit -> wanted.put("revert", commit),
+                        () -> wanted.put("images", edit.images().toString()));
+        requested.set().forEach(wanted.putObject("set")::put);
+        Stream<String> contents = files.entrySet().stream()
+                .map(file -> file.getKey() + " "
+                        + Digest.sha256(
+                                Redaction.ofYaml(new String(file.getValue().content(), UTF_8), secrets, hidden -> {})
+                                        .getBytes(UTF_8)));
+        return Stream.concat(Stream.of(Redaction.fingerprint(wanted, secrets.indirectLeaves(wanted))), contents);
+    }
+
+    /** The first line of the commit's message. */
+    String describe(List<TargetEdit> edits) {
+        String targets = edits.size() > 3
+                ? edits.size() + " targets"
+                : edits.stream()
+                        .map(edit -> edit.target().subject().qualifiedName())
+                        .collect(joining(", "));
+        List<String> what = new ArrayList<>(edits.stream()
+                .flatMap(edit -> edit.images().stream())
+                .map(ImageReference::toString)
+                .distinct()
+                .toList());
+        if (requested.revert()) {
+            return "Revert " + targets + (what.isEmpty() ? "" : " to " + String.join(", ", what));
+        }
+        Optional.ofNullable(requested.chartVersion()).ifPresent(version -> what.add("chart " + version));
+        requested.set().keySet().forEach(place -> what.add(place.substring(place.indexOf(':') + 1)));
+        return "Promote " + (what.isEmpty() ? "manifests" : String.join(", ", what)) + " to " + targets;
+    }
+}

@@ -1,0 +1,56 @@
+package io.jenkins.plugins.gitopsapply.promote;
+
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.net.Durations;
+import io.jenkins.plugins.gitopsapply.promote.repository.BuildIdentity;
+import io.jenkins.plugins.gitopsapply.promote.wait.Checks;
+import io.jenkins.plugins.gitopsapply.run.wait.OnFailure;
+import java.io.Serializable;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a promotion is committed and followed.
+ *
+ * @param message in place of the commit's own description
+ * @param healthyFor zero for no such time
+ * @param syncPrune whether the run's own sync deletes the resources that are no longer in the source
+ */
+public record PromoteOptions(
+        @Nullable String message,
+        boolean waits,
+        Duration healthyFor,
+        boolean revertOnFailure,
+        boolean syncPrune,
+        Checks checks,
+        @Nullable BuildIdentity build)
+        implements Serializable {
+
+    public PromoteOptions {
+        if (!waits && (revertOnFailure || syncPrune || !healthyFor.isZero() || !checks.equals(Checks.NONE))) {
+            String needs = revertOnFailure
+                    ? argument("revertOnFailure")
+                    : syncPrune
+                            ? argument("syncPrune")
+                            : healthyFor.isZero() ? "A block of checks" : argument("healthyFor");
+            throw Failure.invalid(
+                    needs + " needs the run to wait, but " + argument("wait") + " turns that off.",
+                    "Remove one of them.");
+        }
+    }
+
+    /** A revert has the last third of the timeout. */
+    void checkFitsIn(Duration timeout) {
+        Duration available = revertOnFailure ? OnFailure.timeForAttempt(timeout) : timeout;
+        if (healthyFor.compareTo(available) >= 0) {
+            throw Failure.invalid(
+                    argument("healthyFor") + " (" + Durations.format(healthyFor) + ") must be less than "
+                            + (revertOnFailure ? "two thirds of " : "") + argument("timeout") + " ("
+                            + Durations.format(timeout) + ").",
+                    "Raise " + argument("timeout")
+                            + (revertOnFailure ? ": its last third is kept for the revert." : "."));
+        }
+    }
+}

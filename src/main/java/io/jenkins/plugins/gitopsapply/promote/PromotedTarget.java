@@ -1,0 +1,97 @@
+package io.jenkins.plugins.gitopsapply.promote;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.git.BranchHistory;
+import io.jenkins.plugins.gitopsapply.git.Snapshot;
+import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
+import io.jenkins.plugins.gitopsapply.promote.edit.RepositoryEditor;
+import io.jenkins.plugins.gitopsapply.promote.edit.ValueEdit;
+import io.jenkins.plugins.gitopsapply.promote.edit.ValueLocation;
+import io.jenkins.plugins.gitopsapply.promote.repository.ConfigBranch;
+import io.jenkins.plugins.gitopsapply.promote.repository.PastPromotion;
+import io.jenkins.plugins.gitopsapply.promote.wait.PromotedChange;
+import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWait;
+import io.jenkins.plugins.gitopsapply.promote.wait.RevertItem;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * A target whose values are in Git.
+ *
+ * @param revertible the same commit with only the values that it changed; empty where no promotion set them
+ * @param parent the commit before that one
+ */
+record PromotedTarget(
+        TargetEdit edit,
+        PromotedChange change,
+        Optional<PromotedChange> revertible,
+        String parent,
+        List<String> previousImages) {
+    static PromotedTarget pushed(TargetEdit edit, ConfigBranch branch, String commit, String parent) {
+        List<ValueLocation> changed = edit.values().stream()
+                .filter(ValueEdit::changes)
+                .map(ValueEdit::location)
+                .toList();
+        return new PromotedTarget(
+                edit,
+                change(edit, branch, commit, edit.locations()),
+                Optional.of(change(edit, branch, commit, changed)),
+                parent,
+                texts(edit.previousImages()));
+    }
+
+    /** For a run that makes no commit. It goes by the last promotion if that set these values, and else by the head. */
+    static PromotedTarget found(
+            TargetEdit edit,
+            ConfigBranch branch,
+            String head,
+            Optional<PastPromotion> last,
+            Function<JsonNode, Optional<Snapshot>> otherSources) {
+        BranchHistory history = branch.history();
+        Optional<PastPromotion> origin = last.filter(past -> edit.locations().stream()
+                .allMatch(
+                        value -> value.readIn(history.at(past.commit().id())).equals(value.readIn(history.at(head)))));
+        PromotedChange change =
+                change(edit, branch, origin.map(past -> past.commit().id()).orElse(head), edit.locations());
+        // Taking a revert back would deploy the very values that failed.
+        return origin.filter(past -> !past.isRevert())
+                .map(past -> {
+                    var before = new RepositoryEditor(history.at(past.parent()), otherSources);
+                    List<ImageReference> previous = edit.images().stream()
+                            .flatMap(image -> before.imageOf(edit.target().files(), image.name()).stream())
+                            .toList();
+                    List<ValueLocation> values = past.values(history);
+                    return new PromotedTarget(
+                            edit,
+                            change,
+                            Optional.of(change(edit, branch, change.commit(), values)),
+                            past.parent(),
+                            texts(previous));
+                })
+                .orElseGet(() -> new PromotedTarget(edit, change, Optional.empty(), head, change.images()));
+    }
+
+    private static PromotedChange change(
+            TargetEdit edit, ConfigBranch branch, String commit, List<ValueLocation> values) {
+        return new PromotedChange(branch.address(), commit, values, texts(edit.images()));
+    }
+
+    static List<String> texts(List<ImageReference> images) {
+        return images.stream().map(ImageReference::toString).toList();
+    }
+
+    Optional<PromotionWait> live(PromoteOptions options) {
+        return edit.target().waitFor(change, options);
+    }
+
+    Optional<RevertItem> revert(PromoteOptions options) {
+        return revertible.map(own -> new RevertItem(
+                edit.target().subject(),
+                edit.identity(),
+                own,
+                parent,
+                previousImages,
+                live(options).orElse(null)));
+    }
+}

@@ -1,0 +1,174 @@
+package io.jenkins.plugins.gitopsapply.promote;
+
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.git.GitUrl;
+import io.jenkins.plugins.gitopsapply.manifest.Problems;
+import io.jenkins.plugins.gitopsapply.net.Parallel;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Plan;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.plan.Write;
+import io.jenkins.plugins.gitopsapply.promote.repository.ConfigBranch;
+import io.jenkins.plugins.gitopsapply.promote.wait.Checks;
+import io.jenkins.plugins.gitopsapply.promote.wait.ChecksWait;
+import io.jenkins.plugins.gitopsapply.promote.wait.GitRevert;
+import io.jenkins.plugins.gitopsapply.report.Promotion;
+import io.jenkins.plugins.gitopsapply.run.PreparedPlan;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.wait.AllOf;
+import io.jenkins.plugins.gitopsapply.run.wait.OnFailure;
+import io.jenkins.plugins.gitopsapply.run.wait.Sequence;
+import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Plans one promotion: a commit on each branch, and what follows for each target. */
+record PromotionPlanner(PromoteOperation request, RunContext context) {
+    PreparedPlan plan() {
+        var edits = new EditPlan(request.edits(), context);
+        List<PromotionTarget> targets = request.targets().find(context);
+        if (request.edits().files() != null && targets.size() > 1) {
+            throw Failure.invalid(
+                    argument("files") + " replaces the folder of one target, but " + targets.size() + " were selected.",
+                    "Name one.");
+        }
+        var branches = new TargetBranches(request.git(), context);
+        List<BranchPromotion> commits = branches.group(targets).entrySet().stream()
+                .map(each -> new BranchPromotion(
+                        each.getKey(), each.getValue(), edits, branches::read, request.options(), context))
+                .toList();
+
+        var problems = new Problems();
+        var changes = new ArrayList<Change>();
+        var writes = new ArrayList<Write>();
+        for (BranchPromotion commit : commits) {
+            List<Change> files = fileChanges(commit, commits.size() > 1);
+            changes.addAll(files);
+            if (!files.isEmpty()) {
+                writes.add(new Write(0, files.stream().map(Change::subject).toList(), commit::push));
+            }
+            String head = commit.branch().head().revision().orElseThrow();
+            changes.addAll(Parallel.map(
+                    commit.planned(), edit -> edit.target().plan(head, edit.changes(), request.options(), problems)));
+        }
+        return new PreparedPlan(
+                plan(commits, edits, changes),
+                commits.stream()
+                        .flatMap(commit -> refusal(commit).stream())
+                        .findFirst()
+                        .or(problems::failure),
+                writes,
+                () -> condition(commits.stream()
+                        .flatMap(commit -> commit.outcome().stream())
+                        .toList()),
+                report -> report.withPromotions(
+                        commits.stream().flatMap(PromotionPlanner::promotions).toList()));
+    }
+
+    private List<Change> fileChanges(BranchPromotion commit, boolean severalBranches) {
+        if (commit.editedFiles().isEmpty()) {
+            return List.of();
+        }
+        String prefix = severalBranches
+                ? GitUrl.repositoryOf(commit.branch().address().url()) + "@"
+                        + commit.branch().address().branch() + ":"
+                : "";
+        Map<String, List<Subject>> readers =
+                request.targets().otherReaders(commit.targets(), commit.branch(), commit.editedFiles(), context);
+        return commit.fileChanges(path -> new Subject("File", prefix + path, null)).stream()
+                .map(change -> change.withNotes(
+                        readersNote(readers.getOrDefault(change.name().substring(prefix.length()), List.of()))))
+                .toList();
+    }
+
+    private static List<String> readersNote(List<Subject> readers) {
+        return readers.isEmpty()
+                ? List.of()
+                : List.of("This file is also read by "
+                        + readers.stream().map(Subject::toString).sorted().collect(joining(", ")) + ".");
+    }
+
+    /** A plan may be made with a credential that cannot push. */
+    private Optional<Failure> refusal(BranchPromotion commit) {
+        try {
+            if (context.options().action().writes()
+                    && (!commit.editedFiles().isEmpty() || request.options().revertOnFailure())) {
+                commit.branch().checkMayPush();
+            }
+        } catch (Failure e) {
+            return Optional.of(e);
+        }
+        return commit.refusal();
+    }
+
+    private Plan plan(List<BranchPromotion> commits, EditPlan edits, List<Change> changes) {
+        Plan plan = Plan.of(
+                commits.stream()
+                        .map(commit -> commit.branch().address().toString())
+                        .collect(joining(" and ")),
+                commits.stream()
+                        .flatMap(commit -> commit.planned().stream())
+                        .flatMap(edit -> edits.goal(edit, context.secrets()))
+                        .toList(),
+                changes);
+        // After a restart, what is left of the approved plan is its sync, which alone would have another digest.
+        String approved = context.options().expectPlan();
+        boolean resumed = approved != null
+                && plan.goals().stream().anyMatch(approved::startsWith)
+                && commits.stream().allMatch(commit -> commit.editedFiles().isEmpty())
+                && commits.stream().anyMatch(BranchPromotion::isPushedByThisBuild);
+        return resumed ? new Plan(plan.target(), changes, requireNonNull(approved), plan.goals(), plan.bound()) : plan;
+    }
+
+    private Optional<WaitCondition> condition(List<PromotedTarget> promoted) {
+        PromoteOptions options = request.options();
+        if (!options.waits()) {
+            return Optional.empty();
+        }
+        Optional<WaitCondition> live = AllOf.of(promoted.stream()
+                .flatMap(target -> target.live(options).stream())
+                .toList());
+        Optional<WaitCondition> checked = options.checks().equals(Checks.NONE)
+                ? live
+                : Optional.of(live.<WaitCondition>map(first -> new Sequence(first, new ChecksWait()))
+                        .orElseGet(ChecksWait::new));
+        var revert = new GitRevert(
+                promoted.stream()
+                        .flatMap(target -> target.revert(options).stream())
+                        .toList(),
+                options.build());
+        return options.revertOnFailure() ? checked.map(attempt -> new OnFailure(attempt, revert)) : checked;
+    }
+
+    private static Stream<Promotion> promotions(BranchPromotion commit) {
+        List<PromotedTarget> outcome = commit.outcome();
+        return outcome.isEmpty()
+                ? commit.planned().stream()
+                        .map(edit ->
+                                promotion(edit, commit.branch(), null, PromotedTarget.texts(edit.previousImages())))
+                : outcome.stream()
+                        .map(target -> promotion(
+                                target.edit(), commit.branch(), target.change().commit(), target.previousImages()));
+    }
+
+    private static Promotion promotion(
+            TargetEdit edit, ConfigBranch branch, @Nullable String commit, List<String> previousImages) {
+        return new Promotion(
+                edit.target().subject(),
+                edit.target().page().orElse(null),
+                branch.address().url(),
+                branch.address().branch(),
+                commit,
+                Optional.ofNullable(commit).flatMap(branch::commitPage).orElse(null),
+                PromotedTarget.texts(edit.images()),
+                previousImages);
+    }
+}

@@ -1,0 +1,51 @@
+package io.jenkins.plugins.gitopsapply.promote;
+
+import io.jenkins.plugins.gitopsapply.manifest.Problems;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
+import io.jenkins.plugins.gitopsapply.promote.edit.SourceFiles;
+import io.jenkins.plugins.gitopsapply.promote.wait.PromotedChange;
+import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWait;
+import java.util.List;
+import java.util.Optional;
+
+/** One thing that a promotion deploys: an Application, a Flux object, or a folder that no cluster is known to read. */
+public interface PromotionTarget {
+    Subject subject();
+
+    SourceFiles files();
+
+    /** Where its controller reads the files that are edited; empty where it has none. */
+    Optional<GitSource> source();
+
+    /** Its page in its controller's web interface. */
+    default Optional<String> page() {
+        return Optional.empty();
+    }
+
+    /** The images that it runs now. It throws unless the target is synced and healthy. */
+    List<ImageReference> runningImages();
+
+    /**
+     * What the run does to it after the push. Whatever would stop that is added to the problems, so nothing is pushed.
+     *
+     * @param head the branch's last commit
+     * @param edited whether a commit will be made
+     */
+    Change plan(String head, boolean edited, PromoteOptions options, Problems problems);
+
+    /** Whether the run's own sync would also deploy what others have committed, which an approval must then cover. */
+    default boolean isSyncedByHand() {
+        return false;
+    }
+
+    /** Empty where there is no controller to wait for. */
+    Optional<PromotionWait> waitFor(PromotedChange change, PromoteOptions options);
+
+    /**
+     * @param revision a branch, or whatever else the controller was given; empty or HEAD for the default branch
+     * @param field where that is written, for a refusal
+     */
+    record GitSource(String url, String revision, String field) {}
+}

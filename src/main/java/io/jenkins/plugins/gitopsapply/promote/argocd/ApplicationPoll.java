@@ -1,0 +1,354 @@
+package io.jenkins.plugins.gitopsapply.promote.argocd;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
+import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationRefresh;
+import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
+import io.jenkins.plugins.gitopsapply.argocd.sync.Hydration;
+import io.jenkins.plugins.gitopsapply.argocd.sync.OperationState;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncParameters;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncTermination;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncWindows;
+import io.jenkins.plugins.gitopsapply.argocd.sync.wait.DeployWait;
+import io.jenkins.plugins.gitopsapply.git.RevisionMatch;
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
+import io.jenkins.plugins.gitopsapply.promote.wait.LiveImages;
+import io.jenkins.plugins.gitopsapply.promote.wait.PromotedChange;
+import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWait;
+import io.jenkins.plugins.gitopsapply.promote.wait.Soak;
+import io.jenkins.plugins.gitopsapply.report.Progress;
+import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
+import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** One poll of an {@link ApplicationWait}. */
+final class ApplicationPoll {
+    private static final Duration MOST_IDLE_TIME = Duration.ofSeconds(10);
+
+    private final ApplicationWait wait;
+    private final PollContext context;
+    private final ArgoCdClient client;
+    private final boolean mayAct;
+    private final Set<String> accepted;
+    private final Map<String, PromotedChange.Presence> asked = new HashMap<>();
+    private long refreshedMillis;
+    private boolean syncIsDue;
+    private Soak soak;
+
+    /** @param mayAct false for a poll that only reads */
+    ApplicationPoll(ApplicationWait wait, PollContext context, boolean mayAct) {
+        this.wait = wait;
+        this.context = context;
+        this.client = context.client(ArgoCdClient.class);
+        this.mayAct = mayAct;
+        this.accepted = new HashSet<>(wait.accepted());
+        this.refreshedMillis = wait.refreshedMillis();
+        this.syncIsDue = wait.syncIsDue();
+        this.soak = wait.soak();
+    }
+
+    static LiveImages liveImages(ApplicationId id, ArgoCdClient client) {
+        JsonNode answer = client.getOnce(
+                "read the resources of " + id.subject(), id.route().below("managed-resources"));
+        return new LiveImages(Json.items(answer.path("items"))
+                .map(item -> Json.parse(Json.text(item, "/liveState")))
+                .filter(JsonNode::isObject)
+                .<JsonNode>map(object -> object.<ObjectNode>deepCopy().without(List.of("metadata", "status")))
+                .toList());
+    }
+
+    PollResult run() {
+        Progress progress;
+        try {
+            progress = judge(read());
+        } catch (ApplicationRefresh.Unanswered e) {
+            progress = waiting(ApplicationRefresh.Unanswered.SUMMARY, List.of(), ApplicationRefresh.Unanswered.REMEDY);
+        }
+        return new PollResult(wait.with(accepted, refreshedMillis, syncIsDue, soak), progress);
+    }
+
+    private ApplicationState read() {
+        var state = new ApplicationState(
+                client.findAgain("read " + wait.id().subject(), wait.id().route()));
+        ApplicationFinder.learnSecrets(
+                state.application(), state.application(), context.run().secrets());
+        return state;
+    }
+
+    private Progress judge(ApplicationState read) {
+        if (read.application().isMissingNode() || Metadata.terminating(read.application())) {
+            return Progress.superseded(
+                    wait.id().subject(),
+                    "someone has deleted it or moved it to another project",
+                    "Find out who did.",
+                    commit());
+        }
+        if (wait.source().positionsIn(read.application()).isEmpty()) {
+            return Progress.superseded(
+                    wait.id().subject(),
+                    "it no longer follows " + wait.change().branch(),
+                    "Find out who changed its source.",
+                    commit());
+        }
+        ApplicationState state = refreshIfNeeded(read);
+        if (!state.errors().isEmpty()) {
+            return evaluate(state, state.revisions(), false);
+        }
+        String compared = wait.source().revisionIn(state);
+        PromotedChange.Presence presence = presence(compared);
+        if (presence.replacement().isPresent()) {
+            return PromotionWait.superseded(
+                    wait.id().subject(), presence.replacement().get(), commit());
+        }
+        if (!presence.holds()) {
+            refreshedMillis = 0;
+            return waiting(
+                    "is at " + Revisions.shortened(compared) + ", and has not fetched " + shortCommit() + " yet",
+                    List.of(),
+                    "Check that it reads the repository that was pushed to, and that no forced push has removed the commit.");
+        }
+        refreshedMillis = refreshedMillis == 0 ? System.currentTimeMillis() : refreshedMillis;
+        syncIsDue = !state.automated() && !state.operation().startedBy(wait.run());
+        Progress progress = follow(state);
+        Soak.SoakResult soaked = soak.next(
+                progress,
+                state.health().equals("Healthy"),
+                compared,
+                Json.text(state.application(), "/status/health/lastTransitionTime"));
+        soak = soaked.soak();
+        return soaked.progress();
+    }
+
+    /** After a sync the controller compares by itself. But it can lose a request, and then only a refresh wakes it. */
+    private ApplicationState refreshIfNeeded(ApplicationState state) {
+        if (!mayAct) {
+            return state;
+        }
+        boolean idle = System.currentTimeMillis() - refreshedMillis >= MOST_IDLE_TIME.toMillis();
+        boolean stuck = idle
+                && (state.operation().silent()
+                        || (!state.current() && !state.operation().busy()));
+        ApplicationState fresh = state;
+        if (refreshedMillis == 0 || stuck) {
+            fresh = Hydration.isUsedBy(state.application())
+                    ? ApplicationRefresh.upToDate(wait.id(), client)
+                    : ApplicationRefresh.once(wait.id(), client);
+            refreshedMillis = refreshedMillis == 0 ? 0 : System.currentTimeMillis();
+        }
+        // An error names no commit, so only a comparison that began after the push tells that it is still there.
+        return fresh.errors().isEmpty() ? fresh : ApplicationRefresh.upToDate(wait.id(), client);
+    }
+
+    /** For an application that has been compared with a revision that has the change. */
+    private Progress follow(ApplicationState state) {
+        OperationState operation = state.operation();
+        if (operation.busy()) {
+            return whileBusy(state);
+        }
+        boolean own = operation.startedBy(wait.run());
+        if (own && operation.failed()) {
+            return evaluate(state, operation.revisions(), false);
+        }
+        if (!state.current()) {
+            return waiting("is being compared again", List.of(), ApplicationRefresh.Unanswered.REMEDY);
+        }
+        if (state.automated() || (state.synced() && (own || !operation.failed()))) {
+            return ofStatus(state, evaluate(state, state.revisions(), false));
+        }
+        List<String> deployed =
+                ApplicationState.revisions(Json.items(state.application().at("/status/history"))
+                        .reduce(MissingNode.getInstance(), (first, second) -> second));
+        if (!state.deployed(deployed)
+                || !presence(wait.source().revisionOf(deployed, state)).holds()) {
+            return own
+                    ? Progress.superseded(
+                            wait.id().subject(),
+                            "another sync has taken the place of this one",
+                            "Run again. " + see(),
+                            commit())
+                    : sync(state);
+        }
+        return ofStatus(
+                state,
+                deployed.equals(state.revisions())
+                        ? evaluate(state, deployed, true)
+                        : behindItsBranch(state, deployed));
+    }
+
+    private Progress whileBusy(ApplicationState state) {
+        OperationState operation = state.operation();
+        String revision = wait.source().revisionOf(operation.revisions(), state);
+        if (operation.startedBy(wait.run()) || presence(revision).holds()) {
+            return evaluate(state, operation.revisions(), false);
+        }
+        // Auto-sync would retry the reverted commit for five minutes before it takes up the revert.
+        if (wait.reverts()
+                && mayAct
+                && operation.running()
+                && !operation.revisions().equals(state.revisions())) {
+            SyncTermination.request(wait.id(), client);
+        }
+        return waiting(
+                "is busy with a sync of " + Revisions.shortened(operation.revisions()) + ", which came first",
+                operation.message().isEmpty() ? List.of() : List.of(operation.message()),
+                "If that sync is stuck, terminate it. " + see());
+    }
+
+    /** Others have committed since, which this run does not deploy. So it is OutOfSync, and only its health counts. */
+    private Progress behindItsBranch(ApplicationState state, List<String> deployed) {
+        var parameters = new SyncParameters(commit(), List.of(), List.of(), Set.of());
+        String synced = "was synced to " + Revisions.shortened(deployed);
+        List<String> stalled = state.stalled(parameters);
+        if (!stalled.isEmpty()) {
+            return progress(
+                    Progress.State.FAILED,
+                    synced + ", and is Degraded",
+                    stalled,
+                    "Find out why its Pods do not become ready. " + see());
+        }
+        List<String> unready = state.unready(parameters);
+        return unready.isEmpty() && state.health().matches("Healthy|Missing")
+                ? progress(
+                        Progress.State.READY,
+                        synced + " and is healthy, with later commits left unsynced",
+                        List.of(),
+                        "")
+                : waiting(synced + ", but is " + state.health(), unready, see());
+    }
+
+    private Progress ofStatus(ApplicationState state, Progress progress) {
+        if (progress.state() == Progress.State.READY
+                && !wait.change().images().isEmpty()
+                && !client.core()
+                && soak.sinceMillis() == 0) {
+            return withHooks(liveImages(wait.id(), client), state)
+                    .check(progress, wait.change().images());
+        }
+        List<String> blocking =
+                state.automated() && state.sync().equals("OutOfSync") && progress.state() == Progress.State.WAITING
+                        ? SyncWindows.of(wait.id(), state.application(), client).blocking(false)
+                        : List.of();
+        return blocking.isEmpty()
+                ? progress
+                : progress(Progress.State.FAILED, SyncWindows.BLOCKED, blocking, SyncWindows.REMEDY);
+    }
+
+    /** A hook is not among the live resources, but the result of the sync that ran it has its images. */
+    private static LiveImages withHooks(LiveImages live, ApplicationState state) {
+        Stream<JsonNode> hooks = Json.items(state.application().at("/status/operationState/syncResult/resources"))
+                .filter(resource -> resource.has("hookType"))
+                .map(hook -> hook.path("images"));
+        return new LiveImages(Stream.concat(live.objects().stream(), hooks).toList());
+    }
+
+    private Progress sync(ApplicationState state) {
+        if (!mayAct) {
+            return waiting("has not been synced to " + shortCommit() + " yet", List.of(), see());
+        }
+        var revisions = new ArrayList<>(state.revisions());
+        if (!Hydration.isUsedBy(state.application())) {
+            wait.source().positionsIn(state.application()).forEach(position -> revisions.set(position, commit()));
+        }
+        try {
+            return whileBusy(start(state, revisions));
+        } catch (ApiError e) {
+            if (e.isTransient()) {
+                throw e;
+            }
+            return e.serverMessage().contains("another operation is already in progress")
+                    ? waiting("is busy with another operation, and will be synced after it", List.of(), see())
+                    : progress(
+                                    Progress.State.FAILED,
+                                    "cannot be synced: " + e.serverMessage(),
+                                    List.of(),
+                                    e.explanation().remedy())
+                            .withCode(e.explanation().code());
+        }
+    }
+
+    /** Argo CD can demand a further permission for naming a commit. Where that commit is the head, it need not be named. */
+    private ApplicationState start(ApplicationState state, List<String> revisions) {
+        ObjectNode request = Json.object()
+                .put("appNamespace", wait.id().namespace())
+                .put("project", wait.id().project())
+                .put("prune", wait.prune());
+        request.putArray("infos")
+                .addObject()
+                .put("name", OperationState.RUN_INFO)
+                .put("value", wait.run());
+        ObjectNode pinned = request.deepCopy();
+        SyncParameters.pin(pinned, state.application(), revisions);
+        try {
+            return send(pinned);
+        } catch (ApiError e) {
+            if (e.denied()
+                    && e.serverMessage().contains("applications, override")
+                    && revisions.equals(state.revisions())) {
+                return send(request);
+            }
+            throw e;
+        }
+    }
+
+    private ApplicationState send(ObjectNode request) {
+        return new ApplicationState(client.send(
+                "sync " + wait.id().subject(),
+                "POST",
+                ApiRoute.to("applications", wait.id().subject().name(), "sync"),
+                request));
+    }
+
+    private PromotedChange.Presence presence(String revision) {
+        if (accepted.contains(revision)) {
+            return new PromotedChange.Presence(RevisionMatch.CONTAINS, Optional.empty());
+        }
+        PromotedChange.Presence presence =
+                asked.computeIfAbsent(revision, key -> wait.change().presenceIn(key, context));
+        if (presence.holds()) {
+            accepted.add(revision);
+        }
+        return presence;
+    }
+
+    private Progress evaluate(ApplicationState state, List<String> revisions, boolean synced) {
+        return DeployWait.evaluate(wait.id(), wait.page(), state, revisions, synced)
+                .withSync(state.synced() || state.operation().startedBy(wait.run()) ? Change.Status.DONE : null);
+    }
+
+    private Progress waiting(String summary, List<String> details, String remedy) {
+        return progress(Progress.State.WAITING, summary, details, remedy);
+    }
+
+    private Progress progress(Progress.State state, String summary, List<String> details, String remedy) {
+        return new Progress(wait.id().subject(), state, summary, details, remedy, commit());
+    }
+
+    private String commit() {
+        return wait.change().commit();
+    }
+
+    private String shortCommit() {
+        return Revisions.shortened(commit());
+    }
+
+    private String see() {
+        return "See " + wait.page();
+    }
+}

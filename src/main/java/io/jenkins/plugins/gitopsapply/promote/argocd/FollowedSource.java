@@ -1,0 +1,46 @@
+package io.jenkins.plugins.gitopsapply.promote.argocd;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
+import io.jenkins.plugins.gitopsapply.argocd.sync.Hydration;
+import io.jenkins.plugins.gitopsapply.git.GitUrl;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The repository and branch that got the commit, as an Application spells them. Several of its sources may have them. */
+record FollowedSource(String repoUrl, String targetRevision) {
+    /** Counted from zero. None means that the application no longer follows the branch. */
+    List<Integer> positionsIn(JsonNode application) {
+        List<JsonNode> sources = ApplicationTarget.readSources(application);
+        return IntStream.range(0, sources.size())
+                .filter(i -> GitUrl.repositoryOf(Json.text(sources.get(i), "/repoURL"))
+                                .equals(GitUrl.repositoryOf(repoUrl))
+                        && Json.text(sources.get(i), "/targetRevision").equals(targetRevision))
+                .boxed()
+                .toList();
+    }
+
+    /** The branch's commit that the controller last compared against; empty if there is none. */
+    String revisionIn(ApplicationState state) {
+        return revisionOf(state.revisions(), state);
+    }
+
+    /** The branch's commit among these revisions of all sources. A hydrated commit is known only if it is the latest. */
+    String revisionOf(List<String> revisions, ApplicationState state) {
+        JsonNode application = state.application();
+        if (Hydration.isUsedBy(application)) {
+            JsonNode hydrated = application.at("/status/sourceHydrator/lastSuccessfulOperation");
+            boolean comparedSince = revisions.equals(state.revisions())
+                    && Json.text(application, "/status/reconciledAt").compareTo(Json.text(hydrated, "/finishedAt")) > 0;
+            return comparedSince || revisions.equals(List.of(Json.text(hydrated, "/hydratedSHA")))
+                    ? Json.text(hydrated, "/drySHA")
+                    : "";
+        }
+        return positionsIn(application).stream()
+                .filter(i -> i < revisions.size())
+                .map(revisions::get)
+                .findFirst()
+                .orElse("");
+    }
+}

@@ -1,0 +1,68 @@
+package io.jenkins.plugins.gitopsapply.promote.repository;
+
+import io.jenkins.plugins.gitopsapply.git.BranchHistory;
+import io.jenkins.plugins.gitopsapply.git.LoggedCommit;
+import io.jenkins.plugins.gitopsapply.promote.edit.ValueLocation;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A promotion of one target, or the revert of one, that is in a branch's history. */
+public record PastPromotion(LoggedCommit commit, PromotionMessage message, PromotionMessage.TargetTrailers trailers) {
+    /** How far the clocks of the controller and of the agent that made a commit may differ. */
+    private static final Duration CLOCK_DIFFERENCE = Duration.ofMinutes(5);
+
+    /** Those of one target, the newest first. It fetches history only as far as it is read. */
+    public static Stream<PastPromotion> of(String identity, BranchHistory history) {
+        return history.log().<PastPromotion>mapMulti((commit, found) -> {
+            PromotionMessage message = PromotionMessage.parse(commit.message());
+            Optional.ofNullable(message.targets().get(identity))
+                    .filter(trailers -> commit.parent().isPresent())
+                    .ifPresent(trailers -> found.accept(new PastPromotion(commit, message, trailers)));
+        });
+    }
+
+    public boolean isRevert() {
+        return message.reverts() != null;
+    }
+
+    public String parent() {
+        return commit.parent().orElseThrow();
+    }
+
+    public List<ValueLocation> values(BranchHistory history) {
+        return !trailers.values().isEmpty()
+                ? trailers.values()
+                : history.at(commit.id()).changedPaths(history.at(parent())).stream()
+                        .map(file -> new ValueLocation(file, "", ""))
+                        .toList();
+    }
+
+    public boolean touches(Collection<ValueLocation> locations) {
+        return trailers.values().isEmpty() || !Collections.disjoint(trailers.values(), locations);
+    }
+
+    public boolean isBy(@Nullable BuildIdentity build) {
+        return compareTo(build).filter(order -> order == 0).isPresent();
+    }
+
+    public boolean isByBuildAfter(@Nullable BuildIdentity build) {
+        return compareTo(build).filter(order -> order > 0).isPresent();
+    }
+
+    /** A commit from before the build started is that of an earlier job of the same name, whose numbers mean nothing. */
+    private Optional<Integer> compareTo(@Nullable BuildIdentity build) {
+        BuildIdentity other = message.build();
+        if (build == null
+                || other == null
+                || !other.job().equals(build.job())
+                || commit.time().plus(CLOCK_DIFFERENCE).toEpochMilli() < build.startMillis()) {
+            return Optional.empty();
+        }
+        return Optional.of(Integer.compare(other.number(), build.number()));
+    }
+}

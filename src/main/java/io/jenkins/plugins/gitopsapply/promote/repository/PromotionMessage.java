@@ -1,0 +1,114 @@
+package io.jenkins.plugins.gitopsapply.promote.repository;
+
+import io.jenkins.plugins.gitopsapply.promote.edit.SourceFiles;
+import io.jenkins.plugins.gitopsapply.promote.edit.ValueEdit;
+import io.jenkins.plugins.gitopsapply.promote.edit.ValueLocation;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The message of a promotion's commit. Its trailers are a stored format: later runs read them to revert the promotion,
+ * and to find that a later build has been here.
+ *
+ * @param targets by their {@link SourceFiles#identity}
+ * @param reverts the promotion that this commit takes back
+ */
+public record PromotionMessage(
+        Map<String, TargetTrailers> targets,
+        @Nullable BuildIdentity build,
+        @Nullable String reverts) {
+    private static final String BY = "Promoted-By";
+    private static final String BUILD_URL = "Promoted-Build-URL";
+    private static final String REVERTS = "Promotion-Reverts";
+    private static final String TARGET = "Promoted-Target";
+    private static final String IMAGE = "Promoted-Image";
+    private static final String VALUE = "Promoted-Value";
+    private static final Pattern TRAILER = Pattern.compile("([A-Za-z-]+): (.*)");
+    private static final Pattern BUILD = Pattern.compile("(.+) #(\\d{1,9})");
+
+    /** A commit that is no promotion has no targets. */
+    static PromotionMessage parse(String message) {
+        var targets = new LinkedHashMap<String, TargetTrailers>();
+        var entry = new TargetTrailers(new ArrayList<>(), new ArrayList<>());
+        BuildIdentity build = null;
+        String reverts = null;
+        for (MatchResult trailer : trailers(message)) {
+            String value = trailer.group(2);
+            switch (trailer.group(1)) {
+                case TARGET -> {
+                    entry = new TargetTrailers(new ArrayList<>(), new ArrayList<>());
+                    targets.put(value, entry);
+                }
+                case IMAGE -> entry.images().add(value);
+                case VALUE -> ValueLocation.parse(value).ifPresent(entry.values()::add);
+                case REVERTS -> reverts = value;
+                case BY -> {
+                    Matcher by = BUILD.matcher(value);
+                    build = by.matches()
+                            ? new BuildIdentity(by.group(1), Integer.parseInt(by.group(2)), null, 0)
+                            : null;
+                }
+                default -> {}
+            }
+        }
+        return new PromotionMessage(targets, build, reverts);
+    }
+
+    /** Only the last paragraph counts, so the user's own message cannot add any. */
+    private static List<MatchResult> trailers(String message) {
+        String text = message.replace("\r\n", "\n").strip();
+        int start = text.lastIndexOf("\n\n");
+        return start < 0
+                ? List.of()
+                : text.substring(start)
+                        .lines()
+                        .map(TRAILER::matcher)
+                        .filter(Matcher::matches)
+                        .map(Matcher::toMatchResult)
+                        .toList();
+    }
+
+    public String text(String description) {
+        var text = new StringBuilder(description.strip()).append("\n\n");
+        BiConsumer<String, Object> add = (key, value) -> text.append(key)
+                .append(": ")
+                .append(value.toString().replaceAll("\\R", " "))
+                .append('\n');
+        Optional.ofNullable(build).ifPresent(by -> add.accept(BY, by));
+        Optional.ofNullable(build).map(BuildIdentity::url).ifPresent(url -> add.accept(BUILD_URL, url));
+        Optional.ofNullable(reverts).ifPresent(commit -> add.accept(REVERTS, commit));
+        targets.forEach((identity, entry) -> {
+            add.accept(TARGET, identity);
+            entry.images().forEach(image -> add.accept(IMAGE, image));
+            entry.values().forEach(value -> add.accept(VALUE, value));
+        });
+        return text.toString();
+    }
+
+    /**
+     * @param images the names of the images that were promoted
+     * @param values none where whole files were replaced: then all files of the commit are meant
+     */
+    public record TargetTrailers(List<String> images, List<ValueLocation> values) {
+        public static TargetTrailers of(List<String> images, List<ValueEdit> edits) {
+            boolean wholeFiles =
+                    edits.stream().anyMatch(edit -> edit.location().key().isEmpty());
+            return new TargetTrailers(
+                    images,
+                    wholeFiles
+                            ? List.of()
+                            : edits.stream()
+                                    .filter(ValueEdit::changes)
+                                    .map(ValueEdit::location)
+                                    .toList());
+        }
+    }
+}

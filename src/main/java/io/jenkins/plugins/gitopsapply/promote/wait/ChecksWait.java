@@ -1,0 +1,34 @@
+package io.jenkins.plugins.gitopsapply.promote.wait;
+
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.report.Progress;
+import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
+import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
+import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
+import java.util.List;
+
+/** Waits until the front end, which binds the operation anew for each poll, gives it the outcome of the {@link Checks}. */
+@JsonTypeName("checks")
+public record ChecksWait() implements WaitCondition {
+    @Override
+    public List<Subject> subjects() {
+        return List.of(Checks.SUBJECT);
+    }
+
+    @Override
+    public PollResult poll(PollContext context) {
+        Checks checks = context.client(Checks.class);
+        return new PollResult(
+                this,
+                switch (checks.status()) {
+                    case NONE, PASSED -> progress(Progress.State.READY, "has passed");
+                    case PENDING -> progress(Progress.State.WAITING, "is running");
+                    case FAILED -> progress(Progress.State.FAILED, "failed: " + checks.failure());
+                });
+    }
+
+    private static Progress progress(Progress.State state, String summary) {
+        return new Progress(Checks.SUBJECT, state, summary, List.of(), "See the block's output in the console.", null);
+    }
+}

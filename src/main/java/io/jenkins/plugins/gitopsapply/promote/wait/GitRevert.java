@@ -1,0 +1,122 @@
+package io.jenkins.plugins.gitopsapply.promote.wait;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.jenkins.plugins.gitopsapply.git.BranchHistory;
+import io.jenkins.plugins.gitopsapply.git.CommitContent;
+import io.jenkins.plugins.gitopsapply.git.PushResult;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
+import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
+import io.jenkins.plugins.gitopsapply.promote.edit.RepositoryEditor;
+import io.jenkins.plugins.gitopsapply.promote.edit.ValueEdit;
+import io.jenkins.plugins.gitopsapply.promote.edit.ValueLocation;
+import io.jenkins.plugins.gitopsapply.promote.repository.BuildIdentity;
+import io.jenkins.plugins.gitopsapply.promote.repository.ConfigBranch;
+import io.jenkins.plugins.gitopsapply.promote.repository.ConfigBranches;
+import io.jenkins.plugins.gitopsapply.promote.repository.PastPromotion;
+import io.jenkins.plugins.gitopsapply.promote.repository.PromotionMessage;
+import io.jenkins.plugins.gitopsapply.report.Progress;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
+import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
+import io.jenkins.plugins.gitopsapply.run.wait.Recovery;
+import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Recovers from a failed promotion with a {@link RevertWait}. */
+@JsonTypeName("git-revert")
+public record GitRevert(List<RevertItem> items, @Nullable BuildIdentity build) implements Recovery {
+    @Override
+    public Optional<String> obstacle() {
+        return items.isEmpty()
+                ? Optional.of("no promotion's commit set these values, so there are no earlier ones to go back to.")
+                : Optional.empty();
+    }
+
+    @Override
+    public PollResult start(WaitCondition failed, Progress failure, PollContext context) {
+        var revert =
+                new RevertWait(this, failure.map(context.run().secrets()::mask), failed.subjects(), null, List.of());
+        return new PollResult(revert, revert.describe("will be reverted", List.of()));
+    }
+
+    /** Pushes one commit to each branch, unless it is there already. Returns the revert of each item that has one. */
+    Map<RevertItem, PromotedChange> push(PollContext context) {
+        var reverts = new LinkedHashMap<RevertItem, PromotedChange>();
+        items.stream()
+                .collect(Collectors.groupingBy(item -> item.change().branch(), LinkedHashMap::new, Collectors.toList()))
+                .forEach((address, ofBranch) -> reverts.putAll(
+                        push(context.client(ConfigBranches.class).open(address), ofBranch, context.run())));
+        return reverts;
+    }
+
+    private Map<RevertItem, PromotedChange> push(ConfigBranch branch, List<RevertItem> ofBranch, RunContext run) {
+        BranchHistory history = branch.history();
+        var restored = new LinkedHashMap<RevertItem, List<ValueEdit>>();
+        PushResult pushed = branch.push(head -> {
+            var editor = new RepositoryEditor(head, source -> Optional.empty());
+            restored.clear();
+            ofBranch.forEach(item -> restored.put(
+                    item,
+                    editor.restore(
+                            history.at(item.parent()),
+                            history.at(item.change().commit()),
+                            item.change().values())));
+            restored.values().removeIf(List::isEmpty);
+            return new CommitContent(editor.changedFiles(), run.secrets().mask(message(restored)));
+        });
+        var reverts = new LinkedHashMap<RevertItem, PromotedChange>();
+        for (RevertItem item : ofBranch) {
+            List<ValueEdit> edits = restored.getOrDefault(item, List.of());
+            if (!edits.isEmpty()) {
+                reverts.put(
+                        item,
+                        revertOf(
+                                item,
+                                pushed.ownCommit().orElse(pushed.head()),
+                                edits.stream().map(ValueEdit::location).toList()));
+                continue;
+            }
+            // After a restart, or an answer that was lost, the commit is there already.
+            PastPromotion.of(item.identity(), history)
+                    .takeWhile(past -> !past.commit().id().equals(item.change().commit()))
+                    .filter(PastPromotion::isRevert)
+                    .findFirst()
+                    .ifPresent(past ->
+                            reverts.put(item, revertOf(item, past.commit().id(), past.values(history))));
+        }
+        return reverts;
+    }
+
+    /** Where someone has changed some of the values since, the images that result are not known. */
+    private static PromotedChange revertOf(RevertItem item, String commit, List<ValueLocation> values) {
+        boolean whole = values.containsAll(item.change().values());
+        return new PromotedChange(item.change().branch(), commit, values, whole ? item.previousImages() : List.of());
+    }
+
+    private String message(Map<RevertItem, List<ValueEdit>> restored) {
+        var targets = new LinkedHashMap<String, PromotionMessage.TargetTrailers>();
+        restored.forEach((item, edits) -> targets.put(
+                item.identity(),
+                PromotionMessage.TargetTrailers.of(
+                        item.change().images().stream()
+                                .map(image -> ImageReference.parse(image).name())
+                                .toList(),
+                        edits)));
+        String reverted = restored.keySet().stream()
+                .map(item -> item.change().commit())
+                .findFirst()
+                .orElse("");
+        String names = restored.keySet().stream()
+                .map(item -> item.target().qualifiedName())
+                .collect(joining(", "));
+        return new PromotionMessage(targets, build, reverted)
+                .text("Revert the failed promotion " + Revisions.shortened(reverted) + " of " + names);
+    }
+}

@@ -1,0 +1,61 @@
+package io.jenkins.plugins.gitopsapply.promote.wait;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
+import io.jenkins.plugins.gitopsapply.report.Progress;
+import java.util.List;
+
+/** The images that a target's live objects name. Operators take them in any field, so every text counts. */
+public record LiveImages(List<JsonNode> objects) {
+    private static final int MOST_NAMED = 20;
+
+    /** Those of its containers. */
+    public List<ImageReference> running() {
+        return objects.stream()
+                .flatMap(object -> object.path("spec").findValues("image").stream())
+                .filter(JsonNode::isTextual)
+                .flatMap(image -> ImageReference.tryParse(image.asText()).stream())
+                .distinct()
+                .toList();
+    }
+
+    /** The progress of a target that is otherwise ready, or its failure if it lacks one of the promoted images. */
+    public Progress check(Progress ready, List<String> promoted) {
+        List<String> texts = objects.stream()
+                .flatMap(object -> Json.scalars(object).values().stream())
+                .map(JsonNode::asText)
+                .distinct()
+                .toList();
+        return promoted.stream()
+                .filter(image -> !names(texts, ImageReference.parse(image)))
+                .findFirst()
+                .map(image -> new Progress(
+                                ready.subject(),
+                                Progress.State.FAILED,
+                                ready.summary() + ", but no live resource has the image " + image,
+                                running().stream()
+                                        .limit(MOST_NAMED)
+                                        .map(live -> "It runs " + live)
+                                        .toList(),
+                                "Look for what overrides or ignores that field: a patch, ignoreDifferences or an admission webhook.",
+                                ready.revision())
+                        .withSync(ready.sync()))
+                .orElse(ready);
+    }
+
+    /** A custom resource may have the name and the tag in fields of their own. */
+    private boolean names(List<String> texts, ImageReference image) {
+        boolean inContainers = running().stream().anyMatch(live -> live.name().equals(image.name()));
+        return texts.stream()
+                        .flatMap(text -> ImageReference.tryParse(text).stream())
+                        .anyMatch(image::isRunAs)
+                || (!inContainers
+                        && texts.stream()
+                                .anyMatch(
+                                        text -> !text.isEmpty() && image.name().endsWith(text))
+                        && texts.contains(requireNonNullElse(image.digest(), image.tag())));
+    }
+}

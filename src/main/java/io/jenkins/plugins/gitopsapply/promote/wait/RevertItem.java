@@ -1,0 +1,21 @@
+package io.jenkins.plugins.gitopsapply.promote.wait;
+
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.promote.edit.SourceFiles;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What it takes to revert the promotion of one target.
+ *
+ * @param identity see {@link SourceFiles#identity}
+ * @param parent the commit before the promotion's, which has the earlier values
+ * @param live null where the target has no cluster
+ */
+public record RevertItem(
+        Subject target,
+        String identity,
+        PromotedChange change,
+        String parent,
+        List<String> previousImages,
+        @Nullable PromotionWait live) {}

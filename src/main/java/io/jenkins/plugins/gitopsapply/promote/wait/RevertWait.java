@@ -1,0 +1,156 @@
+package io.jenkins.plugins.gitopsapply.promote.wait;
+
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.net.Retry;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.report.Progress;
+import io.jenkins.plugins.gitopsapply.run.wait.AllOf;
+import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
+import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
+import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reverts a failed promotion in Git, and waits until its targets are healthy again. However that goes, it ends as the
+ * promotion's failure.
+ *
+ * @param others the objects that were being waited for when it failed
+ * @param back the targets that are not healthy again yet; null until the revert is pushed
+ * @param outcomes what is known of the revert so far, a sentence each
+ */
+@JsonTypeName("git-revert-wait")
+public record RevertWait(
+        GitRevert revert,
+        Progress failure,
+        List<Subject> others,
+        @Nullable WaitCondition back,
+        List<String> outcomes) implements WaitCondition {
+
+    @Override
+    public List<Subject> subjects() {
+        return List.of(failure.subject());
+    }
+
+    @Override
+    public PollResult poll(PollContext context) {
+        try {
+            return back == null ? push(context) : follow(back.poll(context), context);
+        } catch (Failure e) {
+            if (Retry.isInconclusive(e)) {
+                throw e;
+            }
+            String outcome = (back == null ? "It was not rolled back: " : "The revert could not be followed: ")
+                    + e.explanation().line();
+            return new RevertWait(
+                            revert,
+                            failure,
+                            others,
+                            back,
+                            Stream.concat(outcomes.stream(), Stream.of(outcome)).toList())
+                    .end();
+        }
+    }
+
+    private PollResult follow(PollResult result, PollContext context) {
+        List<String> told = Stream.concat(
+                        outcomes.stream(),
+                        result.progress().stream()
+                                .filter(each -> each.state() != Progress.State.WAITING)
+                                .flatMap(each -> Stream.concat(
+                                        Stream.of("After the revert, "
+                                                + each.explanation().cause()),
+                                        each.details().stream().map(line -> "  " + line))))
+                .map(context.run().secrets()::mask)
+                .toList();
+        var next = new RevertWait(revert, failure, others, result.next(), told);
+        List<String> waiting = result.progress().stream()
+                .filter(each -> each.state() == Progress.State.WAITING)
+                .map(each -> each.explanation().cause())
+                .toList();
+        return waiting.isEmpty()
+                ? next.end()
+                : new PollResult(next, next.describe("is being reverted", waiting), result.interval());
+    }
+
+    private PollResult push(PollContext context) {
+        Map<RevertItem, PromotedChange> pushed = revert.push(context);
+        var told = new LinkedHashSet<String>();
+        var waits = new ArrayList<WaitCondition>();
+        for (RevertItem item : revert.items()) {
+            PromotedChange change = pushed.get(item);
+            if (change == null) {
+                told.add(item.target() + " was not rolled back: someone has changed its values since.");
+            } else {
+                told.add("It was reverted in Git by commit " + Revisions.shortened(change.commit()) + " on "
+                        + change.branch() + ".");
+                Optional.ofNullable(item.live()).ifPresent(live -> waits.add(live.forRevert(change)));
+            }
+        }
+        var next = new RevertWait(revert, failure, others, new AllOf(waits), List.copyOf(told));
+        return waits.isEmpty() ? next.end() : new PollResult(next, next.describe("is being reverted", List.of()));
+    }
+
+    private PollResult end() {
+        Progress ended = failure;
+        for (String outcome : outcomes) {
+            ended = ended.withDetail(outcome);
+        }
+        return new PollResult(this, Progress.latest(othersDropped(), List.of(ended)));
+    }
+
+    List<Progress> describe(String state, List<String> waiting) {
+        var details = new ArrayList<>(outcomes);
+        details.addAll(waiting);
+        var own = new Progress(
+                failure.subject(),
+                Progress.State.WAITING,
+                failure.summary() + ", and the promotion " + state,
+                details.isEmpty() ? failure.details() : details,
+                failure.remedy(),
+                failure.revision());
+        return Progress.latest(othersDropped(), List.of(own.withSync(failure.sync())));
+    }
+
+    /** They must not stay WAITING in the report, or the run would not end. */
+    private List<Progress> othersDropped() {
+        return others.stream()
+                .map(other -> new Progress(
+                        other,
+                        Progress.State.READY,
+                        "is no longer waited for, since the promotion has failed",
+                        List.of(),
+                        "",
+                        null))
+                .toList();
+    }
+
+    @Override
+    public List<Subject> writes() {
+        return back == null ? revert.items().stream().map(RevertItem::target).toList() : back.writes();
+    }
+
+    @Override
+    public List<String> undone() {
+        return back == null
+                ? List.of("The promotion may not have been reverted: the run ended first. Run it with "
+                        + argument("revert") + " to do that.")
+                : Stream.concat(outcomes.stream(), Stream.of("The run ended before the revert was live."))
+                        .distinct()
+                        .toList();
+    }
+
+    @Override
+    public boolean mustFinish() {
+        return true;
+    }
+}

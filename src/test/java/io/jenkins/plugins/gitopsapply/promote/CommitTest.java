@@ -1,0 +1,229 @@
+package io.jenkins.plugins.gitopsapply.promote;
+
+import static io.jenkins.plugins.gitopsapply.promote.ConfigRepository.WEB;
+import static io.jenkins.plugins.gitopsapply.promote.ConfigRepository.overlay;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jenkins.plugins.gitopsapply.ErrorCode;
+import io.jenkins.plugins.gitopsapply.lab.RunResult;
+import io.jenkins.plugins.gitopsapply.net.Threads;
+import io.jenkins.plugins.gitopsapply.promote.wait.Checks;
+import io.jenkins.plugins.gitopsapply.report.Report;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The Git half of a promotion, with no cluster. */
+class CommitTest {
+    private static final String FILE = "staging/kustomization.yaml";
+
+    private final ConfigRepository repository = new ConfigRepository();
+
+    private PromotionRun staging() {
+        return PromotionRun.toFolder(repository, "staging");
+    }
+
+    @Test
+    void makesOneCommitThatChangesOnlyTheValueAndNamesTheBuild() {
+        Report plan = staging().tag("1.10").plan().succeeded();
+        assertThat(repository.log()).hasSize(1);
+
+        Report report = staging().tag("1.10").inBuild(7).expecting(plan).apply().succeeded();
+
+        assertThat(repository.file(FILE)).isEqualTo(overlay("1.10"));
+        assertThat(repository.gitea().git("log", "-1", "--format=%s%n%(trailers)", "main"))
+                .startsWith(
+                        "Promote " + WEB
+                                + ":1.10 to staging\nPromoted-By: shop/deploy #7\nPromoted-Build-URL: https://jenkins.example.com/");
+        assertThat(report.changes().get(0).diff())
+                .contains("-    newTag: \"1\"  # set by CI", "+    newTag: \"1.10\"  # set by CI");
+        assertThat(report.promotions()).singleElement().satisfies(promotion -> {
+            assertThat(promotion.commit()).isEqualTo(repository.head());
+            assertThat(promotion.commitUrl())
+                    .isEqualTo(repository.url().replace(".git", "/commit/" + repository.head()));
+            assertThat(promotion.images()).containsExactly(WEB + ":1.10");
+            assertThat(promotion.previousImages()).containsExactly(WEB + ":1");
+        });
+    }
+
+    @Test
+    void aRerunMakesNoCommitAndNamesTheFirstOnesEvenUnderTheSameApproval() {
+        Report plan = staging().tag("2").plan().succeeded();
+        staging().tag("2").apply().succeeded();
+        String promoted = repository.head();
+        repository.commit(Map.of("README", "later"));
+
+        Report again = staging().tag("2").expecting(plan).apply().succeeded();
+
+        assertThat(again.changed()).isFalse();
+        assertThat(again.promotions().get(0).commit()).isEqualTo(promoted);
+        assertThat(repository.log()).hasSize(3);
+    }
+
+    @Test
+    void anApprovalOutlivesOtherCommitsEvenToTheSameFileButNotToTheValue() {
+        Report plan = staging().tag("2").plan().succeeded();
+        repository.commit(Map.of(FILE, overlay("1") + "namePrefix: s-\n"));
+        assertThat(staging().tag("2").plan().succeeded().digest()).isEqualTo(plan.digest());
+
+        repository.commit(Map.of(FILE, overlay("9")));
+
+        assertThat(staging().tag("2").expecting(plan).apply().failure())
+                .contains("no longer the one that was approved");
+        assertThat(repository.file(FILE)).isEqualTo(overlay("9"));
+    }
+
+    @Test
+    void redoesItsEditOnABranchThatMovedUnlessItsValueChanged() {
+        staging()
+                .tag("2")
+                .when("Digest:", () -> repository.commit(Map.of(FILE, overlay("1") + "namePrefix: s-\n")))
+                .apply()
+                .succeeded();
+        assertThat(repository.file(FILE)).isEqualTo(overlay("2") + "namePrefix: s-\n");
+
+        RunResult late = staging()
+                .tag("3")
+                .when("Digest:", () -> repository.commit(Map.of(FILE, overlay("4"))))
+                .apply();
+
+        assertThat(late.failure()).contains("was superseded", FILE, "Nothing was pushed");
+        assertThat(requireNonNull(late.report().error()).code()).isEqualTo(ErrorCode.SUPERSEDED);
+        assertThat(repository.file(FILE)).isEqualTo(overlay("4"));
+    }
+
+    @Test
+    void anOlderBuildNeverOverwritesALaterOneOfItsJob() {
+        staging().tag("8").inBuild(8).apply().succeeded();
+        repository.commit(Map.of("README", "later"));
+
+        assertThat(staging().tag("7").inBuild(7).apply().failure()).contains("the later build shop/deploy #8");
+        assertThat(repository.file(FILE)).isEqualTo(overlay("8"));
+
+        PromotionRun.toFolder(repository, "prod").tag("7").inBuild(7).apply().succeeded();
+        staging().tag("7").inBuild(9).apply().succeeded();
+        assertThat(repository.file(FILE)).isEqualTo(overlay("7"));
+    }
+
+    @Test
+    void twentyBuildsAtOnceAllLandOnceAndTheNewestImageOfOneJobWins() throws Exception {
+        repository.commit(IntStream.range(0, 14)
+                .boxed()
+                .collect(Collectors.toMap(i -> "env" + i + "/kustomization.yaml", i -> overlay("1"))));
+        List<Callable<RunResult>> builds = IntStream.range(0, 20)
+                .<Callable<RunResult>>mapToObj(i -> PromotionRun.toFolder(repository, i < 14 ? "env" + i : "staging")
+                        .tag("v" + i)
+                        .inBuild(i)::apply)
+                .toList();
+
+        var landed = new ArrayList<String>();
+        for (Future<RunResult> build : Threads.workers().invokeAll(builds)) {
+            Report report = build.get().report();
+            if (report.error() == null) {
+                landed.add(report.promotions().get(0).images().get(0));
+            } else {
+                assertThat(report.error().code()).as(build.get().console()).isEqualTo(ErrorCode.SUPERSEDED);
+            }
+        }
+
+        assertThat(repository.log().stream().skip(2).map(subject -> subject.split(" ", -1)[1]))
+                .containsExactlyInAnyOrderElementsOf(landed);
+        IntStream.range(0, 14)
+                .forEach(i -> assertThat(repository.file("env" + i + "/kustomization.yaml"))
+                        .isEqualTo(overlay("v" + i)));
+        assertThat(repository.log().stream()
+                        .filter(subject -> subject.endsWith(" to staging"))
+                        .toList())
+                .isNotEmpty()
+                .isSorted();
+    }
+
+    @Test
+    void revertRestoresOneTargetsValuesOnceAndKeepsLaterEdits() {
+        assertThat(staging().reverting().apply().failure()).contains("nothing to revert");
+        staging().tag("2").apply().succeeded();
+        PromotionRun.toFolder(repository, "prod").tag("2").apply().succeeded();
+        repository.commit(Map.of(FILE, overlay("2") + "namePrefix: s-\n"));
+
+        Report reverted = staging().reverting().apply().succeeded();
+        Report again = staging().reverting().apply().succeeded();
+
+        assertThat(repository.file(FILE)).isEqualTo(overlay("1") + "namePrefix: s-\n");
+        assertThat(repository.file("prod/kustomization.yaml")).isEqualTo(overlay("2"));
+        assertThat(repository.log()).hasSize(5).endsWith("Revert staging to " + WEB + ":1");
+        assertThat(again.changed()).isFalse();
+        assertThat(again.promotions().get(0).commit())
+                .isEqualTo(reverted.promotions().get(0).commit());
+    }
+
+    @Test
+    void revertRefusesValuesThatSomeoneHasChangedSince() {
+        staging().tag("2").apply().succeeded();
+        repository.commit(Map.of(FILE, overlay("3")));
+
+        assertThat(staging().reverting().apply().failure()).contains("Someone has changed the values");
+    }
+
+    @Test
+    void filesReplaceTheFolderAndAreRevertedWhole(@TempDir Path rendered) throws IOException {
+        String before = repository.gitea().git("rev-parse", "main^{tree}");
+        assertThat(staging().files(rendered).apply().failure()).contains("`files`", "would be emptied");
+        Files.writeString(
+                Files.createDirectory(rendered.resolve("jobs")).resolve("web.yaml"),
+                ConfigRepository.cronJob("web", WEB + ":2"));
+
+        assertThat(staging().files(rendered).apply().succeeded().summary()).isEqualTo("1 to create, 1 to delete");
+        assertThat(repository.gitea().git("ls-tree", "-r", "--name-only", "main", "staging"))
+                .isEqualTo("staging/jobs/web.yaml");
+
+        staging().reverting().apply().succeeded();
+        assertThat(repository.gitea().git("rev-parse", "main^{tree}")).isEqualTo(before);
+    }
+
+    @Test
+    void aSecretValueIsInNoReportOrDigest() {
+        repository.commit(Map.of("staging/values.yaml", "database:\n  password: first-planted\n"));
+
+        RunResult one =
+                staging().set("values.yaml:database.password", "second-planted").plan();
+        RunResult other =
+                staging().set("values.yaml:database.password", "third-planted").apply();
+
+        assertThat(one.everything() + other.everything()).doesNotContain("planted");
+        assertThat(other.succeeded().digest()).isEqualTo(one.succeeded().digest());
+        assertThat(repository.file("staging/values.yaml")).contains("third-planted");
+    }
+
+    @Test
+    void aProtectedBranchIsNamedAsSuch() {
+        repository.gitea().api("POST", "branch_protections", "{rule_name: main}");
+
+        assertThat(staging().tag("2").apply().failure()).contains("protected");
+    }
+
+    @Test
+    void failedChecksAreRevertedAlsoWithNoCluster() {
+        String failure = staging()
+                .tag("2")
+                .checked(Checks.failed("the smoke test found a 500"))
+                .revertingOnFailure()
+                .apply()
+                .failure();
+
+        assertThat(failure)
+                .startsWith("Block \"checks\" failed: the smoke test found a 500.")
+                .contains(
+                        "It was reverted in Git by commit " + repository.head().substring(0, 7));
+        assertThat(repository.file(FILE)).isEqualTo(overlay("1"));
+    }
+}
