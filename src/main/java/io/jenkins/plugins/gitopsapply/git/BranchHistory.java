@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.git;
 
+import io.jenkins.plugins.gitopsapply.git.objects.ObjectStore;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;

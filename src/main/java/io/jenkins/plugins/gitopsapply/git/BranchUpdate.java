@@ -3,6 +3,8 @@ package io.jenkins.plugins.gitopsapply.git;
 import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.jenkins.plugins.gitopsapply.git.objects.NewObjects;
+import io.jenkins.plugins.gitopsapply.git.objects.RequestQueue;
 import io.jenkins.plugins.gitopsapply.git.transport.ReceivePack;
 import io.jenkins.plugins.gitopsapply.git.transport.RemoteRef;
 import io.jenkins.plugins.gitopsapply.git.transport.RemoteRepository;

@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.git;
 import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.git.objects.ObjectStore;
 import io.jenkins.plugins.gitopsapply.git.transport.RemoteRepository;
 import io.jenkins.plugins.gitopsapply.net.Retry;
 import java.util.List;

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.git;
 
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.git.objects.ObjectStore;
 import io.jenkins.plugins.gitopsapply.git.transport.FetchRequest;
 import io.jenkins.plugins.gitopsapply.git.transport.HostRefusal;
 import io.jenkins.plugins.gitopsapply.git.transport.RemoteRef;

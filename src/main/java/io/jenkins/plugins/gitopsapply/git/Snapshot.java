@@ -1,6 +1,9 @@
 package io.jenkins.plugins.gitopsapply.git;
 
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.git.objects.NewObjects;
+import io.jenkins.plugins.gitopsapply.git.objects.ObjectStore;
+import io.jenkins.plugins.gitopsapply.git.objects.TreeEntry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;

@@ -2,6 +2,8 @@ package io.jenkins.plugins.gitopsapply.git;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.jenkins.plugins.gitopsapply.git.objects.NewObjects;
+import io.jenkins.plugins.gitopsapply.git.objects.ObjectStore;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;

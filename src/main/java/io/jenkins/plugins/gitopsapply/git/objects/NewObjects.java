@@ -1,4 +1,4 @@
-package io.jenkins.plugins.gitopsapply.git;
+package io.jenkins.plugins.gitopsapply.git.objects;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -12,12 +12,12 @@ import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectInserter;
 
 /** The objects that a commit adds. Collecting them as they are made lets a push leave all other trees unopened. */
-final class NewObjects {
+public final class NewObjects {
     private static final int PACK_VERSION = 2;
 
     private final Map<ObjectId, RawObject> objects = new LinkedHashMap<>();
 
-    ObjectId add(int type, byte[] content) {
+    public ObjectId add(int type, byte[] content) {
         try (var formatter = new ObjectInserter.Formatter()) {
             ObjectId id = formatter.idFor(type, content);
             objects.put(id, new RawObject(type, ByteString.of(content)));
@@ -32,7 +32,7 @@ final class NewObjects {
     }
 
     /** In Git's pack format, without deltas. */
-    byte[] pack() {
+    public byte[] pack() {
         var pack = new Buffer()
                 .write(Constants.PACK_SIGNATURE)
                 .writeInt(PACK_VERSION)

@@ -1,4 +1,4 @@
-package io.jenkins.plugins.gitopsapply.git;
+package io.jenkins.plugins.gitopsapply.git.objects;
 
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import java.time.Duration;
@@ -8,13 +8,13 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 
 /** Lets the threads of this JVM go one at a time, in order. That only saves requests: the work is correct without it. */
-final class RequestQueue {
+public final class RequestQueue {
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
 
     private final Lock lock = new ReentrantLock(true);
 
     /** One whose connection hangs must not use up the time of the others, so after a while they go ahead. */
-    <T> T call(Deadline deadline, Supplier<T> work) {
+    public <T> T call(Deadline deadline, Supplier<T> work) {
         boolean locked;
         try {
             locked = lock.tryLock(

@@ -1,7 +1,8 @@
-package io.jenkins.plugins.gitopsapply.git;
+package io.jenkins.plugins.gitopsapply.git.objects;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.jenkins.plugins.gitopsapply.InputLimit;
+import io.jenkins.plugins.gitopsapply.git.GitRemote;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,7 +23,7 @@ import org.eclipse.jgit.transport.PackParser;
 import org.jspecify.annotations.Nullable;
 
 /** Git objects in memory. Where it has a tree, it has all trees below that one too; blobs and parents may be missing. */
-final class ObjectStore {
+public final class ObjectStore {
     /** The key includes the credential, so that no run reads what only another's may. */
     private static final Map<GitRemote, ObjectStore> SHARED = Caffeine.newBuilder()
             .softValues()
@@ -36,33 +37,33 @@ final class ObjectStore {
     private volatile @Nullable ObjectId base;
 
     /** The store of all clients in this JVM that connect in just this way. */
-    static ObjectStore sharedBy(GitRemote remote) {
+    public static ObjectStore sharedBy(GitRemote remote) {
         return SHARED.computeIfAbsent(remote, key -> new ObjectStore());
     }
 
     /** Whoever waits here may find that the fetch before has brought what they need. */
-    RequestQueue fetches() {
+    public RequestQueue fetches() {
         return fetches;
     }
 
     /** The last commit that was fetched with its trees, or pushed. */
-    Optional<ObjectId> base() {
+    public Optional<ObjectId> base() {
         return Optional.ofNullable(base);
     }
 
-    void setBase(ObjectId commit) {
+    public void setBase(ObjectId commit) {
         base = commit;
     }
 
-    boolean has(ObjectId id) {
+    public boolean has(ObjectId id) {
         return read(reader -> reader.has(id));
     }
 
-    boolean hasTrees(ObjectId commit) {
+    public boolean hasTrees(ObjectId commit) {
         return has(commit) && has(commit(commit).getTree());
     }
 
-    RevCommit commit(ObjectId id) {
+    public RevCommit commit(ObjectId id) {
         return read(reader -> {
             try (var walk = new RevWalk(reader)) {
                 return walk.parseCommit(id.copy());
@@ -71,11 +72,11 @@ final class ObjectStore {
     }
 
     /** By {@link TreeEntry#raw} name, in Git's order. */
-    Map<String, TreeEntry> tree(ObjectId id) {
+    public Map<String, TreeEntry> tree(ObjectId id) {
         return read(reader -> TreeEntry.of(reader, id));
     }
 
-    byte[] blob(ObjectId id, String path) {
+    public byte[] blob(ObjectId id, String path) {
         return read(reader -> {
             try (InputStream stream = reader.open(id).openStream()) {
                 return InputLimit.FILE.read(path, stream);
@@ -83,7 +84,7 @@ final class ObjectStore {
         });
     }
 
-    void addPack(InputStream pack) {
+    public void addPack(InputStream pack) {
         write(inserter -> {
             PackParser parser = inserter.newPackParser(pack);
             parser.setAllowThin(true);
@@ -92,7 +93,7 @@ final class ObjectStore {
         });
     }
 
-    void add(NewObjects objects) {
+    public void add(NewObjects objects) {
         write(inserter -> {
             objects.insertInto(inserter);
             return true;

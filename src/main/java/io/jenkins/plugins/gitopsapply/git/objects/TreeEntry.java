@@ -1,7 +1,8 @@
-package io.jenkins.plugins.gitopsapply.git;
+package io.jenkins.plugins.gitopsapply.git.objects;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.jenkins.plugins.gitopsapply.git.FileContent;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
@@ -21,8 +22,8 @@ import org.eclipse.jgit.treewalk.CanonicalTreeParser;
  *
  * @param raw the name with one character for each byte, so that a name in any encoding is kept as it is
  */
-record TreeEntry(String raw, FileMode mode, ObjectId id) {
-    static String raw(String name) {
+public record TreeEntry(String raw, FileMode mode, ObjectId id) {
+    public static String raw(String name) {
         return new String(name.getBytes(UTF_8), StandardCharsets.ISO_8859_1);
     }
 
@@ -41,7 +42,7 @@ record TreeEntry(String raw, FileMode mode, ObjectId id) {
     }
 
     /** The content of a tree with files written or deleted. Only the folders on the way are read. */
-    static byte[] edit(
+    public static byte[] edit(
             Function<ObjectId, Map<String, TreeEntry>> trees,
             ObjectId tree,
             Map<String, FileContent> files,
@@ -88,19 +89,19 @@ record TreeEntry(String raw, FileMode mode, ObjectId id) {
         return formatter.toByteArray();
     }
 
-    String name() {
+    public String name() {
         return new String(raw.getBytes(StandardCharsets.ISO_8859_1), UTF_8);
     }
 
-    boolean isFolder() {
+    public boolean isFolder() {
         return FileMode.TREE.equals(mode.getBits());
     }
 
-    boolean isExecutable() {
+    public boolean isExecutable() {
         return FileMode.EXECUTABLE_FILE.equals(mode.getBits());
     }
 
-    boolean isLink() {
+    public boolean isLink() {
         return FileMode.SYMLINK.equals(mode.getBits()) || FileMode.GITLINK.equals(mode.getBits());
     }
 }
