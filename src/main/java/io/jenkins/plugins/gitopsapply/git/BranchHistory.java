@@ -1,6 +1,6 @@
 package io.jenkins.plugins.gitopsapply.git;
 
-import io.jenkins.plugins.gitopsapply.git.objects.ObjectStore;
+import io.jenkins.plugins.gitopsapply.git.objects.GitObjects;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,7 +16,7 @@ import org.eclipse.jgit.revwalk.RevCommit;
 /** The history of one branch. Only commits are fetched for it, and only as many as a question needs. */
 public final class BranchHistory {
     private final ObjectFetcher fetcher;
-    private final ObjectStore store;
+    private final GitObjects store;
     private final String branch;
 
     BranchHistory(ObjectFetcher fetcher, String branch) {

@@ -3,7 +3,7 @@ package io.jenkins.plugins.gitopsapply.git;
 import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.git.objects.ObjectStore;
+import io.jenkins.plugins.gitopsapply.git.objects.GitObjects;
 import io.jenkins.plugins.gitopsapply.git.transport.RemoteRepository;
 import io.jenkins.plugins.gitopsapply.net.Retry;
 import java.util.List;
@@ -20,7 +20,7 @@ public final class GitClient {
 
     public GitClient(GitRemote remote, Retry retry) {
         this.host = new RemoteRepository(remote, retry.deadline());
-        this.fetcher = new ObjectFetcher(host, ObjectStore.sharedBy(remote), retry);
+        this.fetcher = new ObjectFetcher(host, GitObjects.sharedBy(remote), retry);
         this.retry = retry;
     }
 

@@ -1,7 +1,7 @@
 package io.jenkins.plugins.gitopsapply.git;
 
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.git.objects.ObjectStore;
+import io.jenkins.plugins.gitopsapply.git.objects.GitObjects;
 import io.jenkins.plugins.gitopsapply.git.transport.FetchRequest;
 import io.jenkins.plugins.gitopsapply.git.transport.HostRefusal;
 import io.jenkins.plugins.gitopsapply.git.transport.RemoteRef;
@@ -33,17 +33,17 @@ final class ObjectFetcher {
     private static final int MAX_DEPTH = 1 << 20;
 
     private final RemoteRepository host;
-    private final ObjectStore store;
+    private final GitObjects store;
     private final Retry retry;
     private final Set<String> refusedFilters = ConcurrentHashMap.newKeySet();
 
-    ObjectFetcher(RemoteRepository host, ObjectStore store, Retry retry) {
+    ObjectFetcher(RemoteRepository host, GitObjects store, Retry retry) {
         this.host = host;
         this.store = store;
         this.retry = retry;
     }
 
-    ObjectStore store() {
+    GitObjects store() {
         return store;
     }
 

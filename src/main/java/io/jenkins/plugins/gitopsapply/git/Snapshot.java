@@ -1,8 +1,8 @@
 package io.jenkins.plugins.gitopsapply.git;
 
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.git.objects.GitObjects;
 import io.jenkins.plugins.gitopsapply.git.objects.NewObjects;
-import io.jenkins.plugins.gitopsapply.git.objects.ObjectStore;
 import io.jenkins.plugins.gitopsapply.git.objects.TreeEntry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * Content is fetched when it is first read, within its client's deadline. Threads may share a snapshot.
  */
 public final class Snapshot {
-    private final ObjectStore store;
+    private final GitObjects store;
     private final @Nullable ObjectFetcher fetcher;
     private final String branch;
     private final @Nullable String source;
@@ -42,7 +42,7 @@ public final class Snapshot {
     private volatile @Nullable TreeEntry root;
 
     Snapshot(
-            ObjectStore store,
+            GitObjects store,
             @Nullable ObjectFetcher fetcher,
             String branch,
             @Nullable String source,
@@ -56,7 +56,7 @@ public final class Snapshot {
 
     /** A branch without commits, in memory. */
     public static Snapshot empty(String branch) {
-        return new Snapshot(new ObjectStore(), null, branch, branch, null);
+        return new Snapshot(new GitObjects(), null, branch, branch, null);
     }
 
     /** This snapshot after a commit of these files, which is made in memory only. */

@@ -2,8 +2,8 @@ package io.jenkins.plugins.gitopsapply.git;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.jenkins.plugins.gitopsapply.git.objects.GitObjects;
 import io.jenkins.plugins.gitopsapply.git.objects.NewObjects;
-import io.jenkins.plugins.gitopsapply.git.objects.ObjectStore;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
@@ -22,7 +22,7 @@ public final class SymbolicLinks {
                 "tree " + objects.add(Constants.OBJ_TREE, tree.toByteArray()).name()
                         + "\nauthor Test <> 0 +0000\ncommitter Test <> 0 +0000\n\nLink\n";
         ObjectId commit = objects.add(Constants.OBJ_COMMIT, text.getBytes(UTF_8));
-        var store = new ObjectStore();
+        var store = new GitObjects();
         store.add(objects);
         return new Snapshot(store, null, "main", "main", commit);
     }

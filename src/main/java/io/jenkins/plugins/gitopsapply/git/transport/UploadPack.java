@@ -96,7 +96,7 @@ final class UploadPack {
     }
 
     /** @param reusable whether the exchange that is still open can take this command */
-    private <T> T call(Predicate<OpenExchange> reusable, Command<T> command) {
+    private <T> T call(Predicate<OpenExchange> reusable, UploadCommand<T> command) {
         String what = "the fetch from " + url;
         return RemoteRepository.call(PackChannel.FETCH, url, what, deadline, () -> {
             lock.lockInterruptibly();
@@ -111,7 +111,7 @@ final class UploadPack {
         });
     }
 
-    private <T> T run(String what, Command<T> command) throws IOException {
+    private <T> T run(String what, UploadCommand<T> command) throws IOException {
         if (idleTimer != null) {
             idleTimer.cancel(false);
         }
@@ -164,7 +164,7 @@ final class UploadPack {
 
     private record OpenExchange(PackChannel.Exchange exchange, Advertisement advertisement) {}
 
-    private interface Command<T> {
+    private interface UploadCommand<T> {
         T run(OpenExchange exchange) throws IOException;
     }
 }

@@ -23,13 +23,13 @@ import org.eclipse.jgit.transport.PackParser;
 import org.jspecify.annotations.Nullable;
 
 /** Git objects in memory. Where it has a tree, it has all trees below that one too; blobs and parents may be missing. */
-public final class ObjectStore {
+public final class GitObjects {
     /** The key includes the credential, so that no run reads what only another's may. */
-    private static final Map<GitRemote, ObjectStore> SHARED = Caffeine.newBuilder()
+    private static final Map<GitRemote, GitObjects> SHARED = Caffeine.newBuilder()
             .softValues()
             .expireAfterWrite(Duration.ofMinutes(10))
             .executor(Runnable::run)
-            .<GitRemote, ObjectStore>build()
+            .<GitRemote, GitObjects>build()
             .asMap();
 
     private final Repository repository = new InMemoryRepository(new DfsRepositoryDescription());
@@ -37,8 +37,8 @@ public final class ObjectStore {
     private volatile @Nullable ObjectId base;
 
     /** The store of all clients in this JVM that connect in just this way. */
-    public static ObjectStore sharedBy(GitRemote remote) {
-        return SHARED.computeIfAbsent(remote, key -> new ObjectStore());
+    public static GitObjects sharedBy(GitRemote remote) {
+        return SHARED.computeIfAbsent(remote, key -> new GitObjects());
     }
 
     /** Whoever waits here may find that the fetch before has brought what they need. */
@@ -100,7 +100,7 @@ public final class ObjectStore {
         });
     }
 
-    private synchronized <T> T read(Access<ObjectReader, T> access) {
+    private synchronized <T> T read(StoreAccess<ObjectReader, T> access) {
         try (ObjectReader reader = repository.newObjectReader()) {
             return access.apply(reader);
         } catch (IOException e) {
@@ -108,7 +108,7 @@ public final class ObjectStore {
         }
     }
 
-    private synchronized void write(Access<ObjectInserter, Boolean> access) {
+    private synchronized void write(StoreAccess<ObjectInserter, Boolean> access) {
         try (ObjectInserter inserter = repository.newObjectInserter()) {
             access.apply(inserter);
             inserter.flush();
@@ -120,7 +120,7 @@ public final class ObjectStore {
         }
     }
 
-    private interface Access<A, T> {
+    private interface StoreAccess<A, T> {
         T apply(A access) throws IOException;
     }
 }
