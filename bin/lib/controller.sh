@@ -66,16 +66,16 @@ post() { # PATH
   web "$1" --request POST --header "$(web '/crumbIssuer/api/xml?xpath=concat(//crumbRequestField,":",//crumb)')"
 }
 
-# run_job NAME shows a new build's console, and fails unless the build succeeds.
+# run_job NAME [RESULT PARAMETER=VALUE] shows a new build's console, and fails unless the build has that result (SUCCESS).
 run_job() {
   local number
   number=$(web "/job/$1/api/xml?tree=nextBuildNumber" | sed -E 's/.*<nextBuildNumber>([0-9]+).*/\1/')
-  post "/job/$1/build?delay=0"
+  post "/job/$1/build${3:+WithParameters}?delay=0${3:+&$3}"
   until [[ $(web "/job/$1/$number/api/xml?tree=building") == *'<building>false'* ]]; do
     kill -0 "$(<"$lab/jenkins.pid")" || die "Jenkins has stopped. Its log ends:" "$(tail -n 15 "$lab/jenkins.log")"
     sleep 0.5
   done
   web "/job/$1/$number/consoleText" | grep -v '^\[Pipeline\]'
-  [[ $(web "/job/$1/$number/api/xml?tree=result") == *SUCCESS* ]] ||
-    die "The build of $1 failed. Its console ends:" "$(web "/job/$1/$number/consoleText" | tail -n 15)"
+  [[ $(web "/job/$1/$number/api/xml?tree=result") == *"${2:-SUCCESS}"* ]] ||
+    die "The build of $1 did not end with ${2:-SUCCESS}. Its console ends:" "$(web "/job/$1/$number/consoleText" | tail -n 15)"
 }

@@ -42,6 +42,8 @@ start_bench_jenkins() {
   local number
   add_deploy_job 1
   add_deploy_job 20
+  add_promotion_jobs
+  give_jenkins_the_git_host
   add_timing_job step 100 ours "argocdApplication file: 'unchanged.yaml'" \
     argocd "sh 'argocd app create -f annotated.yaml --upsert'" kubectl "sh 'kubectl apply -f unchanged.yaml'"
   add_timing_job fluxstep 15 ours "fluxBootstrap url: '$fleet', path: 'clusters/prod', gitCredentialsId: 'fleet-push',

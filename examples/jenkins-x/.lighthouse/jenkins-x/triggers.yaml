@@ -12,3 +12,8 @@ spec:
       source: release.yaml
       branches:
         - ^main$
+    - name: promote
+      context: promote
+      source: promote.yaml
+      branches:
+        - ^v\d+\.\d+\.\d+$

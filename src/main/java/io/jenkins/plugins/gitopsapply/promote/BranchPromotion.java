@@ -1,9 +1,11 @@
 package io.jenkins.plugins.gitopsapply.promote;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.ErrorCode;
+import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.git.CommitContent;
 import io.jenkins.plugins.gitopsapply.git.FileContent;
@@ -75,7 +77,9 @@ final class BranchPromotion {
                 if (e.explanation().code() != ErrorCode.INVALID_INPUT) {
                     throw e;
                 }
-                problems.add(target.subject() + ": " + e.explanation().line());
+                Explanation why = e.explanation();
+                problems.add(target.subject() + ": " + why.cause()
+                        + why.details().stream().map(line -> " " + line).collect(joining()) + " " + why.remedy());
             }
         }
         problems.throwIfAny();

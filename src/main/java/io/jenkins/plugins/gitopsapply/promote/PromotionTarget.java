@@ -24,6 +24,11 @@ public interface PromotionTarget {
         return Optional.empty();
     }
 
+    /** The target to edit for its chart's version: itself, or the parent whose folder has its manifest. */
+    default PromotionTarget forChartVersion() {
+        return this;
+    }
+
     /** The images that it runs now. It throws unless the target is synced and healthy. */
     List<ImageReference> runningImages();
 

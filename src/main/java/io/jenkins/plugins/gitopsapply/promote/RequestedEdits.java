@@ -57,4 +57,8 @@ public record RequestedEdits(
         }
         return Map.entry(assignment.group(1), assignment.group(2));
     }
+
+    boolean isOnlyChartVersion() {
+        return chartVersion != null && images.isEmpty() && set.isEmpty() && from == null;
+    }
 }

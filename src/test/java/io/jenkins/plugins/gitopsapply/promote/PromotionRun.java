@@ -36,6 +36,7 @@ public final class PromotionRun {
     private @Nullable TargetSelection from;
     private @Nullable WorkspaceFolder files;
     private boolean revert;
+    private @Nullable String chartVersion;
     private GitAccess git = new GitAccess(null, null, List.of(login(Lab.setting("GITEA"))));
     private boolean waits = true;
     private Duration healthyFor = Duration.ZERO;
@@ -110,6 +111,11 @@ public final class PromotionRun {
         return this;
     }
 
+    public PromotionRun chartVersion(String version) {
+        chartVersion = version;
+        return this;
+    }
+
     public PromotionRun reverting() {
         revert = true;
         return this;
@@ -165,7 +171,7 @@ public final class PromotionRun {
     public PromoteOperation operation() {
         return new PromoteOperation(
                 targets,
-                new RequestedEdits(images, set, null, from, files, revert),
+                new RequestedEdits(images, set, chartVersion, from, files, revert),
                 git,
                 new PromoteOptions(null, waits, healthyFor, revertOnFailure, false, checks, build));
     }

@@ -7,9 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
+import io.jenkins.plugins.gitopsapply.lab.GiteaRepository;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.LabRepository;
 import io.jenkins.plugins.gitopsapply.lab.Program;
+import io.jenkins.plugins.gitopsapply.promote.ConfigRepository;
+import io.jenkins.plugins.gitopsapply.promote.DeployedApplication;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -52,6 +55,36 @@ class JenkinsXTest {
         assertThat(liveValue()).isEqualTo("2");
     }
 
+    @Test
+    void promotesTheImageOfAReleaseTag() throws IOException {
+        var config = new ConfigRepository();
+        DeployedApplication staging = config.deploy("staging", true);
+        install();
+        String script = Json.text(
+                        read(Json.text(read("triggers.yaml"), "/spec/postsubmits/1/source")),
+                        "/spec/pipelineSpec/tasks/0/taskSpec/steps/0/script")
+                .replace("web-staging", staging.name())
+                .replace("registry.example.com/shop/web", ConfigRepository.WEB)
+                .replace("https://git.example.com/shop", Lab.setting("GITEA") + " --ca-file " + Lab.setting("CA"));
+
+        runScript(
+                script,
+                Map.of(
+                        "PULL_BASE_REF",
+                        "v1.4.0",
+                        "JOB_NAME",
+                        "promote",
+                        "BUILD_ID",
+                        "17",
+                        "GIT_PASSWORD",
+                        GiteaRepository.token(),
+                        "ARGOCD_AUTH_TOKEN",
+                        Lab.setting("CI_TOKEN")));
+
+        assertThat(staging.image()).isEqualTo(ConfigRepository.WEB + ":v1.4.0");
+        assertThat(config.gitea().git("log", "-1", "--format=%b")).contains("Promoted-By: promote #17");
+    }
+
     /** Stands in for the image, in which the program is on PATH. */
     private void install() throws IOException {
         Path program = Files.createDirectory(folder.resolve("bin")).resolve("gitops-apply");
@@ -67,14 +100,22 @@ class JenkinsXTest {
         Map<String, String> tokens = Map.of("argocd-plan", "VIEWER_TOKEN", "argocd-apply", "CI_TOKEN");
         var environment = new HashMap<>(commits);
         environment.put("REPO_URL", repository.url());
-        environment.put("ARGOCD_SERVER", Lab.setting("ARGOCD"));
+
         environment.put(
                 "ARGOCD_AUTH_TOKEN",
                 Lab.setting(requireNonNull(tokens.get(Json.text(step, "/envFrom/0/secretRef/name")))));
+        return runScript(Json.text(step, "/script"), environment);
+    }
+
+    private String runScript(String script, Map<String, String> variables) {
+        var environment = new HashMap<>(variables);
+        environment.put("ARGOCD_SERVER", Lab.setting("ARGOCD"));
         environment.put("PATH", folder.resolve("bin") + File.pathSeparator + Lab.setting("PATH"));
         // A container has a /tmp of its own.
-        String script = Json.text(step, "/script").replace("/tmp/", folder + "/");
-        return Program.run(environment, script, List.of("--chdir=" + folder, "sh"))
+        return Program.run(
+                        environment,
+                        script.replace("/tmp/report", folder + "/report"),
+                        List.of("--chdir=" + folder, "sh"))
                 .succeeded();
     }
 

@@ -112,7 +112,7 @@ class ManifestCommandTest {
     @CsvSource(delimiter = '|', textBlock = """
             ''                                    | Missing required subcommand
             aply -f a.yaml                        | Unknown argument: aply
-            apply                                 | Missing required option
+            apply                                 | The input is missing
             apply -f a.yaml --auth-tokn=hush      | --auth-tokn
             apply -f a.yaml --timeout 5           | --timeout "5" is not a duration
             apply -f a.yaml --expect-plan=        | is not a plan's digest
@@ -120,7 +120,7 @@ class ManifestCommandTest {
             apply -f a.yaml --secret-var UNSET    | The variable UNSET is blank
             apply -f a.yaml --secret-var A=hush   | Give only the name
             apply -f a.yaml --sync-prune          | or remove
-            apply -f a.yaml --server u:hush@host  | holds a user name or password
+            apply -f a.yaml --server u:hush@host  | contains a user name or password
             apply -f a.yaml --server-crt none.pem | "none.pem", given as --server-crt, cannot be read
             apply -f a.yaml                       | a.yaml: no such file
             """)
@@ -135,7 +135,7 @@ class ManifestCommandTest {
     @Test
     void aFailedRunStillGivesItsReport() {
         Program result = new Terminal(folder).run("apply", "-f", "a.yaml", "-o", "json");
-        assertThat(Json.text(Json.parse(result.output()), "/error/cause")).isEqualTo("No Argo CD server is named.");
+        assertThat(Json.text(Json.parse(result.output()), "/error/cause")).isEqualTo("No Argo CD server was given.");
         assertThat(folder.resolve("gitops-apply-report/report.md"))
                 .content(UTF_8)
                 .contains("apply failed");

@@ -87,6 +87,7 @@ class PromoteCommandTest {
         web --url URL --path prod --image web:2 | exactly one kind of target
         --url URL --path prod --branch mian --image web:2 | --branch "mian" is no branch of
         --url URL --path prod --image shop/wbe:2 | shop/web
+            --url URL --path prod --set kustomization.yaml:images[0].name=x | is the name of a list's item
         """)
     void refusesBadInputAndPushesNothing(String arguments, String message) {
         Program run = promote(terminal(), arguments.replace("URL", repository.url()));

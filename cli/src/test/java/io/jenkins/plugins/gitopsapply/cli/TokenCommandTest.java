@@ -136,7 +136,7 @@ class TokenCommandTest {
                 .run("token", "renew", "--project", project, "--role", "ci", "--expires-in", "1h", "--file", file);
 
         assertThat(renew.apply("no-folder/token").errors()).contains("cannot be written");
-        assertThat(renew.apply("notes").errors()).contains("holds something other than");
+        assertThat(renew.apply("notes").errors()).contains("contains something other than");
 
         assertThat(Roles.ids(project, "ci")).isEmpty();
         assertThat(folder.resolve("notes")).hasContent("precious");

@@ -8,8 +8,10 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
 import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ownership.ParentObject;
 import io.jenkins.plugins.gitopsapply.argocd.preview.Preview;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationRefresh;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
@@ -41,7 +43,7 @@ record ApplicationTarget(JsonNode live, SourceFiles files, ServerInfo server, Ar
                 : List.copyOf(ApplicationState.writtenSources(application.path("spec")));
     }
 
-    private ApplicationId id() {
+    ApplicationId id() {
         return ApplicationFinder.id(live, server);
     }
 
@@ -70,6 +72,23 @@ record ApplicationTarget(JsonNode live, SourceFiles files, ServerInfo server, Ar
     @Override
     public Optional<String> page() {
         return Optional.of(id().page(server.pages()));
+    }
+
+    @Override
+    public PromotionTarget forChartVersion() {
+        if (readSources(live).stream().noneMatch(source -> source.has("chart"))) {
+            return this;
+        }
+        return ParentObject.of(live, ArgoCdCrds.APPLICATION, server, client)
+                .filter(parent -> !parent.isSet() && parent.object().isObject())
+                .<PromotionTarget>map(parent -> new DeclaredChild(
+                        this,
+                        new ApplicationTarget(
+                                parent.object(),
+                                SourceFiles.ofApplication(parent.object(), null).declaring(live),
+                                server,
+                                client)))
+                .orElse(this);
     }
 
     @Override
@@ -118,7 +137,9 @@ record ApplicationTarget(JsonNode live, SourceFiles files, ServerInfo server, Ar
                     change.withAction(Change.Action.SYNC).withNotes(List.of("Its automated sync deploys the commit.")),
                     problems);
         }
-        boolean fresh = listed.current() && waitSource().revisionIn(listed).equals(head);
+        boolean fresh = !head.isEmpty()
+                && listed.current()
+                && waitSource().revisionIn(listed).equals(head);
         ApplicationState state = fresh ? listed : ApplicationRefresh.upToDateWithRetries(id(), client);
         if (!edited && state.synced()) {
             return change;
@@ -169,13 +190,10 @@ record ApplicationTarget(JsonNode live, SourceFiles files, ServerInfo server, Ar
 
     @Override
     public Optional<PromotionWait> waitFor(PromotedChange change, PromoteOptions options) {
-        return Optional.of(ApplicationWait.start(
-                id(),
-                id().page(server.pages()),
-                waitSource(),
-                change,
-                options.syncPrune(),
-                false,
-                Soak.of(options.healthyFor())));
+        return Optional.of(waitFor(change, options.syncPrune(), Soak.of(options.healthyFor())));
+    }
+
+    PromotionWait waitFor(PromotedChange change, boolean prune, Soak soak) {
+        return ApplicationWait.start(id(), id().page(server.pages()), waitSource(), change, prune, false, soak);
     }
 }

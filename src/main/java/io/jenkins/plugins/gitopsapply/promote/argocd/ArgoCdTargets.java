@@ -8,6 +8,7 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
 import io.jenkins.plugins.gitopsapply.argocd.selection.ApplicationSelection;
+import io.jenkins.plugins.gitopsapply.argocd.sync.wait.DeployWait;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.git.Snapshot;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -61,8 +62,9 @@ public record ArgoCdTargets(
     @Override
     public Map<String, List<Subject>> otherReaders(
             List<PromotionTarget> targets, ConfigBranch branch, Set<String> files, RunContext context) {
-        var first = (ApplicationTarget) targets.get(0);
-        Set<Subject> selected = targets.stream().map(PromotionTarget::subject).collect(Collectors.toSet());
+        ApplicationTarget first = reader(targets.get(0));
+        Set<Subject> selected =
+                targets.stream().map(target -> reader(target).subject()).collect(Collectors.toSet());
         Set<String> repositories = Stream.of(
                         branch.address().url(), first.gitSource().url())
                 .map(GitUrl::repositoryOf)
@@ -102,6 +104,10 @@ public record ArgoCdTargets(
 
     @Override
     public List<Class<?>> conditionTypes() {
-        return List.of(ApplicationWait.class);
+        return List.of(ApplicationWait.class, DeclaredChildWait.class, DeployWait.class);
+    }
+
+    private static ApplicationTarget reader(PromotionTarget target) {
+        return target instanceof DeclaredChild child ? child.parent() : (ApplicationTarget) target;
     }
 }

@@ -63,10 +63,24 @@ final class KeyAssignment {
                     "The target does not read " + file + ", so an edit there would have no effect.",
                     "Correct the file in " + argument("set") + ", or promote the target that reads it.");
         }
+        values.forEach(KeyAssignment::requireNotAnItemsName);
         requireNotOverridden(values);
         return values.stream()
                 .map(value -> new LocatedValue.Rewrite(value, typed(value, text)))
                 .toList();
+    }
+
+    /** A wait and a revert find a list's item by its name. */
+    private static void requireNotAnItemsName(LocatedValue value) {
+        KeyPath path = value.path();
+        if (path.size() > 1
+                && path.last().equals("name")
+                && path.parent().last().startsWith(KeyPath.BY_NAME)) {
+            throw Failure.invalid(
+                    value.place() + ": " + path + " is the name of a list's item, which " + argument("set")
+                            + " cannot change.",
+                    "Rename the item in a commit of your own.");
+        }
     }
 
     private boolean isRead() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.selection.ApplicationSelection;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
@@ -79,6 +80,12 @@ class SourceKindsTest {
         var selected = new ArgoCdTargets(
                 ManifestRun.connection(ManifestRun.token()), new ApplicationSelection(List.of(), "shop=" + name), null);
 
+        assertThat(ManifestRun.given("{kind: Application, metadata: {name: " + name
+                                + "}, spec: {source: {kustomize: {images: ['web:2']}}}}")
+                        .with(ApplyOptions.Switch.MERGE)
+                        .apply()
+                        .failure())
+                .contains("gitopsPromote application: '" + name + "', image: 'web:2'");
         new PromotionRun(selected).tag("2").apply().succeeded();
 
         assertThat(new DeployedApplication(name).image()).isEqualTo(WEB + ":2");

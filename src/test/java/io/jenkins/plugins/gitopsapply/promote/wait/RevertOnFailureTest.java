@@ -64,13 +64,13 @@ class RevertOnFailureTest {
         DeployedApplication staging = healthy("staging", true);
 
         String failure = PromotionRun.to(staging)
-                .set("/base/web.yaml:spec.template.spec.containers[0].name", "Not_Valid")
+                .set("/base/web.yaml:spec.template.spec.containers[0].imagePullPolicy", "Sometimes")
                 .revertingOnFailure()
                 .within(120)
                 .apply()
                 .failure();
 
-        assertThat(failure).contains("failed to sync", "Not_Valid", "It was reverted in Git", "and Healthy");
+        assertThat(failure).contains("failed to sync", "Sometimes", "It was reverted in Git", "and Healthy");
     }
 
     @Test
