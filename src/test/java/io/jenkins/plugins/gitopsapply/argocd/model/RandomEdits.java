@@ -44,10 +44,14 @@ final class RandomEdits {
         ModelObject object = pickObject();
         Declaration now = state.declaration(object);
         return switch (random.nextInt(8)) {
-            case 0, 1 -> {
-                state.declare(object, edited(object, random.nextBoolean()));
-                yield "edit " + object + ": " + state.declaration(object);
-            }
+            case 0 -> edit(object, false);
+            case 1 ->
+                edit(
+                        pick(state.all().stream()
+                                .filter(each ->
+                                        each.is("Cluster", "Repository", "RepositoryCredentials", "TLSCertificate"))
+                                .toList()),
+                        true);
             case 2 -> writeByHand(object);
             case 3 -> deleteByHand(object);
             default ->
@@ -59,11 +63,16 @@ final class RandomEdits {
         };
     }
 
-    /** A change of the secret alone, where the kind has one; otherwise of what Argo CD shows. */
+    private String edit(ModelObject object, boolean secret) {
+        state.declare(object, edited(object, secret));
+        return "edit " + object + ": " + state.declaration(object);
+    }
+
+    /** A change of the hidden value alone, or else of what Argo CD shows. */
     private Declaration edited(ModelObject object, boolean secret) {
         Declaration now = state.declaration(object);
         versions++;
-        return secret && object.is("Cluster", "Repository", "RepositoryCredentials", "TLSCertificate")
+        return secret
                 ? new Declaration(now.declarer(), now.version(), versions)
                 : new Declaration(now.declarer(), versions, now.secret());
     }
