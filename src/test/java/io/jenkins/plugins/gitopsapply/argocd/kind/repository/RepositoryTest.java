@@ -256,6 +256,22 @@ class RepositoryTest {
     }
 
     @Test
+    void aListOfGpgKeysThatAnotherRequestDisturbedIsReadAgain() throws IOException {
+        var keyring = new TrustMaterial.Keyring();
+        try (var relay = new FaultyRelay()) {
+            relay.answer("GET /api/v1/gpgkeys", 500, """
+                    {"code": 2, "message": "key parsed for entry with key ID '01A494BD000F3344' had different key ID '58145A24321846FB'"}""");
+
+            RunResult plan = ManifestRun.given(
+                            Declarations.configMap("argocd-gpg-keys-cm", keyring.id(), keyring.expiringIn("1w")))
+                    .through(ManifestRun.connection(relay.url(), ManifestRun.token()))
+                    .plan();
+
+            assertThat(plan.succeeded().summary()).isEqualTo("1 to create");
+        }
+    }
+
+    @Test
     void oneUrlInTwoProjectsIsTwoRepositories() {
         String a = Lab.unique("a");
         String b = Lab.unique("b");
