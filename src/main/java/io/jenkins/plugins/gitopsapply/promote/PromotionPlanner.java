@@ -57,6 +57,7 @@ record PromotionPlanner(PromoteOperation request, RunContext context) {
             if (!files.isEmpty()) {
                 writes.add(new Write(0, files.stream().map(Change::subject).toList(), commit::push));
             }
+            commit.targets().forEach(target -> problems.collect(() -> target.checkEdits(commit.editedFiles())));
             String head = commit.branch().head().revision().orElseThrow();
             changes.addAll(Parallel.map(
                     commit.planned(), edit -> edit.target().plan(head, edit.changes(), request.options(), problems)));

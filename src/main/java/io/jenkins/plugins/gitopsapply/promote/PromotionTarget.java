@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.promote.wait.PromotedChange;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWait;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** One thing that a promotion deploys: an Application, a Flux object, or a folder that no cluster is known to read. */
 public interface PromotionTarget {
@@ -39,6 +40,9 @@ public interface PromotionTarget {
      * @param edited whether a commit will be made
      */
     Change plan(String head, boolean edited, PromoteOptions options, Problems problems);
+
+    /** Throws if its controller would not deploy an edit of these files. */
+    default void checkEdits(Set<String> files) {}
 
     /** Whether the run's own sync would also deploy what others have committed, which an approval must then cover. */
     default boolean isSyncedByHand() {

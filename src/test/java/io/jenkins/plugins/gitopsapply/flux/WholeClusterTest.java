@@ -35,6 +35,7 @@ class WholeClusterTest {
             FluxCluster.delete(
                     FluxCluster.deployment(Json.text(each, "/metadata/namespace"), Json.text(each, "/metadata/name")));
         }
+        FluxCluster.kubectl("", "delete", "crd", "helmreleases.helm.toolkit.fluxcd.io", "--ignore-not-found");
     }
 
     @Test

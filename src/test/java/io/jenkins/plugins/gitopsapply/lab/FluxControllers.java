@@ -40,7 +40,7 @@ public final class FluxControllers implements AutoCloseable {
             fi
             git -c "http.extraHeader=Authorization: $login" clone -q --depth 1 --branch "$REF" "$URL" clone
             test -d "clone/$FOLDER"
-            git -C clone rev-parse HEAD
+            git -C clone rev-parse HEAD; realpath clone
             """;
 
     /** go-git's messages, by those of git and ssh for the same failure. */
@@ -82,16 +82,10 @@ public final class FluxControllers implements AutoCloseable {
         rollOut(namespace);
         JsonNode root = FluxCluster.get(FluxCluster.root(namespace));
         JsonNode source = FluxCluster.get(FluxCluster.source(namespace));
-        String ref = source.at("/spec/ref").has("tag")
-                ? Json.text(source, "/spec/ref/tag")
-                : Json.text(source, "/spec/ref/branch");
-        var environment = new HashMap<>(
-                Map.of("URL", Json.text(source, "/spec/url"), "REF", ref, "FOLDER", Json.text(root, "/spec/path")));
-        FluxCluster.secret(namespace, Json.text(source, "/spec/secretRef/name"))
-                .forEach((key, value) -> environment.put("S_" + key.replace('.', '_'), value));
-        Program clone = Program.run(environment, "", List.of("bash", "-ec", CLONE));
+        Program clone = cloneSource(namespace, source, Json.text(root, "/spec/path"));
         if (clone.exitCode() == 0) {
-            String revision = ref + "@sha1:" + clone.output().strip();
+            String revision =
+                    ref(source) + "@sha1:" + clone.output().lines().findFirst().orElseThrow();
             report(FluxCluster.source(namespace), source, "Succeeded", "stored artifact", revision);
             report(FluxCluster.root(namespace), root, "Succeeded", "Applied revision", revision);
         } else {
@@ -105,8 +99,21 @@ public final class FluxControllers implements AutoCloseable {
         }
     }
 
+    private static String ref(JsonNode source) {
+        return Json.text(source, source.at("/spec/ref").has("tag") ? "/spec/ref/tag" : "/spec/ref/branch");
+    }
+
+    /** Prints the commit, then where the clone is. It fails unless that has the folder. */
+    static Program cloneSource(String namespace, JsonNode source, String folder) {
+        var environment =
+                new HashMap<>(Map.of("URL", Json.text(source, "/spec/url"), "REF", ref(source), "FOLDER", folder));
+        FluxCluster.secret(namespace, Json.text(source, "/spec/secretRef/name"))
+                .forEach((key, value) -> environment.put("S_" + key.replace('.', '_'), value));
+        return Program.run(environment, "", List.of("bash", "-ec", CLONE));
+    }
+
     /** source-controller gives every failed clone the same reason, and only its Git library's messages tell them apart. */
-    private static String cloneFailure(JsonNode source, String errors) {
+    static String cloneFailure(JsonNode source, String errors) {
         String message = GO_GIT_MESSAGES.entrySet().stream()
                 .filter(entry -> errors.contains(entry.getKey()))
                 .map(Map.Entry::getValue)
@@ -156,31 +163,41 @@ public final class FluxControllers implements AutoCloseable {
 
     private static void report(String path, JsonNode object, String reason, String message, String revision) {
         boolean ready = reason.equals("Succeeded");
-        String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
         long generation = object.at("/metadata/generation").asLong();
         ObjectNode status = Json.object().put("lastHandledReconcileAt", requested(object));
-        status.putArray("conditions")
-                .addObject()
-                .put("type", "Ready")
-                .put("status", ready ? "True" : "False")
-                .put("reason", reason)
-                .put("message", message)
-                .put("observedGeneration", generation)
-                .put("lastTransitionTime", now);
+        status.putArray("conditions").add(condition(object, "Ready", ready ? "True" : "False", reason, message));
         if (ready) {
             status.put("observedGeneration", generation);
         }
         if (Json.text(object, "/kind").equals("Kustomization")) {
             status.put("lastAttemptedRevision", revision).put("lastAppliedRevision", ready ? revision : null);
         } else if (ready) {
-            status.putObject("artifact")
-                    .put("revision", revision)
-                    .put("digest", "sha256:" + Digest.sha256(revision.getBytes(UTF_8)))
-                    .put("path", "played")
-                    .put("url", "http://localhost/played")
-                    .put("lastUpdateTime", now);
+            status.set("artifact", artifact(revision));
         }
         FluxCluster.patch(path + "/status", Json.object().set("status", status).toString());
+    }
+
+    static ObjectNode condition(JsonNode object, String type, String status, String reason, String message) {
+        return Json.object()
+                .put("type", type)
+                .put("status", status)
+                .put("reason", reason)
+                .put("message", message)
+                .put("observedGeneration", object.at("/metadata/generation").asLong())
+                .put("lastTransitionTime", now());
+    }
+
+    static ObjectNode artifact(String revision) {
+        return Json.object()
+                .put("revision", revision)
+                .put("digest", "sha256:" + Digest.sha256(revision.getBytes(UTF_8)))
+                .put("path", "played")
+                .put("url", "http://localhost/played")
+                .put("lastUpdateTime", now());
+    }
+
+    private static String now() {
+        return Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
     }
 
     public static String requested(JsonNode object) {

@@ -8,6 +8,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.FluxBootstrap;
 import io.jenkins.plugins.gitopsapply.flux.bootstrap.GitFiles;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxResources;
+import io.jenkins.plugins.gitopsapply.flux.cluster.FluxStatus;
 import io.jenkins.plugins.gitopsapply.git.BranchHistory;
 import io.jenkins.plugins.gitopsapply.git.GitClient;
 import io.jenkins.plugins.gitopsapply.git.RevisionMatch;
@@ -20,21 +21,9 @@ import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.regex.Pattern;
 
 /** One poll of a {@link ReconciliationWait}: reads the GitRepository and the Kustomization, and judges each. */
 final class ReconciliationPoll {
-    /** Flux keeps trying after any failure, but these need a person. */
-    private static final Set<String> NEEDS_A_PERSON = Set.of("AuthenticationFailed", "BuildFailed");
-
-    /**
-     * Every failed clone is a GitOperationFailed, and only these words of go-git and Go's SSH tell a refusal from an
-     * outage. Hosts say "not found" of a repository that the login may not see.
-     */
-    private static final Pattern REFUSED_LOGIN = Pattern.compile(
-            "authentication required|authorization failed|repository not found|unable to authenticate|knownhosts: ");
-
     private final ReconciliationWait wait;
     private final PollContext context;
     private final Map<String, RevisionMatch> matches;
@@ -75,7 +64,7 @@ final class ReconciliationPoll {
         if (object.isMissingNode()) {
             return progress(kind, Progress.State.FAILED, "was deleted", List.of());
         }
-        if (object.at("/spec/suspend").asBoolean()) {
+        if (FluxStatus.isSuspended(object)) {
             return progress(kind, Progress.State.FAILED, "is suspended", List.of("`flux resume` lets it sync again."));
         }
         boolean ready = Conditions.holds(object, "Ready");
@@ -94,9 +83,7 @@ final class ReconciliationPoll {
             return judgeRevision(kind, reached, fetched);
         }
         String reason = Json.text(condition, "/reason");
-        boolean refused =
-                reason.equals("GitOperationFailed") && message.stream().anyMatch(REFUSED_LOGIN.asPredicate());
-        boolean failed = (Conditions.holds(object, "Stalled") || NEEDS_A_PERSON.contains(reason) || refused)
+        boolean failed = FluxStatus.needsAPerson(object)
                 && (kind.equals(FluxResources.SOURCE)
                         || includesRun(Json.text(object, "/status/lastAttemptedRevision"), fetched));
         return progress(
@@ -106,12 +93,12 @@ final class ReconciliationPoll {
     private Progress judgeRevision(String kind, String reached, String fetched) {
         String at = "is Ready at " + Revisions.shortened(reached);
         RevisionMatch match = match(reached, fetched);
-        if (match.hasChange(() -> !replaced.containsKey(commit(reached)))) {
+        if (match.hasChange(() -> !replaced.containsKey(FluxStatus.commit(reached)))) {
             return progress(kind, Progress.State.READY, at, List.of());
         }
         String awaited = Revisions.shortened(requireNonNullElse(wait.revision(), fetched));
         if (match == RevisionMatch.CONTAINS) {
-            String files = String.join(" and ", replaced.getOrDefault(commit(reached), List.of()));
+            String files = String.join(" and ", replaced.getOrDefault(FluxStatus.commit(reached), List.of()));
             return Progress.superseded(
                     wait.subject(kind),
                     "it is at the later commit " + Revisions.shortened(reached) + ", in which " + files
@@ -126,13 +113,8 @@ final class ReconciliationPoll {
                 List.of());
     }
 
-    /** Someone's later request replaces this run's, and the answer to theirs will do. */
     private boolean answered(JsonNode object) {
-        String handled = Json.text(object, "/status/lastHandledReconcileAt");
-        String latest = Json.text(object, Json.pointer("/metadata/annotations", ReconciliationWait.REQUESTED_AT));
-        return ReconciliationWait.isObserved(object)
-                && (wait.token().isEmpty()
-                        || (!handled.isEmpty() && List.of(wait.token(), latest).contains(handled)));
+        return FluxStatus.isObserved(object) && (wait.token().isEmpty() || FluxStatus.hasHandled(object, wait.token()));
     }
 
     private boolean includesRun(String revision, String fetched) {
@@ -147,9 +129,9 @@ final class ReconciliationPoll {
         if (awaited == null) {
             return revision.equals(fetched) ? RevisionMatch.SAME : RevisionMatch.UNKNOWN;
         }
-        return commit(revision).equals(awaited)
+        return FluxStatus.commit(revision).equals(awaited)
                 ? RevisionMatch.SAME
-                : matches.computeIfAbsent(commit(revision), commit -> compare(commit, awaited));
+                : matches.computeIfAbsent(FluxStatus.commit(revision), commit -> compare(commit, awaited));
     }
 
     private RevisionMatch compare(String commit, String awaited) {
@@ -163,11 +145,6 @@ final class ReconciliationPoll {
             replaced.put(commit, relation.changedPaths());
         }
         return relation.match();
-    }
-
-    /** Flux writes a revision as {@code main@sha1:COMMIT}. */
-    private static String commit(String revision) {
-        return revision.substring(revision.lastIndexOf(':') + 1);
     }
 
     private Progress progress(String kind, Progress.State state, String summary, List<String> details) {

@@ -5,9 +5,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxResources;
+import io.jenkins.plugins.gitopsapply.flux.cluster.FluxStatus;
 import io.jenkins.plugins.gitopsapply.flux.cluster.LiveCluster;
 import io.jenkins.plugins.gitopsapply.git.RevisionMatch;
-import io.jenkins.plugins.gitopsapply.kube.Conditions;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
@@ -36,16 +36,14 @@ public record ReconciliationWait(
         String knownHosts,
         Map<String, RevisionMatch> matches)
         implements WaitCondition {
-    static final String REQUESTED_AT = "reconcile.fluxcd.io/requestedAt";
 
-    public static final String NOTE =
-            "The apply asks Flux to reconcile, by setting " + REQUESTED_AT + " on this and its GitRepository.";
+    public static final String NOTE = "The apply asks Flux to reconcile, by setting " + FluxStatus.REQUESTED_AT
+            + " on this and its GitRepository.";
 
     /** Asks Flux to reconcile now, and returns the token that it will echo when it has. */
     public static String request(LiveCluster live, String namespace) {
         String token = Instant.now().toString();
-        ObjectNode patch = Json.object();
-        patch.withObject("/metadata/annotations").put(REQUESTED_AT, token);
+        ObjectNode patch = FluxStatus.request(token);
         Stream.of(FluxResources.SOURCES, FluxResources.KUSTOMIZATIONS)
                 .forEach(kind -> live.run(client -> client.patch(kind.in(namespace), namespace, patch)));
         return token;
@@ -56,17 +54,9 @@ public record ReconciliationWait(
         JsonNode source = live.get(FluxResources.SOURCES.in(namespace), namespace);
         JsonNode root = live.get(FluxResources.KUSTOMIZATIONS.in(namespace), namespace);
         String fetched = Json.text(source, "/status/artifact/revision");
-        return Stream.of(source, root).allMatch(each -> Conditions.holds(each, "Ready") && isObserved(each))
+        return Stream.of(source, root).allMatch(FluxStatus::isReady)
                 && fetched.equals(Json.text(root, "/status/lastAppliedRevision"))
                 && fetched.endsWith(commit.orElse(""));
-    }
-
-    /** After a failure, Flux moves only the condition's generation on. */
-    static boolean isObserved(JsonNode object) {
-        long observed = Math.max(
-                object.at("/status/observedGeneration").asLong(),
-                Conditions.named(object, "Ready").path("observedGeneration").asLong());
-        return observed == object.at("/metadata/generation").asLong();
     }
 
     @Override

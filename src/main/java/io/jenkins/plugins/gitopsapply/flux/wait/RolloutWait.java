@@ -69,7 +69,8 @@ public record RolloutWait(Subject subject) implements WaitCondition {
                 : Optional.empty();
     }
 
-    private static List<String> reasons(Subject subject, JsonNode deployment, Kubernetes kubernetes) {
+    /** What a workload and its Pods say of why they are not ready. */
+    public static List<String> reasons(Subject subject, JsonNode deployment, Kubernetes kubernetes) {
         String selector = deployment.at("/spec/selector/matchLabels").properties().stream()
                 .map(label -> label.getKey() + "=" + label.getValue().asText())
                 .collect(joining(","));

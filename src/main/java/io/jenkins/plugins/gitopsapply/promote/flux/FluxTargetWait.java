@@ -1,0 +1,62 @@
+package io.jenkins.plugins.gitopsapply.promote.flux;
+
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.promote.wait.PromotedChange;
+import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWait;
+import io.jenkins.plugins.gitopsapply.promote.wait.Soak;
+import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
+import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Waits until Flux has applied a revision that has the promoted change, and the target's workloads are healthy.
+ *
+ * @param applier the target itself, or the Kustomization that applies it
+ * @param accepted the commits that Git has shown to have the change
+ * @param requests the last reconciliation that this run asked of each object
+ */
+@JsonTypeName("promoted-flux-object")
+record FluxTargetWait(
+        FluxObject target,
+        FluxObject applier,
+        FluxObject source,
+        PromotedChange change,
+        Set<String> accepted,
+        List<ReconcileRequest> requests,
+        Soak soak)
+        implements PromotionWait {
+
+    static FluxTargetWait start(
+            FluxObject target, FluxObject applier, FluxObject source, PromotedChange change, Soak soak) {
+        return new FluxTargetWait(target, applier, source, change, Set.of(), List.of(), soak);
+    }
+
+    FluxTargetWait with(Set<String> commits, Collection<ReconcileRequest> made, Soak next) {
+        return new FluxTargetWait(target, applier, source, change, new TreeSet<>(commits), List.copyOf(made), next);
+    }
+
+    /** Flux has no way to stop a reconciliation that is under way. */
+    @Override
+    public PromotionWait forRevert(PromotedChange revert) {
+        return start(target, applier, source, revert, Soak.NONE);
+    }
+
+    @Override
+    public List<Subject> subjects() {
+        return List.of(target.subject());
+    }
+
+    @Override
+    public PollResult poll(PollContext context) {
+        return new FluxTargetPoll(this, context, true).run();
+    }
+
+    @Override
+    public PollResult pollLast(PollContext context) {
+        return new FluxTargetPoll(this, context, false).run();
+    }
+}

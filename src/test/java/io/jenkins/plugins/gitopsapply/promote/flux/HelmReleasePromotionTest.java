@@ -1,0 +1,129 @@
+package io.jenkins.plugins.gitopsapply.promote.flux;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jenkins.plugins.gitopsapply.lab.FluxCluster;
+import io.jenkins.plugins.gitopsapply.lab.FluxNamespace;
+import io.jenkins.plugins.gitopsapply.promote.ConfigRepository;
+import io.jenkins.plugins.gitopsapply.promote.PromotionRun;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceAccessMode;
+import org.junit.jupiter.api.parallel.ResourceLock;
+
+@Tag("concurrent")
+@ResourceLock(value = FluxCluster.LOCK, mode = ResourceAccessMode.READ)
+class HelmReleasePromotionTest {
+    private static final String WEB = ConfigRepository.WEB;
+    private static final String RELEASE = """
+            apiVersion: helm.toolkit.fluxcd.io/v2
+            kind: HelmRelease
+            metadata: {name: web}
+            spec:
+              interval: 1h
+              chart:
+                spec: {chart: ./charts/web, reconcileStrategy: %s, sourceRef: {kind: GitRepository, name: config}}
+              values:
+                replicas: 1
+            """;
+
+    @AutoClose
+    private final FluxNamespace flux = new FluxNamespace();
+
+    private ConfigRepository deploy(String strategy) {
+        var repository = new ConfigRepository(Map.of(
+                "apps/web.yaml",
+                RELEASE.formatted(strategy),
+                "charts/web/Chart.yaml",
+                "apiVersion: v2\nname: web\nversion: 1.0.0\n",
+                "charts/web/values.yaml",
+                "container: main\nimage:\n  repository: " + WEB + "\n  tag: '1'\n",
+                "charts/web/templates/web.yaml",
+                """
+                        apiVersion: apps/v1
+                        kind: Deployment
+                        metadata: {name: web}
+                        spec:
+                          replicas: {{ .Values.replicas }}
+                          selector: {matchLabels: {app: web}}
+                          template:
+                            metadata: {labels: {app: web}}
+                            spec:
+                              containers:
+                                - name: {{ .Values.container }}
+                                  image: '{{ .Values.image.repository }}:{{ .Values.image.tag }}'
+                        """));
+        flux.follow(repository.url());
+        flux.deploy("apps", "apps");
+        flux.awaitReady("HelmRelease", "web");
+        return repository;
+    }
+
+    private PromotionRun promotion() {
+        return new PromotionRun(FluxPromotions.target(flux, "HelmRelease/web")).within(90);
+    }
+
+    @Test
+    void writesTheImageToTheReleasesValuesAndRevertsAFailedUpgrade() {
+        ConfigRepository repository = deploy("ChartVersion");
+
+        promotion().tag("2").apply().succeeded();
+
+        assertThat(flux.image("web")).isEqualTo(WEB + ":2");
+        assertThat(repository.gitea().git("diff", "--name-only", "main^", "main"))
+                .isEqualTo("apps/web.yaml");
+
+        String failure = promotion()
+                .set("web.yaml:spec.values.container", "Not_Valid")
+                .revertingOnFailure()
+                .apply()
+                .failure();
+
+        assertThat(failure)
+                .contains("is not Ready: UpgradeFailed", "Not_Valid", "It was reverted in Git", "and healthy")
+                .doesNotContain("Timed out");
+        assertThat(flux.get("HelmRelease", "web").at("/spec/values").has("container"))
+                .isFalse();
+    }
+
+    @Test
+    void waitsForAChartInGitToBeBuiltFromTheCommit() {
+        deploy("Revision");
+
+        promotion().set("/charts/web/values.yaml:image.tag", "5").apply().succeeded();
+
+        assertThat(flux.image("web")).isEqualTo(WEB + ":5");
+    }
+
+    @Test
+    void refusesAnEditOfAChartThatFluxWouldNotBuildAgain() {
+        ConfigRepository repository = deploy("ChartVersion");
+        PromotionRun promotion = promotion().set("/charts/web/values.yaml:image.tag", "5");
+
+        assertThat(promotion.apply().failure()).contains("only for a new version", "reconcileStrategy");
+        assertThat(repository.log()).hasSize(1);
+
+        promotion.set("/charts/web/Chart.yaml:version", "1.0.1").apply().succeeded();
+        assertThat(flux.image("web")).isEqualTo(WEB + ":5");
+    }
+
+    @Test
+    void findsWorkloadsByLabelWithoutAnInventoryAndRefusesAReleaseThatIsNotInGit() {
+        ConfigRepository repository = deploy("ChartVersion");
+        promotion().tag("2").apply().succeeded();
+        flux.setControllersRunning(false);
+        flux.patch("HelmRelease", "web/status", "status: {inventory: null}");
+        flux.patch("HelmRelease", "web", "metadata: {labels: null}");
+        repository.commit(Map.of("prod/job.yaml", ConfigRepository.cronJob("job", WEB + ":1")));
+
+        PromotionRun.toFolder(repository, "prod")
+                .from(FluxPromotions.target(flux, "hr/web"))
+                .apply()
+                .succeeded();
+
+        assertThat(repository.file("prod/job.yaml")).contains(WEB + ":2");
+        assertThat(promotion().tag("3").apply().failure()).contains("is not applied by a Flux Kustomization");
+    }
+}
