@@ -50,6 +50,12 @@ record AgentCall(
         }
     }
 
+    /** Remoting puts this into its exceptions, so it must not have the secrets. */
+    @Override
+    public String toString() {
+        return "the GitOps Apply task " + id;
+    }
+
     /**
      * Interrupts a task without cancelling its call, so that it can still say what it had done. It can arrive first,
      * since an agent loads a task's classes before it runs it. The task then starts on an interrupted thread.

@@ -1,10 +1,11 @@
 package io.jenkins.plugins.gitopsapply.plan;
 
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /** The identity of an object. */
-public record Subject(String kind, String name, @Nullable String namespace) {
+public record Subject(String kind, String name, @Nullable String namespace) implements Serializable {
     public String qualifiedName() {
         return namespace == null ? name : namespace + "/" + name;
     }
