@@ -2,7 +2,6 @@ package io.jenkins.plugins.gitopsapply.jenkins;
 
 import static java.util.Objects.requireNonNullElse;
 
-import hudson.AbortException;
 import hudson.model.TaskListener;
 import hudson.remoting.RequestAbortedException;
 import hudson.remoting.VirtualChannel;
@@ -18,6 +17,7 @@ import io.jenkins.plugins.gitopsapply.run.RunContext;
 import io.jenkins.plugins.gitopsapply.run.RunLog;
 import io.jenkins.plugins.gitopsapply.run.Runner;
 import java.io.IOException;
+import java.io.NotSerializableException;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -88,7 +88,9 @@ public final class AgentDispatcher {
 
     /** The failure to report when a call to the agent throws. */
     public static RuntimeException lost(Throwable thrown) {
-        if (thrown instanceof IOException || thrown instanceof RequestAbortedException) {
+        // Remoting reports a task that it cannot serialize as an IOException too, but no retry helps with that.
+        boolean unsendable = thrown.getCause() instanceof NotSerializableException;
+        if (!unsendable && (thrown instanceof IOException || thrown instanceof RequestAbortedException)) {
             return new TransientFailure(
                             "The build's agent cannot be reached: " + thrown.getMessage(),
                             "Reconnect it and run again. What is already done is not repeated.")
@@ -97,14 +99,6 @@ public final class AgentDispatcher {
         return thrown instanceof RuntimeException unchecked
                 ? unchecked
                 : new Failure(Explanation.of(thrown)).causedBy(thrown);
-    }
-
-    /** The way to end a freestyle build after a failure, which an abort may have caused. */
-    public static AbortException ending(Failure failure) throws InterruptedException {
-        if (Thread.interrupted()) {
-            throw new InterruptedException();
-        }
-        return new AbortException(failure.getMessage());
     }
 
     /** A log on a build's console, which prints also from a thread that has been interrupted. */

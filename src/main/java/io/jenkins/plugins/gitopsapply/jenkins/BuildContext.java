@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNull;
 
 import hudson.AbortException;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param workspace null outside a {@code node} block
  * @param secrets the values that the build treats as secret
+ * @param arguments how its messages name the step's arguments
  * @param controllerOnly whether the work stays on the controller even where there is an agent
  */
 public record BuildContext(
@@ -31,6 +33,7 @@ public record BuildContext(
         @Nullable FilePath workspace,
         EnvVars environment,
         List<String> secrets,
+        ArgumentNames arguments,
         boolean controllerOnly) {
     public BuildContext {
         secrets = List.copyOf(secrets);
@@ -43,27 +46,44 @@ public record BuildContext(
                 step.get(FilePath.class),
                 requireNonNull(step.get(EnvVars.class)),
                 BuildSecrets.of(step),
+                ArgumentNames.PIPELINE,
                 false);
     }
 
-    public static BuildContext of(AbstractBuild<?, ?> run, TaskListener listener)
+    public static BuildContext of(AbstractBuild<?, ?> run, TaskListener listener, ArgumentNames arguments)
             throws IOException, InterruptedException {
         FilePath workspace = run.getWorkspace();
         if (workspace == null) {
-            throw new AbortException("The build's agent is offline.\nBring it back and run again.");
+            throw new AbortException("The build's agent is offline.\nReconnect it and run again.");
         }
         EnvVars environment = run.getEnvironment(listener);
         environment.overrideAll(run.getBuildVariables());
-        return new BuildContext(run, listener, workspace, environment, BuildSecrets.of(run, environment), false);
+        return new BuildContext(
+                run, listener, workspace, environment, BuildSecrets.of(run, environment), arguments, false);
     }
 
     /** The same build and workspace, for work whose credentials must not reach the agent. */
     public BuildContext withoutAgent() {
-        return new BuildContext(run, listener, workspace, environment, secrets, true);
+        return new BuildContext(run, listener, workspace, environment, secrets, arguments, true);
     }
 
     public RunLog console() {
-        return AgentDispatcher.console(listener, ArgumentNames.PIPELINE, secrets);
+        return AgentDispatcher.console(listener, arguments, secrets);
+    }
+
+    /** The exception that ends a step with this failure's message. */
+    public AbortException failed(Failure failure) {
+        try (RunLog log = console()) {
+            return new AbortException(log.shown(failure.explanation().text()));
+        }
+    }
+
+    /** Ends a freestyle build after a failure, which an abort may have caused. */
+    public AbortException failedUnlessAborted(Failure failure) throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        return failed(failure);
     }
 
     public CredentialSource credentials() {
@@ -76,18 +96,18 @@ public record BuildContext(
     }
 
     /** The path of the current directory on the machine that does the work. */
-    public String directory(String argument) {
+    public String directory(String argumentName) {
         if (workspace == null) {
-            throw new Failure(
-                    "`" + argument + "` needs a workspace, but this step is outside any node.",
-                    "Move it into a node block, or pass the text itself.");
+            throw Failure.invalid(
+                    argument(argumentName) + " needs a workspace, but this step is not inside a `node` block.",
+                    "Move the step into a `node` block, or pass the manifests as " + argument("yaml") + ".");
         }
         return workspace.getRemote();
     }
 
     /** What a kubeconfig may use of the machine that does the work: nothing, where that is the controller. */
-    public @Nullable LocalAccess machine() {
-        return onController() ? null : new LocalAccess(directory("exec"), environment);
+    public @Nullable LocalAccess localAccess() {
+        return onController() ? null : new LocalAccess(requireNonNull(workspace).getRemote(), environment);
     }
 
     VirtualChannel channel() {

@@ -39,12 +39,13 @@ public sealed interface CredentialSource {
     default StandardCredentials require(
             String id, String url, String wanted, List<Class<? extends StandardCredentials>> types) {
         StandardCredentials found = find(id, url)
-                .orElseThrow(() -> new Failure(
+                .orElseThrow(() -> Failure.invalid(
                         "There is no credential \"" + id + "\" that this job may use"
                                 + (url.isEmpty() ? "." : " for " + url + "."),
                         "Check its id, and that its folder, scope and domain allow it here."));
         if (types.stream().noneMatch(type -> type.isInstance(found))) {
-            throw new Failure("The credential \"" + id + "\" is of the wrong kind.", "Use " + wanted + " credential.");
+            throw Failure.invalid(
+                    "The credential \"" + id + "\" is of the wrong kind.", "Use " + wanted + " credential.");
         }
         return found;
     }
@@ -69,7 +70,7 @@ public sealed interface CredentialSource {
         try (InputStream content = file.getContent()) {
             return InputLimit.FILE.read(name, content);
         } catch (IOException e) {
-            throw new Failure(name + " cannot be read: " + e.getMessage(), "Upload its file again.");
+            throw new Failure(name + " cannot be read: " + e.getMessage(), "Upload its file again.").causedBy(e);
         }
     }
 
@@ -89,12 +90,12 @@ public sealed interface CredentialSource {
 
     /**
      * For a global server that an administrator has limited or made read-only. Its own credentials may be system-scoped,
-     * so that no job can get at them in another way.
+     * so that no job can use them in another way.
      *
-     * @param jobsOwn the id that the job has chosen, which gets no such favour
+     * @param jobsOwn the id that the job has chosen, which may not be System-scoped
      * @param systemScope false where the credential would travel to an agent that may not have such a one
      */
-    record OfGuardedServer(Run<?, ?> run, @Nullable String jobsOwn, boolean systemScope) implements CredentialSource {
+    record OfLimitedServer(Run<?, ?> run, @Nullable String jobsOwn, boolean systemScope) implements CredentialSource {
         @Override
         public Optional<StandardCredentials> find(String id, String url) {
             Optional<StandardCredentials> administrators =

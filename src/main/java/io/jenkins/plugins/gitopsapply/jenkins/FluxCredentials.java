@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import com.cloudbees.jenkins.plugins.sshcredentials.SSHUserPrivateKey;
 import com.cloudbees.plugins.credentials.common.StandardCredentials;
 import com.cloudbees.plugins.credentials.common.StandardUsernamePasswordCredentials;
@@ -22,11 +24,13 @@ public record FluxCredentials(CredentialSource source) {
                 url.toString(),
                 "an SSH Username with private key, a Username with password or a Secret text",
                 GIT_TYPES);
-        // It poses as a password, but yields a token that lasts an hour. Its plugin is no dependency of ours.
+        // It looks like a password, but gives a token that lasts an hour. Its plugin is no dependency of ours.
         if (stored && found.getClass().getSimpleName().equals("GitHubAppCredentials")) {
-            throw new Failure(
-                    "The cluster cannot keep \"" + id + "\": a GitHub App's token soon expires.",
-                    "Give the App's key as pullCredentialsId, with githubAppId.");
+            throw Failure.invalid(
+                    "The credential \"" + id
+                            + "\" cannot be stored in the cluster: a GitHub App's token expires after an hour.",
+                    "Set " + argument("githubAppId") + ", and pass the App's private key with "
+                            + argument("pullCredentialsId") + ".");
         }
         if (found instanceof SSHUserPrivateKey key) {
             return new GitCredential.SshKey(

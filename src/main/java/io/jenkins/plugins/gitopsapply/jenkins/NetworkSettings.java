@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import hudson.ProxyConfiguration;
 import hudson.Util;
 import hudson.util.Secret;
@@ -33,9 +35,10 @@ public final class NetworkSettings {
     /** In FIPS mode, a credential may only travel over TLS that is checked. */
     public static void checkCompliance(String url, boolean insecure) {
         if (FIPS140.useCompliantAlgorithms() && (insecure || url.startsWith("http:"))) {
-            throw new Failure(
+            throw Failure.invalid(
                     "This Jenkins is in FIPS mode, which allows neither plain HTTP nor unchecked certificates.",
-                    "Use https://, with the CA's certificate if it is a private one.");
+                    "Use an https:// URL. If a private CA signed the server's certificate, set "
+                            + argument("caCertificate") + ".");
         }
     }
 }

@@ -2,22 +2,37 @@ package io.jenkins.plugins.gitopsapply.jenkins;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import hudson.EnvVars;
+import hudson.FilePath;
 import hudson.model.FreeStyleBuild;
 import hudson.model.Result;
 import hudson.model.Run;
+import hudson.model.TaskListener;
 import hudson.slaves.DumbSlave;
+import io.jenkins.plugins.gitopsapply.ArgumentNames;
+import io.jenkins.plugins.gitopsapply.ErrorCode;
+import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.jenkins.freestyle.ApplicationBuilder;
 import io.jenkins.plugins.gitopsapply.jenkins.freestyle.ProjectBuilder;
+import io.jenkins.plugins.gitopsapply.jenkins.harness.Controller;
+import io.jenkins.plugins.gitopsapply.jenkins.harness.Gate;
+import io.jenkins.plugins.gitopsapply.jenkins.harness.SharedJenkins;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ApplicationStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ProjectStep;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.RunLog;
+import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import jenkins.agents.ControllerToAgentCallable;
 import org.jenkinsci.plugins.workflow.job.WorkflowJob;
@@ -128,6 +143,31 @@ class AgentLossTest {
         @Override
         public Long call() {
             return ProcessHandle.current().pid();
+        }
+    }
+
+    @Test
+    void aTaskThatCannotBeSentIsNotTakenForALostAgentAndShowsNoSecret(Controller jenkins) throws Exception {
+        FilePath remote =
+                requireNonNull(jenkins.rule().jenkins.getNode("remote")).getRootPath();
+        var build = new BuildContext(
+                jenkins.succeeds("echo 'any'"),
+                TaskListener.NULL,
+                remote,
+                new EnvVars(),
+                List.of("planted"),
+                ArgumentNames.PIPELINE,
+                false);
+        var unserializable = new Object();
+        try (RunLog log = build.console()) {
+            var context = RunContext.starting(RunOptions.of(RunAction.PLAN, Duration.ofMinutes(1)), log);
+
+            assertThatThrownBy(
+                            () -> AgentDispatcher.run(build, context, String.class, there -> unserializable.toString()))
+                    .isInstanceOfSatisfying(
+                            Failure.class,
+                            failure -> assertThat(failure.explanation().code()).isEqualTo(ErrorCode.UNEXPECTED))
+                    .hasMessageNotContaining("planted");
         }
     }
 }

@@ -1,6 +1,6 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
-import static io.jenkins.plugins.gitopsapply.jenkins.Controller.quote;
+import static io.jenkins.plugins.gitopsapply.jenkins.harness.Controller.quote;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,6 +21,8 @@ import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.argocd.token.Roles;
 import io.jenkins.plugins.gitopsapply.jenkins.freestyle.ProjectBuilder;
+import io.jenkins.plugins.gitopsapply.jenkins.harness.Controller;
+import io.jenkins.plugins.gitopsapply.jenkins.harness.SharedJenkins;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ProjectStep;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FluxCluster;

@@ -11,6 +11,8 @@ import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.argocd.token.Roles;
+import io.jenkins.plugins.gitopsapply.jenkins.harness.Controller;
+import io.jenkins.plugins.gitopsapply.jenkins.harness.Offline;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportEntry;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
@@ -66,37 +68,44 @@ class InstalledPluginTest {
                 .extraEnv("REPO_URL", repository.url());
 
         var stopped = new CompletableFuture<Boolean>();
-        try (var relay = new FaultyRelay()) {
+        String replanned = Lab.unique("replanned");
+        try (var relay = new FaultyRelay();
+                var planning = new FaultyRelay()) {
             relay.before("POST /api/v1/projects", stopped::join);
+            planning.answerAllWhile(() -> !stopped.isDone(), 503);
             jenkins.then(new BeforeRestart(
                     Path.of("examples").toAbsolutePath().toString(),
                     slow.manifest(),
                     never.manifest(),
                     hooked.manifest("annotations: {hook: '${HOOK}'}", "main", ""),
                     project,
-                    relay.url()));
+                    relay.url(),
+                    "argocdProject name: '%s', description: 'x', serverUrl: '%s', credentialsId: 'argocd-token', waitForServer: true"
+                            .formatted(replanned, planning.url())));
             stopped.complete(true);
-        }
-        assertThat(Json.text(Cluster.get("configmaps", "shop", "web"), "/data/greeting"))
-                .isEqualTo("Welcome to the shop");
-        assertThat(Controller.filesWith(Lab.setting("CI_TOKEN"), jenkins.getHome()))
-                .as("with Pipelines paused")
-                .isEmpty();
+            assertThat(Json.text(Cluster.get("configmaps", "shop", "web"), "/data/greeting"))
+                    .isEqualTo("Welcome to the shop");
+            assertThat(Controller.filesWith(Lab.setting("CI_TOKEN"), jenkins.getHome()))
+                    .as("with Pipelines paused")
+                    .isEmpty();
 
-        assertThat(Roles.ids(project, "ci")).hasSize(1);
-        assertThat(Controller.filesWith("eyJhbGciOi", new File(jenkins.getHome(), "jobs/token")))
-                .as("a block's token")
-                .isEmpty();
-        slow.rollOut("web");
-        hooked.failJob("smoke", "cannot post to " + BOUND);
-        jenkins.then(InstalledPluginTest::afterRestart);
+            assertThat(Roles.ids(project, "ci")).hasSize(1);
+            assertThat(Controller.filesWith("eyJhbGciOi", new File(jenkins.getHome(), "jobs/token")))
+                    .as("a block's token")
+                    .isEmpty();
+            slow.rollOut("web");
+            hooked.failJob("smoke", "cannot post to " + BOUND);
+            assertThat(Cluster.project(replanned).isMissingNode()).isTrue();
+            jenkins.then(InstalledPluginTest::afterRestart);
+        }
+        assertThat(Cluster.project(replanned).isMissingNode()).isFalse();
         assertThat(Roles.ids(project, "ci")).isEmpty();
         assertThat(Controller.filesWith(BOUND, new File(jenkins.getHome(), "jobs")))
                 .isEmpty();
     }
 
     private record BeforeRestart(
-            String examples, String slow, String never, String hooked, String project, String stalling)
+            String examples, String slow, String never, String hooked, String project, String stalling, String planning)
             implements RealJenkinsExtension.Step {
         @Override
         public void run(JenkinsRule rule) throws Throwable {
@@ -108,6 +117,7 @@ class InstalledPluginTest {
             rule.waitForMessage(
                     "Sleeping for",
                     start(rule, "token", "withArgocdToken(project: '" + project + "', role: 'ci') { sleep 600 }"));
+            rule.waitForMessage("503", start(rule, "planning", planning));
             Controller.addSecret("hook", BOUND);
             rule.waitForMessage(
                     "waiting for completion of hook", start(rule, "bound", """
@@ -143,6 +153,12 @@ class InstalledPluginTest {
         rule.assertLogContains(
                 "Revoked the token",
                 rule.assertBuildStatus(Result.FAILURE, rule.waitForCompletion(last(rule, "token"))));
+
+        WorkflowRun planning = rule.assertBuildStatusSuccess(rule.waitForCompletion(last(rule, "planning")));
+        rule.assertLogContains("Planning again after a restart", planning);
+        assertThat(ReportsAction.of(planning).getRuns())
+                .extracting(ReportEntry::getSummary)
+                .containsExactly("1 to create");
 
         WorkflowRun expiring = rule.assertBuildStatus(Result.FAILURE, rule.waitForCompletion(last(rule, "expiring")));
         rule.assertLogContains("Timed out after 12s: Application", expiring);

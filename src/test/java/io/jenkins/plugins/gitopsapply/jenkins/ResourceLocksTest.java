@@ -7,8 +7,12 @@ import io.jenkins.plugins.gitopsapply.argocd.Chart;
 import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
+import io.jenkins.plugins.gitopsapply.jenkins.harness.Controller;
+import io.jenkins.plugins.gitopsapply.jenkins.harness.Gate;
+import io.jenkins.plugins.gitopsapply.jenkins.harness.SharedJenkins;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
+import java.util.stream.Stream;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
 import org.junit.jupiter.api.Test;
 
@@ -17,10 +21,14 @@ import org.junit.jupiter.api.Test;
 class ResourceLocksTest {
     private final Controller jenkins;
     private final Workload workload = Chart.in(new Workload());
-    private final String write = "PUT /api/v1/applications/" + workload.name();
 
     ResourceLocksTest(Controller jenkins) {
         this.jenkins = jenkins;
+    }
+
+    private void holdTheNextWrite(FaultyRelay relay, Gate held) {
+        Stream.of("PUT", "PATCH")
+                .forEach(method -> relay.before(method + " /api/v1/applications/" + workload.name(), held));
     }
 
     private void deployAGoodRelease() {
@@ -50,7 +58,7 @@ class ResourceLocksTest {
         Chart.set(workload, "value", "2").deploying().apply().succeeded();
         try (var relay = new FaultyRelay();
                 var held = new Gate()) {
-            relay.before(write, held);
+            holdTheNextWrite(relay, held);
             WorkflowRun rollback = jenkins.start(
                     "node('remote') { argocdRollback selector: 'set=%s', serverUrl: '%s', credentialsId: 'token' }"
                             .formatted(workload.name(), relay.url()));
@@ -79,7 +87,7 @@ class ResourceLocksTest {
                           serverUrl: '%s', credentialsId: 'token'
                     }""".formatted(workload.name(), relay.url()));
             jenkins.rule().waitForMessage("waiting for completion of hook", deploy);
-            relay.before(write, held);
+            holdTheNextWrite(relay, held);
             workload.failJob("smoke", "exit 1");
 
             competeWith(deploy, held);

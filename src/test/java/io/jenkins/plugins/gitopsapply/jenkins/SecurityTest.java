@@ -1,6 +1,6 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
-import static io.jenkins.plugins.gitopsapply.jenkins.Configurations.server;
+import static io.jenkins.plugins.gitopsapply.jenkins.harness.Configurations.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.cloudbees.hudson.plugins.folder.Folder;
@@ -20,6 +20,9 @@ import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ExtraHeader;
 import io.jenkins.plugins.gitopsapply.jenkins.config.FolderServers;
 import io.jenkins.plugins.gitopsapply.jenkins.config.GitOpsConfiguration;
+import io.jenkins.plugins.gitopsapply.jenkins.harness.Configurations;
+import io.jenkins.plugins.gitopsapply.jenkins.harness.Controller;
+import io.jenkins.plugins.gitopsapply.jenkins.harness.SharedJenkins;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
@@ -157,7 +160,7 @@ class SecurityTest {
     }
 
     @Test
-    void aLimitedServerLendsItsSystemCredentialOnlyWithinItsLimits() throws Exception {
+    void aLimitedServersSystemCredentialIsUsedOnlyWithinItsLimits() throws Exception {
         Controller.add(new StringCredentialsImpl(
                 CredentialsScope.SYSTEM, name, "", Secret.fromString(Lab.setting("CI_TOKEN"))));
         ArgoCdServer limited = server("limited", name);
@@ -194,11 +197,11 @@ class SecurityTest {
     void aFoldersServerServesThatFolderWithTheJobsOwnCredentials() throws Exception {
         Controller.add(new StringCredentialsImpl(
                 CredentialsScope.SYSTEM, name, "", Secret.fromString(Lab.setting("CI_TOKEN"))));
-        ArgoCdServer grasping = server("grasping", name);
-        grasping.setReadOnly(true);
-        grasping.setAllowTokens(true);
-        grasping.setExtraHeaders(List.of(new ExtraHeader("X-Gate", "token")));
-        List<ArgoCdServer> defined = List.of(server("lab", "password"), grasping);
+        ArgoCdServer systemLogin = server("system-login", name);
+        systemLogin.setReadOnly(true);
+        systemLogin.setAllowTokens(true);
+        systemLogin.setExtraHeaders(List.of(new ExtraHeader("X-Gate", "token")));
+        List<ArgoCdServer> defined = List.of(server("lab", "password"), systemLogin);
         folder.addProperty(new FolderServers(defined));
         jenkins.submitUnchanged(folder.getUrl() + "configure");
         folder.doReload();
@@ -210,8 +213,9 @@ class SecurityTest {
 
         assertThat(build(folder, Result.SUCCESS, plan + "server: 'lab'")).contains("as admin.");
         assertThat(build(Jenkins.get(), Result.SUCCESS, plan + "server: 'lab'")).contains("as ci.");
-        assertThat(build(folder, Result.FAILURE, plan + "server: 'grasping'")).contains("There is no credential");
-        assertThat(build(Jenkins.get(), Result.FAILURE, plan + "server: 'grasping'"))
+        assertThat(build(folder, Result.FAILURE, plan + "server: 'system-login'"))
+                .contains("There is no credential");
+        assertThat(build(Jenkins.get(), Result.FAILURE, plan + "server: 'system-login'"))
                 .contains("has no Argo CD server named");
     }
 

@@ -53,11 +53,10 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
 
     /**
      * @param login the id of a credential to use in place of the server's own
-     * @param machine what a kubeconfig may use of the machine that does the work; null for the controller
+     * @param local what a kubeconfig may use of the machine that does the work; null for the controller
      */
-    public ArgoCdConnection connect(
-            CredentialSource credentials, @Nullable String login, @Nullable LocalAccess machine) {
-        return new ServerConnector(this, login).connect(credentials, machine);
+    public ArgoCdConnection connect(CredentialSource credentials, @Nullable String login, @Nullable LocalAccess local) {
+        return new ServerConnector(this, login).connect(credentials, local);
     }
 
     public String getName() {

@@ -32,7 +32,7 @@ public final class ArgoCdServerConfigurator extends DataBoundConfigurator<ArgoCd
             }
             if (key.equalsIgnoreCase("readOnly")
                     && !resolve(value, context).matches("(?i)true|yes|y|on|1|false|no|n|off|0")) {
-                throw refusal(config, "`readOnly` is neither true nor false", "write one of the two");
+                throw refusal(config, "`readOnly` is neither true nor false", "set it to true or false");
             }
         });
         return super.instance(config, context);
@@ -41,11 +41,11 @@ public final class ArgoCdServerConfigurator extends DataBoundConfigurator<ArgoCd
     private static boolean lacksFolder(List<CNode> folders, ConfigurationContext context) {
         return !folders.isEmpty()
                 && (folders.stream().allMatch(entry -> resolve(entry, context).matches("[/\\s]*"))
-                        || folders.stream().anyMatch(entry -> lostItsEnd(entry, context)));
+                        || folders.stream().anyMatch(entry -> lostLastSegment(entry, context)));
     }
 
     /** {@code teams/${TEAM}} must not become all of {@code teams}. */
-    private static boolean lostItsEnd(CNode entry, ConfigurationContext context) {
+    private static boolean lostLastSegment(CNode entry, ConfigurationContext context) {
         return resolve(entry, context).endsWith("/") && !text(entry).endsWith("/");
     }
 

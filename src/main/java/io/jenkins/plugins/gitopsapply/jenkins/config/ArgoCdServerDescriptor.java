@@ -14,6 +14,7 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.NetworkSettings;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.FormLabels;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
@@ -58,12 +59,12 @@ public final class ArgoCdServerDescriptor extends Descriptor<ArgoCdServer> {
             @AncestorInPath @Nullable Item item, @QueryParameter String value, @QueryParameter boolean insecure) {
         checkPermission(item);
         return value.isBlank()
-                ? FormValidation.ok("Only a server that is reached through Kubernetes can do without.")
+                ? FormValidation.ok("Required, unless the server is reached through Kubernetes.")
                 : validate(() -> {
                     String address = Endpoint.normalise(value);
                     NetworkSettings.checkCompliance(address, insecure);
                     return address.startsWith("http:")
-                            ? FormValidation.warning("Over plain HTTP, anyone on the way can read the credential.")
+                            ? FormValidation.warning("Over plain HTTP, anyone on the network can read the credential.")
                             : FormValidation.ok();
                 });
     }
@@ -136,7 +137,8 @@ public final class ArgoCdServerDescriptor extends Descriptor<ArgoCdServer> {
         try {
             return check.get();
         } catch (Failure e) {
-            return FormValidation.error(e.explanation().text());
+            return FormValidation.error(
+                    FormLabels.of(ArgoCdServer.class).spellIn(e.explanation().text()));
         }
     }
 }

@@ -29,7 +29,7 @@ final class ClientCertificate {
                 }
             }
         } catch (GeneralSecurityException e) {
-            throw unusable(credential);
+            throw unusable(credential).causedBy(e);
         }
         throw unusable(credential);
     }

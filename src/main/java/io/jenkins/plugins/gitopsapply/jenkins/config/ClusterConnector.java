@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.jenkins.config;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -15,26 +16,36 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the settings of a server that is reached through the Kubernetes API into plain values. */
 record ClusterConnector(ArgoCdServer server) {
-    /** Whether the settings ask for a port-forward or core mode. Half of such settings is refused. */
-    boolean asked() {
-        boolean asked = server.isCore() || server.isPortForward() || server.getPortForwardNamespace() != null;
+    /** Whether the settings choose a port-forward or core mode. Incomplete settings are refused. */
+    boolean isUsed() {
+        boolean used = server.isCore() || server.isPortForward() || server.getPortForwardNamespace() != null;
         if (server.isCore() && server.isPortForward()) {
-            throw new Failure("core uses no API server, but portForward leads to one.", "Set one of them.");
+            throw Failure.invalid(
+                    argument("core") + " and " + argument("portForward")
+                            + " cannot be combined: core mode uses no API server.",
+                    "Set only one of them.");
         }
-        if (asked != (server.getKubeconfigCredentialsId() != null)) {
-            throw new Failure(
-                    "kubeconfigCredentialsId goes together with portForward or core.", "Set both, or neither.");
+        if (used && server.getKubeconfigCredentialsId() == null) {
+            throw Failure.invalid(
+                    argument(server.isCore() ? "core" : server.isPortForward() ? "portForward" : "portForwardNamespace")
+                            + " needs " + argument("kubeconfigCredentialsId") + ".",
+                    "Set it to a credential that holds a kubeconfig.");
         }
-        return asked;
+        if (!used && server.getKubeconfigCredentialsId() != null) {
+            throw Failure.invalid(
+                    argument("kubeconfigCredentialsId") + " is only used for a port-forward or core mode.",
+                    "Set " + argument("portForward") + " too, or leave it out.");
+        }
+        return used;
     }
 
-    /** @param machine null on the controller, where a kubeconfig may not use files or programs */
-    ArgoCdInstallation installation(CredentialSource credentials, @Nullable LocalAccess machine) {
+    /** @param local null on the controller, where a kubeconfig may not use files or programs */
+    ArgoCdInstallation installation(CredentialSource credentials, @Nullable LocalAccess local) {
         var kubeconfig = new Kubeconfig(
                 List.of(InputText.of(
                         "kubeconfig", credentials.text(requireNonNull(server.getKubeconfigCredentialsId())))),
                 server.getKubeContext(),
-                machine,
+                local,
                 NetworkSettings.proxy());
         return new ArgoCdInstallation(
                 kubeconfig,

@@ -49,7 +49,7 @@ public final class ExtraHeader implements Describable<ExtraHeader> {
         public FormValidation doCheckName(@AncestorInPath @Nullable Item item, @QueryParameter String value) {
             ArgoCdServerDescriptor.checkPermission(item);
             return value.contains(":")
-                    ? FormValidation.error("Give the name alone, and put the value in a credential.")
+                    ? FormValidation.error("Enter only the name, and put the value in a credential.")
                     : FormValidation.validateRequired(value);
         }
 

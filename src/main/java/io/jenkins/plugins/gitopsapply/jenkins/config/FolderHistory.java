@@ -37,11 +37,11 @@ final class FolderHistory {
         entries.removeIf(entry -> !entry.isListed(declared, entry.former) && !entry.isListed(unchanged, entry.current));
         for (ArgoCdServer server : declared) {
             server.renameFolders(
-                    limit -> find(server, limit).map(FolderHistory::told).orElse(limit));
+                    limit -> find(server, limit).map(FolderHistory::warnOfMove).orElse(limit));
         }
     }
 
-    private static String told(Entry entry) {
+    private static String warnOfMove(Entry entry) {
         LOGGER.warning(() -> "The Argo CD server \"" + entry.server + "\" is declared for the folder \"" + entry.former
                 + "\", which is now \"" + entry.current + "\". Update its `folders`.");
         return entry.current;

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.jenkins.config;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import com.cloudbees.plugins.credentials.common.StandardCertificateCredentials;
 import com.cloudbees.plugins.credentials.common.StandardCredentials;
 import com.cloudbees.plugins.credentials.common.StandardUsernamePasswordCredentials;
@@ -40,10 +42,15 @@ record ServerConnector(ArgoCdServer server, @Nullable String login) {
                 .toList();
     }
 
-    ArgoCdConnection connect(CredentialSource credentials, @Nullable LocalAccess machine) {
+    ArgoCdConnection connect(CredentialSource credentials, @Nullable LocalAccess local) {
         var route = new ClusterConnector(server);
-        boolean inCluster = route.asked();
+        boolean inCluster = route.isUsed();
         String url = server.getUrl();
+        if (!inCluster && url.isEmpty()) {
+            throw Failure.invalid(
+                    "The Argo CD server has no " + argument("url") + ".",
+                    "Set it to the address of Argo CD's web interface.");
+        }
         // Through Kubernetes, credentials do not go to the URL, so it must not satisfy their domain.
         String address = inCluster ? ArgoCdConnection.UNEXPOSED_URL : Endpoint.normalise(url);
         if (!inCluster) {
@@ -58,16 +65,17 @@ record ServerConnector(ArgoCdServer server, @Nullable String login) {
                 endpoint,
                 server.isCore() ? new ArgoCdLogin.CoreLogin() : login(credentials, address),
                 server.isWaitForServer(),
-                inCluster ? route.installation(credentials, machine) : null);
+                inCluster ? route.installation(credentials, local) : null);
     }
 
     private Map<String, String> headers(CredentialSource credentials, String address) {
         var lines = new ArrayList<>(Util.fixNull(server.getHeaders()).lines().toList());
         for (ExtraHeader header : server.getExtraHeaders()) {
             if (header.getName().contains(":") || header.getValueCredentialsId().isEmpty()) {
-                throw new Failure(
-                        "One of the server's `extraHeaders` is not a name with a credential.",
-                        "Give the header's name alone, and its value as a Secret text in `valueCredentialsId`.");
+                throw Failure.invalid(
+                        "An entry of the server's " + argument("extraHeaders")
+                                + " needs a name without a colon, and a credential.",
+                        "Enter only the header's name, and store its value as a Secret text credential.");
             }
             lines.add(header.getName() + ": " + secretText(header.getValueCredentialsId(), credentials, address));
         }
@@ -97,8 +105,9 @@ record ServerConnector(ArgoCdServer server, @Nullable String login) {
     private ArgoCdLogin login(CredentialSource credentials, String address) {
         String id = login == null ? server.getCredentialsId() : login;
         if (id == null) {
-            throw new Failure(
-                    "No credential is given for Argo CD.", "Set credentialsId, on the step or on the server.");
+            throw Failure.invalid(
+                    "No credential is set for Argo CD.",
+                    "Set " + argument("credentialsId") + ", on the step or on the server.");
         }
         StandardCredentials found = credentials.require(
                 id, address, "a Secret text (a token) or a Username with password", ArgoCdServer.LOGIN_TYPES);

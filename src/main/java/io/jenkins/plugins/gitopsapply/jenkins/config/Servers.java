@@ -1,7 +1,10 @@
 package io.jenkins.plugins.gitopsapply.jenkins.config;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import com.cloudbees.hudson.plugins.folder.AbstractFolder;
 import hudson.model.Item;
+import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
 import java.util.ArrayList;
@@ -40,15 +43,15 @@ public record Servers(List<ArgoCdServer> all) {
     /** One level may define a name several times, for different jobs. */
     private static List<ArgoCdServer> nearest(
             String name, List<List<ArgoCdServer>> levels, Predicate<ArgoCdServer> open) {
-        List<ArgoCdServer> namesakes = levels.stream()
+        List<ArgoCdServer> sameName = levels.stream()
                 .map(level -> level.stream()
                         .filter(server -> server.getName().equals(name))
                         .toList())
                 .filter(named -> !named.isEmpty())
                 .findFirst()
                 .orElseThrow();
-        List<ArgoCdServer> admitting = namesakes.stream().filter(open).toList();
-        return admitting.isEmpty() ? namesakes.subList(0, 1) : admitting;
+        List<ArgoCdServer> admitting = sameName.stream().filter(open).toList();
+        return admitting.isEmpty() ? sameName.subList(0, 1) : admitting;
     }
 
     public List<String> names() {
@@ -60,9 +63,11 @@ public record Servers(List<ArgoCdServer> all) {
         ArgoCdServer server = visibleTo(job).pick(name);
         if (!server.admits(job)) {
             throw new Failure(
+                    ErrorCode.ACCESS_DENIED,
                     "The Argo CD server \"" + server.getName() + "\" of this job's folder is only for "
                             + String.join(", ", server.getFolders()) + ", and not for " + job.getFullName() + ".",
-                    "Add the job to that server's `folders`, or rename that server to reach the one that it hides.");
+                    "Add the job to that server's " + argument("folders")
+                            + ". To use an outer server of the same name, rename the folder's server.");
         }
         return server;
     }
@@ -76,19 +81,21 @@ public record Servers(List<ArgoCdServer> all) {
             return matches.get(0);
         }
         if (all.isEmpty()) {
-            throw new Failure(
+            throw Failure.invalid(
                     "No Argo CD server is configured for this job.",
-                    "Add one under Manage Jenkins > System > GitOps Apply or on a folder, with `folders` that include this job, or give serverUrl and credentialsId.");
+                    "Add one under Manage Jenkins > System > GitOps Apply, or on the job's folder. If it has "
+                            + argument("folders") + ", they must include this job. Or set " + argument("serverUrl")
+                            + " and " + argument("credentialsId") + " on the step.");
         }
         if (name == null) {
-            throw new Failure(
+            throw Failure.invalid(
                     "There are several Argo CD servers: " + String.join(", ", names()) + ".",
-                    "Name one with `server`.");
+                    "Choose one with " + argument("server") + ".");
         }
         throw matches.isEmpty()
-                ? new Failure(
+                ? Failure.invalid(
                         "This job has no Argo CD server named \"" + name + "\".",
                         NameSuggestions.suggest(name, names()))
-                : new Failure("Several Argo CD servers are named \"" + name + "\".", "Give each a name of its own.");
+                : Failure.invalid("Several Argo CD servers are named \"" + name + "\".", "Give each a different name.");
     }
 }

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.jenkins.freestyle;
 
-import hudson.AbortException;
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStepDescriptor;
 import java.util.HashMap;
@@ -26,11 +27,12 @@ record Expansion(Map<String, String> environment, Set<String> sensitive) {
     private static final Set<String> MANIFESTS = Set.of("yaml", "spec", "kustomizationOverride");
 
     @SuppressWarnings("unchecked") // A descriptor makes steps of its own type.
-    <S extends Step> S of(S step) throws AbortException {
+    <S extends Step> S of(S step) {
         var arguments = new HashMap<String, Object>(
                 DescribableModel.uninstantiate2_(step).getArguments());
         arguments.replaceAll((name, value) -> MANIFESTS.contains(name) ? value : expand(name, value));
-        return (S) ((GitOpsStepDescriptor) step.getDescriptor()).newInstance(arguments);
+        var descriptor = (GitOpsStepDescriptor) step.getDescriptor();
+        return (S) descriptor.instantiate(descriptor.getDisplayName(), arguments);
     }
 
     private Object expand(String field, Object value) {
@@ -53,13 +55,13 @@ record Expansion(Map<String, String> environment, Set<String> sensitive) {
         }
         String name = reference.group(reference.group(1) == null ? 2 : 1);
         if (sensitive.contains(name)) {
-            throw new Failure(
-                    field + " uses $" + name + ", which holds a secret.",
-                    "Store it as a credential and pass it with `secretVars`.");
+            throw Failure.invalid(
+                    argument(field) + " uses $" + name + ", which holds a secret.",
+                    "Store it as a credential and pass it with " + argument("secretVars") + ".");
         }
         return Optional.ofNullable(environment.get(name))
-                .orElseThrow(() -> new Failure(
-                        field + " uses $" + name + ", which this build does not set.",
+                .orElseThrow(() -> Failure.invalid(
+                        argument(field) + " uses $" + name + ", which is empty or not set in this build.",
                         "Check its name, or write $$ for a dollar sign."));
     }
 }

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.jenkins.freestyle;
 
 import hudson.AbortException;
+import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportArchive;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStep;
@@ -20,6 +21,11 @@ public abstract class OperationBuilder extends StepBuilder<GitOpsStep> {
     }
 
     @Override
+    ArgumentNames labels() {
+        return getStep().argumentNames(super.labels());
+    }
+
+    @Override
     void run(GitOpsStep step, BuildContext build) throws IOException, InterruptedException {
         String reportId;
         Report report;
@@ -33,7 +39,7 @@ public abstract class OperationBuilder extends StepBuilder<GitOpsStep> {
                     planned -> ReportArchive.keepUntilPublished(planned, id, build.run(), build.listener()));
         }
         boolean aborted = Thread.interrupted();
-        Optional<String> failure = StepOutcome.draw(step, report, reportId, build.run(), build.listener())
+        Optional<String> failure = StepOutcome.publish(step, report, reportId, build.run(), build.listener())
                 .failure();
         if (aborted || report.outcome() == Outcome.ABORTED) {
             throw new InterruptedException();

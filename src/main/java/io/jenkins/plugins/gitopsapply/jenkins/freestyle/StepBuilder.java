@@ -7,10 +7,11 @@ import hudson.model.BuildListener;
 import hudson.model.Descriptor;
 import hudson.tasks.BuildStepDescriptor;
 import hudson.tasks.Builder;
+import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.jenkins.AgentDispatcher;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStepDescriptor;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.FormLabels;
 import java.io.IOException;
 import jenkins.model.Jenkins;
 import org.jenkinsci.plugins.workflow.steps.Step;
@@ -28,18 +29,23 @@ public abstract class StepBuilder<S extends Step> extends Builder {
         return step;
     }
 
+    /** How messages name the step's arguments. */
+    ArgumentNames labels() {
+        return FormLabels.of(step.getClass());
+    }
+
     /** Blocks until the work is done. A {@link Failure} fails the build with its message. */
     abstract void run(S expanded, BuildContext build) throws IOException, InterruptedException;
 
     @Override
     public boolean perform(AbstractBuild<?, ?> run, Launcher launcher, BuildListener listener)
             throws IOException, InterruptedException {
-        BuildContext build = BuildContext.of(run, listener);
+        BuildContext build = BuildContext.of(run, listener, labels());
         try {
             run(new Expansion(build.environment(), run.getSensitiveBuildVariables()).of(step), build);
             return true;
         } catch (Failure e) {
-            throw AgentDispatcher.ending(e);
+            throw build.failedUnlessAborted(e);
         }
     }
 

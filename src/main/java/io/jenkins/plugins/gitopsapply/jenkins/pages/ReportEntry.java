@@ -66,8 +66,8 @@ public final class ReportEntry implements ModelObject {
         }
     }
 
-    /** Whether it ended with its build, as by a hard kill, and so never said how. */
-    public boolean isCutOff() {
+    /** Whether it ended with its build, as by a hard kill, and so has no outcome of its own. */
+    public boolean isKilled() {
         return outcome.equals(Outcome.RUNNING.word()) && !getBuild().isBuilding();
     }
 
@@ -93,7 +93,7 @@ public final class ReportEntry implements ModelObject {
 
     @Exported
     public String getOutcome() {
-        return isCutOff() ? Outcome.ABORTED.word() : outcome;
+        return isKilled() ? Outcome.ABORTED.word() : outcome;
     }
 
     @Exported

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.jenkins.pages;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import hudson.Util;
 import io.jenkins.plugins.gitopsapply.plan.Change;
@@ -88,6 +89,18 @@ public final class ReportView {
                 .limit(PAGE_SIZE)
                 .map(change -> new Card(change, matching.size() <= MOST_UNFOLDED))
                 .toList();
+    }
+
+    /** What a get has found, as YAML. */
+    public String getObjects() {
+        return TextReport.printable(Util.fixNull(report.yaml()))
+                .lines()
+                .limit(MOST_LINES)
+                .collect(joining("\n"));
+    }
+
+    public long getOmittedObjectLines() {
+        return Math.max(0, Util.fixNull(report.yaml()).lines().count() - MOST_LINES);
     }
 
     /** The objects that did not become ready, failed ones first. */

@@ -34,7 +34,7 @@ public final class ReportsAction implements RunAction2 {
     }
 
     /**
-     * Sets a page and a folder aside for one run's report, and returns its id. Parallel steps each get their own. The
+     * Reserves a page and a folder for one run's report, and returns its id. Parallel steps each get their own. The
      * build is saved at once with what must be said of the run if Jenkins dies before it ends.
      */
     public String reserve(String title, Report started) {

@@ -1,20 +1,27 @@
 package io.jenkins.plugins.gitopsapply.jenkins.steps;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNullElse;
 
 import hudson.Extension;
 import hudson.Util;
+import hudson.model.Item;
+import hudson.util.FormValidation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
 import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import io.jenkins.plugins.gitopsapply.argocd.merge.SourceOverrides;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.InlineManifest;
 import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.stapler.AncestorInPath;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
+import org.kohsuke.stapler.QueryParameter;
+import org.kohsuke.stapler.verb.POST;
 
 /** {@code argocdApplication}. */
 public final class ApplicationStep extends DeployStep {
@@ -45,10 +52,10 @@ public final class ApplicationStep extends DeployStep {
 
     @Override
     boolean merges() {
-        return super.merges() || !promotion().isEmpty();
+        return super.merges() || !overrides().isEmpty();
     }
 
-    private SourceOverrides promotion() {
+    private SourceOverrides overrides() {
         return new SourceOverrides(
                 requireNonNullElse(image, List.of()),
                 requireNonNullElse(helmParameters, Map.of()),
@@ -59,16 +66,19 @@ public final class ApplicationStep extends DeployStep {
     @Override
     Optional<InputText> described() {
         InlineManifest fields = fields();
-        if (promotion().isEmpty()) {
+        if (overrides().isEmpty()) {
             return fields.manifest(name, namespace, spec);
         }
         if (name == null || spec != null || !fields.isEmpty()) {
-            throw new Failure(
-                    "image, helmParameters, revision and sourceName go with name alone.",
-                    "To change more than these, give the fields as spec or yaml, with merge: true.");
+            throw Failure.invalid(
+                    argument("image") + ", " + argument("helmParameters") + ", " + argument("revision") + " and "
+                            + argument("sourceName") + " need " + argument("name")
+                            + ", and cannot be combined with other fields of the application.",
+                    "To change other fields too, put them all in " + argument("spec") + " or " + argument("yaml")
+                            + ", and set " + argument("merge") + ".");
         }
         return Optional.of(
-                promotion().manifest("the step's arguments", namespace == null ? name : namespace + "/" + name));
+                overrides().manifest("the step's arguments", namespace == null ? name : namespace + "/" + name));
     }
 
     private InlineManifest fields() {
@@ -226,6 +236,16 @@ public final class ApplicationStep extends DeployStep {
         @Override
         public String getDisplayName() {
             return "Plan or apply an Argo CD application";
+        }
+
+        @POST
+        public FormValidation doCheckSpec(@AncestorInPath @Nullable Item item, @QueryParameter String value) {
+            return checkText(item, "spec", value);
+        }
+
+        @POST
+        public FormValidation doCheckHelmParameters(@AncestorInPath @Nullable Item item, @QueryParameter String value) {
+            return checkText(item, "helmParameters", value);
         }
     }
 }

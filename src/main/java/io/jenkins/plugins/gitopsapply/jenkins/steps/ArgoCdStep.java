@@ -3,7 +3,6 @@ package io.jenkins.plugins.gitopsapply.jenkins.steps;
 import hudson.Util;
 import hudson.model.Item;
 import hudson.util.ListBoxModel;
-import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
@@ -13,9 +12,10 @@ import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
 import io.jenkins.plugins.gitopsapply.jenkins.config.NamedServer;
 import io.jenkins.plugins.gitopsapply.jenkins.config.Servers;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.ConnectionArguments;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.ServerChoice;
 import java.util.EnumMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import jenkins.model.Jenkins;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ import org.kohsuke.stapler.QueryParameter;
 import org.kohsuke.stapler.verb.POST;
 
 /** A step that talks to one Argo CD: a named server, or one given by URL. */
-public abstract class ArgoCdStep extends GitOpsStep {
+public abstract class ArgoCdStep extends GitOpsStep implements ConnectionArguments {
     private static final long serialVersionUID = 1;
 
     private @Nullable String server;
@@ -39,7 +39,7 @@ public abstract class ArgoCdStep extends GitOpsStep {
     private boolean core;
     private boolean waitForServer;
 
-    /** The position of each switch for syncing that the step has an argument for. */
+    /** The value of each sync option that the step has an argument for. */
     Map<DeployOption, Boolean> deploySwitches() {
         return new EnumMap<>(DeployOption.class);
     }
@@ -55,44 +55,18 @@ public abstract class ArgoCdStep extends GitOpsStep {
 
     @Override
     final BuildContext place(BuildContext build) {
-        return named(build).map(found -> found.place(build)).orElse(build);
+        return new ServerChoice(this).place(build);
     }
 
     final ArgoCdConnection connection(BuildContext build) {
-        Optional<NamedServer> named = named(build);
+        var choice = new ServerChoice(this);
         if (writes()) {
-            named.ifPresent(NamedServer::checkMayWrite);
+            choice.named(build).ifPresent(NamedServer::checkMayWrite);
         }
-        ArgoCdConnection connection = named.map(found -> found.connect(build))
-                .orElseGet(() -> described().connect(build.credentials(), credentialsId, build.machine()));
-        return waitForServer ? connection.awaiting() : connection;
+        return choice.connect(build);
     }
 
-    /** Empty where the step's own arguments describe the server. */
-    private Optional<NamedServer> named(BuildContext build) {
-        boolean located = serverUrl != null || kubeconfigCredentialsId != null;
-        boolean described =
-                located || caCertificate != null || insecure || portForward || portForwardNamespace != null || core;
-        // A job must not be able to send a named server's credential somewhere else, or weaken its TLS.
-        if (described && (server != null || !located)) {
-            throw new Failure(
-                    "serverUrl, caCertificate, insecure and the Kubernetes arguments cannot change a named server.",
-                    "Give either server, or serverUrl or kubeconfigCredentialsId with what that needs.");
-        }
-        return described ? Optional.empty() : Optional.of(NamedServer.find(build, server, credentialsId));
-    }
-
-    private ArgoCdServer described() {
-        var given = new ArgoCdServer("", serverUrl);
-        given.setCaCertificate(caCertificate);
-        given.setInsecure(insecure);
-        given.setKubeconfigCredentialsId(kubeconfigCredentialsId);
-        given.setPortForward(portForward);
-        given.setPortForwardNamespace(portForwardNamespace);
-        given.setCore(core);
-        return given;
-    }
-
+    @Override
     public @Nullable String getServer() {
         return server;
     }
@@ -102,6 +76,7 @@ public abstract class ArgoCdStep extends GitOpsStep {
         this.server = Util.fixEmptyAndTrim(server);
     }
 
+    @Override
     public @Nullable String getServerUrl() {
         return serverUrl;
     }
@@ -111,6 +86,7 @@ public abstract class ArgoCdStep extends GitOpsStep {
         this.serverUrl = Util.fixEmptyAndTrim(serverUrl);
     }
 
+    @Override
     public @Nullable String getCredentialsId() {
         return credentialsId;
     }
@@ -120,6 +96,7 @@ public abstract class ArgoCdStep extends GitOpsStep {
         this.credentialsId = Util.fixEmptyAndTrim(credentialsId);
     }
 
+    @Override
     public @Nullable String getCaCertificate() {
         return caCertificate;
     }
@@ -129,6 +106,7 @@ public abstract class ArgoCdStep extends GitOpsStep {
         this.caCertificate = Util.fixEmptyAndTrim(caCertificate);
     }
 
+    @Override
     public boolean isInsecure() {
         return insecure;
     }
@@ -138,6 +116,7 @@ public abstract class ArgoCdStep extends GitOpsStep {
         this.insecure = insecure;
     }
 
+    @Override
     public @Nullable String getKubeconfigCredentialsId() {
         return kubeconfigCredentialsId;
     }
@@ -147,6 +126,7 @@ public abstract class ArgoCdStep extends GitOpsStep {
         this.kubeconfigCredentialsId = Util.fixEmptyAndTrim(kubeconfigCredentialsId);
     }
 
+    @Override
     public boolean isPortForward() {
         return portForward;
     }
@@ -156,6 +136,7 @@ public abstract class ArgoCdStep extends GitOpsStep {
         this.portForward = portForward;
     }
 
+    @Override
     public @Nullable String getPortForwardNamespace() {
         return portForwardNamespace;
     }
@@ -165,6 +146,7 @@ public abstract class ArgoCdStep extends GitOpsStep {
         this.portForwardNamespace = Util.fixEmptyAndTrim(portForwardNamespace);
     }
 
+    @Override
     public boolean isCore() {
         return core;
     }
@@ -174,6 +156,7 @@ public abstract class ArgoCdStep extends GitOpsStep {
         this.core = core;
     }
 
+    @Override
     public boolean isWaitForServer() {
         return waitForServer;
     }
@@ -194,7 +177,7 @@ public abstract class ArgoCdStep extends GitOpsStep {
             boolean permitted = item == null
                     ? Jenkins.get().hasPermission(Jenkins.ADMINISTER)
                     : item.hasPermission(Item.EXTENDED_READ);
-            var servers = new ListBoxModel(new ListBoxModel.Option("- the only one configured, or a URL -", ""));
+            var servers = new ListBoxModel(new ListBoxModel.Option("- default: the only configured server -", ""));
             Stream.concat(
                             permitted ? Servers.visibleTo(item).names().stream() : Stream.empty(),
                             Stream.ofNullable(Util.fixEmpty(server)))

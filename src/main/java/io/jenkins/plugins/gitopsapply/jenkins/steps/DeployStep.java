@@ -155,12 +155,12 @@ public abstract class DeployStep extends ManifestStep {
         this.previewByCopy = previewByCopy;
     }
 
-    public abstract static class DeployStepDescriptor extends ArgoCdStepDescriptor {
+    public abstract static class DeployStepDescriptor extends ManifestStepDescriptor {
         @POST
         @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
         public ListBoxModel doFillCascadeItems() {
             return new ListBoxModel(
-                    new ListBoxModel.Option("As its finalizer says", ""),
+                    new ListBoxModel.Option("Delete its resources only if it has the finalizer", ""),
                     new ListBoxModel.Option("Delete its resources", "true"),
                     new ListBoxModel.Option("Leave its resources running", "false"));
         }

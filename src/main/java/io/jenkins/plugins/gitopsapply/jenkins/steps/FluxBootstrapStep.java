@@ -63,7 +63,7 @@ public final class FluxBootstrapStep extends FluxInstallationStep {
                 recurseSubmodules,
                 kustomizationOverride);
         return new FluxBootstrap(
-                new Kubeconfig(List.of(kubeconfig), kubeContext, build.machine(), NetworkSettings.proxy()),
+                new Kubeconfig(List.of(kubeconfig), kubeContext, build.localAccess(), NetworkSettings.proxy()),
                 remote(
                         credentials,
                         storesPushCredential() && !options().action().destroys()),

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.jenkins.steps;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNullElse;
 
 import hudson.Extension;
@@ -35,7 +36,10 @@ public final class GetStep extends ArgoCdStep {
         if (super.action() != RunAction.APPLY
                 || getExpectPlan() != null
                 || !getOnDrift().equals(new GetStep().getOnDrift())) {
-            throw new Failure("argocdGet only reads, so it has no action, expectPlan or onDrift.", "Leave them out.");
+            throw Failure.invalid(
+                    "argocdGet only reads, so it has no " + argument("action") + ", " + argument("expectPlan") + " or "
+                            + argument("onDrift") + ".",
+                    "Leave them out.");
         }
         return RunAction.GET;
     }
@@ -44,7 +48,8 @@ public final class GetStep extends ArgoCdStep {
     protected Operation operation(BuildContext build) {
         // A list that came out empty must not mean every object.
         if (name != null && name.isEmpty()) {
-            throw new Failure("argocdGet: name is empty.", "Give a name, or leave it out to read all.");
+            throw Failure.invalid(
+                    argument("name") + " is an empty list.", "Add a name, or leave it out to read all objects.");
         }
         return new GetOperation(connection(build), kind, requireNonNullElse(name, List.of()), selector, export);
     }

@@ -195,7 +195,8 @@ final class GitOpsExecution extends StepExecution {
     /** @param thrown what the step throws whatever its arguments say, unless it was aborted */
     private void finish(Report report, @Nullable Throwable thrown) throws IOException, InterruptedException {
         run().log().close();
-        var outcome = StepOutcome.draw(step(), report, reportId(), required(Run.class), required(TaskListener.class));
+        var outcome =
+                StepOutcome.publish(step(), report, reportId(), required(Run.class), required(TaskListener.class));
         FlowNode node = required(FlowNode.class);
         outcome.warning()
                 .ifPresent(warning -> node.addOrReplaceAction(new WarningAction(Result.UNSTABLE).withMessage(warning)));
@@ -225,12 +226,12 @@ final class GitOpsExecution extends StepExecution {
             try {
                 work.run();
             } catch (IOException | InterruptedException | RuntimeException | Error e) {
-                giveUp(e);
+                failWith(e);
             }
         });
     }
 
-    private synchronized void giveUp(Throwable why) {
+    private synchronized void failWith(Throwable why) {
         Optional.ofNullable(driver).ifPresent(RunDriver::close);
         Optional.ofNullable(run).ifPresent(context -> context.log().close());
         getContext().onFailure(requireNonNullElse(stopped, why));
@@ -278,7 +279,9 @@ final class GitOpsExecution extends StepExecution {
     private RunContext run() throws IOException, InterruptedException {
         if (run == null) {
             RunLog log = AgentDispatcher.console(
-                    required(TaskListener.class), ArgumentNames.PIPELINE, BuildSecrets.of(getContext()));
+                    required(TaskListener.class),
+                    step().argumentNames(ArgumentNames.PIPELINE),
+                    BuildSecrets.of(getContext()));
             RunOptions options = step().options(log.secrets());
             var deadline = new Deadline(options.timeout(), Duration.ofMillis(endMillis - System.currentTimeMillis()));
             run = new RunContext(options, deadline, log);

@@ -1,10 +1,12 @@
 package io.jenkins.plugins.gitopsapply.jenkins.steps;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNullElse;
 
 import hudson.AbortException;
 import hudson.Util;
 import hudson.model.Run;
+import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.jenkins.AgentRunner;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
@@ -41,17 +43,22 @@ public abstract class GitOpsStep extends Step implements Serializable {
         return RunAction.parse(action);
     }
 
+    /** These spellings, with any argument that this step has under another name than the engine's. */
+    public ArgumentNames argumentNames(ArgumentNames usual) {
+        return usual;
+    }
+
     /** The build as this step's work must use it. */
     BuildContext place(BuildContext build) {
         return build;
     }
 
-    /** @param build is asked again for each phase and poll */
+    /** @param build is called again for each phase and poll */
     public final Runner runner(Run<?, ?> run, Supplier<BuildContext> build) {
         return new AgentRunner(run, () -> place(build.get()), this::operation);
     }
 
-    /** Also refuses a value of any argument here that makes no sense. */
+    /** Also refuses an invalid value of any argument of this class. */
     public final RunOptions options() {
         return options(new Secrets());
     }
@@ -61,7 +68,7 @@ public abstract class GitOpsStep extends Step implements Serializable {
         OnDrift.parse(onDrift);
         return new RunOptions(
                 action(),
-                Durations.require("timeout", timeout),
+                Durations.require(argument("timeout"), timeout),
                 expectPlan,
                 label == null ? null : secrets.mask(label));
     }

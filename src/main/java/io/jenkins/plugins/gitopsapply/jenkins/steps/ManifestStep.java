@@ -1,13 +1,17 @@
 package io.jenkins.plugins.gitopsapply.jenkins.steps;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNullElse;
 
 import hudson.Util;
+import hudson.model.Item;
+import hudson.util.FormValidation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.ApplyOperation;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.WorkspaceFiles;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.CredentialVariables;
 import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import io.jenkins.plugins.gitopsapply.manifest.ManifestInput;
 import io.jenkins.plugins.gitopsapply.run.Operation;
@@ -17,7 +21,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.stapler.AncestorInPath;
 import org.kohsuke.stapler.DataBoundSetter;
+import org.kohsuke.stapler.QueryParameter;
+import org.kohsuke.stapler.verb.POST;
 
 /** A step that plans, applies or destroys what manifests declare. */
 public abstract class ManifestStep extends ArgoCdStep {
@@ -66,9 +73,10 @@ public abstract class ManifestStep extends ArgoCdStep {
                         Stream.ofNullable(yaml).map(text -> InputText.of("yaml", text)), described().stream())
                 .toList();
         if (inline.size() + (paths().isEmpty() ? 0 : 1) != 1) {
-            throw new Failure(
-                    getDescriptor().getFunctionName() + " needs exactly one input.",
-                    "Give one of file, yaml or " + (kind() == null ? "files." : "name."));
+            throw Failure.invalid(
+                    "This step needs exactly one input.",
+                    "Set one of " + argument("file") + ", " + argument("yaml") + " and "
+                            + argument(kind() == null ? "files" : "name") + ".");
         }
         return new ManifestInput(
                 WorkspaceFiles.of(build, paths()),
@@ -131,5 +139,17 @@ public abstract class ManifestStep extends ArgoCdStep {
     @DataBoundSetter
     public void setAdopt(boolean adopt) {
         this.adopt = adopt;
+    }
+
+    public abstract static class ManifestStepDescriptor extends ArgoCdStepDescriptor {
+        @POST
+        public FormValidation doCheckVars(@AncestorInPath @Nullable Item item, @QueryParameter String value) {
+            return checkText(item, "vars", value);
+        }
+
+        @POST
+        public FormValidation doCheckSecretVars(@AncestorInPath @Nullable Item item, @QueryParameter String value) {
+            return checkText(item, "secretVars", value);
+        }
     }
 }

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.jenkins.steps;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
@@ -20,8 +22,8 @@ enum OnDrift {
         return Stream.of(values())
                 .filter(each -> each.word().equals(word))
                 .findFirst()
-                .orElseThrow(() ->
-                        new Failure("onDrift cannot be \"" + word + "\".", NameSuggestions.suggest(word, words())));
+                .orElseThrow(() -> Failure.invalid(
+                        argument("onDrift") + " cannot be \"" + word + "\".", NameSuggestions.suggest(word, words())));
     }
 
     static List<String> words() {
@@ -38,7 +40,7 @@ enum OnDrift {
                 && report.outcome() == Outcome.SUCCEEDED
                 && (report.changed() || report.drifted() > 0);
         return this != IGNORE && drifted
-                ? Optional.of("What is live has drifted from what is declared: " + report.summary() + ".")
+                ? Optional.of("The live state has drifted from the manifests: " + report.summary() + ".")
                 : Optional.empty();
     }
 }

@@ -1,19 +1,26 @@
 package io.jenkins.plugins.gitopsapply.jenkins.steps;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNullElse;
 
 import hudson.Extension;
 import hudson.Util;
+import hudson.model.Item;
+import hudson.util.FormValidation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
 import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.InlineManifest;
 import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.stapler.AncestorInPath;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
+import org.kohsuke.stapler.QueryParameter;
+import org.kohsuke.stapler.verb.POST;
 
 /** {@code argocdProject}. */
 public final class ProjectStep extends ManifestStep {
@@ -37,9 +44,9 @@ public final class ProjectStep extends ManifestStep {
     @Override
     Optional<InputText> described() {
         if (destinationServer != null && destinationNamespaces == null) {
-            throw new Failure(
-                    "destinationServer is given without destinationNamespaces.",
-                    "List the namespaces, or '*' for all.");
+            throw Failure.invalid(
+                    argument("destinationServer") + " needs " + argument("destinationNamespaces") + ".",
+                    "List the namespaces, or * for all.");
         }
         String cluster = requireNonNullElse(destinationServer, ServerInfo.IN_CLUSTER);
         return new InlineManifest()
@@ -110,7 +117,7 @@ public final class ProjectStep extends ManifestStep {
     }
 
     @Extension
-    public static final class DescriptorImpl extends ArgoCdStepDescriptor {
+    public static final class DescriptorImpl extends ManifestStepDescriptor {
         @Override
         public String getFunctionName() {
             return "argocdProject";
@@ -119,6 +126,11 @@ public final class ProjectStep extends ManifestStep {
         @Override
         public String getDisplayName() {
             return "Plan or apply an Argo CD project";
+        }
+
+        @POST
+        public FormValidation doCheckSpec(@AncestorInPath @Nullable Item item, @QueryParameter String value) {
+            return checkText(item, "spec", value);
         }
     }
 }

@@ -62,7 +62,7 @@ public final class RollbackStep extends SelectionStep {
 
         @Override
         public String getDisplayName() {
-            return "Roll Argo CD applications back";
+            return "Roll back Argo CD applications";
         }
     }
 }

@@ -1,12 +1,15 @@
 package io.jenkins.plugins.gitopsapply.jenkins.steps;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNullElse;
 
 import hudson.Util;
 import hudson.util.ListBoxModel;
+import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.argocd.selection.ApplicationSelection;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +28,13 @@ public abstract class SelectionStep extends ArgoCdStep {
     private boolean terminate;
     private boolean preview;
     private boolean previewByCopy;
+
+    @Override
+    public final ArgumentNames argumentNames(ArgumentNames usual) {
+        var spellings = new HashMap<>(usual.spellings());
+        spellings.put("syncPrune", usual.spellIn(argument("prune")));
+        return new ArgumentNames(spellings);
+    }
 
     final ApplicationSelection selection() {
         return new ApplicationSelection(requireNonNullElse(name, List.of()), selector);

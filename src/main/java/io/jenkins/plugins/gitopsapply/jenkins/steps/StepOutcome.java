@@ -20,7 +20,7 @@ import java.util.Optional;
  */
 public record StepOutcome(Map<String, Object> result, Optional<String> failure, Optional<String> warning) {
     /** Archives the report, and marks the build if the step asks for that. */
-    public static StepOutcome draw(
+    public static StepOutcome publish(
             GitOpsStep step, Report finished, String reportId, Run<?, ?> build, TaskListener listener)
             throws InterruptedException {
         OnDrift onDrift = OnDrift.parse(step.getOnDrift());
@@ -28,7 +28,10 @@ public record StepOutcome(Map<String, Object> result, Optional<String> failure, 
         Report report = drift.filter(finding -> onDrift == OnDrift.FAIL)
                 .map(finding -> finished.ended(
                         Outcome.FAILED,
-                        new Explanation(finding, List.of(), "Apply and sync the declaration, or change it to match.")))
+                        new Explanation(
+                                finding,
+                                List.of(),
+                                "Apply and sync the manifests, or change them to match the live state.")))
                 .orElse(finished);
         Optional<String> warning = drift.filter(finding -> onDrift == OnDrift.UNSTABLE);
         warning.ifPresent(finding -> {

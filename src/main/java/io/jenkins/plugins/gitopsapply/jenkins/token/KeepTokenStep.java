@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.jenkins.token;
 
-import hudson.AbortException;
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
 import hudson.Extension;
 import hudson.Util;
 import io.jenkins.plugins.gitopsapply.Failure;
@@ -9,7 +10,6 @@ import io.jenkins.plugins.gitopsapply.argocd.token.TokenClient;
 import io.jenkins.plugins.gitopsapply.argocd.token.TokenLifetime;
 import io.jenkins.plugins.gitopsapply.argocd.token.TokenRenewal;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
-import io.jenkins.plugins.gitopsapply.jenkins.steps.ArgoCdStep;
 import io.jenkins.plugins.gitopsapply.run.ResourceLocks;
 import java.io.IOException;
 import java.util.Map;
@@ -48,7 +48,7 @@ public final class KeepTokenStep extends TokenStep {
     }
 
     private Map<String, Object> keep(BuildContext build, BooleanSupplier aborted) {
-        try (var work = TokenDispatcher.begin(place(build), limit())) {
+        try (var work = TokenDispatcher.begin(place(build), timeout())) {
             // Two builds at once would each revoke the token that the other stored.
             return ResourceLocks.holding(
                     Set.of("the credential " + tokenCredentialsId),
@@ -60,13 +60,13 @@ public final class KeepTokenStep extends TokenStep {
 
     private Map<String, Object> renew(TokenDispatcher work, BooleanSupplier aborted) {
         var lifetime = new TokenLifetime(
-                TokenLifetime.parse("expiresIn", expiresIn),
-                TokenLifetime.parse("renewBefore", renewBefore),
-                TokenLifetime.parse("renewAfter", renewAfter));
+                TokenLifetime.parse(argument("expiresIn"), expiresIn),
+                TokenLifetime.parse(argument("renewBefore"), renewBefore),
+                TokenLifetime.parse(argument("renewAfter"), renewAfter));
         KeptCredential credential = KeptCredential.find(tokenCredentialsId, work.build());
         var renewal = new TokenRenewal(
                 connectionToIssue(work.build()),
-                holder(),
+                owner(),
                 lifetime,
                 "jenkins-" + tokenCredentialsId,
                 credential.value());
@@ -131,10 +131,11 @@ public final class KeepTokenStep extends TokenStep {
 
         @Override
         protected Map<String, Object> run() throws IOException, InterruptedException {
+            BuildContext build = BuildContext.of(getContext());
             try {
-                return step.keep(BuildContext.of(getContext()), () -> stopped);
+                return step.keep(build, () -> stopped);
             } catch (Failure e) {
-                throw new AbortException(e.getMessage());
+                throw build.failed(e);
             }
         }
 
@@ -146,7 +147,7 @@ public final class KeepTokenStep extends TokenStep {
     }
 
     @Extension
-    public static final class DescriptorImpl extends ArgoCdStep.ArgoCdStepDescriptor {
+    public static final class DescriptorImpl extends TokenStepDescriptor {
         @Override
         public String getFunctionName() {
             return "argocdToken";
@@ -154,7 +155,7 @@ public final class KeepTokenStep extends TokenStep {
 
         @Override
         public String getDisplayName() {
-            return "Keep an Argo CD token renewed in a credential";
+            return "Renew an Argo CD token that is stored in a credential";
         }
     }
 }

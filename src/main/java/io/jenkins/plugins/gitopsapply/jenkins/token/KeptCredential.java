@@ -6,6 +6,7 @@ import com.cloudbees.plugins.credentials.domains.Domain;
 import hudson.security.ACL;
 import hudson.security.ACLContext;
 import hudson.util.Secret;
+import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.token.Token;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
@@ -19,8 +20,9 @@ record KeptCredential(CredentialsStore store, Domain domain, StringCredentialsIm
     static KeptCredential find(String id, BuildContext build) {
         if (!GitOpsConfiguration.get().getTokenCredentialsIds().contains(id)) {
             throw new Failure(
+                    ErrorCode.ACCESS_DENIED,
                     "Builds may not write to the credential \"" + id + "\".",
-                    "Ask an administrator to list it under Manage Jenkins > System > GitOps Apply.");
+                    "Ask an administrator to add it to \"Credentials that argocdToken may write\", under Manage Jenkins > System > GitOps Apply.");
         }
         // The old token goes to the job's agent, so the job must be one that could read it anyway.
         StringCredentialsImpl current =
@@ -53,7 +55,7 @@ record KeptCredential(CredentialsStore store, Domain domain, StringCredentialsIm
                 throw unwritable(current.getId());
             }
         } catch (IOException | UnsupportedOperationException e) {
-            throw unwritable(current.getId());
+            throw unwritable(current.getId()).causedBy(e);
         }
     }
 

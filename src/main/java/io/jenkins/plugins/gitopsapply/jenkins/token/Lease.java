@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /**
- * The loan of a token to a block or a freestyle build. It can be stored: it finds the token by its id's beginning.
+ * The token of one block or freestyle build. It can be stored, since it has only the prefix of the token's id.
  * Pipeline can only store a record that is public.
  */
 public record Lease(WithTokenStep step, Series series) implements Serializable {
@@ -31,41 +31,42 @@ public record Lease(WithTokenStep step, Series series) implements Serializable {
     }
 
     Token issue(BuildContext build, BooleanSupplier aborted) {
-        TokenOwner holder = step.holder();
+        TokenOwner owner = step.owner();
         Duration lifetime = step.lifetime();
         Series ids = series;
-        try (var work = TokenDispatcher.begin(step.place(build), step.limit())) {
+        try (var work = TokenDispatcher.begin(step.place(build), step.timeout())) {
             ArgoCdConnection connection = step.connectionToIssue(work.build());
             TokenDispatcher.checkNotAborted(aborted);
             Token token = work.obtain(
-                    remote -> TokenClient.connect(connection, holder, remote).issue(ids, lifetime));
+                    remote -> TokenClient.connect(connection, owner, remote).issue(ids, lifetime));
             OpenLeases.get().add(this, build.run(), token);
             return token;
         }
     }
 
-    /** Waits out an outage of the server or the agent, for up to a minute. */
-    void revoke(TaskListener listener, BuildSource source) {
+    /** Retries for up to a minute while the server or the agent is unavailable. */
+    void revoke(TaskListener listener, ArgumentNames arguments, BuildSource source) {
         Deadline deadline = Deadline.after(TokenClient.REVOCATION);
-        try (RunLog log = AgentDispatcher.console(listener, ArgumentNames.PIPELINE, List.of())) {
+        try (RunLog log = AgentDispatcher.console(listener, arguments, List.of())) {
             new Retry(deadline, log::status).run(() -> tryToRevoke(source, deadline));
             OpenLeases.get().remove(series);
         } catch (RuntimeException | Error e) {
             throw new Failure(
-                    "The token " + series.prefix() + "… of " + step.holder()
-                            + " was not revoked, and works until it expires.",
-                    List.of(Explanation.of(e).line()),
-                    (OpenLeases.covers(step) ? "The controller tries again when this build has ended. " : "")
-                            + "To end it now, delete it in Argo CD.");
+                            "The token " + series.prefix() + "… of " + step.owner()
+                                    + " was not revoked, and works until it expires.",
+                            List.of(Explanation.of(e).line()),
+                            (OpenLeases.covers(step) ? "The controller tries again when this build has ended. " : "")
+                                    + "To revoke it now, delete it in Argo CD.")
+                    .causedBy(e);
         }
     }
 
     private void tryToRevoke(BuildSource source, Deadline deadline) {
-        TokenOwner holder = step.holder();
+        TokenOwner owner = step.owner();
         Series ids = series;
         try (var work = TokenDispatcher.begin(step.place(source.build()), TokenClient.REVOCATION, deadline)) {
             ArgoCdConnection connection = step.connectionToRevoke(work.build());
-            work.run(remote -> TokenClient.reconnect(connection, holder, remote).revoke(ids::has));
+            work.run(remote -> TokenClient.reconnect(connection, owner, remote).revoke(ids::has));
         } catch (IOException e) {
             throw AgentDispatcher.lost(e);
         } catch (InterruptedException e) {

@@ -7,11 +7,13 @@ import hudson.XmlFile;
 import hudson.model.AsyncPeriodicWork;
 import hudson.model.Run;
 import hudson.model.TaskListener;
+import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.token.Series;
 import io.jenkins.plugins.gitopsapply.argocd.token.Token;
 import io.jenkins.plugins.gitopsapply.argocd.token.TokenClient;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.ServerChoice;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import java.io.File;
 import java.io.IOException;
@@ -50,9 +52,9 @@ public final class OpenLeases extends AsyncPeriodicWork {
         return ExtensionList.lookupSingleton(OpenLeases.class);
     }
 
-    /** Whether a lease of this step would be taken care of. */
+    /** Whether the controller can revoke a token that this step leaves. */
     static boolean covers(WithTokenStep step) {
-        return step.getServerUrl() == null;
+        return new ServerChoice(step).isNamed();
     }
 
     synchronized void add(Lease lease, Run<?, ?> run, Token token) {
@@ -80,14 +82,14 @@ public final class OpenLeases extends AsyncPeriodicWork {
     @Override
     public void execute(TaskListener listener) {
         for (OpenLease entry : entries()) {
-            if (settle(entry, listener)) {
+            if (tryToRevoke(entry, listener)) {
                 remove(new Series(entry.series));
             }
         }
     }
 
     /** Says whether there is no more to do. */
-    private static boolean settle(OpenLease entry, TaskListener listener) {
+    private static boolean tryToRevoke(OpenLease entry, TaskListener listener) {
         Run<?, ?> run = Run.fromExternalizableId(entry.run);
         if (run == null || entry.expiresAt <= Instant.now().getEpochSecond()) {
             return true;
@@ -95,14 +97,13 @@ public final class OpenLeases extends AsyncPeriodicWork {
         if (run.isLogUpdated()) {
             return false;
         }
-        var build = new BuildContext(run, listener, null, new EnvVars(), List.of(), true);
+        var build = new BuildContext(run, listener, null, new EnvVars(), List.of(), ArgumentNames.PIPELINE, true);
         try (var work = TokenDispatcher.begin(build, ATTEMPT)) {
-            TokenClient.reconnect(entry.step.connectionToRevoke(build), entry.step.holder(), work.context())
+            TokenClient.reconnect(entry.step.connectionToRevoke(build), entry.step.owner(), work.context())
                     .revoke(new Series(entry.series)::has);
             return true;
         } catch (Failure e) {
-            LOGGER.warning(() -> "Could not revoke the Argo CD token of " + run + ": "
-                    + e.explanation().cause());
+            LOGGER.warning(() -> "Could not revoke the Argo CD token of " + run + ": " + e.getMessage());
             // Only an outage is tried again: repeating a refused login would lock the account.
             return !(e instanceof Deadline.TimedOut || e instanceof Deadline.Aborted);
         }

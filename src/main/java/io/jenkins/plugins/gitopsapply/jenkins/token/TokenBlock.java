@@ -10,6 +10,7 @@ import hudson.Util;
 import hudson.console.ConsoleLogFilter;
 import hudson.model.Computer;
 import hudson.model.TaskListener;
+import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.token.Token;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
@@ -141,7 +142,7 @@ final class TokenBlock extends StepExecution {
         try {
             TaskListener listener = requireNonNull(getContext().get(TaskListener.class));
             try {
-                lease.revoke(listener, () -> BuildContext.of(getContext()));
+                lease.revoke(listener, ArgumentNames.PIPELINE, () -> BuildContext.of(getContext()));
             } catch (Failure e) {
                 if (cause == null) {
                     return new AbortException(e.getMessage());
@@ -187,7 +188,7 @@ final class TokenBlock extends StepExecution {
             this.token = token;
         }
 
-        /** Without the token it unsets the variable, so that no outer one with more rights shows through. */
+        /** Without the token it unsets the variable, so that no outer one with more permissions shows through. */
         @Override
         public void expand(EnvVars environment) {
             environment.override(name, Util.fixNull(token));

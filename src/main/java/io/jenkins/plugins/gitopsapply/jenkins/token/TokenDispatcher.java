@@ -27,7 +27,7 @@ record TokenDispatcher(BuildContext build, RunContext context) implements AutoCl
                 build, new RunContext(RunOptions.of(RunAction.APPLY, timeout), deadline, build.console()));
     }
 
-    /** An abort is also asked for by name, since a credential's provider or store may swallow the interrupt. */
+    /** It checks a flag too, since a credential's provider or store may swallow the interrupt. */
     static void checkNotAborted(BooleanSupplier aborted) {
         if (aborted.getAsBoolean() || Thread.currentThread().isInterrupted()) {
             throw new Deadline.Aborted();

@@ -10,9 +10,10 @@ import hudson.model.Environment;
 import hudson.model.Run;
 import hudson.tasks.BuildWrapper;
 import hudson.tasks.BuildWrapperDescriptor;
+import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.jenkins.AgentDispatcher;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.FormLabels;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -38,7 +39,8 @@ public final class TokenWrapper extends BuildWrapper {
     @Override
     public Environment setUp(AbstractBuild run, Launcher launcher, BuildListener listener)
             throws IOException, InterruptedException {
-        BuildContext build = BuildContext.of(run, listener);
+        ArgumentNames labels = FormLabels.of(WithTokenStep.class);
+        BuildContext build = BuildContext.of(run, listener, labels);
         Lease lease = Lease.of(token, run);
         // Without its record on disk, a build that dies with Jenkins is not found again to have its token revoked.
         run.save();
@@ -46,7 +48,7 @@ public final class TokenWrapper extends BuildWrapper {
         try {
             secret = lease.issue(build, () -> false).secret();
         } catch (Failure e) {
-            throw AgentDispatcher.ending(e);
+            throw build.failedUnlessAborted(e);
         }
         return new Environment() {
             @Override
@@ -57,10 +59,11 @@ public final class TokenWrapper extends BuildWrapper {
             @Override
             public boolean tearDown(AbstractBuild ended, BuildListener console) throws AbortException {
                 try {
-                    Threads.runDespiteInterrupt(() -> lease.revoke(listener, () -> BuildContext.of(run, listener)));
+                    Threads.runDespiteInterrupt(
+                            () -> lease.revoke(listener, labels, () -> BuildContext.of(run, listener, labels)));
                     return true;
                 } catch (Failure e) {
-                    throw new AbortException(e.getMessage());
+                    throw build.failed(e);
                 }
             }
         };

@@ -1,12 +1,12 @@
 package io.jenkins.plugins.gitopsapply.jenkins.token;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNull;
 
 import hudson.Extension;
 import hudson.model.Run;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.token.TokenLifetime;
-import io.jenkins.plugins.gitopsapply.jenkins.steps.ArgoCdStep;
 import java.io.IOException;
 import java.time.Duration;
 import org.jenkinsci.plugins.workflow.steps.StepContext;
@@ -25,10 +25,11 @@ public final class WithTokenStep extends TokenStep {
     public WithTokenStep() {}
 
     Duration lifetime() {
-        Duration lifetime = TokenLifetime.parse("expiresIn", expiresIn);
+        Duration lifetime = TokenLifetime.parse(argument("expiresIn"), expiresIn);
         if (lifetime == null) {
-            throw new Failure(
-                    "A token for one build must expire, in case it cannot be revoked.", "Give expiresIn a duration.");
+            throw Failure.invalid(
+                    argument("expiresIn") + " cannot be never: the token must expire, in case it cannot be revoked.",
+                    "Set it to a duration, such as 1h.");
         }
         return lifetime;
     }
@@ -57,7 +58,7 @@ public final class WithTokenStep extends TokenStep {
     }
 
     @Extension
-    public static final class DescriptorImpl extends ArgoCdStep.ArgoCdStepDescriptor {
+    public static final class DescriptorImpl extends TokenStepDescriptor {
         @Override
         public String getFunctionName() {
             return "withArgocdToken";
