@@ -24,7 +24,7 @@ public record FluxCredentials(CredentialSource source) {
                 url.toString(),
                 "an SSH Username with private key, a Username with password or a Secret text",
                 GIT_TYPES);
-        // It looks like a password, but gives a token that lasts an hour. Its plugin is no dependency of ours.
+        // It looks like a password, but gives a token that lasts an hour. Its plugin is not a dependency.
         if (stored && found.getClass().getSimpleName().equals("GitHubAppCredentials")) {
             throw Failure.invalid(
                     "The credential \"" + id

@@ -1,4 +1,4 @@
-/** What ties the engine to a build: credentials, agents, turn-taking and archived reports. */
+/** What ties the engine to a build: its credentials, its secrets and its agent. */
 @Internal
 @NullMarked
 @Restricted(NoExternalUse.class)

@@ -34,11 +34,11 @@ record TokenDispatcher(BuildContext build, RunContext context) implements AutoCl
         }
     }
 
-    Token obtain(Source source) {
+    Token obtain(TokenSource source) {
         return Token.parse(send(remote -> source.token(remote).secret())).orElseThrow();
     }
 
-    void run(Task task) {
+    void run(TokenTask task) {
         send(remote -> {
             task.run(remote);
             return "";
@@ -66,11 +66,11 @@ record TokenDispatcher(BuildContext build, RunContext context) implements AutoCl
         context.log().close();
     }
 
-    interface Source extends Serializable {
+    interface TokenSource extends Serializable {
         Token token(RunContext context);
     }
 
-    interface Task extends Serializable {
+    interface TokenTask extends Serializable {
         void run(RunContext context);
     }
 

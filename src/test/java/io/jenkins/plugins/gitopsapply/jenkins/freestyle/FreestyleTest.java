@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.jvnet.hudson.test.JenkinsRule;
+import org.yaml.snakeyaml.Yaml;
 
 @SharedJenkins
 class FreestyleTest {
@@ -133,5 +134,18 @@ class FreestyleTest {
         assertThat(jenkins.fails("argocdSync name: '" + workload.name() + "'"))
                 .contains("`prune`")
                 .doesNotContain("syncPrune");
+    }
+
+    @Test
+    void refusesABuildVariableInASpecThatArgoCdWouldMakeEmpty() throws Exception {
+        var step = new ApplicationStep();
+        step.setName(workload.name());
+        step.setSpec(new Yaml()
+                .load(
+                        "{destination: {name: in-cluster}, source: {repoURL: '%s', path: app, kustomize: {images: ['web:$BUILD_NUMBER']}}}"
+                                .formatted(workload.repository().url())));
+
+        assertThat(failure(new ApplicationBuilder(step))).contains("has $BUILD_NUMBER", "pass it with \"Variables\"");
+        assertThat(Cluster.application(workload.name()).isMissingNode()).isTrue();
     }
 }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps test controllers off the network.
  *
  * <p>The harness starts its update-site proxy, on all interfaces, at every boot and has no switch for that. It does so
- * through a lazy singleton, so we fill the singleton first with an instance whose constructor never ran. The update
+ * through a lazy singleton, so this fills the singleton first with an instance whose constructor never ran. The update
  * site then points at port 0, where nothing can listen.
  *
  * <p>This class doubles as a Java agent for controllers in their own JVM, so it must use only the JDK and have no

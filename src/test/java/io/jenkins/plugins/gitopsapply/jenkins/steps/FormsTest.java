@@ -147,24 +147,29 @@ class FormsTest {
         forms.add(Jenkins.get().getDescriptorOrDie(ArgoCdServer.class));
         var missing = new ArrayList<String>();
 
-        for (Descriptor<?> form : forms) {
-            Map<String, String> labels = FormLabels.of(form.clazz).spellings();
-            for (DescribableParameter parameter :
-                    DescribableModel.of(form.clazz).getParameters()) {
-                String name = parameter.getName();
-                String where = " of " + name + " in " + form.clazz.getSimpleName();
-                if (jenkins.rule().executeOnServer(() -> form.getHelpFile(name)) == null) {
-                    missing.add("help" + where);
-                }
-                if (labels.getOrDefault(name, "").length() < 3
-                        && !(form.clazz == GetStep.class && NOT_FOR_GET.contains(name))) {
-                    missing.add("label" + where);
-                }
-                if (manual.indexOf("`" + name + "`") < 0) {
-                    missing.add("docs" + where);
+        // Jenkins finds help only during a request.
+        jenkins.rule().executeOnServer(() -> {
+            for (Descriptor<?> form : forms) {
+                Map<String, String> labels = FormLabels.of(form.clazz).spellings();
+                for (DescribableParameter parameter :
+                        DescribableModel.of(form.clazz).getParameters()) {
+                    String name = parameter.getName();
+                    String where = " of " + name + " in " + form.clazz.getSimpleName();
+                    if (form.getHelpFile(name) == null) {
+                        missing.add("help" + where);
+                    }
+                    if (labels.getOrDefault(name, "").length() < 3
+                            && !(form.clazz == GetStep.class && NOT_FOR_GET.contains(name))) {
+                        missing.add("label" + where);
+                    }
+                    if (manual.indexOf("`" + name + "`") < 0) {
+                        missing.add("docs" + where);
+                    }
                 }
             }
-        }
+
+            return null;
+        });
 
         assertThat(forms).hasSizeGreaterThan(2);
         assertThat(missing).isEmpty();
