@@ -108,7 +108,8 @@ public final class Hydration {
         return state.application().at("/status/sourceHydrator/currentOperation");
     }
 
-    static final class Failed extends Failure {
+    /** The hydrator could not render or push the dry source's latest commit. */
+    public static final class Failed extends Failure {
         private static final long serialVersionUID = 1;
 
         Failed(ApplicationId id, String message) {

@@ -80,6 +80,12 @@ final class ApplicationPoll {
             progress = judge(read());
         } catch (ApplicationRefresh.Unanswered e) {
             progress = waiting(ApplicationRefresh.Unanswered.SUMMARY, List.of(), ApplicationRefresh.Unanswered.REMEDY);
+        } catch (Hydration.Failed e) {
+            progress = progress(
+                    Progress.State.FAILED,
+                    "could not be hydrated",
+                    List.of(e.explanation().cause()),
+                    e.explanation().remedy());
         }
         return new PollResult(wait.with(accepted, refreshedMillis, syncIsDue, soak), progress);
     }
@@ -203,12 +209,27 @@ final class ApplicationPoll {
                 && mayAct
                 && operation.running()
                 && !operation.revisions().equals(state.revisions())) {
-            SyncTermination.request(wait.id(), client);
+            terminate();
         }
         return waiting(
                 "is busy with a sync of " + Revisions.shortened(operation.revisions()) + ", which came first",
                 operation.message().isEmpty() ? List.of() : List.of(operation.message()),
                 "If that sync is stuck, terminate it. " + see());
+    }
+
+    /** Without the permission, the revert is only later. */
+    private void terminate() {
+        try {
+            SyncTermination.request(wait.id(), client);
+        } catch (ApiError e) {
+            if (!e.denied()) {
+                throw e;
+            }
+            context.run()
+                    .log()
+                    .warn(
+                            "The sync of the reverted commit cannot be terminated without the permission \"applications, sync\".");
+        }
     }
 
     /** Others have committed since, which this run does not deploy. So it is OutOfSync, and only its health counts. */

@@ -97,8 +97,28 @@ class SourceKindsTest {
         var repository = new ConfigRepository();
         repository.allowHydration();
 
-        checkPromotes(DeployedApplication.of("""
-                sourceHydrator: {drySource: {repoURL: '%s', path: staging, targetRevision: main},
-                  syncSource: {targetBranch: hydrated, path: staging}}""".formatted(repository.url()), automated));
+        checkPromotes(hydrated(repository, automated));
+    }
+
+    @Test
+    void aCommitThatCannotBeHydratedIsReverted() {
+        var repository = new ConfigRepository();
+        repository.allowHydration();
+        DeployedApplication application = hydrated(repository, true);
+
+        String failure = PromotionRun.to(application)
+                .set("kustomization.yaml:resources[0]", "../absent")
+                .revertingOnFailure()
+                .apply()
+                .failure();
+
+        assertThat(failure).contains("cannot be hydrated", "It was reverted in Git", "and Healthy");
+        assertThat(repository.file("staging/kustomization.yaml")).isEqualTo(ConfigRepository.overlay("1"));
+    }
+
+    private static DeployedApplication hydrated(ConfigRepository repository, boolean automated) {
+        return DeployedApplication.of("""
+        sourceHydrator: {drySource: {repoURL: '%s', path: staging, targetRevision: main},
+          syncSource: {targetBranch: hydrated, path: staging}}""".formatted(repository.url()), automated);
     }
 }

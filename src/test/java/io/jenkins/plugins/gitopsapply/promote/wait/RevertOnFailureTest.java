@@ -133,4 +133,18 @@ class RevertOnFailureTest {
 
         assertThat(failure).contains("is Degraded", "It was not rolled back", "protected");
     }
+
+    @Test
+    void aCommitThatCannotBeRenderedIsRevertedWithoutASync() {
+        DeployedApplication staging = healthy("staging", false);
+
+        String failure = PromotionRun.to(staging)
+                .set("kustomization.yaml:resources[0]", "../absent")
+                .revertingOnFailure()
+                .apply()
+                .failure();
+
+        assertThat(failure).contains("cannot be compared with its source", "It was reverted in Git", "and Healthy");
+        assertThat(Cluster.application(staging.name()).at("/status/history")).hasSize(1);
+    }
 }

@@ -75,7 +75,7 @@ final class TokenScenario extends Scenario {
                         Token.parse(theirs).orElseThrow().id(),
                         Token.parse(stored()).orElseThrow().id());
         Roles.awaitRefusal(old);
-        assertThat(folder.toFile().list()).containsExactly("token");
+        assertThat(folder.toFile().list()).containsExactlyInAnyOrder("token", "token.lock");
     }
 
     @Override

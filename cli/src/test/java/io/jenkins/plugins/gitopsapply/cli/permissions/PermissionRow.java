@@ -60,10 +60,10 @@ record PermissionRow(String task, List<String> permissions) {
     }
 
     private TaskAttempt attempt(Account account, List<String> granted, Path folder) {
-        var trial = new TaskAttempt(folder);
-        Tasks.prepare(task, trial);
-        account.allowOnly(granted.stream().flatMap(trial::policies).toList());
-        return trial;
+        var attempt = new TaskAttempt(folder);
+        Tasks.prepare(task, attempt);
+        account.allowOnly(granted.stream().flatMap(attempt::policies).toList());
+        return attempt;
     }
 
     @Override

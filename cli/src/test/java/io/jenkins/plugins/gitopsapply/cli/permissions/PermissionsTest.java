@@ -29,18 +29,18 @@ class PermissionsTest {
 
     @Test
     void thePagesProjectRoleCanDeploy() throws IOException {
-        var trial = new TaskAttempt(folder);
+        var attempt = new TaskAttempt(folder);
         var workload = new Workload();
         String roles = Files.readString(Path.of("docs/permissions.md"))
                 .replaceFirst("(?s).*```yaml\n(.*?)```.*", "$1")
-                .replace("shop", trial.name);
-        String project = Manifests.project(trial.name, "").replace("spec: {}", "spec:")
+                .replace("shop", attempt.name);
+        String project = Manifests.project(attempt.name, "").replace("spec: {}", "spec:")
                 + ("sourceRepos: ['*']\ndestinations: [{server: '*', namespace: '*'}]\n" + roles).indent(2);
-        String token = trial.given(project)
-                .asAdmin("token create --role ci --project " + trial.name)
+        String token = attempt.given(project)
+                .asAdmin("token create --role ci --project " + attempt.name)
                 .strip();
 
-        trial.declaring(workload.manifest("", "main", "project: " + trial.name))
+        attempt.declaring(workload.manifest("", "main", "project: " + attempt.name))
                 .running(
                         "apply -f in.yaml --sync --wait",
                         "apply --revision HEAD --sync --wait --name " + workload.name())
