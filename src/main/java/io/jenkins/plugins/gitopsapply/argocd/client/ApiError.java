@@ -16,10 +16,7 @@ public final class ApiError extends Failure {
     private static final int CONFLICT = 10;
     private static final int LONGEST_MESSAGE = 2_000;
     private static final Pattern TRANSIENT = Pattern.compile(
-            "the object has been modified|Too many conflicts|etcdserver: (request timed out|leader changed)"
-                    // Argo CD checks GPG keys in a folder that one variable of its process names, so two requests can
-                    // mix theirs up.
-                    + "|key parsed for entry with key ID|error parsing GPG key for entry");
+            "the object has been modified|Too many conflicts|etcdserver: (request timed out|leader changed)");
     private static final Pattern REPO_SERVER_UNAVAILABLE =
             Pattern.compile("transport: Error while dialing|error reading from server: EOF");
 
