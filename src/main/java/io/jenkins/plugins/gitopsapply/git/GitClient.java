@@ -37,14 +37,14 @@ public final class GitClient {
     /** What a revision names. An empty one, or {@code HEAD}, is the default branch. */
     public ResolvedRevision branchOf(String revision) {
         if (ObjectId.isId(revision)) {
-            return new ResolvedRevision(ResolvedRevision.RefKind.COMMIT, revision);
+            return ResolvedRevision.ofUnlisted(revision);
         }
         String name = revision.isEmpty() ? Constants.HEAD : revision;
         List<String> candidates = name.equals(Constants.HEAD) || name.startsWith(Constants.R_REFS)
                 ? List.of(name)
                 : List.of(Constants.R_HEADS + name, Constants.R_TAGS + name);
         return fetcher.findRef(candidates)
-                .map(ref -> ResolvedRevision.ofRef(ref.name()))
+                .map(ResolvedRevision::ofRef)
                 .orElseGet(() -> ResolvedRevision.ofUnlisted(name));
     }
 
@@ -56,6 +56,11 @@ public final class GitClient {
     /** The head of a branch that must exist. A push from this snapshot never creates the branch. */
     public Snapshot fetch(String branch) {
         return fetcher.head(branch);
+    }
+
+    /** The same for a branch that {@link #branchOf} has just found, without asking the host again where it is. */
+    public Snapshot fetch(ResolvedRevision branch) {
+        return fetcher.head(branch.name(), branch.id().map(ObjectId::fromString));
     }
 
     /**

@@ -8,6 +8,7 @@ import io.jenkins.plugins.gitopsapply.git.transport.RemoteRef;
 import io.jenkins.plugins.gitopsapply.git.transport.RemoteRepository;
 import io.jenkins.plugins.gitopsapply.net.Retry;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
+import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -49,7 +50,14 @@ final class ObjectFetcher {
 
     /** The head of a branch that must exist. */
     Snapshot head(String branch) {
-        return retrying(() -> withTrees(branch, requireRef(branch)));
+        return head(branch, Optional.empty());
+    }
+
+    /** @param known spares the first attempt a request */
+    Snapshot head(String branch, Optional<ObjectId> known) {
+        var unused = new ArrayDeque<>(known.map(id -> new RemoteRef(Constants.R_HEADS + branch, id)).stream()
+                .toList());
+        return retrying(() -> withTrees(branch, unused.isEmpty() ? requireRef(branch) : unused.remove()));
     }
 
     /** The head of the branch; where it is missing, of {@code start} or the default branch. */

@@ -40,7 +40,8 @@ class PartialFetchTest {
         allowFilters();
         repository.commit("main", Map.of("base/a", "1", "prod/b", "2", "c", "3"));
         try (var host = new GitHttpHost(repository, 2)) {
-            Snapshot head = host.client("one").fetch("main");
+            GitClient git = host.client("one");
+            Snapshot head = git.fetch(git.branchOf("HEAD"));
             assertThat(head.walk("")).map(path -> text(head, path)).containsExactly("1", "3", "2");
             assertThat(host.takeRequests()).containsExactly("GET upload-pack", FETCH, FETCH, FETCH);
 

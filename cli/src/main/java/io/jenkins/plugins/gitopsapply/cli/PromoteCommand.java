@@ -14,6 +14,7 @@ import io.jenkins.plugins.gitopsapply.promote.RequestedEdits;
 import io.jenkins.plugins.gitopsapply.promote.TargetSelection;
 import io.jenkins.plugins.gitopsapply.promote.argocd.ArgoCdTargets;
 import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
+import io.jenkins.plugins.gitopsapply.promote.flux.FluxTargets;
 import io.jenkins.plugins.gitopsapply.promote.repository.BuildIdentity;
 import io.jenkins.plugins.gitopsapply.promote.wait.Checks;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
@@ -49,6 +50,12 @@ final class PromoteCommand implements Callable<Integer> {
     String selector;
 
     @Option(
+            names = "--flux",
+            paramLabel = "KIND/NAMESPACE/NAME",
+            description = "In place of applications: a Flux Kustomization or HelmRelease. May be repeated.")
+    List<String> flux = new ArrayList<>();
+
+    @Option(
             names = "--path",
             paramLabel = "DIR",
             description = "In place of applications: a folder of --url, with no cluster.")
@@ -81,14 +88,17 @@ final class PromoteCommand implements Callable<Integer> {
     @Nullable
     String chartVersion;
 
-    @Option(names = "--from", paramLabel = "APP", description = "Take the images that this target runs now.")
+    @Option(
+            names = "--from",
+            paramLabel = "APP",
+            description = "Take the images that this application, or Flux KIND/NAMESPACE/NAME, runs now.")
     @Nullable
     String from;
 
     @Option(
             names = "--from-context",
             paramLabel = "NAME",
-            description = "The argocd context of --from, if it is on another Argo CD.")
+            description = "The argocd or kube context of --from, if it is on another Argo CD or cluster.")
     @Nullable
     String fromContext;
 
@@ -148,12 +158,16 @@ final class PromoteCommand implements Callable<Integer> {
     }
 
     private TargetSelection targets() {
-        if (Stream.of(!names.isEmpty(), selector != null, path != null)
+        if (Stream.of(!names.isEmpty(), selector != null, !flux.isEmpty(), path != null)
                         .filter(given -> given)
                         .count()
                 != 1) {
             throw Failure.invalid(
-                    "A promotion needs exactly one kind of target.", "Pass applications' names, --selector or --path.");
+                    "A promotion needs exactly one kind of target.",
+                    "Pass applications' names, --selector, --flux or --path.");
+        }
+        if (!flux.isEmpty()) {
+            return new FluxTargets(connection.cluster(process), "flux", flux);
         }
         return path != null
                 ? new FolderTarget(path)
@@ -182,6 +196,14 @@ final class PromoteCommand implements Callable<Integer> {
                         "--from-context needs --from.", "Name the application whose images are promoted.");
             }
             return null;
+        }
+        if (FluxTargets.isName(from)) {
+            return new FluxTargets(
+                    fromContext == null
+                            ? connection.cluster(process)
+                            : connection.clusterOfContext(fromContext, process),
+                    "from",
+                    List.of(from));
         }
         ArgoCdConnection server =
                 fromContext == null ? connection.connection(process) : connection.ofContext(fromContext, process);

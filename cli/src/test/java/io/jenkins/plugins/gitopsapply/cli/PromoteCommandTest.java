@@ -2,6 +2,8 @@ package io.jenkins.plugins.gitopsapply.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jenkins.plugins.gitopsapply.lab.FluxCluster;
+import io.jenkins.plugins.gitopsapply.lab.FluxNamespace;
 import io.jenkins.plugins.gitopsapply.lab.GiteaRepository;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Program;
@@ -13,6 +15,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceAccessMode;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -52,6 +56,28 @@ class PromoteCommandTest {
 
         promote(terminal(), target + "--revert").succeeded();
         assertThat(repository.file("staging/kustomization.yaml")).isEqualTo(ConfigRepository.overlay("1"));
+    }
+
+    @Test
+    @ResourceLock(value = FluxCluster.LOCK, mode = ResourceAccessMode.READ)
+    void promotesToAndFromFlux() throws IOException {
+        Files.writeString(folder.resolve("kubeconfig"), FluxCluster.kubeconfig());
+        String access = " --kubeconfig " + folder.resolve("kubeconfig") + " --url " + repository.url();
+        try (var flux = new FluxNamespace()) {
+            flux.follow(repository.url());
+            flux.deploy("staging", "staging");
+            String staging = "Kustomization/" + flux.name() + "/staging";
+
+            assertThat(promote(terminal(), "--flux " + staging + " --image " + ConfigRepository.WEB + ":2" + access)
+                            .succeeded())
+                    .contains("is Ready at " + repository.head().substring(0, 7));
+            assertThat(promote(terminal(), "--path prod --from-context other --from " + staging + access)
+                            .errors())
+                    .contains("\"other\"");
+            promote(terminal(), "--path prod --from " + staging + access).succeeded();
+        }
+
+        assertThat(repository.file("prod/kustomization.yaml")).isEqualTo(ConfigRepository.overlay("2"));
     }
 
     /** The lab has one Argo CD, so the second is its other address, with another login. */

@@ -51,6 +51,10 @@ public final class FluxStatus {
         return Conditions.holds(object, "Ready") && isObserved(object);
     }
 
+    public static boolean hasFailed(JsonNode object) {
+        return Json.text(Conditions.named(object, "Ready"), "/status").equals("False") && isObserved(object);
+    }
+
     public static boolean isSuspended(JsonNode object) {
         return object.at("/spec/suspend").asBoolean();
     }

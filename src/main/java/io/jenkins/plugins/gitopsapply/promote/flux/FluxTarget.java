@@ -149,7 +149,13 @@ record FluxTarget(
         }
         Workloads workloads = context.retry().call(() -> Workloads.read(name, settled, kubernetes));
         if (!workloads.problems().isEmpty()) {
-            throw new Failure(from + ", whose workloads are not healthy.", workloads.details(kubernetes), remedy);
+            throw new Failure(
+                    from + ", whose workloads are not healthy.",
+                    Stream.concat(
+                                    Stream.of(workloads.problems().get(0).toString()),
+                                    workloads.details(kubernetes).stream())
+                            .toList(),
+                    remedy);
         }
         return workloads.images().running();
     }
@@ -207,14 +213,12 @@ record FluxTarget(
             checkPermissions(chain.keySet(), problems);
         }
         boolean current = !edited
-                && FluxStatus.isReady(live)
+                && !FluxStatus.hasFailed(live)
                 && FluxStatus.commit(Json.text(kustomization, "/status/lastAppliedRevision"))
                         .equals(head);
         var notes = new ArrayList<String>();
-        if (!current) {
-            notes.add("The run asks Flux to reconcile "
-                    + chain.keySet().stream().map(FluxObject::toString).collect(Collectors.joining(", then ")) + ".");
-        }
+        notes.add("Where needed, the run asks Flux to reconcile "
+                + chain.keySet().stream().map(FluxObject::toString).collect(Collectors.joining(", then ")) + ".");
         if (Workloads.areElsewhere(live)) {
             notes.add(
                     "It deploys to another cluster, so only Flux's own health checks count, and its images are not checked.");
@@ -230,7 +234,9 @@ record FluxTarget(
         List<Permission> needed = Stream.of(
                         requested.stream().map(object -> Permission.on("patch", object)),
                         chart,
-                        Workloads.kinds(live).stream().map(kind -> new Permission("get", kind, "")))
+                        Workloads.kinds(name, live).stream()
+                                .map(kind -> new Permission(
+                                        Workloads.isFoundByLabel(name, live) ? "list" : "get", kind, "")))
                 .flatMap(each -> each)
                 .toList();
         List<Boolean> allowed = Parallel.map(

@@ -73,7 +73,7 @@ final class FluxTargetPoll {
         JsonNode target = read(wait.target());
         Workloads workloads = Workloads.read(wait.target(), target, kubernetes);
         boolean healthy = Workloads.areElsewhere(target)
-                ? !hasFailed(target)
+                ? !FluxStatus.hasFailed(target)
                 : workloads.problems().isEmpty();
         Progress progress =
                 obstacle.filter(any -> workloads.problems().isEmpty()).orElseGet(() -> judge(workloads));
@@ -105,7 +105,7 @@ final class FluxTargetPoll {
         if (presence(fetched).holds()) {
             return Optional.empty();
         }
-        if (isAnswered(name) && hasFailed(source)) {
+        if (isAnswered(name) && FluxStatus.hasFailed(source)) {
             return notReady(name, FluxStatus.needsAPerson(source), true);
         }
         // Flux may read a mirror, which gets the commit later.
@@ -127,7 +127,7 @@ final class FluxTargetPoll {
             return Optional.empty();
         }
         request(name);
-        if (!hasFailed(object)) {
+        if (!FluxStatus.hasFailed(object)) {
             return waiting(name, "has not finished applying " + Revisions.shortened(commit()));
         }
         // Flux begins by itself when the source changes. Its answer to the request would take a second health check.
@@ -166,7 +166,7 @@ final class FluxTargetPoll {
             return notReady(name, true, false);
         }
         return checkChart(release).or(() -> {
-            if (hasFailed(release)) {
+            if (FluxStatus.hasFailed(release)) {
                 return notReady(name, stalled, FluxStatus.reason(release).equals("DependencyNotReady"));
             }
             boolean done = FluxStatus.isReady(release) && !Conditions.holds(release, "Reconciling");
@@ -177,7 +177,7 @@ final class FluxTargetPoll {
     private Optional<Progress> checkChart(JsonNode release) {
         FluxObject name = FluxObject.chartOf(release);
         JsonNode chart = read(name);
-        if (hasFailed(chart)) {
+        if (FluxStatus.hasFailed(chart)) {
             return checkFailedChart(name, chart);
         }
         boolean fromSource = FluxObject.referredTo(chart, "/spec/sourceRef").equals(wait.source());
@@ -186,7 +186,7 @@ final class FluxTargetPoll {
                 || (fromSource
                         && !presence(Json.text(chart, "/status/observedSourceArtifactRevision"))
                                 .holds())) {
-            return hasFailed(release) && chart.isMissingNode()
+            return FluxStatus.hasFailed(release) && chart.isMissingNode()
                     ? notReady(wait.target(), false, false)
                     : waiting(name, "has not been built yet");
         }
@@ -197,7 +197,7 @@ final class FluxTargetPoll {
         if (taken) {
             return Optional.empty();
         }
-        return hasFailed(release)
+        return FluxStatus.hasFailed(release)
                 ? notReady(wait.target(), false, false)
                 : waiting(wait.target(), "has not taken up the chart " + revision + " yet");
     }
@@ -229,14 +229,8 @@ final class FluxTargetPoll {
         if (Workloads.areElsewhere(read(wait.target()))) {
             return progress(Progress.State.READY, applied, List.of(), "");
         }
-        Progress named = workloads.checkImages(
-                progress(Progress.State.READY, applied, List.of(), ""),
-                wait.change().images(),
-                read(wait.target()));
         if (workloads.problems().isEmpty()) {
-            return named.state() == Progress.State.READY
-                    ? progress(Progress.State.READY, applied + " and healthy", List.of(), "")
-                    : named;
+            return checkImages(workloads, progress(Progress.State.READY, applied + " and healthy", List.of(), ""));
         }
         WorkloadProblem first = workloads.problems().get(0);
         return progress(
@@ -249,12 +243,18 @@ final class FluxTargetPoll {
                 .withSync(Change.Status.DONE);
     }
 
-    private JsonNode read(FluxObject name) {
-        return objects.computeIfAbsent(name, key -> key.read(kubernetes));
+    /** Someone may have changed a workload since Flux applied it, which a reconciliation undoes. */
+    private Progress checkImages(Workloads workloads, Progress ready) {
+        Progress checked = workloads.checkImages(ready, wait.change().images(), read(wait.target()));
+        if (checked.state() == Progress.State.READY || isAnswered(wait.target())) {
+            return checked;
+        }
+        request(wait.target());
+        return unanswered(wait.target()).orElseThrow();
     }
 
-    private static boolean hasFailed(JsonNode object) {
-        return Json.text(Conditions.named(object, "Ready"), "/status").equals("False") && FluxStatus.isObserved(object);
+    private JsonNode read(FluxObject name) {
+        return objects.computeIfAbsent(name, key -> key.read(kubernetes));
     }
 
     private void request(FluxObject name) {
@@ -306,7 +306,7 @@ final class FluxTargetPoll {
     }
 
     private Optional<Progress> waiting(FluxObject name, String state) {
-        List<String> earlier = hasFailed(read(name))
+        List<String> earlier = FluxStatus.hasFailed(read(name))
                 ? FluxStatus.message(read(name))
                         .lines()
                         .map(line -> "Earlier: " + line)

@@ -38,6 +38,7 @@ import java.util.stream.StreamSupport;
  */
 record Workloads(List<JsonNode> objects, List<WorkloadProblem> problems, List<Subject> unread) {
     private static final int MOST_EXPLAINED = 5;
+    private static final List<String> LISTED = List.of("Deployment", "StatefulSet", "DaemonSet", "CronJob");
     private static final Map<String, ApiResource> BUILT_IN = Map.of(
             "Deployment", FluxResources.DEPLOYMENTS,
             "StatefulSet", ApiResource.of("apps/v1", "statefulsets"),
@@ -53,7 +54,12 @@ record Workloads(List<JsonNode> objects, List<WorkloadProblem> problems, List<Su
     }
 
     /** The built-in collections that {@link #read} needs. */
-    static List<ApiResource> kinds(JsonNode owner) {
+    static List<ApiResource> kinds(FluxObject name, JsonNode owner) {
+        if (isFoundByLabel(name, owner)) {
+            return LISTED.stream()
+                    .map(kind -> inTargetNamespace(kind, name, owner))
+                    .toList();
+        }
         return inventory(owner).stream()
                 .flatMap(entry -> entry.builtIn().stream())
                 .distinct()
@@ -79,12 +85,9 @@ record Workloads(List<JsonNode> objects, List<WorkloadProblem> problems, List<Su
                 return Optional.empty();
             });
         });
-        boolean hasInventory = areElsewhere(owner)
-                || owner.at("/status/inventory").isObject()
-                || !name.hasKind(FluxObject.HELM_RELEASE);
-        List<JsonNode> objects = hasInventory
-                ? listed.stream().<JsonNode>flatMap(Optional::stream).toList()
-                : labelled(name, owner, kubernetes);
+        List<JsonNode> objects = isFoundByLabel(name, owner)
+                ? labelled(name, owner, kubernetes)
+                : listed.stream().<JsonNode>flatMap(Optional::stream).toList();
         return new Workloads(
                 objects,
                 Stream.concat(objects.stream().flatMap(object -> WorkloadProblem.of(object).stream()), missing.stream())
@@ -111,19 +114,28 @@ record Workloads(List<JsonNode> objects, List<WorkloadProblem> problems, List<Su
     }
 
     /** A release has an inventory since Flux 2.8. Before that, only helm-controller's labels tell what it made. */
+    static boolean isFoundByLabel(FluxObject name, JsonNode owner) {
+        return name.hasKind(FluxObject.HELM_RELEASE)
+                && !areElsewhere(owner)
+                && !owner.at("/status/inventory").isObject();
+    }
+
     private static List<JsonNode> labelled(FluxObject name, JsonNode release, Kubernetes kubernetes) {
-        String target = Json.text(release, "/spec/targetNamespace");
         String prefix = name.resource().group();
         String selector = prefix + "/name=" + name.name() + "," + prefix + "/namespace=" + name.namespace();
-        return Stream.of("Deployment", "StatefulSet", "DaemonSet", "CronJob")
+        return LISTED.stream()
                 .<JsonNode>flatMap(kind -> {
-                    ApiResource resource =
-                            requireNonNull(BUILT_IN.get(kind)).in(target.isEmpty() ? name.namespace() : target);
+                    ApiResource resource = inTargetNamespace(kind, name, release);
                     return kubernetes.list(resource, selector).stream()
                             .map(item -> item.put("apiVersion", resource.apiVersion())
                                     .put("kind", kind));
                 })
                 .toList();
+    }
+
+    private static ApiResource inTargetNamespace(String kind, FluxObject name, JsonNode release) {
+        String target = Json.text(release, "/spec/targetNamespace");
+        return requireNonNull(BUILT_IN.get(kind)).in(target.isEmpty() ? name.namespace() : target);
     }
 
     private static List<InventoryEntry> inventory(JsonNode owner) {
@@ -171,12 +183,12 @@ record Workloads(List<JsonNode> objects, List<WorkloadProblem> problems, List<Su
                         + unread.stream().map(Subject::toString).sorted().collect(Collectors.joining(", ")) + ".");
     }
 
-    /** The problems, with what the Pods of the first few say. */
+    /** The first few problems with what their Pods say. The very first is left for the caller to name. */
     List<String> details(Kubernetes kubernetes) {
         return problems.stream()
                 .limit(MOST_EXPLAINED)
                 .flatMap(problem -> Stream.concat(
-                        Stream.of(problem.toString()).filter(any -> problems.size() > 1),
+                        Stream.of(problem.toString()).filter(any -> !problem.equals(problems.get(0))),
                         objects.stream()
                                 .filter(object ->
                                         object.at("/spec/selector/matchLabels").isObject()

@@ -54,7 +54,11 @@ public final class ConfigBranch {
                         case MISSING, BRANCH -> "no branch of " + url;
                     });
         }
-        return new ConfigBranch(new BranchAddress(url.toString(), found.name(), knownHosts), login, client);
+        var branch = new ConfigBranch(new BranchAddress(url.toString(), found.name(), knownHosts), login, client);
+        synchronized (branch) {
+            branch.head = client.fetch(found);
+        }
+        return branch;
     }
 
     public static ConfigBranch open(BranchAddress address, GitAccess access, RunContext context) {

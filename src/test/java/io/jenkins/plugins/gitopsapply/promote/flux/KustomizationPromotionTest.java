@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.lab.FluxCluster;
+import io.jenkins.plugins.gitopsapply.lab.FluxControllers;
 import io.jenkins.plugins.gitopsapply.lab.FluxNamespace;
 import io.jenkins.plugins.gitopsapply.lab.GiteaRepository;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
@@ -96,12 +97,12 @@ class KustomizationPromotionTest {
 
     @Test
     void failsAtOnceWhenItsCommitCannotBeAppliedButNotForAnEarlierFailure() {
-        String container = "/base/web.yaml:spec.template.spec.containers[0].name";
-        assertThat(promotion().set(container, "Not_Valid").apply().failure())
+        String policy = "/base/web.yaml:spec.template.spec.restartPolicy";
+        assertThat(promotion().set(policy, "Not_Valid").apply().failure())
                 .contains("is not Ready: ReconciliationFailed", "Not_Valid")
                 .doesNotContain("Timed out");
 
-        promotion().set(container, "valid").apply().succeeded();
+        promotion().set(policy, "Always").apply().succeeded();
 
         assertThat(promotion()
                         .set("kustomization.yaml:resources[0]", "../gone")
@@ -158,13 +159,26 @@ class KustomizationPromotionTest {
     }
 
     @Test
-    void failsWhenTheWorkloadDoesNotGetTheImage() {
-        promotion().tag("2").apply().succeeded();
+    void failsWhenAReconciliationDoesNotGiveTheWorkloadTheImage() {
+        flux.setControllersRunning(false);
         flux.patch(
                 "Deployment", "web", "spec: {template: {spec: {containers: [{name: main, image: '" + WEB + ":9'}]}}}");
+        flux.patch(
+                "Deployment",
+                "web/status",
+                "status: {observedGeneration: 2, replicas: 1, updatedReplicas: 1, readyReplicas: 1, availableReplicas: 1}");
+        Runnable answerWithoutApplying = () -> flux.patch(
+                "Kustomization",
+                "staging/status",
+                "status: {lastHandledReconcileAt: '" + FluxControllers.requested(flux.get("Kustomization", "staging"))
+                        + "'}");
 
-        assertThat(promotion().tag("2").apply().failure())
-                .contains("no live resource has the image " + WEB + ":2", WEB + ":9");
+        assertThat(promotion()
+                        .tag("1")
+                        .when("has not been reconciled", answerWithoutApplying)
+                        .apply()
+                        .failure())
+                .contains("no live resource has the image " + WEB + ":1", WEB + ":9");
     }
 
     @Test

@@ -151,6 +151,13 @@ public final class ConnectionFlags {
         return cluster.access(process);
     }
 
+    /** Another cluster of the same kubeconfig. */
+    public ClusterAccess clusterOfContext(String name, ProcessEnvironment process) {
+        var other = new ClusterFlags();
+        other.context = name;
+        return other.over(cluster).access(process);
+    }
+
     private Endpoint endpoint(
             String address, ProcessEnvironment process, ConnectionFlags opts, ArgoCdConfigContext saved) {
         boolean plain = plaintext || opts.plaintext || saved.is("plain-text");
