@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply;
 
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,6 +29,13 @@ public record ArgumentNames(Map<String, String> spellings) implements Serializab
     /** Stands in a message for the argument that has this name in a Pipeline. */
     public static String argument(String name) {
         return START + name + END;
+    }
+
+    /** These spellings, where the argument that messages call by the first name has the second. */
+    public ArgumentNames alias(String inMessages, String name) {
+        var all = new HashMap<>(spellings);
+        all.put(inMessages, spellIn(argument(name)));
+        return new ArgumentNames(all);
     }
 
     public String spellIn(String message) {

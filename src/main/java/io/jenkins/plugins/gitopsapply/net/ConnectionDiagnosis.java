@@ -28,7 +28,7 @@ public final class ConnectionDiagnosis {
                 "Check that the port is the server's, and that no firewall, proxy or ingress drops the request.");
     }
 
-    public static Failure of(IOException e, HttpUrl url, @Nullable HttpProxy proxy) {
+    public static Failure of(IOException e, HttpUrl url, @Nullable HttpProxy proxy, String caArgument) {
         String server = url.host() + ":" + url.port();
         String peer = proxy == null ? server : "the proxy " + proxy;
         String words = words(e);
@@ -49,7 +49,7 @@ public final class ConnectionDiagnosis {
         if (words.contains("authenticate with proxy")) {
             return new Failure("The login to " + peer + " was refused.", "Check the proxy's user name and password.");
         }
-        return tlsFault(e, url, words)
+        return tlsFault(e, url, words, caArgument)
                 .orElseGet(() -> new TransientFailure(
                         "The connection to " + server + " was lost: " + words,
                         url.isHttps()
@@ -57,7 +57,7 @@ public final class ConnectionDiagnosis {
                                 : "Check the server; if this port expects TLS, use https://."));
     }
 
-    private static Optional<Failure> tlsFault(IOException e, HttpUrl url, String words) {
+    private static Optional<Failure> tlsFault(IOException e, HttpUrl url, String words, String caArgument) {
         String server = url.host() + ":" + url.port();
         if (e instanceof SSLPeerUnverifiedException) {
             return Optional.of(new Failure(
@@ -67,7 +67,7 @@ public final class ConnectionDiagnosis {
         if (causes(e).anyMatch(cause -> cause instanceof CertificateException)) {
             return Optional.of(new Failure(
                     "The TLS certificate of " + server + " is not trusted: " + words,
-                    "Pass the certificate of the CA that signed it (" + argument("caCertificate")
+                    "Pass the certificate of the CA that signed it (" + argument(caArgument)
                             + "), and check that it has not expired."));
         }
         if (words.contains("unrecognized SSL message")

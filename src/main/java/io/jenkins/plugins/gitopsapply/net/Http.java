@@ -51,6 +51,7 @@ public final class Http {
     private final @Nullable HttpProxy proxy;
     private final OkHttpClient client;
     private final UnaryOperator<String> mask;
+    private final String caArgument;
 
     public Http(Endpoint endpoint, Deadline deadline) {
         this(endpoint, deadline, null);
@@ -60,6 +61,7 @@ public final class Http {
     public Http(Endpoint endpoint, Deadline deadline, @Nullable SocketFactory tunnel) {
         this.endpoint = endpoint;
         this.mask = UnaryOperator.identity();
+        this.caArgument = "caCertificate";
         this.deadline = deadline;
         this.root = HttpUrl.get(endpoint.url());
         HttpProxy configured = endpoint.proxy();
@@ -73,7 +75,8 @@ public final class Http {
                         .build();
     }
 
-    private Http(Http other, UnaryOperator<String> mask) {
+    private Http(Http other, UnaryOperator<String> mask, String caArgument) {
+        this.caArgument = caArgument;
         this.endpoint = other.endpoint;
         this.mask = mask;
         this.deadline = other.deadline;
@@ -84,7 +87,12 @@ public final class Http {
 
     /** For an API whose paths hold names from users' manifests, which the log must not show where they are secret. */
     public Http masking(UnaryOperator<String> secrets) {
-        return new Http(this, secrets);
+        return new Http(this, secrets, caArgument);
+    }
+
+    /** For an endpoint whose CA certificate is given by another argument than {@code caCertificate}. */
+    public Http withCaArgument(String name) {
+        return new Http(this, mask, name);
     }
 
     /** Initialises OkHttp, which the first request would otherwise wait for. */
@@ -234,7 +242,7 @@ public final class Http {
     }
 
     public Failure diagnose(IOException e) {
-        return ConnectionDiagnosis.of(e, root, proxy).causedBy(e);
+        return ConnectionDiagnosis.of(e, root, proxy, caArgument).causedBy(e);
     }
 
     private Request complete(Request.Builder builder) {

@@ -49,7 +49,8 @@ final class HttpPackChannel implements PackChannel {
         this.url = url;
         var tls = new Tls(remote.trust().caCertificate(), false, null, null);
         String origin = new GitUrl(url.scheme(), "", url.host(), url.port(), "").toString();
-        this.http = new Http(new Endpoint(origin, tls, authorization(remote.credential()), remote.proxy()), deadline);
+        this.http = new Http(new Endpoint(origin, tls, authorization(remote.credential()), remote.proxy()), deadline)
+                .withCaArgument("gitCaCertificate");
     }
 
     private static Map<String, String> authorization(@Nullable GitCredential credential) {

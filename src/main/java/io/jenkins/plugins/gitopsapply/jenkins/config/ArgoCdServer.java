@@ -4,21 +4,18 @@ import com.cloudbees.plugins.credentials.common.StandardCredentials;
 import com.cloudbees.plugins.credentials.common.StandardUsernamePasswordCredentials;
 import hudson.Util;
 import hudson.model.Describable;
-import hudson.model.Item;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
 import io.jenkins.plugins.gitopsapply.kube.LocalAccess;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.jenkinsci.plugins.plaincredentials.StringCredentials;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
 
 /** An Argo CD and how to reach it. It holds the ids of credentials, never their values. */
-public final class ArgoCdServer implements Describable<ArgoCdServer> {
+public final class ArgoCdServer extends ConfiguredServer implements Describable<ArgoCdServer> {
     /** A Secret text is a token; a user name and password log in. */
     public static final List<Class<? extends StandardCredentials>> LOGIN_TYPES =
             List.of(StringCredentials.class, StandardUsernamePasswordCredentials.class);
@@ -40,10 +37,8 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
     private @Nullable String serverName;
     private boolean core;
     private boolean waitForServer;
-    private volatile List<String> folders = new ArrayList<>();
-    private boolean readOnly;
+
     private boolean allowTokens;
-    private boolean allowSystemCredentialsOnAgents;
 
     @DataBoundConstructor
     public ArgoCdServer(@Nullable String name, @Nullable String url) {
@@ -57,6 +52,16 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
      */
     public ArgoCdConnection connect(CredentialSource credentials, @Nullable String login, @Nullable LocalAccess local) {
         return new ServerConnector(this, login).connect(credentials, local);
+    }
+
+    @Override
+    protected String identity() {
+        return name;
+    }
+
+    @Override
+    public String title() {
+        return "Argo CD server \"" + name + "\"";
     }
 
     public String getName() {
@@ -203,41 +208,6 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
         this.serverName = Util.fixEmptyAndTrim(serverName);
     }
 
-    public List<String> getFolders() {
-        return List.copyOf(folders);
-    }
-
-    /** The form sends them as one text. */
-    @DataBoundSetter
-    public void setFolders(List<String> names) {
-        folders = names.stream()
-                .flatMap(String::lines)
-                .map(line -> line.strip().replaceAll("^/|/$", ""))
-                .filter(line -> !line.isEmpty())
-                .collect(Collectors.toCollection(ArrayList::new));
-    }
-
-    void renameFolders(UnaryOperator<String> rename) {
-        folders = folders.stream().map(rename).collect(Collectors.toCollection(ArrayList::new));
-    }
-
-    boolean admits(Item item) {
-        return folders.isEmpty() || folders.stream().anyMatch(limit -> FolderMove.covers(limit, item));
-    }
-
-    public boolean isReadOnly() {
-        return readOnly;
-    }
-
-    @DataBoundSetter
-    public void setReadOnly(boolean readOnly) {
-        this.readOnly = readOnly;
-    }
-
-    boolean isLimited() {
-        return readOnly || !folders.isEmpty();
-    }
-
     public boolean isAllowTokens() {
         return allowTokens;
     }
@@ -245,14 +215,5 @@ public final class ArgoCdServer implements Describable<ArgoCdServer> {
     @DataBoundSetter
     public void setAllowTokens(boolean allowTokens) {
         this.allowTokens = allowTokens;
-    }
-
-    public boolean isAllowSystemCredentialsOnAgents() {
-        return allowSystemCredentialsOnAgents;
-    }
-
-    @DataBoundSetter
-    public void setAllowSystemCredentialsOnAgents(boolean allowSystemCredentialsOnAgents) {
-        this.allowSystemCredentialsOnAgents = allowSystemCredentialsOnAgents;
     }
 }

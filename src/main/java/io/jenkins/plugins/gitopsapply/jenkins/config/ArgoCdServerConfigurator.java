@@ -1,64 +1,12 @@
 package io.jenkins.plugins.gitopsapply.jenkins.config;
 
 import hudson.Extension;
-import io.jenkins.plugins.casc.ConfigurationContext;
-import io.jenkins.plugins.casc.ConfiguratorException;
-import io.jenkins.plugins.casc.impl.configurators.DataBoundConfigurator;
-import io.jenkins.plugins.casc.model.CNode;
-import io.jenkins.plugins.casc.model.Mapping;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Refuses a limit that resolves to nothing. Configuration as Code makes an unset variable empty, which a server's setters
- * cannot tell from a form's empty field: it would open the server to every job, or to writes.
- */
+/** Reads an {@link ArgoCdServer} from Configuration as Code. */
 @Extension(optional = true)
 @SuppressWarnings("unchecked") // Its superclass has a raw getTarget().
-public final class ArgoCdServerConfigurator extends DataBoundConfigurator<ArgoCdServer> {
+public final class ArgoCdServerConfigurator extends LimitsConfigurator<ArgoCdServer> {
     public ArgoCdServerConfigurator() {
-        super(ArgoCdServer.class);
-    }
-
-    @Override
-    protected ArgoCdServer instance(Mapping config, ConfigurationContext context) {
-        config.forEach((key, value) -> {
-            // Configuration as Code ignores the case of keys.
-            if (key.equalsIgnoreCase("folders") && lacksFolder(value.asSequence(), context)) {
-                throw refusal(
-                        config,
-                        "`folders` has a folder without a name",
-                        "name each folder, or remove `folders` to let every job use the server");
-            }
-            if (key.equalsIgnoreCase("readOnly")
-                    && !resolve(value, context).matches("(?i)true|yes|y|on|1|false|no|n|off|0")) {
-                throw refusal(config, "`readOnly` is neither true nor false", "set it to true or false");
-            }
-        });
-        return super.instance(config, context);
-    }
-
-    private static boolean lacksFolder(List<CNode> folders, ConfigurationContext context) {
-        return !folders.isEmpty()
-                && (folders.stream().allMatch(entry -> resolve(entry, context).matches("[/\\s]*"))
-                        || folders.stream().anyMatch(entry -> lostLastSegment(entry, context)));
-    }
-
-    /** {@code teams/${TEAM}} must not become all of {@code teams}. */
-    private static boolean lostLastSegment(CNode entry, ConfigurationContext context) {
-        return resolve(entry, context).endsWith("/") && !text(entry).endsWith("/");
-    }
-
-    private static String resolve(CNode node, ConfigurationContext context) {
-        return context.getSecretSourceResolver().resolve(text(node)).strip();
-    }
-
-    private static String text(@Nullable CNode node) {
-        return node == null ? "" : node.asScalar().getValue().strip();
-    }
-
-    private static ConfiguratorException refusal(Mapping server, String fault, String remedy) {
-        return new ConfiguratorException("Argo CD server \"" + text(server.get("name")) + "\": " + fault
-                + ". Check that its variables are set, and " + remedy + ".");
+        super(ArgoCdServer.class, "Argo CD server", "name");
     }
 }

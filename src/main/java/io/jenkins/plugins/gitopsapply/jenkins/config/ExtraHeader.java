@@ -47,7 +47,7 @@ public final class ExtraHeader implements Describable<ExtraHeader> {
 
         @POST
         public FormValidation doCheckName(@AncestorInPath @Nullable Item item, @QueryParameter String value) {
-            ArgoCdServerDescriptor.checkPermission(item);
+            ConfiguredServerDescriptor.checkPermission(item);
             return value.contains(":")
                     ? FormValidation.error("Enter only the name, and put the value in a credential.")
                     : FormValidation.validateRequired(value);

@@ -15,11 +15,11 @@ final class FolderHistory {
     private final List<Entry> entries = new ArrayList<>();
 
     /** Call it before the servers themselves follow the move. */
-    void add(FolderMove move, List<ArgoCdServer> servers) {
-        for (ArgoCdServer server : servers) {
+    void add(FolderMove move, List<? extends ConfiguredServer> servers) {
+        for (ConfiguredServer server : servers) {
             for (String limit : server.getFolders()) {
                 if (!move.apply(limit).equals(limit) && find(server, limit).isEmpty()) {
-                    entries.add(new Entry(server.getName(), limit));
+                    entries.add(new Entry(server.identity(), limit));
                 }
             }
         }
@@ -31,25 +31,29 @@ final class FolderHistory {
      * Gives newly declared servers the present names of their folders. A former name that is no longer declared is
      * forgotten, so declaring it again later means the folder that has it then.
      *
-     * @param unchanged servers that have the present names already
+     * @param current servers that have the present names already
      */
-    void update(List<ArgoCdServer> declared, List<ArgoCdServer> unchanged) {
+    void update(List<? extends ConfiguredServer> servers, List<? extends ConfiguredServer> current) {
+        List<? extends ConfiguredServer> declared =
+                servers.stream().filter(server -> !current.contains(server)).toList();
+        List<? extends ConfiguredServer> unchanged =
+                servers.stream().filter(current::contains).toList();
         entries.removeIf(entry -> !entry.isListed(declared, entry.former) && !entry.isListed(unchanged, entry.current));
-        for (ArgoCdServer server : declared) {
-            server.renameFolders(
-                    limit -> find(server, limit).map(FolderHistory::warnOfMove).orElse(limit));
+        for (ConfiguredServer server : declared) {
+            server.renameFolders(limit ->
+                    find(server, limit).map(entry -> warnOfMove(server, entry)).orElse(limit));
         }
     }
 
-    private static String warnOfMove(Entry entry) {
-        LOGGER.warning(() -> "The Argo CD server \"" + entry.server + "\" is declared for the folder \"" + entry.former
+    private static String warnOfMove(ConfiguredServer server, Entry entry) {
+        LOGGER.warning(() -> "The " + server.title() + " is declared for the folder \"" + entry.former
                 + "\", which is now \"" + entry.current + "\". Update its `folders`.");
         return entry.current;
     }
 
-    private Optional<Entry> find(ArgoCdServer server, String former) {
+    private Optional<Entry> find(ConfiguredServer server, String former) {
         return entries.stream()
-                .filter(entry -> entry.server.equals(server.getName()) && entry.former.equals(former))
+                .filter(entry -> entry.server.equals(server.identity()) && entry.former.equals(former))
                 .findFirst();
     }
 
@@ -65,10 +69,10 @@ final class FolderHistory {
             this.current = former;
         }
 
-        boolean isListed(List<ArgoCdServer> servers, String name) {
+        boolean isListed(List<? extends ConfiguredServer> servers, String name) {
             return servers.stream()
                     .anyMatch(each ->
-                            each.getName().equals(server) && each.getFolders().contains(name));
+                            each.identity().equals(server) && each.getFolders().contains(name));
         }
     }
 }

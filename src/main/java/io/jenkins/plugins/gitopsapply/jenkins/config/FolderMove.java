@@ -19,9 +19,9 @@ record FolderMove(String from, @Nullable String to) {
     }
 
     /** Says whether any of them has changed. */
-    boolean applyTo(List<ArgoCdServer> servers) {
+    boolean applyTo(List<? extends ConfiguredServer> servers) {
         boolean changed = false;
-        for (ArgoCdServer server : servers) {
+        for (ConfiguredServer server : servers) {
             List<String> before = server.getFolders();
             server.renameFolders(this::apply);
             changed |= !before.equals(server.getFolders());

@@ -31,11 +31,12 @@ public final class FolderMoveListener extends ItemListener {
     private static void follow(FolderMove move, @Nullable Item deleted) {
         GitOpsConfiguration.get().follow(move);
         for (AbstractFolder<?> folder : Items.allItems2(ACL.SYSTEM2, Jenkins.get(), AbstractFolder.class)) {
-            if (!folder.equals(deleted) && move.applyTo(FolderServers.of(folder))) {
+            FolderServers defined = folder.getProperties().get(FolderServers.class);
+            if (defined != null && !folder.equals(deleted) && move.applyTo(defined.all())) {
                 try {
                     folder.save();
                 } catch (IOException e) {
-                    LOGGER.log(Level.WARNING, e, () -> "Could not save the Argo CD servers of " + folder.getFullName());
+                    LOGGER.log(Level.WARNING, e, () -> "Could not save the servers of " + folder.getFullName());
                 }
             }
         }

@@ -3,9 +3,11 @@ package io.jenkins.plugins.gitopsapply.jenkins.config;
 import hudson.BulkChange;
 import hudson.Extension;
 import hudson.ExtensionList;
+import io.jenkins.plugins.gitopsapply.jenkins.config.git.GitHost;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import jenkins.model.GlobalConfiguration;
 import jenkins.model.Jenkins;
 import net.sf.json.JSONObject;
@@ -22,6 +24,8 @@ public final class GitOpsConfiguration extends GlobalConfiguration {
     private List<String> tokenCredentialsIds = new ArrayList<>();
 
     private FolderHistory folderHistory = new FolderHistory();
+    private List<GitHost> gitHosts = new ArrayList<>();
+    private FolderHistory gitHostFolderHistory = new FolderHistory();
 
     public GitOpsConfiguration() {
         load();
@@ -48,11 +52,25 @@ public final class GitOpsConfiguration extends GlobalConfiguration {
 
     /** @param current those whose {@code folders} are known to be present names */
     private synchronized void replaceServers(List<ArgoCdServer> servers, List<ArgoCdServer> current) {
-        folderHistory.update(
-                servers.stream().filter(server -> !current.contains(server)).toList(),
-                servers.stream().filter(current::contains).toList());
+        folderHistory.update(servers, current);
         HeaderMigration.migrate(Jenkins.get(), servers);
         argocdServers = new ArrayList<>(servers);
+        save();
+    }
+
+    public synchronized List<GitHost> getGitHosts() {
+        return List.copyOf(gitHosts);
+    }
+
+    /** Like {@link #setArgocdServers}. */
+    @DataBoundSetter
+    public synchronized void setGitHosts(List<GitHost> hosts) {
+        replaceGitHosts(hosts, gitHosts);
+    }
+
+    private synchronized void replaceGitHosts(List<GitHost> hosts, List<GitHost> current) {
+        gitHostFolderHistory.update(hosts, current);
+        gitHosts = new ArrayList<>(hosts);
         save();
     }
 
@@ -64,7 +82,9 @@ public final class GitOpsConfiguration extends GlobalConfiguration {
 
     synchronized void follow(FolderMove move) {
         folderHistory.add(move, argocdServers);
-        if (move.applyTo(argocdServers)) {
+        gitHostFolderHistory.add(move, gitHosts);
+        if (move.applyTo(
+                Stream.concat(argocdServers.stream(), gitHosts.stream()).toList())) {
             save();
         }
     }
@@ -96,7 +116,9 @@ public final class GitOpsConfiguration extends GlobalConfiguration {
             // A form from which the last server was removed has no list at all.
             List<ArgoCdServer> servers = request.bindJSONToList(ArgoCdServer.class, form.opt("argocdServers"));
             replaceServers(servers, servers);
-            request.bindJSON(this, form.discard("argocdServers"));
+            List<GitHost> hosts = request.bindJSONToList(GitHost.class, form.opt("gitHosts"));
+            replaceGitHosts(hosts, hosts);
+            request.bindJSON(this, form.discard("argocdServers").discard("gitHosts"));
             change.commit();
             return true;
         } catch (IOException e) {

@@ -2,32 +2,25 @@ package io.jenkins.plugins.gitopsapply.jenkins.config;
 
 import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 
-import com.cloudbees.plugins.credentials.CredentialsScope;
 import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
-import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
-import io.jenkins.plugins.gitopsapply.run.RunLog;
-import java.util.List;
-import jenkins.model.Jenkins;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A configured server, and what its limits allow a build that has named it.
- *
- * @param login the id of a credential of the job's, to use in place of the server's own
- * @param globalAndLimited whether it is a global server with limits, and so may have System-scoped credentials
- */
-public record NamedServer(ArgoCdServer server, @Nullable String login, boolean globalAndLimited) {
-    /** The server of this name or, given none, the only one. */
+/** A configured server, and what its limits allow a build that has named it. */
+public record NamedServer(ArgoCdServer server, ServerCredentials credentials) {
+    /**
+     * The server of this name or, given none, the only one.
+     *
+     * @param login the id of a credential of the job's, to use in place of the server's own
+     */
     public static NamedServer find(BuildContext build, @Nullable String name, @Nullable String login) {
         ArgoCdServer server = Servers.pick(build.run().getParent(), name);
+        boolean global = GitOpsConfiguration.get().getArgocdServers().contains(server);
         return new NamedServer(
                 server,
-                login,
-                server.isLimited()
-                        && GitOpsConfiguration.get().getArgocdServers().contains(server));
+                ServerCredentials.of(server, global, new ServerConnector(server, login).ownCredentialsIds(), login));
     }
 
     public void checkMayWrite() {
@@ -52,37 +45,13 @@ public record NamedServer(ArgoCdServer server, @Nullable String login, boolean g
         }
     }
 
-    /** Keeps the work on the controller if it needs a credential that a job could read on its agent. */
+    /** See {@link ServerCredentials#place}. */
     public BuildContext place(BuildContext build) {
-        if (!globalAndLimited || mayHaveSystemCredentials(build) || !needsSystemCredentials()) {
-            return build;
-        }
-        try (RunLog log = build.console()) {
-            log.print("Calling the Argo CD server \"" + server.getName()
-                    + "\" from the controller: it has a System-scoped credential, and "
-                    + argument("allowSystemCredentialsOnAgents") + " is not set.");
-        }
-        return build.withoutAgent();
+        return credentials.place(build);
     }
 
     /** @param build as {@link #place} has given it */
     public ArgoCdConnection connect(BuildContext build) {
-        return server.connect(
-                globalAndLimited
-                        ? new CredentialSource.OfLimitedServer(build.run(), login, mayHaveSystemCredentials(build))
-                        : build.credentials(),
-                login,
-                build.localAccess());
-    }
-
-    private boolean mayHaveSystemCredentials(BuildContext build) {
-        return build.onController() || server.isAllowSystemCredentialsOnAgents();
-    }
-
-    private boolean needsSystemCredentials() {
-        List<String> ids = new ServerConnector(server, login).ownCredentialsIds();
-        return new CredentialSource.OfGroup(Jenkins.get())
-                .all("")
-                .anyMatch(each -> each.getScope() == CredentialsScope.SYSTEM && ids.contains(each.getId()));
+        return server.connect(credentials.source(build), credentials.jobsOwn(), build.localAccess());
     }
 }

@@ -2,14 +2,12 @@ package io.jenkins.plugins.gitopsapply.jenkins.config;
 
 import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 
-import com.cloudbees.hudson.plugins.folder.AbstractFolder;
 import hudson.model.Item;
-import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,14 +28,10 @@ public record Servers(List<ArgoCdServer> all) {
 
     /** The servers of each folder around an item, the nearest first, and then the global ones. */
     private static List<List<ArgoCdServer>> levels(@Nullable Item item) {
-        var levels = new ArrayList<List<ArgoCdServer>>();
-        for (Object place = item; place instanceof Item inner; place = inner.getParent()) {
-            if (place instanceof AbstractFolder<?> folder) {
-                levels.add(FolderServers.of(folder));
-            }
-        }
-        levels.add(GitOpsConfiguration.get().getArgocdServers());
-        return levels;
+        return Stream.concat(
+                        FolderServers.around(item).stream().map(FolderServers::getArgocdServers),
+                        Stream.of(GitOpsConfiguration.get().getArgocdServers()))
+                .toList();
     }
 
     /** One level may define a name several times, for different jobs. */
@@ -61,14 +55,7 @@ public record Servers(List<ArgoCdServer> all) {
     /** The server of this name or, given none, the only one. */
     static ArgoCdServer pick(Item job, @Nullable String name) {
         ArgoCdServer server = visibleTo(job).pick(name);
-        if (!server.admits(job)) {
-            throw new Failure(
-                    ErrorCode.ACCESS_DENIED,
-                    "The Argo CD server \"" + server.getName() + "\" of this job's folder is only for "
-                            + String.join(", ", server.getFolders()) + ", and not for " + job.getFullName() + ".",
-                    "Add the job to that server's " + argument("folders")
-                            + ". To use an outer server of the same name, rename the folder's server.");
-        }
+        server.checkAdmits(job, "To use an outer server of the same name, rename the folder's server.");
         return server;
     }
 

@@ -10,17 +10,19 @@ import hudson.util.ListBoxModel;
 import io.jenkins.plugins.gitopsapply.flux.BootstrapOptions;
 import io.jenkins.plugins.gitopsapply.flux.FluxBootstrap;
 import io.jenkins.plugins.gitopsapply.flux.SyncSettings;
+import io.jenkins.plugins.gitopsapply.git.CommitAuthor;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.FluxCredentials;
 import io.jenkins.plugins.gitopsapply.jenkins.NetworkSettings;
+import io.jenkins.plugins.gitopsapply.jenkins.config.git.AuthorForm;
+import io.jenkins.plugins.gitopsapply.jenkins.config.git.GitHost;
 import io.jenkins.plugins.gitopsapply.kube.Kubeconfig;
 import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jenkinsci.plugins.plaincredentials.StringCredentials;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.stapler.AncestorInPath;
 import org.kohsuke.stapler.DataBoundConstructor;
@@ -179,7 +181,16 @@ public final class FluxBootstrapStep extends FluxInstallationStep {
     }
 
     @Extension
-    public static final class DescriptorImpl extends GitOpsStepDescriptor {
+    public static final class DescriptorImpl extends GitOpsStepDescriptor implements AuthorForm {
+        public DescriptorImpl() {
+            SHARED_HELP.forEach(field -> addHelpFileRedirect(field, GitHost.class, field));
+        }
+
+        @Override
+        public String getDefaultAuthor() {
+            return CommitAuthor.DEFAULT_NAME;
+        }
+
         @Override
         public String getFunctionName() {
             return "fluxBootstrap";
@@ -218,18 +229,6 @@ public final class FluxBootstrapStep extends FluxInstallationStep {
                 @AncestorInPath @Nullable Item item, @QueryParameter String registryCredentialsId) {
             return CredentialList.of(
                     item, null, registryCredentialsId, List.of(StandardUsernamePasswordCredentials.class));
-        }
-
-        @POST
-        public ListBoxModel doFillGpgKeyRingCredentialsIdItems(
-                @AncestorInPath @Nullable Item item, @QueryParameter String gpgKeyRingCredentialsId) {
-            return CredentialList.of(item, null, gpgKeyRingCredentialsId, CredentialSource.TEXT_TYPES);
-        }
-
-        @POST
-        public ListBoxModel doFillGpgPassphraseCredentialsIdItems(
-                @AncestorInPath @Nullable Item item, @QueryParameter String gpgPassphraseCredentialsId) {
-            return CredentialList.of(item, null, gpgPassphraseCredentialsId, List.of(StringCredentials.class));
         }
     }
 }

@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.jenkins.steps;
 import static java.util.Objects.requireNonNullElse;
 
 import hudson.Util;
+import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.flux.CommitOptions;
 import io.jenkins.plugins.gitopsapply.git.CommitAuthor;
 import io.jenkins.plugins.gitopsapply.git.GitCredential;
@@ -11,12 +12,13 @@ import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.git.HostTrust;
 import io.jenkins.plugins.gitopsapply.jenkins.FluxCredentials;
 import io.jenkins.plugins.gitopsapply.jenkins.NetworkSettings;
+import io.jenkins.plugins.gitopsapply.jenkins.config.git.AuthorArguments;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.stapler.DataBoundSetter;
 
 /** The arguments of {@code fluxBootstrap} that say how Jenkins reaches the repository and commits. */
-public abstract class FluxRepositoryStep extends GitOpsStep {
+public abstract class FluxRepositoryStep extends GitOpsStep implements AuthorArguments {
     private static final long serialVersionUID = 1;
 
     private final String url;
@@ -39,6 +41,11 @@ public abstract class FluxRepositoryStep extends GitOpsStep {
         this.url = url;
     }
 
+    @Override
+    public final ArgumentNames argumentNames(ArgumentNames usual) {
+        return usual.alias("gitCaCertificate", "caCertificate");
+    }
+
     /** @param stored whether the cluster is to keep the credential */
     final GitRemote remote(FluxCredentials credentials, boolean stored) {
         GitUrl address = GitUrl.parse("url", url);
@@ -54,18 +61,10 @@ public abstract class FluxRepositoryStep extends GitOpsStep {
     }
 
     final CommitOptions commits(FluxCredentials credentials) {
-        String passphrase =
-                gpgPassphraseCredentialsId == null ? "" : credentials.source().text(gpgPassphraseCredentialsId);
-        CommitAuthor.SigningKey key = gpgKeyRingCredentialsId == null
-                ? null
-                : CommitAuthor.SigningKey.of(
-                        credentials.source().bytes(gpgKeyRingCredentialsId), passphrase, Util.fixNull(gpgKeyId));
-        var author = new CommitAuthor(
-                requireNonNullElse(authorName, CommitAuthor.DEFAULT_NAME), Util.fixNull(authorEmail), key);
         return new CommitOptions(
                 requireNonNullElse(branch, CommitOptions.DEFAULT_BRANCH),
                 reviewBranch,
-                author,
+                author(credentials.source(), CommitAuthor.DEFAULT_NAME),
                 Util.fixNull(commitMessageAppendix));
     }
 
@@ -145,6 +144,7 @@ public abstract class FluxRepositoryStep extends GitOpsStep {
         this.hostKeyAlgorithms = hostKeyAlgorithms;
     }
 
+    @Override
     public @Nullable String getAuthorName() {
         return authorName;
     }
@@ -154,6 +154,7 @@ public abstract class FluxRepositoryStep extends GitOpsStep {
         this.authorName = Util.fixEmptyAndTrim(authorName);
     }
 
+    @Override
     public @Nullable String getAuthorEmail() {
         return authorEmail;
     }
@@ -172,6 +173,7 @@ public abstract class FluxRepositoryStep extends GitOpsStep {
         this.commitMessageAppendix = Util.fixEmptyAndTrim(commitMessageAppendix);
     }
 
+    @Override
     public @Nullable String getGpgKeyRingCredentialsId() {
         return gpgKeyRingCredentialsId;
     }
@@ -181,6 +183,7 @@ public abstract class FluxRepositoryStep extends GitOpsStep {
         this.gpgKeyRingCredentialsId = Util.fixEmptyAndTrim(gpgKeyRingCredentialsId);
     }
 
+    @Override
     public @Nullable String getGpgPassphraseCredentialsId() {
         return gpgPassphraseCredentialsId;
     }
@@ -190,6 +193,7 @@ public abstract class FluxRepositoryStep extends GitOpsStep {
         this.gpgPassphraseCredentialsId = Util.fixEmptyAndTrim(gpgPassphraseCredentialsId);
     }
 
+    @Override
     public @Nullable String getGpgKeyId() {
         return gpgKeyId;
     }

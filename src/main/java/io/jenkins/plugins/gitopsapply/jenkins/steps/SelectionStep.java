@@ -1,6 +1,5 @@
 package io.jenkins.plugins.gitopsapply.jenkins.steps;
 
-import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNullElse;
 
 import hudson.Util;
@@ -9,7 +8,6 @@ import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.argocd.selection.ApplicationSelection;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -31,9 +29,7 @@ public abstract class SelectionStep extends ArgoCdStep {
 
     @Override
     public final ArgumentNames argumentNames(ArgumentNames usual) {
-        var spellings = new HashMap<>(usual.spellings());
-        spellings.put("syncPrune", usual.spellIn(argument("prune")));
-        return new ArgumentNames(spellings);
+        return usual.alias("syncPrune", "prune");
     }
 
     final ApplicationSelection selection() {

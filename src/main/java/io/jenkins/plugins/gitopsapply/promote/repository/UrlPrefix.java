@@ -41,7 +41,7 @@ public record UrlPrefix(String origin, List<String> segments) {
                         candidate -> prefix.apply(candidate).segments.size()));
     }
 
-    boolean covers(GitUrl url) {
+    public boolean covers(GitUrl url) {
         List<String> path = segments(url);
         return origin.equals(origin(url))
                 && !LEAVES_PATH.matcher(url.path()).find()

@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.jenkins.steps.arguments;
 import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
+import io.jenkins.plugins.gitopsapply.jenkins.config.git.GitHost;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ArgoCdStep;
 import java.io.IOException;
 import java.io.InputStream;
@@ -44,7 +45,10 @@ public final class FormLabels {
     }
 
     private static Class<?> owner(Element include, Class<?> form) {
-        return include.getAttribute("class").equals(ArgoCdStep.class.getName()) ? ArgoCdStep.class : form;
+        return Stream.<Class<?>>of(ArgoCdStep.class, GitHost.class)
+                .filter(type -> type.getName().equals(include.getAttribute("class")))
+                .findFirst()
+                .orElse(form);
     }
 
     private static Element parse(Class<?> form, String view) {

@@ -1,0 +1,106 @@
+package io.jenkins.plugins.gitopsapply.jenkins.config.git;
+
+import com.cloudbees.hudson.plugins.folder.AbstractFolder;
+import hudson.Extension;
+import hudson.model.Item;
+import hudson.util.FormValidation;
+import hudson.util.ListBoxModel;
+import io.jenkins.plugins.gitopsapply.ArgumentNames;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.git.GitUrl;
+import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
+import io.jenkins.plugins.gitopsapply.jenkins.FluxCredentials;
+import io.jenkins.plugins.gitopsapply.jenkins.NetworkSettings;
+import io.jenkins.plugins.gitopsapply.jenkins.config.ConfiguredServerDescriptor;
+import io.jenkins.plugins.gitopsapply.promote.repository.ConfigBranch;
+import io.jenkins.plugins.gitopsapply.promote.repository.GitAccess;
+import io.jenkins.plugins.gitopsapply.promote.repository.GitHostKind;
+import io.jenkins.plugins.gitopsapply.promote.repository.GitLogin;
+import io.jenkins.plugins.gitopsapply.promote.repository.UrlPrefix;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jenkinsci.Symbol;
+import org.jspecify.annotations.Nullable;
+import org.kohsuke.stapler.AncestorInPath;
+import org.kohsuke.stapler.QueryParameter;
+import org.kohsuke.stapler.StaplerRequest2;
+import org.kohsuke.stapler.verb.POST;
+
+/** The form of a {@link GitHost}: its checks, its lists and Test connection. */
+@Extension
+@Symbol("gitHost")
+public final class GitHostDescriptor extends ConfiguredServerDescriptor<GitHost> implements AuthorForm {
+    public GitHostDescriptor() {
+        super(GitHost.class);
+    }
+
+    @Override
+    public String getDisplayName() {
+        return "Git host";
+    }
+
+    @Override
+    protected ArgumentNames labels() {
+        return super.labels().alias("gitCaCertificate", "caCertificate");
+    }
+
+    @POST
+    public FormValidation doCheckUrl(@AncestorInPath @Nullable Item item, @QueryParameter String value) {
+        checkPermission(item);
+        return value.isBlank()
+                ? FormValidation.validateRequired(value)
+                : validate(() -> {
+                    String origin = UrlPrefix.parse("url", value).origin();
+                    NetworkSettings.checkCompliance(origin, false);
+                    return warnOfPlainHttp(origin);
+                });
+    }
+
+    @POST
+    @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
+    public ListBoxModel doFillKindItems() {
+        var kinds = new ListBoxModel();
+        Stream.of(GitHostKind.values()).forEach(kind -> kinds.add(kind.label(), kind.word()));
+        return kinds;
+    }
+
+    @POST
+    public ListBoxModel doFillCredentialsIdItems(
+            @AncestorInPath @Nullable Item item, @QueryParameter String url, @QueryParameter String credentialsId) {
+        return CredentialList.of(item, url.contains("://") ? url : null, credentialsId, FluxCredentials.GIT_TYPES);
+    }
+
+    /** Takes the form's fields as request parameters. It pairs a stored credential with any URL, so it is only for those who could save this host. */
+    @POST
+    public FormValidation doTestConnection(
+            @AncestorInPath @Nullable AbstractFolder<?> folder,
+            @QueryParameter @Nullable String repository,
+            StaplerRequest2 request) {
+        checkPermission(folder);
+        var host = new GitHost(request.getParameter("url"));
+        request.bindParameters(host);
+        return test(folder, (credentials, context) -> {
+            UrlPrefix prefix = UrlPrefix.parse("url", host.getUrl());
+            if (repository == null || repository.isBlank()) {
+                return FormValidation.error("Enter the URL of a repository in \"Repository to test\".");
+            }
+            GitUrl url = GitUrl.parse("repository", repository);
+            if (!prefix.covers(url)) {
+                return FormValidation.error(
+                        "%s is not below the URL prefix, so it would not get this host's credential.", url);
+            }
+            GitLogin login = host.login(url, credentials);
+            login.author().check();
+            ConfigBranch branch = ConfigBranch.resolve(
+                    url,
+                    "",
+                    new GitAccess(null, null, List.of(login)),
+                    context,
+                    found -> new Failure(
+                            "Connected, but " + url + " has no default branch.", "Push a first commit to it."));
+            return FormValidation.ok(
+                    "Connected. The default branch is %s. Pushing was not tested.",
+                    branch.address().branch());
+        });
+    }
+}

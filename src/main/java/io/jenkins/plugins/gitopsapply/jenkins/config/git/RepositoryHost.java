@@ -1,0 +1,88 @@
+package io.jenkins.plugins.gitopsapply.jenkins.config.git;
+
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
+import hudson.model.Item;
+import io.jenkins.plugins.gitopsapply.ErrorCode;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.git.GitUrl;
+import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
+import io.jenkins.plugins.gitopsapply.jenkins.config.FolderServers;
+import io.jenkins.plugins.gitopsapply.jenkins.config.GitOpsConfiguration;
+import io.jenkins.plugins.gitopsapply.jenkins.config.ServerCredentials;
+import io.jenkins.plugins.gitopsapply.promote.repository.GitLogin;
+import io.jenkins.plugins.gitopsapply.promote.repository.UrlPrefix;
+import java.util.List;
+import java.util.Optional;
+
+/** A repository, and the configured Git host that a job has for it. */
+public record RepositoryHost(GitUrl repository, GitHost host, ServerCredentials credentials) {
+    /**
+     * The nearest folder with a host for the repository decides, even against a job that none of those hosts admits.
+     * Without such a folder, it is one of the global hosts that admit the job.
+     */
+    public static Optional<RepositoryHost> find(Item job, GitUrl repository) {
+        for (FolderServers folder : FolderServers.around(job)) {
+            List<GitHost> hosts = covering(folder.getGitHosts(), repository);
+            if (!hosts.isEmpty()) {
+                GitHost host = longest(hosts, job, repository).orElse(hosts.get(0));
+                host.checkAdmits(job, "To use an outer host, narrow the URL prefix of the folder's host.");
+                return Optional.of(of(repository, host, false));
+            }
+        }
+        return longest(covering(GitOpsConfiguration.get().getGitHosts(), repository), job, repository)
+                .map(host -> of(repository, host, true));
+    }
+
+    private static RepositoryHost of(GitUrl repository, GitHost host, boolean global) {
+        return new RepositoryHost(repository, host, ServerCredentials.of(host, global, host.credentialsIds(), null));
+    }
+
+    private static List<GitHost> covering(List<GitHost> hosts, GitUrl repository) {
+        return hosts.stream()
+                .filter(host -> host.prefix()
+                        .filter(prefix -> prefix.covers(repository))
+                        .isPresent())
+                .toList();
+    }
+
+    /** Anything ambiguous is refused. */
+    private static Optional<GitHost> longest(List<GitHost> hosts, Item job, GitUrl repository) {
+        List<GitHost> open = hosts.stream().filter(host -> host.admits(job)).toList();
+        Optional<GitHost> found = UrlPrefix.longest(open, host -> host.prefix().orElseThrow(), repository);
+        if (found.isPresent()
+                && open.stream()
+                                .filter(host -> host.prefix().equals(found.get().prefix()))
+                                .count()
+                        > 1) {
+            throw Failure.invalid(
+                    "This job has several Git hosts with the URL prefix "
+                            + found.get().getUrl() + ".",
+                    "Remove one, or give them different " + argument("folders") + ".");
+        }
+        return found;
+    }
+
+    public void checkMayWrite() {
+        if (host.isReadOnly()) {
+            throw new Failure(
+                    ErrorCode.ACCESS_DENIED,
+                    "The " + host.title() + " is read-only in this Jenkins.",
+                    "Set " + argument("action") + " to plan, or ask an administrator for a host that allows writes.");
+        }
+    }
+
+    /** @param build as {@link ServerCredentials#place} has given it */
+    public GitLogin login(BuildContext build) {
+        return host.login(repository, credentials.source(build));
+    }
+
+    /**
+     * The same login for the host's other repositories, where a target may have its chart. It cannot push, since another
+     * host with other limits may be the one for them.
+     */
+    public GitLogin forReading(GitLogin login) {
+        return new GitLogin(
+                host.getUrl(), login.kind(), login.credential(), login.trust(), login.proxy(), login.author(), true);
+    }
+}
