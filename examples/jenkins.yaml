@@ -1,5 +1,6 @@
-# Configuration as Code for one Argo CD server. Each variable is a file in the secrets folder, /run/secrets or the one
-# that SECRETS names. Do not pass a token in the environment of Jenkins: builds can read that.
+# Configuration as Code for one Argo CD server and one Git host. Each variable is a file in the secrets folder,
+# /run/secrets or the one that SECRETS names.
+# Do not pass a token in the environment of Jenkins: builds can read that.
 credentials:
   system:
     domainCredentials:
@@ -8,6 +9,11 @@ credentials:
               id: argocd-token
               scope: GLOBAL
               secret: ${ARGOCD_AUTH_TOKEN}
+          - usernamePassword:
+              id: config-push
+              scope: GLOBAL
+              username: ${GIT_USER}
+              password: ${GIT_TOKEN}
           # These two are for flux/Jenkinsfile.
           - basicSSHUserPrivateKey:
               id: fleet-push
@@ -27,3 +33,8 @@ unclassified:
         url: ${ARGOCD_SERVER}
         credentialsId: argocd-token
         caCertificate: ${ARGOCD_CA}
+    gitHosts:
+      - url: ${GIT_HOST} # A prefix, such as https://git.example.com/shop
+        kind: gitea
+        credentialsId: config-push
+        caCertificate: ${GIT_CA}

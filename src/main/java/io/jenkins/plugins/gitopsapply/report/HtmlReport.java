@@ -3,7 +3,9 @@ package io.jenkins.plugins.gitopsapply.report;
 import static java.util.stream.Collectors.joining;
 
 import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A report as a page that needs no script, and reads well even without its stylesheet. */
 final class HtmlReport {
@@ -24,9 +26,25 @@ final class HtmlReport {
                         .append(escape(error.text()))
                         .append("</pre>\n"));
         report.warnings().forEach(warning -> page.append(element("p", "Warning: " + warning)));
+        report.promotions().forEach(promotion -> page.append(paragraph(promotion)));
         report.noteworthy().forEach(change -> page.append(section(change)));
         Optional.ofNullable(report.digest()).ifPresent(digest -> page.append(element("footer", "Digest: " + digest)));
         return page.append("</html>\n").toString();
+    }
+
+    private static String paragraph(Promotion promotion) {
+        return "<p>" + link(promotion.target().toString(), promotion.url())
+                + promotion.images().stream().map(image -> ", " + escape(image)).collect(joining())
+                + (promotion.commit() == null
+                        ? ""
+                        : ", commit " + link(Revisions.shortened(promotion.commit()), promotion.commitUrl()))
+                + "</p>\n";
+    }
+
+    private static String link(String text, @Nullable String address) {
+        return Promotion.link(address)
+                .map(url -> "<a href=\"" + escape(url) + "\" rel=\"noopener noreferrer\">" + escape(text) + "</a>")
+                .orElseGet(() -> escape(text));
     }
 
     private static String section(Change change) {

@@ -1,10 +1,14 @@
 package io.jenkins.plugins.gitopsapply.report;
 
+import static java.util.stream.Collectors.joining;
+
 import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A report as Markdown, short enough for a pull-request comment. */
 public final class MarkdownReport {
@@ -44,6 +48,26 @@ public final class MarkdownReport {
     }
 
     private static List<String> sections(Report report) {
+        return Stream.concat(report.promotions().stream().map(MarkdownReport::line), changes(report).stream())
+                .toList();
+    }
+
+    private static String line(Promotion promotion) {
+        return link(promotion.target().toString(), promotion.url())
+                + promotion.images().stream().map(image -> ", " + code(image)).collect(joining())
+                + (promotion.commit() == null
+                        ? ""
+                        : ", commit " + link(Revisions.shortened(promotion.commit()), promotion.commitUrl()))
+                + "\n\n";
+    }
+
+    private static String link(String text, @Nullable String address) {
+        return Promotion.link(address)
+                .map(url -> "[" + code(text) + "](" + url + ")")
+                .orElseGet(() -> code(text));
+    }
+
+    private static List<String> changes(Report report) {
         return report.noteworthy().stream()
                 .flatMap(change -> Stream.concat(
                         Stream.of(section("#### ", change)),

@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.report;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,27 @@ public record Promotion(
     public Promotion {
         images = List.copyOf(images);
         previousImages = List.copyOf(previousImages);
+    }
+
+    /** The entry of a report's waits that says that a failed promotion was reverted, by which commit, and to which images. */
+    public static Progress revert(Subject target, String commit, List<String> images) {
+        return new Progress(revertOf(target), Progress.State.READY, "is pushed", images, "", commit);
+    }
+
+    /** Its {@link #revert}, if it has one. */
+    public Optional<Progress> revertIn(Report report) {
+        return report.waits().stream()
+                .filter(wait -> wait.subject().equals(revertOf(target)))
+                .findFirst();
+    }
+
+    private static Subject revertOf(Subject target) {
+        return new Subject("Revert of " + target.kind(), target.name(), target.namespace());
+    }
+
+    /** A report comes from an agent, so only a plain web address may become a link. */
+    public static Optional<String> link(@Nullable String address) {
+        return Optional.ofNullable(address).filter(text -> text.matches("https?://[\\w.~:/?#@!$&*+,;=%\\[\\]-]+"));
     }
 
     Promotion masked(Secrets secrets) {

@@ -15,8 +15,10 @@ import io.jenkins.plugins.gitopsapply.jenkins.harness.Controller;
 import io.jenkins.plugins.gitopsapply.jenkins.harness.Offline;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportEntry;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
+import io.jenkins.plugins.gitopsapply.jenkins.promote.RestartedPromotions;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
+import io.jenkins.plugins.gitopsapply.lab.GiteaRepository;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.LabRepository;
 import java.io.File;
@@ -63,7 +65,13 @@ class InstalledPluginTest {
         Files.writeString(secrets.resolve("ARGOCD_SERVER"), Lab.setting("INGRESS"));
         Files.writeString(secrets.resolve("ARGOCD_AUTH_TOKEN"), Lab.setting("CI_TOKEN"));
         Files.writeString(secrets.resolve("ARGOCD_CA"), Lab.certificate());
+        Files.writeString(secrets.resolve("GIT_HOST"), Lab.setting("GITEA"));
+        Files.writeString(secrets.resolve("GIT_USER"), GiteaRepository.USER);
+        Files.writeString(secrets.resolve("GIT_TOKEN"), GiteaRepository.token());
+        Files.writeString(secrets.resolve("GIT_CA"), Lab.certificate());
+        var promotions = new RestartedPromotions();
         jenkins.extraEnv("SECRETS", secrets.toString())
+                .extraEnv("LAB_GITEA_TOKEN", "")
                 .extraEnv("LAB_CI_TOKEN", "")
                 .extraEnv("REPO_URL", repository.url());
 
@@ -73,16 +81,21 @@ class InstalledPluginTest {
                 var planning = new FaultyRelay()) {
             relay.before("POST /api/v1/projects", stopped::join);
             planning.answerAllWhile(() -> !stopped.isDone(), 503);
-            jenkins.then(new BeforeRestart(
-                    Path.of("examples").toAbsolutePath().toString(),
-                    slow.manifest(),
-                    never.manifest(),
-                    hooked.manifest("annotations: {hook: '${HOOK}'}", "main", ""),
-                    project,
-                    relay.url(),
-                    "argocdProject name: '%s', description: 'x', serverUrl: '%s', credentialsId: 'argocd-token', waitForServer: true"
-                            .formatted(replanned, planning.url())));
+            jenkins.then(
+                    new BeforeRestart(
+                            Path.of("examples").toAbsolutePath().toString(),
+                            slow.manifest(),
+                            never.manifest(),
+                            hooked.manifest("annotations: {hook: '${HOOK}'}", "main", ""),
+                            project,
+                            relay.url(),
+                            "argocdProject name: '%s', description: 'x', serverUrl: '%s', credentialsId: 'argocd-token', waitForServer: true"
+                                    .formatted(replanned, planning.url())),
+                    promotions.beforeRestart());
             stopped.complete(true);
+            promotions.whileStopped();
+            assertThat(Controller.filesWith(GiteaRepository.token(), jenkins.getHome()))
+                    .isEmpty();
             assertThat(Json.text(Cluster.get("configmaps", "shop", "web"), "/data/greeting"))
                     .isEqualTo("Welcome to the shop");
             assertThat(Controller.filesWith(Lab.setting("CI_TOKEN"), jenkins.getHome()))
@@ -96,8 +109,9 @@ class InstalledPluginTest {
             slow.rollOut("web");
             hooked.failJob("smoke", "cannot post to " + BOUND);
             assertThat(Cluster.project(replanned).isMissingNode()).isTrue();
-            jenkins.then(InstalledPluginTest::afterRestart);
+            jenkins.then(InstalledPluginTest::afterRestart, RestartedPromotions::afterRestart);
         }
+        promotions.checkOutcome();
         assertThat(Cluster.project(replanned).isMissingNode()).isFalse();
         assertThat(Roles.ids(project, "ci")).isEmpty();
         assertThat(Controller.filesWith(BOUND, new File(jenkins.getHome(), "jobs")))

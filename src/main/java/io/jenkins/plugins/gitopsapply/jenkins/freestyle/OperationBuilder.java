@@ -34,7 +34,7 @@ public abstract class OperationBuilder extends StepBuilder<GitOpsStep> {
             reportId = step.reserveReport(build.run(), context.options());
             String id = reportId;
             report = RunDriver.run(
-                    step.runner(build.run(), () -> build),
+                    step.runner(build.run(), () -> build, context),
                     context,
                     planned -> ReportArchive.keepUntilPublished(planned, id, build.run(), build.listener()));
         }

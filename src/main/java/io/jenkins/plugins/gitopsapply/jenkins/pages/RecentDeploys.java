@@ -11,10 +11,11 @@ import java.util.List;
 import java.util.stream.Stream;
 import jenkins.model.TransientActionFactory;
 
-/** Lists a job's latest applies and destroys on its page. */
+/** Lists a job's latest applies and destroys on its page, and the images that it has promoted. */
 public final class RecentDeploys extends InvisibleAction {
     private static final int BUILDS_SEARCHED = 20;
     private static final int MOST_SHOWN = 10;
+    private static final int BUILDS_SEARCHED_FOR_IMAGES = 200;
 
     private final Job<?, ?> job;
 
@@ -38,6 +39,19 @@ public final class RecentDeploys extends InvisibleAction {
             build = build.getPreviousBuild();
         }
         return runs.subList(0, Math.min(MOST_SHOWN, runs.size()));
+    }
+
+    /** Each environment's images. Older builds are loaded only for a job whose latest builds have promoted something. */
+    public List<PromotedImage> getImages() {
+        var images = new ArrayList<PromotedImage>();
+        Run<?, ?> build = job.getLastBuild();
+        for (int searched = 0;
+                build != null && searched < (images.isEmpty() ? BUILDS_SEARCHED : BUILDS_SEARCHED_FOR_IMAGES);
+                searched++) {
+            build.getActions(ReportsAction.class).forEach(action -> images.addAll(action.getImages()));
+            build = build.getPreviousBuild();
+        }
+        return PromotedImage.current(images.stream());
     }
 
     @Extension

@@ -13,6 +13,7 @@ import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.logging.Level;
@@ -35,6 +36,10 @@ public final class ReportEntry implements ModelObject {
     private volatile String commit = "";
     private volatile boolean changed;
     private volatile int warnings;
+
+    /** Null for any other run than a promotion. */
+    private volatile @Nullable List<PromotedImage> images;
+
     private transient @Nullable Run<?, ?> build;
 
     ReportEntry(String id, String title) {
@@ -57,6 +62,7 @@ public final class ReportEntry implements ModelObject {
         commit = commits.size() == 1 ? commits.get(0) : "";
         changed = report.changed();
         warnings = report.warnings().size();
+        images = report.promotions().isEmpty() ? null : new ArrayList<>(PromotedImage.of(report));
         outcome = report.outcome().word();
         try {
             getBuild().save();
@@ -132,6 +138,12 @@ public final class ReportEntry implements ModelObject {
     @Exported
     public String getFolder() {
         return ReportsAction.URL_NAME + "/" + id + "/";
+    }
+
+    public List<PromotedImage> getImages() {
+        return isRunning()
+                ? List.of()
+                : Util.fixNull(images).stream().map(image -> image.in(this)).toList();
     }
 
     public String getShortCommit() {

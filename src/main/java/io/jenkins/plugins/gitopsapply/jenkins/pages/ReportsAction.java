@@ -56,6 +56,10 @@ public final class ReportsAction implements RunAction2 {
         return List.copyOf(runs);
     }
 
+    public List<PromotedImage> getImages() {
+        return runs.stream().flatMap(run -> run.getImages().stream()).toList();
+    }
+
     public @Nullable ReportEntry getDynamic(String id) {
         return runs.stream()
                 .filter(entry -> entry.getId().equals(id))

@@ -26,6 +26,7 @@ import io.jenkins.plugins.gitopsapply.run.RunLog;
 import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import io.jenkins.plugins.gitopsapply.run.RunPhase;
 import io.jenkins.plugins.gitopsapply.run.RunState;
+import io.jenkins.plugins.gitopsapply.run.Runner;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,6 +34,7 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import jenkins.util.Timer;
 import org.jenkinsci.plugins.workflow.actions.WarningAction;
 import org.jenkinsci.plugins.workflow.graph.FlowNode;
@@ -49,7 +51,7 @@ import org.jspecify.annotations.Nullable;
  * the plan. While the agent is away, polls fail but the wait goes on.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Only the save before a new phase is waited for.
-final class GitOpsExecution extends StepExecution {
+public class GitOpsExecution extends StepExecution {
     private static final long serialVersionUID = 1;
 
     /** The step as XML. Pipeline stores it encrypted, which matters since an argument may hold one of the build's secrets. */
@@ -76,7 +78,10 @@ final class GitOpsExecution extends StepExecution {
     private transient @Nullable Future<?> timer;
     private transient volatile @Nullable Throwable stopped;
 
-    GitOpsExecution(GitOpsStep step, StepContext context) {
+    /** Whether the next poll is to follow the one under way with no pause. */
+    private transient boolean pollAtOnce;
+
+    protected GitOpsExecution(GitOpsStep step, StepContext context) {
         super(context);
         this.arguments = step;
         this.encryptedStep = Secret.fromString(Run.XSTREAM2.toXML(step));
@@ -112,6 +117,36 @@ final class GitOpsExecution extends StepExecution {
     public String getStatus() {
         return "in the phase " + requireNonNullElse(phase, RunPhase.PLAN) + ", until "
                 + Instant.ofEpochMilli(endMillis);
+    }
+
+    /** Called once in each JVM. */
+    protected Runner runner(GitOpsStep stored, Run<?, ?> build, Supplier<BuildContext> place, RunContext context) {
+        return stored.runner(build, place, context);
+    }
+
+    /** Called with each state of the wait that is not its last. */
+    protected void onPoll(RunState state) {}
+
+    /** Runs what ends the step, now or later. */
+    protected void end(Runnable ending) {
+        ending.run();
+    }
+
+    /** Cuts the pause before the next poll short. */
+    protected final synchronized void pollNow() {
+        if (next != null && phase == RunPhase.WAIT) {
+            dispatch(next);
+        } else {
+            pollAtOnce = true;
+        }
+    }
+
+    private synchronized void schedulePoll(RunState state, Duration pause) {
+        if (stopped == null && state.phase() == RunPhase.WAIT) {
+            onPoll(state);
+        }
+        schedule(pollAtOnce ? Duration.ZERO : pause, () -> advance(state));
+        pollAtOnce = false;
     }
 
     private void begin() throws IOException, InterruptedException {
@@ -152,7 +187,7 @@ final class GitOpsExecution extends StepExecution {
             advance(state);
         } else if (state.phase() == current.phase()) {
             store(state);
-            schedule(transition.pause(), () -> advance(state));
+            schedulePoll(state, transition.pause());
         } else {
             advanceOnceSaved(state);
         }
@@ -200,10 +235,10 @@ final class GitOpsExecution extends StepExecution {
         FlowNode node = required(FlowNode.class);
         outcome.warning()
                 .ifPresent(warning -> node.addOrReplaceAction(new WarningAction(Result.UNSTABLE).withMessage(warning)));
-        Optional.ofNullable(stopped)
+        end(() -> Optional.ofNullable(stopped)
                 .or(() -> Optional.ofNullable(thrown))
                 .or(() -> outcome.failure().map(AbortException::new))
-                .ifPresentOrElse(getContext()::onFailure, () -> getContext().onSuccess(outcome.result()));
+                .ifPresentOrElse(getContext()::onFailure, () -> getContext().onSuccess(outcome.result())));
     }
 
     private synchronized void schedule(Duration delay, Work work) {
@@ -234,7 +269,7 @@ final class GitOpsExecution extends StepExecution {
     private synchronized void failWith(Throwable why) {
         Optional.ofNullable(driver).ifPresent(RunDriver::close);
         Optional.ofNullable(run).ifPresent(context -> context.log().close());
-        getContext().onFailure(requireNonNullElse(stopped, why));
+        end(() -> getContext().onFailure(requireNonNullElse(stopped, why)));
     }
 
     private RunDriver driver() throws IOException, InterruptedException {
@@ -243,7 +278,7 @@ final class GitOpsExecution extends StepExecution {
                 return driver;
             }
         }
-        var made = new RunDriver(step().runner(required(Run.class), this::build), run());
+        var made = new RunDriver(runner(step(), required(Run.class), this::build, run()), run());
         synchronized (this) {
             driver = made;
             if (stopped != null) {

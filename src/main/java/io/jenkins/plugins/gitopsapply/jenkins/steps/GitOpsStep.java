@@ -15,6 +15,7 @@ import io.jenkins.plugins.gitopsapply.net.Durations;
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
 import io.jenkins.plugins.gitopsapply.run.Operation;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
 import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import io.jenkins.plugins.gitopsapply.run.Runner;
 import java.io.Serializable;
@@ -54,7 +55,7 @@ public abstract class GitOpsStep extends Step implements Serializable {
     }
 
     /** @param build is called again for each phase and poll */
-    public final Runner runner(Run<?, ?> run, Supplier<BuildContext> build) {
+    public Runner runner(Run<?, ?> run, Supplier<BuildContext> build, RunContext context) {
         return new AgentRunner(run, () -> place(build.get()), this::operation);
     }
 
@@ -82,10 +83,14 @@ public abstract class GitOpsStep extends Step implements Serializable {
     @Override
     public StepExecution start(StepContext context) throws AbortException {
         try {
-            return new GitOpsExecution(this, context);
+            return execution(context);
         } catch (Failure e) {
             throw new AbortException(e.getMessage());
         }
+    }
+
+    protected GitOpsExecution execution(StepContext context) {
+        return new GitOpsExecution(this, context);
     }
 
     public String getAction() {

@@ -71,7 +71,7 @@ public abstract class GitOpsStepDescriptor extends StepDescriptor {
     }
 
     /** Checks a text area as saving the form would, for a user who could save it. */
-    final FormValidation checkText(@Nullable Item item, String field, String value) {
+    protected final FormValidation checkText(@Nullable Item item, String field, String value) {
         boolean permitted =
                 item == null ? Jenkins.get().hasPermission(Jenkins.ADMINISTER) : item.hasPermission(Item.CONFIGURE);
         return check(permitted ? value : "", () -> FormText.parse(requireNonNull(model().getParameter(field)), value));
@@ -109,7 +109,7 @@ public abstract class GitOpsStepDescriptor extends StepDescriptor {
 
     @Override
     public @Nullable String argumentsToString(Map<String, Object> arguments) {
-        return Stream.of("label", "file", "name", "selector", "url")
+        return Stream.of("label", "file", "name", "application", "selector", "url")
                 .map(arguments::get)
                 .filter(String.class::isInstance)
                 .map(String.class::cast)

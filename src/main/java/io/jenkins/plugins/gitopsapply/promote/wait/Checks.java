@@ -13,7 +13,7 @@ public record Checks(CheckStatus status, String failure) implements Serializable
     public static final Checks PENDING = new Checks(CheckStatus.PENDING, "");
     public static final Checks PASSED = new Checks(CheckStatus.PASSED, "");
 
-    /** In a report's waits, this is WAITING for as long as the front end should have them running. */
+    /** Their name in a report's waits. See {@link ChecksWait#isRunning}. */
     public static final Subject SUBJECT = new Subject("Block", "checks", null);
 
     public static Checks failed(String why) {

@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.promote.wait;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
+import io.jenkins.plugins.gitopsapply.run.RunState;
 import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
 import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
 import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
@@ -11,6 +12,14 @@ import java.util.List;
 /** Waits until the front end, which binds the operation anew for each poll, gives it the outcome of the {@link Checks}. */
 @JsonTypeName("checks")
 public record ChecksWait() implements WaitCondition {
+    /** Whether the front end should have the checks running. A revert after their failure waits under their name too. */
+    public static boolean isRunning(RunState state) {
+        return !RevertWait.TYPE.equals(state.pending().path("type").asText())
+                && state.report().waits().stream()
+                        .anyMatch(wait ->
+                                wait.subject().equals(Checks.SUBJECT) && wait.state() == Progress.State.WAITING);
+    }
+
     @Override
     public List<Subject> subjects() {
         return List.of(Checks.SUBJECT);

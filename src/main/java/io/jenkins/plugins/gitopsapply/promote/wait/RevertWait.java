@@ -8,6 +8,7 @@ import io.jenkins.plugins.gitopsapply.net.Retry;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
+import io.jenkins.plugins.gitopsapply.report.Promotion;
 import io.jenkins.plugins.gitopsapply.run.wait.AllOf;
 import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
 import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
@@ -28,13 +29,14 @@ import org.jspecify.annotations.Nullable;
  * @param back the targets that are not healthy again yet; null until the revert is pushed
  * @param outcomes what is known of the revert so far, a sentence each
  */
-@JsonTypeName("git-revert-wait")
+@JsonTypeName(RevertWait.TYPE)
 public record RevertWait(
         GitRevert revert,
         Progress failure,
         List<Subject> others,
         @Nullable WaitCondition back,
         List<String> outcomes) implements WaitCondition {
+    static final String TYPE = "git-revert-wait";
 
     @Override
     public List<Subject> subjects() {
@@ -86,6 +88,7 @@ public record RevertWait(
         Map<RevertItem, PromotedChange> pushed = revert.push(context);
         var told = new LinkedHashSet<String>();
         var waits = new ArrayList<WaitCondition>();
+        var commits = new ArrayList<Progress>();
         for (RevertItem item : revert.items()) {
             PromotedChange change = pushed.get(item);
             if (change == null) {
@@ -93,11 +96,14 @@ public record RevertWait(
             } else {
                 told.add("It was reverted in Git by commit " + Revisions.shortened(change.commit()) + " on "
                         + change.branch() + ".");
+                commits.add(Promotion.revert(item.target(), change.commit(), change.images()));
                 Optional.ofNullable(item.live()).ifPresent(live -> waits.add(live.forRevert(change)));
             }
         }
         var next = new RevertWait(revert, failure, others, new AllOf(waits), List.copyOf(told));
-        return waits.isEmpty() ? next.end() : new PollResult(next, next.describe("is being reverted", List.of()));
+        List<Progress> progress =
+                waits.isEmpty() ? next.end().progress() : next.describe("is being reverted", List.of());
+        return new PollResult(next, Progress.latest(progress, commits));
     }
 
     private PollResult end() {

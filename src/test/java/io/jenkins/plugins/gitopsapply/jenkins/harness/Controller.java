@@ -89,7 +89,7 @@ public final class Controller implements AutoCloseable {
     public static DumbSlave addAgent(JenkinsRule rule, String label) throws Exception {
         var environment = new EnvVars("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
         // A node block saves its agent's environment with the Pipeline, where tests look for these secrets.
-        Stream.of("LAB_CI_TOKEN", "LAB_PASSWORD").forEach(name -> environment.put(name, ""));
+        Stream.of("LAB_CI_TOKEN", "LAB_PASSWORD", "LAB_GITEA_TOKEN").forEach(name -> environment.put(name, ""));
         var folder = new File(rule.jenkins.getRootDir(), "agent-work-dirs/" + label);
         var agent = new DumbSlave(label, folder.getPath(), rule.createComputerLauncher(environment));
         agent.setNumExecutors(30);

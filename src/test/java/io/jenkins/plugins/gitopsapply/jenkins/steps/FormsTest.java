@@ -8,6 +8,7 @@ import hudson.model.FreeStyleProject;
 import hudson.model.TaskListener;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
+import io.jenkins.plugins.gitopsapply.jenkins.config.git.GitHost;
 import io.jenkins.plugins.gitopsapply.jenkins.freestyle.StepBuilder;
 import io.jenkins.plugins.gitopsapply.jenkins.harness.Controller;
 import io.jenkins.plugins.gitopsapply.jenkins.harness.SharedJenkins;
@@ -145,6 +146,7 @@ class FormsTest {
         }
         var forms = new ArrayList<Descriptor<?>>(ExtensionList.lookup(GitOpsStepDescriptor.class));
         forms.add(Jenkins.get().getDescriptorOrDie(ArgoCdServer.class));
+        forms.add(Jenkins.get().getDescriptorOrDie(GitHost.class));
         var missing = new ArrayList<String>();
 
         // Jenkins finds help only during a request.

@@ -75,6 +75,9 @@ class StepInterfaceTest {
         var types = new ArrayList<Class<?>>(List.of(Lease.class, Series.class));
         for (String name : List.of(
                 "steps.GitOpsExecution",
+                "promote.PromoteExecution",
+                "promote.PromoteExecution$BlockCallback",
+                "promote.PromoteExecution$PromotionEnded",
                 "token.TokenBlock",
                 "token.TokenBlock$Ending",
                 "token.TokenBlock$Variable",

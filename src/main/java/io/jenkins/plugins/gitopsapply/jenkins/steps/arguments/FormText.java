@@ -10,6 +10,7 @@ import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.DocumentParser;
 import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import io.jenkins.plugins.gitopsapply.manifest.YamlText;
+import io.jenkins.plugins.gitopsapply.promote.RequestedEdits;
 import java.lang.reflect.ParameterizedType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -69,7 +70,21 @@ public final class FormText {
         if (parameter.getErasedType() != Map.class) {
             return text;
         }
-        return isTree(parameter) ? tree(parameter.getName(), text) : pairs(parameter.getName(), lines);
+        return isTree(parameter)
+                ? tree(parameter.getName(), text)
+                : parameter.getName().equals("set") ? assignments(lines) : pairs(parameter.getName(), lines);
+    }
+
+    /** A key of {@code set} may have an equals sign of its own. */
+    private static Map<String, String> assignments(List<String> lines) {
+        var values = new LinkedHashMap<String, String>();
+        for (String line : lines) {
+            Map.Entry<String, String> assignment = RequestedEdits.parseAssignment(line);
+            if (values.put(assignment.getKey().strip(), assignment.getValue().strip()) != null) {
+                throw Failure.invalid(argument("set") + " has one key twice.", "Set each key once.");
+            }
+        }
+        return values;
     }
 
     private static Map<String, String> pairs(String field, List<String> lines) {

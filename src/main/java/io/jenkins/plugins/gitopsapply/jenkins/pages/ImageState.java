@@ -1,0 +1,63 @@
+package io.jenkins.plugins.gitopsapply.jenkins.pages;
+
+import static io.jenkins.plugins.gitopsapply.report.Progress.State.FAILED;
+
+import io.jenkins.plugins.gitopsapply.ErrorCode;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.report.Outcome;
+import io.jenkins.plugins.gitopsapply.report.Promotion;
+import io.jenkins.plugins.gitopsapply.report.Report;
+
+/** How far a {@link PromotedImage} came. Builds store these names. */
+public enum ImageState {
+    PLANNED("planned", "quiet"),
+    NOT_PUSHED("not pushed", "quiet"),
+    UNKNOWN("may have been pushed", "notice"),
+    COMMITTED("in Git, not waited for", "quiet"),
+    LIVE("live", "status--done"),
+    FAILED("in Git, but the promotion did not succeed", "status--failed"),
+    SUPERSEDED("changed by someone else since", "notice"),
+    REVERTED("restored in Git after a failed promotion", "notice");
+
+    private final String label;
+    private final String style;
+
+    ImageState(String label, String style) {
+        this.label = label;
+        this.style = style;
+    }
+
+    static ImageState of(Promotion promotion, Report report) {
+        if (!report.action().writes()) {
+            return PLANNED;
+        }
+        if (promotion.commit() == null) {
+            boolean unknown = report.writesUnknown()
+                    || report.changes().stream().anyMatch(change -> change.status() == Change.Status.UNKNOWN);
+            return unknown ? UNKNOWN : NOT_PUSHED;
+        }
+        if (report.outcome() == Outcome.SUCCEEDED) {
+            return report.waits().stream().anyMatch(wait -> wait.subject().equals(promotion.target()))
+                    ? LIVE
+                    : COMMITTED;
+        }
+        return report.waits().stream()
+                        .anyMatch(wait ->
+                                wait.subject().equals(promotion.target()) && wait.code() == ErrorCode.SUPERSEDED)
+                ? SUPERSEDED
+                : FAILED;
+    }
+
+    boolean changesGit() {
+        return this != PLANNED && this != NOT_PUSHED;
+    }
+
+    public String getLabel() {
+        return label;
+    }
+
+    /** The end of its CSS class. */
+    public String getStyle() {
+        return style;
+    }
+}

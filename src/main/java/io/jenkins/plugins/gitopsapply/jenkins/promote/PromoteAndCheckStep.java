@@ -1,0 +1,31 @@
+package io.jenkins.plugins.gitopsapply.jenkins.promote;
+
+import hudson.Extension;
+import org.kohsuke.stapler.DataBoundConstructor;
+
+/** {@code gitopsPromoteAndCheck}. It is a step of its own because Pipeline lets no step have an optional block. */
+public final class PromoteAndCheckStep extends PromoteStep {
+    private static final long serialVersionUID = 1;
+
+    @DataBoundConstructor
+    public PromoteAndCheckStep() {}
+
+    @Extension
+    public static final class DescriptorImpl extends PromoteStepDescriptor {
+
+        @Override
+        public String getFunctionName() {
+            return "gitopsPromoteAndCheck";
+        }
+
+        @Override
+        public String getDisplayName() {
+            return "Promote through Git, and run checks once the change is live";
+        }
+
+        @Override
+        public boolean takesImplicitBlockArgument() {
+            return true;
+        }
+    }
+}
