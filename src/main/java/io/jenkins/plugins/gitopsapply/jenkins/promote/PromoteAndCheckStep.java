@@ -3,7 +3,7 @@ package io.jenkins.plugins.gitopsapply.jenkins.promote;
 import hudson.Extension;
 import org.kohsuke.stapler.DataBoundConstructor;
 
-/** {@code gitopsPromoteAndCheck}. It is a step of its own because Pipeline lets no step have an optional block. */
+/** {@code gitopsPromoteAndCheck}, which {@link OptionalBlock} also runs for a {@code gitopsPromote} with a block. */
 public final class PromoteAndCheckStep extends PromoteStep {
     private static final long serialVersionUID = 1;
 

@@ -8,6 +8,7 @@ import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.config.git.AuthorArguments;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ArgoCdStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsExecution;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.StepArguments;
 import io.jenkins.plugins.gitopsapply.promote.PromoteOperation;
 import io.jenkins.plugins.gitopsapply.promote.wait.Checks;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
@@ -23,6 +24,8 @@ import org.kohsuke.stapler.DataBoundSetter;
 
 /** {@code gitopsPromote}. {@link PromotionRequest} makes the request from these arguments. */
 public class PromoteStep extends ArgoCdStep implements AuthorArguments {
+    static final String NAME = "gitopsPromote";
+
     private static final long serialVersionUID = 1;
 
     private @Nullable List<String> application;
@@ -87,8 +90,8 @@ public class PromoteStep extends ArgoCdStep implements AuthorArguments {
     }
 
     @DataBoundSetter
-    public void setApplication(@Nullable List<String> application) {
-        this.application = application;
+    public void setApplication(String @Nullable [] application) {
+        this.application = StepArguments.list(application);
     }
 
     public @Nullable String getSelector() {
@@ -105,8 +108,8 @@ public class PromoteStep extends ArgoCdStep implements AuthorArguments {
     }
 
     @DataBoundSetter
-    public void setFlux(@Nullable List<String> flux) {
-        this.flux = flux;
+    public void setFlux(String @Nullable [] flux) {
+        this.flux = StepArguments.list(flux);
     }
 
     public @Nullable String getKubeContext() {
@@ -141,8 +144,8 @@ public class PromoteStep extends ArgoCdStep implements AuthorArguments {
     }
 
     @DataBoundSetter
-    public void setImage(@Nullable List<String> image) {
-        this.image = image;
+    public void setImage(String @Nullable [] image) {
+        this.image = StepArguments.list(image);
     }
 
     public @Nullable Map<String, String> getSet() {
@@ -267,8 +270,8 @@ public class PromoteStep extends ArgoCdStep implements AuthorArguments {
     }
 
     @DataBoundSetter
-    public void setHostKeyAlgorithms(@Nullable List<String> hostKeyAlgorithms) {
-        this.hostKeyAlgorithms = hostKeyAlgorithms;
+    public void setHostKeyAlgorithms(String @Nullable [] hostKeyAlgorithms) {
+        this.hostKeyAlgorithms = StepArguments.list(hostKeyAlgorithms);
     }
 
     @Override
@@ -370,7 +373,7 @@ public class PromoteStep extends ArgoCdStep implements AuthorArguments {
     public static final class DescriptorImpl extends PromoteStepDescriptor {
         @Override
         public String getFunctionName() {
-            return "gitopsPromote";
+            return NAME;
         }
 
         @Override

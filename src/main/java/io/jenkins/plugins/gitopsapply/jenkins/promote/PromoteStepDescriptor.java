@@ -4,7 +4,7 @@ import hudson.model.Item;
 import hudson.util.FormValidation;
 import hudson.util.ListBoxModel;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
-import io.jenkins.plugins.gitopsapply.jenkins.FluxCredentials;
+import io.jenkins.plugins.gitopsapply.jenkins.GitCredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.config.git.AuthorForm;
 import io.jenkins.plugins.gitopsapply.jenkins.config.git.GitHost;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ArgoCdStep;
@@ -41,7 +41,7 @@ public abstract class PromoteStepDescriptor extends ArgoCdStep.ArgoCdStepDescrip
     @POST
     public ListBoxModel doFillGitCredentialsIdItems(
             @AncestorInPath @Nullable Item item, @QueryParameter String gitCredentialsId) {
-        return CredentialList.of(item, null, gitCredentialsId, FluxCredentials.GIT_TYPES);
+        return CredentialList.of(item, null, gitCredentialsId, GitCredentialSource.GIT_TYPES);
     }
 
     @POST

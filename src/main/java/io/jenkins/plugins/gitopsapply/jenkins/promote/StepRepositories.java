@@ -9,7 +9,7 @@ import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.git.HostTrust;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
-import io.jenkins.plugins.gitopsapply.jenkins.FluxCredentials;
+import io.jenkins.plugins.gitopsapply.jenkins.GitCredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.NetworkSettings;
 import io.jenkins.plugins.gitopsapply.jenkins.config.git.RepositoryHost;
 import io.jenkins.plugins.gitopsapply.promote.repository.GitAccess;
@@ -106,7 +106,7 @@ record StepRepositories(PromoteStep step, List<RepositoryHost> hosts) {
         return new GitLogin(
                 url.toString(),
                 GitHostKind.GITHUB,
-                id == null ? null : new FluxCredentials(credentials).git(id, url, false),
+                id == null ? null : new GitCredentialSource(credentials).git(id, url, false),
                 new HostTrust(
                         step.getGitCaCertificate(),
                         step.isAllowInsecureHttp(),

@@ -12,6 +12,7 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
 import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import io.jenkins.plugins.gitopsapply.argocd.merge.SourceOverrides;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.InlineManifest;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.StepArguments;
 import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import java.util.List;
 import java.util.Map;
@@ -195,8 +196,8 @@ public final class ApplicationStep extends DeployStep {
     }
 
     @DataBoundSetter
-    public void setImage(@Nullable List<String> image) {
-        this.image = image;
+    public void setImage(String @Nullable [] image) {
+        this.image = StepArguments.list(image);
     }
 
     public @Nullable Map<String, String> getHelmParameters() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import hudson.Extension;
 import hudson.Util;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.StepArguments;
 import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import java.util.List;
 import java.util.Map;
@@ -63,8 +64,8 @@ public final class ApplyStep extends DeployStep {
     }
 
     @DataBoundSetter
-    public void setFiles(@Nullable List<String> files) {
-        this.files = files;
+    public void setFiles(String @Nullable [] files) {
+        this.files = StepArguments.list(files);
     }
 
     public @Nullable String getOwner() {

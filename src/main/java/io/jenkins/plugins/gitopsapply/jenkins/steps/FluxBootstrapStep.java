@@ -14,7 +14,7 @@ import io.jenkins.plugins.gitopsapply.git.CommitAuthor;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
-import io.jenkins.plugins.gitopsapply.jenkins.FluxCredentials;
+import io.jenkins.plugins.gitopsapply.jenkins.GitCredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.NetworkSettings;
 import io.jenkins.plugins.gitopsapply.jenkins.config.git.AuthorForm;
 import io.jenkins.plugins.gitopsapply.jenkins.config.git.GitHost;
@@ -55,7 +55,7 @@ public final class FluxBootstrapStep extends FluxInstallationStep {
 
     @Override
     protected Operation operation(BuildContext build) {
-        var credentials = new FluxCredentials(build.credentials());
+        var credentials = new GitCredentialSource(build.credentials());
 
         InputText kubeconfig = InputText.of("kubeconfig", credentials.source().text(kubeconfigCredentialsId));
         var sync = new SyncSettings(
@@ -204,7 +204,7 @@ public final class FluxBootstrapStep extends FluxInstallationStep {
         @POST
         public ListBoxModel doFillGitCredentialsIdItems(
                 @AncestorInPath @Nullable Item item, @QueryParameter String gitCredentialsId) {
-            return CredentialList.of(item, null, gitCredentialsId, FluxCredentials.GIT_TYPES);
+            return CredentialList.of(item, null, gitCredentialsId, GitCredentialSource.GIT_TYPES);
         }
 
         @POST
@@ -214,7 +214,7 @@ public final class FluxBootstrapStep extends FluxInstallationStep {
                     item,
                     null,
                     pullCredentialsId,
-                    Stream.concat(FluxCredentials.GIT_TYPES.stream(), CredentialSource.TEXT_TYPES.stream())
+                    Stream.concat(GitCredentialSource.GIT_TYPES.stream(), CredentialSource.TEXT_TYPES.stream())
                             .toList());
         }
 

@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.flux.render.InstallOptions;
 import io.jenkins.plugins.gitopsapply.flux.render.ReleaseSource;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.NetworkSettings;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.StepArguments;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -95,8 +96,8 @@ public abstract class FluxInstallationStep extends FluxPullStep {
     }
 
     @DataBoundSetter
-    public void setComponents(@Nullable List<String> components) {
-        this.components = components;
+    public void setComponents(String @Nullable [] components) {
+        this.components = StepArguments.list(components);
     }
 
     public @Nullable List<String> getComponentsExtra() {
@@ -104,8 +105,8 @@ public abstract class FluxInstallationStep extends FluxPullStep {
     }
 
     @DataBoundSetter
-    public void setComponentsExtra(@Nullable List<String> componentsExtra) {
-        this.componentsExtra = componentsExtra;
+    public void setComponentsExtra(String @Nullable [] componentsExtra) {
+        this.componentsExtra = StepArguments.list(componentsExtra);
     }
 
     public @Nullable String getRegistry() {
@@ -167,7 +168,7 @@ public abstract class FluxInstallationStep extends FluxPullStep {
     }
 
     @DataBoundSetter
-    public void setTolerationKeys(@Nullable List<String> tolerationKeys) {
-        this.tolerationKeys = tolerationKeys;
+    public void setTolerationKeys(String @Nullable [] tolerationKeys) {
+        this.tolerationKeys = StepArguments.list(tolerationKeys);
     }
 }

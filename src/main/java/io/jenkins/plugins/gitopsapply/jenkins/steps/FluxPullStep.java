@@ -6,7 +6,7 @@ import hudson.Util;
 import io.jenkins.plugins.gitopsapply.flux.PullCredentials;
 import io.jenkins.plugins.gitopsapply.git.GitCredential;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
-import io.jenkins.plugins.gitopsapply.jenkins.FluxCredentials;
+import io.jenkins.plugins.gitopsapply.jenkins.GitCredentialSource;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.stapler.DataBoundSetter;
 
@@ -31,7 +31,7 @@ public abstract class FluxPullStep extends FluxRepositoryStep {
         return pullCredentialsId == null && !disableSecretCreation;
     }
 
-    final PullCredentials pull(FluxCredentials credentials, String registry) {
+    final PullCredentials pull(GitCredentialSource credentials, String registry) {
         GitCredential.Password login =
                 registryCredentialsId == null ? null : credentials.login(registryCredentialsId, "https://" + registry);
         if (githubAppId != null) {

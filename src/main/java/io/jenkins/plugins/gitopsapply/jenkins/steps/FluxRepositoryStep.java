@@ -10,9 +10,10 @@ import io.jenkins.plugins.gitopsapply.git.GitCredential;
 import io.jenkins.plugins.gitopsapply.git.GitRemote;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.git.HostTrust;
-import io.jenkins.plugins.gitopsapply.jenkins.FluxCredentials;
+import io.jenkins.plugins.gitopsapply.jenkins.GitCredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.NetworkSettings;
 import io.jenkins.plugins.gitopsapply.jenkins.config.git.AuthorArguments;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.StepArguments;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.stapler.DataBoundSetter;
@@ -47,7 +48,7 @@ public abstract class FluxRepositoryStep extends GitOpsStep implements AuthorArg
     }
 
     /** @param stored whether the cluster is to keep the credential */
-    final GitRemote remote(FluxCredentials credentials, boolean stored) {
+    final GitRemote remote(GitCredentialSource credentials, boolean stored) {
         GitUrl address = GitUrl.parse("url", url);
         NetworkSettings.checkCompliance(address.toString(), false);
         var trust = new HostTrust(
@@ -60,7 +61,7 @@ public abstract class FluxRepositoryStep extends GitOpsStep implements AuthorArg
         return new GitRemote(url, credential, trust, NetworkSettings.proxy());
     }
 
-    final CommitOptions commits(FluxCredentials credentials) {
+    final CommitOptions commits(GitCredentialSource credentials) {
         return new CommitOptions(
                 requireNonNullElse(branch, CommitOptions.DEFAULT_BRANCH),
                 reviewBranch,
@@ -140,8 +141,8 @@ public abstract class FluxRepositoryStep extends GitOpsStep implements AuthorArg
     }
 
     @DataBoundSetter
-    public void setHostKeyAlgorithms(@Nullable List<String> hostKeyAlgorithms) {
-        this.hostKeyAlgorithms = hostKeyAlgorithms;
+    public void setHostKeyAlgorithms(String @Nullable [] hostKeyAlgorithms) {
+        this.hostKeyAlgorithms = StepArguments.list(hostKeyAlgorithms);
     }
 
     @Override

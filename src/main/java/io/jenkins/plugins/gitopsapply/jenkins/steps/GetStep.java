@@ -11,6 +11,7 @@ import io.jenkins.plugins.gitopsapply.argocd.GetOperation;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ObjectKinds;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.StepArguments;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import java.util.List;
@@ -68,8 +69,8 @@ public final class GetStep extends ArgoCdStep {
     }
 
     @DataBoundSetter
-    public void setName(@Nullable List<String> name) {
-        this.name = name;
+    public void setName(String @Nullable [] name) {
+        this.name = StepArguments.list(name);
     }
 
     public @Nullable String getSelector() {

@@ -12,6 +12,7 @@ import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.WorkspaceFiles;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.CredentialVariables;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.StepArguments;
 import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import io.jenkins.plugins.gitopsapply.manifest.ManifestInput;
 import io.jenkins.plugins.gitopsapply.run.Operation;
@@ -128,8 +129,8 @@ public abstract class ManifestStep extends ArgoCdStep {
     }
 
     @DataBoundSetter
-    public void setIgnore(@Nullable List<String> ignore) {
-        this.ignore = ignore;
+    public void setIgnore(String @Nullable [] ignore) {
+        this.ignore = StepArguments.list(ignore);
     }
 
     public boolean isAdopt() {

@@ -11,6 +11,7 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
 import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.InlineManifest;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.StepArguments;
 import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import java.util.List;
 import java.util.Map;
@@ -94,8 +95,8 @@ public final class ProjectStep extends ManifestStep {
     }
 
     @DataBoundSetter
-    public void setSourceRepos(@Nullable List<String> sourceRepos) {
-        this.sourceRepos = sourceRepos;
+    public void setSourceRepos(String @Nullable [] sourceRepos) {
+        this.sourceRepos = StepArguments.list(sourceRepos);
     }
 
     public @Nullable String getDestinationServer() {
@@ -112,8 +113,8 @@ public final class ProjectStep extends ManifestStep {
     }
 
     @DataBoundSetter
-    public void setDestinationNamespaces(@Nullable List<String> destinationNamespaces) {
-        this.destinationNamespaces = destinationNamespaces;
+    public void setDestinationNamespaces(String @Nullable [] destinationNamespaces) {
+        this.destinationNamespaces = StepArguments.list(destinationNamespaces);
     }
 
     @Extension

@@ -7,6 +7,7 @@ import hudson.util.ListBoxModel;
 import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.argocd.selection.ApplicationSelection;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.StepArguments;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.util.List;
 import java.util.Map;
@@ -57,8 +58,8 @@ public abstract class SelectionStep extends ArgoCdStep {
     }
 
     @DataBoundSetter
-    public void setName(@Nullable List<String> name) {
-        this.name = name;
+    public void setName(String @Nullable [] name) {
+        this.name = StepArguments.list(name);
     }
 
     public @Nullable String getSelector() {

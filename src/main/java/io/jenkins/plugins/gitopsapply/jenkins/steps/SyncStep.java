@@ -6,6 +6,7 @@ import hudson.Extension;
 import io.jenkins.plugins.gitopsapply.argocd.selection.SyncOperation;
 import io.jenkins.plugins.gitopsapply.argocd.selection.SyncRequest;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.StepArguments;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -41,8 +42,8 @@ public final class SyncStep extends SelectionStep {
     }
 
     @DataBoundSetter
-    public void setSyncOptions(@Nullable List<String> syncOptions) {
-        this.syncOptions = syncOptions;
+    public void setSyncOptions(String @Nullable [] syncOptions) {
+        this.syncOptions = StepArguments.list(syncOptions);
     }
 
     public @Nullable List<String> getResources() {
@@ -50,8 +51,8 @@ public final class SyncStep extends SelectionStep {
     }
 
     @DataBoundSetter
-    public void setResources(@Nullable List<String> resources) {
-        this.resources = resources;
+    public void setResources(String @Nullable [] resources) {
+        this.resources = StepArguments.list(resources);
     }
 
     public boolean isHardRefresh() {

@@ -26,9 +26,7 @@ import io.jenkins.plugins.gitopsapply.jenkins.token.WithTokenStep;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.jvnet.hudson.test.JenkinsRule;
@@ -128,7 +126,7 @@ class FreestyleTest {
         ManifestRun.given(workload.manifest()).deploying().apply().succeeded();
         workload.commit("old.yaml", Manifests.configMap("renamed", "x"));
         var step = new SyncStep();
-        step.setName(new ArrayList<>(List.of(workload.name())));
+        step.setName(new String[] {workload.name()});
 
         assertThat(failure(new SyncBuilder(step))).contains("\"Prune\"").doesNotContain("syncPrune");
         assertThat(jenkins.fails("argocdSync name: '" + workload.name() + "'"))

@@ -82,9 +82,9 @@ class PromoteStepTest {
 
         WorkflowRun first = shop.start("""
                 node('remote') {
-                  def plan = gitopsPromoteAndCheck(%1$s:2', action: 'plan') { error 'A plan ran its block' }
+                  def plan = gitopsPromote(%1$s:2', action: 'plan') { error 'A plan ran its block' }
                   input 'Deploy?'
-                  gitopsPromoteAndCheck(%1$s:2', expectPlan: plan.digest) { input 'Checking' }
+                  gitopsPromote(%1$s:2', expectPlan: plan.digest) { input 'Checking' }
                   def result = gitopsPromote server: 'lab', application: '%2$s', from: '%3$s', fromServer: 'reader'
                   echo "pushed ${result.promotions[0].commit}"
                 }""".formatted(toStaging, prod.name(), staging.name()));
@@ -131,7 +131,7 @@ class PromoteStepTest {
         WorkflowRun reverted = rebuild(
                 job,
                 Result.FAILURE,
-                "gitopsPromoteAndCheck(" + toStaging + ":3', revertOnFailure: true) { error 'the shop is down' }");
+                "gitopsPromote(" + toStaging + ":3', revertOnFailure: true) { error 'the shop is down' }");
         assertThat(JenkinsRule.getLog(reverted)).contains("failed: the shop is down", "It was reverted in Git");
         assertThat(staging.image()).isEqualTo(WEB + ":2");
         assertThat(shop.imageRows(job.getUrl()))
@@ -172,12 +172,27 @@ class PromoteStepTest {
     }
 
     @Test
+    void declarativePipelineTakesABlockAndASingleValueForAList() throws Exception {
+        var repository = new ConfigRepository();
+        DeployedApplication prod = repository.deploy("prod", false);
+
+        String log = shop.build(Result.SUCCESS, """
+            pipeline { agent none; stages { stage('Deploy') { steps {
+              gitopsPromote(application: '%1$s', image: '%2$s:2') { echo 'the block ran' }
+              argocdSync name: '%1$s'
+            } } } }""".formatted(prod.name(), WEB));
+
+        assertThat(log).contains("the block ran");
+        assertThat(prod.image()).isEqualTo(WEB + ":2");
+    }
+
+    @Test
     void stopsABlockThatOutlastsItsTimeAndEndsAfterIt() throws Exception {
         var repository = new ConfigRepository();
         String target = "url: '" + repository.url() + "', path: 'prod', revertOnFailure: true, image: '" + WEB;
 
         String log = shop.build(Result.SUCCESS, """
-                def result = gitopsPromoteAndCheck(%s:2', timeout: '45s', failOnError: false) {
+                def result = gitopsPromote(%s:2', timeout: '45s', failOnError: false) {
                   try { sleep 600 } finally { sleep 2; echo 'cleaned up' }
                 }
                 echo "ended as ${result.error.code}\"""".formatted(target));
@@ -193,10 +208,10 @@ class PromoteStepTest {
 
         assertThat(shop.build(
                         Result.FAILURE,
-                        "gitopsPromoteAndCheck(" + target + ":2') { timeout(time: 1, unit: 'SECONDS') { sleep 600 } }"))
+                        "gitopsPromote(" + target + ":2') { timeout(time: 1, unit: 'SECONDS') { sleep 600 } }"))
                 .contains("failed: Timeout has been exceeded", "It was reverted in Git");
 
-        WorkflowRun build = shop.start("gitopsPromoteAndCheck(" + target + ":3', failOnError: false) { sleep 600 }");
+        WorkflowRun build = shop.start("gitopsPromote(" + target + ":3', failOnError: false) { sleep 600 }");
         jenkins.rule().waitForMessage("Sleeping for", build);
         requireNonNull(build.getExecutor()).interrupt();
         jenkins.ends(Result.ABORTED, build);

@@ -52,7 +52,7 @@ public final class RestartedPromotions {
                 .formatted(Lab.setting("SSH") + heldFolder, Controller.quote(SshRepository.knownHosts()));
         return new StartPromotions(
                 "gitopsPromote application: '" + waiting.name() + "', image: '" + WEB + ":2'",
-                "gitopsPromoteAndCheck(url: '" + slow.url() + "', path: 'prod', image: '" + WEB
+                "gitopsPromote(url: '" + slow.url() + "', path: 'prod', image: '" + WEB
                         + ":2', revertOnFailure: true) { echo 'block began'; input 'Checking'; error 'the shop is down' }",
                 "gitopsPromote application: '" + pushing.name() + "', image: '" + WEB + ":2', " + overSsh,
                 SshRepository.key(),

@@ -75,7 +75,7 @@ final class ShopFolder {
     /** The log of a build, which has no stack trace. */
     String build(Result expected, String script) throws Exception {
         String log = JenkinsRule.getLog(jenkins.ends(expected, start(script)));
-        assertThat(log).doesNotContain("\tat ");
+        assertThat(log).doesNotContain("\tat ", "expected to call");
         return log;
     }
 

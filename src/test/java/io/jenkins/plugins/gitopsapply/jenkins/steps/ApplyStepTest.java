@@ -31,7 +31,6 @@ import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.LabRepository;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -167,7 +166,7 @@ class ApplyStepTest {
     @Test
     void theSnippetGeneratorWritesOnlyWhatWasSet() throws Exception {
         var apply = new ApplyStep();
-        apply.setFiles(new ArrayList<>(List.of("argocd", "teams/*.yaml")));
+        apply.setFiles(new String[] {"argocd", "teams/*.yaml"});
         apply.setOwner("platform");
         apply.setPrune(true);
         apply.setWaitForChildren(true);

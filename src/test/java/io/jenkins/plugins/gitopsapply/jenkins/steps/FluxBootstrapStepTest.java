@@ -15,7 +15,6 @@ import io.jenkins.plugins.gitopsapply.lab.FluxControllers;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.SshRepository;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import org.jenkinsci.plugins.plaincredentials.impl.FileCredentialsImpl;
 import org.jenkinsci.plugins.workflow.cps.SnippetizerTester;
@@ -129,7 +128,7 @@ class FluxBootstrapStepTest {
     void comesBackFromItsFormWithOnlyWhatWasSet() throws Exception {
         var step = new FluxBootstrapStep("git@localhost:fleet.git", addFile(name, "config"));
         step.setGitCredentialsId("password");
-        step.setComponentsExtra(new ArrayList<>(List.of("source-watcher")));
+        step.setComponentsExtra(new String[] {"source-watcher"});
         step.setDeleteUserObjects(true);
         step.setNetworkPolicy(false);
         step.setPath("clusters/prod");

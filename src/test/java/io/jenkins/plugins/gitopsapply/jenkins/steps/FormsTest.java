@@ -79,7 +79,7 @@ class FormsTest {
         return switch (type) {
             case "boolean", "Boolean" -> true;
             case "int", "Integer" -> 7;
-            case "List<String>" -> new ArrayList<>(List.of("/spec/info", "a[name=b]"));
+            case "String[]" -> new ArrayList<>(List.of("/spec/info", "a[name=b]"));
             case "Map<String, String>" -> new LinkedHashMap<>(Map.of("TAG", "a=b"));
             case "Map<String, Object>" ->
                 new Yaml()

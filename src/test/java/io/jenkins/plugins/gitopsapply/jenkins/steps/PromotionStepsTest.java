@@ -19,7 +19,6 @@ import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -124,15 +123,15 @@ class PromotionStepsTest {
     @Test
     void theSnippetGeneratorWritesOnlyWhatWasSet() throws Exception {
         var sync = new SyncStep();
-        sync.setName(new ArrayList<>(List.of("web", "api")));
-        sync.setResources(new ArrayList<>(List.of("apps:Deployment:web")));
+        sync.setName(new String[] {"web", "api"});
+        sync.setResources(new String[] {"apps:Deployment:web"});
         sync.setWait(false);
         var rollback = new RollbackStep();
-        rollback.setName(new ArrayList<>(List.of("web")));
+        rollback.setName(new String[] {"web"});
         rollback.setHistoryId(0);
         var promotion = new ApplicationStep();
         promotion.setName("web");
-        promotion.setImage(new ArrayList<>(List.of("web=other:1")));
+        promotion.setImage(new String[] {"web=other:1"});
         promotion.setHelmParameters(new LinkedHashMap<>(Map.of("tag", "1")));
         promotion.setRollbackOnFailure(true);
         var snippets = new SnippetizerTester(jenkins.rule());

@@ -61,8 +61,9 @@ class StepInterfaceTest {
                         + (parameter.isRequired() ? ", required" : ", default " + value(bare, parameter.getName())));
     }
 
+    /** To a Pipeline, an array is a list. */
     private static String simple(String type) {
-        return type.replaceAll("[a-z]+\\.", "");
+        return type.replaceAll("[a-z]+\\.", "").replace("String[]", "List<String>");
     }
 
     private static String value(Object bean, String property) {

@@ -8,7 +8,7 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.git.HostTrust;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
-import io.jenkins.plugins.gitopsapply.jenkins.FluxCredentials;
+import io.jenkins.plugins.gitopsapply.jenkins.GitCredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.NetworkSettings;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ConfiguredServer;
 import io.jenkins.plugins.gitopsapply.promote.repository.GitHostKind;
@@ -72,7 +72,9 @@ public final class GitHost extends ConfiguredServer implements Describable<GitHo
         return new GitLogin(
                 repository.toString(),
                 GitHostKind.parse(argument("kind"), kind),
-                credentialsId == null ? null : new FluxCredentials(credentials).git(credentialsId, repository, false),
+                credentialsId == null
+                        ? null
+                        : new GitCredentialSource(credentials).git(credentialsId, repository, false),
                 new HostTrust(caCertificate, allowInsecureHttp, Util.fixNull(knownHosts), false, List.of()),
                 NetworkSettings.proxy(),
                 author(credentials, GitLogin.DEFAULT_AUTHOR),

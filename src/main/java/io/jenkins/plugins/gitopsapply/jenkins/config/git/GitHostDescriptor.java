@@ -9,7 +9,7 @@ import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
-import io.jenkins.plugins.gitopsapply.jenkins.FluxCredentials;
+import io.jenkins.plugins.gitopsapply.jenkins.GitCredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.NetworkSettings;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ConfiguredServerDescriptor;
 import io.jenkins.plugins.gitopsapply.promote.repository.ConfigBranch;
@@ -67,7 +67,7 @@ public final class GitHostDescriptor extends ConfiguredServerDescriptor<GitHost>
     @POST
     public ListBoxModel doFillCredentialsIdItems(
             @AncestorInPath @Nullable Item item, @QueryParameter String url, @QueryParameter String credentialsId) {
-        return CredentialList.of(item, url.contains("://") ? url : null, credentialsId, FluxCredentials.GIT_TYPES);
+        return CredentialList.of(item, url.contains("://") ? url : null, credentialsId, GitCredentialSource.GIT_TYPES);
     }
 
     /** Takes the form's fields as request parameters. It pairs a stored credential with any URL, so it is only for those who could save this host. */

@@ -64,7 +64,7 @@ public final class FormText {
     public static Object parse(DescribableParameter parameter, String text) {
         List<String> lines =
                 text.lines().map(String::strip).filter(line -> !line.isEmpty()).toList();
-        if (parameter.getErasedType() == List.class) {
+        if (parameter.getErasedType() == String[].class) {
             return new ArrayList<>(lines);
         }
         if (parameter.getErasedType() != Map.class) {

@@ -23,6 +23,14 @@ public record StepArguments(String step, DescribableModel<?> model) {
     /** Descriptive texts, which may be blank. */
     private static final Set<String> OPTIONAL_TEXT = Set.of("label", "description");
 
+    /**
+     * For the setter of an argument that is one value or a list. It takes an array, because Declarative Pipeline refuses a
+     * single literal value for a {@code List} before the step sees it.
+     */
+    public static @Nullable List<String> list(String @Nullable [] values) {
+        return values == null ? null : new ArrayList<>(List.of(values));
+    }
+
     public Map<String, Object> checked(Map<String, Object> arguments) {
         var problems = new Problems();
         var checked = new HashMap<String, Object>();
@@ -64,7 +72,7 @@ public record StepArguments(String step, DescribableModel<?> model) {
                     ? tree(name, "", map, false)
                     : entries(map, (key, each) -> text(key + " in " + name, each));
         }
-        if (type == List.class) {
+        if (type == String[].class) {
             Collection<?> items = value instanceof Collection<?> several ? several : Collections.singleton(value);
             return items.stream().map(item -> text(name, item)).collect(Collectors.toCollection(ArrayList::new));
         }

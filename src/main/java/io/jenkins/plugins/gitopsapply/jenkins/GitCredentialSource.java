@@ -12,8 +12,8 @@ import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import java.util.List;
 import org.jenkinsci.plugins.plaincredentials.StringCredentials;
 
-/** Turns the credentials that a Flux bootstrap names into plain values. */
-public record FluxCredentials(CredentialSource source) {
+/** Turns the credentials of Git hosts and registries into plain values. */
+public record GitCredentialSource(CredentialSource source) {
     public static final List<Class<? extends StandardCredentials>> GIT_TYPES =
             List.of(SSHUserPrivateKey.class, StandardUsernamePasswordCredentials.class, StringCredentials.class);
 
