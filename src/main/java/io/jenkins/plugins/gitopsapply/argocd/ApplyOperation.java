@@ -24,7 +24,6 @@ import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.run.PreparedPlan;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
-import io.jenkins.plugins.gitopsapply.run.RunLog;
 import io.jenkins.plugins.gitopsapply.run.wait.AllOf;
 import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.ArrayList;
@@ -70,12 +69,9 @@ public record ApplyOperation(
         if (!settings.has(ApplyOptions.Switch.PRUNE)) {
             return Stream.empty();
         }
-        // The plan will say all of this again.
-        try (var silent = new RunLog(line -> {})) {
-            var client = new ArgoCdClient(connection, new RunContext(context.options(), context.deadline(), silent));
-            return new OwnerPruning(PlanningContext.start(client, settings, new Problems()))
-                    .owned(loader().kinds(true)).stream();
-        }
+        var client = new ArgoCdClient(connection, context.silent());
+        return new OwnerPruning(PlanningContext.start(client, settings, new Problems()))
+                .owned(loader().kinds(true)).stream();
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.jenkins;
 
 import static java.util.Objects.requireNonNullElse;
 
+import edu.umd.cs.findbugs.annotations.SuppressFBWarnings;
 import hudson.model.TaskListener;
 import hudson.remoting.RequestAbortedException;
 import hudson.remoting.VirtualChannel;
@@ -81,7 +82,10 @@ public final class AgentDispatcher {
     }
 
     /** It is never taken back, so that a slow agent still gets it after the step has ended. */
-    @SuppressWarnings("FutureReturnValueIgnored") // It fails only with the channel, whose end stops the task too.
+    @SuppressWarnings("FutureReturnValueIgnored")
+    @SuppressFBWarnings(
+            value = "RV_RETURN_VALUE_IGNORED_BAD_PRACTICE",
+            justification = "It fails only with the channel, whose end stops the task too.")
     private static void sendAbort(VirtualChannel channel, AgentCall call) {
         Threads.workers().submit(() -> channel.call(new AgentCall.Abort(call.id())));
     }

@@ -27,7 +27,9 @@ public final class RunLog implements AutoCloseable {
     private static final System.Logger LOGGER = System.getLogger(RunLog.class.getName());
     private static final Duration SILENCE = Duration.ofSeconds(10);
 
-    private final Consumer<String> console;
+    /** Null in a silent log, which has no reminders either and need not be closed. */
+    private final @Nullable Consumer<String> console;
+
     private final ArgumentNames arguments;
     private final Secrets secrets;
     private final List<Event> events = new ArrayList<>();
@@ -43,7 +45,7 @@ public final class RunLog implements AutoCloseable {
         this(console, arguments, new Secrets());
     }
 
-    private RunLog(Consumer<String> console, ArgumentNames arguments, Secrets secrets) {
+    private RunLog(@Nullable Consumer<String> console, ArgumentNames arguments, Secrets secrets) {
         this.secrets = secrets;
         this.console = console;
         this.arguments = arguments;
@@ -51,7 +53,7 @@ public final class RunLog implements AutoCloseable {
 
     /** A log that masks the same secrets, and prints nothing. */
     RunLog silent() {
-        return new RunLog(line -> {}, arguments, secrets);
+        return new RunLog(null, arguments, secrets);
     }
 
     public ArgumentNames arguments() {
@@ -75,8 +77,10 @@ public final class RunLog implements AutoCloseable {
     }
 
     public synchronized void print(String text) {
-        console.accept(shown(text));
-        remindLater();
+        if (console != null) {
+            console.accept(shown(text));
+            remindLater();
+        }
     }
 
     /** Prints something that happened, and adds its first line to the timeline. */
@@ -104,7 +108,7 @@ public final class RunLog implements AutoCloseable {
     /** Sets what a reminder will say, without printing it now. */
     public synchronized void doing(String text) {
         status = text;
-        if (reminder == null) {
+        if (console != null && reminder == null) {
             remindLater();
         }
     }

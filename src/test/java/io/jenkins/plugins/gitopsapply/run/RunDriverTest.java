@@ -103,6 +103,11 @@ class RunDriverTest {
                         .toList();
     }
 
+    /** As when the JVM that made it has ended. */
+    private static void loseThePlan(RunState planned) {
+        assertThat(PreparedPlans.take(requireNonNull(planned.planId()))).isPresent();
+    }
+
     private static void checkDropped(RunState state) {
         assertThat(Optional.ofNullable(state.planId()).flatMap(PreparedPlans::take))
                 .isEmpty();
@@ -200,7 +205,10 @@ class RunDriverTest {
     @Test
     void aRestartDuringTheWritesFailsWithThePlan() {
         RunDriver driver = driver();
-        Report report = finish(driver, driver.resume(stored(RunPhase.WRITE)));
+        RunState planned = stored(RunPhase.WRITE);
+        loseThePlan(planned);
+
+        Report report = finish(driver, driver.resume(planned));
 
         assertThat(summary(report)).isEqualTo("interrupted [unknown]");
         assertThat(report.summary()).isEqualTo("1 to create (unknown what was written)");
@@ -220,7 +228,7 @@ class RunDriverTest {
     void anAgentThatHasLostThePlanWritesNothing() {
         RunDriver driver = driver();
         RunState planned = advanceTo(RunPhase.WRITE, driver);
-        assertThat(PreparedPlans.take(requireNonNull(planned.planId()))).isPresent();
+        loseThePlan(planned);
 
         assertThat(summary(finish(driver, planned))).isEqualTo("interrupted [not-reached]");
         assertThat(calls).containsExactly("plan");

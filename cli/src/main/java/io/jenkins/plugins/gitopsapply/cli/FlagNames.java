@@ -39,6 +39,7 @@ final class FlagNames {
 
     /** Those that are no single flag. */
     private static final Map<String, String> OTHER_INPUTS = Map.of(
+            "action", "the command",
             "credentialsId", "ARGOCD_AUTH_TOKEN",
             "gitCredentialsId", "GIT_PASSWORD or --private-key-file",
             "pullCredentialsId", "GIT_PULL_PASSWORD or --pull-private-key-file",

@@ -83,7 +83,6 @@ public class GitOpsExecution extends StepExecution {
 
     protected GitOpsExecution(GitOpsStep step, StepContext context) {
         super(context);
-        this.arguments = step;
         this.encryptedStep = Secret.fromString(Run.XSTREAM2.toXML(step));
         this.endMillis = System.currentTimeMillis() + step.options().timeout().toMillis();
     }
