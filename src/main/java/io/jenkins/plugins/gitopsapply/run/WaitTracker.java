@@ -25,6 +25,7 @@ final class WaitTracker {
     private Duration pause = FIRST_PAUSE;
     private PollInterval interval = PollInterval.FOR_CONTROLLER;
     private @Nullable Explanation lastError;
+    private @Nullable Explanation lastAnnounced;
 
     /** Whether a poll may have started syncs that the report does not know of. */
     private boolean pollWasLost;
@@ -58,6 +59,7 @@ final class WaitTracker {
         }
         if (!context.deadline().expired() && !Thread.currentThread().isInterrupted()) {
             lastError = error;
+            lastAnnounced = null;
             context.log().status("Retrying: " + error.cause());
         }
         return state;
@@ -70,7 +72,7 @@ final class WaitTracker {
             if (!known.contains(describe(progress))
                     && (progress.state() != Progress.State.FAILED || attempt.mustFinish())) {
                 pause = FIRST_PAUSE;
-                context.log().event(describe(progress));
+                announce(progress);
             }
         }
         Report report = context.log().addTo(earlier.withProgress(attempt.progress()));
@@ -87,6 +89,19 @@ final class WaitTracker {
                 .doing(describe(waiting.get(0))
                         + (waiting.size() == 1 ? "" : "\n  and " + (waiting.size() - 1) + " more"));
         return state;
+    }
+
+    /** What goes on from the last line of the console adds only its new details. */
+    private void announce(Progress progress) {
+        Explanation last = lastAnnounced;
+        lastAnnounced = progress.explanation();
+        if (last == null || !last.cause().equals(lastAnnounced.cause())) {
+            context.log().event(describe(progress));
+        } else {
+            progress.details().stream()
+                    .filter(line -> !last.details().contains(line))
+                    .forEach(line -> context.log().print("  " + line));
+        }
     }
 
     /** Ends the wait before it has an outcome. */
