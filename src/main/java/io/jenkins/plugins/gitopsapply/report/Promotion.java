@@ -34,7 +34,12 @@ public record Promotion(
         return new Progress(revertOf(target), Progress.State.READY, "is pushed", images, "", commit);
     }
 
-    /** Its {@link #revert}, if it has one. */
+    /** In place of that, with no commit, where someone has changed the target's values since. */
+    public static Progress revertLeftOut(Subject target) {
+        return new Progress(revertOf(target), Progress.State.READY, "is left out", List.of(), "", null);
+    }
+
+    /** Its {@link #revert} or {@link #revertLeftOut}, if it has one. */
     public Optional<Progress> revertIn(Report report) {
         return report.waits().stream()
                 .filter(wait -> wait.subject().equals(revertOf(target)))

@@ -64,6 +64,39 @@ class ReportFilesTest {
     }
 
     @Test
+    void aPromotionLinksOnlyToWebAddresses() throws IOException {
+        var target = new Subject("Application", "<b>web", null);
+        Report report = report(0, "v2")
+                .withPromotions(List.of(
+                        new Promotion(
+                                target,
+                                "https://argocd.example.com/a?b&c",
+                                "r",
+                                "main",
+                                "0123456789",
+                                "javascript:alert(1)",
+                                List.of("web:2"),
+                                List.of()),
+                        new Promotion(
+                                target,
+                                "https://example.com/)\"><script>",
+                                "r",
+                                "main",
+                                null,
+                                null,
+                                List.of(),
+                                List.of())));
+
+        assertThat(written(report, "report.html"))
+                .containsOnlyOnce("<a ")
+                .contains("href=\"https://argocd.example.com/a?b&amp;c\"", "&lt;b&gt;web")
+                .doesNotContain("javascript:", "<script>");
+        assertThat(written(report, "report.md"))
+                .containsOnlyOnce("](")
+                .contains("[`Application \"<b>web\"`](https://argocd.example.com/a?b&c), `web:2`, commit `0123456789`");
+    }
+
+    @Test
     void usersTextStaysText() throws IOException {
         Report report = report(1, HOSTILE).ended(Outcome.FAILED, new Explanation(HOSTILE, List.of(), "Mend it."));
         assertThat(written(report, "report.html"))

@@ -5,8 +5,10 @@ import static io.jenkins.plugins.gitopsapply.report.Progress.State.FAILED;
 import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
+import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.report.Promotion;
 import io.jenkins.plugins.gitopsapply.report.Report;
+import java.util.Optional;
 
 /** How far a {@link PromotedImage} came. Builds store these names. */
 public enum ImageState {
@@ -35,6 +37,10 @@ public enum ImageState {
             boolean unknown = report.writesUnknown()
                     || report.changes().stream().anyMatch(change -> change.status() == Change.Status.UNKNOWN);
             return unknown ? UNKNOWN : NOT_PUSHED;
+        }
+        Optional<Progress> revert = promotion.revertIn(report);
+        if (revert.isPresent()) {
+            return revert.get().revision() == null ? SUPERSEDED : REVERTED;
         }
         if (report.outcome() == Outcome.SUCCEEDED) {
             return report.waits().stream().anyMatch(wait -> wait.subject().equals(promotion.target()))

@@ -38,7 +38,7 @@ public final class PromotedImage {
     private transient @Nullable ReportEntry run;
 
     private PromotedImage(Promotion promotion, String promoted, Report report) {
-        Optional<Progress> revert = promotion.revertIn(report);
+        Optional<Progress> revert = promotion.revertIn(report).filter(entry -> entry.revision() != null);
         target = promotion.target().toString();
         url = Promotion.link(promotion.url()).orElse(null);
         repository = GitUrl.repositoryOf(promotion.repository()) + " " + promotion.branch();
@@ -52,7 +52,7 @@ public final class PromotedImage {
         commitUrl = Promotion.link(promotion.commitUrl())
                 .map(page -> page.replace(Util.fixNull(promotion.commit()), Util.fixNull(commit)))
                 .orElse(null);
-        state = revert.isPresent() ? ImageState.REVERTED : ImageState.of(promotion, report);
+        state = ImageState.of(promotion, report);
         // Whoever superseded it came after its start, but may have ended before it.
         timeMillis = state == ImageState.SUPERSEDED && !report.timeline().isEmpty()
                 ? Instant.parse(report.timeline().get(0).time()).toEpochMilli()

@@ -88,22 +88,23 @@ public record RevertWait(
         Map<RevertItem, PromotedChange> pushed = revert.push(context);
         var told = new LinkedHashSet<String>();
         var waits = new ArrayList<WaitCondition>();
-        var commits = new ArrayList<Progress>();
+        var entries = new ArrayList<Progress>();
         for (RevertItem item : revert.items()) {
             PromotedChange change = pushed.get(item);
             if (change == null) {
                 told.add(item.target() + " was not rolled back: someone has changed its values since.");
+                entries.add(Promotion.revertLeftOut(item.target()));
             } else {
                 told.add("It was reverted in Git by commit " + Revisions.shortened(change.commit()) + " on "
                         + change.branch() + ".");
-                commits.add(Promotion.revert(item.target(), change.commit(), change.images()));
+                entries.add(Promotion.revert(item.target(), change.commit(), change.images()));
                 Optional.ofNullable(item.live()).ifPresent(live -> waits.add(live.forRevert(change)));
             }
         }
         var next = new RevertWait(revert, failure, others, new AllOf(waits), List.copyOf(told));
         List<Progress> progress =
                 waits.isEmpty() ? next.end().progress() : next.describe("is being reverted", List.of());
-        return new PollResult(next, Progress.latest(progress, commits));
+        return new PollResult(next, Progress.latest(progress, entries));
     }
 
     private PollResult end() {

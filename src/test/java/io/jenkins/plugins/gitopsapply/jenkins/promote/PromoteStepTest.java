@@ -187,6 +187,30 @@ class PromoteStepTest {
     }
 
     @Test
+    void aRevertReadsTheCredentialAgainAndLeavesSomeoneElsesValue() throws Exception {
+        var repository = new ConfigRepository();
+        String script = "gitopsPromote(url: '" + repository.url() + "', path: 'prod', image: '" + WEB
+                + ":%s', revertOnFailure: true) { input 'Checking'; error 'down' }";
+
+        WorkflowRun overtaken = shop.start(script.formatted("2"));
+        jenkins.rule().waitForMessage("Proceed or Abort", overtaken);
+        repository.commit(Map.of("prod/kustomization.yaml", ConfigRepository.overlay("3")));
+        Controller.approve(overtaken);
+        jenkins.ends(Result.FAILURE, overtaken);
+        assertThat(shop.imageRows(overtaken.getParent().getUrl()))
+                .singleElement()
+                .satisfies(row -> assertThat(row).contains(ImageState.SUPERSEDED.getLabel()));
+
+        WorkflowRun expired = shop.start(script.formatted("4"));
+        jenkins.rule().waitForMessage("Proceed or Abort", expired);
+        shop.define(List.of(), ShopFolder.gitea(ShopFolder.addLogin(CredentialsScope.GLOBAL, "no-longer-valid")));
+        Controller.approve(expired);
+        assertThat(JenkinsRule.getLog(jenkins.ends(Result.FAILURE, expired)))
+                .contains("It was not rolled back", "refused the login");
+        assertThat(repository.file("prod/kustomization.yaml")).isEqualTo(ConfigRepository.overlay("4"));
+    }
+
+    @Test
     void stopsABlockThatOutlastsItsTimeAndEndsAfterIt() throws Exception {
         var repository = new ConfigRepository();
         String target = "url: '" + repository.url() + "', path: 'prod', revertOnFailure: true, image: '" + WEB;
