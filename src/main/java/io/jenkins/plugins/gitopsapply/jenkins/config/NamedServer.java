@@ -28,8 +28,8 @@ public record NamedServer(ArgoCdServer server, ServerCredentials credentials) {
             throw new Failure(
                     ErrorCode.ACCESS_DENIED,
                     "The Argo CD server \"" + server.getName() + "\" is read-only in this Jenkins.",
-                    "Set " + argument("action") + " to plan and leave out " + argument("previewByCopy")
-                            + ", or use a server that allows writes.");
+                    "Set " + argument("action") + " to plan, or use a server that allows writes. A plan with "
+                            + argument("previewByCopy") + " also writes.");
         }
     }
 

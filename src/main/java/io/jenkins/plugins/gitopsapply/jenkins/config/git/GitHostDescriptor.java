@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.jenkins.config.git;
 
 import com.cloudbees.hudson.plugins.folder.AbstractFolder;
 import hudson.Extension;
+import hudson.Util;
 import hudson.model.Item;
 import hudson.util.FormValidation;
 import hudson.util.ListBoxModel;
@@ -66,8 +67,11 @@ public final class GitHostDescriptor extends ConfiguredServerDescriptor<GitHost>
 
     @POST
     public ListBoxModel doFillCredentialsIdItems(
-            @AncestorInPath @Nullable Item item, @QueryParameter String url, @QueryParameter String credentialsId) {
-        return CredentialList.of(item, url.contains("://") ? url : null, credentialsId, GitCredentialSource.GIT_TYPES);
+            @AncestorInPath @Nullable Item item,
+            @QueryParameter @Nullable String url,
+            @QueryParameter String credentialsId) {
+        return CredentialList.of(
+                item, Util.fixNull(url).contains("://") ? url : null, credentialsId, GitCredentialSource.GIT_TYPES);
     }
 
     /** Takes the form's fields as request parameters. It pairs a stored credential with any URL, so it is only for those who could save this host. */
