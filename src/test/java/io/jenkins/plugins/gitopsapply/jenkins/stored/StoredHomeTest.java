@@ -11,14 +11,21 @@ import io.jenkins.plugins.gitopsapply.jenkins.harness.Controller;
 import io.jenkins.plugins.gitopsapply.jenkins.harness.SharedJenkins;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportEntry;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.stream.IntStream;
 import jenkins.model.Jenkins;
+import jenkins.util.xml.XMLUtils;
 import org.jenkinsci.plugins.workflow.job.WorkflowJob;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.jvnet.hudson.test.JenkinsRule;
+import org.w3c.dom.Element;
+import org.w3c.dom.Node;
 
 /** Files from the home folder of a Jenkins with the first release. */
 @SharedJenkins
@@ -29,21 +36,37 @@ class StoredHomeTest {
         this.jenkins = jenkins;
     }
 
-    private static List<String> elements(String xml) {
-        return xml.replaceAll(" plugin=\"[^\"]*\"", "")
-                .lines()
-                .skip(1)
-                .map(String::strip)
-                .toList();
+    /** Each element by its path, with its attributes and text. The order of an object's fields has no meaning. */
+    private static List<String> elements(String xml) throws Exception {
+        var found = new ArrayList<String>();
+        String body = xml.replaceFirst("<\\?xml.*?>", "").replaceAll(" plugin=\"[^\"]*\"", "");
+        collect(XMLUtils.parse(new StringReader(body)), "", found);
+        return found;
+    }
+
+    private static void collect(Node parent, String path, List<String> found) {
+        var seen = new HashMap<String, Integer>();
+        for (Node node = parent.getFirstChild(); node != null; node = node.getNextSibling()) {
+            if (node instanceof Element element) {
+                String own = path + "/" + element.getTagName() + seen.merge(element.getTagName(), 1, Integer::sum);
+                found.add(own);
+                IntStream.range(0, element.getAttributes().getLength())
+                        .forEach(i ->
+                                found.add(own + " " + element.getAttributes().item(i)));
+                collect(element, own, found);
+            } else if (!node.getTextContent().isBlank()) {
+                found.add(path + " = " + node.getTextContent());
+            }
+        }
     }
 
     /** Jenkins passes over what it cannot read, so only writing it again shows whether all of it was understood. */
-    private static void checkOpensWhole(String file, XStream2 format, Object opened) {
-        assertThat(elements("\n" + format.toXML(opened))).as(file).containsSubsequence(elements(Promised.read(file)));
+    private static void checkOpensWhole(String file, XStream2 format, Object opened) throws Exception {
+        assertThat(elements(format.toXML(opened))).as(file).containsAll(elements(Promised.read(file)));
     }
 
     @Test
-    void theGlobalConfigurationOpensWhole() {
+    void theGlobalConfigurationOpensWhole() throws Exception {
         String file = "1/global.xml";
         checkOpensWhole(file, Jenkins.XSTREAM2, Jenkins.XSTREAM2.fromXML(Promised.read(file)));
     }
