@@ -43,10 +43,17 @@ public record PromoteOperation(TargetSelection targets, RequestedEdits edits, Gi
     public List<String> repositories(RunContext context) {
         return git.url() != null
                 ? List.of(git.url())
-                : targets.find(context.silent()).stream()
+                : findTargets(context.silent()).stream()
                         .map(target -> TargetBranches.url(target, git).toString())
                         .distinct()
                         .toList();
+    }
+
+    /** A chart's version may be declared by a target's parent, in another repository. */
+    List<PromotionTarget> findTargets(RunContext context) {
+        return targets.find(context).stream()
+                .map(target -> edits.isOnlyChartVersion() ? target.forChartVersion() : target)
+                .toList();
     }
 
     /** Git itself keeps two writers apart. The locks only spare the later of two builds from being superseded. */

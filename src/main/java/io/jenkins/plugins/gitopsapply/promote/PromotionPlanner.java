@@ -34,9 +34,7 @@ import org.jspecify.annotations.Nullable;
 record PromotionPlanner(PromoteOperation request, RunContext context) {
     PreparedPlan plan() {
         var edits = new EditPlan(request.edits(), context);
-        List<PromotionTarget> targets = request.targets().find(context).stream()
-                .map(target -> request.edits().isOnlyChartVersion() ? target.forChartVersion() : target)
-                .toList();
+        List<PromotionTarget> targets = request.findTargets(context);
         if (request.edits().files() != null && targets.size() > 1) {
             throw Failure.invalid(
                     argument("files") + " replaces the folder of one target, but " + targets.size() + " were selected.",

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.net.Http;
 import io.jenkins.plugins.gitopsapply.net.HttpReply;
+import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -41,6 +42,10 @@ public final class GiteaRepository {
                         Lab.setting("GITEA") + "/api/v1/users/" + USER + "/tokens")
                 .succeeded();
         return Json.text(Json.parse(answer), "/sha1");
+    }
+
+    public static String knownHosts() {
+        return "[localhost]:" + URI.create(Lab.setting("GITEA_SSH")).getPort() + " " + Lab.read("gitea/host-key.pub");
     }
 
     public String url() {

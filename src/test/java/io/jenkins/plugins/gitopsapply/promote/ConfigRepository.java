@@ -1,6 +1,8 @@
 package io.jenkins.plugins.gitopsapply.promote;
 
+import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.GiteaRepository;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
@@ -13,6 +15,15 @@ import java.util.Map;
 public final class ConfigRepository {
     public static final String WEB = "registry.example.com:5000/shop/web";
     public static final String WORKER = WEB + "-worker";
+
+    /** The files of a chart in the folder {@code chart}, whose values name the image. */
+    public static final Map<String, String> CHART = Map.of(
+            "chart/Chart.yaml",
+            "{apiVersion: v2, name: web, version: 1.0.0}\n",
+            "chart/values.yaml",
+            "image:\n  repository: " + WEB + "\n  tag: \"0\"\n",
+            "chart/templates/web.yaml",
+            template("{{ .Values.image.repository }}:{{ .Values.image.tag }}"));
 
     private static final String COMMIT = """
             cd "$(mktemp -d -p "$HOME")"; git clone -q "$0" . 2>/dev/null; git checkout -q -B main
@@ -66,6 +77,11 @@ public final class ConfigRepository {
                 """.formatted(name, image);
     }
 
+    /** The CronJob {@code web} as a Helm template, in which no two braces of its own meet. */
+    static String template(String image) {
+        return cronJob("web", image).replace("}}}}}}", "} } } } } }");
+    }
+
     public GiteaRepository gitea() {
         return gitea;
     }
@@ -104,9 +120,32 @@ public final class ConfigRepository {
                 "source: {repoURL: '%s', path: %s, targetRevision: main}".formatted(url(), folder), automated);
     }
 
-    /** Lets Argo CD's commit server push. */
-    public void allowHydration() {
+    /** Deploys {@link #CHART} from here, with {@code prod/values.yaml} of a second source. */
+    public DeployedApplication deployChart(ConfigRepository values, boolean automated) {
+        return DeployedApplication.of("""
+                sources: [{repoURL: '%s', path: chart, targetRevision: main, helm: {valueFiles: [$values/prod/values.yaml]}},
+                  {repoURL: '%s', targetRevision: main, ref: values}]""".formatted(url(), values.url()), automated);
+    }
+
+    /** Deploys a folder with an ApplicationSet's only child, whose label {@code shop} has its name. */
+    public DeployedApplication deployThroughSet(String folder) {
+        String name = Cluster.newNamespace("shop");
+        ManifestRun.given(Manifests.object(
+                        "ApplicationSet", name, "", """
+                        generators: [{list: {elements: [{env: %4$s}]}}], template: {metadata: {name: %1$s, labels: {shop: %1$s}},
+                          spec: {project: default, %2$s, syncPolicy: {automated: {}}, source: {repoURL: '%3$s', path: '{{env}}', targetRevision: main}}}""".formatted(name, Manifests.destination(name), url(), folder)))
+                .with(DeployOption.WAIT_FOR_CHILDREN)
+                .apply()
+                .succeeded();
+        return new DeployedApplication(name);
+    }
+
+    /** Deploys a folder through the source hydrator. */
+    public DeployedApplication hydrate(String folder, boolean automated) {
         register("repository-write");
+        return DeployedApplication.of("""
+                sourceHydrator: {drySource: {repoURL: '%1$s', path: %2$s, targetRevision: main},
+                  syncSource: {targetBranch: hydrated, path: %2$s}}""".formatted(url(), folder), automated);
     }
 
     private void register(String type) {

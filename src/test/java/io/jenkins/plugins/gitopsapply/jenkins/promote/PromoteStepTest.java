@@ -3,7 +3,6 @@ package io.jenkins.plugins.gitopsapply.jenkins.promote;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.cloudbees.jenkins.plugins.sshcredentials.impl.BasicSSHUserPrivateKey;
 import com.cloudbees.plugins.credentials.CredentialsProvider;
 import com.cloudbees.plugins.credentials.CredentialsScope;
 import hudson.model.FreeStyleProject;
@@ -249,14 +248,7 @@ class PromoteStepTest {
         repository.commit(
                 "main",
                 Map.of("prod/values.yaml", "env:\n  - name: MODE\n    value: old\n", "rendered/old.yaml", "a: b\n"));
-        String key = Lab.unique("key");
-        Controller.add(new BasicSSHUserPrivateKey(
-                CredentialsScope.GLOBAL,
-                key,
-                "deploy",
-                new BasicSSHUserPrivateKey.DirectEntryPrivateKeySource(SshRepository.key()),
-                "",
-                ""));
+        String key = ShopFolder.addKey(SshRepository.key());
         var step = new PromoteStep();
         step.setUrl(repository.url());
         step.setPath("prod");

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.cloudbees.hudson.plugins.folder.Folder;
+import com.cloudbees.jenkins.plugins.sshcredentials.impl.BasicSSHUserPrivateKey;
 import com.cloudbees.plugins.credentials.CredentialsScope;
 import com.cloudbees.plugins.credentials.impl.UsernamePasswordCredentialsImpl;
 import hudson.model.Descriptor;
@@ -41,6 +42,18 @@ final class ShopFolder {
         } catch (Descriptor.FormException e) {
             throw new IllegalArgumentException(e);
         }
+        return id;
+    }
+
+    static String addKey(String privateKey) throws IOException {
+        String id = Lab.unique("key");
+        Controller.add(new BasicSSHUserPrivateKey(
+                CredentialsScope.GLOBAL,
+                id,
+                "deploy",
+                new BasicSSHUserPrivateKey.DirectEntryPrivateKeySource(privateKey),
+                "",
+                ""));
         return id;
     }
 

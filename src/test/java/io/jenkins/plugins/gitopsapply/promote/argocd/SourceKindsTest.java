@@ -4,11 +4,8 @@ import static io.jenkins.plugins.gitopsapply.promote.ConfigRepository.WEB;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
-import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.selection.ApplicationSelection;
-import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
-import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.promote.ConfigRepository;
 import io.jenkins.plugins.gitopsapply.promote.DeployedApplication;
 import io.jenkins.plugins.gitopsapply.promote.PromotionRun;
@@ -20,15 +17,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The ways in which an Application can read its repository, each promoted until it is live. */
 class SourceKindsTest {
-    private static final Map<String, String> CHART = Map.of(
-            "chart/Chart.yaml",
-            "{apiVersion: v2, name: web, version: 1.0.0}\n",
-            "chart/values.yaml",
-            "image:\n  repository: " + WEB + "\n  tag: \"0\"\n",
-            "chart/templates/web.yaml",
-            ConfigRepository.cronJob("web", "{{ .Values.image.repository }}:{{ .Values.image.tag }}")
-                    .replace("}}}}}}", "} } } } } }"));
-
     private static void checkPromotes(DeployedApplication application) {
         PromotionRun.to(application).tag("1.10").apply().succeeded();
         assertThat(application.image()).isEqualTo(WEB + ":1.10");
@@ -45,12 +33,10 @@ class SourceKindsTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aChartWithItsValuesInAnotherRepository(boolean automated) {
-        var charts = new ConfigRepository(CHART);
+        var charts = new ConfigRepository(ConfigRepository.CHART);
         var values = new ConfigRepository(Map.of("prod/values.yaml", "replicas: 2\n"));
 
-        checkPromotes(DeployedApplication.of("""
-                sources: [{repoURL: '%s', path: chart, targetRevision: main, helm: {valueFiles: [$values/prod/values.yaml]}},
-                  {repoURL: '%s', targetRevision: main, ref: values}]""".formatted(charts.url(), values.url()), automated));
+        checkPromotes(charts.deployChart(values, automated));
 
         assertThat(values.file("prod/values.yaml")).isEqualTo("replicas: 2\nimage:\n  tag: \"1.10\"\n");
         assertThat(charts.log()).hasSize(1);
@@ -58,25 +44,15 @@ class SourceKindsTest {
 
     @Test
     void aChartAndItsValuesAsTwoSourcesOfOneRepository() {
-        var repository = new ConfigRepository(CHART);
+        var repository = new ConfigRepository(ConfigRepository.CHART);
         repository.commit(Map.of("prod/values.yaml", "image: {tag: '1'}\n"));
 
-        checkPromotes(DeployedApplication.of("""
-                sources: [{repoURL: '%s', path: chart, targetRevision: main, helm: {valueFiles: [$values/prod/values.yaml]}},
-                  {repoURL: '%1$s', targetRevision: main, ref: values}]""".formatted(repository.url()), false));
+        checkPromotes(repository.deployChart(repository, false));
     }
 
     @Test
     void theChildOfAnApplicationSetBySelector() {
-        var repository = new ConfigRepository();
-        String name = Cluster.newNamespace("shop");
-        ManifestRun.given(Manifests.object(
-                        "ApplicationSet", name, "", """
-                        generators: [{list: {elements: [{env: staging}]}}], template: {metadata: {name: %s, labels: {shop: %1$s}},
-                          spec: {project: default, %s, syncPolicy: {automated: {}}, source: {repoURL: '%s', path: '{{env}}', targetRevision: main}}}""".formatted(name, Manifests.destination(name), repository.url())))
-                .with(DeployOption.WAIT_FOR_CHILDREN)
-                .apply()
-                .succeeded();
+        String name = new ConfigRepository().deployThroughSet("staging").name();
         var selected = new ArgoCdTargets(
                 ManifestRun.connection(ManifestRun.token()), new ApplicationSelection(List.of(), "shop=" + name), null);
 
@@ -94,17 +70,13 @@ class SourceKindsTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void theDrySourceOfAHydrator(boolean automated) {
-        var repository = new ConfigRepository();
-        repository.allowHydration();
-
-        checkPromotes(hydrated(repository, automated));
+        checkPromotes(new ConfigRepository().hydrate("staging", automated));
     }
 
     @Test
     void aCommitThatCannotBeHydratedIsReverted() {
         var repository = new ConfigRepository();
-        repository.allowHydration();
-        DeployedApplication application = hydrated(repository, true);
+        DeployedApplication application = repository.hydrate("staging", true);
 
         String failure = PromotionRun.to(application)
                 .set("kustomization.yaml:resources[0]", "../absent")
@@ -114,11 +86,5 @@ class SourceKindsTest {
 
         assertThat(failure).contains("cannot be hydrated", "It was reverted in Git", "and Healthy");
         assertThat(repository.file("staging/kustomization.yaml")).isEqualTo(ConfigRepository.overlay("1"));
-    }
-
-    private static DeployedApplication hydrated(ConfigRepository repository, boolean automated) {
-        return DeployedApplication.of("""
-        sourceHydrator: {drySource: {repoURL: '%s', path: staging, targetRevision: main},
-          syncSource: {targetBranch: hydrated, path: staging}}""".formatted(repository.url()), automated);
     }
 }
