@@ -100,6 +100,16 @@ public record ApplicationState(JsonNode application) {
         return sync().equals("Synced");
     }
 
+    /**
+     * Whether only a refresh may get it any further. The controller can lose a sync that is requested just as it finishes
+     * a comparison. And it does not compare again when a CRD, which it does not track, appears or becomes established.
+     */
+    public boolean mayBeStuck() {
+        boolean hasCrd =
+                resources().anyMatch(resource -> Json.text(resource, "/kind").equals("CustomResourceDefinition"));
+        return operation().silent() || (hasCrd && operation().succeeded() && !(synced() && health().equals("Healthy")));
+    }
+
     public boolean automated() {
         JsonNode automated = application.at("/spec/syncPolicy/automated");
         return automated.isObject() && automated.path("enabled").asBoolean(true);

@@ -26,7 +26,7 @@ public record OperationState(JsonNode requested, JsonNode state) {
     }
 
     /** Whether one is requested, and the controller has not reported on it yet. */
-    public boolean silent() {
+    boolean silent() {
         return busy() && (!running() || message().isEmpty());
     }
 

@@ -149,7 +149,7 @@ final class ApplicationPoll {
         }
         boolean idle = System.currentTimeMillis() - refreshedMillis >= MOST_IDLE_TIME.toMillis();
         boolean stuck = idle
-                && (state.operation().silent()
+                && (state.mayBeStuck()
                         || (!state.current() && !state.operation().busy()));
         ApplicationState fresh = state;
         if (refreshedMillis == 0 || stuck) {

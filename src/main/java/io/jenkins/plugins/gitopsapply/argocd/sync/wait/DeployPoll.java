@@ -52,9 +52,8 @@ final class DeployPoll {
         return new PollResult(deploy, progress);
     }
 
-    /** The controller can lose a sync that is requested just as it finishes a comparison. Any refresh wakes it. */
     private ApplicationState refreshIfStuck(ApplicationState state) {
-        if (!state.operation().silent() || !overdue()) {
+        if (!state.mayBeStuck() || !overdue()) {
             return state;
         }
         deploy = deploy.at(deploy.phase(), deploy.revisions());

@@ -111,8 +111,10 @@ class CascadeTest {
         workload.commit(
                 "namespace.yaml", "{apiVersion: v1, kind: Namespace, metadata: {name: " + workload.name() + "}}");
         workload.commit("data.yaml", option("data", "false"));
-        ManifestRun.given(workload.manifest()).with(DeployOption.SYNC).apply().succeeded();
-        awaitSynced(workload.name());
+        ManifestRun.given(workload.manifest())
+                .with(DeployOption.SYNC, DeployOption.WAIT)
+                .apply()
+                .succeeded();
 
         assertThat(notes(ManifestRun.given(workload.manifest()).cascade(true).run(RunAction.PLAN_DESTROY)))
                 .contains(

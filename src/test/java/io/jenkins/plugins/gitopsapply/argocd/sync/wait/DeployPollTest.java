@@ -28,17 +28,30 @@ import okhttp3.mockwebserver.MockWebServer;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A request that the controller has lost cannot be had on demand, so the server here is a mock. */
+/** A controller that is stuck cannot be had on demand, so the server here is a mock. */
 class DeployPollTest {
-    private static final JsonNode APPLICATION =
-            Cluster.tree("{metadata: {name: web}, spec: {source: {path: app}}, operation: {sync: {revision: v1}}}");
+    private static final Map<String, String> STATES =
+            Map.of("sync not started", "operation: {sync: {revision: v1}}", "CRD not seen yet", """
+            status: {reconciledAt: '2026-01-01T00:00:02Z', health: {status: Healthy},
+              resources: [{kind: CustomResourceDefinition, name: a.example.com, status: OutOfSync}],
+              sync: {status: OutOfSync, revision: v1, comparedTo: {source: {path: app}}},
+              operationState: {phase: Succeeded, finishedAt: '2026-01-01T00:00:01Z', syncResult: {revision: v1, source: {path: app}},
+                operation: {sync: {revision: v1}, info: [{value: run}]}}}""");
 
     @ParameterizedTest
-    @CsvSource({Long.MAX_VALUE + ", 1", "0, 2"})
-    void wakesTheControllerOnlyWhenASyncWasNotStartedForLong(long lastRequestMillis, int calls) throws Exception {
+    @CsvSource({
+        "sync not started, false, false",
+        "sync not started, true, true",
+        "CRD not seen yet, false, false",
+        "CRD not seen yet, true, true"
+    })
+    void refreshesOnlyWhatHasSeemedStuckForLong(String state, boolean forLong, boolean refreshes) throws Exception {
+        JsonNode application =
+                Cluster.tree("{metadata: {name: web}, spec: {source: {path: app}}, " + STATES.get(state) + "}");
+        long lastRequestMillis = forLong ? 0 : Long.MAX_VALUE;
         try (var server = new MockWebServer();
                 var log = new RunLog(line -> {})) {
-            IntStream.range(0, 3).forEach(i -> server.enqueue(new MockResponse().setBody(APPLICATION.toString())));
+            IntStream.range(0, 3).forEach(i -> server.enqueue(new MockResponse().setBody(application.toString())));
             server.start(InetAddress.getLoopbackAddress(), 0);
             var endpoint = new Endpoint("http://127.0.0.1:" + server.getPort(), Tls.DEFAULT, Map.of(), null);
             var options = new RunOptions(RunAction.APPLY, Duration.ofMinutes(1), null, null);
@@ -47,7 +60,7 @@ class DeployPollTest {
                     RunContext.starting(options, log));
             var id = new ApplicationId(new Subject("Application", "web", null), "argocd", "default");
             var goal = new DeployWait.Goal(
-                    SpecFingerprint.of(APPLICATION, Set.of(), List.of()),
+                    SpecFingerprint.of(application, Set.of(), List.of()),
                     true,
                     false,
                     true,
@@ -58,7 +71,7 @@ class DeployPollTest {
 
             assertThat(deploy.poll(client).waiting()).isTrue();
 
-            assertThat(server.getRequestCount()).isEqualTo(calls);
+            assertThat(server.getRequestCount()).isEqualTo(refreshes ? 2 : 1);
         }
     }
 }
