@@ -46,10 +46,10 @@ public final class Main {
         System.exit(exitCode);
     }
 
-    /** Has the libraries start on a second core while the flags are parsed.  */
+    /** Has the libraries start on a second core while the flags are parsed, in the order in which a run needs them. */
     private static void warmUp() {
-        Json.pretty(Report.started(RunAction.PLAN, null));
         Http.load();
+        Json.pretty(Report.started(RunAction.PLAN, null));
     }
 
     /** On Ctrl-C or SIGTERM, gives the run a moment to stop and write its report. */
