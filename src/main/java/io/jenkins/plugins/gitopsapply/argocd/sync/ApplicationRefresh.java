@@ -8,6 +8,9 @@ import java.time.Duration;
 
 /** Has the controller compare an Application against its sources as they are now. It needs only the permission to read. */
 public final class ApplicationRefresh {
+    /** How long a wait leaves an application that seems stuck before it asks for a refresh. */
+    public static final Duration MOST_IDLE_TIME = Duration.ofSeconds(10);
+
     private static final String NORMAL = "normal";
     private static final String HARD = "hard";
     private static final Duration TIMEOUT = Duration.ofSeconds(15);

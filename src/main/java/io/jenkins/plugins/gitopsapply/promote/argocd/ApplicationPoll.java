@@ -28,7 +28,6 @@ import io.jenkins.plugins.gitopsapply.promote.wait.Soak;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
 import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,8 +39,6 @@ import java.util.stream.Stream;
 
 /** One poll of an {@link ApplicationWait}. */
 final class ApplicationPoll {
-    private static final Duration MOST_IDLE_TIME = Duration.ofSeconds(10);
-
     private final ApplicationWait wait;
     private final PollContext context;
     private final ArgoCdClient client;
@@ -147,7 +144,7 @@ final class ApplicationPoll {
         if (!mayAct) {
             return state;
         }
-        boolean idle = System.currentTimeMillis() - refreshedMillis >= MOST_IDLE_TIME.toMillis();
+        boolean idle = System.currentTimeMillis() - refreshedMillis >= ApplicationRefresh.MOST_IDLE_TIME.toMillis();
         boolean stuck = idle
                 && (state.mayBeStuck()
                         || (!state.current() && !state.operation().busy()));

@@ -16,14 +16,11 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.SyncTermination;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncWindows;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
 /** One poll of a {@link DeployWait}: takes it through as many phases as it can, making the calls that each needs. */
 final class DeployPoll {
-    private static final Duration MOST_IDLE_TIME = Duration.ofSeconds(10);
-
     private final ArgoCdClient client;
     private DeployWait deploy;
 
@@ -61,7 +58,7 @@ final class DeployPoll {
     }
 
     private boolean overdue() {
-        return System.currentTimeMillis() - deploy.lastRequestMillis() >= MOST_IDLE_TIME.toMillis();
+        return System.currentTimeMillis() - deploy.lastRequestMillis() >= ApplicationRefresh.MOST_IDLE_TIME.toMillis();
     }
 
     private Progress advance(ApplicationState state) {
