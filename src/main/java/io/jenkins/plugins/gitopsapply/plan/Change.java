@@ -151,6 +151,14 @@ public record Change(
                 unverified);
     }
 
+    /** Such as "create", or "created" once it is done. */
+    public String verb() {
+        if (status == Status.DONE) {
+            return action.pastTense();
+        }
+        return action == Action.NONE ? "keep" : action.word();
+    }
+
     /** The preview, or nothing. */
     public List<Change> resources() {
         return requireNonNullElse(preview, List.of());
@@ -171,6 +179,16 @@ public record Change(
         @JsonValue
         public String word() {
             return name().toLowerCase(Locale.ROOT);
+        }
+
+        public String pastTense() {
+            return switch (this) {
+                case CREATE -> "created";
+                case UPDATE -> "updated";
+                case DELETE -> "deleted";
+                case SYNC -> "synced";
+                case NONE -> "kept";
+            };
         }
     }
 

@@ -12,12 +12,24 @@ import java.util.stream.Stream;
  * @param digest names this plan; see {@link Digest}
  * @param goals how the digest of any plan with this end state begins
  * @param bound the objects whose previewed content is part of the digest
+ * @param warnings why the apply will probably fail, with secrets masked; they are no part of the digest
  */
-public record Plan(String target, List<Change> changes, String digest, List<String> goals, List<Subject> bound) {
+public record Plan(
+        String target,
+        List<Change> changes,
+        String digest,
+        List<String> goals,
+        List<Subject> bound,
+        List<String> warnings) {
     public Plan {
         changes = List.copyOf(changes);
         goals = List.copyOf(goals);
         bound = List.copyOf(bound);
+        warnings = List.copyOf(warnings);
+    }
+
+    public Plan(String target, List<Change> changes, String digest, List<String> goals, List<Subject> bound) {
+        this(target, changes, digest, goals, bound, List.of());
     }
 
     /** @param goal describes the end state that was asked for, whatever is live now, and holds no secret */
@@ -38,7 +50,11 @@ public record Plan(String target, List<Change> changes, String digest, List<Stri
 
     /** This plan, with a digest that also names what these objects' sources held when they were previewed. */
     public Plan boundTo(PreviewedContents contents) {
-        return new Plan(target, changes, digest + contents.suffix(), goals, contents.subjects());
+        return new Plan(target, changes, digest + contents.suffix(), goals, contents.subjects(), warnings);
+    }
+
+    public Plan withWarnings(List<String> value) {
+        return new Plan(target, changes, digest, goals, bound, value);
     }
 
     public boolean changed() {

@@ -20,7 +20,7 @@ final class HtmlReport {
                 <link rel="stylesheet" href="report.css">
                 """);
         page.append(element("title", report.title())).append(element("h1", report.title()));
-        page.append(element("p", report.summary() + (report.target() == null ? "" : " on " + report.target())));
+        page.append(element("p", report.result() + (report.target() == null ? "" : " on " + report.target())));
         Optional.ofNullable(report.error())
                 .ifPresent(error -> page.append("<pre class=\"error\">")
                         .append(escape(error.text()))

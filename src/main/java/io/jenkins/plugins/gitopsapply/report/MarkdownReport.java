@@ -20,7 +20,7 @@ public final class MarkdownReport {
     private MarkdownReport() {}
 
     public static String of(Report report) {
-        var text = new StringBuilder("### " + code(report.title()) + "\n\n**" + report.summary() + "**");
+        var text = new StringBuilder("### " + code(report.title()) + "\n\n**" + report.result() + "**");
         Optional.ofNullable(report.target())
                 .ifPresent(target -> text.append(" on ").append(code(target)));
         text.append("\n\n");

@@ -12,10 +12,12 @@ import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -80,11 +82,12 @@ public record Report(
 
     public Report withPlan(Plan plan) {
         return with(copy -> {
-            copy.target = plan.target();
-            copy.changed = plan.changed();
-            copy.digest = plan.digest();
-            copy.changes = plan.changes();
-        });
+                    copy.target = plan.target();
+                    copy.changed = plan.changed();
+                    copy.digest = plan.digest();
+                    copy.changes = plan.changes();
+                })
+                .withWarnings(plan.warnings());
     }
 
     public Report withObjects(List<JsonNode> found) {
@@ -237,9 +240,22 @@ public record Report(
                 .sum();
     }
 
-    /** Such as "2 to create, 1 to update". */
+    /** What was planned, such as "2 to create, 1 to update". */
     @JsonProperty(access = JsonProperty.Access.READ_ONLY)
     public String summary() {
+        return count(change -> "to " + change.action().word());
+    }
+
+    /** As {@link #summary}, with what has happened in the past tense, such as "2 created, 1 failed, 1 to update". */
+    public String result() {
+        return count(change -> change.status() == Change.Status.DONE
+                ? change.action().pastTense()
+                : change.status() == Change.Status.FAILED
+                        ? "failed"
+                        : "to " + change.action().word());
+    }
+
+    private String count(Function<Change, String> words) {
         if (action == RunAction.GET) {
             return objects.size() + " found";
         }
@@ -247,12 +263,11 @@ public record Report(
             return writesUnknown ? "unknown what was written" : "no plan";
         }
         var counts = effective().stream()
-                .collect(Collectors.groupingBy(Change::action, TreeMap::new, Collectors.counting()));
+                .sorted(Comparator.comparing(Change::action))
+                .collect(Collectors.groupingBy(words, LinkedHashMap::new, Collectors.counting()));
         int drifted = drifted();
         String summary = Stream.concat(
-                        counts.entrySet().stream()
-                                .map(count -> count.getValue() + " to "
-                                        + count.getKey().word()),
+                        counts.entrySet().stream().map(count -> count.getValue() + " " + count.getKey()),
                         Stream.of(drifted + (drifted == 1 ? " drifted resource" : " drifted resources"))
                                 .filter(text -> drifted > 0))
                 .collect(joining(", "));

@@ -11,7 +11,7 @@ public final class TextReport {
 
     private TextReport() {}
 
-    /** The plan, with long diffs cut short. */
+    /** The plan, with long diffs cut short. Its warnings come last, where the console shows them without scrolling. */
     public static String plan(Report report) {
         if (report.action() == RunAction.GET) {
             return "Objects: " + report.summary() + ".";
@@ -25,9 +25,18 @@ public final class TextReport {
                 text.append('\n');
             }
         }
+        report.warnings()
+                .forEach(warning -> text.append("Warning: ").append(warning).append('\n'));
         int unchanged = report.changes().size() - report.effective().size();
         return text + "Plan: " + report.summary() + (unchanged == 0 ? "" : " (" + unchanged + " unchanged)")
                 + ". Digest: " + report.digest();
+    }
+
+    /** The console's last line for a run that had something to write, such as "Result: 6 created." */
+    public static Optional<String> result(Report report) {
+        return report.action().writes() && report.changed() && report.outcome() == Outcome.SUCCEEDED
+                ? Optional.of("Result: " + report.result() + ".")
+                : Optional.empty();
     }
 
     private static String section(Change change) {
@@ -51,7 +60,7 @@ public final class TextReport {
     /** Every change in full. What is not part of a diff stands in comment lines. */
     public static String diff(Report report) {
         var text = new StringBuilder();
-        comment(text, report.title() + ": " + report.summary());
+        comment(text, report.title() + ": " + report.result());
         Optional.ofNullable(report.error()).ifPresent(error -> comment(text, error.text()));
         report.warnings().forEach(warning -> comment(text, "Warning: " + warning));
         report.noteworthy().forEach(change -> patch(text, "", change));
@@ -75,13 +84,15 @@ public final class TextReport {
         change.resources().forEach(resource -> patch(text, path + "/", resource));
     }
 
-    /** Such as {@code update Application "web" at 4f2a91c (done)}. */
+    /** Such as {@code update Application "web" at 4f2a91c (failed)}. */
     static String heading(Change change) {
         String revision = change.revision();
         Change.Status status = change.status();
-        return (change.action() == Change.Action.NONE ? "keep" : change.action().word()) + " " + change.subject()
+        return change.verb() + " " + change.subject()
                 + (revision == null ? "" : " at " + Revisions.shortened(revision))
-                + (status == null ? "" : " (" + status.word().replace('-', ' ') + ")");
+                + (status == null || status == Change.Status.DONE
+                        ? ""
+                        : " (" + status.word().replace('-', ' ') + ")");
     }
 
     /** Replaces the control characters with which a text could move the cursor, hide lines or forge a console link. */

@@ -113,4 +113,34 @@ class ReportFilesTest {
                 .hasSizeLessThan(65_536)
                 .containsPattern("\\d+ more changes are left out");
     }
+
+    @Test
+    void whatWasDoneIsInThePastTenseExceptInTheJson() throws IOException {
+        List<Change> planned = report(4, "v2").changes();
+        Report report = report(4, "v2")
+                .withChanges(List.of(
+                        planned.get(0).withStatus(Change.Status.DONE),
+                        planned.get(1).withAction(Change.Action.CREATE).withStatus(Change.Status.DONE),
+                        planned.get(2).withStatus(Change.Status.FAILED),
+                        planned.get(3).withStatus(Change.Status.NOT_REACHED)));
+
+        for (String file : List.of("report.diff", "report.md", "report.html")) {
+            assertThat(written(report, file))
+                    .contains("1 created, 1 updated, 1 failed, 1 to update", "updated Application", "(not reached)");
+        }
+        assertThat(Json.text(Json.parse(written(report, "report.json")), "/summary"))
+                .isEqualTo("1 to create, 3 to update");
+    }
+
+    @Test
+    void aPlansWarningsAreInEveryFileAndNotInItsDigest() throws IOException {
+        Plan plan = Plan.of("https://example.com", List.of(), report(1, "v2").changes());
+        Report report = Report.started(RunAction.PLAN, null).withPlan(plan.withWarnings(List.of("It will fail.")));
+
+        assertThat(report.digest()).isEqualTo(plan.digest());
+        assertThat(TextReport.plan(report)).contains("Warning: It will fail.\nPlan: 1 to update");
+        for (String file : List.of("report.json", "report.diff", "report.md", "report.html")) {
+            assertThat(written(report, file)).contains("It will fail.");
+        }
+    }
 }

@@ -5,6 +5,7 @@ import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
+import io.jenkins.plugins.gitopsapply.report.TextReport;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import io.jenkins.plugins.gitopsapply.run.RunDriver;
@@ -54,6 +55,7 @@ final class ReportFlags {
         try (var log = flags.openLog(
                 command, flags.json() || action == RunAction.GET ? process.err() : process.out(), process)) {
             report = report(process, action, operation, log);
+            TextReport.result(report).ifPresent(log::print);
         }
         Optional.ofNullable(report.error()).ifPresent(error -> process.err().println(error.text()));
         // An interrupt would close the files' channels.

@@ -40,7 +40,9 @@ class ManifestCommandTest {
 
         Program apply = run.apply("apply --detailed-exitcode --report-dir out --expect-plan "
                 + Json.text(Json.parse(plan.output()), "/digest"));
-        assertThat(apply.succeeded()).contains("and Healthy").doesNotContain("a-planted-secret");
+        assertThat(apply.succeeded())
+                .contains("and Healthy", "Result: 1 created.")
+                .doesNotContain("a-planted-secret");
         assertThat(workload.liveValue()).isEqualTo("1");
         for (String file : List.of("report.json", "report.diff", "report.md", "report.html")) {
             assertThat(folder.resolve("out").resolve(file))

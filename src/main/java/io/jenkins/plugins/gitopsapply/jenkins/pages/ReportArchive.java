@@ -13,6 +13,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.report.MarkdownReport;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.report.ReportFiles;
+import io.jenkins.plugins.gitopsapply.report.TextReport;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -40,6 +41,7 @@ public final class ReportArchive {
             throws InterruptedException {
         ReportEntry entry = requireNonNull(ReportsAction.of(build).getDynamic(id));
         Report report = finished;
+        TextReport.result(report).ifPresent(listener.getLogger()::println);
         try {
             archive(report, entry, listener);
             listener.getLogger().println("Report: " + HyperlinkNote.encodeTo("/" + entry.getPath(), entry.getFolder()));

@@ -33,6 +33,9 @@ public final class ReportEntry implements ModelObject {
     private volatile String action = "";
     private volatile String outcome = Outcome.RUNNING.word();
     private volatile String summary = "";
+    /** Null in a build that an earlier version stored. */
+    private volatile @Nullable String result;
+
     private volatile String commit = "";
     private volatile boolean changed;
     private volatile int warnings;
@@ -59,6 +62,7 @@ public final class ReportEntry implements ModelObject {
                 .toList();
         action = report.action().word();
         summary = report.summary();
+        result = report.result();
         commit = commits.size() == 1 ? commits.get(0) : "";
         changed = report.changed();
         warnings = report.warnings().size();
@@ -105,6 +109,11 @@ public final class ReportEntry implements ModelObject {
     @Exported
     public String getSummary() {
         return isRunning() ? "" : summary;
+    }
+
+    /** The summary as pages show it, with what was done in the past tense. */
+    public String getResult() {
+        return isRunning() ? "" : requireNonNullElse(result, summary);
     }
 
     /** The commit that was planned or deployed; empty unless there is exactly one. */

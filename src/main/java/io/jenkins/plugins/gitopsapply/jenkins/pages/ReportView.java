@@ -42,7 +42,7 @@ public final class ReportView {
     }
 
     private static boolean mentions(Change change, String wanted) {
-        String text = change.action().word() + " " + change.kind() + " "
+        String text = change.action().word() + " " + change.verb() + " " + change.kind() + " "
                 + change.subject().qualifiedName() + " " + status(change) + "\n" + change.diff();
         return text.toLowerCase(Locale.ROOT).contains(wanted)
                 || change.resources().stream().anyMatch(resource -> mentions(resource, wanted));

@@ -91,7 +91,7 @@ class PagesTest {
         assertThat(texts(open(build.getParent().getUrl()), ".gitops-runs td"))
                 .as("deploys, not plans")
                 .hasSize(5)
-                .endsWith("failed", "1 to create", workload.head().substring(0, 7));
+                .endsWith("failed", "1 created", workload.head().substring(0, 7));
         build.reload();
         String api = jenkins.rule()
                 .getJSON(build.getUrl() + "api/json?tree=actions[runs[action,outcome,summary,commit]]")
