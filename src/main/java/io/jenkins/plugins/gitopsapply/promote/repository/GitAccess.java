@@ -6,6 +6,10 @@ import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.git.GitClient;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
+import io.jenkins.plugins.gitopsapply.host.HostSettings;
+import io.jenkins.plugins.gitopsapply.host.PullRequests;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.net.Retry;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
@@ -42,7 +46,19 @@ public record GitAccess(@Nullable String url, @Nullable String branch, List<GitL
                         .findFirst());
     }
 
-    GitLogin login(GitUrl repository) {
+    /** See {@link HostSettings#pullRequests}. */
+    public PullRequests pullRequests(GitUrl repository, Retry retry) {
+        GitLogin login = login(repository);
+        return login.host().pullRequests(login.remote(repository.toString()), retry);
+    }
+
+    /** See {@link HostSettings#pullRequestsForPoll}. */
+    public PullRequests pullRequestsForPoll(GitUrl repository, Deadline deadline) {
+        GitLogin login = login(repository);
+        return login.host().pullRequestsForPoll(login.remote(repository.toString()), deadline);
+    }
+
+    public GitLogin login(GitUrl repository) {
         return findLogin(repository)
                 .orElseThrow(() -> new Failure(
                         ErrorCode.ACCESS_DENIED,

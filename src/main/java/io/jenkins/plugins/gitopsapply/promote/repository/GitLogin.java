@@ -4,6 +4,8 @@ import io.jenkins.plugins.gitopsapply.git.CommitAuthor;
 import io.jenkins.plugins.gitopsapply.git.GitCredential;
 import io.jenkins.plugins.gitopsapply.git.GitRemote;
 import io.jenkins.plugins.gitopsapply.git.HostTrust;
+import io.jenkins.plugins.gitopsapply.host.GitHostKind;
+import io.jenkins.plugins.gitopsapply.host.HostSettings;
 import io.jenkins.plugins.gitopsapply.net.HttpProxy;
 import java.io.Serializable;
 import java.util.List;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record GitLogin(
         String prefix,
-        GitHostKind kind,
+        HostSettings host,
         @Nullable GitCredential credential,
         HostTrust trust,
         @Nullable HttpProxy proxy,
@@ -28,13 +30,18 @@ public record GitLogin(
     public static final String DEFAULT_AUTHOR = "GitOps Apply";
 
     public GitLogin {
-        if (prefix.isEmpty() && credential != null) {
+        if (prefix.isEmpty() && (credential != null || host.apiCredential() != null)) {
             throw new IllegalArgumentException("A credential needs a URL");
         }
     }
 
+    public GitHostKind kind() {
+        return host.kind();
+    }
+
     List<String> secrets() {
         return Stream.of(
+                        host.secrets().stream(),
                         Stream.ofNullable(credential).flatMap(login -> login.secrets().stream()),
                         Stream.ofNullable(proxy).flatMap(through -> Stream.ofNullable(through.password())),
                         Stream.ofNullable(author.signingKey()).map(CommitAuthor.SigningKey::passphrase))
@@ -42,7 +49,7 @@ public record GitLogin(
                 .toList();
     }
 
-    GitRemote remote(String url) {
+    public GitRemote remote(String url) {
         return new GitRemote(url, credential, trust, proxy);
     }
 

@@ -5,9 +5,10 @@ import io.jenkins.plugins.gitopsapply.cli.ProcessEnvironment;
 import io.jenkins.plugins.gitopsapply.git.CommitAuthor;
 import io.jenkins.plugins.gitopsapply.git.GitCredential;
 import io.jenkins.plugins.gitopsapply.git.HostTrust;
+import io.jenkins.plugins.gitopsapply.host.GitHostKind;
+import io.jenkins.plugins.gitopsapply.host.HostSettings;
 import io.jenkins.plugins.gitopsapply.net.HttpProxy;
 import io.jenkins.plugins.gitopsapply.promote.repository.GitAccess;
-import io.jenkins.plugins.gitopsapply.promote.repository.GitHostKind;
 import io.jenkins.plugins.gitopsapply.promote.repository.GitLogin;
 import io.jenkins.plugins.gitopsapply.promote.repository.UrlPrefix;
 import java.util.ArrayList;
@@ -69,7 +70,7 @@ public final class GitHostFlags {
                     "A Git password or key needs --url or --git-host: whoever can edit the target could otherwise send it to another host.",
                     "Pass the repository as --url, or the start of its URL as --git-host.");
         }
-        GitHostKind hostKind = GitHostKind.parse("--git-host-kind", kind);
+        HostSettings host = HostSettings.of(GitHostKind.parse("--git-host-kind", kind));
         HostTrust trust = login.trust(process);
         CommitAuthor committer = author.author(authorName, process);
         return new GitAccess(
@@ -79,7 +80,7 @@ public final class GitHostFlags {
                         .stream()
                                 .map(prefix -> new GitLogin(
                                         prefix,
-                                        hostKind,
+                                        host,
                                         credential,
                                         trust,
                                         HttpProxy.fromEnvironment(

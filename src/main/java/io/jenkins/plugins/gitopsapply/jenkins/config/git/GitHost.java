@@ -7,11 +7,12 @@ import hudson.model.Describable;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.git.HostTrust;
+import io.jenkins.plugins.gitopsapply.host.GitHostKind;
+import io.jenkins.plugins.gitopsapply.host.HostSettings;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.GitCredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.NetworkSettings;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ConfiguredServer;
-import io.jenkins.plugins.gitopsapply.promote.repository.GitHostKind;
 import io.jenkins.plugins.gitopsapply.promote.repository.GitLogin;
 import io.jenkins.plugins.gitopsapply.promote.repository.UrlPrefix;
 import java.util.List;
@@ -71,7 +72,7 @@ public final class GitHost extends ConfiguredServer implements Describable<GitHo
         NetworkSettings.checkCompliance(repository.toString(), false);
         return new GitLogin(
                 repository.toString(),
-                GitHostKind.parse(argument("kind"), kind),
+                HostSettings.of(GitHostKind.parse(argument("kind"), kind)),
                 credentialsId == null
                         ? null
                         : new GitCredentialSource(credentials).git(credentialsId, repository, false),

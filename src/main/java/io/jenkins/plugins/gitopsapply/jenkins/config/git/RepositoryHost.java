@@ -83,6 +83,6 @@ public record RepositoryHost(GitUrl repository, GitHost host, ServerCredentials 
      */
     public GitLogin forReading(GitLogin login) {
         return new GitLogin(
-                host.getUrl(), login.kind(), login.credential(), login.trust(), login.proxy(), login.author(), true);
+                host.getUrl(), login.host(), login.credential(), login.trust(), login.proxy(), login.author(), true);
     }
 }

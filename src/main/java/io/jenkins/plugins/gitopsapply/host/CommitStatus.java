@@ -1,0 +1,25 @@
+package io.jenkins.plugins.gitopsapply.host;
+
+/**
+ * A line among the checks of a commit.
+ *
+ * @param name such as "gitops-apply/review"
+ * @param description one line, which is cut to what the host takes
+ * @param url where the line links to; empty for none
+ */
+public record CommitStatus(String name, CheckState state, String description, String url) {
+    public enum CheckState {
+        PENDING,
+        SUCCESS,
+        FAILURE
+    }
+
+    /** The host's word for the state. */
+    String word(String pending, String success, String failure) {
+        return switch (state) {
+            case PENDING -> pending;
+            case SUCCESS -> success;
+            case FAILURE -> failure;
+        };
+    }
+}
