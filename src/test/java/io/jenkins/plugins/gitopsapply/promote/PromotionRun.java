@@ -5,6 +5,8 @@ import io.jenkins.plugins.gitopsapply.argocd.selection.ApplicationSelection;
 import io.jenkins.plugins.gitopsapply.git.CommitAuthor;
 import io.jenkins.plugins.gitopsapply.git.GitCredential;
 import io.jenkins.plugins.gitopsapply.git.HostTrust;
+import io.jenkins.plugins.gitopsapply.host.GitHostKind;
+import io.jenkins.plugins.gitopsapply.host.HostSettings;
 import io.jenkins.plugins.gitopsapply.lab.GiteaRepository;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
@@ -12,7 +14,6 @@ import io.jenkins.plugins.gitopsapply.promote.argocd.ArgoCdTargets;
 import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
 import io.jenkins.plugins.gitopsapply.promote.repository.BuildIdentity;
 import io.jenkins.plugins.gitopsapply.promote.repository.GitAccess;
-import io.jenkins.plugins.gitopsapply.promote.repository.GitHostKind;
 import io.jenkins.plugins.gitopsapply.promote.repository.GitLogin;
 import io.jenkins.plugins.gitopsapply.promote.wait.Checks;
 import io.jenkins.plugins.gitopsapply.report.Report;
@@ -75,7 +76,7 @@ public final class PromotionRun {
     public static GitLogin login(String prefix, GitCredential credential) {
         return new GitLogin(
                 prefix,
-                GitHostKind.GITEA,
+                HostSettings.of(GitHostKind.GITEA),
                 credential,
                 new HostTrust(Lab.certificate(), true, "", true, List.of()),
                 null,

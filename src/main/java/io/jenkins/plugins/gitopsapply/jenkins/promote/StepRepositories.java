@@ -7,13 +7,14 @@ import hudson.model.Item;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.git.HostTrust;
+import io.jenkins.plugins.gitopsapply.host.GitHostKind;
+import io.jenkins.plugins.gitopsapply.host.HostSettings;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.GitCredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.NetworkSettings;
 import io.jenkins.plugins.gitopsapply.jenkins.config.git.RepositoryHost;
 import io.jenkins.plugins.gitopsapply.promote.repository.GitAccess;
-import io.jenkins.plugins.gitopsapply.promote.repository.GitHostKind;
 import io.jenkins.plugins.gitopsapply.promote.repository.GitLogin;
 import java.util.ArrayList;
 import java.util.List;
@@ -99,13 +100,12 @@ record StepRepositories(PromoteStep step, List<RepositoryHost> hosts) {
         return new GitAccess(url, step.getBranch(), logins);
     }
 
-    /** Gitea, Forgejo and GitHub share the form of a commit's address. */
     private GitLogin described(GitUrl url, CredentialSource credentials) {
         NetworkSettings.checkCompliance(url.toString(), false);
         String id = step.getGitCredentialsId();
         return new GitLogin(
                 url.toString(),
-                GitHostKind.GITHUB,
+                HostSettings.of(GitHostKind.AUTO),
                 id == null ? null : new GitCredentialSource(credentials).git(id, url, false),
                 new HostTrust(
                         step.getGitCaCertificate(),
