@@ -20,7 +20,19 @@ class ArchitectureTest {
     private static final String ROOT = "io.jenkins.plugins.gitopsapply";
     /** A package may use only those before it. */
     private static final List<String> LAYERS = List.of(
-            "net", "manifest", "plan", "report", "run", "kube", "git", "flux", "argocd", "promote", "jenkins", "cli");
+            "net",
+            "manifest",
+            "plan",
+            "report",
+            "run",
+            "kube",
+            "git",
+            "flux",
+            "argocd",
+            "promote",
+            "review",
+            "jenkins",
+            "cli");
 
     private static final long MOST_CLASSES = 21;
 

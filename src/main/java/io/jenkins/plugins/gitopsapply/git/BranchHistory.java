@@ -147,4 +147,15 @@ public final class BranchHistory {
 
     /** @param changedPaths none unless the revision contains the commit */
     public record Relation(RevisionMatch match, List<String> changedPaths) {}
+
+    /** The newest commit that is in the history of both, as {@code git merge-base} finds it. Either may be of another branch. */
+    public Optional<String> mergeBase(String one, String other) {
+        List<ObjectId> common =
+                new MergeBase(fetcher, branch).candidates(ObjectId.fromString(one), ObjectId.fromString(other));
+        return common.stream()
+                .filter(candidate ->
+                        common.stream().noneMatch(later -> !later.equals(candidate) && reaches(later, candidate)))
+                .findFirst()
+                .map(ObjectId::name);
+    }
 }

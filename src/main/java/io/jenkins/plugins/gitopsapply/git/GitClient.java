@@ -48,6 +48,11 @@ public final class GitClient {
                 .orElseGet(() -> ResolvedRevision.ofUnlisted(name));
     }
 
+    /** Whether a branch is at this commit, given by its full id. A host also serves the commits of forks' pull requests. */
+    public boolean isBranchHead(String commit) {
+        return retry.call(() -> host.isBranchHead(ObjectId.fromString(commit)));
+    }
+
     /** The history of a branch that must exist. It is fetched as it is needed, and shares what this client has fetched. */
     public BranchHistory history(String branch) {
         return new BranchHistory(fetcher, branch);

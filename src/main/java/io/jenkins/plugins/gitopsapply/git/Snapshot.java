@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.git;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.git.objects.GitObjects;
 import io.jenkins.plugins.gitopsapply.git.objects.NewObjects;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiPredicate;
@@ -169,6 +172,28 @@ public final class Snapshot {
                 .ifPresent(
                         entry -> visit(entry, folder.isEmpty() ? "" : folder + "/", (path, file) -> paths.add(path)));
         return paths;
+    }
+
+    /** The target of each symbolic link, as it is written, by the link's path. */
+    public Map<String, String> symbolicLinks() {
+        var links = new TreeMap<String, ObjectId>();
+        visit(root(), "", (path, file) -> {
+            if (FileMode.SYMLINK.equals(file.mode().getBits())) {
+                links.put(path, file.id());
+            }
+            return true;
+        });
+        if (fetcher != null) {
+            fetcher.requireBlobs(Set.copyOf(links.values()), Optional.empty());
+        }
+        var targets = new TreeMap<String, String>();
+        links.forEach((path, id) -> targets.put(path, new String(store.blob(id, path), UTF_8)));
+        return targets;
+    }
+
+    /** Whether there is a symbolic link or a submodule at this very path. */
+    public boolean isLink(String path) {
+        return lookUp(path).filter(TreeEntry::isLink).isPresent();
     }
 
     /** Goes on for as long as the visitor returns true, and says whether it always did. */

@@ -82,7 +82,7 @@ public final class MarkdownReport {
     }
 
     /** Inside a code span or block, no text can become markup, a link or a mention. */
-    private static String code(String text) {
+    public static String code(String text) {
         String fence = fence(text, 1);
         String padding = fence.length() > 1 ? " " : "";
         return fence + padding + text.replaceAll("\\R", " ") + padding + fence;
@@ -97,7 +97,8 @@ public final class MarkdownReport {
                 + (cut == 0 ? "" : cut + " more lines are left out here; `report.diff` has them.\n\n");
     }
 
-    private static String fence(String text, int shortest) {
+    /** Backticks that nothing in the text can close. */
+    public static String fence(String text, int shortest) {
         int longestRun = Pattern.compile("`+")
                 .matcher(text)
                 .results()

@@ -46,7 +46,8 @@ public record Report(
         List<JsonNode> objects,
         List<String> warnings,
         boolean writesUnknown,
-        List<Promotion> promotions) {
+        List<Promotion> promotions,
+        @Nullable ReviewSummary review) {
 
     private static final int FORMAT_VERSION = 1;
     private static final int MOST_EVENTS = 500;
@@ -77,7 +78,8 @@ public record Report(
                 List.of(),
                 List.of(),
                 false,
-                List.of());
+                List.of(),
+                null);
     }
 
     public Report withPlan(Plan plan) {
@@ -96,6 +98,10 @@ public record Report(
 
     public Report withPromotions(List<Promotion> value) {
         return with(copy -> copy.promotions = value);
+    }
+
+    public Report withReview(ReviewSummary value) {
+        return with(copy -> copy.review = value);
     }
 
     public Report withChanges(List<Change> value) {
@@ -213,7 +219,8 @@ public record Report(
                 copy.objects,
                 copy.warnings,
                 copy.writesUnknown,
-                copy.promotions);
+                copy.promotions,
+                copy.review);
     }
 
     /** The changes that do something. */
@@ -308,6 +315,9 @@ public record Report(
         boolean writesUnknown;
         List<Promotion> promotions;
 
+        @Nullable
+        ReviewSummary review;
+
         MutableReport(Report report) {
             outcome = report.outcome;
             error = report.error;
@@ -321,6 +331,7 @@ public record Report(
             warnings = report.warnings;
             writesUnknown = report.writesUnknown;
             promotions = report.promotions;
+            review = report.review;
         }
     }
 }

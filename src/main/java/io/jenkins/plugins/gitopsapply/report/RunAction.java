@@ -13,12 +13,14 @@ public enum RunAction {
     APPLY,
     DESTROY,
     PLAN_DESTROY,
-    /** Belongs to the step and the command of that name, and cannot be asked of another. */
-    GET;
+    /** From here on, each belongs to the step and the command of its name, and cannot be asked of another. */
+    GET,
+    /** It changes nothing that is deployed, and only comments on a pull request. */
+    REVIEW;
 
     public static RunAction parse(String word) {
         List<RunAction> choices =
-                Stream.of(values()).filter(action -> action != GET).toList();
+                Stream.of(values()).filter(action -> action.compareTo(GET) < 0).toList();
         return choices.stream()
                 .filter(action -> action.word().equals(word))
                 .findFirst()

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.client;
 
 import io.jenkins.plugins.gitopsapply.net.Http;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -8,9 +9,9 @@ import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 
 /** A path below {@code /api/v1}, with its query. */
-public record ApiRoute(List<String> segments, Map<String, String> query) {
+public record ApiRoute(List<String> segments, Map<String, String> query, Map<String, List<String>> repeated) {
     public static ApiRoute to(String... segments) {
-        return new ApiRoute(List.of(segments), Map.of());
+        return new ApiRoute(List.of(segments), Map.of(), Map.of());
     }
 
     /** Adds a parameter, unless its value is empty. */
@@ -18,17 +19,25 @@ public record ApiRoute(List<String> segments, Map<String, String> query) {
         var more = new TreeMap<>(query);
         more.put(name, value.toString());
         more.values().removeIf(String::isEmpty);
-        return new ApiRoute(segments, more);
+        return new ApiRoute(segments, more, repeated);
+    }
+
+    /** Adds a parameter once for each value. */
+    public ApiRoute withEach(String name, Collection<?> values) {
+        var more = new TreeMap<>(repeated);
+        more.put(name, values.stream().map(Object::toString).toList());
+        return new ApiRoute(segments, query, more);
     }
 
     public ApiRoute below(String segment) {
-        return new ApiRoute(Stream.concat(segments.stream(), Stream.of(segment)).toList(), query);
+        return new ApiRoute(Stream.concat(segments.stream(), Stream.of(segment)).toList(), query, repeated);
     }
 
     HttpUrl on(Http http) {
         HttpUrl.Builder url = http.url(
                 Stream.concat(Stream.of("api", "v1"), segments.stream()).toArray(String[]::new));
         query.forEach(url::addQueryParameter);
+        repeated.forEach((name, values) -> values.forEach(value -> url.addQueryParameter(name, value)));
         return url.build();
     }
 }

@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.plan.Digest;
 import io.jenkins.plugins.gitopsapply.plan.masking.Redaction;
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** An Application's manifests, hooks included, as its repo server renders them. Argo CD hides the values of Secrets. */
@@ -21,13 +22,26 @@ public record RenderedManifests(List<JsonNode> all) {
     /** Renders anew, with one source, counted from zero, at what this revision names now. */
     public static RenderedManifests at(
             ApplicationId id, JsonNode live, int position, String revision, ArgoCdClient client) {
-        ApiRoute route = id.route().with("noCache", true);
-        String named = revision.isEmpty() ? "HEAD" : revision;
+        return at(id, live, Map.of(position, revision), true, client);
+    }
+
+    /**
+     * @param revisions by the position of their source, counted from zero
+     * @param anew whether to replace what Argo CD has cached for these revisions
+     */
+    public static RenderedManifests at(
+            ApplicationId id, JsonNode live, Map<Integer, String> revisions, boolean anew, ArgoCdClient client) {
+        ApiRoute route = id.route().with("noCache", anew ? "true" : "");
+        List<String> named = revisions.values().stream()
+                .map(revision -> revision.isEmpty() ? "HEAD" : revision)
+                .toList();
+        List<Integer> positions =
+                revisions.keySet().stream().map(position -> position + 1).toList();
         return read(
                 id,
                 live.at("/spec/sources").isEmpty()
-                        ? route.with("revision", named)
-                        : route.with("revisions", named).with("sourcePositions", position + 1),
+                        ? route.withEach("revision", named)
+                        : route.withEach("revisions", named).withEach("sourcePositions", positions),
                 client);
     }
 

@@ -11,6 +11,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.ObjectId;
 
 /** Single attempts to fetch from a repository and push to it, each within the deadline. */
 public final class RemoteRepository {
@@ -50,6 +52,13 @@ public final class RemoteRepository {
                 .map(uploadPack.refs(names)::get)
                 .filter(Objects::nonNull)
                 .findFirst();
+    }
+
+    /** Whether a branch is at this commit now. */
+    public boolean isBranchHead(ObjectId commit) {
+        return uploadPack.refs(List.of(Constants.R_HEADS)).entrySet().stream()
+                .anyMatch(ref -> ref.getKey().startsWith(Constants.R_HEADS)
+                        && ref.getValue().id().equals(commit));
     }
 
     /** Returns a pack. */

@@ -33,7 +33,7 @@ public final class GetStep extends ArgoCdStep {
     public GetStep() {}
 
     @Override
-    RunAction action() {
+    protected RunAction action() {
         if (super.action() != RunAction.APPLY
                 || getExpectPlan() != null
                 || !getOnDrift().equals(new GetStep().getOnDrift())) {

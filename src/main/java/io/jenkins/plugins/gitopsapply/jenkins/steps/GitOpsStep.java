@@ -40,7 +40,7 @@ public abstract class GitOpsStep extends Step implements Serializable {
     /** Binds credentials and builds the request. It runs on the controller, for each phase and poll. */
     protected abstract Operation operation(BuildContext build);
 
-    RunAction action() {
+    protected RunAction action() {
         return RunAction.parse(action);
     }
 

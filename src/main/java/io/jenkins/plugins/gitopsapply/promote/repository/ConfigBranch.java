@@ -84,6 +84,11 @@ public final class ConfigBranch {
         return history;
     }
 
+    /** For questions about the repository's other branches. */
+    public GitClient client() {
+        return client;
+    }
+
     public Optional<String> commitPage(String commit) {
         return login.kind().commitPage(GitUrl.parse("url", address.url()), commit);
     }
