@@ -5,8 +5,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationConditions;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
 import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -230,16 +232,29 @@ public record ApplicationState(JsonNode application) {
                 .toList();
     }
 
-    private static Stream<String> problem(JsonNode resource) {
-        String health = Json.text(resource, "/health/status");
+    /** Such as "Degraded: exceeded its progress deadline". */
+    public static String describeHealth(JsonNode resource) {
         String message = ApiError.tidy(Json.text(resource, "/health/message"));
-        if (!health.isEmpty() && !health.equals("Healthy")) {
-            return Stream.of(name(resource) + ": " + health + (message.isEmpty() ? "" : ": " + message));
+        return Json.text(resource, "/health/status") + (message.isEmpty() ? "" : ": " + message);
+    }
+
+    private static Stream<String> problem(JsonNode resource) {
+        if (!Json.text(resource, "/health/status").matches("|Healthy")) {
+            return Stream.of(name(resource) + ": " + describeHealth(resource));
         }
         return outOfSync(resource) ? Stream.of(name(resource) + ": OutOfSync") : Stream.empty();
     }
 
     public Stream<JsonNode> resources() {
         return Json.items(application.at("/status/resources"));
+    }
+
+    /** Without those that are to be pruned. */
+    public Stream<JsonNode> managedApplicationsAndSets() {
+        return resources()
+                .filter(resource -> Json.text(resource, "/group").equals("argoproj.io")
+                        && Set.of(ArgoCdCrds.APPLICATION, ArgoCdCrds.APPLICATION_SET)
+                                .contains(Json.text(resource, "/kind"))
+                        && !leftover(resource));
     }
 }

@@ -105,11 +105,15 @@ public record OperationState(JsonNode requested, JsonNode state) {
         return Json.items(state.at("/syncResult/resources"))
                 .filter(resource -> Json.text(resource, "/status").equals("SyncFailed")
                         || Json.text(resource, "/hookPhase").matches("Failed|Error"))
-                .map(resource -> ApplicationState.name(resource)
-                        + (resource.has("hookType") ? " (" + Json.text(resource, "/hookType") + " hook)" : "")
-                        + ": " + ApiError.tidy(Json.text(resource, "/message")))
+                .map(resource -> title(resource) + ": " + ApiError.tidy(Json.text(resource, "/message")))
                 .limit(MOST_NAMED)
                 .toList();
+    }
+
+    /** Names an entry of a sync's result, such as "Job shop/migrate (PreSync hook)". */
+    public static String title(JsonNode result) {
+        return ApplicationState.name(result)
+                + (result.has("hookType") ? " (" + Json.text(result, "/hookType") + " hook)" : "");
     }
 
     private JsonNode operation() {

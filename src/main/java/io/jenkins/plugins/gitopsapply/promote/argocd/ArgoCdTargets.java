@@ -8,6 +8,7 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
 import io.jenkins.plugins.gitopsapply.argocd.selection.ApplicationSelection;
+import io.jenkins.plugins.gitopsapply.argocd.sync.diagnosis.ApplicationDiagnoser;
 import io.jenkins.plugins.gitopsapply.argocd.sync.wait.DeployWait;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.git.Snapshot;
@@ -99,7 +100,7 @@ public record ArgoCdTargets(
 
     @Override
     public List<Object> clients(RunContext context) {
-        return List.of(new ArgoCdClient(connection, context));
+        return ApplicationDiagnoser.with(new ArgoCdClient(connection, context));
     }
 
     @Override

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
+import io.jenkins.plugins.gitopsapply.argocd.sync.diagnosis.ApplicationDiagnoser;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
@@ -25,7 +26,7 @@ public interface ArgoCdOperation extends Operation {
 
     @Override
     default List<Object> clients(RunContext context) {
-        return List.of(new ArgoCdClient(connection(), context));
+        return ApplicationDiagnoser.with(new ArgoCdClient(connection(), context));
     }
 
     @Override

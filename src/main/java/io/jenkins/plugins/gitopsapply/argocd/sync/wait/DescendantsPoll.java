@@ -66,11 +66,8 @@ final class DescendantsPoll {
     }
 
     private List<Subject> managed(JsonNode application) {
-        return Json.items(application.at("/status/resources"))
-                .filter(resource -> Json.text(resource, "/group").equals("argoproj.io")
-                        && Set.of(ArgoCdCrds.APPLICATION, ArgoCdCrds.APPLICATION_SET)
-                                .contains(Json.text(resource, "/kind"))
-                        && !ApplicationState.leftover(resource))
+        return new ApplicationState(application)
+                .managedApplicationsAndSets()
                 .map(resource -> subject(Json.text(resource, "/kind"), resource))
                 .toList();
     }

@@ -89,7 +89,8 @@ public record RollbackWait(DeployWait failed, Progress failure, long release, De
                         failure.details(),
                         failure.remedy(),
                         failure.revision())
-                .withSync(Change.Status.FAILED);
+                .withSync(Change.Status.FAILED)
+                .withDiagnosis(failure.diagnosis());
     }
 
     private Progress describe(Progress undoing) {
@@ -114,6 +115,7 @@ public record RollbackWait(DeployWait failed, Progress failure, long release, De
                                 undoing.remedy(),
                                 failure.revision())
                         .withSync(Change.Status.FAILED)
+                        .withDiagnosis(failure.diagnosis())
                         .withDetail("Its deploy " + failure.summary());
         };
     }
