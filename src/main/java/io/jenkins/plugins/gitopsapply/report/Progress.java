@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param revision the commit that is being waited for
  * @param sync how far its sync has come; null where it has none, or that has not been started
  * @param code the sort of its failure or of its last poll's error, where that has a code of its own
+ * @param diagnosis null until it has failed or timed out, and where its system tells nothing more
  */
 public record Progress(
         Subject subject,
@@ -33,7 +34,8 @@ public record Progress(
         String remedy,
         @Nullable String revision,
         Change.@Nullable Status sync,
-        @Nullable ErrorCode code) {
+        @Nullable ErrorCode code,
+        @Nullable Diagnosis diagnosis) {
 
     public Progress {
         details = List.copyOf(details);
@@ -46,7 +48,7 @@ public record Progress(
             List<String> details,
             String remedy,
             @Nullable String revision) {
-        this(subject, state, summary, details, remedy, revision, null, null);
+        this(subject, state, summary, details, remedy, revision, null, null, null);
     }
 
     /** The failure of an object that someone else has changed since this run did. */
@@ -64,15 +66,24 @@ public record Progress(
     }
 
     public Progress withSync(Change.@Nullable Status value) {
-        return new Progress(subject, state, summary, details, remedy, revision, value, code);
+        return new Progress(subject, state, summary, details, remedy, revision, value, code, diagnosis);
     }
 
     public Progress withCode(ErrorCode value) {
-        return new Progress(subject, state, summary, details, remedy, revision, sync, value);
+        return new Progress(subject, state, summary, details, remedy, revision, sync, value, diagnosis);
+    }
+
+    public Progress withDiagnosis(@Nullable Diagnosis value) {
+        return new Progress(subject, state, summary, details, remedy, revision, sync, code, value);
+    }
+
+    /** What its diagnosis adds to its summary and details. */
+    public List<String> diagnosisLines() {
+        return diagnosis == null ? List.of() : diagnosis.lines(summary + "\n" + String.join("\n", details));
     }
 
     public Progress failing(String newSummary) {
-        return new Progress(subject, State.FAILED, newSummary, details, remedy, revision, sync, code);
+        return new Progress(subject, State.FAILED, newSummary, details, remedy, revision, sync, code, diagnosis);
     }
 
     public Explanation explanation() {
@@ -92,7 +103,8 @@ public record Progress(
                 remedy,
                 revision,
                 sync,
-                code);
+                code,
+                diagnosis);
     }
 
     public Progress map(UnaryOperator<String> change) {
@@ -104,12 +116,13 @@ public record Progress(
                 change.apply(remedy),
                 revision,
                 sync,
-                code);
+                code,
+                diagnosis == null ? null : diagnosis.map(change));
     }
 
     Progress withMaskedNames(Secrets secrets) {
         String shown = revision == null ? null : secrets.maskName(revision);
-        return new Progress(subject.masked(secrets), state, summary, details, remedy, shown, sync, code);
+        return new Progress(subject.masked(secrets), state, summary, details, remedy, shown, sync, code, diagnosis);
     }
 
     public enum State {

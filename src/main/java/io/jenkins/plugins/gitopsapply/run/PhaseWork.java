@@ -7,7 +7,9 @@ import io.jenkins.plugins.gitopsapply.plan.Applier;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.report.TextReport;
+import io.jenkins.plugins.gitopsapply.run.diagnosis.Diagnoses;
 import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
+import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
 import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.List;
 
@@ -83,9 +85,9 @@ final class PhaseWork {
 
     static PollAttempt poll(Operation operation, JsonNode pending, RunContext context) {
         try {
-            return PollAttempt.of(
-                    WaitCondition.read(pending, operation).poll(new PollContext(operation, context)),
-                    context.secrets());
+            var poll = new PollContext(operation, context);
+            PollResult result = WaitCondition.read(pending, operation).poll(poll);
+            return PollAttempt.of(Diagnoses.ofFailed(result, poll), context.secrets());
         } catch (RuntimeException e) {
             return PollAttempt.failed(e, context.secrets());
         }

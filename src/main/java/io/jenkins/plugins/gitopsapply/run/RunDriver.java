@@ -241,13 +241,17 @@ public final class RunDriver implements AutoCloseable {
     private RunState undo(RunState state) {
         RunContext overtime = context.within(CLEANUP_ANSWER_TIME.minus(Runner.GRACE));
         String planId = state.planId();
-        List<String> done = List.of();
+        var cleanup = new WaitCleanup(List.of(), List.of());
         try {
             if (planId == null) {
                 Operation operation = runner.operation();
                 JsonNode pending = Json.tree(state.condition(operation));
-                done = List.of(call(
-                        overtime, operation, String[].class, remote -> PhaseWork.cancel(operation, pending, remote)));
+                JsonNode toDiagnose = WaitCleanup.toDiagnose(state.report());
+                cleanup = call(
+                        overtime,
+                        operation,
+                        WaitCleanup.class,
+                        remote -> WaitCleanup.run(operation, pending, toDiagnose, remote));
             } else {
                 runner.call(
                         overtime,
@@ -256,10 +260,10 @@ public final class RunDriver implements AutoCloseable {
             }
         } catch (RuntimeException | Error e) {
             // A plan that stays behind is never applied, and expires.
-            done = planId == null ? List.of(PhaseWork.notCancelled(e)) : List.of();
+            cleanup = new WaitCleanup(planId == null ? List.of(PhaseWork.notCancelled(e)) : List.of(), List.of());
         }
         locks.unlock();
-        return state.withErrorDetails(done, context.log());
+        return cleanup.end(state, context.log());
     }
 
     /** Returns what is in the way, which the console is told. */

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
+import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.List;
@@ -77,6 +78,11 @@ public record RunState(
     /** Adds to the error of a run that has failed. */
     RunState withErrorDetails(List<String> lines, RunLog log) {
         return ended(report.withErrorDetails(lines.stream().map(log::shown).toList()));
+    }
+
+    /** This failed run, with more about objects that it waited for. */
+    RunState withProgress(List<Progress> latest) {
+        return ended(report.withProgress(latest));
     }
 
     /** This failed run, before it has cleaned up what it had in that earlier state. */

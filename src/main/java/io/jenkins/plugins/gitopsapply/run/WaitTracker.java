@@ -108,7 +108,7 @@ final class WaitTracker {
     RunState stop(RunState state, Throwable why) {
         List<String> failed = inState(state.report(), Progress.State.FAILED).stream()
                 .limit(MOST_NAMED)
-                .flatMap(each -> describe(each).lines())
+                .flatMap(WaitTracker::withDiagnosis)
                 .toList();
         return fail(state, why, failed);
     }
@@ -140,15 +140,20 @@ final class WaitTracker {
 
     /** The first object's explanation, with the others' among its details. */
     private static Explanation together(List<Progress> objects) {
-        var others = new ArrayList<String>();
+        var others = new ArrayList<>(objects.get(0).diagnosisLines());
         objects.stream()
                 .limit(MOST_NAMED)
                 .skip(1)
-                .forEach(other -> others.addAll(describe(other).lines().toList()));
+                .forEach(other -> others.addAll(withDiagnosis(other).toList()));
         if (objects.size() > MOST_NAMED) {
             others.add("and " + (objects.size() - MOST_NAMED) + " more, which report.json lists");
         }
         return objects.get(0).explanation().withDetails(others);
+    }
+
+    private static Stream<String> withDiagnosis(Progress progress) {
+        return Stream.concat(
+                describe(progress).lines(), progress.diagnosisLines().stream().map(line -> "  " + line));
     }
 
     private static String describe(Progress progress) {

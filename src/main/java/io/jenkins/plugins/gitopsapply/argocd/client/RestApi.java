@@ -91,8 +91,10 @@ final class RestApi implements ArgoCdApi {
 
     @Override
     public JsonNode call(String attempt, String method, ApiRoute route, JsonNode body, Duration timeout) {
-        JsonNode answer = restartGuard.call(
-                !method.equals("GET"), () -> answer(attempt, sendAsUser(method, route, body, timeout)));
+        JsonNode answer = restartGuard.call(!method.equals("GET"), () -> {
+            HttpReply reply = sendAsUser(method, route, body, timeout);
+            return route.isLog() ? logEntries(attempt, reply) : answer(attempt, reply);
+        });
         if (!ResponseCheck.of(method, route, body).test(answer)) {
             throw new Failure(
                     "Could not " + attempt + ": the answer is not Argo CD's, or not about what was asked for.",
@@ -165,6 +167,25 @@ final class RestApi implements ArgoCdApi {
                     "Check whether a gateway or sign-in page is in front of Argo CD.");
         }
         return body;
+    }
+
+    /** A log comes as one JSON object a line, each with a result or an error. The results become the items of one answer. */
+    private static JsonNode logEntries(String attempt, HttpReply reply) {
+        ObjectNode answer = Json.object();
+        for (JsonNode line : reply.text().lines().map(Json::parse).toList()) {
+            if (line.path("error").isObject()) {
+                String message = ApiError.tidy(Json.text(line, "/error/message"));
+                throw new ApiError(
+                        attempt, line.at("/error/http_code").asInt(), message, false, "Fix what Argo CD reports.");
+            }
+            if (line.has("result")) {
+                answer.withArrayProperty("items").add(line.path("result"));
+            }
+        }
+        if (!reply.successful()) {
+            throw ApiError.of(attempt, reply);
+        }
+        return answer;
     }
 
     private synchronized String token() {

@@ -125,7 +125,8 @@ public record RevertWait(
                 details.isEmpty() ? failure.details() : details,
                 failure.remedy(),
                 failure.revision());
-        return Progress.latest(othersDropped(), List.of(own.withSync(failure.sync())));
+        return Progress.latest(
+                othersDropped(), List.of(own.withSync(failure.sync()).withDiagnosis(failure.diagnosis())));
     }
 
     /** They must not stay WAITING in the report, or the run would not end. */

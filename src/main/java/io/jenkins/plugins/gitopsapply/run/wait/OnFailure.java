@@ -7,6 +7,7 @@ import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Durations;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
+import io.jenkins.plugins.gitopsapply.run.diagnosis.Diagnoses;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +32,8 @@ public record OnFailure(WaitCondition attempt, Recovery recovery) implements Wai
 
     @Override
     public PollResult poll(PollContext context) {
-        return recoverIfFailed(recovery.obstacle().isPresent() ? attempt.poll(context) : pollInTime(context), context);
+        PollResult result = recovery.obstacle().isPresent() ? attempt.poll(context) : pollInTime(context);
+        return recoverIfFailed(Diagnoses.ofFailed(result, context), context);
     }
 
     private PollResult pollInTime(PollContext context) {

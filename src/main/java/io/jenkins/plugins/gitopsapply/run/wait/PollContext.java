@@ -22,11 +22,14 @@ public final class PollContext {
     }
 
     public <T> T client(Class<T> type) {
-        return clients.stream()
-                .filter(type::isInstance)
-                .map(type::cast)
+        return clients(type).stream()
                 .findFirst()
                 .orElseThrow(() -> new IllegalStateException("The operation has no " + type.getSimpleName()));
+    }
+
+    /** Those of its clients that have this type. */
+    public <T> List<T> clients(Class<T> type) {
+        return clients.stream().filter(type::isInstance).map(type::cast).toList();
     }
 
     /** The same poll, with only this long for a part of it. */
