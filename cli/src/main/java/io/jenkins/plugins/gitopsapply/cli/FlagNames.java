@@ -26,6 +26,7 @@ final class FlagNames {
             entry("knownHosts", List.of("--known-hosts-file")),
             entry("kubeContext", List.of("--context")),
             entry("kubeconfigCredentialsId", List.of("--kubeconfig")),
+            entry("parameters", List.of("--param")),
             entry("registryCredentialsId", List.of("--registry-creds")),
             entry("resources", List.of("--resource")),
             entry("secretVars", List.of("--secret-var")),
@@ -39,11 +40,20 @@ final class FlagNames {
 
     /** Those that are no single flag. */
     private static final Map<String, String> OTHER_INPUTS = Map.of(
-            "action", "the command",
-            "credentialsId", "ARGOCD_AUTH_TOKEN",
-            "gitCredentialsId", "GIT_PASSWORD or --private-key-file",
-            "pullCredentialsId", "GIT_PULL_PASSWORD or --pull-private-key-file",
-            "kind", "KIND");
+            "action",
+            "the command",
+            "credentialsId",
+            "ARGOCD_AUTH_TOKEN",
+            "gitCredentialsId",
+            "GIT_PASSWORD or --private-key-file",
+            "pullCredentialsId",
+            "GIT_PULL_PASSWORD or --pull-private-key-file",
+            "resourceAction",
+            "ACTION",
+            "name",
+            "APP",
+            "kind",
+            "KIND");
 
     private static final Pattern WORD_START = Pattern.compile("-(\\w)");
 

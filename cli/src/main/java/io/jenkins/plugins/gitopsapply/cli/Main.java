@@ -117,6 +117,7 @@ public final class Main {
         commands.put("promote", () -> new PromoteCommand(process));
         commands.put("sync", () -> new SelectionCommand.SyncCommand(process));
         commands.put("rollback", () -> new SelectionCommand.RollbackCommand(process));
+        commands.put("action", () -> new ResourceActionCommand(process));
         commands.put("get", () -> new GetCommand(process));
         commands.put("flux", () -> FluxCommand.group(process));
         commands.put("token", () -> TokenCommand.group(process));
