@@ -40,7 +40,7 @@ public final class ResourceActionStep extends ArgoCdStep {
     }
 
     @Override
-    RunAction action() {
+    protected RunAction action() {
         if (!List.of(RunAction.APPLY.word(), RunAction.PLAN.word()).contains(getAction())) {
             throw Failure.invalid(
                     argument("action") + " must be plan or apply, but is \"" + getAction() + "\".",
