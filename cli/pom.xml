@@ -14,6 +14,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <bouncycastle.version>1.87</bouncycastle.version>
+    <junit.version>6.1.3</junit.version>
     <okhttp.version>5.5.1</okhttp.version>
     <spotbugs.jvmArgs>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</spotbugs.jvmArgs>
     <test.tmpdir>${java.io.tmpdir}</test.tmpdir>
@@ -129,7 +130,13 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>6.1.3</version>
+      <version>${junit.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <version>${junit.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -149,7 +156,7 @@
       <testResource>
         <directory>${root}/src/test/resources</directory>
         <excludes>
-          <exclude>META-INF/services/**</exclude>
+          <exclude>META-INF/services/*.LauncherSessionListener</exclude>
         </excludes>
       </testResource>
     </testResources>

@@ -1,8 +1,8 @@
 package io.jenkins.plugins.gitopsapply.jenkins;
 
-import hudson.model.TaskListener;
 import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.jenkins.console.BuildConsole;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.run.AgentTask;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
@@ -28,7 +28,7 @@ record AgentCall(
         RunOptions options,
         Duration remaining,
         ArgumentNames arguments,
-        TaskListener listener,
+        BuildConsole console,
         List<String> secrets)
         implements ControllerToAgentCallable<String, IOException> {
 
@@ -40,13 +40,13 @@ record AgentCall(
         if (THREADS.putIfAbsent(id, Optional.of(Thread.currentThread())) != null) {
             Thread.currentThread().interrupt();
         }
-        try (var log = AgentDispatcher.console(listener, arguments, secrets)) {
+        try (var log = console.openLog(arguments, secrets)) {
             return Json.write(task.run(new RunContext(options, new Deadline(options.timeout(), remaining), log)));
         } finally {
             THREADS.remove(id);
             // The answer to an abort still has to travel back on this thread.
             Thread.interrupted();
-            listener.getLogger().flush();
+            console.listener().getLogger().flush();
         }
     }
 

@@ -3,19 +3,17 @@ package io.jenkins.plugins.gitopsapply.jenkins;
 import static java.util.Objects.requireNonNullElse;
 
 import edu.umd.cs.findbugs.annotations.SuppressFBWarnings;
-import hudson.model.TaskListener;
 import hudson.remoting.RequestAbortedException;
 import hudson.remoting.VirtualChannel;
-import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.jenkins.console.BuildConsole;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import io.jenkins.plugins.gitopsapply.run.AgentTask;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
-import io.jenkins.plugins.gitopsapply.run.RunLog;
 import io.jenkins.plugins.gitopsapply.run.Runner;
 import java.io.IOException;
 import java.io.NotSerializableException;
@@ -48,7 +46,7 @@ public final class AgentDispatcher {
                 context.options(),
                 remaining,
                 context.log().arguments(),
-                build.listener(),
+                BuildConsole.of(build.listener()),
                 build.secrets());
         Future<String> answer = Threads.workers().submit(() -> channel.call(call));
         try {
@@ -103,17 +101,5 @@ public final class AgentDispatcher {
         return thrown instanceof RuntimeException unchecked
                 ? unchecked
                 : new Failure(Explanation.of(thrown)).causedBy(thrown);
-    }
-
-    /** A log on a build's console, which prints also from a thread that has been interrupted. */
-    public static RunLog console(TaskListener listener, ArgumentNames arguments, List<String> secrets) {
-        var log = new RunLog(
-                text -> Threads.runDespiteInterrupt(() -> {
-                    listener.getLogger().println(text);
-                    listener.getLogger().flush();
-                }),
-                arguments);
-        secrets.forEach(log.secrets()::addIndirect);
-        return log;
     }
 }

@@ -12,6 +12,7 @@ import hudson.model.TaskListener;
 import hudson.remoting.VirtualChannel;
 import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.jenkins.console.BuildConsole;
 import io.jenkins.plugins.gitopsapply.kube.LocalAccess;
 import io.jenkins.plugins.gitopsapply.run.RunLog;
 import java.io.IOException;
@@ -68,7 +69,7 @@ public record BuildContext(
     }
 
     public RunLog console() {
-        return AgentDispatcher.console(listener, arguments, secrets);
+        return BuildConsole.of(listener).openLog(arguments, secrets);
     }
 
     /** The exception that ends a step with this failure's message. */

@@ -6,7 +6,6 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.plan.Applier;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.report.Report;
-import io.jenkins.plugins.gitopsapply.report.TextReport;
 import io.jenkins.plugins.gitopsapply.run.diagnosis.Diagnoses;
 import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
 import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
@@ -25,7 +24,7 @@ final class PhaseWork {
             log.doing("the plan is being made");
             PreparedPlan prepared = operation.plan(context);
             report = prepared.outputs().apply(report.withPlan(prepared.plan()));
-            log.print(TextReport.plan(report));
+            log.printPlan(report);
             if (!context.options().action().writes()) {
                 prepared.check(context.options());
                 return RunState.succeeded(report, log);

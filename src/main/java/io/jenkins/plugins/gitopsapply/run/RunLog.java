@@ -7,7 +7,6 @@ import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import io.jenkins.plugins.gitopsapply.report.Event;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.report.TextReport;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -16,19 +15,17 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The console of one run. It masks secrets, keeps a timeline, and repeats what is being waited for after ten seconds of
+ * The console of one run. It masks secrets, keeps a timeline, and repeats what is being waited for after some
  * silence, even while a call is blocked.
  */
 public final class RunLog implements AutoCloseable {
     private static final System.Logger LOGGER = System.getLogger(RunLog.class.getName());
-    private static final Duration SILENCE = Duration.ofSeconds(10);
 
     /** Null in a silent log, which has no reminders either and need not be closed. */
-    private final @Nullable Consumer<String> console;
+    private final @Nullable RunConsole console;
 
     private final ArgumentNames arguments;
     private final Secrets secrets;
@@ -37,15 +34,15 @@ public final class RunLog implements AutoCloseable {
     private String status = "Working";
     private @Nullable Future<?> reminder;
 
-    public RunLog(Consumer<String> console) {
+    public RunLog(RunConsole console) {
         this(console, ArgumentNames.PIPELINE);
     }
 
-    public RunLog(Consumer<String> console, ArgumentNames arguments) {
+    public RunLog(RunConsole console, ArgumentNames arguments) {
         this(console, arguments, new Secrets());
     }
 
-    private RunLog(@Nullable Consumer<String> console, ArgumentNames arguments, Secrets secrets) {
+    private RunLog(@Nullable RunConsole console, ArgumentNames arguments, Secrets secrets) {
         this.secrets = secrets;
         this.console = console;
         this.arguments = arguments;
@@ -78,8 +75,15 @@ public final class RunLog implements AutoCloseable {
 
     public synchronized void print(String text) {
         if (console != null) {
-            console.accept(shown(text));
-            remindLater();
+            console.print(shown(text));
+            remindLater(console);
+        }
+    }
+
+    synchronized void printPlan(Report report) {
+        if (console != null) {
+            console.printPlan(shown(TextReport.plan(report)));
+            remindLater(console);
         }
     }
 
@@ -109,7 +113,7 @@ public final class RunLog implements AutoCloseable {
     public synchronized void doing(String text) {
         status = text;
         if (console != null && reminder == null) {
-            remindLater();
+            remindLater(console);
         }
     }
 
@@ -121,19 +125,28 @@ public final class RunLog implements AutoCloseable {
         return told;
     }
 
-    private void remindLater() {
-        close();
-        reminder = Threads.timer().schedule(this::remind, SILENCE.toMillis(), TimeUnit.MILLISECONDS);
+    private void remindLater(RunConsole shownOn) {
+        cancelReminder();
+        reminder = Threads.timer()
+                .schedule(() -> remind(shownOn), shownOn.longestSilence().toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    private synchronized void remind() {
+    private synchronized void remind(RunConsole shownOn) {
         if (reminder != null) {
-            print("Still waiting: " + status);
+            shownOn.remind(shown(status));
+            remindLater(shownOn);
         }
     }
 
     @Override
     public synchronized void close() {
+        cancelReminder();
+        if (console != null) {
+            console.endReminders();
+        }
+    }
+
+    private void cancelReminder() {
         if (reminder != null) {
             reminder.cancel(false);
             reminder = null;

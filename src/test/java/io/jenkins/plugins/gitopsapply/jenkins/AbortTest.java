@@ -8,6 +8,7 @@ import hudson.model.Result;
 import hudson.model.TaskListener;
 import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.jenkins.console.BuildConsole;
 import io.jenkins.plugins.gitopsapply.jenkins.harness.Controller;
 import io.jenkins.plugins.gitopsapply.jenkins.harness.Gate;
 import io.jenkins.plugins.gitopsapply.jenkins.harness.ScriptedCredential;
@@ -109,7 +110,7 @@ class AbortTest {
                 RunOptions.of(RunAction.APPLY, timeout),
                 timeout,
                 ArgumentNames.PIPELINE,
-                TaskListener.NULL,
+                BuildConsole.of(TaskListener.NULL),
                 List.of());
 
         new AgentCall.Abort(name).call();

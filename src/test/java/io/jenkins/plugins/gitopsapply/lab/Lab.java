@@ -15,6 +15,8 @@ import java.util.function.BooleanSupplier;
 
 /** The real servers that {@code bin/lab} started. A test that asks for them where there are none is skipped. */
 public final class Lab {
+    static final String MISSING = "This test needs the real servers: run bin/test.";
+
     private static final String RUN =
             Long.toString(ThreadLocalRandom.current().nextLong(1L << 30), Character.MAX_RADIX);
     private static final AtomicInteger NAMES = new AtomicInteger();
@@ -23,7 +25,7 @@ public final class Lab {
 
     /** A value that the lab published, such as {@code INGRESS} or {@code CI_TOKEN}. */
     public static String setting(String name) {
-        assumeTrue(System.getenv("LAB_DIR") != null, "This test needs the real servers: run bin/test.");
+        assumeTrue(System.getenv("LAB_DIR") != null, MISSING);
         return requireNonNull(System.getenv("LAB_" + name), name);
     }
 

@@ -27,7 +27,7 @@ public record RunResult(Report report, String console) {
     /** @param watcher sees each piece of console output as it is printed */
     public static RunResult of(Operation operation, RunOptions options, Consumer<String> watcher) {
         var lines = new ConcurrentLinkedQueue<String>();
-        try (var log = new RunLog(watcher.andThen(lines::add))) {
+        try (var log = new RunLog(watcher.andThen(lines::add)::accept)) {
             Report report = RunDriver.run(new Runner.Local(operation), RunContext.starting(options, log));
             return new RunResult(report, String.join("\n", lines));
         }

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.cli;
 
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.cli.console.CompletionCommand;
 import io.jenkins.plugins.gitopsapply.net.Http;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.report.Report;
@@ -23,6 +24,8 @@ import picocli.CommandLine.Option;
         footer = "%nExit codes: 0 success, 1 any failure, 2 a plan with changes under --detailed-exitcode.")
 public final class Main {
     private static final Duration ABORT_GRACE = Duration.ofSeconds(2);
+    /** The one command that needs all others. */
+    private static final String COMPLETION = "completion";
 
     @Option(
             names = {"-h", "--help"},
@@ -87,7 +90,9 @@ public final class Main {
                 .version("gitops-apply " + Main.class.getPackage().getImplementationVersion());
         // Reading a command's annotations takes time, so only the one that is asked for is built.
         Map<String, Supplier<Object>> commands = commands(process);
-        String asked = arguments.length > 0 && commands.containsKey(arguments[0]) ? arguments[0] : null;
+        String asked = arguments.length > 0 && commands.containsKey(arguments[0]) && !arguments[0].equals(COMPLETION)
+                ? arguments[0]
+                : null;
         commands.forEach((name, command) -> {
             if (asked == null || asked.equals(name)) {
                 commandLine.addSubcommand(name, command.get());
@@ -121,6 +126,7 @@ public final class Main {
         commands.put("get", () -> new GetCommand(process));
         commands.put("flux", () -> FluxCommand.group(process));
         commands.put("token", () -> TokenCommand.group(process));
+        commands.put(COMPLETION, CompletionCommand::new);
         return commands;
     }
 

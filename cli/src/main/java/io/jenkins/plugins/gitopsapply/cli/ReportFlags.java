@@ -1,6 +1,8 @@
 package io.jenkins.plugins.gitopsapply.cli;
 
+import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.cli.console.TerminalConsole;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.Report;
@@ -57,7 +59,12 @@ final class ReportFlags {
             report = report(process, action, operation, log);
             TextReport.result(report).ifPresent(log::print);
         }
-        Optional.ofNullable(report.error()).ifPresent(error -> process.err().println(error.text()));
+        Optional.ofNullable(report.error())
+                .map(Explanation::text)
+                .ifPresent(error -> TerminalConsole.behind(process.err(), process)
+                        .ifPresentOrElse(
+                                terminal -> terminal.printError(error),
+                                () -> process.err().println(error)));
         // An interrupt would close the files' channels.
         boolean saved = Threads.despiteInterrupt(() -> reports.save(report, process));
         if (flags.json()) {

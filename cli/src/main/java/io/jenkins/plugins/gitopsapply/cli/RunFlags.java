@@ -1,6 +1,8 @@
 package io.jenkins.plugins.gitopsapply.cli;
 
+import io.jenkins.plugins.gitopsapply.cli.console.TerminalConsole;
 import io.jenkins.plugins.gitopsapply.net.Durations;
+import io.jenkins.plugins.gitopsapply.run.RunConsole;
 import io.jenkins.plugins.gitopsapply.run.RunLog;
 import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import java.io.PrintWriter;
@@ -31,10 +33,18 @@ final class RunFlags {
 
     /** A log that prints on this stream, and spells arguments as this command's flags. */
     RunLog openLog(CommandSpec command, PrintWriter console, ProcessEnvironment process) {
+        RunConsole plain = console::println;
         if (verbose) {
             VerboseLog.printTo(process.err());
         }
-        return new RunLog(console::println, FlagNames.of(command));
+        // The lines of --verbose would break a line that is being rewritten.
+        return new RunLog(
+                verbose
+                        ? plain
+                        : TerminalConsole.behind(console, process)
+                                .map(RunConsole.class::cast)
+                                .orElse(plain),
+                FlagNames.of(command));
     }
 
     boolean json() {

@@ -87,14 +87,17 @@ class LauncherTest {
 
     /** Java cannot archive classes from a folder, so this sees only the empty file that says so. */
     @Test
-    void aRunThatMadeAPlanIsFollowedByAnArchive() {
+    void aRunThatMadeAPlanIsFollowedByAnArchiveAndOnlyATerminalGetsColours() {
         assertThat(Program.run(launcher("plan", Lab.setting("ARGOCD")), "").succeeded())
-                .contains("Plan: 1 to create.");
+                .contains("Plan: 1 to create.")
+                .doesNotContain("\u001B");
 
         Lab.await("no archive was left", () -> cached().equals(List.of("argocd.jsa")));
 
-        assertThat(Program.run(launcher("plan", Lab.setting("ARGOCD")), "").succeeded())
-                .contains("Plan: 1 to create.");
+        ProcessBuilder again = launcher("plan", Lab.setting("ARGOCD"));
+        // The program "script" gives it a terminal.
+        again.command("script", "--quiet", "--return", "--command", String.join(" ", again.command()), "/dev/null");
+        assertThat(Program.run(again, "").succeeded()).contains("\u001B[32m+ create AppProject", "Plan: 1 to create.");
     }
 
     private List<String> cached() {

@@ -18,6 +18,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.jenkins.AgentDispatcher;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildSecrets;
+import io.jenkins.plugins.gitopsapply.jenkins.console.BuildConsole;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
@@ -312,10 +313,8 @@ public class GitOpsExecution extends StepExecution {
 
     private RunContext run() throws IOException, InterruptedException {
         if (run == null) {
-            RunLog log = AgentDispatcher.console(
-                    required(TaskListener.class),
-                    step().argumentNames(ArgumentNames.PIPELINE),
-                    BuildSecrets.of(getContext()));
+            RunLog log = BuildConsole.of(required(TaskListener.class))
+                    .openLog(step().argumentNames(ArgumentNames.PIPELINE), BuildSecrets.of(getContext()));
             RunOptions options = step().options(log.secrets());
             var deadline = new Deadline(options.timeout(), Duration.ofMillis(endMillis - System.currentTimeMillis()));
             run = new RunContext(options, deadline, log);

@@ -12,6 +12,7 @@ import io.jenkins.plugins.gitopsapply.argocd.token.TokenClient;
 import io.jenkins.plugins.gitopsapply.argocd.token.TokenOwner;
 import io.jenkins.plugins.gitopsapply.jenkins.AgentDispatcher;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
+import io.jenkins.plugins.gitopsapply.jenkins.console.BuildConsole;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Retry;
 import io.jenkins.plugins.gitopsapply.run.RunLog;
@@ -47,7 +48,7 @@ public record Lease(WithTokenStep step, Series series) implements Serializable {
     /** Retries for up to a minute while the server or the agent is unavailable. */
     void revoke(TaskListener listener, ArgumentNames arguments, BuildSource source) {
         Deadline deadline = Deadline.after(TokenClient.REVOCATION);
-        try (RunLog log = AgentDispatcher.console(listener, arguments, List.of())) {
+        try (RunLog log = BuildConsole.of(listener).openLog(arguments, List.of())) {
             new Retry(deadline, log::status).run(() -> tryToRevoke(source, deadline));
             OpenLeases.get().remove(series);
         } catch (RuntimeException | Error e) {

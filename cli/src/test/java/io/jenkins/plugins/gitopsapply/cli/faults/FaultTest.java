@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -46,6 +45,7 @@ class FaultTest {
         var failures = new ConcurrentLinkedQueue<FaultCase>();
 
         List<FaultCase> chosen = choose(all);
+        System.out.println("Fault cases are chosen with -Dfaults.seed=" + SEED);
         Parallel.forEach(chosen, faultCase -> {
             try {
                 injected.merge(
@@ -57,7 +57,7 @@ class FaultTest {
         });
 
         System.out.println("Fault cases: " + chosen.size() + " " + injected);
-        assertThat(failures).isEmpty();
+        assertThat(failures).as("with -Dfaults.seed=%d", SEED).isEmpty();
         assertThat(injected)
                 .isNotEmpty()
                 .anySatisfy((title, count) -> assertThat(title).doesNotContain("not made"));
@@ -77,11 +77,16 @@ class FaultTest {
         }
         // The faults are used in rotation, so that a small sample has every one.
         var sample = new ArrayList<FaultCase>();
-        var faults = new ArrayDeque<>(List.of(Fault.values()));
+        var faults = new ArrayList<>(List.of(Fault.values()));
+        Collections.shuffle(faults, random);
         for (List<FaultCase> scenario : all) {
             for (int i = 0; i < SAMPLE_PER_SCENARIO; i++) {
+                // A run may end before it repeats a request, so each scenario's first case is one that is sure to
+                // happen.
+                boolean anyRequest = i > 0;
                 List<FaultCase> fitting = scenario.stream()
-                        .filter(faultCase -> faultCase.request().endsWith(" #1")
+                        .filter(faultCase -> anyRequest
+                                || faultCase.request().endsWith(" #1")
                                 || faultCase.request().startsWith(FaultProxy.SSH))
                         .toList();
                 Fault fault = faults.stream()
