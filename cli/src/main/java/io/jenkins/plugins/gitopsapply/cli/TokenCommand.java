@@ -111,7 +111,7 @@ abstract class TokenCommand implements Callable<Integer> {
 
         @Override
         void run(TokenOwner owner, RunContext context) {
-            var lifetime = new TokenLifetime(TokenLifetime.parse("--expires-in", expiresIn), null, null);
+            var lifetime = new TokenLifetime(TokenLifetime.parse("--expires-in", expiresIn), null, null, null);
             ArgoCdConnection server = connection.connection(process);
             Token token = TokenClient.connect(server, owner, context).issue(Series.start(name), lifetime.expiresIn());
             token.deliver(() -> print(token), () -> token.revoke(server, context));
@@ -159,6 +159,14 @@ abstract class TokenCommand implements Callable<Integer> {
         @Nullable
         String renewAfter;
 
+        @Option(
+                names = "--overlap",
+                paramLabel = "DURATION",
+                description =
+                        "Leave a replaced token valid for this long; the first run after that revokes it. Default: revoke it at once.")
+        @Nullable
+        String overlap;
+
         Renew(ProcessEnvironment process) {
             super(process);
         }
@@ -168,7 +176,8 @@ abstract class TokenCommand implements Callable<Integer> {
             var lifetime = new TokenLifetime(
                     TokenLifetime.parse("--expires-in", expiresIn),
                     TokenLifetime.parse("--renew-before", renewBefore),
-                    TokenLifetime.parse("--renew-after", renewAfter));
+                    TokenLifetime.parse("--renew-after", renewAfter),
+                    TokenLifetime.parse("--overlap", overlap));
             var store = new TokenFile(process, file);
             store.whileLocked(context, () -> renew(store, owner, lifetime, context));
         }

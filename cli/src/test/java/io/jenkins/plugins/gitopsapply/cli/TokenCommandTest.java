@@ -125,6 +125,11 @@ class TokenCommandTest {
         assertThat(Roles.works(second)).isTrue();
         Roles.awaitRefusal(first);
         assertThat(renewed.output() + renewed.errors()).doesNotContain(first, second);
+
+        Program overlapping = terminal.set("ARGOCD_AUTH_TOKEN", second)
+                .run("token renew --account viewer --file token --expires-in 3h --overlap 1d".split(" "));
+        assertThat(overlapping.errors()).contains("Leaving the replaced token");
+        assertThat(Roles.works(second)).isTrue();
     }
 
     @Test

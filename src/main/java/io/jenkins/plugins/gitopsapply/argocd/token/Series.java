@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.token;
 
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.plan.Digest;
 import java.io.Serializable;
 import java.util.Optional;
 import java.util.UUID;
@@ -16,8 +18,12 @@ public record Series(String prefix) implements Serializable {
 
     /** @param name tells people, in Argo CD's list of tokens, what they are for */
     public static Series start(String name) {
-        String plain = name.replaceAll("[^A-Za-z0-9]+", "-");
-        return new Series(plain.substring(0, Math.min(LONGEST_NAME, plain.length())) + "-" + random() + "-");
+        return new Series(plain(name) + "-" + random() + "-");
+    }
+
+    /** A new series that also has a token which something else issued, so that a later run can still revoke that one. */
+    static Series after(TokenRecord predecessor, String name) {
+        return new Series(plain(name) + mark(predecessor) + random() + "-");
     }
 
     /** Empty for a token that something else issued. */
@@ -31,7 +37,16 @@ public record Series(String prefix) implements Serializable {
     }
 
     public boolean has(TokenRecord token) {
-        return token.id().startsWith(prefix);
+        return token.id().startsWith(prefix) || prefix.contains(mark(token));
+    }
+
+    private static String plain(String name) {
+        String plain = name.replaceAll("[^A-Za-z0-9]+", "-");
+        return plain.substring(0, Math.min(LONGEST_NAME, plain.length()));
+    }
+
+    private static String mark(TokenRecord predecessor) {
+        return "-after-" + Digest.fingerprint(Json.array().add(predecessor.id()).add(predecessor.issuedAt())) + "-";
     }
 
     private static String random() {

@@ -1,12 +1,16 @@
 package io.jenkins.plugins.gitopsapply.argocd.token;
 
 import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+import static java.util.Objects.requireNonNullElse;
 
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.net.Durations;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,11 +21,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param renewBefore replace it when less than this is left
  * @param renewAfter replace it when it is older than this
+ * @param overlap how long a replaced token stays valid
  */
 public record TokenLifetime(
         @Nullable Duration expiresIn,
         @Nullable Duration renewBefore,
-        @Nullable Duration renewAfter) implements Serializable {
+        @Nullable Duration renewAfter,
+        @Nullable Duration overlap)
+        implements Serializable {
     /** The default for a token that is made for one job. */
     public static final String SHORT = "1h";
 
@@ -78,5 +85,22 @@ public record TokenLifetime(
         return Optional.ofNullable(renewAfter)
                 .filter(limit -> age.compareTo(limit) > 0)
                 .map(limit -> "it is older than " + Durations.format(limit));
+    }
+
+    /** The replaced tokens that stay valid for now, each with the end of its overlap, which began when the next was issued. */
+    Map<TokenRecord, Instant> overlapping(List<TokenRecord> replaced, TokenRecord current, Instant now) {
+        var kept = new LinkedHashMap<TokenRecord, Instant>();
+        for (TokenRecord token : replaced) {
+            long next = replaced.stream()
+                    .mapToLong(TokenRecord::issuedAt)
+                    .filter(issuedAt -> issuedAt > token.issuedAt())
+                    .min()
+                    .orElse(current.issuedAt());
+            Instant end = Instant.ofEpochSecond(next).plus(requireNonNullElse(overlap, Duration.ZERO));
+            if (now.isBefore(end) && !token.expired(now)) {
+                kept.put(token, end);
+            }
+        }
+        return kept;
     }
 }

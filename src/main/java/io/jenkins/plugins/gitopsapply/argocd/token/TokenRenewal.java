@@ -7,6 +7,7 @@ import java.io.Serializable;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Renews a stored token, in two steps between which the caller stores it. The token is the only state.
@@ -33,7 +34,15 @@ public record TokenRenewal(
             }
             context.log().event("Replacing " + token + ": " + problem.get() + ".");
         }
-        return tokens.issue(old.flatMap(Series::of).orElseGet(() -> Series.start(name)), lifetime.expiresIn());
+        Series series = old.flatMap(Series::of)
+                .or(() -> old.filter(this::overlaps).map(token -> Series.after(token.metadata(), name)))
+                .orElseGet(() -> Series.start(name));
+        return tokens.issue(series, lifetime.expiresIn());
+    }
+
+    /** A later run would not find a token of another role or account, so that one is revoked at once. */
+    private boolean overlaps(Token old) {
+        return lifetime.overlap() != null && old.owner().equals(owner);
     }
 
     private Optional<String> problem(Token token, TokenClient tokens) {
@@ -63,20 +72,36 @@ public record TokenRenewal(
         chosen.revoke(connection, context);
     }
 
-    /** Once the chosen token is stored, revokes the one before it, and any that an interrupted renewal left. */
+    /** Once the chosen token is stored, revokes those before it whose overlap is over, and any that an interrupted renewal left. */
     public void revokeOlder(Token chosen, RunContext context) {
         // A token that renews itself cannot go on once it is revoked.
         boolean own = connection.login().secret().equals(stored.strip());
         ArgoCdConnection caller = own ? connection.as(new ArgoCdLogin.TokenLogin(chosen.secret())) : connection;
-        Token.parse(stored)
-                .filter(old -> replacedBy(chosen))
+        Optional<Token> replaced = Token.parse(stored).filter(old -> replacedBy(chosen));
+        replaced.filter(old -> !overlaps(old))
                 .ifPresent(old ->
                         TokenClient.reconnect(caller, old.owner(), context).revoke(old.metadata()::equals));
-        Series.of(chosen)
-                .ifPresent(series -> TokenClient.reconnect(caller, owner, context)
-                        .revoke(token -> series.has(token)
-                                && !token.id().equals(chosen.id())
-                                && token.issuedAt() <= chosen.metadata().issuedAt()));
+        Series.of(chosen).ifPresent(series -> {
+            TokenClient tokens = TokenClient.reconnect(caller, owner, context);
+            Predicate<TokenRecord> older = token -> series.has(token)
+                    && !token.id().equals(chosen.id())
+                    && token.issuedAt() <= chosen.metadata().issuedAt();
+            // What was issued after the replaced token was never stored, so nobody uses it.
+            long lastStored = replaced.orElse(chosen).metadata().issuedAt();
+            Map<TokenRecord, Instant> kept = lifetime.overlap() == null
+                    ? Map.of()
+                    : lifetime.overlapping(
+                            tokens.list().stream()
+                                    .filter(older)
+                                    .filter(token -> token.issuedAt() <= lastStored)
+                                    .toList(),
+                            chosen.metadata(),
+                            Instant.now());
+            tokens.revoke(older.and(token -> !kept.containsKey(token)));
+            kept.forEach((token, end) -> context.log()
+                    .event("Leaving the replaced token " + token.id() + " valid. It " + token.expiry()
+                            + ", and the first run after " + end + " revokes it."));
+        });
     }
 
     @Override

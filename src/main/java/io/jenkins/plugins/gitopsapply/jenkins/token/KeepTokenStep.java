@@ -30,6 +30,7 @@ public final class KeepTokenStep extends TokenStep {
     private final String expiresIn;
     private @Nullable String renewBefore;
     private @Nullable String renewAfter;
+    private @Nullable String overlap;
 
     @DataBoundConstructor
     public KeepTokenStep(String tokenCredentialsId, String expiresIn) {
@@ -62,7 +63,8 @@ public final class KeepTokenStep extends TokenStep {
         var lifetime = new TokenLifetime(
                 TokenLifetime.parse(argument("expiresIn"), expiresIn),
                 TokenLifetime.parse(argument("renewBefore"), renewBefore),
-                TokenLifetime.parse(argument("renewAfter"), renewAfter));
+                TokenLifetime.parse(argument("renewAfter"), renewAfter),
+                TokenLifetime.parse(argument("overlap"), overlap));
         KeptCredential credential = KeptCredential.find(tokenCredentialsId, work.build());
         var renewal = new TokenRenewal(
                 connectionToIssue(work.build()),
@@ -115,6 +117,15 @@ public final class KeepTokenStep extends TokenStep {
     @DataBoundSetter
     public void setRenewAfter(@Nullable String renewAfter) {
         this.renewAfter = Util.fixEmptyAndTrim(renewAfter);
+    }
+
+    public @Nullable String getOverlap() {
+        return overlap;
+    }
+
+    @DataBoundSetter
+    public void setOverlap(@Nullable String overlap) {
+        this.overlap = Util.fixEmptyAndTrim(overlap);
     }
 
     private static final class Execution extends SynchronousNonBlockingStepExecution<Map<String, Object>> {

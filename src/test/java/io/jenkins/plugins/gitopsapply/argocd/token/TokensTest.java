@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.Installations;
 import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
@@ -21,6 +22,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
@@ -160,7 +162,7 @@ class TokensTest {
     void aRenewalLeavesTheOldTokenUntilToldAndFinishesAnInterruptedOne() {
         var owner = new TokenOwner(Roles.newProject("ci"), "ci");
         BiFunction<Duration, String, TokenRenewal> renewal = (lasts, stored) -> new TokenRenewal(
-                admin(Lab.setting("INGRESS")), owner, new TokenLifetime(lasts, null, null), "kept", stored);
+                admin(Lab.setting("INGRESS")), owner, new TokenLifetime(lasts, null, null, null), "kept", stored);
         Token bystander = tokens(owner).issue(Series.start("kept"), HOUR);
         Token first = renewal.apply(HOUR, "a placeholder").choose(context());
 
@@ -176,6 +178,37 @@ class TokensTest {
         tokens(owner).revoke(second.metadata()::equals);
         assertThat(afterCrash.choose(context())).isNotEqualTo(second);
         assertThat(console).contains("Argo CD no longer has it");
+    }
+
+    @Test
+    void aReplacedTokenStaysValidForTheOverlapEvenIfSomethingElseIssuedIt() {
+        String project = Roles.newProject("ci");
+        var owner = new TokenOwner(project, "ci");
+        BiFunction<Duration, String, TokenRenewal> renewal = (overlap, stored) -> new TokenRenewal(
+                admin(Lab.setting("INGRESS")), owner, new TokenLifetime(HOUR, null, null, overlap), "kept", stored);
+        String byHand =
+                Json.text(ManifestRun.asAdmin("POST", "projects/" + project + "/roles/ci/token", "{}"), "/token");
+
+        Token neverStored = renewal.apply(HOUR, byHand).choose(context());
+        Token next = tokens(owner).issue(Series.of(neverStored).orElseThrow(), HOUR);
+        renewal.apply(HOUR, byHand).revokeOlder(next, context());
+        renewal.apply(HOUR, next.secret()).revokeOlder(next, context());
+        assertThat(Roles.works(byHand)).isTrue();
+        assertThat(Roles.ids(project, "ci")).hasSize(2).doesNotContain(neverStored.id());
+
+        renewal.apply(Duration.ofMillis(1), next.secret()).revokeOlder(next, context());
+        assertThat(Roles.ids(project, "ci")).containsExactly(next.id());
+    }
+
+    @Test
+    void eachOverlapBeginsWhenTheNextTokenIsIssued() {
+        var lifetime = new TokenLifetime(null, null, null, Duration.ofSeconds(100));
+        var second = new TokenRecord("second", 1000, 0);
+        List<TokenRecord> replaced =
+                List.of(new TokenRecord("first", 1, 0), second, new TokenRecord("expired", 1040, 1090));
+
+        assertThat(lifetime.overlapping(replaced, new TokenRecord("current", 1080, 0), Instant.ofEpochSecond(1100)))
+                .isEqualTo(Map.of(second, Instant.ofEpochSecond(1140)));
     }
 
     @ParameterizedTest
@@ -197,7 +230,10 @@ class TokensTest {
             long age,
             @Nullable String why) {
         var lifetime = new TokenLifetime(
-                TokenLifetime.parse("", expiresIn), TokenLifetime.parse("", before), TokenLifetime.parse("", after));
+                TokenLifetime.parse("", expiresIn),
+                TokenLifetime.parse("", before),
+                TokenLifetime.parse("", after),
+                null);
 
         assertThat(lifetime.due(
                         new TokenRecord("id", 1000, lasts == 0 ? 0 : 1000 + lasts), Instant.ofEpochSecond(1000 + age)))
