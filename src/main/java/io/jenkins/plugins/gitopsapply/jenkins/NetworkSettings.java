@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.net.HttpProxy;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import jenkins.model.Jenkins;
 import jenkins.security.FIPS140;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +23,11 @@ public final class NetworkSettings {
         if (proxy == null || Util.fixEmptyAndTrim(proxy.getName()) == null) {
             return null;
         }
-        List<String> bypass =
-                proxy.getNoProxyHostPatterns().stream().map(Pattern::pattern).toList();
+        // Jenkins itself takes a range such as 10.0.0.0/8 for a host name.
+        List<String> bypass = Stream.concat(
+                        proxy.getNoProxyHostPatterns().stream().map(Pattern::pattern),
+                        HttpProxy.addressRanges(Util.fixNull(proxy.getNoProxyHost())))
+                .toList();
         return new HttpProxy(
                 proxy.getName(),
                 proxy.getPort(),

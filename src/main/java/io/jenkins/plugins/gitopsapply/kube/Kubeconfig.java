@@ -20,9 +20,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import okhttp3.Credentials;
-import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,10 +73,12 @@ public record Kubeconfig(
                 file -> DocumentParser.parse(file).stream().findFirst().ifPresent(first -> documents.put(file, first)));
         KubeconfigEntry chosen = entry(documents, "context", context != null ? context : currentContext(documents));
         KubeconfigEntry cluster = entry(documents, "cluster", chosen.text("cluster"));
-        Endpoint endpoint = endpoint(cluster);
-        KubeLogin login = chosen.text("user").isEmpty()
-                ? deadline -> KubeLogin.Identity.of("", null, null)
-                : login(entry(documents, "user", chosen.text("user")), cluster);
+        Optional<KubeconfigEntry> user = Optional.of(chosen.text("user"))
+                .filter(name -> !name.isEmpty())
+                .map(name -> entry(documents, "user", name));
+        Endpoint endpoint = endpoint(cluster, user.map(Impersonation::headers).orElse(Map.of()));
+        KubeLogin login =
+                user.map(found -> login(found, cluster)).orElse(deadline -> KubeLogin.Identity.of("", null, null));
         return new KubeConnection(
                 endpoint, chosen.text("namespace").isEmpty() ? "default" : chosen.text("namespace"), login);
     }
@@ -108,36 +110,28 @@ public record Kubeconfig(
                 names.isEmpty() ? "Check that the kubeconfig is complete." : NameSuggestions.suggest(name, names));
     }
 
-    private Endpoint endpoint(KubeconfigEntry cluster) {
+    private Endpoint endpoint(KubeconfigEntry cluster, Map<String, List<String>> impersonation) {
         if (cluster.text("server").isBlank()) {
             throw cluster.failure("server", "the cluster has no server.", "Add the API server's URL.");
         }
+        String serverName = cluster.text("tls-server-name");
         var tls = new Tls(
                 cluster.pem("certificate-authority"),
                 cluster.node("insecure-skip-tls-verify").asBoolean(),
                 null,
-                null);
+                null,
+                serverName.isEmpty() ? null : serverName);
         String proxyUrl = cluster.text("proxy-url");
-        var endpoint = new Endpoint(
+        return new Endpoint(
                 cluster.text("server"),
                 tls,
                 Map.of(),
-                proxyUrl.isEmpty() ? proxy : HttpProxy.parse(proxyUrl, List.of()));
-        String serverName = cluster.text("tls-server-name");
-        if (!serverName.isEmpty()
-                && !serverName.equals(HttpUrl.get(endpoint.url()).host())) {
-            throw cluster.failure(
-                    "tls-server-name",
-                    "tls-server-name is not supported.",
-                    "Use a host name that the certificate lists.");
-        }
-        return endpoint;
+                proxyUrl.isEmpty() ? proxy : HttpProxy.parse(proxyUrl, List.of()),
+                impersonation);
     }
 
     private static KubeLogin login(KubeconfigEntry user, KubeconfigEntry cluster) {
         user.refuse("auth-provider", "Use an exec plugin or a token.");
-        // Ignoring these would act with more permissions than were intended.
-        Stream.of("as", "as-groups", "as-uid").forEach(key -> user.refuse(key, "Use that account's own credentials."));
         String certificate = user.pem("client-certificate");
         String key = user.pem("client-key");
         if (!user.text("tokenFile").isEmpty()) {

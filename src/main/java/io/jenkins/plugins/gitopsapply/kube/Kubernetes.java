@@ -66,9 +66,15 @@ public final class Kubernetes {
         String authorization = identity.authorization();
         return new Endpoint(
                 bare.url(),
-                new Tls(bare.tls().authority(), bare.tls().insecure(), identity.certificate(), identity.key()),
+                new Tls(
+                        bare.tls().authority(),
+                        bare.tls().insecure(),
+                        identity.certificate(),
+                        identity.key(),
+                        bare.tls().serverName()),
                 authorization == null ? Map.of() : Map.of("Authorization", authorization),
-                bare.proxy());
+                bare.proxy(),
+                bare.listHeaders());
     }
 
     /** The server's version, such as {@code v1.34.3}. It is the first request, and has a short timeout. */

@@ -57,12 +57,16 @@ public final class ConnectionDiagnosis {
                                 : "Check the server; if this port expects TLS, use https://."));
     }
 
+    static Failure wrongName(HttpUrl url, String name) {
+        return new Failure(
+                "The TLS certificate of " + url.host() + ":" + url.port() + " is not for the name " + name + ".",
+                "Use a host name that the certificate lists.");
+    }
+
     private static Optional<Failure> tlsFault(IOException e, HttpUrl url, String words, String caArgument) {
         String server = url.host() + ":" + url.port();
         if (e instanceof SSLPeerUnverifiedException) {
-            return Optional.of(new Failure(
-                    "The TLS certificate of " + server + " is not for the name " + url.host() + ".",
-                    "Use a host name that the certificate lists."));
+            return Optional.of(wrongName(url, url.host()));
         }
         if (causes(e).anyMatch(cause -> cause instanceof CertificateException)) {
             return Optional.of(new Failure(

@@ -15,16 +15,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param url scheme, host, port and root path, with no slash at the end
  * @param headers sent with every request
+ * @param listHeaders are sent too, once for each value, and are not secret
  */
 public record Endpoint(
         String url,
         Tls tls,
         Map<String, String> headers,
-        @Nullable HttpProxy proxy) implements Serializable {
+        @Nullable HttpProxy proxy,
+        Map<String, List<String>> listHeaders)
+        implements Serializable {
     public Endpoint {
         url = normalise(url);
         headers = Map.copyOf(headers);
         headers.forEach(Endpoint::checkHeader);
+        listHeaders = Map.copyOf(listHeaders);
+        listHeaders.forEach((name, values) -> values.forEach(value -> checkHeader(name, value)));
+    }
+
+    public Endpoint(String url, Tls tls, Map<String, String> headers, @Nullable HttpProxy proxy) {
+        this(url, tls, headers, proxy, Map.of());
     }
 
     /** Accepts a URL, or {@code host:port} for HTTPS. */

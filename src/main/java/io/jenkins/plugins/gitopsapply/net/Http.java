@@ -18,6 +18,9 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import javax.net.SocketFactory;
+import javax.net.ssl.HostnameVerifier;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.X509TrustManager;
 import okhttp3.Authenticator;
 import okhttp3.Call;
@@ -119,9 +122,14 @@ public final class Http {
             return builder.connectionSpecs(List.of(ConnectionSpec.CLEARTEXT)).build();
         }
         X509TrustManager trust = endpoint.tls().trustManager();
-        builder.sslSocketFactory(endpoint.tls().context(trust).getSocketFactory(), trust);
+        SSLSocketFactory sockets = endpoint.tls().context(trust).getSocketFactory();
+        String serverName = endpoint.tls().serverName();
+        builder.sslSocketFactory(serverName == null ? sockets : new NamedServerSockets(sockets, serverName), trust);
         if (endpoint.tls().insecure()) {
             builder.hostnameVerifier((host, session) -> true);
+        } else if (serverName != null) {
+            HostnameVerifier usual = builder.build().hostnameVerifier();
+            builder.hostnameVerifier((host, session) -> usual.verify(serverName, session));
         }
         return builder.build();
     }
@@ -242,12 +250,17 @@ public final class Http {
     }
 
     public Failure diagnose(IOException e) {
-        return ConnectionDiagnosis.of(e, root, proxy, caArgument).causedBy(e);
+        String serverName = endpoint.tls().serverName();
+        Failure failure = serverName != null && e instanceof SSLPeerUnverifiedException
+                ? ConnectionDiagnosis.wrongName(root, serverName)
+                : ConnectionDiagnosis.of(e, root, proxy, caArgument);
+        return failure.causedBy(e);
     }
 
     private Request complete(Request.Builder builder) {
         builder.header("User-Agent", "gitops-apply");
         endpoint.headers().forEach(builder::header);
+        endpoint.listHeaders().forEach((name, values) -> values.forEach(value -> builder.addHeader(name, value)));
         if (!root.isHttps()) {
             proxyAuthorization().ifPresent(value -> builder.header("Proxy-Authorization", value));
         }

@@ -57,8 +57,15 @@ public record HttpProxy(
         }
         Stream<String> listed = Stream.of(variable(environment, "NO_PROXY").split("[,\\s]+"))
                 .filter(entry -> !entry.isEmpty())
+                .map(entry -> entry.replaceFirst("^\\[(.+)](:\\d+)?$", "$1"))
                 .map(entry -> AddressRange.parse(entry).isPresent() ? entry : namePattern(entry));
         return parse(proxy, Stream.concat(Stream.of(LOOPBACK), listed).toList());
+    }
+
+    /** The addresses and ranges in a list of hosts. */
+    public static Stream<String> addressRanges(String hosts) {
+        return Stream.of(hosts.split("[,|\\s]+"))
+                .filter(entry -> AddressRange.parse(entry).isPresent());
     }
 
     private static String namePattern(String entry) {

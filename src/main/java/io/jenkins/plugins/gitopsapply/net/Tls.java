@@ -20,13 +20,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param authority certificates to trust in place of the JVM's own
  * @param insecure whether to accept any server certificate
+ * @param serverName the name to ask the server for and to find in its certificate, in place of the URL's host
  */
 public record Tls(
         @Nullable String authority,
         boolean insecure,
         @Nullable String certificate,
-        @Nullable String key) implements Serializable {
+        @Nullable String key,
+        @Nullable String serverName)
+        implements Serializable {
     public static final Tls DEFAULT = new Tls(null, false, null, null);
+
+    public Tls(@Nullable String authority, boolean insecure, @Nullable String certificate, @Nullable String key) {
+        this(authority, insecure, certificate, key, null);
+    }
 
     public X509TrustManager trustManager() {
         if (insecure) {

@@ -4,15 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsExchange;
+import com.sun.net.httpserver.HttpsServer;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Program;
 import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.net.Tls;
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +26,11 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
+import javax.net.ssl.ExtendedSSLSession;
+import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SNIServerName;
 import okhttp3.mockwebserver.MockResponse;
 import okhttp3.mockwebserver.MockWebServer;
 import org.junit.jupiter.api.Tag;
@@ -172,7 +183,7 @@ class KubeconfigTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             token: wrong                | has not expired
-            as: someone                 | "as" is not supported
+            as-groups: [viewers]        | need "as"
             auth-provider: {name: oidc} | "auth-provider" is not supported
             client-key-data: '*'        | is not base64
             """)
@@ -180,6 +191,69 @@ class KubeconfigTest {
         assertThatThrownBy(() -> whoAmI(onAgent(user)))
                 .isInstanceOf(Failure.class)
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void impersonatesAsKubectlDoes() throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("config"),
+                kubeconfig(
+                        "",
+                        "token: " + Lab.setting("KUBERNETES_TOKEN")
+                                + ", as: 'system:serviceaccount:shop:deployer', as-uid: '7', as-groups: [a, 'b, c'], as-user-extra: {example.com/team: [x, z]}"));
+        Kubernetes kubernetes = client(Kubeconfig.discover(file.toString(), null, machine()));
+
+        JsonNode review =
+                kubernetes.create(ApiResource.of("authentication.k8s.io/v1", "selfsubjectreviews"), Json.object());
+
+        JsonNode theirs =
+                Json.parse(Program.run("", "kubectl", "--kubeconfig", file.toString(), "auth", "whoami", "-o", "json")
+                        .succeeded());
+        assertThat(review.path("status")).isEqualTo(theirs.path("status"));
+        assertThat(Json.strings(review.at("/status/userInfo/groups"))).contains("a", "b, c");
+        assertThat(kubernetes.allows("create", ApiResource.of("v1", "namespaces"), ""))
+                .isFalse();
+        assertThat(secrets.mask("system:serviceaccount:shop:deployer")).doesNotContain(Secrets.MASK);
+    }
+
+    @Test
+    void asksForTheTlsServerNameAndChecksTheCertificateAgainstIt() throws IOException {
+        Program.run("", "bash", "-ec", """
+                        cd "$0"; openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=api \\
+                          -addext subjectAltName=DNS:kubernetes -keyout api.key -out api.crt
+                        """, folder.toString()).succeeded();
+        var tls = new Tls(
+                null, true, Files.readString(folder.resolve("api.crt")), Files.readString(folder.resolve("api.key")));
+        var asked = new ConcurrentLinkedQueue<SNIServerName>();
+        HttpsServer server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.setHttpsConfigurator(new HttpsConfigurator(tls.context(tls.trustManager())));
+        server.createContext("/", exchange -> {
+            asked.addAll(((ExtendedSSLSession) ((HttpsExchange) exchange).getSSLSession()).getRequestedServerNames());
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().write("{\"gitVersion\": \"v1.34.3\"}".getBytes(UTF_8));
+            exchange.close();
+        });
+        server.start();
+        try {
+            Function<String, Kubernetes> named = name -> client(new Kubeconfig(
+                    List.of(InputText.of(
+                            "kubeconfig", """
+                    current-context: a
+                    contexts: [{name: a, context: {cluster: a}}]
+                    clusters: [{name: a, cluster: {server: 'https://127.0.0.1:%d', certificate-authority: api.crt, tls-server-name: '%s'}}]
+                    """.formatted(server.getAddress().getPort(), name))),
+                    null,
+                    machine(),
+                    null));
+
+            assertThat(named.apply("kubernetes").version()).isEqualTo("v1.34.3");
+            assertThat(asked).containsExactly(new SNIHostName("kubernetes"));
+            assertThatThrownBy(named.apply("")::version).hasMessageContaining("is not for the name 127.0.0.1");
+            assertThatThrownBy(named.apply("other")::version).hasMessageContaining("is not for the name other");
+            assertThatThrownBy(named.apply("https://other")::version).hasMessageContaining("is not a host name");
+        } finally {
+            server.stop(0);
+        }
     }
 
     @Test

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.jenkins.config;
 
 import static io.jenkins.plugins.gitopsapply.jenkins.harness.Configurations.configureAsCode;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.cloudbees.plugins.credentials.CredentialsScope;
@@ -9,6 +10,7 @@ import com.cloudbees.plugins.credentials.impl.CertificateCredentialsImpl;
 import hudson.ProxyConfiguration;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.Installations;
+import io.jenkins.plugins.gitopsapply.jenkins.NetworkSettings;
 import io.jenkins.plugins.gitopsapply.jenkins.harness.Configurations;
 import io.jenkins.plugins.gitopsapply.jenkins.harness.Controller;
 import io.jenkins.plugins.gitopsapply.jenkins.harness.SharedJenkins;
@@ -18,6 +20,7 @@ import io.jenkins.plugins.gitopsapply.lab.TestProxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import jenkins.model.Jenkins;
 import org.htmlunit.html.HtmlButton;
 import org.htmlunit.html.HtmlPage;
@@ -122,6 +125,13 @@ class ServerConfigurationTest {
             jenkins.succeeds(
                     "node('remote') { ['guarded', 'unchecked', 'unexposed'].each { argocdProject server: it, name: 'x', description: 'y', action: 'plan' } }");
             assertThat(proxy.tunnels()).isGreaterThanOrEqualTo(2);
+
+            Jenkins.get()
+                    .setProxy(new ProxyConfiguration(
+                            "127.0.0.1", proxy.port(), null, null, "*.example.com\n192.0.2.0/24"));
+            assertThat(Stream.of("cd.example.com", "192.0.2.9", "198.51.100.1")
+                            .filter(requireNonNull(NetworkSettings.proxy())::serves))
+                    .containsExactly("198.51.100.1");
         }
         assertThat(jenkins.fails("argocdProject name: 'x', action: 'destroy'"))
                 .contains("There are several Argo CD servers: guarded, unchecked, unexposed.");

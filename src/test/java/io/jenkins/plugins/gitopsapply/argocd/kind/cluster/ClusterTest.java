@@ -308,11 +308,18 @@ class ClusterTest {
                 "name: %s, server: '%s', namespaces: %s, kubeconfig: '${K}'".formatted(name, server, workload.name()));
         String application = workload.manifest("finalizers: [resources-finalizer.argocd.argoproj.io]", "main", "")
                 .replace("server: 'https://kubernetes.default.svc'", "name: " + name);
-        Map<String, String> kubeconfig = Map.of("K", Lab.read("kubeconfig"));
+        String named = Lab.read("kubeconfig").replace("server:", "tls-server-name: localhost\n    server:");
+        assertThat(ManifestRun.given(cluster)
+                        .variables(Map.of(), Map.of("K", named.replace("token:", "as: viewer\n    token:")))
+                        .plan()
+                        .failure())
+                .contains("it impersonates a user");
+        Map<String, String> kubeconfig = Map.of("K", named);
         ManifestRun manifestRun = ManifestRun.given(application, cluster).variables(Map.of(), kubeconfig);
         RunResult applied = manifestRun.deploying().apply();
         applied.succeeded();
         assertThat(applied.everything()).doesNotContain(token);
+        assertThat(stored(server, "config")).contains("\"serverName\":\"localhost\"");
         assertThat(workload.liveValue()).isEqualTo("1");
         assertThat(ManifestRun.given(cluster)
                         .variables(Map.of(), kubeconfig)
