@@ -88,6 +88,10 @@ final class ClusterSecret {
             KubeConnection cluster = new Kubeconfig(
                             List.of(InputText.of("kubeconfig", secret.text("kubeconfig"))), context, null, null)
                     .connection();
+            if (!cluster.endpoint().listHeaders().isEmpty()) {
+                throw Failure.invalid(
+                        "it impersonates a user, and Argo CD would use its credentials without that limit.", "");
+            }
             spec.set(
                     "config",
                     config(
@@ -118,6 +122,7 @@ final class ClusterSecret {
         }
         config.putObject("tlsClientConfig")
                 .put("insecure", tls.insecure())
+                .put("serverName", requireNonNullElse(tls.serverName(), ""))
                 .put("caData", base64(tls.authority()))
                 .put("certData", base64(identity.certificate()))
                 .put("keyData", base64(identity.key()));
