@@ -12,7 +12,7 @@ import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 
-/** Reads a branch and adds commits to it. It retries transient errors and lost races, and never forces a push. */
+/** Reads a branch and adds commits to it. It retries transient errors and lost races, and forces a push only to a {@link ProposalBranch}. */
 public final class GitClient {
     private final RemoteRepository host;
     private final ObjectFetcher fetcher;
@@ -56,6 +56,10 @@ public final class GitClient {
     /** The history of a branch that must exist. It is fetched as it is needed, and shares what this client has fetched. */
     public BranchHistory history(String branch) {
         return new BranchHistory(fetcher, branch);
+    }
+
+    public ProposalBranch proposalBranch(String name) {
+        return new ProposalBranch(host, fetcher, retry, name);
     }
 
     /** The head of a branch that must exist. A push from this snapshot never creates the branch. */
