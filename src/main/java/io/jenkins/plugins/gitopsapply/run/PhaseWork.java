@@ -10,6 +10,7 @@ import io.jenkins.plugins.gitopsapply.run.diagnosis.Diagnoses;
 import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
 import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
 import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
+import java.time.Duration;
 import java.util.List;
 
 /** The part of each phase that talks to servers. It runs where the {@link Runner} sends it. */
@@ -64,8 +65,11 @@ final class PhaseWork {
             try {
                 return prepared.condition()
                         .get()
-                        .map(condition ->
-                                RunState.waiting(log.addTo(applied), Json.tree(condition), condition.undone()))
+                        .map(condition -> RunState.waiting(
+                                log.addTo(applied),
+                                Json.tree(condition),
+                                condition.undone(),
+                                condition.timeLimit().orElse(null)))
                         .orElseGet(() -> RunState.succeeded(applied, log));
             } catch (RuntimeException e) {
                 return RunState.failed(applied, e, log);
@@ -95,9 +99,9 @@ final class PhaseWork {
     /** Returns what was done, a sentence each. */
     static String[] cancel(Operation operation, JsonNode pending, RunContext context) {
         try {
-            return WaitCondition.read(pending, operation)
-                    .cancel(new PollContext(operation, context.within(RunDriver.CLEANUP_TIME)))
-                    .stream()
+            WaitCondition condition = WaitCondition.read(pending, operation);
+            Duration limit = RunDriver.cleanupTime(condition.timeLimit().orElse(null));
+            return condition.cancel(new PollContext(operation, context.within(limit))).stream()
                     .map(context.secrets()::mask)
                     .toArray(String[]::new);
         } catch (RuntimeException e) {

@@ -10,6 +10,7 @@ import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.run.wait.PollInterval;
 import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
+import io.jenkins.plugins.gitopsapply.run.wait.TimeLimit;
 import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.List;
 import java.util.stream.Stream;
@@ -28,6 +29,7 @@ record PollAttempt(
         List<String> undone,
         boolean mustFinish,
         PollInterval interval,
+        @Nullable TimeLimit timeLimit,
         @Nullable Explanation error,
         boolean fatal) {
 
@@ -37,7 +39,14 @@ record PollAttempt(
                 result.progress().stream().map(each -> each.map(secrets::mask)).toList();
         List<String> undone = result.waiting() ? next.undone() : List.of();
         return new PollAttempt(
-                Json.tree(next), masked, undone, result.waiting() && next.mustFinish(), result.interval(), null, false);
+                Json.tree(next),
+                masked,
+                undone,
+                result.waiting() && next.mustFinish(),
+                result.interval(),
+                result.waiting() ? next.timeLimit().orElse(null) : null,
+                null,
+                false);
     }
 
     static PollAttempt failed(RuntimeException thrown, Secrets secrets) {
@@ -47,8 +56,14 @@ record PollAttempt(
                 List.of(),
                 false,
                 PollInterval.FOR_CONTROLLER,
+                null,
                 Explanation.of(thrown).map(secrets::mask),
                 !Retry.isInconclusive(thrown));
+    }
+
+    /** The same error, after which the wait goes on. */
+    PollAttempt toBeRetried() {
+        return new PollAttempt(pending, progress, undone, mustFinish, interval, timeLimit, error, false);
     }
 
     boolean wasDenied() {

@@ -11,9 +11,11 @@ import io.jenkins.plugins.gitopsapply.net.Durations;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Report;
+import io.jenkins.plugins.gitopsapply.run.wait.TimeLimit;
 import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -29,13 +31,16 @@ public final class RunDriver implements AutoCloseable {
     /** How long a run may clean up, so that a step still ends within two seconds of its deadline. */
     public static final Duration CLEANUP_TIME = Duration.ofMillis(1_400);
 
-    private static final Duration CLEANUP_ANSWER_TIME = CLEANUP_TIME.plusMillis(300);
+    private static final Duration ANSWER_TIME = Duration.ofMillis(300);
     private static final Duration LOCK_PAUSE = Duration.ofMillis(250);
 
     private final Runner runner;
-    private final RunContext context;
+
     private final WaitTracker tracker;
     private final ResourceLocks locks = new ResourceLocks();
+
+    /** Replaced when a {@link TimeLimit} moves the deadline. */
+    private RunContext context;
 
     /** Kept while another run has one of them, since naming them can take requests. */
     private @Nullable Set<String> wantedLocks;
@@ -77,6 +82,9 @@ public final class RunDriver implements AutoCloseable {
 
     /** The state to go on from, in a new JVM. Only the write phase of most operations cannot be repeated. */
     public RunState resume(RunState stored) {
+        if (stored.endMillis() != 0) {
+            moveDeadline(stored);
+        }
         String limit = Durations.format(context.deadline().remaining());
         switch (stored.phase()) {
             case PLAN -> context.log().event("Planning again after a restart, for at most " + limit + ".");
@@ -119,7 +127,7 @@ public final class RunDriver implements AutoCloseable {
         try {
             next = switch (state.phase()) {
                 case PLAN -> plan(state);
-                case WRITE -> Transition.now(write(state));
+                case WRITE -> Transition.now(followTimeLimit(state, write(state)));
                 case WAIT -> poll(state);
                 case UNDO, DONE -> Transition.now(state);
             };
@@ -157,7 +165,8 @@ public final class RunDriver implements AutoCloseable {
         context.deadline().check("the step could not start");
         // The agent has the console now, with reminders of its own.
         context.log().close();
-        return Transition.now(call(context, operation, RunState.class, remote -> PhaseWork.plan(operation, remote)));
+        return Transition.now(followTimeLimit(
+                state, call(context, operation, RunState.class, remote -> PhaseWork.plan(operation, remote))));
     }
 
     private RunState write(RunState state) {
@@ -193,6 +202,8 @@ public final class RunDriver implements AutoCloseable {
         if (state.report().waits().isEmpty()) {
             context.log().doing("no status has been read yet");
         }
+        // A credential can expire during a wait of days, and be replaced.
+        boolean awaitsCredential = state.timeLimit() != null && runner.renewsCredentials();
         PollAttempt attempt;
         try {
             Operation operation = operation();
@@ -203,25 +214,60 @@ public final class RunDriver implements AutoCloseable {
                             .isPresent()) {
                 return pauseOrTimeOut(state, LOCK_PAUSE);
             }
-            attempt = poll(operation, condition);
+            // A poll under a time limit may end that limit, and then goes on with the whole timeout.
+            attempt = poll(
+                    state.timeLimit() == null
+                            ? context
+                            : context.within(context.options().timeout()),
+                    operation,
+                    condition);
             // The credential may have been replaced, and the old one revoked, while this poll was under way.
             if (attempt.wasDenied() && !operation().secrets().equals(operation.secrets())) {
                 tracker.notePollLost();
                 return pauseOrTimeOut(state, Duration.ZERO);
             }
+            if (awaitsCredential && attempt.wasDenied()) {
+                attempt = attempt.toBeRetried();
+            }
         } catch (Deadline.Aborted e) {
             throw e;
         } catch (Failure e) {
-            attempt = PollAttempt.failed(e, context.secrets());
+            PollAttempt failed = PollAttempt.failed(e, context.secrets());
+            attempt = awaitsCredential ? failed.toBeRetried() : failed;
         }
-        RunState next = tracker.accept(state, attempt);
-        return next.finished() ? Transition.now(next) : pauseOrTimeOut(next, tracker.pause());
+        RunState next = followTimeLimit(state, tracker.accept(state, attempt));
+        return next.phase() == RunPhase.WAIT ? pauseOrTimeOut(next, tracker.pause()) : Transition.now(next);
     }
 
-    private PollAttempt poll(Operation operation, WaitCondition condition) {
+    /** Starts the clock again where a {@link TimeLimit} begins or ends. The time is this JVM's, not an agent's. */
+    private RunState followTimeLimit(RunState before, RunState after) {
+        if (after.phase() != RunPhase.WAIT) {
+            return after;
+        }
+        if (Objects.equals(before.timeLimit(), after.timeLimit())) {
+            return after.endingAt(before.endMillis());
+        }
+        RunState moved =
+                after.endingAt(System.currentTimeMillis() + allowedTime(after).toMillis());
+        moveDeadline(moved);
+        return moved;
+    }
+
+    private void moveDeadline(RunState state) {
+        Duration remaining = Duration.ofMillis(state.endMillis() - System.currentTimeMillis());
+        context = new RunContext(context.options(), new Deadline(allowedTime(state), remaining), context.log());
+        tracker.restart(context);
+    }
+
+    private Duration allowedTime(RunState state) {
+        TimeLimit limit = state.timeLimit();
+        return limit == null ? context.options().timeout() : limit.length();
+    }
+
+    private PollAttempt poll(RunContext limit, Operation operation, WaitCondition condition) {
         JsonNode pending = Json.tree(condition);
         try {
-            return call(context, operation, PollAttempt.class, remote -> PhaseWork.poll(operation, pending, remote));
+            return call(limit, operation, PollAttempt.class, remote -> PhaseWork.poll(operation, pending, remote));
         } catch (RuntimeException | Error e) {
             tracker.notePollLost();
             condition
@@ -233,13 +279,17 @@ public final class RunDriver implements AutoCloseable {
     }
 
     private Transition pauseOrTimeOut(RunState state, Duration pause) {
+        if (state.timeLimit() != null) {
+            tracker.remindSeldom(state.report());
+        }
         return context.deadline().expired()
-                ? Transition.now(fail(state, tracker.timedOut(state.report())))
+                ? Transition.now(fail(state, tracker.timedOut(state)))
                 : new Transition(state, context.deadline().atMost(pause));
     }
 
     private RunState undo(RunState state) {
-        RunContext overtime = context.within(CLEANUP_ANSWER_TIME.minus(Runner.GRACE));
+        RunContext overtime =
+                context.within(cleanupTime(state.timeLimit()).plus(ANSWER_TIME).minus(Runner.GRACE));
         String planId = state.planId();
         var cleanup = new WaitCleanup(List.of(), List.of());
         try {
@@ -264,6 +314,10 @@ public final class RunDriver implements AutoCloseable {
         }
         locks.unlock();
         return cleanup.end(state, context.log());
+    }
+
+    static Duration cleanupTime(@Nullable TimeLimit limit) {
+        return limit == null ? CLEANUP_TIME : TimeLimit.CLEANUP_TIME;
     }
 
     /** Returns what is in the way, which the console is told. */

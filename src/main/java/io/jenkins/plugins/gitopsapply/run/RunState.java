@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.report.Report;
+import io.jenkins.plugins.gitopsapply.run.wait.TimeLimit;
 import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param repeatable in the write phase, see {@link Operation#findsItsOwnWrites}
  * @param pending in the wait phase and after it, the {@link WaitCondition} that is left
  * @param undone what to tell if the run is cut short now, when the agent may be out of reach
+ * @param timeLimit that of the pending condition
+ * @param endMillis the deadline in epoch milliseconds, once a time limit has moved it; until then 0
  * @param formatVersion 0 in a state of format 1, which had no such key
  */
 public record RunState(
@@ -29,6 +32,8 @@ public record RunState(
         boolean repeatable,
         JsonNode pending,
         List<String> undone,
+        @Nullable TimeLimit timeLimit,
+        long endMillis,
         int formatVersion) {
     private static final int FORMAT_VERSION = 2;
 
@@ -39,7 +44,7 @@ public record RunState(
     }
 
     private static RunState of(RunPhase phase, Report report) {
-        return new RunState(phase, report, null, false, NullNode.getInstance(), List.of(), FORMAT_VERSION);
+        return new RunState(phase, report, null, false, NullNode.getInstance(), List.of(), null, 0, FORMAT_VERSION);
     }
 
     public static RunState planning(RunOptions options) {
@@ -53,11 +58,15 @@ public record RunState(
 
     static RunState writing(Report report, String planId, boolean repeatable) {
         return new RunState(
-                RunPhase.WRITE, report, planId, repeatable, NullNode.getInstance(), List.of(), FORMAT_VERSION);
+                RunPhase.WRITE, report, planId, repeatable, NullNode.getInstance(), List.of(), null, 0, FORMAT_VERSION);
     }
 
-    static RunState waiting(Report report, JsonNode pending, List<String> undone) {
-        return new RunState(RunPhase.WAIT, report, null, false, pending, undone, FORMAT_VERSION);
+    static RunState waiting(Report report, JsonNode pending, List<String> undone, @Nullable TimeLimit timeLimit) {
+        return new RunState(RunPhase.WAIT, report, null, false, pending, undone, timeLimit, 0, FORMAT_VERSION);
+    }
+
+    RunState endingAt(long millis) {
+        return new RunState(phase, report, planId, repeatable, pending, undone, timeLimit, millis, formatVersion);
     }
 
     static RunState succeeded(Report report, RunLog log) {
@@ -87,7 +96,16 @@ public record RunState(
 
     /** This failed run, before it has cleaned up what it had in that earlier state. */
     RunState undoing(RunState earlier) {
-        return new RunState(RunPhase.UNDO, report, earlier.planId, false, earlier.pending, List.of(), FORMAT_VERSION);
+        return new RunState(
+                RunPhase.UNDO,
+                report,
+                earlier.planId,
+                false,
+                earlier.pending,
+                List.of(),
+                earlier.timeLimit,
+                0,
+                FORMAT_VERSION);
     }
 
     /** What is left to wait for. */

@@ -21,11 +21,21 @@ public interface Runner {
     /** The name under which the run takes {@link ResourceLocks}; empty where no other run shares this JVM. */
     Optional<String> lockOwner();
 
+    /** Whether {@link #operation} would notice that a credential has been replaced. */
+    default boolean renewsCredentials() {
+        return true;
+    }
+
     /** Executes in this JVM. */
     record Local(Operation operation) implements Runner {
         @Override
         public <T> T call(RunContext context, Class<T> result, AgentTask<T> task) {
             return task.run(context);
+        }
+
+        @Override
+        public boolean renewsCredentials() {
+            return false;
         }
 
         @Override

@@ -5,12 +5,15 @@ import static java.util.stream.Collectors.joining;
 
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.run.wait.PollInterval;
+import io.jenkins.plugins.gitopsapply.run.wait.TimeLimit;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -20,8 +23,10 @@ import org.jspecify.annotations.Nullable;
 final class WaitTracker {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
     private static final int MOST_NAMED = 10;
+    private static final Duration LONG_SILENCE = Duration.ofMinutes(5);
 
-    private final RunContext context;
+    private RunContext context;
+    private Deadline nextReminder = Deadline.after(LONG_SILENCE);
     private Duration pause = FIRST_PAUSE;
     private PollInterval interval = PollInterval.FOR_CONTROLLER;
     private @Nullable Explanation lastError;
@@ -32,6 +37,12 @@ final class WaitTracker {
 
     WaitTracker(RunContext context) {
         this.context = context;
+    }
+
+    /** Goes on with another deadline. */
+    void restart(RunContext moved) {
+        context = moved;
+        pause = FIRST_PAUSE;
     }
 
     /** Short at first and after a change, longer while nothing happens. */
@@ -46,16 +57,22 @@ final class WaitTracker {
 
     /** The state after this poll. */
     RunState accept(RunState state, PollAttempt attempt) {
-        pause = Duration.ofMillis(Math.min(pause.toMillis() * 5 / 4, interval.longestMillis()));
+        boolean mayTakeDays = state.timeLimit() != null;
         Explanation error = attempt.error();
-        pollWasLost = error != null;
+        if (mayTakeDays && error != null) {
+            interval = PollInterval.AFTER_ERRORS;
+        }
+        pause = Duration.ofMillis(
+                Math.min((mayTakeDays ? pause() : pause).toMillis() * 5 / 4, interval.longestMillis()));
+        pollWasLost = error != null && !mayTakeDays;
         if (error == null) {
             lastError = null;
             interval = attempt.interval();
             return judge(state.report(), attempt);
         }
         if (attempt.fatal()) {
-            return fail(state, new Failure(error), List.of());
+            RunState failed = fail(state, new Failure(error), List.of());
+            return mayTakeDays ? failed.undoing(state) : failed;
         }
         if (!context.deadline().expired() && !Thread.currentThread().isInterrupted()) {
             lastError = error;
@@ -76,7 +93,7 @@ final class WaitTracker {
             }
         }
         Report report = context.log().addTo(earlier.withProgress(attempt.progress()));
-        RunState state = RunState.waiting(report, attempt.pending(), attempt.undone());
+        RunState state = RunState.waiting(report, attempt.pending(), attempt.undone(), attempt.timeLimit());
         List<Progress> failed = inState(report, Progress.State.FAILED);
         List<Progress> waiting = inState(report, Progress.State.WAITING);
         if (!failed.isEmpty() && (waiting.isEmpty() || !attempt.mustFinish())) {
@@ -89,6 +106,19 @@ final class WaitTracker {
                 .doing(describe(waiting.get(0))
                         + (waiting.size() == 1 ? "" : "\n  and " + (waiting.size() - 1) + " more"));
         return state;
+    }
+
+    /** Takes the place of the console's own reminders, which would fill a log over days. */
+    void remindSeldom(Report report) {
+        if (nextReminder.expired()) {
+            nextReminder = Deadline.after(LONG_SILENCE);
+            Optional.ofNullable(lastError)
+                    .or(() -> inState(report, Progress.State.WAITING).stream()
+                            .map(Progress::explanation)
+                            .findFirst())
+                    .ifPresent(state -> context.log().print("Still waiting: " + state.cause()));
+        }
+        context.log().close();
     }
 
     /** What goes on from the last line of the console adds only its new details. */
@@ -121,8 +151,8 @@ final class WaitTracker {
     }
 
     /** The error for a wait that has reached its deadline. */
-    Failure timedOut(Report report) {
-        List<Progress> waiting = inState(report, Progress.State.WAITING);
+    Failure timedOut(RunState state) {
+        List<Progress> waiting = inState(state.report(), Progress.State.WAITING);
         if (lastError != null) {
             List<String> lastSeen = waiting.stream()
                     .limit(MOST_NAMED)
@@ -134,7 +164,9 @@ final class WaitTracker {
             return context.deadline().timedOut("the changes were written, but their state could not be read in time");
         }
         Explanation all = together(waiting);
-        String remedy = "Raise " + argument("timeout") + " if it only needs more time. " + all.remedy();
+        TimeLimit limit = state.timeLimit();
+        String remedy = "Raise " + argument(limit == null ? "timeout" : limit.argument())
+                + " if it only needs more time. " + all.remedy();
         return context.deadline().timedOut(new Explanation(all.cause(), all.details(), remedy));
     }
 

@@ -35,17 +35,19 @@ class ProposalBranchTest {
         assertThat(repository.git("rev-parse", "proposal", "proposal^").lines())
                 .containsExactly(newer, repository.git("rev-parse", "main").strip());
 
-        String amended = repository.git(
-                "-c",
-                "user.name=" + Clients.AUTHOR.name(),
-                "-c",
-                "user.email=a@example.com",
-                "commit-tree",
-                "-p",
-                "main",
-                "-m",
-                repository.git("log", "-1", "--format=%B", "proposal"),
-                first + "^{tree}").strip();
+        String amended = repository
+                .git(
+                        "-c",
+                        "user.name=" + Clients.AUTHOR.name(),
+                        "-c",
+                        "user.email=a@example.com",
+                        "commit-tree",
+                        "-p",
+                        "main",
+                        "-m",
+                        repository.git("log", "-1", "--format=%B", "proposal"),
+                        first + "^{tree}")
+                .strip();
         repository.git("update-ref", "refs/heads/proposal", amended);
         assertThatThrownBy(() -> propose("4", true)).hasMessageContaining("someone else has pushed");
         assertThat(repository.git("rev-parse", "proposal").strip()).isEqualTo(amended);

@@ -41,6 +41,7 @@ class WaitTrackerTest {
                                 false,
                                 PollInterval.FOR_CONTROLLER,
                                 null,
+                                null,
                                 false));
             }
         }

@@ -73,6 +73,9 @@ public class GitOpsExecution extends StepExecution {
     private transient @Nullable RunDriver driver;
     private transient volatile @Nullable RunPhase phase;
 
+    /** See {@link RunState#endMillis}. */
+    private transient volatile long movedEndMillis;
+
     /** The work that is due, until one thread takes it. */
     private transient @Nullable Work next;
 
@@ -116,7 +119,7 @@ public class GitOpsExecution extends StepExecution {
     @Override
     public String getStatus() {
         return "in the phase " + requireNonNullElse(phase, RunPhase.PLAN) + ", until "
-                + Instant.ofEpochMilli(endMillis);
+                + Instant.ofEpochMilli(movedEndMillis == 0 ? endMillis : movedEndMillis);
     }
 
     /** Called once in each JVM. */
@@ -219,6 +222,7 @@ public class GitOpsExecution extends StepExecution {
     /** Until the save is done, a restart goes by the state before. */
     private ListenableFuture<Void> store(RunState state) {
         String json = Json.write(state);
+        movedEndMillis = state.endMillis();
         phase = state.phase();
         if (json.equals(checkpoint)) {
             return Futures.immediateVoidFuture();

@@ -100,6 +100,13 @@ public record AllOf(List<WaitCondition> conditions) implements WaitCondition {
     }
 
     @Override
+    public Optional<TimeLimit> timeLimit() {
+        return conditions.stream()
+                .flatMap(condition -> condition.timeLimit().stream())
+                .findFirst();
+    }
+
+    @Override
     public boolean mustFinish() {
         return conditions.stream().anyMatch(WaitCondition::mustFinish);
     }

@@ -5,6 +5,7 @@ import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -54,6 +55,11 @@ public record Sequence(WaitCondition first, WaitCondition then) implements WaitC
     @Override
     public List<String> undone() {
         return first.undone();
+    }
+
+    @Override
+    public Optional<TimeLimit> timeLimit() {
+        return first.timeLimit();
     }
 
     @Override

@@ -10,6 +10,7 @@ import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Something that a run waits for. It is a record without secrets, which is stored as JSON under its {@link
@@ -59,6 +60,11 @@ public interface WaitCondition {
     /** The objects that its next poll may write, and that must be locked for it. */
     default List<Subject> writes() {
         return List.of();
+    }
+
+    /** The limit that holds in place of the run's timeout, for as long as this is what the run waits for. */
+    default Optional<TimeLimit> timeLimit() {
+        return Optional.empty();
     }
 
     /** The rollbacks that would be missing if the run ended now, a sentence each. */
