@@ -6,6 +6,7 @@ import io.jenkins.plugins.gitopsapply.net.Http;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
+import io.jenkins.plugins.gitopsapply.run.wait.TimeLimit;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -23,7 +24,7 @@ import picocli.CommandLine.Option;
         description = "Plans and applies Argo CD and Flux configuration.",
         footer = "%nExit codes: 0 success, 1 any failure, 2 a plan with changes under --detailed-exitcode.")
 public final class Main {
-    private static final Duration ABORT_GRACE = Duration.ofSeconds(2);
+    private static final Duration ABORT_GRACE = TimeLimit.CLEANUP_TIME.plusSeconds(1);
     /** The one command that needs all others. */
     private static final String COMPLETION = "completion";
 

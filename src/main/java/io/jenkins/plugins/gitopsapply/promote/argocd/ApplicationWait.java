@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 
 /**
  * Waits until an Application runs a revision that has the promoted change. Without an automated sync, it syncs that commit.
@@ -57,6 +58,11 @@ record ApplicationWait(
     @Override
     public PromotionWait forRevert(PromotedChange revert) {
         return start(id, page, source, revert, prune, true, Soak.NONE);
+    }
+
+    @Override
+    public PromotionWait withChange(UnaryOperator<PromotedChange> moved) {
+        return start(id, page, source, moved.apply(change), prune, reverts, soak);
     }
 
     @Override

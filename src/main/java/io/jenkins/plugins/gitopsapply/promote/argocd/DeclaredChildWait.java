@@ -19,6 +19,7 @@ import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
 import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,11 @@ record DeclaredChildWait(
     @Override
     public PromotionWait forRevert(PromotedChange revert) {
         return new DeclaredChildWait(parent.forRevert(revert), id, page, prune, null, Soak.NONE);
+    }
+
+    @Override
+    public PromotionWait withChange(UnaryOperator<PromotedChange> moved) {
+        return new DeclaredChildWait(parent.withChange(moved), id, page, prune, deploy, soak);
     }
 
     @Override

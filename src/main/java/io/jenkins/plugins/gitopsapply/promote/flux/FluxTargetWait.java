@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 
 /**
  * Waits until Flux has applied a revision that has the promoted change, and the target's workloads are healthy.
@@ -43,6 +44,11 @@ record FluxTargetWait(
     @Override
     public PromotionWait forRevert(PromotedChange revert) {
         return start(target, applier, source, revert, Soak.NONE);
+    }
+
+    @Override
+    public PromotionWait withChange(UnaryOperator<PromotedChange> moved) {
+        return start(target, applier, source, moved.apply(change), soak);
     }
 
     @Override
