@@ -11,7 +11,7 @@
 
   <groupId>io.jenkins.plugins</groupId>
   <artifactId>gitops-apply</artifactId>
-  <version>${revision}</version>
+  <version>${changelist}</version>
   <packaging>hpi</packaging>
   <name>GitOps Apply</name>
   <url>https://github.com/${gitHubRepo}</url>
@@ -31,14 +31,14 @@
   </scm>
 
   <properties>
-    <!-- -Drevision would also reach the POMs of plugins that name their library by it. -->
-    <revision>${gitops-apply.version}</revision>
+    <!-- Continuous delivery sets the first. bin/release sets the second, which no other plugin's POM can have. -->
+    <changelist>${gitops-apply.version}</changelist>
     <gitops-apply.version>1.0-SNAPSHOT</gitops-apply.version>
     <gitHubRepo>jenkinsci/gitops-apply-plugin</gitHubRepo>
     <jenkins.baseline>2.541</jenkins.baseline>
     <jenkins.version>${jenkins.baseline}.3</jenkins.version>
     <hpi.strictBundledArtifacts>true</hpi.strictBundledArtifacts>
-    <hpi.bundledArtifacts>JavaEWAH,commons-compress,java-diff-utils,org.eclipse.jgit,sshd-common,sshd-core</hpi.bundledArtifacts>
+    <hpi.bundledArtifacts>JavaEWAH,java-diff-utils,org.eclipse.jgit</hpi.bundledArtifacts>
     <spotbugs.jvmArgs>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</spotbugs.jvmArgs>
     <ban-junit4-imports.skip>false</ban-junit4-imports.skip>
     <ban-deprecated-stapler.skip>false</ban-deprecated-stapler.skip>
@@ -70,7 +70,7 @@
     </dependency>
     <dependency>
       <groupId>io.jenkins.plugins</groupId>
-      <artifactId>commons-lang3-api</artifactId>
+      <artifactId>commons-compress-api</artifactId>
     </dependency>
     <dependency>
       <groupId>io.jenkins.plugins</groupId>
@@ -85,36 +85,8 @@
       <artifactId>snakeyaml-api</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-compress</artifactId>
-      <version>1.28.0</version>
-      <!-- Jenkins has commons-io and commons-codec, and commons-lang3-api has the third. -->
-      <exclusions>
-        <exclusion>
-          <groupId>commons-codec</groupId>
-          <artifactId>commons-codec</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>commons-io</groupId>
-          <artifactId>commons-io</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.apache.commons</groupId>
-          <artifactId>commons-lang3</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.sshd</groupId>
-      <artifactId>sshd-core</artifactId>
-      <version>2.19.0</version>
-      <!-- Jenkins has these. -->
-      <exclusions>
-        <exclusion>
-          <groupId>org.slf4j</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
+      <groupId>io.jenkins.plugins.mina-sshd-api</groupId>
+      <artifactId>mina-sshd-api-core</artifactId>
     </dependency>
     <dependency>
       <groupId>org.eclipse.jgit</groupId>

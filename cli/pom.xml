@@ -4,12 +4,12 @@
 
   <groupId>io.jenkins.plugins</groupId>
   <artifactId>gitops-apply-cli</artifactId>
-  <version>${revision}</version>
+  <version>${changelist}</version>
   <name>GitOps Apply command line</name>
   <description>The plugin's engine without Jenkins, on the newest versions of its libraries.</description>
 
   <properties>
-    <revision>${gitops-apply.version}</revision>
+    <changelist>${gitops-apply.version}</changelist>
     <gitops-apply.version>1.0-SNAPSHOT</gitops-apply.version>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
@@ -326,6 +326,13 @@
   </build>
 
   <profiles>
+    <!-- .mvn/maven.config turns these two on for the plugin's build, and Maven warns of a profile that it cannot find. -->
+    <profile>
+      <id>consume-incrementals</id>
+    </profile>
+    <profile>
+      <id>might-produce-incrementals</id>
+    </profile>
     <!-- With a folder of their own for temporary files, the tests can tell whether a run leaves any. -->
     <profile>
       <id>lab</id>

@@ -12,12 +12,19 @@ jobs:
   test:
     runs-on: ubuntu-latest
     timeout-minutes: 40
+    strategy:
+      matrix:
+        include:
+          - {java: 17, argocd: 3.1.9}
+          - {java: 25, argocd: 3.4.3}
+    env:
+      ARGOCD_VERSION: ${{ matrix.argocd }}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-java@v4
         with:
           distribution: temurin
-          java-version: 17
+          java-version: ${{ matrix.java }}
           cache: maven
       - uses: mamba-org/setup-micromamba@v2
         with:
@@ -25,7 +32,7 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ~/.cache/gitops-apply
-          key: servers-${{ hashFiles('bin/lib/programs.sh') }}
+          key: servers-${{ matrix.argocd }}-${{ hashFiles('bin/lib/programs.sh') }}
       # The lab keeps Argo CD's controller on loopback with a user namespace, which Ubuntu forbids by default.
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: bin/test --require-jenkins

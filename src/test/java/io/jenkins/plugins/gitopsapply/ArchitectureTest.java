@@ -1,5 +1,8 @@
 package io.jenkins.plugins.gitopsapply;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -47,6 +50,17 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("hudson..", "jenkins..", "org.jenkinsci..", "org.kohsuke..", "com.cloudbees..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void thePluginLeavesTheCryptographyOfItsJvmAlone() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(ROOT + ".cli..")
+                .should()
+                .callMethodWhere(target(nameMatching("(set|register|add|insert).*"))
+                        .and(target(owner(nameMatching("java.security.Security|org.apache.sshd.*SecurityUtils")))))
                 .check(CLASSES);
     }
 

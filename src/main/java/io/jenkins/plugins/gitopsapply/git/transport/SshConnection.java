@@ -31,6 +31,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.apache.sshd.client.ClientBuilder;
 import org.apache.sshd.client.SshClient;
 import org.apache.sshd.client.auth.pubkey.UserAuthPublicKeyFactory;
 import org.apache.sshd.client.config.hosts.HostConfigEntryResolver;
@@ -38,6 +39,7 @@ import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.common.SshConstants;
 import org.apache.sshd.common.SshException;
 import org.apache.sshd.common.config.keys.KeyUtils;
+import org.apache.sshd.common.io.nio2.Nio2ServiceFactoryFactory;
 import org.apache.sshd.common.keyprovider.KeyIdentityProvider;
 import org.apache.sshd.common.session.Session;
 import org.apache.sshd.common.session.SessionListener;
@@ -61,7 +63,7 @@ final class SshConnection implements AutoCloseable {
 
     SshConnection(GitUrl url, List<BuiltinSignatures> hostAlgorithms, List<PublicKey> trusted) {
         this.url = url;
-        this.client = SshKeys.clientBuilder()
+        this.client = ClientBuilder.builder()
                 .hostConfigEntryResolver(HostConfigEntryResolver.EMPTY)
                 .signatureFactories(List.copyOf(hostAlgorithms))
                 .serverKeyVerifier((session, address, key) -> {
@@ -73,6 +75,8 @@ final class SshConnection implements AutoCloseable {
         client.setKeyExchangeFactories(client.getKeyExchangeFactories().stream()
                 .sorted(Comparator.comparing(exchange -> !exchange.getName().startsWith("mlkem")))
                 .toList());
+        // Jenkins' plugin for MINA brings another, which MINA would choose.
+        client.setIoServiceFactoryFactory(new Nio2ServiceFactoryFactory());
         client.setUserAuthFactories(List.of(new UserAuthPublicKeyFactory(List.copyOf(SIGNATURES))));
         CoreModuleProperties.NIO_WORKERS.set(client, 1);
         CoreModuleProperties.TCP_NODELAY.set(client, true);

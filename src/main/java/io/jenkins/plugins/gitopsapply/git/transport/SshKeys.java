@@ -9,12 +9,7 @@ import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.PublicKey;
-import java.util.List;
 import java.util.Optional;
-import javax.crypto.Cipher;
-import javax.crypto.KeyAgreement;
-import javax.crypto.Mac;
-import org.apache.sshd.client.ClientBuilder;
 import org.apache.sshd.client.config.hosts.KnownHostEntry;
 import org.apache.sshd.common.NamedResource;
 import org.apache.sshd.common.config.keys.AuthorizedKeyEntry;
@@ -22,42 +17,11 @@ import org.apache.sshd.common.config.keys.FilePasswordProvider;
 import org.apache.sshd.common.config.keys.KeyUtils;
 import org.apache.sshd.common.config.keys.PublicKeyEntry;
 import org.apache.sshd.common.config.keys.PublicKeyEntryResolver;
-import org.apache.sshd.common.util.security.SecurityProviderChoice;
 import org.apache.sshd.common.util.security.SecurityUtils;
-import org.apache.sshd.common.util.security.bouncycastle.BouncyCastleSecurityProviderRegistrar;
 
-/** SSH keys as text. Every use of MINA begins here, so that it never installs a security provider in the JVM. */
+/** SSH keys as text. */
 public final class SshKeys {
-    static {
-        var bouncyCastle = new BouncyCastleSecurityProviderRegistrar() {
-            @Override
-            public boolean isNamedProviderUsed() {
-                return false;
-            }
-
-            /**
-             * Java's own are faster, and some builds of Java take none from a jar that is not signed. Java's key agreement then
-             * needs Java's keys: on an agent, Bouncy Castle is loaded without its classes that would make them fit.
-             */
-            @Override
-            public boolean isSecurityEntitySupported(Class<?> type, String name) {
-                return !List.of(Cipher.class, Mac.class, KeyAgreement.class).contains(type)
-                        && !List.of("X25519", "X448").contains(name)
-                        && super.isSecurityEntitySupported(type, name);
-            }
-        };
-        SecurityUtils.registerSecurityProvider(bouncyCastle);
-        // MINA's first use makes the name "BC" its default, which only a provider installed in the JVM would answer to.
-        if (SecurityUtils.isBouncyCastleRegistered()) {
-            SecurityUtils.setDefaultProviderChoice(SecurityProviderChoice.EMPTY);
-        }
-    }
-
     private SshKeys() {}
-
-    static ClientBuilder clientBuilder() {
-        return ClientBuilder.builder();
-    }
 
     public static KeyPair load(GitCredential.SshKey key) {
         try {

@@ -76,6 +76,7 @@ public final class GitLoginFlags {
     /** @param secret a password or token, or the key's passphrase; empty for none */
     public @Nullable GitCredential credential(String user, String secret, @Nullable String key) {
         if (key != null) {
+            SshCryptography.choose();
             return new GitCredential.SshKey(user, key, secret);
         }
         if (secret.isEmpty()) {
