@@ -70,6 +70,8 @@ start_argocd_servers() { # API_PORT
   local settings=(env ARGOCD_FAKE_IN_CLUSTER=true ARGOCD_GPG_ENABLED=false "TMPDIR=$lab/tmp" NAMESPACE=argocd
     "ARGOCD_TLS_DATA_PATH=$lab/tls" "ARGOCD_SSH_DATA_PATH=$lab/ssh" "ARGOCD_PLUGINSOCKFILEPATH=$lab/plugins"
     "ARGOCD_ASK_PASS_SOCK=$lab/askpass.sock" 'ARGOCD_APPLICATION_NAMESPACES=team-*')
+  local metrics
+  metrics=$(free_port)
   local stores=(--redis "127.0.0.1:$redis" --repo-server "127.0.0.1:$repo" --loglevel warn)
 
   start redis redis-server --bind 127.0.0.1 --port "$redis" --save ''
@@ -79,8 +81,9 @@ start_argocd_servers() { # API_PORT
   start commit-server "${settings[@]}" ARGOCD_BINARY_NAME=argocd-commit-server argocd --address 127.0.0.1 \
     --port "$commit" --metrics-address 127.0.0.1 --metrics-port "$(free_port)" --loglevel warn
   start argocd-server "${settings[@]}" ARGOCD_BINARY_NAME=argocd-server argocd --insecure --address 127.0.0.1 \
-    --port "$1" --metrics-address 127.0.0.1 --metrics-port "$(free_port)" --dex-server http://127.0.0.1:1 \
+    --port "$1" --metrics-address 127.0.0.1 --metrics-port "$metrics" --dex-server http://127.0.0.1:1 \
     "${stores[@]}"
+  publish LAB_ARGOCD_METRICS "http://127.0.0.1:$metrics/metrics"
   await argocd-server curl -sf "http://127.0.0.1:$1/healthz"
   # The controller can only serve its metrics on every interface, so it gets a network that has just loopback.
   local confined=()

@@ -80,6 +80,11 @@ ENABLED = false
 ENABLED = false
 [log]
 LEVEL = Warn
+logger.access.MODE = access
+[log.access]
+MODE = file
+LEVEL = Info
+FILE_NAME = $lab/gitea/access.log
 INI
   start gitea "${gitea[@]}" web
   await gitea curl -sf --cacert tls.crt "https://localhost:$https/api/healthz"

@@ -7,7 +7,10 @@ start_kubernetes() {
   kubernetes_token=$(openssl rand -hex 16)
   openssl req -x509 -newkey rsa:2048 -nodes -days 30 -subj /CN=localhost -keyout tls.key -out tls.crt \
     -addext subjectAltName=DNS:localhost,IP:127.0.0.1 2>/dev/null
-  echo "$kubernetes_token,admin,1,system:masters" >tokens.csv
+  # The audit log has the requests of the second user alone, so that bin/bench can count them.
+  printf '%s\n' "$kubernetes_token,admin,1,system:masters" "counted-$kubernetes_token,counted,2,system:masters" >tokens.csv
+  printf '%s\n' 'apiVersion: audit.k8s.io/v1' 'kind: Policy' 'omitStages: [ResponseStarted, ResponseComplete]' \
+    'rules: [{level: Metadata, users: [counted]}]' >audit.yaml
 
   start etcd etcd --data-dir etcd --unsafe-no-fsync --listen-client-urls "$etcd" --advertise-client-urls "$etcd" \
     --listen-peer-urls "$peer" --initial-advertise-peer-urls "$peer" --initial-cluster "default=$peer"
@@ -24,7 +27,7 @@ start_cluster() { # NAME PORT NAMESPACE
   start "$1-apiserver" kube-apiserver --etcd-servers "$etcd" --etcd-prefix "/$1" --bind-address 127.0.0.1 \
     --secure-port "$2" --advertise-address 127.0.0.1 --endpoint-reconciler-type none \
     --service-cluster-ip-range 10.96.0.0/16 --tls-cert-file tls.crt --tls-private-key-file tls.key \
-    --client-ca-file tls.crt --token-auth-file tokens.csv \
+    --client-ca-file tls.crt --token-auth-file tokens.csv --audit-policy-file audit.yaml --audit-log-path "$1.audit" \
     --enable-priority-and-fairness=false --authorization-mode RBAC --disable-admission-plugins ServiceAccount \
     --service-account-issuer https://localhost --service-account-key-file tls.key \
     --service-account-signing-key-file tls.key

@@ -4,13 +4,15 @@
 unchanged_ours() { "$launcher" apply -f unchanged.yaml; }
 unchanged_argocd() { argocd app create -f annotated.yaml --upsert; }
 unchanged_kubectl() { kubectl apply -f unchanged.yaml; }
+unchanged_baseline() { "$BASELINE" apply -f unchanged.yaml; }
 
 row_unchanged() {
-  alternate unchanged : ours argocd kubectl
+  local tools=(ours ${BASELINE:+baseline} argocd kubectl)
+  alternate unchanged await_class_archive "${tools[@]}"
   expect unchanged.ours 'no changes (200 unchanged)'
   expect unchanged.argocd "'unchanged-200' unchanged"
   expect unchanged.kubectl 'unchanged-200 unchanged'
-  report unchanged "Unchanged apply of 200 Applications" ours argocd kubectl
+  report unchanged "Unchanged apply of 200 Applications" "${tools[@]}"
 }
 
 create_ours() { "$launcher" apply -f create.yaml; }
@@ -44,18 +46,19 @@ row_flux() {
   report flux "Unchanged Flux bootstrap over SSH, with the wait" ours flux
 }
 
-plan_in_small_heap() { GITOPS_APPLY_JAVA_OPTS=-Xmx256m "$launcher" plan -f "$1"; }
+plan_in_heap() { GITOPS_APPLY_JAVA_OPTS=-Xmx$1 "$launcher" plan -f "$2"; }
 
 # Each size has the server to itself, so they cannot alternate.
 row_scale() {
-  local count
-  for count in 200 2000; do
+  local count heap=256m
+  for count in 200 2000 10000; do
+    [[ $count -le 2000 ]] || heap=512m
     remove_applications
     seed "scale$count" "$count"
-    for _ in $(seq 0 "$rounds"); do timed scale "$count" plan_in_small_heap "scale$count.yaml"; done
+    for _ in $(seq 0 "$rounds"); do timed scale "$count" plan_in_heap "$heap" "scale$count.yaml"; done
     expect "scale.$count" "no changes ($count unchanged)"
   done
-  applications scale2000 1 >one.yaml
-  for _ in $(seq 0 "$rounds"); do timed scale 1 plan_in_small_heap one.yaml; done
-  report scale "Plan with a 256 MB heap: 200 Applications, 2,000, and one among 2,000" 200 2000 1
+  applications scale10000 1 >one.yaml
+  for _ in $(seq 0 "$rounds"); do timed scale 1 plan_in_heap 256m one.yaml; done
+  report scale "Plan 2,000 Applications, 200, 10,000 (with a 512 MB heap, not 256), and one among 10,000" 2000 200 10000 1
 }

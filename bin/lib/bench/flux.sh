@@ -18,7 +18,7 @@ with_flux_controllers() { # COMMAND…
 describe_fleet() {
   fleet=$LAB_SSH$lab/openssh/fleet.git
   bootstrap=(--url "$fleet" --branch main --path clusters/prod --private-key-file ../openssh/deploy
-    --kubeconfig "$LAB_FLUX_KUBECONFIG")
+    --kubeconfig flux.kubeconfig)
 }
 
 install_flux() {

@@ -3,18 +3,20 @@
 
 waiting_builds=50
 
-# A job that runs each tool's code in turn, and prints how long that took.
+# A job that runs each tool's code in turn, and prints what that took. Jenkins detaches the programs of an sh step, so a
+# tool's own processor time is that of the whole machine without the servers, and has one sh step for reading it.
 add_timing_job() { # NAME WARM_UP_ROUNDS_OF_THE_FIRST TOOL CODE [TOOL CODE]…
   local name=$1 warm_up=$2
   shift 2
   {
-    echo "def used() { sh(script: '$server_cpu $lab', returnStdout: true).trim().toInteger() }"
+    echo "def used() { sh(script: '$usage $lab', returnStdout: true).tokenize().collect { it.toLong() } }"
     echo "node { dir('$lab/work') { withEnv(['ARGOCD_OPTS=--plaintext', 'ARGOCD_SERVER=$ARGOCD_SERVER']) {"
     echo "for (int round = -$warm_up; round < 0; round++) { $2 }"
-    echo "for (int round = 0; round <= $rounds; round++) { int before; long start"
+    echo "for (int round = 0; round <= $rounds; round++) { def before, after; long start, took"
     while (($#)); do
       echo "before = used(); start = System.currentTimeMillis(); $2"
-      echo "echo \"timed $1 \${System.currentTimeMillis() - start} \${used() - before}\""
+      echo 'took = System.currentTimeMillis() - start; after = used()'
+      echo "echo \"timed $1 \$took \${[0, 1, 2].collect { after[it] - before[it] }.join(' ')}\""
       shift 2
     done
     echo '} } } }'
@@ -53,7 +55,7 @@ start_bench_jenkins() {
   for number in $(seq "$waiting_builds"); do add_job "waiting$number" waiting.groovy; done
   secret ARGOCD_SERVER "$LAB_ARGOCD"
   secret FLEET_KEY "$(<../openssh/deploy)"
-  secret PROD_KUBECONFIG "$(<"$LAB_FLUX_KUBECONFIG")"
+  secret PROD_KUBECONFIG "$(<flux.kubeconfig)"
   jenkins_java_options=()
   start_jenkins "ARGOCD_AUTH_TOKEN=$ARGOCD_AUTH_TOKEN" "KUBECONFIG=$KUBECONFIG"
 }

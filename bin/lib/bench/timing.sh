@@ -1,15 +1,20 @@
 # shellcheck shell=bash disable=SC2154
 # Takes times into the files ROW.TOOL.times, and prints them. A line has the milliseconds on the clock, those that
-# the servers spent on the processors meanwhile and, outside Jenkins, those that the program itself spent there.
+# the servers spent on the processors meanwhile, those that the program itself spent there, and the requests.
 
-server_cpu=$root/bin/lib/bench/server-cpu
+usage=$root/bin/lib/bench/usage
 
 timed() { # ROW TOOL COMMAND…
-  local name=$1.$2 used clock user system TIMEFORMAT='%3R %3U %3S'
-  used=$("$server_cpu" "$lab")
+  local name=$1.$2 before after clock user system TIMEFORMAT='%3R %3U %3S'
+  read -ra before < <("$usage" "$lab")
   { time "${@:3}" >"$name.log" 2>&1; } 2>"$name.time" || die "$name failed:" "$(tail -n 5 "$name.log")"
   read -r clock user system < <(tr -d ., <"$name.time")
-  echo "$((10#$clock)) $(($("$server_cpu" "$lab") - used)) $((10#$user + 10#$system))" >>"$name.times"
+  read -ra after < <("$usage" "$lab")
+  echo "$((10#$clock)) $((after[0] - before[0])) $((10#$user + 10#$system)) $((after[2] - before[2]))" >>"$name.times"
+}
+
+counted_kubeconfig() { # KUBECONFIG
+  sed 's/token: /token: counted-/' "$1"
 }
 
 # The launcher makes its archive of classes in the background, after a first run.
@@ -32,7 +37,7 @@ expect() { # ROW.TOOL TEXT
   grep -qF "$2" "$1.log" || die "$1 did not do what was to be timed: \"$2\" is not in its output."
 }
 
-# The median, the range, the ratio to the first tool's median, and the processor time of the median round.
+# The median, the range, the ratio to the first tool's median, and the processor time and requests of the median round.
 report() { # ROW TITLE TOOL…
   local tool times first=
   printf '\n%s\n' "$2"
@@ -40,7 +45,7 @@ report() { # ROW TITLE TOOL…
     mapfile -t times < <(tail -n "$rounds" "$1.$tool.times" | sort -n)
     first=${first:-${times[rounds / 2]%% *}}
     echo "$tool ${times[0]%% *} ${times[-1]%% *} $first ${times[rounds / 2]}" | awk '{
-      printf "  %-8s %6.2f s  (%.2f to %.2f)  %5.1f x   processor time: servers %.1f s%s\n",
-        $1, $5 / 1000, $2 / 1000, $3 / 1000, $5 / $4, $6 / 1000, $7 == "" ? "" : sprintf(", its own %.1f s", $7 / 1000) }'
+      printf "  %-8s %6.2f s  (%.2f to %.2f)  %5.1f x   processor time: servers %.1f s, its own %.2f s; requests: %d\n",
+        $1, $5 / 1000, $2 / 1000, $3 / 1000, $5 / $4, $6 / 1000, $7 / 1000, $8 }'
   done
 }
