@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdLogin;
+import io.jenkins.plugins.gitopsapply.argocd.get.GetFilter;
+import io.jenkins.plugins.gitopsapply.argocd.get.GetOperation;
+import io.jenkins.plugins.gitopsapply.argocd.get.GetOutput;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
@@ -159,7 +162,10 @@ public final class ManifestRun {
     }
 
     public static RunResult get(String kind, List<String> names, @Nullable String selector, boolean export) {
-        var operation = new GetOperation(connection(token()), kind, names, selector, export);
+        var operation = new GetOperation(
+                connection(token()),
+                new GetFilter(kind, names, selector, null, false),
+                new GetOutput(export, false, null));
         return RunResult.of(operation, new RunOptions(RunAction.GET, Duration.ofMinutes(2), null, null));
     }
 

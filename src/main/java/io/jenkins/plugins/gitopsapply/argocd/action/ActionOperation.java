@@ -5,20 +5,20 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
-import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
 import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
 import io.jenkins.plugins.gitopsapply.argocd.selection.ApplicationSelection;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ResourceId;
+import io.jenkins.plugins.gitopsapply.argocd.sync.diagnosis.ApplicationDiagnoser;
 import io.jenkins.plugins.gitopsapply.argocd.sync.wait.ArgoCdOperation;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
-import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.plan.Write;
 import io.jenkins.plugins.gitopsapply.run.PreparedPlan;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.diagnosis.Diagnoser;
 import io.jenkins.plugins.gitopsapply.run.wait.AllOf;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -41,8 +41,15 @@ public record ActionOperation(ArgoCdConnection connection, ActionRequest request
     /** Two builds must not both find the same pause to resume. */
     @Override
     public Set<String> locks(RunContext context) {
-        String name = request.application().substring(request.application().indexOf('/') + 1);
-        return locks(List.of(new Subject(ArgoCdCrds.APPLICATION, name, null)), context);
+        return locks(List.of(request.applicationSubject()), context);
+    }
+
+    @Override
+    public List<Object> clients(RunContext context) {
+        var client = new ArgoCdClient(connection, context);
+        Diagnoser diagnoser = resource ->
+                Optional.of(new ApplicationDiagnoser(client).diagnoseResource(request.applicationSubject(), resource));
+        return List.of(client, diagnoser);
     }
 
     @Override

@@ -3,6 +3,8 @@ package io.jenkins.plugins.gitopsapply.argocd.action;
 import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -28,5 +30,13 @@ public record ActionRequest(String application, String action, List<String> reso
             throw Failure.invalid(
                     argument("resources") + " names no resource.", "Name one, such as apps:Deployment:web.");
         }
+    }
+
+    Subject applicationSubject() {
+        int slash = application.indexOf('/');
+        return new Subject(
+                ArgoCdCrds.APPLICATION,
+                application.substring(slash + 1),
+                slash < 0 ? null : application.substring(0, slash));
     }
 }

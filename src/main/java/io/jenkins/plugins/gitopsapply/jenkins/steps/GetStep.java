@@ -7,8 +7,11 @@ import hudson.Extension;
 import hudson.Util;
 import hudson.util.ListBoxModel;
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.argocd.GetOperation;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
+import io.jenkins.plugins.gitopsapply.argocd.get.GetFilter;
+import io.jenkins.plugins.gitopsapply.argocd.get.GetOperation;
+import io.jenkins.plugins.gitopsapply.argocd.get.GetOutput;
+import io.jenkins.plugins.gitopsapply.argocd.get.ObjectTable;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ObjectKinds;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.StepArguments;
@@ -28,6 +31,10 @@ public final class GetStep extends ArgoCdStep {
     private @Nullable List<String> name;
     private @Nullable String selector;
     private boolean export;
+    private @Nullable String project;
+    private boolean unowned;
+    private boolean includeGenerated;
+    private @Nullable String table;
 
     @DataBoundConstructor
     public GetStep() {}
@@ -52,7 +59,10 @@ public final class GetStep extends ArgoCdStep {
             throw Failure.invalid(
                     argument("name") + " is an empty list.", "Add a name, or leave it out to read all objects.");
         }
-        return new GetOperation(connection(build), kind, requireNonNullElse(name, List.of()), selector, export);
+        return new GetOperation(
+                connection(build),
+                new GetFilter(kind, requireNonNullElse(name, List.of()), selector, project, unowned),
+                new GetOutput(export, includeGenerated, table));
     }
 
     public String getKind() {
@@ -91,6 +101,42 @@ public final class GetStep extends ArgoCdStep {
         this.export = export;
     }
 
+    public @Nullable String getProject() {
+        return project;
+    }
+
+    @DataBoundSetter
+    public void setProject(@Nullable String project) {
+        this.project = Util.fixEmptyAndTrim(project);
+    }
+
+    public boolean isUnowned() {
+        return unowned;
+    }
+
+    @DataBoundSetter
+    public void setUnowned(boolean unowned) {
+        this.unowned = unowned;
+    }
+
+    public boolean isIncludeGenerated() {
+        return includeGenerated;
+    }
+
+    @DataBoundSetter
+    public void setIncludeGenerated(boolean includeGenerated) {
+        this.includeGenerated = includeGenerated;
+    }
+
+    public @Nullable String getTable() {
+        return table;
+    }
+
+    @DataBoundSetter
+    public void setTable(@Nullable String table) {
+        this.table = Util.fixEmptyAndTrim(table);
+    }
+
     @Extension
     public static final class DescriptorImpl extends ArgoCdStepDescriptor {
         @Override
@@ -108,7 +154,15 @@ public final class GetStep extends ArgoCdStep {
         public ListBoxModel doFillKindItems() {
             var kinds = new ListBoxModel();
             ObjectKinds.names().forEach(kinds::add);
-            return kinds;
+            return kinds.add(GetFilter.ALL);
+        }
+
+        @POST
+        @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
+        public ListBoxModel doFillTableItems() {
+            var tables = new ListBoxModel(new ListBoxModel.Option("- none -", ""));
+            ObjectTable.words().forEach(tables::add);
+            return tables;
         }
     }
 }

@@ -23,6 +23,7 @@ public record StepOutcome(Map<String, Object> result, Optional<String> failure, 
     public static StepOutcome publish(
             GitOpsStep step, Report finished, String reportId, Run<?, ?> build, TaskListener listener)
             throws InterruptedException {
+        Optional.ofNullable(finished.table()).ifPresent(listener.getLogger()::print);
         OnDrift onDrift = OnDrift.parse(step.getOnDrift());
         Optional<String> drift = onDrift.finding(finished);
         Report report = drift.filter(finding -> onDrift == OnDrift.FAIL)

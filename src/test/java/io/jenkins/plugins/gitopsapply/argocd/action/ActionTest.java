@@ -127,11 +127,16 @@ class ActionTest {
         ManifestRun.asAdmin("GET", "applications/" + app.name() + "?refresh=normal", null);
 
         RunResult run = apply("create-job", "batch:CronJob:nightly", RunResult.once("which is Progressing", () -> {
-            String job = Json.text(Cluster.get("jobs", app.name(), ""), "/items/0/metadata/name");
-            app.failJob(job, "the backup failed");
+            JsonNode job = Cluster.get("jobs", app.name(), "").at("/items/0/metadata");
+            Cluster.create("events", app.name(), """
+                    {apiVersion: v1, kind: Event, metadata: {name: quota}, type: Warning, reason: FailedCreate, message: exceeded quota,
+                     involvedObject: {kind: Job, namespace: %s, name: %s, uid: %s}}
+                    """.formatted(app.name(), job.path("name"), job.path("uid")));
+            app.failJob(Json.text(job, "/name"), "the backup failed");
         }));
 
         assertThat(run.failure()).contains("has created Job", "Degraded: the backup failed");
+        assertThat(run.everything()).contains("exceeded quota");
     }
 
     /** Acts as a controller, once the wait has shown that it does not accept the status from before the action. */

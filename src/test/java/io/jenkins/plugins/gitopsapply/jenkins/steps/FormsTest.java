@@ -46,7 +46,7 @@ import org.yaml.snakeyaml.Yaml;
 class FormsTest {
     /** Values for the arguments whose form offers a choice. */
     private static final Map<String, String> CHOICES =
-            Map.of("action", "plan", "onDrift", "fail", "server", "lab", "kind", "Cluster");
+            Map.of("action", "plan", "onDrift", "fail", "server", "lab", "kind", "Cluster", "table", "history");
 
     /** A step that only reads refuses these, and its form lacks them. */
     private static final Set<String> NOT_FOR_GET = Set.of("action", "expectPlan", "onDrift");
