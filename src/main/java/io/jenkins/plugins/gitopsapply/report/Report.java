@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param target null, like the digest, where the run failed before it had a plan
  * @param objects what a get has found
+ * @param table what a get has found as a table, if one was asked for
  * @param writesUnknown whether Jenkins restarted or the agent was lost during the writes
  */
 public record Report(
@@ -44,6 +45,7 @@ public record Report(
         List<Progress> waits,
         List<Event> timeline,
         List<JsonNode> objects,
+        @Nullable String table,
         List<String> warnings,
         boolean writesUnknown,
         List<Promotion> promotions,
@@ -76,6 +78,7 @@ public record Report(
                 List.of(),
                 List.of(),
                 List.of(),
+                null,
                 List.of(),
                 false,
                 List.of(),
@@ -92,8 +95,11 @@ public record Report(
                 .withWarnings(plan.warnings());
     }
 
-    public Report withObjects(List<JsonNode> found) {
-        return with(copy -> copy.objects = found);
+    public Report withObjects(List<JsonNode> found, @Nullable String asTable) {
+        return with(copy -> {
+            copy.objects = found;
+            copy.table = asTable;
+        });
     }
 
     public Report withPromotions(List<Promotion> value) {
@@ -217,6 +223,7 @@ public record Report(
                 copy.waits,
                 copy.timeline,
                 copy.objects,
+                copy.table,
                 copy.warnings,
                 copy.writesUnknown,
                 copy.promotions,
@@ -287,6 +294,11 @@ public record Report(
         return action == RunAction.GET ? objects.stream().map(YamlText::of).collect(joining("---\n")) : null;
     }
 
+    /** What a get shows: its table, or else its YAML. */
+    public @Nullable String listing() {
+        return table == null ? yaml() : table;
+    }
+
     /** Such as "web: apply succeeded". */
     public String title() {
         return (label == null ? "" : label + ": ") + action.word() + " " + outcome.word();
@@ -311,6 +323,10 @@ public record Report(
         List<Progress> waits;
         List<Event> timeline;
         List<JsonNode> objects;
+
+        @Nullable
+        String table;
+
         List<String> warnings;
         boolean writesUnknown;
         List<Promotion> promotions;
@@ -328,6 +344,7 @@ public record Report(
             waits = report.waits;
             timeline = report.timeline;
             objects = report.objects;
+            table = report.table;
             warnings = report.warnings;
             writesUnknown = report.writesUnknown;
             promotions = report.promotions;

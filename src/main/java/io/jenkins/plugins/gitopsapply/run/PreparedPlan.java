@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A plan and the means to carry it out. It cannot hold a write that the plan does not show.
@@ -52,14 +53,17 @@ public record PreparedPlan(
         this(plan, refusal, writes, condition, UnaryOperator.identity());
     }
 
-    /** @param objects what a read has found, with secrets masked */
-    public static PreparedPlan ofFindings(String target, List<JsonNode> objects) {
+    /**
+     * @param objects what a read has found, with secrets masked
+     * @param table the same for people, if one was asked for
+     */
+    public static PreparedPlan ofFindings(String target, List<JsonNode> objects, @Nullable String table) {
         return new PreparedPlan(
                 Plan.of(target, List.of(), List.of()),
                 Optional.empty(),
                 List.of(),
                 Optional::empty,
-                report -> report.withObjects(objects));
+                report -> report.withObjects(objects, table));
     }
 
     Applier applier() {

@@ -70,7 +70,7 @@ final class ReportFlags {
         if (flags.json()) {
             process.out().println(Json.pretty(report));
         } else {
-            Optional.ofNullable(report.yaml()).ifPresent(yaml -> yaml.lines().forEach(process.out()::println));
+            Optional.ofNullable(report.listing()).ifPresent(text -> text.lines().forEach(process.out()::println));
         }
         if (!saved || report.outcome() != Outcome.SUCCEEDED) {
             return FAILURE;

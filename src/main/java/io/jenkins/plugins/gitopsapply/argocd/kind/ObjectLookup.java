@@ -1,11 +1,9 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.kind.cluster.ClusterFingerprints;
-import io.jenkins.plugins.gitopsapply.argocd.kind.trust.ConfigMapEntryKind;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.Comparator;
@@ -14,26 +12,19 @@ import java.util.function.Function;
 
 /** Finds live objects of one kind, and masks their secrets. */
 public record ObjectLookup(ObjectKind kind, ObjectQuery query, PlanningContext planning) {
-    /** Fails where a name or a selector matches nothing. */
-    public List<JsonNode> find(boolean export) {
+    /** Fails where a name matches nothing. */
+    public List<ObjectNode> find() {
         List<ObjectNode> all = kind.list(query, planning).stream()
                 .filter(query.selector()::matches)
                 .sorted(Comparator.comparing(live -> subject(live).qualifiedName()))
                 .toList();
-        if (all.isEmpty() && !query.selector().text().isEmpty()) {
-            throw missing("matches \"" + query.selector().text() + "\"");
-        }
         List<ObjectNode> found = query.names().isEmpty()
                 ? all
                 : query.names().stream()
                         .flatMap(name -> named(name, all).stream())
                         .distinct()
                         .toList();
-        List<JsonNode> objects = found.stream()
-                .map(this::shown)
-                .<JsonNode>map(live -> export ? kind.export(live, planning) : live)
-                .toList();
-        return export && kind instanceof ConfigMapEntryKind ? ConfigMapEntryKind.inOneConfigMap(objects) : objects;
+        return found.stream().map(this::shown).toList();
     }
 
     /** A cluster or a repository is also found by the name in its spec, and a host key by its host. */

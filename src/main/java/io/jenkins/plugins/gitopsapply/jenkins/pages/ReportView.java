@@ -91,16 +91,16 @@ public final class ReportView {
                 .toList();
     }
 
-    /** What a get has found, as YAML. */
+    /** What a get has found, as a table or as YAML. */
     public String getObjects() {
-        return TextReport.printable(Util.fixNull(report.yaml()))
+        return TextReport.printable(Util.fixNull(report.listing()))
                 .lines()
                 .limit(MOST_LINES)
                 .collect(joining("\n"));
     }
 
     public long getOmittedObjectLines() {
-        return Math.max(0, Util.fixNull(report.yaml()).lines().count() - MOST_LINES);
+        return Math.max(0, Util.fixNull(report.listing()).lines().count() - MOST_LINES);
     }
 
     /** The objects that did not become ready, failed ones first. */

@@ -80,7 +80,7 @@ public record ParentObject(Subject subject, JsonNode object) {
     }
 
     /** Whether the object is among a parent application's resources, even one that it has not synced yet. */
-    boolean has(JsonNode live, String kind, ServerInfo server) {
+    public boolean has(JsonNode live, String kind, ServerInfo server) {
         boolean here = Json.text(object, "/spec/destination/server").equals(ServerInfo.IN_CLUSTER)
                 || Json.text(object, "/spec/destination/name").equals("in-cluster");
         return entry(live, kind).isPresent()

@@ -26,6 +26,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -63,7 +64,20 @@ public record ApplicationDiagnoser(ArgoCdClient client) implements Diagnoser {
         return Optional.of(reader.of(found));
     }
 
+    /** Tells of one of an application's resources, and of what is unhealthy below it. */
+    public Diagnosis diagnoseResource(Subject application, Subject resource) {
+        var reader = new DiagnosisReader(client.context().secrets());
+        var id = new ApplicationId(application, requireNonNullElse(application.namespace(), ""), "");
+        return reader.of(
+                resources(client.getOnce("read " + application, id.route()), reader, tree -> tree.from(resource)));
+    }
+
     private List<Diagnosis.UnhealthyResource> resources(JsonNode application, DiagnosisReader reader) {
+        return resources(application, reader, ResourceTree::unhealthy);
+    }
+
+    private List<Diagnosis.UnhealthyResource> resources(
+            JsonNode application, DiagnosisReader reader, Function<ResourceTree, List<ResourceTree.TreeNode>> pick) {
         Redaction.of(application.path("spec"), client.context().secrets(), Set.of());
         ApiRoute route = ApiRoute.to("applications", Json.text(application, "/metadata/name"))
                 .with("appNamespace", Json.text(application, "/metadata/namespace"));
@@ -77,7 +91,7 @@ public record ApplicationDiagnoser(ArgoCdClient client) implements Diagnoser {
                 .forEach(hook ->
                         reader.note(hook + " has been deleted, so its log cannot be read. To keep a failed hook, "
                                 + "remove HookFailed from its argocd.argoproj.io/hook-delete-policy."));
-        return Parallel.map(tree.map(ResourceTree::unhealthy).orElse(List.of()), each -> read(each, route, reader));
+        return Parallel.map(tree.map(pick).orElse(List.of()), each -> read(each, route, reader));
     }
 
     private Diagnosis.UnhealthyResource read(ResourceTree.TreeNode found, ApiRoute route, DiagnosisReader reader) {

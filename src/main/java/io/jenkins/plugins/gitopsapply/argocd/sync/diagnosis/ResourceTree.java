@@ -1,11 +1,14 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync.diagnosis;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
 import io.jenkins.plugins.gitopsapply.argocd.sync.OperationState;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ResourceId;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.run.diagnosis.DiagnosisReader;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -37,6 +40,17 @@ record ResourceTree(ApplicationState state, JsonNode tree) {
                 .limit(DiagnosisReader.MOST_RESOURCES)
                 .flatMap(top -> Stream.concat(Stream.of(top), unhealthyBelow(top.node())))
                 .limit(DiagnosisReader.MOST_RESOURCES)
+                .toList();
+    }
+
+    /** One resource if it is unhealthy, and what is unhealthy below it. */
+    List<TreeNode> from(Subject resource) {
+        return nodes().filter(node -> Json.text(node, "/kind").equals(resource.kind())
+                        && Json.text(node, "/name").equals(resource.name())
+                        && Json.text(node, "/namespace").equals(requireNonNullElse(resource.namespace(), "")))
+                .flatMap(top -> Stream.concat(
+                        Stream.of(top).filter(ResourceTree::isUnhealthy).map(ResourceTree::byHealth),
+                        unhealthyBelow(top)))
                 .toList();
     }
 
