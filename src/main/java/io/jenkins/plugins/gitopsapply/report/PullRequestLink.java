@@ -1,0 +1,23 @@
+package io.jenkins.plugins.gitopsapply.report;
+
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pull request through which a promotion goes.
+ *
+ * @param head the commit that the run has proposed. A squash or a rebase puts another one on the branch.
+ */
+public record PullRequestLink(
+        long number, String url, String head, @Nullable String headUrl, boolean merged) {
+    /** A request's name in a report's waits. Once it is merged, the revision there is the commit of the merge. */
+    public static Subject subject(long number) {
+        return new Subject("Pull request", "#" + number, null);
+    }
+
+    PullRequestLink masked(Secrets secrets) {
+        return new PullRequestLink(
+                number, secrets.maskName(url), head, headUrl == null ? null : secrets.maskName(headUrl), merged);
+    }
+}
