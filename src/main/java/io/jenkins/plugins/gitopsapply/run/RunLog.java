@@ -101,6 +101,11 @@ public final class RunLog implements AutoCloseable {
         }
     }
 
+    /** Those that {@link #warn} has printed, as the user saw them. */
+    public synchronized List<String> warnings() {
+        return warnings.stream().map(this::shown).toList();
+    }
+
     /** Says what is being waited for, if that has changed. */
     public synchronized void status(String text) {
         if (!text.equals(status)) {
@@ -119,8 +124,7 @@ public final class RunLog implements AutoCloseable {
 
     /** Gives a report the warnings, and the events since the last call. */
     synchronized Report addTo(Report report) {
-        Report told = report.withEvents(List.copyOf(events))
-                .withWarnings(warnings.stream().map(this::shown).toList());
+        Report told = report.withEvents(List.copyOf(events)).withWarnings(warnings());
         events.clear();
         return told;
     }

@@ -106,7 +106,7 @@ public final class ApiError extends Failure {
     }
 
     /** False where a gateway answered in its place. */
-    boolean fromArgoCd() {
+    public boolean fromArgoCd() {
         return status != 0;
     }
 
