@@ -43,6 +43,11 @@ public final class GitFiles {
     private final String folder;
     private final Map<String, String> wanted = new LinkedHashMap<>();
     private final Set<String> readPaths = new HashSet<>();
+    private final Set<String> builtFrom = new HashSet<>();
+    private final Kustomize builder = new Kustomize(path -> {
+        builtFrom.add(path);
+        return read(path);
+    });
     private final Map<String, String> kept = new LinkedHashMap<>();
 
     GitFiles(Snapshot snapshot, String folder) {
@@ -169,17 +174,12 @@ public final class GitFiles {
 
     /** What Flux will make of the folder. */
     List<ObjectNode> build(Consumer<String> warn) {
-        var seen = new HashSet<String>();
-        var kustomize = new Kustomize(path -> {
-            seen.add(path);
-            return read(path);
-        });
-        List<ObjectNode> objects = kustomize.build(folder);
-        kustomize.warnings().forEach(warn);
+        List<ObjectNode> objects = builder.build(folder);
+        builder.warnings().forEach(warn);
         for (String name : List.of(COMPONENTS, SYNC)) {
-            if (!seen.contains(path(name))) {
+            if (!builtFrom.contains(path(name))) {
                 throw Failure.invalid(
-                        kustomize.find(folder).orElseThrow().name() + " does not list " + name
+                        builder.find(folder).orElseThrow().name() + " does not list " + name
                                 + ", so Flux would delete itself.",
                         "Add it to resources.");
             }
@@ -189,7 +189,7 @@ public final class GitFiles {
 
     /** The objects after the patches that Flux applies on top of the folder: its parent's, then the root Kustomization's own. */
     ParentOverlay.Overlaid overlay(List<ObjectNode> objects, JsonNode root) {
-        return new ParentOverlay(new Kustomize(this::read), objects).apply(folder, root);
+        return new ParentOverlay(builder, objects).apply(folder, root);
     }
 
     /** @param built what the cluster is to hold */

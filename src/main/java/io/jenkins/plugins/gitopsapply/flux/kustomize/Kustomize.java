@@ -22,6 +22,10 @@ public final class Kustomize {
             "kind",
             "metadata",
             "resources",
+            "components",
+            "namePrefix",
+            "nameSuffix",
+            "commonAnnotations",
             "patchesStrategicMerge",
             "patches",
             "namespace",
@@ -31,6 +35,7 @@ public final class Kustomize {
 
     private final Function<String, Optional<InputText>> files;
     private final Set<String> building = new HashSet<>();
+    private final Renames renames = new Renames();
     private final List<String> warnings = new ArrayList<>();
 
     /** @param files reads a path from the repository's root */
@@ -50,19 +55,40 @@ public final class Kustomize {
         return List.copyOf(warnings);
     }
 
+    Renames renames() {
+        return renames;
+    }
+
     public List<ObjectNode> build(String folder) {
-        InputText text = find(folder).orElseThrow();
-        KustomizationValue root = DocumentParser.parse(text).stream()
+        var objects = new ArrayList<ObjectNode>();
+        build(folder, root(find(folder).orElseThrow()), objects);
+        renames.checkReferences(objects);
+        return objects;
+    }
+
+    private static KustomizationValue root(InputText text) {
+        return DocumentParser.parse(text).stream()
                 .findFirst()
                 .map(document -> new KustomizationValue(document, ""))
                 .orElseThrow(
                         () -> Failure.invalid(text.name() + " is empty.", "List the resources in it, or delete it."));
+    }
+
+    /** @param objects empty, but for a component, which changes what its parent has so far */
+    private void build(String folder, KustomizationValue root, List<ObjectNode> objects) {
         root.allowOnly(FIELDS);
         if (!building.add(folder)) {
-            throw root.failure("this folder includes itself.", "Remove the loop from resources.");
+            throw root.failure("this folder includes itself.", "Remove the loop from resources or components.");
         }
-        var objects = new ArrayList<ObjectNode>();
         root.items("resources").forEach(resource -> add(objects, resource, load(folder, resource)));
+        for (KustomizationValue entry : root.items("components")) {
+            KustomizationValue component = component(folder, entry)
+                    .orElseThrow(() -> entry.failure(
+                            "\"" + entry.text()
+                                    + "\" is not a folder of this repository with a kustomization of the kind Component.",
+                            "Check the path and the kind. Remote components are not supported."));
+            build(resolve(folder, entry), component, objects);
+        }
         building.remove(folder);
 
         root.items("patchesStrategicMerge").forEach(entry -> apply(strategicMerge(folder, entry), objects));
@@ -72,7 +98,11 @@ public final class Kustomize {
                 .filter(patch -> !patch.isEmpty())
                 .forEach(patch -> apply(patch, objects));
         Transformers.namespace(root.at("namespace"), objects);
+        renames.apply(root.at("namePrefix"), name -> root.at("namePrefix").text() + name, objects);
+        renames.apply(
+                root.at("nameSuffix"), name -> name + root.at("nameSuffix").text(), objects);
         root.items("labels").forEach(entry -> Transformers.labels(entry, objects));
+        Transformers.annotations(root.at("commonAnnotations"), objects);
         root.items("patchesJson6902").forEach(entry -> apply(patch(folder, entry), objects));
         for (KustomizationValue entry : root.items("images")) {
             if (!Transformers.images(entry, objects)) {
@@ -80,7 +110,15 @@ public final class Kustomize {
                         "no container has the image " + entry.at("name").text() + ". Check its name."));
             }
         }
-        return objects;
+    }
+
+    /** The kustomization of a component that a folder lists, if the repository has it. */
+    Optional<KustomizationValue> component(String folder, KustomizationValue entry) {
+        return find(resolve(folder, entry)).map(Kustomize::root).filter(Kustomize::isComponent);
+    }
+
+    private static boolean isComponent(KustomizationValue root) {
+        return root.at("kind").text().equals("Component");
     }
 
     private void apply(Patch patch, List<ObjectNode> objects) {
@@ -97,12 +135,17 @@ public final class Kustomize {
                     .map(Kustomize::object)
                     .toList();
         }
-        if (find(path).isEmpty()) {
-            throw resource.failure(
-                    "\"" + resource.text() + "\" is not a file, or a folder with a kustomization, in this repository.",
-                    "Check the path. Remote bases are not supported.");
+        KustomizationValue base = root(find(path)
+                .orElseThrow(() -> resource.failure(
+                        "\"" + resource.text()
+                                + "\" is not a file, or a folder with a kustomization, in this repository.",
+                        "Check the path. Remote bases are not supported.")));
+        if (isComponent(base)) {
+            throw resource.failure("\"" + resource.text() + "\" is a component.", "List it under components.");
         }
-        return build(path);
+        var objects = new ArrayList<ObjectNode>();
+        build(path, base, objects);
+        return objects;
     }
 
     private static ObjectNode object(Document document) {
@@ -131,7 +174,7 @@ public final class Kustomize {
     }
 
     Patch strategicMerge(String folder, KustomizationValue entry) {
-        return new Patch(entry, entry.text().contains("\n") ? entry.inline() : file(folder, entry));
+        return new Patch(entry, entry.text().contains("\n") ? entry.inline() : file(folder, entry), renames);
     }
 
     Patch patch(String folder, KustomizationValue entry) {
@@ -145,7 +188,8 @@ public final class Kustomize {
                 entry,
                 entry.at("path").exists()
                         ? file(folder, entry.at("path"))
-                        : entry.at("patch").inline());
+                        : entry.at("patch").inline(),
+                renames);
     }
 
     private InputText file(String folder, KustomizationValue path) {
@@ -153,7 +197,7 @@ public final class Kustomize {
                 .orElseThrow(() -> path.failure("the file \"" + path.text() + "\" does not exist.", "Check the path."));
     }
 
-    private static String resolve(String folder, KustomizationValue path) {
+    static String resolve(String folder, KustomizationValue path) {
         var names = new ArrayDeque<String>();
         for (String name : (folder + "/" + path.text()).split("/", -1)) {
             if (name.equals("..") ? names.pollLast() == null : path.text().startsWith("/")) {

@@ -14,6 +14,10 @@ record ObjectName(String apiVersion, String kind, String namespace, String name)
                 Json.text(object, "/metadata/name"));
     }
 
+    ObjectName withName(String other) {
+        return new ObjectName(apiVersion, kind, namespace, other);
+    }
+
     String group() {
         return apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
     }

@@ -5,8 +5,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.DocumentParser;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,7 +20,6 @@ import java.util.stream.Stream;
 public final class ParentOverlay {
     /** Of a kustomization or of a Flux Kustomization. They can change objects, and only Flux applies them. */
     private static final List<String> UNSUPPORTED = List.of(
-            "components",
             "replacements",
             "transformers",
             "vars",
@@ -30,12 +31,14 @@ public final class ParentOverlay {
             "commonMetadata");
 
     private final Kustomize kustomize;
+    private final Set<String> entered = new HashSet<>();
     private final Set<String> unsupported = new LinkedHashSet<>();
     private final List<ObjectNode> objects = new ArrayList<>();
 
+    /** @param kustomize the one that has built the objects */
     public ParentOverlay(Kustomize kustomize, List<ObjectNode> built) {
         this.kustomize = kustomize;
-        built.forEach(object -> objects.add(object.deepCopy()));
+        built.forEach(object -> objects.add(kustomize.renames().copy(object)));
     }
 
     /** @param root the Flux Kustomization that applies the parent */
@@ -61,16 +64,29 @@ public final class ParentOverlay {
 
     private void applySettings(String folder, KustomizationValue settings) {
         UNSUPPORTED.stream().filter(key -> settings.at(key).exists()).forEach(unsupported::add);
+        settings.items("components").forEach(entry -> applyComponent(folder, entry));
         settings.items("patchesStrategicMerge")
                 .forEach(entry -> kustomize.strategicMerge(folder, entry).applyIfMatching(objects));
         Stream.of("patches", "patchesJson6902")
                 .flatMap(key -> settings.items(key).stream())
-                .filter(entry ->
-                        !entry.at("target").exists() || objects.stream().anyMatch(PatchTarget.of(entry.at("target"))))
+                .filter(entry -> !entry.at("target").exists()
+                        || objects.stream().anyMatch(PatchTarget.of(entry.at("target"), kustomize.renames())))
                 .forEach(entry -> kustomize.patch(folder, entry).applyIfMatching(objects));
         settings.items("images").stream()
                 .filter(Transformers::hasPlainName)
                 .forEach(entry -> Transformers.images(entry, objects));
+    }
+
+    /** One that is not in this repository may be remote, or come from a source that the GitRepository includes. */
+    private void applyComponent(String folder, KustomizationValue entry) {
+        String path = Kustomize.resolve(folder, entry);
+        Optional<KustomizationValue> component = kustomize.component(folder, entry);
+        if (component.isPresent() && entered.add(path)) {
+            applySettings(path, component.get());
+            entered.remove(path);
+        } else {
+            unsupported.add("components");
+        }
     }
 
     /** @param unsupported the settings that Flux applies too, and that these objects lack */

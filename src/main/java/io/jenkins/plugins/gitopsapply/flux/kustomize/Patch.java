@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** One entry of a kustomization's patches: a list of JSON operations, or objects to merge. */
-record Patch(KustomizationValue entry, InputText text) {
+record Patch(KustomizationValue entry, InputText text, Renames renames) {
     static Failure empty(KustomizationValue entry) {
         return entry.failure("this patch is empty.", "Write the patch, or remove its entry.");
     }
@@ -35,7 +35,7 @@ record Patch(KustomizationValue entry, InputText text) {
             throw entry.failure("a list of operations needs a target.", "Add one, with a kind and a name.");
         }
         List<ObjectNode> targets = target.exists()
-                ? objects.stream().filter(PatchTarget.of(target)).toList()
+                ? objects.stream().filter(PatchTarget.of(target, renames)).toList()
                 : List.of();
         if (operations.isPresent()) {
             targets.forEach(object -> operations.get().forEach(each -> JsonPatch.apply(each, object)));
@@ -108,11 +108,16 @@ record Patch(KustomizationValue entry, InputText text) {
         return Optional.of(new KustomizationValue(DocumentParser.parse(wrapped).get(0), "").items("operations"));
     }
 
-    private static Optional<ObjectNode> find(Document patch, List<ObjectNode> objects) {
+    private Optional<ObjectNode> find(Document patch, List<ObjectNode> objects) {
         ObjectName name = ObjectName.of(patch.tree());
-        return objects.stream()
-                .filter(object -> ObjectName.of(object).equals(name))
-                .findFirst();
+        List<ObjectNode> found = objects.stream()
+                .filter(object -> ObjectName.of(object).withName(name.name()).equals(name)
+                        && renames.names(object).contains(name.name()))
+                .toList();
+        if (found.size() > 1) {
+            throw entry.failure("several objects have or had the name of " + name + ".", "Add a target to the patch.");
+        }
+        return found.stream().findFirst();
     }
 
     private ObjectNode named(Document patch, List<ObjectNode> objects) {

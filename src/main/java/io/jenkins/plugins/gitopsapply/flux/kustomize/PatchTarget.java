@@ -5,6 +5,7 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.kube.LabelSelector;
 import java.util.ArrayList;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -18,15 +19,15 @@ final class PatchTarget {
             "group", ObjectName::group,
             "version", ObjectName::version,
             "kind", ObjectName::kind,
-            "name", ObjectName::name,
             "namespace", ObjectName::namespace);
     private static final Map<String, String> SELECTORS =
             Map.of("labelSelector", "labels", "annotationSelector", "annotations");
 
     private PatchTarget() {}
 
-    static Predicate<JsonNode> of(KustomizationValue target) {
-        target.allowOnly(Stream.concat(PARTS.keySet().stream(), SELECTORS.keySet().stream())
+    static Predicate<JsonNode> of(KustomizationValue target, Renames renames) {
+        target.allowOnly(Stream.of(PARTS.keySet(), SELECTORS.keySet(), Set.of("name"))
+                .flatMap(Set::stream)
                 .collect(Collectors.toSet()));
         var tests = new ArrayList<Predicate<JsonNode>>();
         PARTS.forEach((key, part) -> {
@@ -36,6 +37,11 @@ final class PatchTarget {
                         pattern.matcher(part.apply(ObjectName.of(object))).matches());
             }
         });
+        if (!target.at("name").text().isEmpty()) {
+            Predicate<String> name = pattern(target.at("name")).asMatchPredicate();
+            tests.add(object -> name.test(ObjectName.of(object).name())
+                    || name.test(renames.names(object).get(0)));
+        }
         SELECTORS.forEach((key, field) -> {
             LabelSelector selector = selector(target.at(key));
             tests.add(object -> selector.accepts(object.path("metadata").path(field)));

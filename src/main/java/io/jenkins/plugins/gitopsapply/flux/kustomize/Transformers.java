@@ -50,16 +50,31 @@ final class Transformers {
             boolean template = entry.at("includeTemplates").node().asBoolean()
                     && WITH_POD_TEMPLATE.contains(Json.text(object, "/kind"));
             for (String owner : template ? List.of("", "/spec/template") : List.of("")) {
-                entry.at("pairs")
-                        .node()
-                        .properties()
-                        .forEach(pair -> object.withObject(
-                                        JsonPointer.compile(owner + "/metadata/labels"),
-                                        JsonNode.OverwriteMode.ALL,
-                                        true)
-                                .put(pair.getKey(), pair.getValue().asText()));
+                put(object, owner + "/metadata/labels", entry.at("pairs"));
             }
         }
+    }
+
+    static void annotations(KustomizationValue setting, List<ObjectNode> objects) {
+        if (setting.exists() && !setting.node().isObject()) {
+            throw setting.failure("commonAnnotations must be a mapping.", "Write each as NAME: VALUE.");
+        }
+        for (ObjectNode object : objects) {
+            String kind = Json.text(object, "/kind");
+            List<String> owners = kind.equals("CronJob")
+                    ? List.of("", "/spec/jobTemplate", "/spec/jobTemplate/spec/template")
+                    : WITH_POD_TEMPLATE.contains(kind) || kind.matches("ReplicaSet|ReplicationController")
+                            ? List.of("", "/spec/template")
+                            : List.of("");
+            owners.forEach(owner -> put(object, owner + "/metadata/annotations", setting));
+        }
+    }
+
+    private static void put(ObjectNode object, String pointer, KustomizationValue pairs) {
+        pairs.node()
+                .properties()
+                .forEach(pair -> object.withObject(JsonPointer.compile(pointer), JsonNode.OverwriteMode.ALL, true)
+                        .put(pair.getKey(), pair.getValue().asText()));
     }
 
     static boolean hasPlainName(KustomizationValue image) {

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -55,9 +56,18 @@ class KustomizeTest {
         Files.writeString(
                 flux.resolve("merge.yaml"),
                 "apiVersion: v1\nkind: ServiceAccount\nmetadata: {name: source-controller, namespace: flux-system, labels: {a: b}}\n");
+        Files.writeString(flux.resolve("scaler.yaml"), """
+    {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: scaler, namespace: flux-system},
+     spec: {scaleTargetRef: {kind: Deployment, name: helm-controller}}}
+    """);
         Files.writeString(flux.resolve("comment.yaml"), "---\n# Nothing yet\n");
         Files.writeString(shared.resolve("kustomization.yml"), "resources: [map.yaml]\nnamespace: flux-system\n");
         Files.writeString(shared.resolve("map.yaml"), "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: shared}\n");
+        for (String folder : List.of("shard", "component")) {
+            Files.copy(
+                    CASES.resolve(folder + ".yaml"),
+                    Files.createDirectories(flux.resolve(folder)).resolve("kustomization.yaml"));
+        }
     }
 
     private List<ObjectNode> build() {
@@ -79,8 +89,13 @@ class KustomizeTest {
     @MethodSource("built")
     void buildsWhatKustomizeBuilds(String kustomization) throws IOException {
         lay(kustomization);
-        String real =
-                Program.run("", "kustomize", "build", repository + "/flux").succeeded();
+        assertSameAsKustomize();
+    }
+
+    private void assertSameAsKustomize() {
+        String real = Program.run(
+                        "", "kustomize", "build", "--load-restrictor=LoadRestrictionsNone", repository + "/flux")
+                .succeeded();
 
         assertThat(build().stream()
                         .map(object -> YamlText.of(Json.sorted(object)))
@@ -90,6 +105,25 @@ class KustomizeTest {
                         .map(each -> YamlText.of(Json.sorted(each.tree())))
                         .sorted()
                         .collect(joining("---\n")));
+    }
+
+    @Test
+    void buildsAShardOfTheRealControllers() throws IOException {
+        lay("");
+        Files.writeString(
+                repository.resolve("flux/objects.yaml"),
+                Program.run("", "flux", "install", "--export").succeeded());
+        Files.writeString(repository.resolve("flux/kustomization.yaml"), """
+    resources: [objects.yaml, shard]
+    patches:
+      - target: {kind: Deployment, name: (source|kustomize|helm)-controller, annotationSelector: '!sharding.fluxcd.io/role'}
+        patch: '- {op: add, path: /spec/template/spec/containers/0/args/0, value: "--watch-label-selector=!sharding.fluxcd.io/key"}'
+    """);
+
+        assertThat(build())
+                .extracting(object -> Json.text(object, "/metadata/name"))
+                .contains("helm-controller-b", "helm-controller");
+        assertSameAsKustomize();
     }
 
     @ParameterizedTest

@@ -105,3 +105,26 @@ patches:
   - target: {kind: Deployment}
     patch: |
       # - {op: remove, path: /spec}
+---
+# a component, which comes before the patches of its parent
+components: [component]
+patches:
+  - {target: {labelSelector: size=large, kind: ConfigMap}, patch: '- {op: add, path: /data, value: {a: b}}'}
+  - {target: {name: source-controller, kind: Deployment}, patch: '- {op: copy, from: /spec/replicas, path: /spec/minReadySeconds}'}
+---
+# a shard, which a patch finds by its first and its present name
+resources: [objects.yaml, shard]
+patches:
+  - {target: {kind: Deployment, name: helm-controller}, patch: '- {op: add, path: /spec/replicas, value: 4}'}
+  - {target: {name: source-controller-b}, patch: '- {op: add, path: /spec/found, value: true}'}
+  - patch: '{apiVersion: apps/v1, kind: Deployment, metadata: {name: helm-controller-b, namespace: flux-system}, spec: {paused: true}}'
+---
+# a prefix after a suffix, and annotations
+resources: [shard]
+namePrefix: a-
+commonAnnotations: {owner: ops}
+patches:
+  - patch: '{apiVersion: apps/v1, kind: Deployment, metadata: {name: helm-controller, namespace: flux-system}, spec: {paused: true}}'
+patchesJson6902:
+  - {target: {kind: Service, name: source-controller}, patch: '- {op: add, path: /spec/first, value: true}'}
+  - {target: {kind: Service, name: a-source-controller-b}, patch: '- {op: add, path: /spec/last, value: true}'}

@@ -57,3 +57,20 @@ patchesStrategicMerge: [comment.yaml]
 ---
 # this patch is empty
 patchesJson6902: [{path: comment.yaml, target: {kind: Deployment, name: source-controller}}]
+---
+# this would rename ServiceAccount "flux-system/source-controller" and every reference
+nameSuffix: -b
+---
+# several objects have or had the name of Deployment "flux-system/helm-controller"
+patches: [{patch: '{apiVersion: apps/v1, kind: Deployment, metadata: {name: helm-controller, namespace: flux-system}}'}]
+resources: [objects.yaml, shard]
+---
+# whose old name HorizontalPodAutoscaler "flux-system/a-scaler" refers to
+namePrefix: a-
+resources: [shard, scaler.yaml]
+---
+# with a kustomization of the kind Component
+components: [../shared]
+---
+# "component" is a component
+resources: [objects.yaml, component]
