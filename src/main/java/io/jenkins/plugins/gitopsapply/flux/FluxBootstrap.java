@@ -7,6 +7,7 @@ import io.jenkins.plugins.gitopsapply.flux.bootstrap.UninstallPlanner;
 import io.jenkins.plugins.gitopsapply.flux.cluster.LiveCluster;
 import io.jenkins.plugins.gitopsapply.flux.render.InstallOptions;
 import io.jenkins.plugins.gitopsapply.flux.render.ReleaseSource;
+import io.jenkins.plugins.gitopsapply.flux.wait.FluxDiagnoser;
 import io.jenkins.plugins.gitopsapply.flux.wait.FluxWaitMigration;
 import io.jenkins.plugins.gitopsapply.flux.wait.ReconciliationWait;
 import io.jenkins.plugins.gitopsapply.flux.wait.RemovalWait;
@@ -15,7 +16,6 @@ import io.jenkins.plugins.gitopsapply.git.CommitAuthor;
 import io.jenkins.plugins.gitopsapply.git.GitRemote;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.kube.ClusterAccess;
-import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
 import io.jenkins.plugins.gitopsapply.run.Operation;
@@ -73,7 +73,8 @@ public record FluxBootstrap(
 
     @Override
     public List<Object> clients(RunContext context) {
-        return List.of(this, new Kubernetes(cluster, context.deadline(), context.secrets()));
+        return Stream.concat(Stream.of(this), FluxDiagnoser.with(cluster, context).stream())
+                .toList();
     }
 
     @Override

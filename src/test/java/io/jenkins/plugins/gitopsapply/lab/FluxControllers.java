@@ -196,7 +196,7 @@ public final class FluxControllers implements AutoCloseable {
                 .put("lastUpdateTime", now());
     }
 
-    private static String now() {
+    static String now() {
         return Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
     }
 

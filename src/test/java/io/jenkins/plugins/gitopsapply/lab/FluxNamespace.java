@@ -144,6 +144,19 @@ public final class FluxNamespace implements AutoCloseable {
         loop.getNow(null);
     }
 
+    /** Lets the service account {@code ci} use one more verb here, and returns a kubeconfig with its token. */
+    public String kubeconfigAllowing(String verb, String resources) {
+        if (FluxCluster.get("api/v1/namespaces/" + name + "/serviceaccounts/ci").isMissingNode()) {
+            FluxCluster.create("api/v1/namespaces/" + name + "/serviceaccounts", "metadata: {name: ci}");
+        }
+        FluxCluster.kubectl("", "-n", name, "create", "role", verb, "--verb=" + verb, "--resource=" + resources);
+        FluxCluster.kubectl(
+                "", "-n", name, "create", "rolebinding", verb, "--role=" + verb, "--serviceaccount=" + name + ":ci");
+        String token =
+                FluxCluster.kubectl("", "-n", name, "create", "token", "ci").strip();
+        return FluxCluster.kubeconfig().replace(Lab.setting("KUBERNETES_TOKEN"), token);
+    }
+
     /** A Deployment with any other image exceeds its progress deadline. */
     public void startOnly(Predicate<String> images) {
         starts = images;

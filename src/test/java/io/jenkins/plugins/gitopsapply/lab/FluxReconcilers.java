@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.lab;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,6 +11,7 @@ import io.jenkins.plugins.gitopsapply.kube.Conditions;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.DocumentParser;
 import io.jenkins.plugins.gitopsapply.manifest.InputText;
+import io.jenkins.plugins.gitopsapply.plan.Digest;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Plays source-controller, kustomize-controller and helm-controller for the objects of one namespace, with the real git,
@@ -128,6 +131,26 @@ final class FluxReconcilers {
                                 status.put("lastAppliedRevision", revision),
                                 "ReconciliationSucceeded",
                                 "Applied revision: " + revision));
+        status.set("history", history(object, Digest.sha256(build.output().getBytes(UTF_8)), revision, status));
+    }
+
+    /** An entry is replaced by a later revision with the same manifests and the same result. */
+    private static ArrayNode history(JsonNode object, String digest, String revision, JsonNode status) {
+        ObjectNode latest = Json.object()
+                .put("digest", "sha256:" + digest)
+                .put("firstReconciled", FluxControllers.now())
+                .put("lastReconciled", FluxControllers.now())
+                .put("lastReconciledDuration", "1s")
+                .put("lastReconciledStatus", Json.text(status, "/conditions/0/reason"))
+                .put("totalReconciliations", 1);
+        latest.putObject("metadata").put("revision", revision);
+        ArrayNode entries = Json.array().add(latest);
+        Json.items(object.at("/status/history"))
+                .filter(entry -> Stream.of("digest", "lastReconciledStatus")
+                        .anyMatch(key -> !entry.path(key).equals(latest.path(key))))
+                .limit(4)
+                .forEach(entries::add);
+        return entries;
     }
 
     /** With the default strategy the revision is the chart's version, so the artifact is not built again for other changes. */
@@ -167,6 +190,13 @@ final class FluxReconcilers {
                     "HelmChart is not ready: latest generation of object has not been reconciled");
             return;
         }
+        boolean forced = takesOption(release, "forceAt", "lastHandledForceAt", status);
+        boolean reset = takesOption(release, "resetAt", "lastHandledResetAt", status);
+        boolean unchanged = revision(chart).equals(Json.text(release, "/status/lastAttemptedRevision"))
+                && release.at("/metadata/generation").equals(release.at("/status/lastAttemptedGeneration"));
+        if (unchanged && !forced && !reset && Conditions.holds(release, "Stalled")) {
+            return;
+        }
         status.put("lastAttemptedRevision", revision(chart))
                 .set("lastAttemptedGeneration", release.at("/metadata/generation"));
         Program template = Program.run(
@@ -188,6 +218,14 @@ final class FluxReconcilers {
         setCondition(release, status, "Stalled", "True", "RetriesExceeded", "Failed to upgrade after 1 attempt(s)");
         setCondition(
                 release, status, "Ready", "False", "UpgradeFailed", "Helm upgrade failed" + what + ": " + error.get());
+    }
+
+    /** An option counts once, and only with the value of the request itself. */
+    private static boolean takesOption(JsonNode release, String annotation, String field, ObjectNode status) {
+        String value = Json.text(release, "/metadata/annotations/reconcile.fluxcd.io~1" + annotation);
+        status.put(field, value);
+        return !value.equals(Json.text(release, "/status/" + field))
+                && value.equals(FluxControllers.requested(release));
     }
 
     /** Labels the objects as their owner's and records its inventory. Returns the API server's refusal. */

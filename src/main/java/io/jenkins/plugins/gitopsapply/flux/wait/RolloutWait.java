@@ -1,7 +1,5 @@
 package io.jenkins.plugins.gitopsapply.flux.wait;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,7 +12,6 @@ import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
 import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
 import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -43,12 +40,7 @@ public record RolloutWait(Subject subject) implements WaitCondition {
         // Even a rollout that Kubernetes has given up on may be fixed by this run's Secret, so none counts as failed.
         return obstacle(deployment.get())
                 .map(summary -> new Progress(
-                        subject,
-                        Progress.State.WAITING,
-                        summary,
-                        reasons(subject, deployment.get(), kubernetes),
-                        remedy,
-                        null))
+                        subject, Progress.State.WAITING, summary, reasons(deployment.get(), kubernetes), remedy, null))
                 .orElseGet(() -> new Progress(subject, Progress.State.READY, "is available", List.of(), remedy, null));
     }
 
@@ -70,25 +62,17 @@ public record RolloutWait(Subject subject) implements WaitCondition {
     }
 
     /** What a workload and its Pods say of why they are not ready. */
-    public static List<String> reasons(Subject subject, JsonNode deployment, Kubernetes kubernetes) {
-        String selector = deployment.at("/spec/selector/matchLabels").properties().stream()
-                .map(label -> label.getKey() + "=" + label.getValue().asText())
-                .collect(joining(","));
-        var reasons = new ArrayList<String>();
-        Stream.of(Conditions.named(deployment, "ReplicaFailure"), Conditions.named(deployment, "Progressing"))
-                .filter(condition -> Json.text(condition, "/reason").matches("FailedCreate|ProgressDeadlineExceeded"))
-                .forEach(condition -> reasons.add(words(condition)));
-        for (JsonNode pod : kubernetes.list(FluxResources.PODS.in(subject.namespace()), selector)) {
-            Stream.concat(
-                            Stream.of(Conditions.named(pod, "PodScheduled")),
-                            pod.path("status").findValues("waiting").stream())
-                    .filter(state -> state.has("reason"))
-                    .forEach(state -> reasons.add("Pod " + FluxResources.name(pod) + ": " + words(state)));
-        }
-        return reasons;
-    }
-
-    private static String words(JsonNode state) {
-        return Json.text(state, "/reason") + (state.has("message") ? ": " + Json.text(state, "/message") : "");
+    static List<String> reasons(JsonNode workload, Kubernetes kubernetes) {
+        return Stream.concat(
+                        Stream.of(
+                                        Conditions.named(workload, "ReplicaFailure"),
+                                        Conditions.named(workload, "Progressing"))
+                                .filter(condition -> Json.text(condition, "/reason")
+                                        .matches("FailedCreate|ProgressDeadlineExceeded"))
+                                .map(UnhealthyPods::words),
+                        UnhealthyPods.selectedBy(workload, kubernetes).stream()
+                                .flatMap(pod -> UnhealthyPods.reasons(pod)
+                                        .map(reason -> UnhealthyPods.title(pod) + ": " + reason)))
+                .toList();
     }
 }

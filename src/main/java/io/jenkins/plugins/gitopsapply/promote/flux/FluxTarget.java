@@ -6,14 +6,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.flux.cluster.FluxObject;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxResources;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxStatus;
-import io.jenkins.plugins.gitopsapply.kube.ApiResource;
+import io.jenkins.plugins.gitopsapply.flux.wait.Workloads;
 import io.jenkins.plugins.gitopsapply.kube.Conditions;
 import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
-import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -157,7 +157,7 @@ record FluxTarget(
                             .toList(),
                     remedy);
         }
-        return workloads.images().running();
+        return new WorkloadImages(workloads).running();
     }
 
     /** A Kustomization's Ready is Unknown for a moment at each interval. */
@@ -229,36 +229,21 @@ record FluxTarget(
 
     /** Nothing is pushed whose deploy could not be followed. */
     private void checkPermissions(Set<FluxObject> requested, Problems problems) {
-        Stream<Permission> chart =
-                isRelease() ? Stream.of(Permission.on("get", FluxObject.chartOf(live))) : Stream.empty();
-        List<Permission> needed = Stream.of(
-                        requested.stream().map(object -> Permission.on("patch", object)),
+        Stream<KubernetesPermission> chart =
+                isRelease() ? Stream.of(KubernetesPermission.on("get", FluxObject.chartOf(live))) : Stream.empty();
+        List<KubernetesPermission> needed = Stream.of(
+                        requested.stream().map(object -> KubernetesPermission.on("patch", object)),
                         chart,
-                        Workloads.kinds(name, live).stream()
-                                .map(kind -> new Permission(
-                                        Workloads.isFoundByLabel(name, live) ? "list" : "get", kind, "")))
+                        KubernetesPermission.toReadWorkloads(name, live))
                 .flatMap(each -> each)
                 .toList();
-        List<Boolean> allowed = Parallel.map(
-                needed, each -> context.retry().call(() -> kubernetes.allows(each.verb, each.resource, each.name)));
-        for (int i = 0; i < needed.size(); i++) {
-            Permission each = needed.get(i);
-            if (!allowed.get(i)) {
-                problems.add("To wait for " + name + ", the Kubernetes account must be allowed to " + each.verb + " "
-                        + each.resource.plural() + " in the namespace " + each.resource.namespace()
-                        + ". Grant that, or turn " + argument("wait") + " off.");
-            }
-        }
+        KubernetesPermission.missing(needed, kubernetes, context)
+                .forEach(each -> problems.add("To wait for " + name + ", the Kubernetes account must be allowed to "
+                        + each + ". Grant that, or turn " + argument("wait") + " off."));
     }
 
     @Override
     public Optional<PromotionWait> waitFor(PromotedChange change, PromoteOptions options) {
         return Optional.of(FluxTargetWait.start(name, applier(), sourceName(), change, Soak.of(options.healthyFor())));
-    }
-
-    private record Permission(String verb, ApiResource resource, String name) {
-        static Permission on(String verb, FluxObject object) {
-            return new Permission(verb, object.resource(), object.name());
-        }
     }
 }

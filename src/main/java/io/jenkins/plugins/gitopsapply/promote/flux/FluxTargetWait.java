@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.promote.flux;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.jenkins.plugins.gitopsapply.flux.cluster.FluxObject;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotedChange;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWait;
@@ -58,11 +59,11 @@ record FluxTargetWait(
 
     @Override
     public PollResult poll(PollContext context) {
-        return new FluxTargetPoll(this, context, true).run();
+        return new FluxTargetPoll(this, context, PolledObjects.RequestMode.SEND).run();
     }
 
     @Override
     public PollResult pollLast(PollContext context) {
-        return new FluxTargetPoll(this, context, false).run();
+        return new FluxTargetPoll(this, context, PolledObjects.RequestMode.NO_MORE).run();
     }
 }

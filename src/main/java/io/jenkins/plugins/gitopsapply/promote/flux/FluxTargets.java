@@ -6,7 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.flux.cluster.FluxObject;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxResources;
+import io.jenkins.plugins.gitopsapply.flux.wait.FluxDiagnoser;
+import io.jenkins.plugins.gitopsapply.flux.wait.Workloads;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.kube.ApiResource;
 import io.jenkins.plugins.gitopsapply.kube.ClusterAccess;
@@ -115,7 +118,7 @@ public record FluxTargets(ClusterAccess cluster, String argumentName, List<Strin
 
     @Override
     public List<Object> clients(RunContext context) {
-        return List.of(client(context));
+        return FluxDiagnoser.with(cluster, context);
     }
 
     private Kubernetes client(RunContext context) {

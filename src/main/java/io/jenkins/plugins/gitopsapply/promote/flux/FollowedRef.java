@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.promote.flux;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The field of a GitRepository's {@code spec.ref} that Flux goes by.
@@ -27,7 +28,14 @@ record FollowedRef(String field, String value) {
     }
 
     boolean isBranch(String branch) {
-        return followsABranch() && value.equals(field.equals(NAME) ? "refs/heads/" + branch : branch);
+        return branch().equals(Optional.of(branch));
+    }
+
+    /** Empty where it follows a tag, a version range or a fixed commit. */
+    Optional<String> branch() {
+        return followsABranch()
+                ? Optional.of(field.equals(NAME) ? value.substring("refs/heads/".length()) : value)
+                : Optional.empty();
     }
 
     String path() {

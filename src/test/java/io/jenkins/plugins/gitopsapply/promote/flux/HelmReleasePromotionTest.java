@@ -17,49 +17,9 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 @ResourceLock(value = FluxCluster.LOCK, mode = ResourceAccessMode.READ)
 class HelmReleasePromotionTest {
     private static final String WEB = ConfigRepository.WEB;
-    private static final String RELEASE = """
-            apiVersion: helm.toolkit.fluxcd.io/v2
-            kind: HelmRelease
-            metadata: {name: web}
-            spec:
-              interval: 1h
-              chart:
-                spec: {chart: ./charts/web, reconcileStrategy: %s, sourceRef: {kind: GitRepository, name: config}}
-              values:
-                replicas: 1
-            """;
 
     @AutoClose
     private final FluxNamespace flux = new FluxNamespace();
-
-    private ConfigRepository deploy(String strategy) {
-        var repository = new ConfigRepository(Map.of(
-                "apps/web.yaml",
-                RELEASE.formatted(strategy),
-                "charts/web/Chart.yaml",
-                "apiVersion: v2\nname: web\nversion: 1.0.0\n",
-                "charts/web/values.yaml",
-                "container: main\nimage:\n  repository: " + WEB + "\n  tag: '1'\n",
-                "charts/web/templates/web.yaml",
-                """
-                        apiVersion: apps/v1
-                        kind: Deployment
-                        metadata: {name: web}
-                        spec:
-                          replicas: {{ .Values.replicas }}
-                          selector: {matchLabels: {app: web}}
-                          template:
-                            metadata: {labels: {app: web}}
-                            spec:
-                              containers:
-                                - name: {{ .Values.container }}
-                                  image: '{{ .Values.image.repository }}:{{ .Values.image.tag }}'
-                        """));
-        flux.follow(repository.url());
-        flux.deploy("apps", "apps");
-        flux.awaitReady("HelmRelease", "web");
-        return repository;
-    }
 
     private PromotionRun promotion() {
         return new PromotionRun(FluxPromotions.target(flux, "HelmRelease/web")).within(90);
@@ -67,7 +27,7 @@ class HelmReleasePromotionTest {
 
     @Test
     void writesTheImageToTheReleasesValuesAndRevertsAFailedUpgrade() {
-        ConfigRepository repository = deploy("ChartVersion");
+        ConfigRepository repository = FluxPromotions.deployRelease(flux, "ChartVersion");
 
         promotion().tag("2").apply().succeeded();
 
@@ -90,7 +50,7 @@ class HelmReleasePromotionTest {
 
     @Test
     void waitsForAChartInGitToBeBuiltFromTheCommit() {
-        deploy("Revision");
+        FluxPromotions.deployRelease(flux, "Revision");
 
         promotion().set("/charts/web/values.yaml:image.tag", "5").apply().succeeded();
 
@@ -99,7 +59,7 @@ class HelmReleasePromotionTest {
 
     @Test
     void refusesAnEditOfAChartThatFluxWouldNotBuildAgain() {
-        ConfigRepository repository = deploy("ChartVersion");
+        ConfigRepository repository = FluxPromotions.deployRelease(flux, "ChartVersion");
         PromotionRun promotion = promotion().set("/charts/web/values.yaml:image.tag", "5");
 
         assertThat(promotion.apply().failure()).contains("only for a new version", "reconcileStrategy");
@@ -111,7 +71,7 @@ class HelmReleasePromotionTest {
 
     @Test
     void findsWorkloadsByLabelWithoutAnInventoryAndRefusesAReleaseThatIsNotInGit() {
-        ConfigRepository repository = deploy("ChartVersion");
+        ConfigRepository repository = FluxPromotions.deployRelease(flux, "ChartVersion");
         promotion().tag("2").apply().succeeded();
         flux.setControllersRunning(false);
         flux.patch("HelmRelease", "web/status", "status: {inventory: null}");

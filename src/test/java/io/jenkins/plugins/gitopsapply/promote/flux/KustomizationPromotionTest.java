@@ -14,7 +14,6 @@ import io.jenkins.plugins.gitopsapply.promote.ConfigRepository;
 import io.jenkins.plugins.gitopsapply.promote.PromotionRun;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -235,33 +234,15 @@ class KustomizationPromotionTest {
     @Test
     void needsOnlyTheDocumentedPermissionsAndChecksThemBeforeThePush() {
         String head = repository.head();
-        BiConsumer<String, String> grant = (verb, resources) -> {
-            FluxCluster.kubectl(
-                    "", "-n", flux.name(), "create", "role", verb, "--verb=" + verb, "--resource=" + resources);
-            FluxCluster.kubectl(
-                    "",
-                    "-n",
-                    flux.name(),
-                    "create",
-                    "rolebinding",
-                    verb,
-                    "--role=" + verb,
-                    "--serviceaccount=" + flux.name() + ":ci");
-        };
-        FluxCluster.kubectl("", "-n", flux.name(), "create", "serviceaccount", "ci");
-        String token = FluxCluster.kubectl("", "-n", flux.name(), "create", "token", "ci")
-                .strip();
-        grant.accept("get", "kustomizations,gitrepositories,deployments");
-        var promotion = new PromotionRun(FluxPromotions.target(
-                        FluxCluster.kubeconfig().replace(Lab.setting("KUBERNETES_TOKEN"), token), flux, "ks/staging"))
-                .tag("2");
+        String kubeconfig = flux.kubeconfigAllowing("get", "kustomizations,gitrepositories,deployments");
+        var promotion = new PromotionRun(FluxPromotions.target(kubeconfig, flux, "ks/staging")).tag("2");
 
         promotion.plan().succeeded();
         assertThat(promotion.apply().failure())
                 .contains("allowed to patch gitrepositories in the namespace " + flux.name());
         assertThat(repository.head()).isEqualTo(head);
 
-        grant.accept("patch", "kustomizations,gitrepositories");
+        flux.kubeconfigAllowing("patch", "kustomizations,gitrepositories");
         promotion.apply().succeeded();
     }
 }

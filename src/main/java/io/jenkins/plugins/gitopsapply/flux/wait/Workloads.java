@@ -1,12 +1,12 @@
-package io.jenkins.plugins.gitopsapply.promote.flux;
+package io.jenkins.plugins.gitopsapply.flux.wait;
 
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.flux.cluster.FluxObject;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxResources;
-import io.jenkins.plugins.gitopsapply.flux.wait.RolloutWait;
 import io.jenkins.plugins.gitopsapply.kube.ApiResource;
 import io.jenkins.plugins.gitopsapply.kube.Conditions;
 import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
@@ -14,9 +14,6 @@ import io.jenkins.plugins.gitopsapply.kube.KubernetesError;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
-import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
-import io.jenkins.plugins.gitopsapply.promote.wait.LiveImages;
-import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +23,6 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
@@ -36,7 +32,7 @@ import java.util.stream.StreamSupport;
  * @param problems final ones first
  * @param unread the custom resources that the account may not read
  */
-record Workloads(List<JsonNode> objects, List<WorkloadProblem> problems, List<Subject> unread) {
+public record Workloads(List<JsonNode> objects, List<WorkloadProblem> problems, List<Subject> unread) {
     private static final int MOST_EXPLAINED = 5;
     private static final List<String> LISTED = List.of("Deployment", "StatefulSet", "DaemonSet", "CronJob");
     private static final Map<String, ApiResource> BUILT_IN = Map.of(
@@ -49,12 +45,12 @@ record Workloads(List<JsonNode> objects, List<WorkloadProblem> problems, List<Su
             "Pod", FluxResources.PODS);
 
     /** Whether the object applies to another cluster than its own. */
-    static boolean areElsewhere(JsonNode owner) {
+    public static boolean areElsewhere(JsonNode owner) {
         return owner.at("/spec/kubeConfig").isObject();
     }
 
     /** The built-in collections that {@link #read} needs. */
-    static List<ApiResource> kinds(FluxObject name, JsonNode owner) {
+    public static List<ApiResource> kinds(FluxObject name, JsonNode owner) {
         if (isFoundByLabel(name, owner)) {
             return LISTED.stream()
                     .map(kind -> inTargetNamespace(kind, name, owner))
@@ -66,7 +62,7 @@ record Workloads(List<JsonNode> objects, List<WorkloadProblem> problems, List<Su
                 .toList();
     }
 
-    static Workloads read(FluxObject name, JsonNode owner, Kubernetes kubernetes) {
+    public static Workloads read(FluxObject name, JsonNode owner, Kubernetes kubernetes) {
         var unread = new ConcurrentLinkedQueue<Subject>();
         var missing = new ConcurrentLinkedQueue<WorkloadProblem>();
         var discovered = new ConcurrentHashMap<String, Map<String, ApiResource>>();
@@ -114,7 +110,7 @@ record Workloads(List<JsonNode> objects, List<WorkloadProblem> problems, List<Su
     }
 
     /** A release has an inventory since Flux 2.8. Before that, only helm-controller's labels tell what it made. */
-    static boolean isFoundByLabel(FluxObject name, JsonNode owner) {
+    public static boolean isFoundByLabel(FluxObject name, JsonNode owner) {
         return name.hasKind(FluxObject.HELM_RELEASE)
                 && !areElsewhere(owner)
                 && !owner.at("/status/inventory").isObject();
@@ -133,7 +129,7 @@ record Workloads(List<JsonNode> objects, List<WorkloadProblem> problems, List<Su
                 .toList();
     }
 
-    private static ApiResource inTargetNamespace(String kind, FluxObject name, JsonNode release) {
+    static ApiResource inTargetNamespace(String kind, FluxObject name, JsonNode release) {
         String target = Json.text(release, "/spec/targetNamespace");
         return requireNonNull(BUILT_IN.get(kind)).in(target.isEmpty() ? name.namespace() : target);
     }
@@ -148,7 +144,7 @@ record Workloads(List<JsonNode> objects, List<WorkloadProblem> problems, List<Su
     }
 
     /** Empty where the account lacks the permission. */
-    static <T> Optional<T> ifAllowed(Supplier<T> request) {
+    public static <T> Optional<T> ifAllowed(Supplier<T> request) {
         try {
             return Optional.of(request.get());
         } catch (KubernetesError e) {
@@ -159,50 +155,30 @@ record Workloads(List<JsonNode> objects, List<WorkloadProblem> problems, List<Su
         }
     }
 
-    LiveImages images() {
-        return new LiveImages(objects.stream().map(Workloads::specOf).toList());
-    }
-
-    private static JsonNode specOf(JsonNode object) {
-        return Json.object().set("spec", object.path("spec"));
-    }
-
-    /** A chart's hooks are in no inventory, so for an image that no workload has, the release's own values count. */
-    Progress checkImages(Progress ready, List<String> promoted, JsonNode owner) {
-        List<String> running =
-                images().running().stream().map(ImageReference::name).toList();
-        var withValues = new LiveImages(List.of(owner.at("/spec/values")));
-        List<String> expected = promoted.stream()
-                .filter(image -> running.contains(ImageReference.parse(image).name())
-                        || withValues.check(ready, List.of(image)).state() != Progress.State.READY)
-                .toList();
-        Progress checked = images().check(ready, expected);
-        return checked.state() == Progress.State.READY || unread.isEmpty()
-                ? checked
-                : checked.withDetail("The account may not read "
-                        + unread.stream().map(Subject::toString).sorted().collect(Collectors.joining(", ")) + ".");
-    }
-
     /** The first few problems with what their Pods say. The very first is left for the caller to name. */
-    List<String> details(Kubernetes kubernetes) {
+    public List<String> details(Kubernetes kubernetes) {
         return problems.stream()
                 .limit(MOST_EXPLAINED)
                 .flatMap(problem -> Stream.concat(
                         Stream.of(problem.toString()).filter(any -> !problem.equals(problems.get(0))),
-                        objects.stream()
-                                .filter(object ->
-                                        object.at("/spec/selector/matchLabels").isObject()
-                                                && FluxResources.subject(Json.text(object, "/kind"), object)
-                                                        .equals(problem.workload()))
+                        objectOf(problem).stream()
                                 .flatMap(object ->
-                                        ifAllowed(() -> RolloutWait.reasons(problem.workload(), object, kubernetes))
+                                        ifAllowed(() -> RolloutWait.reasons(object, kubernetes))
                                                 .orElse(List.of())
                                                 .stream())))
                 .toList();
     }
 
+    /** Empty for one that does not exist. */
+    Optional<JsonNode> objectOf(WorkloadProblem problem) {
+        return objects.stream()
+                .filter(object -> FluxResources.subject(Json.text(object, "/kind"), object)
+                        .equals(problem.workload()))
+                .findFirst();
+    }
+
     /** Changes when something new is deployed, but not with scaling or with a commit that leaves the workloads alone. */
-    String fingerprint() {
+    public String fingerprint() {
         return Digest.fingerprint(Json.tree(objects.stream()
                 .map(object ->
                         object.at("/spec/template").isObject() ? object.at("/spec/template") : object.path("spec"))
@@ -210,7 +186,7 @@ record Workloads(List<JsonNode> objects, List<WorkloadProblem> problems, List<Su
     }
 
     /** Changes when a workload stops being available, even if it is available again by the next poll. */
-    String healthStamp() {
+    public String healthStamp() {
         return Digest.fingerprint(Json.tree(objects.stream()
                 .map(object -> Json.text(Conditions.named(object, "Available"), "/lastTransitionTime"))
                 .toList()));

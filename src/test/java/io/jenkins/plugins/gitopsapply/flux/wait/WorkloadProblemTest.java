@@ -1,4 +1,4 @@
-package io.jenkins.plugins.gitopsapply.promote.flux;
+package io.jenkins.plugins.gitopsapply.flux.wait;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

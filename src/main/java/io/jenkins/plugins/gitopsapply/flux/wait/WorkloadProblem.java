@@ -1,4 +1,4 @@
-package io.jenkins.plugins.gitopsapply.promote.flux;
+package io.jenkins.plugins.gitopsapply.flux.wait;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
@@ -14,8 +14,8 @@ import java.util.Optional;
  * @param state continues a sentence that starts with the workload
  * @param isFinal whether its controller has given up
  */
-record WorkloadProblem(Subject workload, String state, boolean isFinal) {
-    static Optional<WorkloadProblem> of(JsonNode object) {
+public record WorkloadProblem(Subject workload, String state, boolean isFinal) {
+    public static Optional<WorkloadProblem> of(JsonNode object) {
         Subject subject = FluxResources.subject(Json.text(object, "/kind"), object);
         boolean builtIn = !Json.text(object, "/apiVersion").contains(".");
         JsonNode observed = object.at("/status/observedGeneration");

@@ -1,0 +1,52 @@
+package io.jenkins.plugins.gitopsapply.promote.flux;
+
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
+import io.jenkins.plugins.gitopsapply.Failure;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a reconciliation asks of Flux, and what it waits for.
+ *
+ * @param revision a commit id, whole or shortened; null for whatever the sources have now
+ * @param request false only to watch
+ * @param force whether the selected releases are upgraded even if nothing has changed
+ * @param reset whether the failure counts of the selected releases are cleared
+ */
+public record ReconcileOptions(@Nullable String revision, boolean request, boolean force, boolean reset)
+        implements Serializable {
+    public ReconcileOptions {
+        if (revision != null && !revision.matches("\\p{XDigit}{7,64}")) {
+            throw Failure.invalid(
+                    argument("revision") + " \"" + revision + "\" is not a commit id.",
+                    "Pass the output of `git rev-parse HEAD`, or leave it out to wait for the head of the branch.");
+        }
+        revision = revision == null ? null : revision.toLowerCase(Locale.ROOT);
+        if (!request && (force || reset)) {
+            throw Failure.invalid(
+                    argument(force ? "force" : "reset") + " is part of a request, which " + argument("request")
+                            + " turns off here.",
+                    "Leave one of them out.");
+        }
+    }
+
+    /** With a request and no revision, the source's answer tells the head of the branch. */
+    public boolean mayReadGit() {
+        return revision != null || !request;
+    }
+
+    List<String> releaseAnnotations() {
+        var annotations = new ArrayList<String>();
+        if (force) {
+            annotations.add("reconcile.fluxcd.io/forceAt");
+        }
+        if (reset) {
+            annotations.add("reconcile.fluxcd.io/resetAt");
+        }
+        return annotations;
+    }
+}
