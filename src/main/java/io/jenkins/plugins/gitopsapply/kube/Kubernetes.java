@@ -103,6 +103,29 @@ public final class Kubernetes {
                 .toList();
     }
 
+    /** The events about an object, as it was read. */
+    public List<ObjectNode> events(JsonNode object) {
+        ApiResource events = new ApiResource("v1", "events", Json.text(object, "/metadata/namespace"));
+        HttpReply reply = send(
+                "GET",
+                events.path(),
+                Map.of("fieldSelector", "involvedObject.uid=" + Json.text(object, "/metadata/uid")),
+                null);
+        return Json.objects(answer("list events", reply).path("items"));
+    }
+
+    /** @param previous whether to read the log from before the container's last restart */
+    public String log(JsonNode pod, String container, boolean previous, int lastLines) {
+        ApiResource pods = new ApiResource("v1", "pods", Json.text(pod, "/metadata/namespace"));
+        Map<String, String> query = Map.of(
+                "container", container, "previous", String.valueOf(previous), "tailLines", String.valueOf(lastLines));
+        HttpReply reply = send("GET", pods.path(name(pod), "log"), query, null);
+        if (!reply.successful()) {
+            throw KubernetesError.of(server(), "read the log of " + title(pods, name(pod)), reply);
+        }
+        return reply.text();
+    }
+
     public ObjectNode create(ApiResource resource, JsonNode object) {
         HttpReply reply = send("POST", resource.path(), Map.of(), body("json", object));
         return answer("create " + title(resource, name(object)), reply);
