@@ -273,6 +273,11 @@ public record Report(
         if (action == RunAction.GET) {
             return objects.size() + " found";
         }
+        if (action == RunAction.WAIT) {
+            return waits.stream()
+                            .filter(each -> each.state() == Progress.State.READY)
+                            .count() + " of " + waits.size() + " ready";
+        }
         if (digest == null) {
             return writesUnknown ? "unknown what was written" : "no plan";
         }

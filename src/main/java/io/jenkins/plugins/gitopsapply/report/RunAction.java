@@ -16,7 +16,9 @@ public enum RunAction {
     /** From here on, each belongs to the step and the command of its name, and cannot be asked of another. */
     GET,
     /** It changes nothing that is deployed, and only comments on a pull request. */
-    REVIEW;
+    REVIEW,
+    /** It has no plan and writes nothing, but goes on to its wait. */
+    WAIT;
 
     public static RunAction parse(String word) {
         List<RunAction> choices =

@@ -6,6 +6,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.plan.Applier;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.report.Report;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
 import io.jenkins.plugins.gitopsapply.run.diagnosis.Diagnoses;
 import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
 import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
@@ -25,6 +26,9 @@ final class PhaseWork {
             log.doing("the plan is being made");
             PreparedPlan prepared = operation.plan(context);
             report = prepared.outputs().apply(report.withPlan(prepared.plan()));
+            if (context.options().action() == RunAction.WAIT) {
+                return write(prepared, report, context);
+            }
             log.printPlan(report);
             if (!context.options().action().writes()) {
                 prepared.check(context.options());

@@ -23,7 +23,7 @@ import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
 
 /** {@code gitopsPromote}. {@link PromotionRequest} makes the request from these arguments. */
-public class PromoteStep extends ArgoCdStep implements AuthorArguments {
+public class PromoteStep extends ArgoCdStep implements AuthorArguments, GitArguments {
     static final String NAME = "gitopsPromote";
 
     private static final long serialVersionUID = 1;
@@ -202,6 +202,7 @@ public class PromoteStep extends ArgoCdStep implements AuthorArguments {
         this.revert = revert;
     }
 
+    @Override
     public @Nullable String getUrl() {
         return url;
     }
@@ -211,6 +212,7 @@ public class PromoteStep extends ArgoCdStep implements AuthorArguments {
         this.url = Util.fixEmptyAndTrim(url);
     }
 
+    @Override
     public @Nullable String getBranch() {
         return branch;
     }
@@ -220,6 +222,7 @@ public class PromoteStep extends ArgoCdStep implements AuthorArguments {
         this.branch = Util.fixEmptyAndTrim(branch);
     }
 
+    @Override
     public @Nullable String getGitCredentialsId() {
         return gitCredentialsId;
     }
@@ -229,6 +232,7 @@ public class PromoteStep extends ArgoCdStep implements AuthorArguments {
         this.gitCredentialsId = Util.fixEmptyAndTrim(gitCredentialsId);
     }
 
+    @Override
     public @Nullable String getGitCaCertificate() {
         return gitCaCertificate;
     }
@@ -238,6 +242,7 @@ public class PromoteStep extends ArgoCdStep implements AuthorArguments {
         this.gitCaCertificate = Util.fixEmptyAndTrim(gitCaCertificate);
     }
 
+    @Override
     public @Nullable String getKnownHosts() {
         return knownHosts;
     }
@@ -247,6 +252,7 @@ public class PromoteStep extends ArgoCdStep implements AuthorArguments {
         this.knownHosts = Util.fixEmptyAndTrim(knownHosts);
     }
 
+    @Override
     public boolean isTrustOnFirstUse() {
         return trustOnFirstUse;
     }
@@ -256,6 +262,7 @@ public class PromoteStep extends ArgoCdStep implements AuthorArguments {
         this.trustOnFirstUse = trustOnFirstUse;
     }
 
+    @Override
     public boolean isAllowInsecureHttp() {
         return allowInsecureHttp;
     }
@@ -265,6 +272,7 @@ public class PromoteStep extends ArgoCdStep implements AuthorArguments {
         this.allowInsecureHttp = allowInsecureHttp;
     }
 
+    @Override
     public @Nullable List<String> getHostKeyAlgorithms() {
         return hostKeyAlgorithms;
     }

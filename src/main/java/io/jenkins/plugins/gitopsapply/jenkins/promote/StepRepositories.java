@@ -5,6 +5,7 @@ import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import hudson.Util;
 import hudson.model.Item;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.git.CommitAuthor;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.git.HostTrust;
 import io.jenkins.plugins.gitopsapply.host.GitHostKind;
@@ -13,6 +14,7 @@ import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.GitCredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.NetworkSettings;
+import io.jenkins.plugins.gitopsapply.jenkins.config.git.AuthorArguments;
 import io.jenkins.plugins.gitopsapply.jenkins.config.git.RepositoryHost;
 import io.jenkins.plugins.gitopsapply.promote.repository.GitAccess;
 import io.jenkins.plugins.gitopsapply.promote.repository.GitLogin;
@@ -26,9 +28,9 @@ import java.util.stream.Stream;
  *
  * @param hosts empty where the arguments describe the repository
  */
-record StepRepositories(PromoteStep step, List<RepositoryHost> hosts) {
+record StepRepositories(GitArguments step, List<RepositoryHost> hosts) {
     /** @param urls a repository that no host has gets no login, which the plan then refuses */
-    static StepRepositories of(PromoteStep step, Item job, List<String> urls) {
+    static StepRepositories of(GitArguments step, Item job, List<String> urls) {
         if (step.getGitCredentialsId() != null && step.getUrl() == null) {
             throw Failure.invalid(
                     argument("gitCredentialsId") + " needs " + argument("url")
@@ -56,18 +58,23 @@ record StepRepositories(PromoteStep step, List<RepositoryHost> hosts) {
         return new StepRepositories(step, hosts);
     }
 
-    private static List<String> describingArguments(PromoteStep step) {
-        return Stream.of(
-                        Map.entry("gitCaCertificate", step.getGitCaCertificate() != null),
-                        Map.entry("knownHosts", step.getKnownHosts() != null),
-                        Map.entry("trustOnFirstUse", step.isTrustOnFirstUse()),
-                        Map.entry("allowInsecureHttp", step.isAllowInsecureHttp()),
-                        Map.entry("hostKeyAlgorithms", step.getHostKeyAlgorithms() != null),
-                        Map.entry("authorName", step.getAuthorName() != null),
-                        Map.entry("authorEmail", step.getAuthorEmail() != null),
-                        Map.entry("gpgKeyRingCredentialsId", step.getGpgKeyRingCredentialsId() != null),
-                        Map.entry("gpgPassphraseCredentialsId", step.getGpgPassphraseCredentialsId() != null),
-                        Map.entry("gpgKeyId", step.getGpgKeyId() != null))
+    private static List<String> describingArguments(GitArguments step) {
+        Stream<Map.Entry<String, Boolean>> ofAuthor = step instanceof AuthorArguments author
+                ? Stream.of(
+                        Map.entry("authorName", author.getAuthorName() != null),
+                        Map.entry("authorEmail", author.getAuthorEmail() != null),
+                        Map.entry("gpgKeyRingCredentialsId", author.getGpgKeyRingCredentialsId() != null),
+                        Map.entry("gpgPassphraseCredentialsId", author.getGpgPassphraseCredentialsId() != null),
+                        Map.entry("gpgKeyId", author.getGpgKeyId() != null))
+                : Stream.empty();
+        return Stream.concat(
+                        Stream.of(
+                                Map.entry("gitCaCertificate", step.getGitCaCertificate() != null),
+                                Map.entry("knownHosts", step.getKnownHosts() != null),
+                                Map.entry("trustOnFirstUse", step.isTrustOnFirstUse()),
+                                Map.entry("allowInsecureHttp", step.isAllowInsecureHttp()),
+                                Map.entry("hostKeyAlgorithms", step.getHostKeyAlgorithms() != null)),
+                        ofAuthor)
                 .filter(Map.Entry::getValue)
                 .map(given -> argument(given.getKey()))
                 .toList();
@@ -114,7 +121,9 @@ record StepRepositories(PromoteStep step, List<RepositoryHost> hosts) {
                         step.isTrustOnFirstUse(),
                         Util.fixNull(step.getHostKeyAlgorithms())),
                 NetworkSettings.proxy(),
-                step.author(credentials, GitLogin.DEFAULT_AUTHOR),
+                step instanceof AuthorArguments author
+                        ? author.author(credentials, GitLogin.DEFAULT_AUTHOR)
+                        : new CommitAuthor(GitLogin.DEFAULT_AUTHOR, "", null),
                 false);
     }
 }
