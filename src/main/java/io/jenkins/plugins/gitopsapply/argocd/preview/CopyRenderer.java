@@ -13,6 +13,7 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationRefresh;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
+import io.jenkins.plugins.gitopsapply.argocd.sync.RenderedManifests;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -27,7 +28,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Renders any spec through a temporary Application that is never synced. Closing deletes all that were made. */
-final class CopyRenderer implements AutoCloseable {
+public final class CopyRenderer implements AutoCloseable {
     /** Its value is the time, in epoch seconds, after which a copy can only be left over from a killed run. */
     private static final String EXPIRY = "gitops-apply.jenkins.io/preview-until";
 
@@ -39,12 +40,12 @@ final class CopyRenderer implements AutoCloseable {
     private final ArgoCdClient client;
     private final Queue<ApplicationId> made = new ConcurrentLinkedQueue<>();
 
-    CopyRenderer(ArgoCdClient client) {
+    public CopyRenderer(ArgoCdClient client) {
         this.client = client;
     }
 
     /** Marks the copies that killed runs have left, to be deleted along with this run's. */
-    void includeExpired() {
+    public void includeExpired() {
         ApiRoute expired = ApiRoute.to("applications")
                 .with("selector", EXPIRY + "<" + Instant.now().getEpochSecond());
         Json.items(client.get("list leftover previews", expired).path("items"))
@@ -60,6 +61,28 @@ final class CopyRenderer implements AutoCloseable {
     }
 
     RenderedApplication render(ApplicationId original, JsonNode spec) {
+        ComparedCopy copy = compared(original, spec);
+        return new RenderedApplication(
+                RenderedResource.managedBy(copy.id(), client, copy::renamed),
+                List.of(),
+                copy.state().revisions());
+    }
+
+    /** The manifests, hooks included, that the original would have with this spec. */
+    public List<JsonNode> manifests(ApplicationId original, JsonNode spec) {
+        ComparedCopy copy = compared(original, spec);
+        return RenderedManifests.of(copy.id(), client).all().stream()
+                .map(manifest -> Json.parse(copy.renamed(Json.write(manifest))))
+                .toList();
+    }
+
+    private record ComparedCopy(ApplicationId id, ApplicationState state, String originalName) {
+        String renamed(String text) {
+            return text.replace(id.subject().name(), originalName);
+        }
+    }
+
+    private ComparedCopy compared(ApplicationId original, JsonNode spec) {
         String name = original.subject().name();
         String stem = name.substring(0, Math.min(name.length(), LONGEST_STEM)).replaceFirst("[-.]+$", "");
         String suffix = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
@@ -76,11 +99,7 @@ final class CopyRenderer implements AutoCloseable {
             state = ApplicationRefresh.upToDateWithRetries(copy, client);
         }
         RenderedApplication.requireCompared(state);
-        return new RenderedApplication(
-                RenderedResource.managedBy(
-                        copy, client, text -> text.replace(copy.subject().name(), name)),
-                List.of(),
-                state.revisions());
+        return new ComparedCopy(copy, state, name);
     }
 
     private static ApplicationId id(String name, String namespace, String project) {

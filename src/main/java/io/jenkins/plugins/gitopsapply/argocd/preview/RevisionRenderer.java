@@ -20,7 +20,6 @@ import java.util.Map;
  * differ from the present ones is carried over to its own prediction, which knows about defaults and ignored fields.
  */
 record RevisionRenderer(ApplicationId id, JsonNode live, ArgoCdClient client) {
-    private static final String HIDDEN = "hidden";
 
     /** @param position of the source, counted from zero */
     RenderedApplication render(int position, String revision, List<RenderedResource> current) {
@@ -48,14 +47,10 @@ record RevisionRenderer(ApplicationId id, JsonNode live, ArgoCdClient client) {
     }
 
     private RenderedResource predict(JsonNode manifest, Map<ResourceId, RenderedResource> known) {
-        var written = new ResourceId(
-                Json.text(manifest, "/apiVersion").replaceFirst("/?[^/]*$", ""),
-                Json.text(manifest, "/kind"),
-                Json.text(manifest, "/metadata/namespace"),
-                Json.text(manifest, "/metadata/name"));
+        ResourceId written = ComparableManifests.id(manifest);
         ResourceId placed =
                 written.namespace().isEmpty() ? written.in(Json.text(live, "/spec/destination/namespace")) : written;
-        JsonNode target = hideSecret(RenderedResource.withoutServerFields(manifest));
+        JsonNode target = ComparableManifests.of(manifest);
         RenderedResource now = known.getOrDefault(placed, known.get(written.in("")));
         if (now == null) {
             // Only another resource of its kind tells whether it has a namespace.
@@ -66,16 +61,10 @@ record RevisionRenderer(ApplicationId id, JsonNode live, ArgoCdClient client) {
         }
         JsonNode base = now.predicted().isMissingNode() ? now.live() : now.predicted();
         return new RenderedResource(
-                now.id(), now.live(), target, applyDifference(base, hideSecret(now.target()), target));
-    }
-
-    /** Argo CD's masks vary in length between calls, which would look like changes. */
-    private static JsonNode hideSecret(JsonNode manifest) {
-        JsonNode copy = manifest.deepCopy();
-        if (Json.text(copy, "/kind").equals("Secret") && copy.path("data") instanceof ObjectNode data) {
-            Json.keys(data).forEach(key -> data.put(key, HIDDEN));
-        }
-        return copy;
+                now.id(),
+                now.live(),
+                target,
+                applyDifference(base, ComparableManifests.hideSecret(now.target()), target));
     }
 
     /** Does to {@code base} what was done to {@code before} to make {@code after}. */

@@ -40,19 +40,24 @@ final class ApplicationSources {
         this.rendered = () -> one;
     }
 
-    /** One for each source that renders files from Git. */
+    /** One for each source that renders anything. */
     List<ApplicationSources> each() {
-        return candidates().stream()
+        return sources.stream()
+                .filter(ApplicationSources::renders)
                 .map(source -> new ApplicationSources(this, source))
                 .toList();
     }
 
+    private static boolean renders(LocatedValue source) {
+        return !isGit(source)
+                || !source.at("path").text().isEmpty()
+                || source.at("ref").text().isEmpty();
+    }
+
     private List<LocatedValue> candidates() {
         return sources.stream()
-                .filter(source -> isGit(source)
-                        ? !source.at("path").text().isEmpty()
-                                || source.at("ref").text().isEmpty()
-                        : lastValuesFile(source).isPresent())
+                .filter(source ->
+                        isGit(source) ? renders(source) : lastValuesFile(source).isPresent())
                 .toList();
     }
 

@@ -12,6 +12,7 @@ import io.jenkins.plugins.gitopsapply.promote.edit.yaml.ScalarValue;
 import io.jenkins.plugins.gitopsapply.promote.edit.yaml.YamlFile;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -86,8 +87,10 @@ final class KeyAssignment {
     private boolean isRead() {
         return new ReachableFiles(
                         folder,
-                        source -> folder.source().application().orElseThrow().isEdited(source))
-                .mayContain(file);
+                        source -> folder.source().application().orElseThrow().isEdited(source),
+                        Set.of(file),
+                        false)
+                .mayContainAny();
     }
 
     /** The key's values in the document that has most of the key. */

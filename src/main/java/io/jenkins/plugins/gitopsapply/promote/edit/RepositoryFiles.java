@@ -20,8 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** The files of a snapshot, with the changes that have been made to them. */
 final class RepositoryFiles {
     static final String CHART = "Chart.yaml";
-    private static final List<String> KUSTOMIZATIONS =
-            List.of("kustomization.yaml", "kustomization.yml", "Kustomization");
+    static final List<String> KUSTOMIZATIONS = List.of("kustomization.yaml", "kustomization.yml", "Kustomization");
 
     private final Snapshot snapshot;
     private final Map<String, FileContent> written = new TreeMap<>();

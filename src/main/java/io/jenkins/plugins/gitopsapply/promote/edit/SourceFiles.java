@@ -11,6 +11,7 @@ import io.jenkins.plugins.gitopsapply.git.Snapshot;
 import io.jenkins.plugins.gitopsapply.promote.edit.tree.LocatedValue;
 import io.jenkins.plugins.gitopsapply.promote.edit.tree.RepositoryPaths;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -94,11 +95,16 @@ public final class SourceFiles {
 
     /** @param isInSnapshot whether a source of an Application names the snapshot's repository and branch */
     public boolean reads(Snapshot snapshot, String file, Predicate<JsonNode> isInSnapshot) {
-        var files = new RepositoryFiles(snapshot);
+        return readsAny(new RepositoryFiles(snapshot), Set.of(file), isInSnapshot, false);
+    }
+
+    /** See {@link ReachableFiles}. */
+    boolean readsAny(RepositoryFiles files, Set<String> sought, Predicate<JsonNode> isInSnapshot, boolean needsProof) {
         Stream<SourceFiles> parts = application == null
                 ? Stream.of(this)
                 : application.each().stream().map(SourceFiles::of);
-        return parts.anyMatch(part -> new ReachableFiles(new SourceFolder(files, part), isInSnapshot).mayContain(file));
+        return parts.anyMatch(part ->
+                new ReachableFiles(new SourceFolder(files, part), isInSnapshot, sought, needsProof).mayContainAny());
     }
 
     /** The folder that {@code set} starts from. */

@@ -64,6 +64,10 @@ final class SourceFolder {
         return !isFlux() && files.isChart(path()) ? RenderTool.HELM : RenderTool.DIRECTORY;
     }
 
+    static boolean isOverrideFile(String name) {
+        return name.matches("\\.argocd-source(-.+)?\\.yaml");
+    }
+
     /** The paths of the {@code .argocd-source*.yaml} files that count, the weakest first. */
     List<String> overrideFiles() {
         if (isFlux() || hasRemoteChart()) {
@@ -74,7 +78,7 @@ final class SourceFolder {
         List<String> own = source.application()
                 .map(ApplicationSources::overrideFiles)
                 .orElseGet(() -> names.stream()
-                        .filter(name -> name.matches("\\.argocd-source-.+\\.yaml"))
+                        .filter(name -> isOverrideFile(name) && !name.equals(OVERRIDE_FILE))
                         .toList());
         return Stream.concat(Stream.of(OVERRIDE_FILE), own.stream())
                 .filter(names::contains)

@@ -1,0 +1,76 @@
+package io.jenkins.plugins.gitopsapply.promote.edit.tree;
+
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The paths by which a repository's symbolic links lead to its files. */
+public final class LinkedPaths {
+    /** Links to folders that contain each other give a file endlessly many paths. */
+    private static final int MOST_ADDED = 10_000;
+    /** As on Linux. */
+    private static final int MOST_LINKS_FOLLOWED = 40;
+
+    private final Map<String, String> written;
+    /** The file or folder that each link ends at. */
+    private final Map<String, String> targets = new HashMap<>();
+
+    /** @param written each link's target as it is written, by the link's path */
+    public LinkedPaths(Map<String, String> written) {
+        this.written = Map.copyOf(written);
+        written.keySet().forEach(link -> follow(link).ifPresent(target -> targets.put(link, target)));
+    }
+
+    /** These paths, and all others that lead to the same files; empty where those are too many to list. */
+    public Optional<Set<String>> leadingTo(List<String> files) {
+        var all = new HashSet<>(files);
+        var pending = new ArrayDeque<>(files);
+        while (!pending.isEmpty()) {
+            String path = pending.remove();
+            for (Map.Entry<String, String> link : targets.entrySet()) {
+                String target = link.getValue();
+                if (path.equals(target) || RepositoryPaths.contains(target, path)) {
+                    String other = link.getKey() + (target.isEmpty() ? "/" : "") + path.substring(target.length());
+                    if (other.split("/", -1).length > MOST_LINKS_FOLLOWED || all.size() > files.size() + MOST_ADDED) {
+                        return Optional.empty();
+                    }
+                    if (all.add(other)) {
+                        pending.add(other);
+                    }
+                }
+            }
+        }
+        return Optional.of(all);
+    }
+
+    /** Empty for a link that leaves the repository, or never ends. */
+    private Optional<String> follow(String link) {
+        var remaining = new ArrayDeque<>(List.of(link.split("/", -1)));
+        var reached = new ArrayDeque<String>();
+        int followed = 0;
+        while (!remaining.isEmpty()) {
+            String name = remaining.removeFirst();
+            if (name.equals("..") && reached.pollLast() == null) {
+                return Optional.empty();
+            }
+            if (name.matches("\\.{0,2}")) {
+                continue;
+            }
+            String target = written.get(RepositoryPaths.join(String.join("/", reached), name));
+            if (target == null) {
+                reached.add(name);
+            } else if (target.startsWith("/") || ++followed > MOST_LINKS_FOLLOWED) {
+                return Optional.empty();
+            } else {
+                new ArrayDeque<>(List.of(target.split("/", -1)))
+                        .descendingIterator()
+                        .forEachRemaining(remaining::addFirst);
+            }
+        }
+        return Optional.of(String.join("/", reached));
+    }
+}

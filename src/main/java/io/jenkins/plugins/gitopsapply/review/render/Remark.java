@@ -1,0 +1,39 @@
+package io.jenkins.plugins.gitopsapply.review.render;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * A sentence about an application. Its values may come from the pull request, so they are kept apart from its own words.
+ *
+ * @param sentence has {@code %s} for each value
+ */
+public record Remark(String sentence, List<List<String>> values) {
+    private static final int MOST_LISTED = 10;
+
+    public Remark {
+        values = List.copyOf(values);
+    }
+
+    /** @param values each is one thing, or a collection of things */
+    static Remark of(String sentence, Object... values) {
+        return new Remark(
+                sentence,
+                Stream.of(values)
+                        .map(value -> (value instanceof Collection<?> several ? several : List.of(value))
+                                .stream().map(Object::toString).toList())
+                        .toList());
+    }
+
+    public String text(UnaryOperator<String> words, UnaryOperator<String> quote) {
+        return words.apply(sentence)
+                .formatted(values.stream()
+                        .map(list -> list.stream().limit(MOST_LISTED).map(quote).collect(joining(", "))
+                                + (list.size() > MOST_LISTED ? " and " + (list.size() - MOST_LISTED) + " more" : ""))
+                        .toArray());
+    }
+}
