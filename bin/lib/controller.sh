@@ -31,11 +31,14 @@ secret() { # NAME VALUE
 }
 
 start_jenkins() { # NAME=VALUE… for the builds' environment
-  local port variable
+  local port plugin variable
   port=$(free_port)
   jenkins=http://127.0.0.1:$port
   mkdir -p "$lab/jenkins/plugins" "$lab/casc"
-  cp "$root"/target/test-classes/test-dependencies/*.hpi "$root/target/gitops-apply.hpi" "$lab/jenkins/plugins"
+  # Jenkins warns of each installed plugin whose file is not named .jpi.
+  for plugin in "$root"/target/test-classes/test-dependencies/*.hpi "$root/target/gitops-apply.hpi"; do
+    cp "$plugin" "$lab/jenkins/plugins/$(basename "$plugin" .hpi).jpi"
+  done
   cp "$root"/examples/jenkins*.yaml "$lab/casc"
   echo "unclassified: {location: {url: '$jenkins/'}}" >"$lab/casc/location.yaml"
   {
