@@ -47,9 +47,14 @@ public final class ReviewedRepository {
         String withLogin = url.replace("://", "://" + GiteaRepository.USER + ":" + GiteaRepository.token() + "@");
         var command = new ArrayList<>(List.of("bash", "-ec", COMMIT, withLogin, branch));
         files.forEach((path, text) -> command.addAll(List.of(path, text)));
-        return Program.run(Map.of("GIT_SSL_CAINFO", Lab.setting("CA")), "", command)
+        String commit = Program.run(Map.of("GIT_SSL_CAINFO", Lab.setting("CA")), "", command)
                 .succeeded()
                 .strip();
+        // Gitea learns of a push in the background, and opens no pull request before.
+        Lab.await(
+                "Gitea never listed the branch",
+                () -> read(url, "branches").toString().contains(commit));
+        return commit;
     }
 
     /** Returns the number of the pull request. */
@@ -104,7 +109,11 @@ public final class ReviewedRepository {
     }
 
     private JsonNode read(String path) {
-        return Json.parse(gitea("repos" + URI.create(url()).getPath().replaceFirst("\\.git$", "/") + path));
+        return read(url(), path);
+    }
+
+    private static JsonNode read(String url, String path) {
+        return Json.parse(gitea("repos" + URI.create(url).getPath().replaceFirst("\\.git$", "/") + path));
     }
 
     private static String gitea(String path, String... options) {
