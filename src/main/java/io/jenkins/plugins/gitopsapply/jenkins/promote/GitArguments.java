@@ -34,4 +34,9 @@ public interface GitArguments {
     default @Nullable String getBranch() {
         return null;
     }
+
+    /** Null for the kind that the host's name tells. */
+    default @Nullable String getGitHostKind() {
+        return null;
+    }
 }

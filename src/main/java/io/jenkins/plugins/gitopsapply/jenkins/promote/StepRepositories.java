@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.jenkins.promote;
 
 import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+import static java.util.Objects.requireNonNullElse;
 
 import hudson.Util;
 import hudson.model.Item;
@@ -28,9 +29,9 @@ import java.util.stream.Stream;
  *
  * @param hosts empty where the arguments describe the repository
  */
-record StepRepositories(GitArguments step, List<RepositoryHost> hosts) {
+public record StepRepositories(GitArguments step, List<RepositoryHost> hosts) {
     /** @param urls a repository that no host has gets no login, which the plan then refuses */
-    static StepRepositories of(GitArguments step, Item job, List<String> urls) {
+    public static StepRepositories of(GitArguments step, Item job, List<String> urls) {
         if (step.getGitCredentialsId() != null && step.getUrl() == null) {
             throw Failure.invalid(
                     argument("gitCredentialsId") + " needs " + argument("url")
@@ -69,6 +70,7 @@ record StepRepositories(GitArguments step, List<RepositoryHost> hosts) {
                 : Stream.empty();
         return Stream.concat(
                         Stream.of(
+                                Map.entry("gitHostKind", step.getGitHostKind() != null),
                                 Map.entry("gitCaCertificate", step.getGitCaCertificate() != null),
                                 Map.entry("knownHosts", step.getKnownHosts() != null),
                                 Map.entry("trustOnFirstUse", step.isTrustOnFirstUse()),
@@ -81,7 +83,7 @@ record StepRepositories(GitArguments step, List<RepositoryHost> hosts) {
     }
 
     /** The build, kept on the controller if a host's credentials must stay there. */
-    BuildContext place(BuildContext build) {
+    public BuildContext place(BuildContext build) {
         BuildContext placed = build;
         for (RepositoryHost host : hosts) {
             placed = host.credentials().place(placed);
@@ -90,7 +92,7 @@ record StepRepositories(GitArguments step, List<RepositoryHost> hosts) {
     }
 
     /** @param build as {@link #place} has given it */
-    GitAccess access(BuildContext build) {
+    public GitAccess access(BuildContext build) {
         var logins = new ArrayList<GitLogin>();
         var forReading = new ArrayList<GitLogin>();
         for (RepositoryHost host : hosts) {
@@ -112,7 +114,8 @@ record StepRepositories(GitArguments step, List<RepositoryHost> hosts) {
         String id = step.getGitCredentialsId();
         return new GitLogin(
                 url.toString(),
-                HostSettings.of(GitHostKind.AUTO),
+                HostSettings.of(GitHostKind.parse(
+                        argument("gitHostKind"), requireNonNullElse(step.getGitHostKind(), GitHostKind.AUTO.word()))),
                 id == null ? null : new GitCredentialSource(credentials).git(id, url, false),
                 new HostTrust(
                         step.getGitCaCertificate(),
