@@ -140,11 +140,7 @@ final class BranchPromotion {
         PushResult result = branch.push(head -> {
             EditedHead now = head.revision().equals(planned.head().revision()) ? planned : redo(head);
             last = now;
-            // Quoting a tag such as 1.10 changes a file, and no value.
-            List<TargetEdit> changing =
-                    now.edits().stream().filter(TargetEdit::changes).toList();
-            return new CommitContent(
-                    now.files(), context.secrets().mask(message(changing.isEmpty() ? now.edits() : changing)));
+            return content(now);
         });
         pushed = result;
         context.log()
@@ -154,6 +150,24 @@ final class BranchPromotion {
                                         .map(page -> " " + page)
                                         .orElse(""))
                         .orElse("Someone else has just pushed the same change to " + branch.address() + "."));
+    }
+
+    /** The commit that the plan shows. */
+    CommitContent content() {
+        return content(planned);
+    }
+
+    private CommitContent content(EditedHead now) {
+        // Quoting a tag such as 1.10 changes a file, and no value.
+        List<TargetEdit> changing =
+                now.edits().stream().filter(TargetEdit::changes).toList();
+        return new CommitContent(
+                now.files(), context.secrets().mask(message(changing.isEmpty() ? now.edits() : changing)));
+    }
+
+    /** In place of {@link #push}: that commit is on the branch of a pull request. */
+    void proposedAs(String commit) {
+        pushed = new PushResult(planned.head().revision().orElseThrow(), Optional.of(commit));
     }
 
     /** The edits on a newer head. They must replace no value but those that the plan showed. */
@@ -173,24 +187,13 @@ final class BranchPromotion {
         if (context.options().expectPlan() != null
                 && options.waits()
                 && !now.files().isEmpty()) {
-            checkNothingElseIsDeployed(head);
-        }
-        return now;
-    }
-
-    private void checkNothingElseIsDeployed(Snapshot head) {
-        for (String file : head.changedPaths(planned.head())) {
-            targets.stream()
-                    .filter(target -> target.isSyncedByHand() && target.files().reads(head, file))
-                    .findFirst()
-                    .ifPresent(target -> {
-                        throw new Failure(
-                                ErrorCode.PLAN_CHANGED,
-                                "Someone changed " + file + " after the plan was made, and the sync of "
-                                        + target.subject() + " would deploy that too.",
-                                "Nothing was pushed. Plan again.");
+            new ManualSyncs(() -> targets)
+                    .unapproved(head, head.changedPaths(planned.head()))
+                    .ifPresent(cause -> {
+                        throw new Failure(ErrorCode.PLAN_CHANGED, cause, "Nothing was pushed. Plan again.");
                     });
         }
+        return now;
     }
 
     private String message(List<TargetEdit> changing) {

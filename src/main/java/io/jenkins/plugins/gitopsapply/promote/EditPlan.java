@@ -169,6 +169,13 @@ final class EditPlan {
         return Stream.concat(Stream.of(Redaction.fingerprint(wanted, secrets.indirectLeaves(wanted))), contents);
     }
 
+    /** What is set in a target, whatever the values. */
+    String topic(TargetEdit edit) {
+        return edit.identity() + " "
+                + edit.images().stream().map(ImageReference::name).sorted().toList() + " "
+                + requested.set().keySet() + (requested.chartVersion() == null ? "" : " chart");
+    }
+
     /** The first line of the commit's message. */
     String describe(List<TargetEdit> edits) {
         String targets = edits.size() > 3

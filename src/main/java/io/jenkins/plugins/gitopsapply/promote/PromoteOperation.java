@@ -3,11 +3,16 @@ package io.jenkins.plugins.gitopsapply.promote;
 import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.git.GitUrl;
+import io.jenkins.plugins.gitopsapply.host.request.MergeWait;
+import io.jenkins.plugins.gitopsapply.host.request.ReportedWait;
+import io.jenkins.plugins.gitopsapply.host.request.RequestHosts;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.promote.repository.ConfigBranches;
 import io.jenkins.plugins.gitopsapply.promote.repository.GitAccess;
 import io.jenkins.plugins.gitopsapply.promote.wait.ChecksWait;
 import io.jenkins.plugins.gitopsapply.promote.wait.GitRevert;
+import io.jenkins.plugins.gitopsapply.promote.wait.PromotionMergeWait;
 import io.jenkins.plugins.gitopsapply.promote.wait.RevertWait;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import io.jenkins.plugins.gitopsapply.run.PreparedPlan;
@@ -92,15 +97,29 @@ public record PromoteOperation(TargetSelection targets, RequestedEdits edits, Gi
     public List<Object> clients(RunContext context) {
         return Stream.concat(
                         targets.clients(context).stream(),
-                        Stream.of(new ConfigBranches(git, context), options.checks()))
+                        Stream.of(
+                                new ConfigBranches(git, context),
+                                options.checks(),
+                                hosts(),
+                                new ManualSyncs(() -> findTargets(context.silent()))))
                 .toList();
+    }
+
+    RequestHosts hosts() {
+        return (repository, deadline) -> git.pullRequestsForPoll(GitUrl.parse("url", repository), deadline);
     }
 
     @Override
     public List<Class<?>> conditionTypes() {
         return Stream.concat(
                         targets.conditionTypes().stream(),
-                        Stream.of(ChecksWait.class, GitRevert.class, RevertWait.class))
+                        Stream.of(
+                                ChecksWait.class,
+                                GitRevert.class,
+                                RevertWait.class,
+                                PromotionMergeWait.class,
+                                MergeWait.class,
+                                ReportedWait.class))
                 .toList();
     }
 }

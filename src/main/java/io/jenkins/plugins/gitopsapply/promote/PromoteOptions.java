@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.promote;
 import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.host.request.MergeOptions;
 import io.jenkins.plugins.gitopsapply.net.Durations;
 import io.jenkins.plugins.gitopsapply.promote.repository.BuildIdentity;
 import io.jenkins.plugins.gitopsapply.promote.wait.Checks;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param message in place of the commit's own description
  * @param healthyFor zero for no such time
+ * @param waits whether it waits until the change is live
+ * @param pullRequest null to push to the branch itself
  * @param syncPrune whether the run's own sync deletes the resources that are no longer in the source
  */
 public record PromoteOptions(
@@ -25,10 +28,13 @@ public record PromoteOptions(
         boolean revertOnFailure,
         boolean syncPrune,
         Checks checks,
-        @Nullable BuildIdentity build)
+        @Nullable BuildIdentity build,
+        @Nullable MergeOptions pullRequest)
         implements Serializable {
 
     public PromoteOptions {
+        String turnsOff = argument(waits ? "merge" : "wait");
+        waits = waits && (pullRequest == null || pullRequest.waitsForMerge());
         if (!waits && (revertOnFailure || syncPrune || !healthyFor.isZero() || !checks.equals(Checks.NONE))) {
             String needs = revertOnFailure
                     ? argument("revertOnFailure")
@@ -36,8 +42,7 @@ public record PromoteOptions(
                             ? argument("syncPrune")
                             : healthyFor.isZero() ? "A block of checks" : argument("healthyFor");
             throw Failure.invalid(
-                    needs + " needs the run to wait, but " + argument("wait") + " turns that off.",
-                    "Remove one of them.");
+                    needs + " needs the run to wait, but " + turnsOff + " turns that off.", "Remove one of them.");
         }
     }
 

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
+import io.jenkins.plugins.gitopsapply.host.request.MergeOptions;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Change;
@@ -14,19 +15,20 @@ import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.plan.Write;
 import io.jenkins.plugins.gitopsapply.promote.repository.ConfigBranch;
 import io.jenkins.plugins.gitopsapply.promote.wait.Checks;
-import io.jenkins.plugins.gitopsapply.promote.wait.ChecksWait;
 import io.jenkins.plugins.gitopsapply.promote.wait.GitRevert;
+import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWaits;
+import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.Promotion;
+import io.jenkins.plugins.gitopsapply.report.Report;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
 import io.jenkins.plugins.gitopsapply.run.PreparedPlan;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
-import io.jenkins.plugins.gitopsapply.run.wait.AllOf;
-import io.jenkins.plugins.gitopsapply.run.wait.OnFailure;
-import io.jenkins.plugins.gitopsapply.run.wait.Sequence;
-import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,32 +48,73 @@ record PromotionPlanner(PromoteOperation request, RunContext context) {
                         each.getKey(), each.getValue(), edits, branches::read, request.options(), context))
                 .toList();
 
+        Optional<ProposedPromotion> proposed = proposed(commits);
+
         var problems = new Problems();
         var changes = new ArrayList<Change>();
-        var writes = new ArrayList<Write>();
+        var edited = new LinkedHashMap<BranchPromotion, List<Subject>>();
         for (BranchPromotion commit : commits) {
             List<Change> files = fileChanges(commit, commits.size() > 1);
-            changes.addAll(files);
+            files.forEach(file -> changes.add(file.withNotes(
+                    proposed.map(ProposedPromotion::note).stream().toList())));
             if (!files.isEmpty()) {
-                writes.add(new Write(0, files.stream().map(Change::subject).toList(), commit::push));
+                edited.put(commit, files.stream().map(Change::subject).toList());
             }
             commit.targets().forEach(target -> problems.collect(() -> target.checkEdits(commit.editedFiles())));
             String head = commit.branch().head().revision().orElseThrow();
             changes.addAll(Parallel.map(
                     commit.planned(), edit -> edit.target().plan(head, edit.changes(), request.options(), problems)));
         }
+        Plan plan = plan(commits, edits, changes);
+        UnaryOperator<Report> outputs = report -> report.withPromotions(commits.stream()
+                .flatMap(PromotionPlanner::promotions)
+                .map(promotion -> proposed.map(each -> each.link(promotion)).orElse(promotion))
+                .toList());
+        var writes = new ArrayList<Write>();
+        edited.forEach((commit, files) -> writes.add(new Write(
+                0,
+                files,
+                () -> proposed.ifPresentOrElse(each -> each.open(outputs.apply(reportOf(plan))), commit::push))));
         return new PreparedPlan(
-                plan(commits, edits, changes),
+                plan,
                 commits.stream()
                         .flatMap(commit -> refusal(commit).stream())
                         .findFirst()
-                        .or(problems::failure),
+                        .or(problems::failure)
+                        .or(() -> proposed.filter(
+                                        any -> context.options().action().writes())
+                                .flatMap(each -> each.prepare(edits))),
                 writes,
-                () -> condition(commits.stream()
-                        .flatMap(commit -> commit.outcome().stream())
-                        .toList()),
-                report -> report.withPromotions(
-                        commits.stream().flatMap(PromotionPlanner::promotions).toList()));
+                () -> {
+                    PromotionWaits waits = waits(commits.stream()
+                            .flatMap(commit -> commit.outcome().stream())
+                            .toList());
+                    return proposed.map(each -> each.condition(waits)).orElseGet(waits::condition);
+                },
+                outputs);
+    }
+
+    private Optional<ProposedPromotion> proposed(List<BranchPromotion> commits) {
+        MergeOptions options = request.options().pullRequest();
+        if (options == null) {
+            return Optional.empty();
+        }
+        if (commits.size() > 1) {
+            throw Failure.invalid(
+                    argument("pullRequest") + " opens one request, but the targets follow several branches: "
+                            + commits.stream()
+                                    .map(commit -> commit.branch().address().toString())
+                                    .collect(joining(", "))
+                            + ".",
+                    "Promote each branch's targets in a step of their own.");
+        }
+        return commits.stream().findFirst().map(commit -> new ProposedPromotion(commit, options, request, context));
+    }
+
+    private Report reportOf(Plan plan) {
+        return Report.started(RunAction.PLAN, context.options().label())
+                .withPlan(plan)
+                .ended(Outcome.SUCCEEDED, null);
     }
 
     private List<Change> fileChanges(BranchPromotion commit, boolean severalBranches) {
@@ -129,24 +172,24 @@ record PromotionPlanner(PromoteOperation request, RunContext context) {
         return resumed ? new Plan(plan.target(), changes, requireNonNull(approved), plan.goals(), plan.bound()) : plan;
     }
 
-    private Optional<WaitCondition> condition(List<PromotedTarget> promoted) {
+    private PromotionWaits waits(List<PromotedTarget> promoted) {
         PromoteOptions options = request.options();
         if (!options.waits()) {
-            return Optional.empty();
+            return PromotionWaits.NONE;
         }
-        Optional<WaitCondition> live = AllOf.of(promoted.stream()
-                .flatMap(target -> target.live(options).stream())
-                .toList());
-        Optional<WaitCondition> checked = options.checks().equals(Checks.NONE)
-                ? live
-                : Optional.of(live.<WaitCondition>map(first -> new Sequence(first, new ChecksWait()))
-                        .orElseGet(ChecksWait::new));
-        var revert = new GitRevert(
+        return new PromotionWaits(
                 promoted.stream()
-                        .flatMap(target -> target.revert(options).stream())
+                        .flatMap(target -> target.live(options).stream())
                         .toList(),
-                options.build());
-        return options.revertOnFailure() ? checked.map(attempt -> new OnFailure(attempt, revert)) : checked;
+                !options.checks().equals(Checks.NONE),
+                options.revertOnFailure()
+                        ? new GitRevert(
+                                promoted.stream()
+                                        .flatMap(target -> target.revert(options).stream())
+                                        .toList(),
+                                options.build(),
+                                options.pullRequest())
+                        : null);
     }
 
     private static Stream<Promotion> promotions(BranchPromotion commit) {

@@ -4,15 +4,17 @@ import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a promotion does for one target.
  *
  * @param url the target's page in Argo CD
- * @param commit the one that has the change; null in a plan that would make one
+ * @param commit the one that has the change; null in a plan that would make one, and until its pull request is merged
  * @param images as the target's files name them afterwards; none where no image is promoted
  * @param previousImages the same images before
+ * @param pullRequest null unless the run has opened or updated one
  */
 public record Promotion(
         Subject target,
@@ -22,11 +24,49 @@ public record Promotion(
         @Nullable String commit,
         @Nullable String commitUrl,
         List<String> images,
-        List<String> previousImages) {
-
+        List<String> previousImages,
+        @Nullable PullRequestLink pullRequest) {
     public Promotion {
         images = List.copyOf(images);
         previousImages = List.copyOf(previousImages);
+    }
+
+    /** One that has no pull request. */
+    public Promotion(
+            Subject target,
+            @Nullable String url,
+            String repository,
+            String branch,
+            @Nullable String commit,
+            @Nullable String commitUrl,
+            List<String> images,
+            List<String> previousImages) {
+        this(target, url, repository, branch, commit, commitUrl, images, previousImages, null);
+    }
+
+    /** With the request that has just been opened, whose commit is not on the branch. */
+    public Promotion through(PullRequestLink request) {
+        return request.head().equals(commit) ? with(null, null, request) : with(commit, commitUrl, request);
+    }
+
+    /** With the commit of its request's merge, if one of these waits tells of it. */
+    Promotion after(List<Progress> waits) {
+        PullRequestLink request = pullRequest;
+        if (request == null) {
+            return this;
+        }
+        return waits.stream()
+                .filter(wait -> wait.subject().equals(PullRequestLink.subject(request.number())))
+                .flatMap(wait -> Stream.ofNullable(wait.revision()))
+                .findFirst()
+                .map(merged -> commit != null
+                        ? with(commit, commitUrl, request.afterMerge())
+                        : with(merged, request.pageOf(merged), request.afterMerge()))
+                .orElse(this);
+    }
+
+    private Promotion with(@Nullable String id, @Nullable String page, PullRequestLink request) {
+        return new Promotion(target, url, repository, branch, id, page, images, previousImages, request);
     }
 
     /** The entry of a report's waits that says that a failed promotion was reverted, by which commit, and to which images. */
@@ -64,6 +104,7 @@ public record Promotion(
                 commit,
                 commitUrl == null ? null : secrets.maskName(commitUrl),
                 images.stream().map(secrets::mask).toList(),
-                previousImages.stream().map(secrets::mask).toList());
+                previousImages.stream().map(secrets::mask).toList(),
+                pullRequest == null ? null : pullRequest.masked(secrets));
     }
 }

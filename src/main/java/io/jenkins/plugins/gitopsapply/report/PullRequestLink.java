@@ -16,6 +16,16 @@ public record PullRequestLink(
         return new Subject("Pull request", "#" + number, null);
     }
 
+    PullRequestLink afterMerge() {
+        return new PullRequestLink(number, url, head, headUrl, true);
+    }
+
+    /** The page of another commit of the same repository. */
+    @Nullable
+    String pageOf(String commit) {
+        return headUrl == null ? null : headUrl.replace(head, commit);
+    }
+
     PullRequestLink masked(Secrets secrets) {
         return new PullRequestLink(
                 number, secrets.maskName(url), head, headUrl == null ? null : secrets.maskName(headUrl), merged);

@@ -80,6 +80,13 @@ public final class GiteaRepository {
         return call(method, "repos/" + USER + "/" + name + "/" + path, yaml);
     }
 
+    public JsonNode get(String path) {
+        HttpReply reply = Cluster.send(
+                Lab.setting("GITEA"), token(), "GET", "api/v1/repos/" + USER + "/" + name + "/" + path, null);
+        assertThat(reply.successful()).as(reply.text()).isTrue();
+        return reply.json();
+    }
+
     private static JsonNode call(String method, String path, String yaml) {
         HttpReply reply = Cluster.send(
                 Lab.setting("GITEA"),

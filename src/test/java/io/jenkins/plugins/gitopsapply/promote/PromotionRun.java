@@ -7,6 +7,7 @@ import io.jenkins.plugins.gitopsapply.git.GitCredential;
 import io.jenkins.plugins.gitopsapply.git.HostTrust;
 import io.jenkins.plugins.gitopsapply.host.GitHostKind;
 import io.jenkins.plugins.gitopsapply.host.HostSettings;
+import io.jenkins.plugins.gitopsapply.host.request.MergeOptions;
 import io.jenkins.plugins.gitopsapply.lab.GiteaRepository;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
@@ -44,6 +45,8 @@ public final class PromotionRun {
     private boolean revertOnFailure;
     private Checks checks = Checks.NONE;
     private @Nullable BuildIdentity build;
+    private @Nullable String merge;
+    private @Nullable String mergeTimeout;
     private Duration timeout = Duration.ofMinutes(3);
     private @Nullable String expectPlan;
     private Consumer<String> watcher = line -> {};
@@ -127,6 +130,16 @@ public final class PromotionRun {
         return this;
     }
 
+    public PromotionRun byPullRequest(String mode) {
+        merge = mode;
+        return this;
+    }
+
+    public PromotionRun mergedWithin(String duration) {
+        mergeTimeout = duration;
+        return this;
+    }
+
     public PromotionRun withoutWaiting() {
         waits = false;
         return this;
@@ -174,7 +187,15 @@ public final class PromotionRun {
                 targets,
                 new RequestedEdits(images, set, chartVersion, from, files, revert),
                 git,
-                new PromoteOptions(null, waits, healthyFor, revertOnFailure, false, checks, build));
+                new PromoteOptions(
+                        null,
+                        waits,
+                        healthyFor,
+                        revertOnFailure,
+                        false,
+                        checks,
+                        build,
+                        MergeOptions.parse(merge != null, merge, mergeTimeout, waits)));
     }
 
     public RunOptions options(RunAction action) {

@@ -58,8 +58,8 @@ public record OpenedRequest(Proposal proposal, long number, String url) {
             comment("**This request was closed.** " + why, List.of(), hosts, context);
             return subject() + " was closed. " + url;
         }
-        return subject() + (after.isMerged() ? " has just been merged" : " is still open")
-                + ", and no build checks its deploy. " + url;
+        return subject() + (after.isMerged() ? " is merged" : " is still open") + ", and no build checks its deploy. "
+                + url;
     }
 
     /** Posts the one comment that tells how the run has ended, or edits it. A failure to do so is only a warning. */

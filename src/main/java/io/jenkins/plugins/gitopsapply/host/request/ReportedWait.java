@@ -68,8 +68,8 @@ public record ReportedWait(
                         .map(each -> each.withDiagnosis(null).map(context.run().secrets()::mask))
                         .toList());
         var whole = new PollResult(result.next(), all);
-        boolean over = !whole.waiting()
-                || (whole.failure().isPresent() && !result.next().mustFinish());
+        boolean recovers = result.waiting() && result.next().mustFinish();
+        boolean over = !whole.waiting() || (whole.failure().isPresent() && !recovers);
         // A revert that waits for a merge of its own can take days.
         boolean tellsEarly = !over && !failureTold && result.next().timeLimit().isPresent();
         if (over || tellsEarly) {

@@ -6,7 +6,6 @@ import hudson.model.Run;
 import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.config.git.AuthorArguments;
-import io.jenkins.plugins.gitopsapply.jenkins.steps.ArgoCdStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsExecution;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.StepArguments;
 import io.jenkins.plugins.gitopsapply.promote.PromoteOperation;
@@ -23,7 +22,7 @@ import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
 
 /** {@code gitopsPromote}. {@link PromotionRequest} makes the request from these arguments. */
-public class PromoteStep extends ArgoCdStep implements AuthorArguments, GitArguments {
+public class PromoteStep extends PullRequestStep implements AuthorArguments, GitArguments {
     static final String NAME = "gitopsPromote";
 
     private static final long serialVersionUID = 1;

@@ -3,6 +3,8 @@ package io.jenkins.plugins.gitopsapply.jenkins.promote;
 import hudson.model.Item;
 import hudson.util.FormValidation;
 import hudson.util.ListBoxModel;
+import io.jenkins.plugins.gitopsapply.host.GitHostKind;
+import io.jenkins.plugins.gitopsapply.host.request.MergeMode;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
 import io.jenkins.plugins.gitopsapply.jenkins.GitCredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.config.git.AuthorForm;
@@ -10,6 +12,7 @@ import io.jenkins.plugins.gitopsapply.jenkins.config.git.GitHost;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ArgoCdStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.FluxBootstrapStep;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.stapler.AncestorInPath;
 import org.kohsuke.stapler.QueryParameter;
@@ -29,6 +32,25 @@ public abstract class PromoteStepDescriptor extends ArgoCdStep.ArgoCdStepDescrip
     @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
     public ListBoxModel doFillActionItems() {
         return new ListBoxModel().add(RunAction.APPLY.word()).add(RunAction.PLAN.word());
+    }
+
+    @POST
+    @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
+    public ListBoxModel doFillMergeItems() {
+        return new ListBoxModel()
+                .add("- default -", "")
+                .add("Wait until a person merges", MergeMode.WAIT.word())
+                .add("Merge once the Git host allows it", MergeMode.AUTO.word())
+                .add("End once the request is open", MergeMode.NO.word());
+    }
+
+    @POST
+    @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
+    public ListBoxModel doFillGitHostKindItems() {
+        var kinds = new ListBoxModel();
+        Stream.of(GitHostKind.values())
+                .forEach(kind -> kinds.add(kind.label(), kind == GitHostKind.AUTO ? "" : kind.word()));
+        return kinds;
     }
 
     @POST

@@ -49,6 +49,7 @@ record PromotionRequest(PromoteStep step, BuildContext build) {
                         run.getParent().getFullName(),
                         run.getNumber(),
                         root == null ? null : root + run.getUrl(),
-                        run.getStartTimeInMillis()));
+                        run.getStartTimeInMillis()),
+                step.mergeOptions(step.isWait()));
     }
 }

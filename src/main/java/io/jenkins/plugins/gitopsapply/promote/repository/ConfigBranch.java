@@ -5,6 +5,7 @@ import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.git.BranchHistory;
+import io.jenkins.plugins.gitopsapply.git.CommitAuthor;
 import io.jenkins.plugins.gitopsapply.git.CommitContent;
 import io.jenkins.plugins.gitopsapply.git.GitClient;
 import io.jenkins.plugins.gitopsapply.git.GitRemote;
@@ -89,6 +90,10 @@ public final class ConfigBranch {
         return client;
     }
 
+    CommitAuthor author() {
+        return login.author();
+    }
+
     public Optional<String> commitPage(String commit) {
         return login.kind().commitPage(GitUrl.parse("url", address.url()), commit);
     }
@@ -115,6 +120,10 @@ public final class ConfigBranch {
     public PushResult push(Function<Snapshot, CommitContent> change) {
         checkMayPush();
         return client.push(
-                head(), change, login.author(), "The branch is protected: allow this account to push to it.");
+                head(),
+                change,
+                login.author(),
+                "Set " + argument("pullRequest")
+                        + " to go through a pull request, or allow this account to push to it.");
     }
 }

@@ -12,6 +12,7 @@ import java.util.function.BiConsumer;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,18 +63,22 @@ public record PromotionMessage(
         return new PromotionMessage(targets, build, reverts);
     }
 
-    /** Only the last paragraph counts, so the user's own message cannot add any. */
+    /**
+     * Only the last paragraph that names a target counts, so the user's own message cannot add any. A host may add more
+     * paragraphs when it squashes.
+     */
     private static List<MatchResult> trailers(String message) {
-        String text = message.replace("\r\n", "\n").strip();
-        int start = text.lastIndexOf("\n\n");
-        return start < 0
-                ? List.of()
-                : text.substring(start)
+        return Stream.of(message.replace("\r\n", "\n").strip().split("\n\n", -1))
+                .skip(1)
+                .map(paragraph -> paragraph
                         .lines()
                         .map(TRAILER::matcher)
                         .filter(Matcher::matches)
                         .map(Matcher::toMatchResult)
-                        .toList();
+                        .toList())
+                .filter(trailers ->
+                        trailers.stream().anyMatch(trailer -> trailer.group(1).equals(TARGET)))
+                .reduce(List.of(), (earlier, later) -> later);
     }
 
     public String text(String description) {

@@ -14,7 +14,7 @@ import java.util.List;
 public record ChecksWait() implements WaitCondition {
     /** Whether the front end should have the checks running. A revert after their failure waits under their name too. */
     public static boolean isRunning(RunState state) {
-        return !RevertWait.TYPE.equals(state.pending().path("type").asText())
+        return !state.pending().findValuesAsText("type").contains(RevertWait.TYPE)
                 && state.report().waits().stream()
                         .anyMatch(wait ->
                                 wait.subject().equals(Checks.SUBJECT) && wait.state() == Progress.State.WAITING);

@@ -6,6 +6,10 @@ import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.jenkins.plugins.gitopsapply.git.BranchHistory;
 import io.jenkins.plugins.gitopsapply.git.CommitContent;
 import io.jenkins.plugins.gitopsapply.git.PushResult;
+import io.jenkins.plugins.gitopsapply.git.Snapshot;
+import io.jenkins.plugins.gitopsapply.host.request.MergeOptions;
+import io.jenkins.plugins.gitopsapply.host.request.Proposal;
+import io.jenkins.plugins.gitopsapply.host.request.RequestHosts;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
 import io.jenkins.plugins.gitopsapply.promote.edit.RepositoryEditor;
@@ -16,6 +20,7 @@ import io.jenkins.plugins.gitopsapply.promote.repository.ConfigBranch;
 import io.jenkins.plugins.gitopsapply.promote.repository.ConfigBranches;
 import io.jenkins.plugins.gitopsapply.promote.repository.PastPromotion;
 import io.jenkins.plugins.gitopsapply.promote.repository.PromotionMessage;
+import io.jenkins.plugins.gitopsapply.promote.repository.RequestBranch;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
@@ -29,9 +34,16 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Recovers from a failed promotion with a {@link RevertWait}. */
+/**
+ * Recovers from a failed promotion with a {@link RevertWait}.
+ *
+ * @param pullRequest null unless the revert is a pull request; then all items are on one branch
+ */
 @JsonTypeName("git-revert")
-public record GitRevert(List<RevertItem> items, @Nullable BuildIdentity build) implements Recovery {
+public record GitRevert(
+        List<RevertItem> items,
+        @Nullable BuildIdentity build,
+        @Nullable MergeOptions pullRequest) implements Recovery {
     @Override
     public Optional<String> obstacle() {
         return items.isEmpty()
@@ -41,8 +53,8 @@ public record GitRevert(List<RevertItem> items, @Nullable BuildIdentity build) i
 
     @Override
     public PollResult start(WaitCondition failed, Progress failure, PollContext context) {
-        var revert =
-                new RevertWait(this, failure.map(context.run().secrets()::mask), failed.subjects(), null, List.of());
+        var revert = new RevertWait(
+                this, failure.map(context.run().secrets()::mask), failed.subjects(), null, null, List.of());
         return new PollResult(revert, revert.describe("will be reverted", List.of()));
     }
 
@@ -59,18 +71,7 @@ public record GitRevert(List<RevertItem> items, @Nullable BuildIdentity build) i
     private Map<RevertItem, PromotedChange> push(ConfigBranch branch, List<RevertItem> ofBranch, RunContext run) {
         BranchHistory history = branch.history();
         var restored = new LinkedHashMap<RevertItem, List<ValueEdit>>();
-        PushResult pushed = branch.push(head -> {
-            var editor = new RepositoryEditor(head, source -> Optional.empty());
-            restored.clear();
-            ofBranch.forEach(item -> restored.put(
-                    item,
-                    editor.restore(
-                            history.at(item.parent()),
-                            history.at(item.change().commit()),
-                            item.change().values())));
-            restored.values().removeIf(List::isEmpty);
-            return new CommitContent(editor.changedFiles(), run.secrets().mask(message(restored)));
-        });
+        PushResult pushed = branch.push(head -> restore(head, history, ofBranch, restored, run));
         var reverts = new LinkedHashMap<RevertItem, PromotedChange>();
         for (RevertItem item : ofBranch) {
             List<ValueEdit> edits = restored.getOrDefault(item, List.of());
@@ -92,6 +93,77 @@ public record GitRevert(List<RevertItem> items, @Nullable BuildIdentity build) i
                             reverts.put(item, revertOf(item, past.commit().id(), past.values(history))));
         }
         return reverts;
+    }
+
+    /** Opens the revert's pull request, or finds it again. Empty if it needs none, or nothing is left to restore. */
+    Optional<ProposedChange> propose(Progress failure, PollContext context) {
+        if (pullRequest == null) {
+            return Optional.empty();
+        }
+        RunContext run = context.run();
+        PromotedChange failed = items.get(0).change();
+        ConfigBranch base = context.client(ConfigBranches.class).open(failed.branch());
+        var restored = new LinkedHashMap<RevertItem, List<ValueEdit>>();
+        CommitContent content = restore(base.head(), base.history(), items, restored, run);
+        if (restored.isEmpty()) {
+            return Optional.empty();
+        }
+        RequestHosts hosts = context.client(RequestHosts.class);
+        Proposal proposal = RequestBranch.find(
+                        base,
+                        true,
+                        items.stream().map(RevertItem::target).toList(),
+                        items.stream()
+                                .map(item ->
+                                        item.identity() + " " + item.change().values())
+                                .toList(),
+                        hosts,
+                        run)
+                .push(content, build, "revert-" + failed.commit());
+        String description = "It restores the values from before a promotion that has failed:\n\n"
+                + failure.explanation().cause().indent(4) + RequestBranch.trailersNote(proposal);
+        return Optional.of(ProposedChange.of(
+                proposal.open(description, pullRequest, hosts, run),
+                pullRequest,
+                base,
+                restored.values().stream()
+                        .flatMap(List::stream)
+                        .map(ValueEdit::location)
+                        .distinct()
+                        .toList()));
+    }
+
+    /** The revert of each item that has one in a pull request, once that is merged. */
+    Map<RevertItem, PromotedChange> mergedAs(String commit, ProposedChange proposed) {
+        var reverts = new LinkedHashMap<RevertItem, PromotedChange>();
+        for (RevertItem item : items) {
+            List<ValueLocation> values = item.change().values().stream()
+                    .filter(proposed.values()::contains)
+                    .toList();
+            if (!values.isEmpty()) {
+                reverts.put(item, revertOf(item, commit, values));
+            }
+        }
+        return reverts;
+    }
+
+    /** @param restored is left with the edits of each item that still has the promoted values */
+    private CommitContent restore(
+            Snapshot head,
+            BranchHistory history,
+            List<RevertItem> ofBranch,
+            Map<RevertItem, List<ValueEdit>> restored,
+            RunContext run) {
+        var editor = new RepositoryEditor(head, source -> Optional.empty());
+        restored.clear();
+        ofBranch.forEach(item -> restored.put(
+                item,
+                editor.restore(
+                        history.at(item.parent()),
+                        history.at(item.change().commit()),
+                        item.change().values())));
+        restored.values().removeIf(List::isEmpty);
+        return new CommitContent(editor.changedFiles(), run.secrets().mask(message(restored)));
     }
 
     /** Where someone has changed some of the values since, the images that result are not known. */

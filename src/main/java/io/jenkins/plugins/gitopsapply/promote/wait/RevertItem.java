@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.promote.wait;
 
+import io.jenkins.plugins.gitopsapply.git.BranchHistory;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.promote.edit.SourceFiles;
 import java.util.List;
@@ -18,4 +19,11 @@ public record RevertItem(
         PromotedChange change,
         String parent,
         List<String> previousImages,
-        @Nullable PromotionWait live) {}
+        @Nullable PromotionWait live) {
+    /** The same for another commit with these values. If someone had changed them before it, the earlier images are not known. */
+    RevertItem movedTo(PromotedChange merged, String before, BranchHistory history) {
+        boolean same = ProposedChange.checksum(change.values(), history.at(parent))
+                .equals(ProposedChange.checksum(change.values(), history.at(before)));
+        return new RevertItem(target, identity, merged, before, same ? previousImages : List.of(), live);
+    }
+}

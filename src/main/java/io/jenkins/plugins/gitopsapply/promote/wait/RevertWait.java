@@ -1,9 +1,12 @@
 package io.jenkins.plugins.gitopsapply.promote.wait;
 
 import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.host.request.ReportedWait;
 import io.jenkins.plugins.gitopsapply.net.Retry;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -12,12 +15,14 @@ import io.jenkins.plugins.gitopsapply.report.Promotion;
 import io.jenkins.plugins.gitopsapply.run.wait.AllOf;
 import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
 import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
+import io.jenkins.plugins.gitopsapply.run.wait.TimeLimit;
 import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * promotion's failure.
  *
  * @param others the objects that were being waited for when it failed
+ * @param proposed the revert while it waits for its merge; else null
  * @param back the targets that are not healthy again yet; null until the revert is pushed
  * @param outcomes what is known of the revert so far, a sentence each
  */
@@ -34,8 +40,10 @@ public record RevertWait(
         GitRevert revert,
         Progress failure,
         List<Subject> others,
+        @Nullable ProposedChange proposed,
         @Nullable WaitCondition back,
-        List<String> outcomes) implements WaitCondition {
+        List<String> outcomes)
+        implements WaitCondition {
     static final String TYPE = "git-revert-wait";
 
     @Override
@@ -46,21 +54,57 @@ public record RevertWait(
     @Override
     public PollResult poll(PollContext context) {
         try {
-            return back == null ? push(context) : follow(back.poll(context), context);
+            if (back != null) {
+                return follow(back.poll(context), context);
+            }
+            return proposed != null ? awaitMerge(proposed, context) : push(context);
         } catch (Failure e) {
-            if (Retry.isInconclusive(e)) {
+            // The driver decides whether to wait for a new credential.
+            if (Retry.isInconclusive(e) || (proposed != null && e.explanation().code() == ErrorCode.ACCESS_DENIED)) {
                 throw e;
             }
             String outcome = (back == null ? "It was not rolled back: " : "The revert could not be followed: ")
                     + e.explanation().line();
-            return new RevertWait(
-                            revert,
-                            failure,
-                            others,
-                            back,
-                            Stream.concat(outcomes.stream(), Stream.of(outcome)).toList())
-                    .end();
+            return end(Stream.concat(
+                            Stream.of(outcome), Stream.ofNullable(proposed).flatMap(open -> cancel(context).stream()))
+                    .toList());
         }
+    }
+
+    private PollResult push(PollContext context) {
+        Optional<ProposedChange> opened = revert.propose(failure, context);
+        if (opened.isEmpty()) {
+            return onBranch(revert.push(context), UnaryOperator.identity());
+        }
+        var next = new RevertWait(
+                revert,
+                failure,
+                others,
+                opened.get(),
+                null,
+                List.of("The revert is the pull request "
+                        + opened.get().request().url()));
+        return new PollResult(next, next.describe("is being reverted", List.of()));
+    }
+
+    private PollResult awaitMerge(ProposedChange change, PollContext context) {
+        PollResult result = change.poll(context);
+        Progress request = result.progress().get(0);
+        List<String> lines = Stream.concat(
+                        Stream.of(request.explanation().cause()),
+                        request.details().stream().map(line -> "  " + line))
+                .toList();
+        return switch (request.state()) {
+            case WAITING -> new PollResult(this, describe("is being reverted", lines), result.interval());
+            case FAILED ->
+                end(Stream.concat(Stream.of("It was not rolled back."), lines.stream())
+                        .toList());
+            case READY -> {
+                String commit = requireNonNull(request.revision());
+                yield onBranch(
+                        revert.mergedAs(commit, change), live -> ReportedWait.of(change.request(), commit, live));
+            }
+        };
     }
 
     private PollResult follow(PollResult result, PollContext context) {
@@ -74,19 +118,19 @@ public record RevertWait(
                                         each.details().stream().map(line -> "  " + line))))
                 .map(context.run().secrets()::mask)
                 .toList();
-        var next = new RevertWait(revert, failure, others, result.next(), told);
+        var next = new RevertWait(revert, failure, others, null, result.next(), told);
         List<String> waiting = result.progress().stream()
                 .filter(each -> each.state() == Progress.State.WAITING)
                 .map(each -> each.explanation().cause())
                 .toList();
         return waiting.isEmpty()
-                ? next.end()
+                ? next.end(List.of())
                 : new PollResult(next, next.describe("is being reverted", waiting), result.interval());
     }
 
-    private PollResult push(PollContext context) {
-        Map<RevertItem, PromotedChange> pushed = revert.push(context);
-        var told = new LinkedHashSet<String>();
+    /** @param wrap is given the wait until the targets are healthy again */
+    private PollResult onBranch(Map<RevertItem, PromotedChange> pushed, UnaryOperator<WaitCondition> wrap) {
+        var told = new LinkedHashSet<>(outcomes);
         var waits = new ArrayList<WaitCondition>();
         var entries = new ArrayList<Progress>();
         for (RevertItem item : revert.items()) {
@@ -101,15 +145,15 @@ public record RevertWait(
                 Optional.ofNullable(item.live()).ifPresent(live -> waits.add(live.forRevert(change)));
             }
         }
-        var next = new RevertWait(revert, failure, others, new AllOf(waits), List.copyOf(told));
+        var next = new RevertWait(revert, failure, others, null, wrap.apply(new AllOf(waits)), List.copyOf(told));
         List<Progress> progress =
-                waits.isEmpty() ? next.end().progress() : next.describe("is being reverted", List.of());
+                waits.isEmpty() ? next.end(List.of()).progress() : next.describe("is being reverted", List.of());
         return new PollResult(next, Progress.latest(progress, entries));
     }
 
-    private PollResult end() {
+    private PollResult end(List<String> more) {
         Progress ended = failure;
-        for (String outcome : outcomes) {
+        for (String outcome : Stream.concat(outcomes.stream(), more.stream()).toList()) {
             ended = ended.withDetail(outcome);
         }
         return new PollResult(this, Progress.latest(othersDropped(), List.of(ended)));
@@ -144,7 +188,25 @@ public record RevertWait(
 
     @Override
     public List<Subject> writes() {
-        return back == null ? revert.items().stream().map(RevertItem::target).toList() : back.writes();
+        if (back != null) {
+            return back.writes();
+        }
+        return proposed != null
+                ? List.of()
+                : revert.items().stream().map(RevertItem::target).toList();
+    }
+
+    @Override
+    public Optional<TimeLimit> timeLimit() {
+        return Optional.ofNullable(proposed).flatMap(change -> change.merge().timeLimit());
+    }
+
+    @Override
+    public List<String> cancel(PollContext context) {
+        if (proposed != null) {
+            return proposed.merge().cancel(context);
+        }
+        return back == null ? List.of() : back.cancel(context);
     }
 
     @Override

@@ -70,7 +70,16 @@ public record OnFailure(WaitCondition attempt, Recovery recovery) implements Wai
                 .or(() -> failure.filter(progress -> progress.code() == ErrorCode.SUPERSEDED)
                         .map(progress -> "that would undo someone else's change."))
                 .map(reason -> result.change(Progress.State.FAILED, failed -> Recovery.declined(failed, reason)))
-                .orElseGet(() -> recovery.start(result.next(), withOtherFailures(failure.get(), result), context));
+                .orElseGet(() -> withReady(
+                        result, recovery.start(result.next(), withOtherFailures(failure.get(), result), context)));
+    }
+
+    /** What has become ready in the poll that failed must not stay waiting in the report. */
+    private static PollResult withReady(PollResult failed, PollResult recovering) {
+        List<Progress> ready = failed.progress().stream()
+                .filter(each -> each.state() == Progress.State.READY)
+                .toList();
+        return new PollResult(recovering.next(), Progress.latest(ready, recovering.progress()), recovering.interval());
     }
 
     @Override

@@ -18,6 +18,9 @@ class PromotionMessageTest {
         String text = message.text("Release\n\nPromoted-Target: staging\nPromotion-Reverts: abc\n");
 
         assertThat(PromotionMessage.parse(text)).isEqualTo(message);
+        assertThat(PromotionMessage.parse(text + "\nCo-authored-by: Ann <a@example.com>\n"))
+                .as("squashed")
+                .isEqualTo(message);
         assertThat(PromotionMessage.parse("Promoted-Target: prod").targets()).isEmpty();
     }
 }
