@@ -37,11 +37,11 @@ public abstract class PromoteStepDescriptor extends ArgoCdStep.ArgoCdStepDescrip
     @POST
     @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
     public ListBoxModel doFillMergeItems() {
-        return new ListBoxModel()
-                .add("- default -", "")
-                .add("Wait until a person merges", MergeMode.WAIT.word())
-                .add("Merge once the Git host allows it", MergeMode.AUTO.word())
-                .add("End once the request is open", MergeMode.NO.word());
+        return new ListBoxModel(
+                new ListBoxModel.Option("- default -", ""),
+                new ListBoxModel.Option("Wait until a person merges", MergeMode.WAIT.word()),
+                new ListBoxModel.Option("Merge once the Git host allows it", MergeMode.AUTO.word()),
+                new ListBoxModel.Option("End once the request is open", MergeMode.NO.word()));
     }
 
     @POST
