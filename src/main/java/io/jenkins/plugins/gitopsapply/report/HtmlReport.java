@@ -38,6 +38,9 @@ final class HtmlReport {
                 + (promotion.commit() == null
                         ? ""
                         : ", commit " + link(Revisions.shortened(promotion.commit()), promotion.commitUrl()))
+                + Optional.ofNullable(promotion.pullRequest())
+                        .map(request -> ", pull request " + link("#" + request.number(), request.url()))
+                        .orElse("")
                 + "</p>\n";
     }
 

@@ -58,6 +58,9 @@ public final class MarkdownReport {
                 + (promotion.commit() == null
                         ? ""
                         : ", commit " + link(Revisions.shortened(promotion.commit()), promotion.commitUrl()))
+                + Optional.ofNullable(promotion.pullRequest())
+                        .map(request -> ", pull request " + link("#" + request.number(), request.url()))
+                        .orElse("")
                 + "\n\n";
     }
 

@@ -121,6 +121,8 @@ public record Report(
                 all.stream().collect(Collectors.toMap(Progress::subject, progress -> progress));
         return with(copy -> {
             copy.waits = all;
+            copy.promotions =
+                    promotions.stream().map(promotion -> promotion.after(all)).toList();
             copy.changes = changes.stream()
                     .map(change -> settle(change, bySubject.get(change.subject())))
                     .toList();

@@ -14,6 +14,7 @@ import java.util.Optional;
 public enum ImageState {
     PLANNED("planned", "quiet"),
     NOT_PUSHED("not pushed", "quiet"),
+    NOT_MERGED("in a pull request that was not merged during the build", "quiet"),
     UNKNOWN("may have been pushed", "notice"),
     COMMITTED("in Git, not waited for", "quiet"),
     LIVE("live", "status--done"),
@@ -32,6 +33,9 @@ public enum ImageState {
     static ImageState of(Promotion promotion, Report report) {
         if (!report.action().writes()) {
             return PLANNED;
+        }
+        if (promotion.commit() == null && promotion.pullRequest() != null) {
+            return NOT_MERGED;
         }
         if (promotion.commit() == null) {
             boolean unknown = report.writesUnknown()
@@ -55,7 +59,7 @@ public enum ImageState {
     }
 
     boolean changesGit() {
-        return this != PLANNED && this != NOT_PUSHED;
+        return this != PLANNED && this != NOT_PUSHED && this != NOT_MERGED;
     }
 
     public String getLabel() {

@@ -8,6 +8,7 @@ import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.report.Promotion;
+import io.jenkins.plugins.gitopsapply.report.PullRequestLink;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -33,6 +34,8 @@ public final class PromotedImage {
 
     private final @Nullable String commit;
     private final @Nullable String commitUrl;
+    private final long requestNumber;
+    private final @Nullable String requestUrl;
     private final ImageState state;
     private final long timeMillis;
     private transient @Nullable ReportEntry run;
@@ -52,6 +55,9 @@ public final class PromotedImage {
         commitUrl = Promotion.link(promotion.commitUrl())
                 .map(page -> page.replace(Util.fixNull(promotion.commit()), Util.fixNull(commit)))
                 .orElse(null);
+        PullRequestLink request = promotion.pullRequest();
+        requestNumber = request == null ? 0 : request.number();
+        requestUrl = request == null ? null : Promotion.link(request.url()).orElse(null);
         state = ImageState.of(promotion, report);
         // Whoever superseded it came after its start, but may have ended before it.
         timeMillis = state == ImageState.SUPERSEDED && !report.timeline().isEmpty()
@@ -116,6 +122,14 @@ public final class PromotedImage {
 
     public @Nullable String getCommitUrl() {
         return commitUrl;
+    }
+
+    public long getRequestNumber() {
+        return requestNumber;
+    }
+
+    public @Nullable String getRequestUrl() {
+        return requestUrl;
     }
 
     public ImageState getState() {

@@ -135,6 +135,7 @@ record ApplicationTarget(JsonNode live, SourceFiles files, ServerInfo server, Ar
         if (edited && !isSyncedByHand()) {
             return checked(
                     change.withAction(Change.Action.SYNC).withNotes(List.of("Its automated sync deploys the commit.")),
+                    options,
                     problems);
         }
         boolean fresh = !head.isEmpty()
@@ -145,7 +146,8 @@ record ApplicationTarget(JsonNode live, SourceFiles files, ServerInfo server, Ar
             return change;
         }
         Change sync = change.withAction(Change.Action.SYNC);
-        return checked(isSyncedByHand() && !state.synced() ? withUnsynced(sync, state, options) : sync, problems);
+        return checked(
+                isSyncedByHand() && !state.synced() ? withUnsynced(sync, state, options) : sync, options, problems);
     }
 
     /** The fields are for the digest. */
@@ -168,12 +170,13 @@ record ApplicationTarget(JsonNode live, SourceFiles files, ServerInfo server, Ar
         return listed;
     }
 
-    /** Nothing is pushed that could not be deployed. A window may be over, and another credential in use, after a plan. */
-    private Change checked(Change sync, Problems problems) {
+    /** Nothing is pushed that could not be deployed. A window may be over, and another credential in use, after a plan,
+     * and a window may be over by the time that a pull request is merged. */
+    private Change checked(Change sync, PromoteOptions options, Problems problems) {
         List<String> blocking = SyncWindows.of(id(), live, client).blocking(isSyncedByHand());
         if (client.context().options().action().writes()) {
             String object = id().project() + "/" + subject().qualifiedName();
-            if (!blocking.isEmpty()) {
+            if (!blocking.isEmpty() && options.pullRequest() == null) {
                 problems.add(subject() + " " + SyncWindows.BLOCKED + ". " + String.join(" ", blocking) + " "
                         + SyncWindows.REMEDY);
             } else if (isSyncedByHand() && !client.may("sync", "applications", object)) {
