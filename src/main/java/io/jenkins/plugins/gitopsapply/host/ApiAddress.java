@@ -5,28 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
-import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import java.net.URLDecoder;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a host's API, and a repository's name there, from the URL for Git and the API's URL if one is given. */
 record ApiAddress(GitUrl repository, @Nullable String apiUrl) {
-    static String normalise(String apiUrl) {
-        try {
-            return Endpoint.normalise(apiUrl);
-        } catch (Failure e) {
-            // The text is not repeated, since it may contain a token.
-            throw Failure.invalid(
-                    argument("apiUrl") + " is not the URL of a Git host's API.",
-                    "Write https://HOST[:PORT][/PATH], with no user name, password or query.");
-        }
-    }
-
     String host() {
         return repository.host().toLowerCase(Locale.ROOT);
     }
@@ -64,7 +51,7 @@ record ApiAddress(GitUrl repository, @Nullable String apiUrl) {
      * The URL of the host itself.
      *
      * @param nameSegments how many segments at the end of the repository's path are not the host's
-     * @param apiPath is removed from the end of a given URL, so that it may be written with or without
+     * @param apiPath a regular expression for the end of a given URL, which may be written with or without it
      */
     String site(int nameSegments, String apiPath) {
         List<String> segments = segments();
@@ -80,14 +67,14 @@ record ApiAddress(GitUrl repository, @Nullable String apiUrl) {
                     repository + " is not a repository of the API at " + apiUrl + ".",
                     "Check the repository's URL and " + argument("apiUrl") + ".");
         }
-        return apiUrl.replaceFirst(Pattern.quote(apiPath) + "$", "");
+        return apiUrl.replaceFirst(apiPath + "$", "");
     }
 
     /** The path of the host itself in the given URL of its API. */
     List<String> givenSitePath(String apiPath) {
         return apiUrl == null
                 ? List.of()
-                : HttpUrl.get(apiUrl.replaceFirst(Pattern.quote(apiPath) + "$", "")).pathSegments().stream()
+                : HttpUrl.get(apiUrl.replaceFirst(apiPath + "$", "")).pathSegments().stream()
                         .filter(segment -> !segment.isEmpty())
                         .toList();
     }

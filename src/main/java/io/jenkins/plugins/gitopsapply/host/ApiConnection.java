@@ -18,8 +18,12 @@ import org.jspecify.annotations.Nullable;
 /** How a host's API is reached, and with which password or token. */
 record ApiConnection(
         GitCredential credential, HostTrust trust, @Nullable HttpProxy proxy, Deadline deadline) {
-    /** Empty for a bearer token. */
-    String username() {
+    /** Whether the user name is an account's. Bitbucket's access tokens have a fixed one, which only Git accepts. */
+    boolean hasAccountName() {
+        return !username().isEmpty() && !username().equals("x-token-auth");
+    }
+
+    private String username() {
         return credential instanceof GitCredential.Password login ? login.username() : "";
     }
 

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.host;
 
+import java.util.Optional;
+
 /**
  * A line among the checks of a commit.
  *
@@ -12,6 +14,11 @@ public record CommitStatus(String name, CheckState state, String description, St
         PENDING,
         SUCCESS,
         FAILURE
+    }
+
+    /** The URL, unless the host would refuse the whole status for its length. */
+    Optional<String> link(int mostCharacters) {
+        return Optional.of(url).filter(link -> !link.isEmpty() && link.length() <= mostCharacters);
     }
 
     /** The host's word for the state. */

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 /** Gitea and Forgejo. */
 final class GiteaApi extends HostApi {
     private static final String API = "/api/v1";
+    private static final String FORM = "OWNER/REPOSITORY";
     /** Gitea has no limit of its own. */
     private static final HostLimits LIMITS = new HostLimits(60_000, 60_000, true, Duration.ofSeconds(5));
 
@@ -37,18 +38,14 @@ final class GiteaApi extends HostApi {
     private final List<String> repository;
 
     GiteaApi(ApiAddress address, ApiConnection connection) {
-        this(address.name(2, "OWNER/REPOSITORY"), address, connection);
-    }
-
-    private GiteaApi(List<String> name, ApiAddress address, ApiConnection connection) {
         super(new RestClient(
                 "Gitea",
                 address,
-                connection.endpoint(
-                        address.site(2, API) + API,
-                        connection.username().isEmpty() ? connection.bearer() : connection.basic(),
-                        Map.of()),
-                connection));
+                connection,
+                address.site(address.name(2, FORM).size(), API) + API,
+                connection.hasAccountName() ? connection.basic() : connection.bearer(),
+                Map.of()));
+        List<String> name = address.name(2, FORM);
         this.repository = List.of("repos", name.get(0), name.get(1));
     }
 
@@ -58,11 +55,12 @@ final class GiteaApi extends HostApi {
     }
 
     @Override
-    public PullRequest read(long number) {
-        return parse(rest.get(rest.url(repository, "pulls", number), READ));
+    JsonNode fetch(long number) {
+        return rest.get(rest.url(repository, "pulls", number), READ);
     }
 
-    private static PullRequest parse(JsonNode pull) {
+    @Override
+    PullRequest parse(JsonNode pull) {
         long number = pull.path("number").asLong();
         boolean merged = pull.path("merged").asBoolean();
         return new PullRequest(
@@ -79,7 +77,7 @@ final class GiteaApi extends HostApi {
                 "refs/pull/" + number + "/head",
                 merged ? text(pull, "/merge_commit_sha") : "",
                 // Anyone who may read can open a request by a push to refs/for/BRANCH. That one has no label.
-                !pull.at("/head/repo_id").equals(pull.at("/base/repo_id"))
+                differ(pull, "/head/repo_id", "/base/repo_id")
                         || text(pull, "/head/label").isEmpty(),
                 text(pull, "/user/login"),
                 text(pull, "/html_url"),
@@ -87,27 +85,23 @@ final class GiteaApi extends HostApi {
     }
 
     @Override
-    List<PullRequest> listOpen(String sourceBranch, String targetBranch) {
-        return rest
-                .list(
-                        rest.url(repository, "pulls")
-                                .addQueryParameter("state", "open")
-                                .addQueryParameter("base_branch", targetBranch)
-                                .addQueryParameter("limit", "50"),
-                        READ)
-                .stream()
-                .map(GiteaApi::parse)
-                .toList();
+    List<JsonNode> listOpen(String sourceBranch, String targetBranch) {
+        return rest.list(
+                rest.url(repository, "pulls")
+                        .addQueryParameter("state", "open")
+                        .addQueryParameter("base_branch", targetBranch)
+                        .addQueryParameter("limit", "50"),
+                READ);
     }
 
     @Override
-    PullRequest sendCreate(String sourceBranch, String targetBranch, String title, String description) {
+    JsonNode sendCreate(String sourceBranch, String targetBranch, String title, String description) {
         JsonNode body = Json.object()
                 .put("head", sourceBranch)
                 .put("base", targetBranch)
                 .put("title", title)
                 .put("body", description);
-        return parse(rest.call("POST", rest.url(repository, "pulls"), body, WRITE));
+        return rest.call("POST", rest.url(repository, "pulls"), body, WRITE);
     }
 
     @Override
@@ -117,9 +111,9 @@ final class GiteaApi extends HostApi {
     }
 
     @Override
-    MergeAnswer sendMerge(PullRequest request, String squashMessage) {
+    MergeAnswer sendMerge(PullRequest request, JsonNode pull, String squashMessage) {
         if (request.readiness() != MergeReadiness.READY) {
-            return new MergeAnswer(false, "The pull request has a conflict, is a draft, or is still being checked.");
+            return notYet("it has a conflict, is a draft, or is still being checked");
         }
         JsonNode settings = rest.get(rest.url(repository), READ);
         List<String> allowed = METHODS.stream()
@@ -145,7 +139,7 @@ final class GiteaApi extends HostApi {
     }
 
     @Override
-    void sendClose(long number) {
+    void sendClose(long number, JsonNode pull) {
         rest.call("PATCH", rest.url(repository, "pulls", number), Json.object().put("state", "closed"), WRITE);
     }
 
@@ -158,7 +152,7 @@ final class GiteaApi extends HostApi {
 
     @Override
     String account() {
-        return text(rest.get(rest.url(List.of("user")), COMMENT), "/id");
+        return rest.require(rest.send("GET", rest.url(List.of("user")), null), "/id", COMMENT);
     }
 
     @Override

@@ -2,10 +2,13 @@ package io.jenkins.plugins.gitopsapply.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.host.MergeResult.MergeOutcome;
 import io.jenkins.plugins.gitopsapply.host.RestClient.ApiPurpose;
 import io.jenkins.plugins.gitopsapply.net.HttpReply;
+import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import java.util.List;
 import java.util.Optional;
 import okio.ByteString;
@@ -34,18 +37,22 @@ abstract class HostApi implements PullRequests {
         this.rest = rest;
     }
 
-    /** At least the open requests between these branches. */
-    abstract List<PullRequest> listOpen(String sourceBranch, String targetBranch);
+    abstract JsonNode fetch(long number);
 
-    abstract PullRequest sendCreate(String sourceBranch, String targetBranch, String title, String description);
+    /** It makes further requests where the host's record of a pull request lacks something. */
+    abstract PullRequest parse(JsonNode pull);
+
+    /** At least the open requests between these branches. */
+    abstract List<JsonNode> listOpen(String sourceBranch, String targetBranch);
+
+    abstract JsonNode sendCreate(String sourceBranch, String targetBranch, String title, String description);
 
     abstract void sendUpdate(long number, String title, String description);
 
-    abstract MergeAnswer sendMerge(PullRequest request, String squashMessage);
+    abstract MergeAnswer sendMerge(PullRequest request, JsonNode pull, String squashMessage);
 
-    abstract void sendClose(long number);
+    abstract void sendClose(long number, JsonNode pull);
 
-    /** Oldest first. */
     abstract List<PostedComment> comments(long number);
 
     /** This account, as {@link #comments} names an author. */
@@ -59,8 +66,14 @@ abstract class HostApi implements PullRequests {
     abstract void sendStatus(String commit, CommitStatus status);
 
     @Override
+    public final PullRequest read(long number) {
+        return parse(fetch(number));
+    }
+
+    @Override
     public final Optional<PullRequest> findOpen(String sourceBranch, String targetBranch) {
         return listOpen(sourceBranch, targetBranch).stream()
+                .map(this::parse)
                 .filter(request -> request.isOpen()
                         && !request.fromFork()
                         && request.sourceBranch().equals(sourceBranch)
@@ -78,11 +91,11 @@ abstract class HostApi implements PullRequests {
             return open.get();
         }
         try {
-            return sendCreate(
+            return parse(sendCreate(
                     sourceBranch,
                     targetBranch,
                     line(title, TITLE_LENGTH),
-                    cut(description, limits().descriptionLength()));
+                    cut(description, limits().descriptionLength())));
         } catch (Failure e) {
             // Another build may have been faster, which each host reports in its own way.
             return findOpen(sourceBranch, targetBranch).orElseThrow(() -> e);
@@ -96,12 +109,13 @@ abstract class HostApi implements PullRequests {
 
     @Override
     public final MergeResult merge(long number, String expectedHead, String squashMessage) {
-        PullRequest before = read(number);
+        JsonNode pull = fetch(number);
+        PullRequest before = parse(pull);
         Optional<MergeResult> decided = decided(before, expectedHead);
         if (decided.isPresent()) {
             return decided.get();
         }
-        MergeAnswer answer = sendMerge(before, squashMessage);
+        MergeAnswer answer = sendMerge(before, pull, squashMessage);
         // The hosts use one status for many causes, so the request itself says what has happened.
         PullRequest after = read(number);
         return decided(after, expectedHead)
@@ -113,24 +127,29 @@ abstract class HostApi implements PullRequests {
         if (!request.isOpen() && !request.isMerged()) {
             return Optional.of(new MergeResult(MergeOutcome.REFUSED, "The pull request is closed.", request));
         }
-        if (!request.head().equals(expectedHead)) {
+        if (request.head().isEmpty() && request.isOpen()) {
+            return Optional.of(
+                    new MergeResult(MergeOutcome.NOT_YET, "The host is still preparing the pull request.", request));
+        }
+        if (!expectedHead.startsWith(request.head())) {
             return Optional.of(new MergeResult(
                     MergeOutcome.HEAD_MOVED, "The head of the pull request is " + request.head() + ".", request));
         }
         return request.isMerged() ? Optional.of(new MergeResult(MergeOutcome.MERGED, "", request)) : Optional.empty();
     }
 
-    /** @param notYet whether an error means that the merge may be possible later */
-    final MergeAnswer mergeAnswer(HttpReply reply, boolean notYet, ApiPurpose purpose) {
+    final MergeAnswer notYet(String reason) {
+        return new MergeAnswer(false, rest.product() + " does not allow the merge yet: " + reason + ".");
+    }
+
+    /** @param later whether an error means that the merge may be possible later */
+    final MergeAnswer mergeAnswer(HttpReply reply, boolean later, ApiPurpose purpose) {
         if (reply.successful()) {
             return new MergeAnswer(false, rest.product() + " is merging.");
         }
-        if (notYet) {
+        if (later) {
             String message = rest.message(reply);
-            return new MergeAnswer(
-                    false,
-                    rest.product() + " does not allow the merge yet: "
-                            + (message.isEmpty() ? "HTTP " + reply.status() : message) + ".");
+            return notYet(message.isEmpty() ? "HTTP " + reply.status() : message);
         }
         var failure = rest.failure(reply, purpose).explanation();
         return new MergeAnswer(true, failure.cause() + " " + failure.remedy());
@@ -138,12 +157,13 @@ abstract class HostApi implements PullRequests {
 
     @Override
     public final PullRequest close(long number) {
-        PullRequest before = read(number);
+        JsonNode pull = fetch(number);
+        PullRequest before = parse(pull);
         if (!before.isOpen()) {
             return before;
         }
         try {
-            sendClose(number);
+            sendClose(number, pull);
         } catch (Failure e) {
             return Optional.of(read(number)).filter(after -> !after.isOpen()).orElseThrow(() -> e);
         }
@@ -153,8 +173,7 @@ abstract class HostApi implements PullRequests {
     @Override
     public final void comment(long number, String key, String markdown) {
         // Bitbucket shows an HTML comment as text, but no Markdown shows the definition of a link.
-        String marker = "[//]: # (gitops-apply "
-                + ByteString.encodeString(key, UTF_8).sha256().hex().substring(0, 32) + ")";
+        String marker = "[//]: # (gitops-apply " + digest(key) + ")";
         String text = marker + "\n\n" + cut(markdown, limits().commentLength());
         // Anyone can copy the marker, and an account with write access may be able to edit their comment.
         String account = account();
@@ -166,6 +185,14 @@ abstract class HostApi implements PullRequests {
             }
         }
         sendComment(number, text);
+    }
+
+    /** For a request that the host answers with 409 when someone else has just made a change. */
+    final HttpReply unlessRaced(HttpReply reply, ApiPurpose purpose) {
+        if (reply.status() == 409) {
+            throw new TransientFailure(rest.failure(reply, purpose));
+        }
+        return reply;
     }
 
     /** For {@link #sendEdit}. */
@@ -182,10 +209,9 @@ abstract class HostApi implements PullRequests {
         if (!commit.matches("\\p{XDigit}{40,64}")) {
             throw new IllegalArgumentException("Not a full hash: " + commit);
         }
-        sendStatus(
-                commit,
-                new CommitStatus(
-                        status.name(), status.state(), line(status.description(), STATUS_LENGTH), status.url()));
+        // GitHub refuses a description with a character of four bytes.
+        String description = line(status.description().replaceAll("[^\\x00-\\uFFFF]", ""), STATUS_LENGTH);
+        sendStatus(commit, new CommitStatus(status.name(), status.state(), description, status.url()));
     }
 
     private static String line(String text, int most) {
@@ -205,6 +231,16 @@ abstract class HostApi implements PullRequests {
 
     static String afterSubject(String message) {
         return message.substring(subject(message).length()).strip();
+    }
+
+    static String digest(String text) {
+        return ByteString.encodeString(text, UTF_8).sha256().hex().substring(0, 32);
+    }
+
+    /** Whether two ids differ. One that is missing equals none. */
+    static boolean differ(JsonNode pull, String pointer, String otherPointer) {
+        String id = Json.text(pull, pointer);
+        return id.isEmpty() || !id.equals(Json.text(pull, otherPointer));
     }
 
     static String branch(String ref) {

@@ -8,6 +8,7 @@ import io.jenkins.plugins.gitopsapply.git.GitCredential;
 import io.jenkins.plugins.gitopsapply.git.GitRemote;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.net.Endpoint;
 import io.jenkins.plugins.gitopsapply.net.Retry;
 import java.io.Serializable;
 import java.util.List;
@@ -25,12 +26,24 @@ public record HostSettings(
         implements Serializable {
     public HostSettings {
         if (apiUrl != null) {
-            apiUrl = ApiAddress.normalise(apiUrl);
+            apiUrl = checkApiUrl(apiUrl);
         }
     }
 
     public static HostSettings of(GitHostKind kind) {
         return new HostSettings(kind, null, null, false);
+    }
+
+    /** @return the URL with no slash at its end */
+    public static String checkApiUrl(String apiUrl) {
+        try {
+            return Endpoint.normalise(apiUrl);
+        } catch (Failure e) {
+            // The text is not repeated, since it may contain a token.
+            throw Failure.invalid(
+                    argument("apiUrl") + " is not the URL of a Git host's API.",
+                    "Write https://HOST[:PORT][/PATH], with no user name, password or query.");
+        }
     }
 
     public List<String> secrets() {
@@ -49,11 +62,17 @@ public record HostSettings(
         var address = new ApiAddress(url, apiUrl);
         return switch (found) {
             case GITEA -> new GiteaApi(address, connection(url, remote, deadline));
-            case GITHUB, GITLAB, BITBUCKET_DATA_CENTER, BITBUCKET_CLOUD, AZURE_DEVOPS, AUTO, OTHER ->
+            case GITHUB -> new GitHubApi(address, connection(url, remote, deadline));
+            case GITLAB -> new GitLabApi(address, connection(url, remote, deadline));
+            case BITBUCKET_DATA_CENTER -> new BitbucketDataCenterApi(address, connection(url, remote, deadline));
+            case BITBUCKET_CLOUD -> new BitbucketCloudApi(address, connection(url, remote, deadline));
+            case AZURE_DEVOPS -> new AzureDevOpsApi(address, connection(url, remote, deadline));
+            case AUTO, OTHER ->
                 throw Failure.invalid(
                         "Pull requests need to know which kind of Git host " + url.host() + " is.",
-                        "Set the kind of the configured Git host, or " + argument("gitHostKind") + ", to one of: "
-                                + String.join(", ", GitHostKind.withPullRequests()) + ".");
+                        "Set " + argument("gitHostKind") + " to one of: "
+                                + String.join(", ", GitHostKind.withPullRequests())
+                                + ". A Git host that is configured in Jenkins has its own setting for the kind.");
         };
     }
 

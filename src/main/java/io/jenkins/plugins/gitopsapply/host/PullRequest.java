@@ -3,7 +3,7 @@ package io.jenkins.plugins.gitopsapply.host;
 /**
  * A pull request as the host reports it. Commits are full hashes, and branches have no {@code refs/heads/}.
  *
- * @param head may lag a few seconds behind a push
+ * @param head may lag a few seconds behind a push; abbreviated for a fork's request on Bitbucket Cloud
  * @param headRef a ref of this repository from which the head can be fetched while the request is open; empty for a
  *     fork's request on Bitbucket Cloud, which has none
  * @param mergeCommit the commit that the merge put on the target branch; empty unless merged, and where the host does

@@ -8,14 +8,12 @@ import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
-import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Remembers until when each host wants no requests with a credential. GitHub bans clients that go on sending. */
 final class RateLimits {
-    private static final Duration SHORTEST = Duration.ofSeconds(1);
+
     private static final Duration UNSTATED = Duration.ofMinutes(1);
     /** No host counts over a longer time. */
     private static final Duration LONGEST = Duration.ofHours(1);
@@ -42,17 +40,11 @@ final class RateLimits {
                         && (asksToWait
                                 || isUsedUp(reply)
                                 || reply.text().toLowerCase(Locale.ROOT).contains("rate limit")));
-        // Azure DevOps also asks for a pause in a successful answer, before it starts to refuse.
-        if (refused || asksToWait) {
-            Duration asked = asked(reply).orElse(UNSTATED);
-            Duration pause = Stream.of(SHORTEST, asked, LONGEST)
-                    .sorted(Comparator.naturalOrder())
-                    .toList()
-                    .get(1);
+        if (refused) {
+            long seconds = asked(reply).orElse(UNSTATED).toSeconds();
+            Duration pause = Duration.ofSeconds(Math.max(1, Math.min(seconds, LONGEST.toSeconds())));
             PAUSED_UNTIL.put(endpoint, Instant.now().plus(pause));
-            if (refused) {
-                throw new Throttled(endpoint.url(), pause);
-            }
+            throw new Throttled(endpoint.url(), pause);
         }
     }
 

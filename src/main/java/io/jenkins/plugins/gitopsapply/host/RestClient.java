@@ -14,6 +14,7 @@ import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.regex.Matcher;
@@ -38,8 +39,13 @@ final class RestClient {
      *
      * @param action completes "could not …"
      * @param permission in the host's own words
+     * @param loginHint a sentence for a refused login; may be empty
      */
-    record ApiPurpose(String action, String permission) {}
+    record ApiPurpose(String action, String permission, String loginHint) {
+        ApiPurpose(String action, String permission) {
+            this(action, permission, "");
+        }
+    }
 
     private final String product;
     private final String repository;
@@ -48,10 +54,16 @@ final class RestClient {
     private final Deadline deadline;
     private final String secret;
 
-    RestClient(String product, ApiAddress address, Endpoint endpoint, ApiConnection connection) {
+    RestClient(
+            String product,
+            ApiAddress address,
+            ApiConnection connection,
+            String root,
+            String authorization,
+            Map<String, String> headers) {
         this.product = product;
         this.repository = address.repository().repository();
-        this.endpoint = endpoint;
+        this.endpoint = connection.endpoint(root, authorization, headers);
         this.deadline = connection.deadline();
         this.secret = connection.secret().strip();
         this.http = new Http(endpoint, deadline).withCaArgument("gitCaCertificate");
@@ -59,10 +71,6 @@ final class RestClient {
 
     String product() {
         return product;
-    }
-
-    Endpoint endpoint() {
-        return endpoint;
     }
 
     /** Each segment is escaped. */
@@ -86,6 +94,15 @@ final class RestClient {
             throw failure(reply, purpose);
         }
         return json;
+    }
+
+    /** A value that a successful answer must have. */
+    String require(HttpReply reply, String pointer, ApiPurpose purpose) {
+        String value = Json.text(body(reply, purpose), pointer);
+        if (value.isEmpty()) {
+            throw failure(reply, purpose);
+        }
+        return value;
     }
 
     /** Any answer but one that says to try again later. */
@@ -159,7 +176,9 @@ final class RestClient {
                 new Failure(
                         ErrorCode.ACCESS_DENIED,
                         cause + " refused the login" + answer,
-                        "Check that the token has not expired, and that it has " + purpose.permission() + ".");
+                        ("Check that the token has not expired, and that it has " + purpose.permission() + ". "
+                                        + purpose.loginHint())
+                                .strip());
             case 403 -> new Failure(ErrorCode.ACCESS_DENIED, cause + " denied it" + answer, permit);
             case 404 ->
                 new Failure(
