@@ -7,13 +7,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.cloudbees.hudson.plugins.folder.Folder;
 import com.cloudbees.plugins.credentials.CredentialsScope;
+import com.cloudbees.plugins.credentials.SystemCredentialsProvider;
+import com.cloudbees.plugins.credentials.domains.Domain;
+import com.cloudbees.plugins.credentials.domains.HostnameSpecification;
+import com.cloudbees.plugins.credentials.impl.UsernamePasswordCredentialsImpl;
 import hudson.model.Result;
 import io.jenkins.plugins.casc.ConfiguratorException;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
 import io.jenkins.plugins.gitopsapply.jenkins.config.FolderServers;
 import io.jenkins.plugins.gitopsapply.jenkins.config.GitOpsConfiguration;
 import io.jenkins.plugins.gitopsapply.jenkins.config.git.GitHost;
+import io.jenkins.plugins.gitopsapply.jenkins.config.git.RepositoryHost;
 import io.jenkins.plugins.gitopsapply.jenkins.harness.Configurations;
 import io.jenkins.plugins.gitopsapply.jenkins.harness.Controller;
 import io.jenkins.plugins.gitopsapply.jenkins.harness.RecordedAgent;
@@ -25,10 +31,13 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.htmlunit.HttpMethod;
 import org.htmlunit.WebRequest;
 import org.htmlunit.html.HtmlPage;
 import org.htmlunit.util.NameValuePair;
+import org.jenkinsci.plugins.workflow.job.WorkflowJob;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -148,7 +157,7 @@ class GitHostsTest {
         String settings =
                 "kind: gitlab, credentialsId: a, knownHosts: b, allowInsecureHttp: true, authorName: c, authorEmail: d, "
                         + "gpgKeyRingCredentialsId: e, gpgPassphraseCredentialsId: f, gpgKeyId: g, folders: [h, i/j], readOnly: true, "
-                        + "allowSystemCredentialsOnAgents: true";
+                        + "allowSystemCredentialsOnAgents: true, apiUrl: 'https://k/api/v4', apiCredentialsId: l, allowForks: true";
         declare(host(prefix, settings));
         List<GitHost> declared = GitOpsConfiguration.get().getGitHosts();
         assertThat(declared).singleElement().hasNoNullFieldsOrProperties();
@@ -181,6 +190,59 @@ class GitHostsTest {
     }
 
     @Test
+    void onlyAGlobalHostAllowsForks() throws Exception {
+        WorkflowJob job = shop.job("");
+        GitUrl url = GitUrl.parse("url", repository.url());
+        GitHost own = ShopFolder.gitea(login);
+        own.setAllowForks(true);
+        shop.define(List.of(), own);
+        assertThat(RepositoryHost.find(job, url))
+                .map(RepositoryHost::allowForks)
+                .contains(false);
+
+        declare(host(Lab.setting("GITEA"), "allowForks: true"), host(prefix, "allowForks: false"));
+        assertThat(RepositoryHost.find(job, url))
+                .map(RepositoryHost::allowForks)
+                .contains(false);
+
+        declare(host(prefix, "allowForks: true, folders: [elsewhere]"));
+        assertThat(RepositoryHost.find(job, url))
+                .map(RepositoryHost::allowForks)
+                .contains(false);
+
+        declare(host(prefix, "allowForks: true"));
+        assertThat(RepositoryHost.find(job, url))
+                .map(RepositoryHost::allowForks)
+                .contains(true);
+    }
+
+    @Test
+    void testConnectionTriesTheApiWithItsOwnCredential() throws Exception {
+        var gitea = new NameValuePair("kind", "gitea");
+        assertThat(testConnection(repository.url(), login, Lab.certificate(), gitea))
+                .contains("Pull requests can be read.");
+        assertThat(testConnection(repository.url(), login, Lab.certificate()))
+                .contains("Pull requests will not work", "\"Kind\"");
+        var narrow = new NameValuePair(
+                "apiCredentialsId",
+                ShopFolder.addLogin(CredentialsScope.GLOBAL, GiteaRepository.newToken("read:user")));
+        assertThat(testConnection(repository.url(), login, Lab.certificate(), gitea, narrow))
+                .contains("Connected.", "Give the token the scope read:repository");
+
+        var domain = new Domain(Lab.unique("gitea"), "", List.of(new HostnameSpecification("localhost", "")));
+        var limited = new UsernamePasswordCredentialsImpl(
+                CredentialsScope.GLOBAL, Lab.unique("git"), "", GiteaRepository.USER, GiteaRepository.token());
+        SystemCredentialsProvider.getInstance()
+                .getDomainCredentialsMap()
+                .put(domain, new CopyOnWriteArrayList<>(List.of(limited)));
+        assertThat(testConnection(repository.url(), limited.getId(), Lab.certificate(), gitea))
+                .contains("Pull requests can be read.");
+        var otherName = new NameValuePair("apiUrl", Lab.setting("GITEA").replace("localhost", "127.0.0.1"));
+        assertThat(testConnection(repository.url(), limited.getId(), Lab.certificate(), gitea, otherName))
+                .contains("There is no credential");
+    }
+
+    @Test
     void testConnectionSaysWhatIsWrongInTheWordsOfTheForm() throws Exception {
         assertThat(testConnection(repository.url(), login, Lab.certificate()))
                 .contains("Connected. The default branch is main.");
@@ -192,18 +254,22 @@ class GitHostsTest {
                 .contains("is not below the URL prefix");
     }
 
-    private String testConnection(String url, String credentialsId, String certificate) throws Exception {
+    private String testConnection(String url, String credentialsId, String certificate, NameValuePair... more)
+            throws Exception {
         try (JenkinsRule.WebClient browser = jenkins.browser(false)) {
             var request = new WebRequest(
                     URI.create(jenkins.rule().getURL() + "descriptorByName/" + GitHost.class.getName()
                                     + "/testConnection")
                             .toURL(),
                     HttpMethod.POST);
-            request.setRequestParameters(List.of(
-                    new NameValuePair("url", prefix),
-                    new NameValuePair("repository", url),
-                    new NameValuePair("credentialsId", credentialsId),
-                    new NameValuePair("caCertificate", certificate)));
+            request.setRequestParameters(Stream.concat(
+                            Stream.of(more),
+                            Stream.of(
+                                    new NameValuePair("url", prefix),
+                                    new NameValuePair("repository", url),
+                                    new NameValuePair("credentialsId", credentialsId),
+                                    new NameValuePair("caCertificate", certificate)))
+                    .toList());
             return browser.<HtmlPage>getPage(browser.addCrumb(request)).asNormalizedText();
         }
     }

@@ -5,7 +5,6 @@ import io.jenkins.plugins.gitopsapply.cli.ProcessEnvironment;
 import io.jenkins.plugins.gitopsapply.git.CommitAuthor;
 import io.jenkins.plugins.gitopsapply.git.GitCredential;
 import io.jenkins.plugins.gitopsapply.git.HostTrust;
-import io.jenkins.plugins.gitopsapply.host.GitHostKind;
 import io.jenkins.plugins.gitopsapply.host.HostSettings;
 import io.jenkins.plugins.gitopsapply.net.HttpProxy;
 import io.jenkins.plugins.gitopsapply.promote.repository.GitAccess;
@@ -41,12 +40,8 @@ public final class GitHostFlags {
                     "In place of --url: the password or key may go to repositories below this URL. May be repeated.")
     List<String> hosts = new ArrayList<>();
 
-    @Option(
-            names = "--git-host-kind",
-            paramLabel = "KIND",
-            description =
-                    "For links to commits: gitea, github, gitlab, bitbucket-data-center, bitbucket-cloud, azure-devops or other. Default: github.")
-    String kind = GitHostKind.GITHUB.word();
+    @Mixin
+    HostApiFlags api;
 
     @Mixin
     GitLoginFlags login;
@@ -65,12 +60,13 @@ public final class GitHostFlags {
         List<String> prefixes =
                 Stream.concat(Stream.ofNullable(url), hosts.stream()).toList();
         hosts.forEach(prefix -> UrlPrefix.parse("gitHost", prefix));
-        if (credential != null && prefixes.isEmpty()) {
+        HostSettings host = api.settings(process);
+        if ((credential != null || host.apiCredential() != null) && prefixes.isEmpty()) {
             throw Failure.invalid(
                     "A Git password or key needs --url or --git-host: whoever can edit the target could otherwise send it to another host.",
                     "Pass the repository as --url, or the start of its URL as --git-host.");
         }
-        HostSettings host = HostSettings.of(GitHostKind.parse("--git-host-kind", kind));
+
         HostTrust trust = login.trust(process);
         CommitAuthor committer = author.author(authorName, process);
         return new GitAccess(

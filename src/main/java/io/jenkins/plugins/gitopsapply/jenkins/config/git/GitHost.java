@@ -5,6 +5,7 @@ import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import hudson.Util;
 import hudson.model.Describable;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.git.GitCredential;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.git.HostTrust;
 import io.jenkins.plugins.gitopsapply.host.GitHostKind;
@@ -26,8 +27,11 @@ import org.kohsuke.stapler.DataBoundSetter;
 /** The repositories below one URL, and how to push to them. It holds the ids of credentials, never their values. */
 public final class GitHost extends ConfiguredServer implements Describable<GitHost>, AuthorArguments {
     private final String url;
-    private String kind = GitHostKind.GITHUB.word();
+    private String kind = GitHostKind.AUTO.word();
     private @Nullable String credentialsId;
+    private @Nullable String apiUrl;
+    private @Nullable String apiCredentialsId;
+    private boolean allowForks;
     private @Nullable String caCertificate;
     private @Nullable String knownHosts;
     private boolean allowInsecureHttp;
@@ -62,17 +66,25 @@ public final class GitHost extends ConfiguredServer implements Describable<GitHo
     }
 
     List<String> credentialsIds() {
-        return Stream.of(credentialsId, gpgKeyRingCredentialsId, gpgPassphraseCredentialsId)
+        return Stream.of(credentialsId, apiCredentialsId, gpgKeyRingCredentialsId, gpgPassphraseCredentialsId)
                 .filter(Objects::nonNull)
                 .toList();
     }
 
-    /** The login for one of its repositories. */
-    GitLogin login(GitUrl repository, CredentialSource credentials) {
+    /**
+     * The login for one of its repositories.
+     *
+     * @param forksAllowed whether an administrator has allowed forks for it
+     */
+    GitLogin login(GitUrl repository, CredentialSource credentials, boolean forksAllowed) {
         NetworkSettings.checkCompliance(repository.toString(), false);
         return new GitLogin(
                 repository.toString(),
-                HostSettings.of(GitHostKind.parse(argument("kind"), kind)),
+                new HostSettings(
+                        GitHostKind.parse(argument("kind"), kind),
+                        apiUrl,
+                        apiCredential(repository, credentials),
+                        forksAllowed),
                 credentialsId == null
                         ? null
                         : new GitCredentialSource(credentials).git(credentialsId, repository, false),
@@ -80,6 +92,20 @@ public final class GitHost extends ConfiguredServer implements Describable<GitHo
                 NetworkSettings.proxy(),
                 author(credentials, GitLogin.DEFAULT_AUTHOR),
                 isReadOnly());
+    }
+
+    /** A credential's domain must admit the URL that it is sent to, so the one for Git is looked up again for that. */
+    private @Nullable GitCredential apiCredential(GitUrl repository, CredentialSource credentials) {
+        String id =
+                apiCredentialsId == null && apiUrl != null && !repository.isSsh() ? credentialsId : apiCredentialsId;
+        if (id == null) {
+            return null;
+        }
+        GitUrl target = apiUrl != null
+                ? GitUrl.parse("apiUrl", HostSettings.checkApiUrl(apiUrl) + "/api")
+                : repository.isSsh() ? new GitUrl("https", "", repository.host(), -1, repository.path()) : repository;
+        NetworkSettings.checkCompliance(target.toString(), false);
+        return new GitCredentialSource(credentials).git(id, target, false);
     }
 
     public String getUrl() {
@@ -102,6 +128,33 @@ public final class GitHost extends ConfiguredServer implements Describable<GitHo
     @DataBoundSetter
     public void setCredentialsId(@Nullable String credentialsId) {
         this.credentialsId = Util.fixEmptyAndTrim(credentialsId);
+    }
+
+    public @Nullable String getApiUrl() {
+        return apiUrl;
+    }
+
+    @DataBoundSetter
+    public void setApiUrl(@Nullable String apiUrl) {
+        this.apiUrl = Util.fixEmptyAndTrim(apiUrl);
+    }
+
+    public @Nullable String getApiCredentialsId() {
+        return apiCredentialsId;
+    }
+
+    @DataBoundSetter
+    public void setApiCredentialsId(@Nullable String apiCredentialsId) {
+        this.apiCredentialsId = Util.fixEmptyAndTrim(apiCredentialsId);
+    }
+
+    public boolean isAllowForks() {
+        return allowForks;
+    }
+
+    @DataBoundSetter
+    public void setAllowForks(boolean allowForks) {
+        this.allowForks = allowForks;
     }
 
     public @Nullable String getCaCertificate() {

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.jenkins.config.git;
 
 import com.cloudbees.hudson.plugins.folder.AbstractFolder;
+import com.cloudbees.plugins.credentials.common.StandardUsernamePasswordCredentials;
 import hudson.Extension;
 import hudson.Util;
 import hudson.model.Item;
@@ -10,6 +11,7 @@ import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.host.GitHostKind;
+import io.jenkins.plugins.gitopsapply.host.HostSettings;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
 import io.jenkins.plugins.gitopsapply.jenkins.GitCredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.NetworkSettings;
@@ -21,6 +23,7 @@ import io.jenkins.plugins.gitopsapply.promote.repository.UrlPrefix;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jenkinsci.Symbol;
+import org.jenkinsci.plugins.plaincredentials.StringCredentials;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.stapler.AncestorInPath;
 import org.kohsuke.stapler.QueryParameter;
@@ -42,7 +45,7 @@ public final class GitHostDescriptor extends ConfiguredServerDescriptor<GitHost>
 
     @Override
     protected ArgumentNames labels() {
-        return super.labels().alias("gitCaCertificate", "caCertificate");
+        return super.labels().alias("gitCaCertificate", "caCertificate").alias("gitHostKind", "kind");
     }
 
     @POST
@@ -55,6 +58,31 @@ public final class GitHostDescriptor extends ConfiguredServerDescriptor<GitHost>
                     NetworkSettings.checkCompliance(origin, false);
                     return warnOfPlainHttp(origin);
                 });
+    }
+
+    @POST
+    public FormValidation doCheckApiUrl(@AncestorInPath @Nullable Item item, @QueryParameter String value) {
+        checkPermission(item);
+        return value.isBlank() ? FormValidation.ok() : validate(() -> warnOfPlainHttp(HostSettings.checkApiUrl(value)));
+    }
+
+    @POST
+    public FormValidation doCheckAllowForks(@AncestorInPath @Nullable Item item, @QueryParameter boolean value) {
+        checkPermission(item);
+        return value && item != null
+                ? FormValidation.warning(
+                        "This has no effect in a folder. An administrator can allow forks on a global Git host.")
+                : FormValidation.ok();
+    }
+
+    @POST
+    public ListBoxModel doFillApiCredentialsIdItems(
+            @AncestorInPath @Nullable Item item, @QueryParameter String apiCredentialsId) {
+        return CredentialList.of(
+                item,
+                null,
+                apiCredentialsId,
+                List.of(StandardUsernamePasswordCredentials.class, StringCredentials.class));
     }
 
     @POST
@@ -93,7 +121,7 @@ public final class GitHostDescriptor extends ConfiguredServerDescriptor<GitHost>
                 return FormValidation.error(
                         "%s is not below the URL prefix, so it would not get this host's credential.", url);
             }
-            GitLogin login = host.login(url, credentials);
+            GitLogin login = host.login(url, credentials, false);
             login.author().check();
             ConfigBranch branch = ConfigBranch.resolve(
                     url,
@@ -102,9 +130,18 @@ public final class GitHostDescriptor extends ConfiguredServerDescriptor<GitHost>
                     context,
                     found -> new Failure(
                             "Connected, but " + url + " has no default branch.", "Push a first commit to it."));
-            return FormValidation.ok(
-                    "Connected. The default branch is %s. Pushing was not tested.",
-                    branch.address().branch());
+            String main = branch.address().branch();
+            String connected = "Connected. The default branch is " + main + ". Pushing was not tested.";
+            try {
+                // A branch has no request into itself, so this reads little.
+                login.host()
+                        .pullRequestsForPoll(login.remote(url.toString()), context.deadline())
+                        .findOpen(main, main);
+                return FormValidation.ok(connected + " Pull requests can be read.");
+            } catch (Failure e) {
+                return FormValidation.warning(connected + "\nPull requests will not work. "
+                        + labels().spellIn(e.explanation().text()));
+            }
         });
     }
 }

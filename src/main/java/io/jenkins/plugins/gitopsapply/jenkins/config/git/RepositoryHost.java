@@ -15,8 +15,12 @@ import io.jenkins.plugins.gitopsapply.promote.repository.UrlPrefix;
 import java.util.List;
 import java.util.Optional;
 
-/** A repository, and the configured Git host that a job has for it. */
-public record RepositoryHost(GitUrl repository, GitHost host, ServerCredentials credentials) {
+/**
+ * A repository, and the configured Git host that a job has for it.
+ *
+ * @param allowForks only a global host can allow them, since it takes no administrator to configure a folder
+ */
+public record RepositoryHost(GitUrl repository, GitHost host, ServerCredentials credentials, boolean allowForks) {
     /**
      * The nearest folder with a host for the repository decides, even against a job that none of those hosts admits.
      * Without such a folder, it is one of the global hosts that admit the job.
@@ -27,15 +31,25 @@ public record RepositoryHost(GitUrl repository, GitHost host, ServerCredentials 
             if (!hosts.isEmpty()) {
                 GitHost host = longest(hosts, job, repository).orElse(hosts.get(0));
                 host.checkAdmits(job, "To use an outer host, narrow the URL prefix of the folder's host.");
-                return Optional.of(of(repository, host, false));
+                return Optional.of(of(repository, host, false, globalHostAllowsForks(job, repository)));
             }
         }
         return longest(covering(GitOpsConfiguration.get().getGitHosts(), repository), job, repository)
-                .map(host -> of(repository, host, true));
+                .map(host -> of(repository, host, true, host.isAllowForks()));
     }
 
-    private static RepositoryHost of(GitUrl repository, GitHost host, boolean global) {
-        return new RepositoryHost(repository, host, ServerCredentials.of(host, global, host.credentialsIds(), null));
+    private static boolean globalHostAllowsForks(Item job, GitUrl repository) {
+        List<GitHost> open = covering(GitOpsConfiguration.get().getGitHosts(), repository).stream()
+                .filter(host -> host.admits(job))
+                .toList();
+        return UrlPrefix.longest(open, host -> host.prefix().orElseThrow(), repository)
+                .filter(GitHost::isAllowForks)
+                .isPresent();
+    }
+
+    private static RepositoryHost of(GitUrl repository, GitHost host, boolean global, boolean allowForks) {
+        return new RepositoryHost(
+                repository, host, ServerCredentials.of(host, global, host.credentialsIds(), null), allowForks);
     }
 
     private static List<GitHost> covering(List<GitHost> hosts, GitUrl repository) {
@@ -74,7 +88,7 @@ public record RepositoryHost(GitUrl repository, GitHost host, ServerCredentials 
 
     /** @param build as {@link ServerCredentials#place} has given it */
     public GitLogin login(BuildContext build) {
-        return host.login(repository, credentials.source(build));
+        return host.login(repository, credentials.source(build), allowForks);
     }
 
     /**
