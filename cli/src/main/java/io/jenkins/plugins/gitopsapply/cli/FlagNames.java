@@ -44,6 +44,8 @@ final class FlagNames {
             "the command",
             "credentialsId",
             "ARGOCD_AUTH_TOKEN",
+            "apiCredentialsId",
+            "GIT_API_TOKEN",
             "gitCredentialsId",
             "GIT_PASSWORD or --private-key-file",
             "pullCredentialsId",
