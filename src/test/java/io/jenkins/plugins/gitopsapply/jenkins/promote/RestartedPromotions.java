@@ -12,6 +12,7 @@ import io.jenkins.plugins.gitopsapply.lab.LabRepository;
 import io.jenkins.plugins.gitopsapply.lab.SshRepository;
 import io.jenkins.plugins.gitopsapply.promote.ConfigRepository;
 import io.jenkins.plugins.gitopsapply.promote.DeployedApplication;
+import io.jenkins.plugins.gitopsapply.promote.ProtectedBranch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +23,7 @@ import org.jenkinsci.plugins.workflow.job.WorkflowRun;
 import org.jvnet.hudson.test.JenkinsRule;
 import org.jvnet.hudson.test.junit.jupiter.RealJenkinsExtension;
 
-/** Three promotions that a restart of Jenkins interrupts: before the push's answer, in the wait, and in the block. */
+/** Four promotions that a restart of Jenkins interrupts: before the push's answer, before a merge, in the wait, and in the block. */
 public final class RestartedPromotions {
     private static final String WEB = ConfigRepository.WEB;
 
@@ -31,6 +32,7 @@ public final class RestartedPromotions {
     private final LabRepository held = new LabRepository();
     private final Path heldFolder = Path.of(held.git("rev-parse", "--absolute-git-dir"));
     private final DeployedApplication pushing;
+    private final ProtectedBranch reviewed = ProtectedBranch.of(new ConfigRepository());
 
     public RestartedPromotions() throws IOException {
         held.commit(Map.of(
@@ -55,6 +57,8 @@ public final class RestartedPromotions {
                 "gitopsPromote(url: '" + slow.url() + "', path: 'prod', image: '" + WEB
                         + ":2', revertOnFailure: true) { echo 'block began'; input 'Checking'; error 'the shop is down' }",
                 "gitopsPromote application: '" + pushing.name() + "', image: '" + WEB + ":2', " + overSsh,
+                "gitopsPromote(url: '" + reviewed.repository().url() + "', path: 'prod', image: '" + WEB
+                        + ":2', pullRequest: true) { echo 'checked' }",
                 SshRepository.key(),
                 heldFolder.resolve("pushed").toString());
     }
@@ -63,6 +67,7 @@ public final class RestartedPromotions {
         Files.createFile(heldFolder.resolve("released"));
         assertThat(pushing.image()).isEqualTo(WEB + ":1");
         waiting.rollOut("2");
+        reviewed.merge(1, "squash");
     }
 
     public static void afterRestart(JenkinsRule rule) throws Exception {
@@ -73,6 +78,9 @@ public final class RestartedPromotions {
                 "Planning again after a restart",
                 rule.assertBuildStatusSuccess(rule.waitForCompletion(build(rule, "promotion-pushing"))));
 
+        assertThat(JenkinsRule.getLog(
+                        rule.assertBuildStatusSuccess(rule.waitForCompletion(build(rule, "promotion-merging")))))
+                .containsSubsequence("Waiting again after a restart, for at most 167h", "is merged as", "checked");
         WorkflowRun checking = build(rule, "promotion-checking");
         rule.waitForMessage("Waiting again after a restart", checking);
         Controller.approve(checking);
@@ -84,6 +92,8 @@ public final class RestartedPromotions {
     public void checkOutcome() {
         assertThat(pushing.image()).isEqualTo(WEB + ":2");
         assertThat(held.git("rev-list", "--count", "main")).isEqualTo("2");
+        assertThat(reviewed.states()).containsExactly("merged");
+        assertThat(reviewed.comments(1)).hasSize(1);
         assertThat(slow.log()).hasSize(4);
         assertThat(slow.file("prod/kustomization.yaml")).isEqualTo(ConfigRepository.overlay("1"));
     }
@@ -93,7 +103,8 @@ public final class RestartedPromotions {
                 .getLastBuild();
     }
 
-    private record StartPromotions(String waiting, String checking, String pushing, String key, String pushed)
+    private record StartPromotions(
+            String waiting, String checking, String pushing, String merging, String key, String pushed)
             implements RealJenkinsExtension.Step {
         @Override
         public void run(JenkinsRule rule) throws Throwable {
@@ -106,6 +117,7 @@ public final class RestartedPromotions {
                     ""));
             rule.waitForMessage("but Progressing", start(rule, "promotion-waiting", waiting));
             rule.waitForMessage("Checking", start(rule, "promotion-checking", checking));
+            rule.waitForMessage("is waiting to be merged", start(rule, "promotion-merging", merging));
             WorkflowRun build = start(rule, "promotion-pushing", pushing);
             Lab.await("the push never arrived", () -> Files.exists(Path.of(pushed)) || !build.isBuilding());
             assertThat(build.isBuilding()).as(JenkinsRule.getLog(build)).isTrue();

@@ -64,7 +64,9 @@ record FaultCase(String title, Scenario.Maker maker, String request, Duration du
     private boolean endure(Scenario scenario, FaultInjector injector, Duration timeout) {
         injector.startClock();
         Program run = run(scenario, timeout);
-        assertThat(injector.elapsed()).as(run.errors()).isLessThan(timeout.plus(OVERTIME));
+        assertThat(injector.elapsed())
+                .as(run.errors())
+                .isLessThan(scenario.longestRun(timeout).plus(OVERTIME));
         assertThat(run.errors()).doesNotContain("Unexpected error", "\tat ");
         if (!scenario.endedAsMeant(run)) {
             assertThat(fault.holdsUp())
@@ -76,7 +78,7 @@ record FaultCase(String title, Scenario.Maker maker, String request, Duration du
     }
 
     private static boolean kill(Scenario scenario, FaultInjector injector) {
-        Process process = scenario.terminal.start(command(scenario.arguments(), AMPLE));
+        Process process = scenario.terminal.start(command(scenario.arguments(), scenario.limits(AMPLE)));
         CompletableFuture.anyOf(injector.answered(), process.onExit()).join();
         return process.destroyForcibly().onExit().join().exitValue() == 0;
     }
@@ -86,7 +88,7 @@ record FaultCase(String title, Scenario.Maker maker, String request, Duration du
         if (!succeeded) {
             runToItsEnd(scenario);
         }
-        Program again = scenario.terminal.run(command(scenario.argumentsOfRepeat(), AMPLE));
+        Program again = scenario.terminal.run(command(scenario.argumentsOfRepeat(), scenario.limits(AMPLE)));
         assertThat(scenario.changed(Json.parse(again.succeeded())))
                 .as(again.errors())
                 .isFalse();
@@ -100,11 +102,12 @@ record FaultCase(String title, Scenario.Maker maker, String request, Duration du
     }
 
     private static Program run(Scenario scenario, Duration timeout) {
-        return scenario.terminal.run(command(scenario.arguments(), timeout));
+        return scenario.terminal.run(command(scenario.arguments(), scenario.limits(timeout)));
     }
 
-    private static String[] command(List<String> arguments, Duration timeout) {
-        return Stream.concat(arguments.stream(), Stream.of("--output=json", "--timeout=" + timeout.toSeconds() + "s"))
+    private static String[] command(List<String> arguments, List<String> limits) {
+        return Stream.of(arguments, limits, List.of("--output=json"))
+                .flatMap(List::stream)
                 .toArray(String[]::new);
     }
 

@@ -39,7 +39,7 @@ final class FaultInjector {
         if (!armed) {
             return Optional.empty();
         }
-        String stable = Lab.withoutUnique(request).replaceAll("[0-9a-f]{12}|(?<=%3A)\\d{4,}", "");
+        String stable = Lab.withoutUnique(request).replaceAll("[0-9a-f]{12,}|(?<=%3A)\\d{4,}", "");
         String name = stable + " #" + counts.merge(stable, 1, Integer::sum);
         met.put(name, elapsed());
         return Optional.of(fault).filter(any -> name.equals(target));

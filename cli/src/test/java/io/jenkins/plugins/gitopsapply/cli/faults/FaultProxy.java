@@ -117,7 +117,8 @@ final class FaultProxy implements Closeable {
                     Fault now = fault;
                     Optional<String> status = now == null ? Optional.empty() : now.status();
                     if (status.isPresent()) {
-                        String answer = "HTTP/1.1 %s Fault\r\nContent-Length: 0\r\nConnection: close\r\n\r\n";
+                        String answer =
+                                "HTTP/1.1 %s Fault\r\nRetry-After: 1\r\nContent-Length: 0\r\nConnection: close\r\n\r\n";
                         client.getOutputStream()
                                 .write(answer.replace("%s", status.get()).getBytes(UTF_8));
                     }

@@ -36,6 +36,7 @@ class FaultTest {
                 Map.entry("Token", TokenScenario::new),
                 Map.entry("Promotion", (place, injector) -> new PromotionScenario(place, injector, false)),
                 Map.entry("Reverted promotion", (place, injector) -> new PromotionScenario(place, injector, true)),
+                Map.entry("Pull request", PullRequestScenario::new),
                 Map.entry("Flux in the cluster", FluxScenario::inCluster),
                 Map.entry("Flux over HTTP", FluxScenario::overHttp));
         // This one comes first, so that the others find Flux's definitions there, as their cases will.

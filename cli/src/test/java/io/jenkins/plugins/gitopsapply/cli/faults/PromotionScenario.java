@@ -17,9 +17,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Promotes to an application with no automated sync, with faults in Gitea and Argo CD. A bad promotion is reverted. */
-final class PromotionScenario extends Scenario {
-    private final ConfigRepository repository = new ConfigRepository();
-    private final DeployedApplication application = repository.deploy("prod", false);
+class PromotionScenario extends Scenario {
+    final ConfigRepository repository = new ConfigRepository();
+    final DeployedApplication application = repository.deploy("prod", false);
     private final String base = repository.file("base/web.yaml");
     private final boolean bad;
     private final List<String> target;
@@ -79,6 +79,7 @@ final class PromotionScenario extends Scenario {
     void checkDoneOnce(boolean inOneRun) {
         String commits = repository.log().stream()
                 .skip(2)
+                .filter(subject -> !subject.startsWith("Merge "))
                 .map(subject -> subject.split(" ", -1)[0])
                 .collect(joining());
         assertThat(commits).matches(!bad ? "Promote" : inOneRun ? "PromoteRevert" : "(PromoteRevert){1,2}");

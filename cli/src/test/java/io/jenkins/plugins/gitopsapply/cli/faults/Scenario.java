@@ -6,6 +6,7 @@ import io.jenkins.plugins.gitopsapply.cli.Terminal;
 import io.jenkins.plugins.gitopsapply.lab.Program;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -28,6 +29,16 @@ abstract class Scenario {
     /** A command that must change nothing once the first has done its job. */
     List<String> argumentsOfRepeat() {
         return arguments();
+    }
+
+    /** The flags that limit its time. */
+    List<String> limits(Duration timeout) {
+        return List.of("--timeout=" + timeout.toSeconds() + "s");
+    }
+
+    /** How long it may take with those {@link #limits}. */
+    Duration longestRun(Duration timeout) {
+        return timeout;
     }
 
     boolean endedAsMeant(Program run) {
