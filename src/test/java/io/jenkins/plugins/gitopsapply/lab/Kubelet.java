@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.lab;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.net.Tls;
@@ -12,6 +13,7 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import okhttp3.HttpUrl;
@@ -28,8 +30,8 @@ import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Simulates the one thing that a port-forward needs of a node. The real API server checks the request and passes it to
- * here, from where it goes to a loopback port as if that were the Pod's.
+ * Simulates what a port-forward and a container's log need of a node. The real API server checks the request and passes it
+ * to here. A port-forward then goes to a loopback port as if that were the Pod's.
  */
 public final class Kubelet implements Closeable {
     private static final String READY = "status: {phase: Running, conditions: [{type: Ready, status: '%s'}]}";
@@ -37,6 +39,7 @@ public final class Kubelet implements Closeable {
     private final MockWebServer server = new MockWebServer();
     private final String namespace = Cluster.newNamespace("node");
     private final Map<String, Integer> ports = new ConcurrentHashMap<>();
+    private final Map<List<String>, String> logs = new ConcurrentHashMap<>();
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
 
     public Kubelet() throws IOException {
@@ -47,6 +50,9 @@ public final class Kubelet implements Closeable {
             @Override
             public MockResponse dispatch(RecordedRequest request) {
                 HttpUrl url = requireNonNull(request.getRequestUrl());
+                if (url.pathSegments().get(0).equals("containerLogs")) {
+                    return containerLog(url);
+                }
                 Integer port = ports.get(url.pathSegments().get(2));
                 return port == null || !"8080".equals(url.queryParameter("port"))
                         ? new MockResponse().setResponseCode(404)
@@ -65,6 +71,36 @@ public final class Kubelet implements Closeable {
     /** Of its Pods. */
     public String namespace() {
         return namespace;
+    }
+
+    /** For the {@code nodeName} of a Pod in any namespace. */
+    public String node() {
+        return namespace;
+    }
+
+    /** @param previous whether it is the log from before the container's last restart */
+    public void log(String podNamespace, String pod, String container, boolean previous, String text) {
+        logs.put(List.of(podNamespace, pod, container, String.valueOf(previous)), text);
+    }
+
+    private MockResponse containerLog(HttpUrl url) {
+        List<String> path = url.pathSegments();
+        String text = logs.get(List.of(
+                path.get(1), path.get(2), path.get(3), String.valueOf("true".equals(url.queryParameter("previous")))));
+        if (text == null) {
+            return new MockResponse()
+                    .setResponseCode(400)
+                    .setBody("container \"%s\" in pod \"%s\" is not available".formatted(path.get(3), path.get(2)));
+        }
+        long tail = Optional.ofNullable(url.queryParameter("tailLines"))
+                .map(Long::valueOf)
+                .orElse(Long.MAX_VALUE);
+        String time = "true".equals(url.queryParameter("timestamps")) ? "2026-01-01T00:00:00.000000000Z " : "";
+        return new MockResponse()
+                .setBody(text.lines()
+                        .skip(Math.max(0, text.lines().count() - tail))
+                        .map(line -> time + line + "\n")
+                        .collect(joining()));
     }
 
     /** Adds a ready Pod with argocd-server's label, whose port 8080 is the port of a URL of the lab's. */

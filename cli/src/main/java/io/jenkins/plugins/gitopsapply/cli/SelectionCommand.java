@@ -50,7 +50,7 @@ abstract class SelectionCommand implements Callable<Integer> {
     boolean await;
 
     @Mixin
-    DeployFlags deploy;
+    DeployFlags.SelectionDeployFlags deploy;
 
     @Mixin
     ReportFlags reporting;

@@ -13,6 +13,7 @@ import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +53,25 @@ public record ApplicationSelection(
         return found;
     }
 
+    /** Those that exist now, also if they are being deleted. There may be none. */
+    public List<JsonNode> findExisting(ArgoCdClient client, ServerInfo server) {
+        return selector == null
+                ? Parallel.map(
+                                names,
+                                name -> ApplicationFinder.named(name, server, client)
+                                        .toList())
+                        .stream()
+                        .flatMap(List::stream)
+                        .toList()
+                : list(selector, client).toList();
+    }
+
+    private static Stream<JsonNode> list(String selector, ArgoCdClient client) {
+        return Json.items(
+                client.get("list applications", ApiRoute.to("applications").with("selector", selector))
+                        .path("items"));
+    }
+
     private static JsonNode named(String name, ArgoCdClient client, ServerInfo server) {
 
         JsonNode application = ApplicationFinder.named(name, server, client)
@@ -66,8 +86,7 @@ public record ApplicationSelection(
     }
 
     private static List<JsonNode> matching(String selector, ArgoCdClient client, ServerInfo server) {
-        ApiRoute route = ApiRoute.to("applications").with("selector", selector);
-        List<JsonNode> found = Json.items(client.get("list applications", route).path("items"))
+        List<JsonNode> found = list(selector, client)
                 .filter(application -> !Metadata.terminating(application))
                 .toList();
         if (found.isEmpty()) {

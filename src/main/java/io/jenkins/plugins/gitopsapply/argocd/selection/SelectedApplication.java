@@ -66,7 +66,7 @@ record SelectedApplication(
                 has(DeployOption.SYNC_PRUNE),
                 has(DeployOption.WAIT),
                 client.context().options().expectPlan() != null,
-                parameters.with(SyncParameters.Trait.TERMINATE, has(DeployOption.TERMINATE)));
+                options.addTo(parameters));
         if (goal.sync()) {
             var preflight = new SyncPreflight(
                     id(),
@@ -76,7 +76,7 @@ record SelectedApplication(
                     client,
                     () -> SyncWindows.of(id(), live, client),
                     reason -> problems.add(id().subject() + " " + reason));
-            change = change.withNotes(preflight.check(prediction, goal));
+            change = change.withNotes(goal.order().methodNotes()).withNotes(preflight.check(prediction, goal));
             ObjectNode deployed = Json.object().set("spec", previewed);
             RollbackRecord.on(live)
                     .ifPresent(record -> record.warnOfReturn(
@@ -88,7 +88,7 @@ record SelectedApplication(
                             client.context().log()));
         }
         return new SelectedPlan(
-                new PlannedChange(change, plannedChange.goal(), plannedChange.writes()),
+                new PlannedChange(change, plannedChange.goal() + goal.order().methodDigest(), plannedChange.writes()),
                 new Preview(
                         change,
                         id(),

@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 /** Reads an Application's status, most of which may describe an earlier spec or commit. */
 public record ApplicationState(JsonNode application) {
     private static final int MOST_NAMED = 20;
-    private static final Pattern STALLED = Pattern.compile("exceeded its progress deadline|^ProgressDeadlineExceeded");
+    private static final Pattern STALLED =
+            Pattern.compile("exceeded its progress deadline|^ProgressDeadlineExceeded|^RolloutAborted");
 
     /** Such as "Deployment shop/web". */
     public static String name(JsonNode resource) {
@@ -135,7 +136,8 @@ public record ApplicationState(JsonNode application) {
 
     /** Whether the user has asked for retries. Auto-sync has five of its own, which only delay the failure. */
     public boolean declaresRetries() {
-        return application.at("/spec/syncPolicy/retry/limit").asLong() != 0;
+        return application.at("/spec/syncPolicy/retry/limit").asLong() != 0
+                || operation().startedByHand();
     }
 
     public OperationState operation() {
@@ -165,6 +167,12 @@ public record ApplicationState(JsonNode application) {
         JsonNode history = application.at("/status/history");
         JsonNode entry = history.path(history.size() - 1);
         return isOf(entry, sources()) && revisions(entry).equals(revisions);
+    }
+
+    /** The commits of the newest entry of its history; none if it has none. */
+    public List<String> lastDeployed() {
+        JsonNode history = application.at("/status/history");
+        return revisions(history.path(history.size() - 1));
     }
 
     /** Why the controller cannot compare it at all. */
@@ -208,6 +216,15 @@ public record ApplicationState(JsonNode application) {
 
     private static boolean outOfSync(JsonNode resource) {
         return Json.text(resource, "/status").equals("OutOfSync");
+    }
+
+    /** Such as a Rollout at a pause, by name. */
+    public List<String> suspended() {
+        return resources()
+                .filter(resource -> Json.text(resource, "/health/status").equals("Suspended") && !outOfSync(resource))
+                .map(ApplicationState::name)
+                .limit(MOST_NAMED)
+                .toList();
     }
 
     /** The resources that are not ready, each with the reason. */

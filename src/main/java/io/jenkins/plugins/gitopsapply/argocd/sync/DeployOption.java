@@ -12,6 +12,12 @@ public enum DeployOption {
     SYNC,
     /** Let the sync delete the resources that are no longer in the source. */
     SYNC_PRUNE,
+    /** Delete and create a resource that cannot be patched. */
+    SYNC_FORCE,
+    /** Replace resources in place of applying them. */
+    SYNC_REPLACE,
+    /** Run no hooks. */
+    SYNC_APPLY_ONLY,
     WAIT,
     /** Put the earlier source and commit back if the sync or the wait fails. */
     ROLLBACK_ON_FAILURE,

@@ -8,9 +8,15 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** How applications are synced and waited for, in every step and command that does so. */
-public record DeployOptions(Set<DeployOption> options) implements Serializable {
+/**
+ * How applications are synced and waited for, in every step and command that does so.
+ *
+ * @param retry null to leave that to each application
+ */
+public record DeployOptions(
+        Set<DeployOption> options, @Nullable SyncRetry retry) implements Serializable {
     public static final DeployOptions NONE = new DeployOptions(Set.of());
 
     public DeployOptions {
@@ -33,23 +39,48 @@ public record DeployOptions(Set<DeployOption> options) implements Serializable {
                     argument("rollbackOnFailure") + " cannot be used with " + argument("waitForChildren") + ".",
                     "Remove one of them.");
         }
-        if (options.contains(DeployOption.SYNC_PRUNE) && !options.contains(DeployOption.SYNC)) {
+        if (!options.contains(DeployOption.SYNC)) {
+            refuseWithoutSync(options.contains(DeployOption.SYNC_PRUNE), argument("syncPrune"));
+            refuseWithoutSync(options.contains(DeployOption.SYNC_FORCE), argument("syncForce"));
+            refuseWithoutSync(options.contains(DeployOption.SYNC_REPLACE), argument("syncReplace"));
+            refuseWithoutSync(options.contains(DeployOption.SYNC_APPLY_ONLY), argument("syncApplyOnly"));
+            refuseWithoutSync(retry != null, argument("retryLimit"));
+        }
+    }
+
+    public DeployOptions(Set<DeployOption> options) {
+        this(options, null);
+    }
+
+    private static void refuseWithoutSync(boolean given, String name) {
+        if (given) {
             throw Failure.invalid(
-                    argument("syncPrune") + " needs " + argument("sync") + ".",
-                    "Add " + argument("sync") + ", or remove " + argument("syncPrune") + ".");
+                    name + " needs " + argument("sync") + ".", "Add " + argument("sync") + ", or remove " + name + ".");
         }
     }
 
     /** From the position of each switch that a front end has. */
-    public static DeployOptions of(Map<DeployOption, Boolean> switches) {
-        return new DeployOptions(switches.entrySet().stream()
-                .filter(Map.Entry::getValue)
-                .map(Map.Entry::getKey)
-                .collect(Collectors.toSet()));
+    public static DeployOptions of(Map<DeployOption, Boolean> switches, @Nullable SyncRetry retry) {
+        return new DeployOptions(
+                switches.entrySet().stream()
+                        .filter(Map.Entry::getValue)
+                        .map(Map.Entry::getKey)
+                        .collect(Collectors.toSet()),
+                retry);
     }
 
     public boolean has(DeployOption option) {
         return options.contains(option)
                 || (option == DeployOption.WAIT && options.contains(DeployOption.WAIT_FOR_CHILDREN));
+    }
+
+    /** These parameters, with what the options say of every sync. */
+    public SyncParameters addTo(SyncParameters parameters) {
+        return new SyncParameters(
+                        parameters.revision(), parameters.options(), parameters.resources(), parameters.traits(), retry)
+                .with(SyncParameters.Trait.TERMINATE, has(DeployOption.TERMINATE))
+                .with(SyncParameters.Trait.FORCE, has(DeployOption.SYNC_FORCE))
+                .with(SyncParameters.Trait.REPLACE, has(DeployOption.SYNC_REPLACE))
+                .with(SyncParameters.Trait.APPLY_ONLY, has(DeployOption.SYNC_APPLY_ONLY));
     }
 }

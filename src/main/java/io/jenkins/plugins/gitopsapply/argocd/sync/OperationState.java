@@ -55,6 +55,12 @@ public record OperationState(JsonNode requested, JsonNode state) {
                 && !covers(sources, revisions);
     }
 
+    /** Such a sync is retried only if someone has asked for that. */
+    boolean startedByHand() {
+        JsonNode initiator = operation().path("initiatedBy");
+        return initiator.has("username") && !initiator.path("automated").asBoolean();
+    }
+
     public boolean startedBy(String run) {
         return Json.items(operation().path("info"))
                 .anyMatch(info -> Json.text(info, "/value").equals(run));

@@ -2,20 +2,21 @@ package io.jenkins.plugins.gitopsapply.argocd.sync;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.check.CronSchedule;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
-import io.jenkins.plugins.gitopsapply.net.Durations;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -29,6 +30,9 @@ public record SyncWindows(String project, List<JsonNode> assigned, List<JsonNode
     public static final String REMEDY =
             "Run again when the project's sync windows allow it, or let the window permit manual syncs.";
 
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm 'UTC'", Locale.ROOT).withZone(ZoneOffset.UTC);
+
     /** Of an application as it is saved. */
     public static SyncWindows of(ApplicationId id, JsonNode application, ArgoCdClient client) {
         if (client.core()) {
@@ -36,10 +40,31 @@ public record SyncWindows(String project, List<JsonNode> assigned, List<JsonNode
         }
         JsonNode answer = client.get(
                 "read the sync windows of " + id.subject(), id.route().below("syncwindows"));
-        return new SyncWindows(
+        var windows = new SyncWindows(
                 id.project(),
                 Json.items(answer.path("assignedWindows")).toList(),
                 Json.items(answer.path("activeWindows")).toList());
+        return windows.obstacles().isEmpty() ? windows : windows.asDefined(id, application, client);
+    }
+
+    /** Argo CD's answer lacks each window's description and time zone, which only the project has. */
+    private SyncWindows asDefined(ApplicationId id, JsonNode application, ArgoCdClient client) {
+        List<JsonNode> defined = among(
+                        definedFor(project, MissingNode.getInstance(), client), id, application, Instant.now())
+                .assigned();
+        UnaryOperator<JsonNode> find = window -> {
+            List<JsonNode> same = defined.stream()
+                    .filter(each -> Stream.of("/kind", "/schedule", "/duration")
+                                    .allMatch(key -> each.at(key).equals(window.at(key)))
+                            && each.path("manualSync").asBoolean()
+                                    == window.path("manualSync").asBoolean())
+                    .toList();
+            return same.size() == 1 ? same.get(0) : window;
+        };
+        return new SyncWindows(
+                project,
+                assigned.stream().map(find).toList(),
+                active.stream().map(find).toList());
     }
 
     /**
@@ -73,11 +98,14 @@ public record SyncWindows(String project, List<JsonNode> assigned, List<JsonNode
     public static SyncWindows among(List<JsonNode> windows, ApplicationId id, JsonNode application, Instant now) {
         List<JsonNode> assigned = windows.stream()
                 .filter(window -> covers(window, id, application.at("/spec/destination")))
+                .<JsonNode>map(window -> window.<ObjectNode>deepCopy().put("timeZone", Json.text(window, "/timeZone")))
                 .toList();
         return new SyncWindows(
                 id.project(),
                 assigned,
-                assigned.stream().filter(window -> isOpen(window, now)).toList());
+                assigned.stream()
+                        .filter(window -> new WindowSchedule(window, now).isOpen())
+                        .toList());
     }
 
     private static boolean covers(JsonNode window, ApplicationId id, JsonNode destination) {
@@ -109,35 +137,41 @@ public record SyncWindows(String project, List<JsonNode> assigned, List<JsonNode
         }
     }
 
-    /** Argo CD shifts the clock by the zone's present offset, and takes a zone that it does not know for UTC. */
-    private static boolean isOpen(JsonNode window, Instant now) {
-        String zone = Json.text(window, "/timeZone");
-        ZoneOffset offset = ZoneId.getAvailableZoneIds().contains(zone)
-                ? ZoneId.of(zone).getRules().getOffset(now)
-                : ZoneOffset.UTC;
-        Instant shifted = now.plusSeconds(offset.getTotalSeconds());
-        return Durations.parse(Json.text(window, "/duration"))
-                .filter(duration ->
-                        CronSchedule.firesBetween(Json.text(window, "/schedule"), shifted.minus(duration), shifted))
-                .isPresent();
-    }
-
     /**
      * A sentence for each window that forbids a sync now.
      *
      * @param manual false to ask about auto-sync
      */
     public List<String> blocking(boolean manual) {
-        List<JsonNode> denying = ofKind(active, "deny");
-        List<JsonNode> obstacles = !denying.isEmpty()
-                ? denying
-                : ofKind(active, "allow").isEmpty() ? ofKind(assigned, "allow") : List.of();
-        return obstacles.stream()
+        return obstacles().stream()
                 .filter(window -> !(manual && window.path("manualSync").asBoolean()))
-                .map(window -> "The " + Json.text(window, "/kind") + " window \"" + Json.text(window, "/schedule")
-                        + "\" for " + Json.text(window, "/duration") + " of project \"" + project + "\" "
-                        + (denying.isEmpty() ? "is not open." : "is active."))
+                .map(this::describe)
                 .toList();
+    }
+
+    private List<JsonNode> obstacles() {
+        List<JsonNode> denying = ofKind(active, "deny");
+        return !denying.isEmpty() ? denying : ofKind(active, "allow").isEmpty() ? ofKind(assigned, "allow") : List.of();
+    }
+
+    private String describe(JsonNode window) {
+        String kind = Json.text(window, "/kind");
+        String description = ApiError.tidy(Json.text(window, "/description"));
+        // Without its definition, its time zone is not known.
+        Optional<WindowSchedule> schedule =
+                Optional.of(new WindowSchedule(window, Instant.now())).filter(known -> window.has("timeZone"));
+        String state = kind.equals("deny")
+                ? "is active"
+                        + schedule.flatMap(WindowSchedule::end)
+                                .map(end -> " until " + TIME.format(end))
+                                .orElse("")
+                : "is not open"
+                        + schedule.flatMap(WindowSchedule::nextStart)
+                                .map(start -> " until " + TIME.format(start))
+                                .orElse("");
+        return "The " + kind + " window \"" + Json.text(window, "/schedule") + "\" for "
+                + Json.text(window, "/duration") + " of project \"" + project + "\" " + state
+                + (description.isEmpty() ? "." : ": \"" + description + "\".");
     }
 
     private static List<JsonNode> ofKind(List<JsonNode> windows, String kind) {

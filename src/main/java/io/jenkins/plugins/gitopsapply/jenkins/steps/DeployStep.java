@@ -1,8 +1,10 @@
 package io.jenkins.plugins.gitopsapply.jenkins.steps;
 
+import hudson.Util;
 import hudson.util.ListBoxModel;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncRetry;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,11 @@ public abstract class DeployStep extends ManifestStep {
     private boolean terminate;
     private boolean preview;
     private boolean previewByCopy;
+    private boolean syncForce;
+    private boolean syncReplace;
+    private boolean syncApplyOnly;
+    private @Nullable Integer retryLimit;
+    private @Nullable String retryBackoff;
 
     @Override
     Map<ApplyOptions.Switch, Boolean> switches() {
@@ -38,6 +45,9 @@ public abstract class DeployStep extends ManifestStep {
         Map<DeployOption, Boolean> switches = super.deploySwitches();
         switches.put(DeployOption.SYNC, sync);
         switches.put(DeployOption.SYNC_PRUNE, syncPrune);
+        switches.put(DeployOption.SYNC_FORCE, syncForce);
+        switches.put(DeployOption.SYNC_REPLACE, syncReplace);
+        switches.put(DeployOption.SYNC_APPLY_ONLY, syncApplyOnly);
         switches.put(DeployOption.WAIT, wait);
         switches.put(DeployOption.WAIT_FOR_CHILDREN, waitForChildren);
         switches.put(DeployOption.ROLLBACK_ON_FAILURE, rollbackOnFailure);
@@ -126,6 +136,57 @@ public abstract class DeployStep extends ManifestStep {
     @DataBoundSetter
     public void setRollbackOnFailure(boolean rollbackOnFailure) {
         this.rollbackOnFailure = rollbackOnFailure;
+    }
+
+    @Override
+    @Nullable
+    SyncRetry syncRetry() {
+        return SyncRetry.of(retryLimit, retryBackoff);
+    }
+
+    public boolean isSyncForce() {
+        return syncForce;
+    }
+
+    @DataBoundSetter
+    public void setSyncForce(boolean syncForce) {
+        this.syncForce = syncForce;
+    }
+
+    public boolean isSyncReplace() {
+        return syncReplace;
+    }
+
+    @DataBoundSetter
+    public void setSyncReplace(boolean syncReplace) {
+        this.syncReplace = syncReplace;
+    }
+
+    public boolean isSyncApplyOnly() {
+        return syncApplyOnly;
+    }
+
+    @DataBoundSetter
+    public void setSyncApplyOnly(boolean syncApplyOnly) {
+        this.syncApplyOnly = syncApplyOnly;
+    }
+
+    public @Nullable Integer getRetryLimit() {
+        return retryLimit;
+    }
+
+    @DataBoundSetter
+    public void setRetryLimit(@Nullable Integer retryLimit) {
+        this.retryLimit = retryLimit;
+    }
+
+    public @Nullable String getRetryBackoff() {
+        return retryBackoff;
+    }
+
+    @DataBoundSetter
+    public void setRetryBackoff(@Nullable String retryBackoff) {
+        this.retryBackoff = Util.fixEmptyAndTrim(retryBackoff);
     }
 
     public boolean isTerminate() {

@@ -7,6 +7,7 @@ import hudson.util.ListBoxModel;
 import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.argocd.selection.ApplicationSelection;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncRetry;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.StepArguments;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.util.List;
@@ -27,6 +28,11 @@ public abstract class SelectionStep extends ArgoCdStep {
     private boolean terminate;
     private boolean preview;
     private boolean previewByCopy;
+    private boolean force;
+    private boolean replace;
+    private boolean applyOnly;
+    private @Nullable Integer retryLimit;
+    private @Nullable String retryBackoff;
 
     @Override
     public final ArgumentNames argumentNames(ArgumentNames usual) {
@@ -42,6 +48,9 @@ public abstract class SelectionStep extends ArgoCdStep {
         Map<DeployOption, Boolean> switches = super.deploySwitches();
         switches.put(DeployOption.SYNC, true);
         switches.put(DeployOption.SYNC_PRUNE, prune);
+        switches.put(DeployOption.SYNC_FORCE, force);
+        switches.put(DeployOption.SYNC_REPLACE, replace);
+        switches.put(DeployOption.SYNC_APPLY_ONLY, applyOnly);
         switches.put(DeployOption.WAIT, wait);
         switches.put(DeployOption.WAIT_FOR_CHILDREN, isWaitForChildren());
         switches.put(DeployOption.TERMINATE, terminate);
@@ -96,6 +105,57 @@ public abstract class SelectionStep extends ArgoCdStep {
     @DataBoundSetter
     public void setWait(boolean wait) {
         this.wait = wait;
+    }
+
+    @Override
+    @Nullable
+    SyncRetry syncRetry() {
+        return SyncRetry.of(retryLimit, retryBackoff);
+    }
+
+    public boolean isForce() {
+        return force;
+    }
+
+    @DataBoundSetter
+    public void setForce(boolean force) {
+        this.force = force;
+    }
+
+    public boolean isReplace() {
+        return replace;
+    }
+
+    @DataBoundSetter
+    public void setReplace(boolean replace) {
+        this.replace = replace;
+    }
+
+    public boolean isApplyOnly() {
+        return applyOnly;
+    }
+
+    @DataBoundSetter
+    public void setApplyOnly(boolean applyOnly) {
+        this.applyOnly = applyOnly;
+    }
+
+    public @Nullable Integer getRetryLimit() {
+        return retryLimit;
+    }
+
+    @DataBoundSetter
+    public void setRetryLimit(@Nullable Integer retryLimit) {
+        this.retryLimit = retryLimit;
+    }
+
+    public @Nullable String getRetryBackoff() {
+        return retryBackoff;
+    }
+
+    @DataBoundSetter
+    public void setRetryBackoff(@Nullable String retryBackoff) {
+        this.retryBackoff = Util.fixEmptyAndTrim(retryBackoff);
     }
 
     public boolean isTerminate() {

@@ -1,12 +1,7 @@
 package io.jenkins.plugins.gitopsapply.promote.argocd;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
-import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
-import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationRefresh;
@@ -17,11 +12,11 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.SyncParameters;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncTermination;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncWindows;
 import io.jenkins.plugins.gitopsapply.argocd.sync.wait.DeployWait;
+import io.jenkins.plugins.gitopsapply.argocd.sync.wait.SyncStarter;
 import io.jenkins.plugins.gitopsapply.git.RevisionMatch;
 import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
-import io.jenkins.plugins.gitopsapply.promote.wait.LiveImages;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotedChange;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWait;
 import io.jenkins.plugins.gitopsapply.promote.wait.Soak;
@@ -35,7 +30,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** One poll of an {@link ApplicationWait}. */
 final class ApplicationPoll {
@@ -59,16 +53,6 @@ final class ApplicationPoll {
         this.refreshedMillis = wait.refreshedMillis();
         this.syncIsDue = wait.syncIsDue();
         this.soak = wait.soak();
-    }
-
-    static LiveImages liveImages(ApplicationId id, ArgoCdClient client) {
-        JsonNode answer = client.getOnce(
-                "read the resources of " + id.subject(), id.route().below("managed-resources"));
-        return new LiveImages(Json.items(answer.path("items"))
-                .map(item -> Json.parse(Json.text(item, "/liveState")))
-                .filter(JsonNode::isObject)
-                .<JsonNode>map(object -> object.<ObjectNode>deepCopy().without(List.of("metadata", "status")))
-                .toList());
     }
 
     PollResult run() {
@@ -175,9 +159,7 @@ final class ApplicationPoll {
         if (state.automated() || (state.synced() && (own || !operation.failed()))) {
             return ofStatus(state, evaluate(state, state.revisions(), false));
         }
-        List<String> deployed =
-                ApplicationState.revisions(Json.items(state.application().at("/status/history"))
-                        .reduce(MissingNode.getInstance(), (first, second) -> second));
+        List<String> deployed = state.lastDeployed();
         if (!state.deployed(deployed)
                 || !presence(wait.source().revisionOf(deployed, state)).holds()) {
             return own
@@ -192,7 +174,7 @@ final class ApplicationPoll {
                 state,
                 deployed.equals(state.revisions())
                         ? evaluate(state, deployed, true)
-                        : behindItsBranch(state, deployed));
+                        : DeployWait.evaluateBehindItsBranch(wait.id(), wait.page(), state, deployed));
     }
 
     private Progress whileBusy(ApplicationState state) {
@@ -229,34 +211,12 @@ final class ApplicationPoll {
         }
     }
 
-    /** Others have committed since, which this run does not deploy. So it is OutOfSync, and only its health counts. */
-    private Progress behindItsBranch(ApplicationState state, List<String> deployed) {
-        var parameters = new SyncParameters(commit(), List.of(), List.of(), Set.of());
-        String synced = "was synced to " + Revisions.shortened(deployed);
-        List<String> stalled = state.stalled(parameters);
-        if (!stalled.isEmpty()) {
-            return progress(
-                    Progress.State.FAILED,
-                    synced + ", and is Degraded",
-                    stalled,
-                    "Find out why its Pods do not become ready. " + see());
-        }
-        List<String> unready = state.unready(parameters);
-        return unready.isEmpty() && state.health().matches("Healthy|Missing")
-                ? progress(
-                        Progress.State.READY,
-                        synced + " and is healthy, with later commits left unsynced",
-                        List.of(),
-                        "")
-                : waiting(synced + ", but is " + state.health(), unready, see());
-    }
-
     private Progress ofStatus(ApplicationState state, Progress progress) {
         if (progress.state() == Progress.State.READY
                 && !wait.change().images().isEmpty()
                 && !client.core()
                 && soak.sinceMillis() == 0) {
-            return withHooks(liveImages(wait.id(), client), state)
+            return ApplicationImages.withHooks(wait.id(), state, client)
                     .check(progress, wait.change().images());
         }
         List<String> blocking =
@@ -268,14 +228,6 @@ final class ApplicationPoll {
                 : progress(Progress.State.FAILED, SyncWindows.BLOCKED, blocking, SyncWindows.REMEDY);
     }
 
-    /** A hook is not among the live resources, but the result of the sync that ran it has its images. */
-    private static LiveImages withHooks(LiveImages live, ApplicationState state) {
-        Stream<JsonNode> hooks = Json.items(state.application().at("/status/operationState/syncResult/resources"))
-                .filter(resource -> resource.has("hookType"))
-                .map(hook -> hook.path("images"));
-        return new LiveImages(Stream.concat(live.objects().stream(), hooks).toList());
-    }
-
     private Progress sync(ApplicationState state) {
         if (!mayAct) {
             return waiting("has not been synced to " + shortCommit() + " yet", List.of(), see());
@@ -284,53 +236,12 @@ final class ApplicationPoll {
         if (!Hydration.isUsedBy(state.application())) {
             wait.source().positionsIn(state.application()).forEach(position -> revisions.set(position, commit()));
         }
-        try {
-            return whileBusy(start(state, revisions));
-        } catch (ApiError e) {
-            if (e.isTransient()) {
-                throw e;
-            }
-            return e.serverMessage().contains("another operation is already in progress")
-                    ? waiting("is busy with another operation, and will be synced after it", List.of(), see())
-                    : progress(
-                                    Progress.State.FAILED,
-                                    "cannot be synced: " + e.serverMessage(),
-                                    List.of(),
-                                    e.explanation().remedy())
-                            .withCode(e.explanation().code());
-        }
-    }
-
-    /** Argo CD can demand a further permission for naming a commit. Where that commit is the head, it need not be named. */
-    private ApplicationState start(ApplicationState state, List<String> revisions) {
-        ObjectNode request = Json.object()
-                .put("appNamespace", wait.id().namespace())
-                .put("project", wait.id().project())
-                .put("prune", wait.prune());
-        request.putArray("infos")
-                .addObject()
-                .put("name", OperationState.RUN_INFO)
-                .put("value", wait.run());
-        ObjectNode pinned = request.deepCopy();
-        SyncParameters.pin(pinned, state.application(), revisions);
-        try {
-            return send(pinned);
-        } catch (ApiError e) {
-            if (e.denied()
-                    && e.serverMessage().contains("applications, override")
-                    && revisions.equals(state.revisions())) {
-                return send(request);
-            }
-            throw e;
-        }
-    }
-
-    private ApplicationState send(ObjectNode request) {
-        return new ApplicationState(client.send(
-                "sync " + wait.id().subject(),
-                "POST",
-                ApiRoute.to("applications", wait.id().subject().name(), "sync"),
-                request));
+        SyncStarter.StartResult result = new SyncStarter(
+                        wait.id(), wait.page(), wait.run(), SyncParameters.PLAIN, client)
+                .start(state, wait.prune(), revisions, false);
+        return result instanceof SyncStarter.Started answer
+                ? whileBusy(answer.state())
+                : ((SyncStarter.NotStarted) result).at(commit());
     }
 
     private PromotedChange.Presence presence(String revision) {

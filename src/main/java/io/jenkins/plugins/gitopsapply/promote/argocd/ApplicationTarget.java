@@ -112,7 +112,7 @@ record ApplicationTarget(JsonNode live, SourceFiles files, ServerInfo server, Ar
         }
         return client.context()
                 .retry()
-                .call(() -> ApplicationPoll.liveImages(id(), client))
+                .call(() -> ApplicationImages.of(id(), client))
                 .running();
     }
 

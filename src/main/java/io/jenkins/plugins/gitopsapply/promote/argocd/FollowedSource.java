@@ -9,7 +9,32 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** The repository and branch that got the commit, as an Application spells them. Several of its sources may have them. */
-record FollowedSource(String repoUrl, String targetRevision) {
+public record FollowedSource(String repoUrl, String targetRevision) {
+    /** Those of an application's sources that people commit to. */
+    public static List<FollowedSource> allInGit(JsonNode application) {
+        return ApplicationTarget.readSources(application).stream()
+                .filter(source ->
+                        !source.has("chart") && !Json.text(source, "/repoURL").startsWith("oci://"))
+                .map(source -> new FollowedSource(Json.text(source, "/repoURL"), Json.text(source, "/targetRevision")))
+                .distinct()
+                .toList();
+    }
+
+    /** The branch's commit that an entry of an application's history deployed; empty if it had another source. */
+    public String revisionInHistory(JsonNode entry) {
+        List<String> revisions = ApplicationState.revisions(entry);
+        return positionsIn(Json.object().set("spec", entry)).stream()
+                .filter(i -> i < revisions.size())
+                .map(revisions::get)
+                .findFirst()
+                .orElse("");
+    }
+
+    @Override
+    public String toString() {
+        return (targetRevision.isEmpty() ? "HEAD" : targetRevision) + " of " + repoUrl;
+    }
+
     /** Counted from zero. None means that the application no longer follows the branch. */
     List<Integer> positionsIn(JsonNode application) {
         List<JsonNode> sources = ApplicationTarget.readSources(application);
@@ -27,7 +52,7 @@ record FollowedSource(String repoUrl, String targetRevision) {
     }
 
     /** The branch's commit among these revisions of all sources. A hydrated commit is known only if it is the latest. */
-    String revisionOf(List<String> revisions, ApplicationState state) {
+    public String revisionOf(List<String> revisions, ApplicationState state) {
         JsonNode application = state.application();
         if (Hydration.isUsedBy(application)) {
             JsonNode hydrated = application.at("/status/sourceHydrator/lastSuccessfulOperation");

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
@@ -14,6 +15,7 @@ import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.LinkedHashSet;
@@ -114,6 +116,21 @@ class SyncWindowTest {
                 .isEqualTo(theirs.get().path("assignedWindows").findValuesAsText("duration"));
         assertThat(Json.tree(ours.active()).findValuesAsText("duration"))
                 .isEqualTo(theirs.get().path("activeWindows").findValuesAsText("duration"));
+    }
+
+    @Test
+    void aRefusalGivesTheWindowsDescriptionAndItsEnd() {
+        assumeTrue(ManifestRun.atLeast(3, 1), "A window has a description since Argo CD 3.1.");
+        ZonedDateTime start = ZonedDateTime.now(ZoneId.of("Asia/Tokyo")).minusHours(2);
+        String window =
+                "{kind: deny, schedule: '0 %d * * *', duration: 6h, timeZone: Asia/Tokyo, description: Sales week, applications: ['*']}";
+        ManifestRun.given(project(window.formatted(start.getHour())), application("main", ""))
+                .apply()
+                .succeeded();
+
+        assertThat(SelectionRun.named(workload.name()).sync().failure())
+                .contains("is active until %1$tF %1$tH:00 UTC: \"Sales week\"."
+                        .formatted(start.plusHours(6).withZoneSameInstant(ZoneOffset.UTC)));
     }
 
     @Test

@@ -1,7 +1,11 @@
 package io.jenkins.plugins.gitopsapply.cli.git;
 
 import io.jenkins.plugins.gitopsapply.cli.ProcessEnvironment;
+import io.jenkins.plugins.gitopsapply.git.CommitAuthor;
+import io.jenkins.plugins.gitopsapply.host.GitHostKind;
+import io.jenkins.plugins.gitopsapply.host.HostSettings;
 import io.jenkins.plugins.gitopsapply.promote.repository.GitAccess;
+import io.jenkins.plugins.gitopsapply.promote.repository.GitLogin;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,11 +32,8 @@ public final class GitReadFlags {
     GitLoginFlags login;
 
     public GitAccess access(ProcessEnvironment process) {
-        var flags = new GitHostFlags();
-        flags.url = url;
-        flags.hosts = hosts;
-        flags.login = login;
-        flags.author = new AuthorFlags();
-        return flags.access(process);
+        var author = new CommitAuthor(GitLogin.DEFAULT_AUTHOR, "", null);
+        return new GitAccess(
+                url, null, GitHostFlags.logins(url, hosts, login, HostSettings.of(GitHostKind.AUTO), author, process));
     }
 }

@@ -1,19 +1,16 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync.wait;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
-import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationRefresh;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Hydration;
-import io.jenkins.plugins.gitopsapply.argocd.sync.OperationState;
 import io.jenkins.plugins.gitopsapply.argocd.sync.RenderedManifests;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncParameters;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncPruning;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncTermination;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncWindows;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
 import java.util.List;
@@ -103,7 +100,10 @@ final class DeployPoll {
         ApplicationState state =
                 read.automated() && !read.operation().busy() ? ApplicationRefresh.once(deploy.id(), client) : read;
         if (state.operation().busy()) {
-            return evaluator().failedAttempt(state).orElseGet(() -> evaluator().queued(state));
+            return evaluator()
+                    .failedAttempt(state)
+                    .filter(failure -> !order().hasOwnMethod())
+                    .orElseGet(() -> evaluator().queued(state));
         }
         if (differsFromPreview(state)) {
             return evaluator().contentChanged();
@@ -118,26 +118,21 @@ final class DeployPoll {
             deploy = deploy.at(DeployWait.Phase.FOLLOW, deploy.revisions());
             return advance(state);
         }
-        try {
-            if (client.core()) {
-                // With no API server to resolve the commits, only the controller can.
-                ApplicationRefresh.upToDate(deploy.id(), client);
-            }
-            ApiRoute route = ApiRoute.to("applications", deploy.id().subject().name(), "sync");
-            return started(new ApplicationState(
-                    client.send("sync " + deploy.id().subject(), "POST", route, request(state, pruning.prunes()))));
-        } catch (ApiError e) {
-            if (e.isTransient()) {
-                throw e;
-            }
-            return e.serverMessage().contains("another operation is already in progress")
-                    ? evaluator().queued(state)
-                    : evaluator()
-                            .superseded(deploy.read(client))
-                            .orElseGet(() -> e.serverMessage().contains("blocked by sync window")
-                                    ? evaluator().blocked(windows(state).blocking(true))
-                                    : evaluator().refused(e));
+        if (client.core()) {
+            // With no API server to resolve the commits, only the controller can.
+            ApplicationRefresh.upToDate(deploy.id(), client);
         }
+        // Under auto-sync, Argo CD refuses any revision but the spec's own.
+        List<String> pinned = deploy.goal().pinned() && !state.automated() ? deploy.revisions() : List.of();
+        SyncStarter.StartResult result = new SyncStarter(deploy.id(), deploy.page(), deploy.run(), order(), client)
+                .start(state, pruning.prunes(), pinned, true);
+        if (result instanceof SyncStarter.Started answer) {
+            return started(answer.state());
+        }
+        Progress refusal = ((SyncStarter.NotStarted) result).at(Revisions.joined(deploy.revisions()));
+        return refusal.state() == Progress.State.FAILED
+                ? evaluator().superseded(deploy.read(client)).orElse(refusal)
+                : refusal;
     }
 
     private boolean differsFromPreview(ApplicationState state) {
@@ -151,23 +146,6 @@ final class DeployPoll {
 
     private SyncWindows windows(ApplicationState state) {
         return SyncWindows.of(deploy.id(), state.application(), client);
-    }
-
-    private ObjectNode request(ApplicationState state, boolean prune) {
-        ObjectNode request = Json.object()
-                .put("appNamespace", deploy.id().namespace())
-                .put("project", deploy.id().project())
-                .put("prune", prune);
-        request.putArray("infos")
-                .addObject()
-                .put("name", OperationState.RUN_INFO)
-                .put("value", deploy.run());
-        order().addTo(request, state.application());
-        // Under auto-sync, Argo CD refuses any revision but the spec's own.
-        if (deploy.goal().pinned() && !state.automated()) {
-            SyncParameters.pin(request, state.application(), deploy.revisions());
-        }
-        return request;
     }
 
     private Progress started(ApplicationState state) {

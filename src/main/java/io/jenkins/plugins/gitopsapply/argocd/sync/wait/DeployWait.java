@@ -93,7 +93,7 @@ public record DeployWait(
     DeployWait undoing(HistoryEntry earlier, JsonNode live) {
         SpecFingerprint restored = SpecFingerprint.of(
                 earlier.restoredIn(live), goal.spec().secretPaths(), goal.spec().ignore());
-        SyncParameters order = SyncParameters.PLAIN.with(SyncParameters.Trait.DISPLACE_AUTO_SYNC, true);
+        SyncParameters order = goal.order().forRollback();
         return start(
                 id,
                 page,
@@ -223,5 +223,14 @@ public record DeployWait(
                 false,
                 SyncParameters.PLAIN);
         return new SyncEvaluator(start(id, page, goal, revisions)).of(state);
+    }
+
+    /** For an application that was synced by hand to commits that its sources have left. It is OutOfSync, and only its health counts. */
+    public static Progress evaluateBehindItsBranch(
+            ApplicationId id, String page, ApplicationState state, List<String> deployed) {
+        var parameters = new SyncParameters(String.join(",", deployed), List.of(), List.of(), Set.of());
+        var goal = new Goal(
+                SpecFingerprint.of(state.application(), Set.of(), List.of()), false, false, true, false, parameters);
+        return new SyncEvaluator(start(id, page, goal, deployed)).behindItsBranch(state);
     }
 }

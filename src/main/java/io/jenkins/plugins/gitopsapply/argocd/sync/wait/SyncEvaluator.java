@@ -16,6 +16,7 @@ import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Judges what was seen of a {@link DeployWait}, and puts it into words. It makes no call. */
@@ -52,14 +53,18 @@ record SyncEvaluator(DeployWait deploy) {
         OperationState operation = state.operation();
         if (operation.busy()) {
             return failedAttempt(state)
-                    .or(() -> Optional.of(waiting("is syncing" + at("to"), progress(operation), see())));
+                    .or(() -> Optional.of(waiting(
+                            "is syncing" + at("to"),
+                            Stream.concat(progress(operation).stream(), paused(state))
+                                    .toList(),
+                            see())));
         }
-        return operation.failed() && isThisDeploy(state) ? Optional.of(syncFailed(operation)) : Optional.empty();
+        return operation.failed() && isThisDeploy(state) ? Optional.of(syncFailed(state)) : Optional.empty();
     }
 
     Optional<Progress> failedAttempt(ApplicationState state) {
         boolean failed = state.operation().retrying() && !state.declaresRetries() && isThisDeploy(state);
-        return failed ? Optional.of(syncFailed(state.operation())) : Optional.empty();
+        return failed ? Optional.of(syncFailed(state)) : Optional.empty();
     }
 
     private boolean isThisDeploy(ApplicationState state) {
@@ -117,7 +122,7 @@ record SyncEvaluator(DeployWait deploy) {
         boolean contrast = state.synced() || state.health().equals("Healthy");
         return waiting(
                 "is " + state.sync() + at("at") + (contrast ? " but " : " and ") + state.health(),
-                state.unready(),
+                Stream.concat(state.unready().stream(), paused(state)).toList(),
                 see());
     }
 
@@ -183,6 +188,18 @@ record SyncEvaluator(DeployWait deploy) {
                 : waiting(synced + ", but not all of that is ready", unready, see());
     }
 
+    Progress behindItsBranch(ApplicationState state) {
+        String synced = "was synced" + at("to");
+        List<String> stalled = state.stalled(order());
+        if (!stalled.isEmpty()) {
+            return failed(synced + ", and is Degraded", stalled, "Find out why its Pods do not become ready. " + see());
+        }
+        List<String> unready = state.unready(order());
+        return unready.isEmpty() && state.health().matches("Healthy|Missing")
+                ? ready(synced + " and is healthy, with later commits left unsynced")
+                : waiting(synced + ", but is " + state.health(), unready, see());
+    }
+
     private Progress displaced() {
         return supersededBecause("another sync has taken the place of this one", "Run again. " + see());
     }
@@ -202,18 +219,7 @@ record SyncEvaluator(DeployWait deploy) {
     }
 
     Progress queued(ApplicationState state) {
-        return waiting(
-                "is busy with another operation, and will be synced after it",
-                progress(state.operation()),
-                "If that one is stuck, terminate it. " + see());
-    }
-
-    Progress refused(ApiError error) {
-        return failed(
-                        "cannot be synced: " + error.serverMessage(),
-                        List.of(),
-                        error.explanation().remedy())
-                .withCode(error.explanation().code());
+        return waiting(SyncStarter.QUEUED, progress(state.operation()), "If that one is stuck, terminate it. " + see());
     }
 
     Progress blocked(List<String> windows) {
@@ -242,13 +248,23 @@ record SyncEvaluator(DeployWait deploy) {
                 "Run again to deploy that, or set targetRevision to a commit.");
     }
 
-    private Progress syncFailed(OperationState operation) {
+    private Progress syncFailed(ApplicationState state) {
+        OperationState operation = state.operation();
         List<String> failures = operation.failures();
         String cause = failures.isEmpty() ? operation.message() : failures.get(0);
         return failed(
                 "failed to sync" + at("to") + ": " + cause,
                 failures.stream().skip(1).toList(),
-                "Fix that and run again. " + see());
+                SyncRemedy.of(state) + " " + see());
+    }
+
+    /** Without this, a wait for a person would look like a hang. */
+    private static Stream<String> paused(ApplicationState state) {
+        return state.suspended().stream()
+                .filter(name -> name.startsWith("Rollout "))
+                .map(
+                        name -> name
+                                + " is paused. Unless the pause has a duration, it waits until someone resumes or promotes it.");
     }
 
     private static List<String> progress(OperationState operation) {

@@ -1,0 +1,35 @@
+package io.jenkins.plugins.gitopsapply.promote.argocd;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
+import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
+import io.jenkins.plugins.gitopsapply.promote.wait.LiveImages;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Reads the images that an Application's live resources name. Its own list of images is only that of its Pods. */
+public final class ApplicationImages {
+    private ApplicationImages() {}
+
+    static LiveImages of(ApplicationId id, ArgoCdClient client) {
+        JsonNode answer = client.getOnce(
+                "read the resources of " + id.subject(), id.route().below("managed-resources"));
+        return new LiveImages(Json.items(answer.path("items"))
+                .map(item -> Json.parse(Json.text(item, "/liveState")))
+                .filter(JsonNode::isObject)
+                .<JsonNode>map(object -> object.<ObjectNode>deepCopy().without(List.of("metadata", "status")))
+                .toList());
+    }
+
+    /** A hook is not among the live resources, but the result of the sync that ran it has its images. Core mode has only that. */
+    public static LiveImages withHooks(ApplicationId id, ApplicationState state, ArgoCdClient client) {
+        Stream<JsonNode> synced = Json.items(state.application().at("/status/operationState/syncResult/resources"))
+                .filter(resource -> client.core() || resource.has("hookType"))
+                .map(resource -> resource.path("images"));
+        return new LiveImages(Stream.concat(client.core() ? Stream.empty() : of(id, client).objects().stream(), synced)
+                .toList());
+    }
+}
