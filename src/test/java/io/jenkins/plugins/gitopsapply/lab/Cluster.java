@@ -21,12 +21,20 @@ import org.yaml.snakeyaml.Yaml;
 /** The lab's Kubernetes API: tests use it to check what a run did, and to act as other writers. */
 public final class Cluster {
     private static final Map<String, String> GROUPS = Map.of(
-            "applications", "apis/argoproj.io/v1alpha1",
-            "appprojects", "apis/argoproj.io/v1alpha1",
-            "applicationsets", "apis/argoproj.io/v1alpha1",
-            "deployments", "apis/apps/v1",
-            "cronjobs", "apis/batch/v1",
-            "jobs", "apis/batch/v1");
+            "applications",
+            "apis/argoproj.io/v1alpha1",
+            "appprojects",
+            "apis/argoproj.io/v1alpha1",
+            "applicationsets",
+            "apis/argoproj.io/v1alpha1",
+            "deployments",
+            "apis/apps/v1",
+            "replicasets",
+            "apis/apps/v1",
+            "cronjobs",
+            "apis/batch/v1",
+            "jobs",
+            "apis/batch/v1");
 
     private Cluster() {}
 

@@ -124,6 +124,7 @@ public final class Main {
         commands.put("sync", () -> new SelectionCommand.SyncCommand(process));
         commands.put("rollback", () -> new SelectionCommand.RollbackCommand(process));
         commands.put("action", () -> new ResourceActionCommand(process));
+        commands.put("wait", () -> new WaitCommand(process));
         commands.put("get", () -> new GetCommand(process));
         commands.put("flux", () -> FluxCommand.group(process));
         commands.put("token", () -> TokenCommand.group(process));

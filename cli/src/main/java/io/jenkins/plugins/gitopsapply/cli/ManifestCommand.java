@@ -107,7 +107,7 @@ final class ManifestCommand implements Callable<Integer> {
     MergeFlags merge;
 
     @Mixin
-    DeployFlags deploy;
+    DeployFlags.ManifestDeployFlags deploy;
 
     @Mixin
     ReportFlags reporting;

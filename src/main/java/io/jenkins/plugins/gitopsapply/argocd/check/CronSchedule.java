@@ -35,8 +35,8 @@ public final class CronSchedule {
         return parse(schedule).isPresent();
     }
 
-    /** Whether it names a minute after {@code from}, and not after {@code to}. Its zone is UTC unless it names one. */
-    public static boolean firesBetween(String schedule, Instant from, Instant to) {
+    /** The minutes that it names after {@code from} and not after {@code to}, in order. Its zone is UTC unless it names one. */
+    public static Stream<Instant> firings(String schedule, Instant from, Instant to) {
         ZoneId zone = ZONE.matcher(schedule)
                 .results()
                 .map(prefix -> prefix.group(1))
@@ -44,11 +44,11 @@ public final class CronSchedule {
                 .map(ZoneId::of)
                 .findFirst()
                 .orElse(ZoneOffset.UTC);
+        Instant first = from.truncatedTo(ChronoUnit.MINUTES).plusSeconds(60);
         return parse(schedule)
-                .filter(fields -> Stream.iterate(
-                                to.truncatedTo(ChronoUnit.MINUTES), from::isBefore, minute -> minute.minusSeconds(60))
-                        .anyMatch(minute -> fires(fields, minute.atZone(zone))))
-                .isPresent();
+                .map(fields -> Stream.iterate(first, minute -> !minute.isAfter(to), minute -> minute.plusSeconds(60))
+                        .filter(minute -> fires(fields, minute.atZone(zone))))
+                .orElseGet(Stream::empty);
     }
 
     private static boolean fires(List<BitSet> fields, ZonedDateTime time) {

@@ -6,6 +6,7 @@ import hudson.util.ListBoxModel;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
+import io.jenkins.plugins.gitopsapply.argocd.sync.SyncRetry;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
@@ -44,8 +45,14 @@ public abstract class ArgoCdStep extends GitOpsStep implements ConnectionArgumen
         return new EnumMap<>(DeployOption.class);
     }
 
+    /** Null in a step that does not say how often a sync is retried. */
+    @Nullable
+    SyncRetry syncRetry() {
+        return null;
+    }
+
     final DeployOptions deployOptions() {
-        return DeployOptions.of(deploySwitches());
+        return DeployOptions.of(deploySwitches(), syncRetry());
     }
 
     /** Whether it would change anything in Argo CD, which a read-only server refuses. */

@@ -7,6 +7,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.List;
+import java.util.Optional;
 
 /** The images that a target's live objects name. Operators take them in any field, so every text counts. */
 public record LiveImages(List<JsonNode> objects) {
@@ -24,26 +25,36 @@ public record LiveImages(List<JsonNode> objects) {
 
     /** The progress of a target that is otherwise ready, or its failure if it lacks one of the promoted images. */
     public Progress check(Progress ready, List<String> promoted) {
+        return firstMissing(promoted)
+                .map(image -> new Progress(
+                                ready.subject(),
+                                Progress.State.FAILED,
+                                ready.summary() + ", but no live resource has the image " + image,
+                                describe(),
+                                "Look for what overrides or ignores that field: a patch, ignoreDifferences or an admission webhook.",
+                                ready.revision())
+                        .withSync(ready.sync()))
+                .orElse(ready);
+    }
+
+    /** The first of these images that no live object names. */
+    public Optional<String> firstMissing(List<String> wanted) {
         List<String> texts = objects.stream()
                 .flatMap(object -> Json.scalars(object).values().stream())
                 .map(JsonNode::asText)
                 .distinct()
                 .toList();
-        return promoted.stream()
+        return wanted.stream()
                 .filter(image -> !names(texts, ImageReference.parse(image)))
-                .findFirst()
-                .map(image -> new Progress(
-                                ready.subject(),
-                                Progress.State.FAILED,
-                                ready.summary() + ", but no live resource has the image " + image,
-                                running().stream()
-                                        .limit(MOST_NAMED)
-                                        .map(live -> "It runs " + live)
-                                        .toList(),
-                                "Look for what overrides or ignores that field: a patch, ignoreDifferences or an admission webhook.",
-                                ready.revision())
-                        .withSync(ready.sync()))
-                .orElse(ready);
+                .findFirst();
+    }
+
+    /** What its containers run, a sentence each. */
+    public List<String> describe() {
+        return running().stream()
+                .limit(MOST_NAMED)
+                .map(live -> "It runs " + live)
+                .toList();
     }
 
     /** A custom resource may have the name and the tag in fields of their own. */

@@ -15,6 +15,7 @@ import io.jenkins.plugins.gitopsapply.jenkins.harness.SharedJenkins;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.FormLabels;
 import io.jenkins.plugins.gitopsapply.jenkins.token.TokenWrapper;
 import io.jenkins.plugins.gitopsapply.jenkins.token.WithTokenStep;
+import io.jenkins.plugins.gitopsapply.jenkins.wait.WaitStep;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import java.net.URI;
 import java.nio.file.Files;
@@ -45,11 +46,14 @@ import org.yaml.snakeyaml.Yaml;
 @SharedJenkins
 class FormsTest {
     /** Values for the arguments whose form offers a choice. */
-    private static final Map<String, String> CHOICES =
-            Map.of("action", "plan", "onDrift", "fail", "server", "lab", "kind", "Cluster", "table", "history");
+    private static final Map<String, String> CHOICES = Map.of(
+            "action", "plan", "onDrift", "fail", "server", "lab", "kind", "Cluster", "table", "history", "for",
+            "synced");
+
+    private static final Set<Class<?>> ONLY_READ = Set.of(GetStep.class, WaitStep.class);
 
     /** A step that only reads refuses these, and its form lacks them. */
-    private static final Set<String> NOT_FOR_GET = Set.of("action", "expectPlan", "onDrift");
+    private static final Set<String> NOT_FOR_READING = Set.of("action", "expectPlan", "onDrift");
 
     /** A step in which every argument differs from its default. */
     static <T> T withEveryArgument(Class<T> type) {
@@ -68,8 +72,8 @@ class FormsTest {
                     .containsKey(name);
             arguments.put(name, differs ? sample(parameter) : false);
         }
-        if (type == GetStep.class) {
-            arguments.keySet().removeAll(NOT_FOR_GET);
+        if (ONLY_READ.contains(type)) {
+            arguments.keySet().removeAll(NOT_FOR_READING);
         }
         return model.instantiate(arguments, TaskListener.NULL);
     }
@@ -161,7 +165,7 @@ class FormsTest {
                         missing.add("help" + where);
                     }
                     if (labels.getOrDefault(name, "").length() < 3
-                            && !(form.clazz == GetStep.class && NOT_FOR_GET.contains(name))) {
+                            && !(ONLY_READ.contains(form.clazz) && NOT_FOR_READING.contains(name))) {
                         missing.add("label" + where);
                     }
                     if (manual.indexOf("`" + name + "`") < 0) {

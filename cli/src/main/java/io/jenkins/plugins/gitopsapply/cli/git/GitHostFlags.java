@@ -56,11 +56,25 @@ public final class GitHostFlags {
     AuthorFlags author;
 
     public GitAccess access(ProcessEnvironment process) {
+        return new GitAccess(
+                url,
+                branch,
+                logins(url, hosts, login, api.settings(process), author.author(authorName, process), process));
+    }
+
+    /** One for each URL that the user wrote, or one without a credential for any repository. */
+    static List<GitLogin> logins(
+            @Nullable String url,
+            List<String> hosts,
+            GitLoginFlags login,
+            HostSettings host,
+            CommitAuthor committer,
+            ProcessEnvironment process) {
         GitCredential credential = login.credential(process);
         List<String> prefixes =
                 Stream.concat(Stream.ofNullable(url), hosts.stream()).toList();
         hosts.forEach(prefix -> UrlPrefix.parse("gitHost", prefix));
-        HostSettings host = api.settings(process);
+
         if ((credential != null || host.apiCredential() != null) && prefixes.isEmpty()) {
             throw Failure.invalid(
                     "A Git password or key needs --url or --git-host: whoever can edit the target could otherwise send it to another host.",
@@ -68,21 +82,17 @@ public final class GitHostFlags {
         }
 
         HostTrust trust = login.trust(process);
-        CommitAuthor committer = author.author(authorName, process);
-        return new GitAccess(
-                url,
-                branch,
-                (prefixes.isEmpty() ? List.of("") : prefixes)
-                        .stream()
-                                .map(prefix -> new GitLogin(
-                                        prefix,
-                                        host,
-                                        credential,
-                                        trust,
-                                        HttpProxy.fromEnvironment(
-                                                process.environment(), prefix.isEmpty() ? "https://" : prefix),
-                                        committer,
-                                        false))
-                                .toList());
+        return (prefixes.isEmpty() ? List.of("") : prefixes)
+                .stream()
+                        .map(prefix -> new GitLogin(
+                                prefix,
+                                host,
+                                credential,
+                                trust,
+                                HttpProxy.fromEnvironment(
+                                        process.environment(), prefix.isEmpty() ? "https://" : prefix),
+                                committer,
+                                false))
+                        .toList();
     }
 }

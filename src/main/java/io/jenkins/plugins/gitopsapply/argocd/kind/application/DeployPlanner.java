@@ -64,10 +64,12 @@ public final class DeployPlanner {
         ApplicationId id = ApplicationFinder.id(object, planning.server());
         boolean syncs = settings.has(DeployOption.SYNC);
         boolean prune = settings.has(DeployOption.SYNC_PRUNE);
+        SyncParameters parameters = settings.deploy().addTo(SyncParameters.PLAIN);
         PredictedSync prediction = prediction(planning, live, object, saving.change());
         boolean sync = syncs && (saving.change().action() != Change.Action.NONE || !prediction.deployed());
         Change change = syncs ? prediction.describe(saving.change(), sync) : saving.change();
 
+        change = change.withNotes(sync ? parameters.methodNotes() : List.of());
         RollbackRecord.on(live).ifPresent(record -> {
             record.warnOfPin(id.subject(), object, planning.context().log());
             if (sync || !PredictedSync.sameManifests(live, object)) {
@@ -87,8 +89,7 @@ public final class DeployPlanner {
                             prune,
                             settings.has(DeployOption.WAIT),
                             planning.strict(),
-                            SyncParameters.PLAIN.with(
-                                    SyncParameters.Trait.TERMINATE, settings.has(DeployOption.TERMINATE)))
+                            parameters)
                     .using(images(declared));
             change = change.withNotes(preflight(declared, live, object, prediction, goal));
             change = change.withNotes(await(planning, live, object, prediction, goal, change));
@@ -106,7 +107,10 @@ public final class DeployPlanner {
                             SyncOptions.of(object, SyncParameters.PLAIN, planning.server()),
                             ApplicationFinder.secretPaths(object)));
         }
-        return new PlannedChange(change, saving.goal() + (syncs ? " synced, pruning " + prune : ""), saving.writes());
+        return new PlannedChange(
+                change,
+                saving.goal() + (syncs ? " synced, pruning " + prune + parameters.methodDigest() : ""),
+                saving.writes());
     }
 
     /** Argo CD is asked only where the answer matters, since that takes two refreshes. */
