@@ -7,6 +7,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationRefresh;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.Comparator;
 import java.util.List;
@@ -26,6 +27,10 @@ record ActionEvaluator(ActionWait action, JsonNode live, ActionTree tree) {
     /** These leave the resource as it is, and create a child of it. */
     private static final Set<String> CREATING = Set.of("create-job", "create-workflow");
 
+    /** These are about one version of a Rollout. */
+    private static final Set<String> FOR_ONE_VERSION =
+            Set.of("resume", "promote-full", "abort", "retry", "skip-current-step");
+
     private static final String PROGRESSING = "Progressing";
 
     /**
@@ -44,14 +49,13 @@ record ActionEvaluator(ActionWait action, JsonNode live, ActionTree tree) {
         if (CREATING.contains(action.action())) {
             return ofChild();
         }
-        Long replicas = action.replicas();
-        if (replicas != null && live.at("/spec/replicas").asLong(replicas) != replicas) {
-            return Progress.superseded(
-                    action.target().subject(),
-                    "its replicas were changed to " + Json.text(live, "/spec/replicas") + " after this run set "
-                            + replicas,
-                    "Change the replicas in Git or in its autoscaler instead.",
-                    null);
+        Optional<Progress> superseded = superseded();
+        if (superseded.isPresent()) {
+            return superseded.get();
+        }
+        if (action.target().is("batch", "CronJob")) {
+            // Its health is that of its last Job.
+            return ready("has no Job to wait for after " + action.action());
         }
         String health = health(node());
         if (health.isEmpty() && !node().isMissingNode()) {
@@ -80,6 +84,27 @@ record ActionEvaluator(ActionWait action, JsonNode live, ActionTree tree) {
                 rollout().map(rollout -> ofPause(rollout, state)).orElseGet(() -> ready(state));
             default -> waiting(state);
         };
+    }
+
+    private Optional<Progress> superseded() {
+        Subject subject = action.target().subject();
+        Long replicas = action.replicas();
+        if (replicas != null && live.at("/spec/replicas").asLong(replicas) != replicas) {
+            return Optional.of(Progress.superseded(
+                    subject,
+                    "its replicas were changed to " + Json.text(live, "/spec/replicas") + " after this run set "
+                            + replicas,
+                    "Change the replicas in Git or in its autoscaler instead.",
+                    null));
+        }
+        return rollout()
+                .filter(rollout -> FOR_ONE_VERSION.contains(action.action()))
+                .flatMap(rollout -> !rollout.podHash().equals(action.before().podHash())
+                        ? Optional.of("it is rolling out another version now")
+                        : Optional.of("someone has retried it")
+                                .filter(how -> action.action().equals("abort") && !rollout.aborted()))
+                .map(how -> Progress.superseded(
+                        subject, how, "Run the action again if it is still wanted. See " + action.page(), null));
     }
 
     private Progress ofPause(ArgoRollout rollout, String state) {

@@ -29,24 +29,31 @@ record ActionPlanner(ActionTarget target, ActionRequest request, JsonNode live, 
     }
 
     Change change(Secrets secrets) {
-        JsonNode action = actions.get(request.action());
-        if (action == null) {
+        JsonNode action = actions.getOrDefault(request.action(), MissingNode.getInstance());
+        // Some kinds disable an action that does not apply, and others leave it out.
+        if (!isOffered(request.action()) && isDone()) {
+            return Change.of(target.subject(), Change.Action.NONE, Comparison.SAME)
+                    .withNotes(List.of("It is already in the state that " + request.action() + " leads to."));
+        }
+        if (action.isMissingNode()) {
             throw unknown();
         }
         checkParameters(action);
-        if (action.path("disabled").asBoolean()) {
-            if (!isDone()) {
-                throw new Failure(
-                        target.subject() + " does not offer the action " + request.action() + " in its present state.",
-                        "Nothing was run. " + offered());
-            }
-            return Change.of(target.subject(), Change.Action.NONE, Comparison.SAME)
-                    .withNotes(List.of("It is already in the state that " + request.action() + " leads to."));
+        if (!isOffered(request.action())) {
+            throw new Failure(
+                    target.subject() + " does not offer the action " + request.action() + " in its present state.",
+                    "Nothing was run. " + offered());
         }
         if (request.action().equals("restart") && target.is("apps", "Deployment") && paused()) {
             throw new Failure(
                     target.subject() + " is paused, so a restart would not replace its Pods.",
                     "Run the action resume first.");
+        }
+        if (request.action().equals("restart")
+                && Json.text(live, "/spec/updateStrategy/type").equals("OnDelete")) {
+            throw new Failure(
+                    target.subject() + " has the update strategy OnDelete, so a restart would not replace its Pods.",
+                    "Delete its Pods, or change the strategy to RollingUpdate.");
         }
         ObjectNode run = described();
         ArgoRollout.of(target, live).ifPresent(rollout -> run.set("at", rollout.position()));
@@ -81,10 +88,19 @@ record ActionPlanner(ActionTarget target, ActionRequest request, JsonNode live, 
         if (request.action().equals("suspend")) {
             return live.at("/spec/suspend").asBoolean();
         }
+        // A Rollout that is not paused may have yet to reach the pause that was meant.
+        if (request.action().equals("resume") && ArgoRollout.of(target, live).isEmpty()) {
+            return isOffered("pause") || isOffered("suspend");
+        }
         return !ActionWait.hasUnobservedSpec(live)
                 && ArgoRollout.of(target, live)
                         .filter(rollout -> rollout.alreadyHad(request.action()))
                         .isPresent();
+    }
+
+    private boolean isOffered(String name) {
+        JsonNode action = actions.get(name);
+        return action != null && !action.path("disabled").asBoolean();
     }
 
     private boolean paused() {
@@ -125,10 +141,7 @@ record ActionPlanner(ActionTarget target, ActionRequest request, JsonNode live, 
     }
 
     private String offered() {
-        List<String> enabled = actions.entrySet().stream()
-                .filter(action -> !action.getValue().path("disabled").asBoolean())
-                .map(Map.Entry::getKey)
-                .toList();
+        List<String> enabled = actions.keySet().stream().filter(this::isOffered).toList();
         return enabled.isEmpty() ? "It offers no action now." : "It offers: " + String.join(", ", enabled) + ".";
     }
 }

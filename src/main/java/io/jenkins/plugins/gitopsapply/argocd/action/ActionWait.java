@@ -82,9 +82,10 @@ public record ActionWait(
      *
      * @param metadata a fingerprint of its labels and annotations
      * @param status a fingerprint
+     * @param podHash the version that a Rollout was rolling out; empty for other kinds
      * @param children their uids
      */
-    public record BeforeAction(long generation, String metadata, String status, List<String> children) {
+    public record BeforeAction(long generation, String metadata, String status, String podHash, List<String> children) {
         public BeforeAction {
             children = List.copyOf(children);
         }
@@ -95,6 +96,7 @@ public record ActionWait(
                     live.at("/metadata/generation").asLong(),
                     Digest.fingerprint(metadata.retain("labels", "annotations")),
                     Digest.fingerprint(live.path("status")),
+                    new ArgoRollout(live).podHash(),
                     children.map(child -> Json.text(child, "/uid")).toList());
         }
 

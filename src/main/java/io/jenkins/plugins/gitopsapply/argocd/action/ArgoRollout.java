@@ -66,7 +66,7 @@ record ArgoRollout(JsonNode live) {
         return position;
     }
 
-    private boolean aborted() {
+    boolean aborted() {
         return flag("abort");
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.Installations;
 import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
@@ -43,7 +44,7 @@ class ActionTest {
 
         assertThat(plan("restart", "apps:Deployment:wbe").failure()).contains("no live resource", app.name() + "/web");
         assertThat(plan("restrat", WEB).failure()).contains("has no action", "It offers: pause, restart, scale.");
-        assertThat(plan("resume", WEB).failure()).contains("does not offer the action resume");
+        assertThat(plan("resume", WEB).succeeded().changed()).isFalse();
         assertThat(plan("scale", WEB).failure()).contains("has parameters: replicas");
         assertThat(plan("restart", "apps:Deployment:*").console()).contains("action: restart", "1 to update");
         assertThat(deployment().at("/metadata/generation").asInt()).isOne();
@@ -106,6 +107,12 @@ class ActionTest {
         assertThat(result(abort)).startsWith("is Degraded after abort: RolloutAborted");
         assertThat(apply("abort", CANARY, line -> {}).succeeded().changed()).isFalse();
 
+        assertThat(result(apply("retry", CANARY, controller(() -> rollout.pause(Rollout.FIRST_PAUSE)))))
+                .contains("stays paused");
+        assertThat(apply("abort", CANARY, controller(() -> rollout.progress(0))).failure())
+                .contains("someone has retried it");
+        rollout.pause(Rollout.FIRST_PAUSE);
+
         RunResult promote = apply("promote-full", CANARY, controller(() -> {
             assertThat(rollout.read().at("/status/promoteFull").asBoolean()).isTrue();
             rollout.complete();
@@ -114,17 +121,28 @@ class ActionTest {
         assertThat(apply("promote-full", CANARY, line -> {}).succeeded().changed())
                 .isFalse();
 
+        assertThat(plan("resume", CANARY).failure()).contains("does not offer the action resume");
         assertThat(apply("abort", CANARY, line -> {}).failure()).contains("does not offer the action abort");
         assertThat(rollout.read().at("/status/abort").asBoolean()).isFalse();
     }
 
     @Test
-    void waitsForTheJobThatItCreates() {
+    void waitsForTheJobThatItCreatesWithTheLeastPermissions() {
         app.commit("nightly.yaml", """
                 {apiVersion: batch/v1, kind: CronJob, metadata: {name: nightly}, spec: {schedule: '0 0 30 2 *', jobTemplate:
                  {spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: example}]}}}}}}""");
-        sync();
+        String project = Lab.unique("actions");
+        String role = "roles: [{name: ci, policies: ['p, proj:%1$s:ci, applications, get, %1$s/*, allow',"
+                + " 'p, proj:%1$s:ci, applications, action/batch/CronJob/*, %1$s/*, allow']}], ";
+        ManifestRun.given(
+                        Manifests.project(project, role.formatted(project) + Manifests.OPEN_PROJECT),
+                        app.manifest("", "main", "project: " + project))
+                .with(DeployOption.SYNC)
+                .apply()
+                .succeeded();
         ManifestRun.asAdmin("GET", "applications/" + app.name() + "?refresh=normal", null);
+        connection = ManifestRun.connection(new ArgoCdLogin.TokenLogin(
+                Json.text(ManifestRun.asAdmin("POST", "projects/" + project + "/roles/ci/token", "{}"), "/token")));
 
         RunResult run = apply("create-job", "batch:CronJob:nightly", RunResult.once("which is Progressing", () -> {
             JsonNode job = Cluster.get("jobs", app.name(), "").at("/items/0/metadata");
@@ -137,6 +155,15 @@ class ActionTest {
 
         assertThat(run.failure()).contains("has created Job", "Degraded: the backup failed");
         assertThat(run.everything()).contains("exceeded quota");
+        assertThat(result(apply("suspend", "batch:CronJob:nightly", line -> {})))
+                .contains("no Job to wait for");
+        assertThat(apply("suspend", "batch:CronJob:nightly", line -> {})
+                        .succeeded()
+                        .changed())
+                .isFalse();
+
+        connection = Installations.core(Installations.administrator(), null);
+        assertThat(plan("resume", "batch:CronJob:nightly").failure()).contains("core mode does not use");
     }
 
     /** Acts as a controller, once the wait has shown that it does not accept the status from before the action. */

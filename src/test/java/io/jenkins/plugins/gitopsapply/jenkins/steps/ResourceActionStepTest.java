@@ -23,12 +23,13 @@ class ResourceActionStepTest {
         var app = new Workload();
         app.commit("web.yaml", Manifests.deployment("web"));
         ManifestRun.given(app.manifest()).with(DeployOption.SYNC).apply().succeeded();
+        app.rollOut("web");
         ManifestRun.asAdmin("GET", "applications/" + app.name() + "?refresh=normal", null);
 
         WorkflowRun build = jenkins.start("""
                 def restart = [name: '%1$s', resourceAction: 'restart', resources: 'apps:Deployment:web']
                 def plan = argocdAction(restart + [action: 'plan'])
-                node('remote') { argocdAction(restart + [expectPlan: plan.digest]) }
+                node('remote') { argocdAction(restart + [expectPlan: plan.digest, timeout: '2m']) }
                 assert argocdGet(name: '%1$s', table: 'history').table.contains('%2$s')
                 """.formatted(app.name(), app.head().substring(0, 7)));
         jenkins.rule().waitForMessage("has not been updated by its controller", build);

@@ -124,6 +124,13 @@ class TokenStepsTest {
         jenkins.rule().buildAndAssertSuccess(freestyle);
         assertThat(Roles.works(stored.get())).isTrue();
         Roles.awaitRefusal(second);
+
+        String third = stored.get();
+        step.setOverlap("1h");
+        jenkins.rule()
+                .assertLogContains("Leaving the replaced token", jenkins.rule().buildAndAssertSuccess(freestyle));
+        assertThat(stored.get()).isNotEqualTo(third);
+        assertThat(Roles.works(third)).isTrue();
     }
 
     @Test
