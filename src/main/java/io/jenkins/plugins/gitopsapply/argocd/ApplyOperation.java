@@ -10,6 +10,7 @@ import io.jenkins.plugins.gitopsapply.argocd.kind.ObjectKind;
 import io.jenkins.plugins.gitopsapply.argocd.kind.PlannedChange;
 import io.jenkins.plugins.gitopsapply.argocd.kind.PlanningContext;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ownership.OwnerPruning;
+import io.jenkins.plugins.gitopsapply.argocd.kind.prediction.FailurePrediction;
 import io.jenkins.plugins.gitopsapply.argocd.preview.PreviewedChanges;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.argocd.sync.wait.ArgoCdOperation;
@@ -24,6 +25,7 @@ import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.run.PreparedPlan;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.RunLog;
 import io.jenkins.plugins.gitopsapply.run.wait.AllOf;
 import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.ArrayList;
@@ -102,21 +104,34 @@ public record ApplyOperation(
     }
 
     private PreparedPlan preparePlan(Map<ObjectKind, List<Document>> objects, PlanningContext planning) {
-        objects.values().stream()
-                .flatMap(List::stream)
+        List<Document> declared =
+                objects.values().stream().flatMap(List::stream).toList();
+        declared.stream()
                 .filter(document -> document.kind().equals(ArgoCdCrds.PROJECT))
                 .forEach(planning.deploys()::declareProject);
         List<PlannedChange> plannedChanges = decide(objects, planning);
         List<Change> changes =
                 plannedChanges.stream().map(PlannedChange::change).toList();
+        List<String> warnings = new FailurePrediction(declared, changes, planning).warnings();
         PreviewedChanges previewed = planning.deploys().preview(changes, planning);
         return new PreparedPlan(
-                plan(plannedChanges, previewed.among(changes), planning).boundTo(previewed.contents()),
-                planning.problems().failure(),
+                plan(plannedChanges, previewed.among(changes), planning)
+                        .boundTo(previewed.contents())
+                        .withWarnings(warnings),
+                planning.problems()
+                        .failure()
+                        .or(() -> refusalOf(warnings, planning.context().log())),
                 plannedChanges.stream()
                         .flatMap(plannedChange -> plannedChange.writes().stream())
                         .toList(),
                 () -> AllOf.of(waits(planning, previewed)));
+    }
+
+    private Optional<Failure> refusalOf(List<String> predicted, RunLog log) {
+        return settings.has(ApplyOptions.Switch.STRICT)
+                ? StrictMode.refusal(Stream.concat(log.warnings().stream(), predicted.stream())
+                        .toList())
+                : Optional.empty();
     }
 
     private ManifestLoader loader() {

@@ -94,6 +94,9 @@ final class ManifestCommand implements Callable<Integer> {
             description = "Save even what Argo CD cannot render or generate, and update an unreachable repository.")
     boolean skipValidation;
 
+    @Option(names = "--strict", description = "Fail if the plan has warnings. An apply then writes nothing.")
+    boolean strict;
+
     @Option(
             names = "--cascade",
             arity = "0..1",
@@ -158,7 +161,9 @@ final class ManifestCommand implements Callable<Integer> {
                 ApplyOptions.Switch.ADOPT,
                 adopt,
                 ApplyOptions.Switch.SKIP_VALIDATION,
-                skipValidation));
+                skipValidation,
+                ApplyOptions.Switch.STRICT,
+                strict));
         DeployOptions options = deploy.options(Map.of(
                 DeployOption.SYNC,
                 sync,

@@ -65,7 +65,7 @@ public final class ApplicationFinder {
                 client);
     }
 
-    static Stream<JsonNode> inProject(String project, ArgoCdClient client) {
+    public static Stream<JsonNode> inProject(String project, ArgoCdClient client) {
         return list(ApiRoute.to("applications").with("projects", project), client);
     }
 

@@ -90,6 +90,8 @@ public record ApplyOptions(
         /** Remove the owner from the declared objects. */
         RELEASE_OWNERSHIP,
         /** Do not have Argo CD render an Application's source before it saves it. */
-        SKIP_VALIDATION
+        SKIP_VALIDATION,
+        /** Refuse a plan that has warnings. */
+        STRICT
     }
 }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import io.jenkins.plugins.gitopsapply.argocd.kind.application.DeployPlanner;
+import io.jenkins.plugins.gitopsapply.argocd.kind.prediction.PlannedObjects;
 import io.jenkins.plugins.gitopsapply.argocd.schema.IgnoreRule;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Schema;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
@@ -40,7 +41,8 @@ public record PlanningContext(
         Set<Subject> declared,
         Map<Subject, JsonNode> finalStates,
         Queue<WaitCondition> waits,
-        DeployPlanner deploys) {
+        DeployPlanner deploys,
+        PlannedObjects planned) {
 
     /** Connects to the server. */
     public static PlanningContext start(ArgoCdClient client, ApplyOptions settings, Problems problems) {
@@ -58,7 +60,8 @@ public record PlanningContext(
                 new HashSet<>(),
                 new ConcurrentHashMap<>(),
                 new ConcurrentLinkedQueue<>(),
-                new DeployPlanner());
+                new DeployPlanner(),
+                new PlannedObjects());
     }
 
     public RunContext context() {
@@ -67,7 +70,18 @@ public record PlanningContext(
 
     public PlanningContext deleting() {
         return new PlanningContext(
-                client, server, schema, settings, true, ignore, problems, declared, finalStates, waits, deploys);
+                client,
+                server,
+                schema,
+                settings,
+                true,
+                ignore,
+                problems,
+                declared,
+                finalStates,
+                waits,
+                deploys,
+                planned);
     }
 
     /** Whether this run deletes an object, directly or not, as far as it has been planned. */

@@ -37,6 +37,7 @@ public abstract class ManifestStep extends ArgoCdStep {
     private @Nullable Map<String, String> secretVars;
     private @Nullable List<String> ignore;
     private boolean adopt;
+    private boolean strict;
 
     /** The one kind that this step is for; null for any. */
     abstract @Nullable String kind();
@@ -45,7 +46,7 @@ public abstract class ManifestStep extends ArgoCdStep {
     abstract Optional<InputText> described();
 
     Map<ApplyOptions.Switch, Boolean> switches() {
-        return new EnumMap<>(Map.of(ApplyOptions.Switch.ADOPT, adopt));
+        return new EnumMap<>(Map.of(ApplyOptions.Switch.ADOPT, adopt, ApplyOptions.Switch.STRICT, strict));
     }
 
     Optional<Boolean> cascade() {
@@ -140,6 +141,15 @@ public abstract class ManifestStep extends ArgoCdStep {
     @DataBoundSetter
     public void setAdopt(boolean adopt) {
         this.adopt = adopt;
+    }
+
+    public boolean isStrict() {
+        return strict;
+    }
+
+    @DataBoundSetter
+    public void setStrict(boolean strict) {
+        this.strict = strict;
     }
 
     public abstract static class ManifestStepDescriptor extends ArgoCdStepDescriptor {

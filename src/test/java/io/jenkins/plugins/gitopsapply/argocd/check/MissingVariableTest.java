@@ -88,7 +88,7 @@ class MissingVariableTest {
     void aGeneratorMayGiveTheValueFileOfAnotherSource() {
         ManifestRun run = set("file: $values/a.yaml", "ref: values, helm: {valueFiles: ['{{ .file }}']}");
 
-        assertThat(run.plan().succeeded().warnings()).isEmpty();
+        assertThat(run.unvalidated().plan().succeeded().warnings()).isEmpty();
     }
 
     @Test
@@ -195,7 +195,7 @@ class MissingVariableTest {
                         Manifests.application(name + "-b", "", "helm: {valuesObject: {a: '${LOGIN}'}}", ""))
                 .variables(Map.of("USED", "v1", "TAG", "v2", "LOGIN_USR", "me"), Map.of("LOGIN", "a-word"));
 
-        assertThat(manifestRun.plan().succeeded().warnings())
+        assertThat(manifestRun.unvalidated().plan().succeeded().warnings())
                 .singleElement()
                 .asString()
                 .startsWith("The variable TAG is given, but no manifest has ${TAG}.");

@@ -13,8 +13,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class NumberSpellingTest {
     private static ManifestRun helm(String settings) {
-        return ManifestRun.given(
-                Manifests.application(Lab.unique("number"), "", "targetRevision: 1.10, helm: {" + settings + "}", ""));
+        return ManifestRun.given(Manifests.application(
+                        Lab.unique("number"), "", "targetRevision: 1.10, helm: {" + settings + "}", ""))
+                .unvalidated();
     }
 
     @ParameterizedTest

@@ -74,7 +74,7 @@ class ValidationTest {
     @Test
     void needsTheProjectToApplyButNotToPlan() {
         ManifestRun orphan = ManifestRun.given(Manifests.application(Lab.unique("orphan"), "", "", "project: not-yet"));
-        assertThat(orphan.plan().console()).contains("Note: Its project \"not-yet\" does not exist yet");
+        assertThat(orphan.plan().console()).contains("Warning: in.yaml:4: ", "its project \"not-yet\" does not exist");
         assertThat(orphan.apply().failure())
                 .startsWith("in.yaml:4: ")
                 .contains("its project \"not-yet\" does not exist");

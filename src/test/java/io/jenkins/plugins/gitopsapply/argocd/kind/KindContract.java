@@ -67,7 +67,8 @@ abstract class KindContract {
             assertThat(stored()).isEqualTo(1);
             assertThat(relay.requests())
                     .as("a plan never writes")
-                    .allMatch(request -> request.matches("GET .*|POST .*/(applicationsets/generate|certificates)"));
+                    .allMatch(request ->
+                            request.matches("GET .*|POST .*/(applicationsets/generate|certificates|appdetails)"));
 
             assertThat(actions(given(2).through(watched).expecting(approved).apply()))
                     .containsExactly(Change.Action.UPDATE);

@@ -57,22 +57,23 @@ public final class ApplicationAccess {
         return readable.computeIfAbsent(object, key -> planning.client().may("get", "applications", key));
     }
 
-    /** A missing project stops an apply. In a plan it is a note, since an earlier step may have planned to create it. */
-    public List<String> checkProject(DeclaredObject declared, String project) {
+    /** Returns whether the project will exist. A missing one stops an apply. A plan only warns, since an earlier step may create it. */
+    public boolean checkProject(DeclaredObject declared, String project) {
         if (planning.declared().contains(new Subject(ArgoCdCrds.PROJECT, project, null))
                 || !missingProjects.computeIfAbsent(project, this::isMissing)) {
-            return List.of();
+            return true;
         }
+        String message = declared.document().about("/spec/project", missingProject(project));
         if (planning.context().options().action().writes()) {
-            planning.problems()
-                    .add(
-                            declared.document(),
-                            "/spec/project",
-                            "its project \"" + project
-                                    + "\" does not exist. Apply the project first, or correct the name.");
+            planning.problems().add(message);
+        } else {
+            planning.context().log().warn(message);
         }
-        return List.of(
-                "Its project \"" + project + "\" does not exist yet. It must be created before this is applied.");
+        return false;
+    }
+
+    public static String missingProject(String project) {
+        return "its project \"" + project + "\" does not exist. Apply the project first, or correct the name.";
     }
 
     private boolean isMissing(String project) {

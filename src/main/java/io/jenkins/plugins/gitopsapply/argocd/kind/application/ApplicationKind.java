@@ -15,10 +15,12 @@ import io.jenkins.plugins.gitopsapply.argocd.kind.PlannedChange;
 import io.jenkins.plugins.gitopsapply.argocd.kind.PlanningContext;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ResourceMetadata;
 import io.jenkins.plugins.gitopsapply.argocd.kind.WriteOrder;
+import io.jenkins.plugins.gitopsapply.argocd.kind.prediction.PlannedApplication;
 import io.jenkins.plugins.gitopsapply.argocd.merge.SpecMerger;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Schema;
 import io.jenkins.plugins.gitopsapply.argocd.schema.SchemaType;
 import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
+import io.jenkins.plugins.gitopsapply.argocd.sync.PredictedSync;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Change;
@@ -107,14 +109,23 @@ public final class ApplicationKind implements ObjectKind {
                 live, draft, WriteOrder.APPLICATIONS, () -> new ApplicationWriter(declared, draft).save());
         ApplicationId id = ApplicationFinder.id(draft.object(), planning.server());
         Change change = plannedChange.change().withUrl(id.page(planning.server().pages()));
-        if (change.action() != Change.Action.NONE) {
-            change = change.withNotes(access.checkProject(declared, id.project()));
+        if (change.action() != Change.Action.NONE
+                && planning.context().options().action().writes()) {
+            access.checkProject(declared, id.project());
         }
-        return planning.deploys()
+        PlannedChange deployed = planning.deploys()
                 .add(
                         declared,
                         live,
                         draft.object(),
                         new PlannedChange(change, plannedChange.goal(), plannedChange.writes()));
+        // A commit that the spec does not name comes from a refresh that has just rendered it.
+        boolean refreshed = deployed.change().revision() != null
+                && (change.action() == Change.Action.NONE
+                        || PredictedSync.fromSpec(draft.object()).revisions().isEmpty());
+        planning.planned()
+                .add(new PlannedApplication(
+                        declared.document(), id, live, draft.object().path("spec"), refreshed));
+        return deployed;
     }
 }

@@ -134,11 +134,9 @@ public final class ApplicationSetKind implements ObjectKind {
             return new PlannedChange(unwritable(declared, live, draft), plannedChange.goal(), List.of());
         }
         if (draft.needsWrite()) {
-            List<String> missingProject =
-                    set.hasTemplatedProject() ? List.of() : access.checkProject(declared, project(draft.object()));
-            Change listed = missingProject.isEmpty()
+            Change listed = set.hasTemplatedProject() || access.checkProject(declared, project(draft.object()))
                     ? prediction.describe(change)
-                    : prediction.unknown(change, missingProject.get(0));
+                    : prediction.unknown(change, "Its applications cannot be listed until its project exists.");
             return new PlannedChange(listed, plannedChange.goal(), write(declared, () -> {
                 prediction.recheck(listed);
                 writer.save(draft, false);

@@ -17,12 +17,12 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** Saves one ApplicationSet, and has the run wait for its controller. */
-record ApplicationSetWriter(DeclaredObject declared) {
+public record ApplicationSetWriter(DeclaredObject declared) {
     /**
      * A copy with the refresh annotation. A set has no observed generation, so only the removal of that annotation tells a
      * wait, in this run or a later one, that the controller is done. A new value triggers a controller that has not removed the last.
      */
-    static ObjectNode refreshing(ObjectNode set) {
+    public static ObjectNode refreshing(ObjectNode set) {
         ObjectNode copy = set.deepCopy();
         copy.withObject("/metadata/annotations")
                 .put(ArgoCdAnnotations.SET_REFRESH, Instant.now().toString());

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind.applicationset;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.jenkins.plugins.gitopsapply.Json;
@@ -9,6 +10,7 @@ import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
 import io.jenkins.plugins.gitopsapply.argocd.kind.DeclaredObject;
 import io.jenkins.plugins.gitopsapply.argocd.kind.PlanningContext;
 import io.jenkins.plugins.gitopsapply.argocd.kind.application.CascadeEffects;
+import io.jenkins.plugins.gitopsapply.argocd.kind.prediction.PlannedApplication;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.FieldChange;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -47,15 +49,15 @@ final class GeneratedApplications {
     }
 
     void create(JsonNode generated) {
-        add(generated, "create", "Creates %s.");
+        add(MissingNode.getInstance(), generated, "create", "Creates %s.");
     }
 
-    void update(JsonNode generated) {
-        add(generated, "update", "Updates %s.");
+    void update(JsonNode live, JsonNode generated) {
+        add(live, generated, "update", "Updates %s.");
     }
 
-    void takeOver(JsonNode generated) {
-        add(generated, "take-over", "Takes over the existing %s, and replaces its spec.");
+    void takeOver(JsonNode live, JsonNode generated) {
+        add(live, generated, "take-over", "Takes over the existing %s, and replaces its spec.");
     }
 
     void delete(JsonNode child) {
@@ -63,7 +65,14 @@ final class GeneratedApplications {
         addField(child, "delete");
     }
 
-    private void add(JsonNode generated, String word, String note) {
+    private void add(JsonNode live, JsonNode generated, String word, String note) {
+        planning.planned()
+                .add(new PlannedApplication(
+                        set.document(),
+                        ApplicationFinder.id(generated, planning.server()),
+                        live,
+                        generated.path("spec"),
+                        false));
         planning.finalStates().put(ApplicationFinder.subject(generated, planning.server()), generated);
         String name = addField(generated, word);
         notes.put(name, note.replace("%s", new Subject(ArgoCdCrds.APPLICATION, name, null).toString()));

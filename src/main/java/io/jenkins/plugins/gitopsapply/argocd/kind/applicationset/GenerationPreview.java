@@ -164,10 +164,10 @@ record GenerationPreview(DeclaredObject declared, JsonNode live, ObjectNode set)
             if (now == null) {
                 listing.create(application);
             } else if (!state.owns(now)) {
-                listing.takeOver(application);
+                listing.takeOver(now, application);
                 checkTakeover(subject, now);
             } else if (updates && state.mayUpdate() && differs(now, application)) {
-                listing.update(application);
+                listing.update(now, application);
             }
         });
         if (live.isObject() && state.mayDelete()) {

@@ -99,6 +99,9 @@ public final class ProjectKind implements ObjectKind {
     private static PlannedChange apply(DeclaredObject declared, JsonNode live) {
         Subject subject = declared.subject();
         DeclaredObject.Draft draft = declared.over(live);
+        if (draft.needsWrite()) {
+            declared.planning().planned().addChangedProject(declared.document(), live, draft.object());
+        }
         var writer = new ProjectWriter(declared, draft);
         PlannedChange plannedChange = declared.decide(live, draft, WriteOrder.PROJECTS, writer::save);
         Change change = plannedChange

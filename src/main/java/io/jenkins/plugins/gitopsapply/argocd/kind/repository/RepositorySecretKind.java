@@ -36,7 +36,7 @@ import java.util.stream.Stream;
  * fields that differ, so an apply starts with that. A plan may not, since it would create one that had just been deleted.
  * So it takes each hidden value that is declared for a change.
  */
-abstract class RepositorySecretKind extends ListedKind {
+public abstract class RepositorySecretKind extends ListedKind {
     private static final Set<String> NOT_DECLARED = Set.of("repo", "url", "connectionState", "inheritedCreds");
     private static final Pattern DIFFERENCE = Pattern.compile("spec is different.*?keys \"([^\"]*)\"");
 
@@ -102,7 +102,7 @@ abstract class RepositorySecretKind extends ListedKind {
     }
 
     /** Argo CD ignores case, a final {@code .git}, and which way an SSH URL is written. */
-    static String normalizeUrl(String url) {
+    public static String normalizeUrl(String url) {
         return url.strip()
                 .toLowerCase(Locale.ROOT)
                 .replaceFirst("^([^/:@]+@[^/:]+):", "$1/")
