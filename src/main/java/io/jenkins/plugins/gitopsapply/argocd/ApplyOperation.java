@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ObjectKind;
 import io.jenkins.plugins.gitopsapply.argocd.kind.PlannedChange;
 import io.jenkins.plugins.gitopsapply.argocd.kind.PlanningContext;
+import io.jenkins.plugins.gitopsapply.argocd.kind.application.RenamedApplications;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ownership.OwnerPruning;
 import io.jenkins.plugins.gitopsapply.argocd.kind.prediction.FailurePrediction;
 import io.jenkins.plugins.gitopsapply.argocd.preview.PreviewedChanges;
@@ -25,7 +26,6 @@ import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.run.PreparedPlan;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
-import io.jenkins.plugins.gitopsapply.run.RunLog;
 import io.jenkins.plugins.gitopsapply.run.wait.AllOf;
 import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.ArrayList;
@@ -56,6 +56,7 @@ public record ApplyOperation(
 
     @Override
     public Set<String> locks(RunContext context) {
+        input.variables().requireValues();
         var problems = new Problems();
         Map<ObjectKind, List<Document>> objects = loader().read(problems);
         ServerInfo server = connect(() -> new ArgoCdClient(connection, context).readServerInfo(), () -> problems);
@@ -78,6 +79,7 @@ public record ApplyOperation(
 
     @Override
     public PreparedPlan plan(RunContext context) {
+        checkUnsetVariables(context);
         var problems = new Problems();
         try (var reading = new BackgroundTask<>(
                 context.deadline(), "the input was still being read", () -> loader().read(problems))) {
@@ -89,6 +91,17 @@ public record ApplyOperation(
             Map<ObjectKind, List<Document>> objects = ManifestLoader.check(reading.result(), planning);
             problems.throwIfAny();
             return preparePlan(objects, planning);
+        }
+    }
+
+    private void checkUnsetVariables(RunContext context) {
+        List<String> unset = input.variables().unset();
+        if (context.options().action().writes()) {
+            input.variables().requireValues();
+        } else if (!unset.isEmpty()) {
+            context.log()
+                    .event("These secret variables have no value, so the plan assumes that they have not changed: "
+                            + String.join(", ", unset) + ".");
         }
     }
 
@@ -118,20 +131,11 @@ public record ApplyOperation(
                 plan(plannedChanges, previewed.among(changes), planning)
                         .boundTo(previewed.contents())
                         .withWarnings(warnings),
-                planning.problems()
-                        .failure()
-                        .or(() -> refusalOf(warnings, planning.context().log())),
+                planning.problems().failure().or(() -> StrictMode.refusal(warnings, planning)),
                 plannedChanges.stream()
                         .flatMap(plannedChange -> plannedChange.writes().stream())
                         .toList(),
                 () -> AllOf.of(waits(planning, previewed)));
-    }
-
-    private Optional<Failure> refusalOf(List<String> predicted, RunLog log) {
-        return settings.has(ApplyOptions.Switch.STRICT)
-                ? StrictMode.refusal(Stream.concat(log.warnings().stream(), predicted.stream())
-                        .toList())
-                : Optional.empty();
     }
 
     private ManifestLoader loader() {
@@ -146,6 +150,7 @@ public record ApplyOperation(
                     .ifPresent(ofKind -> plannedChanges.addAll(kind.plan(ofKind, planning)));
         }
         if (settings.has(ApplyOptions.Switch.PRUNE)) {
+            RenamedApplications.check(planning);
             plannedChanges.addAll(new OwnerPruning(planning).plan(loader().kinds(true), plannedChanges));
         }
         return plannedChanges;

@@ -8,11 +8,13 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ObjectKind;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ObjectKinds;
 import io.jenkins.plugins.gitopsapply.argocd.kind.PlanningContext;
+import io.jenkins.plugins.gitopsapply.argocd.kind.UnsetSecrets;
 import io.jenkins.plugins.gitopsapply.argocd.schema.IgnoreRule;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.ManifestInput;
 import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
+import io.jenkins.plugins.gitopsapply.manifest.Variables;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.run.RunLog;
 import java.util.ArrayList;
@@ -79,7 +81,7 @@ record ManifestLoader(ManifestInput input, @Nullable String onlyKind) {
     /** Gives the objects that the manifests declare. */
     static Map<ObjectKind, List<Document>> check(Map<ObjectKind, List<Document>> manifests, PlanningContext planning) {
         manifests.forEach((kind, ofKind) -> {
-            if (!ObjectKinds.reachable(kind, planning.client())) {
+            if (!planning.isOffline() && !ObjectKinds.reachable(kind, planning.client())) {
                 throw Failure.invalid(
                         ofKind.get(0).location("/kind") + ": a " + kind.name()
                                 + " needs Argo CD's API server, which core mode does not use.",
@@ -130,7 +132,9 @@ record ManifestLoader(ManifestInput input, @Nullable String onlyKind) {
             }
 
             Document earlier = first.putIfAbsent(kind.subject(document, planning.server()), document);
-            if (earlier != null && !document.name().isBlank()) {
+            if (Variables.lacksValue(document.name())) {
+                UnsetSecrets.refuseInPlan(document, "/metadata/name", planning);
+            } else if (earlier != null && !document.name().isBlank()) {
                 planning.problems()
                         .add(
                                 document,

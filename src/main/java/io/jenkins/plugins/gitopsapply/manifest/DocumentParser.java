@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -58,7 +59,7 @@ public final class DocumentParser {
         } catch (Failure e) {
             problems.add(e.explanation().line());
         } catch (MarkedYAMLException e) {
-            problems.add(syntax(text, content, e));
+            problems.add(asJson(text, content).orElseGet(() -> syntax(text, content, e)));
         } catch (ReaderException e) {
             long line = 1
                     + content.codePoints()
@@ -67,11 +68,12 @@ public final class DocumentParser {
                             .count();
             problems.add(String.format(
                     Locale.ROOT,
-                    "%s: YAML does not allow the character U+%04X. Remove it.",
+                    "%s: the character U+%04X is not allowed. Remove it.",
                     text.location((int) line),
                     e.getCodePoint()));
         } catch (YAMLException e) {
-            problems.add(text.name() + ": cannot be read as YAML: " + e.getMessage() + ". Simplify the file.");
+            problems.add(text.name() + ": cannot be read as " + format(text) + ": " + e.getMessage()
+                    + ". Simplify the file.");
         }
         return documents;
     }
@@ -103,6 +105,14 @@ public final class DocumentParser {
         }
     }
 
+    private static Optional<String> asJson(InputText text, String content) {
+        return JsonSyntax.isMeant(text) ? JsonSyntax.problem(text, content) : Optional.empty();
+    }
+
+    private static String format(InputText text) {
+        return JsonSyntax.isMeant(text) ? "JSON" : "YAML";
+    }
+
     /** Leaves out the parser's excerpt of the line, which may hold a secret. */
     private static String syntax(InputText text, String content, MarkedYAMLException e) {
         int line = e.getProblemMark() == null ? 0 : e.getProblemMark().getLine();
@@ -116,7 +126,7 @@ public final class DocumentParser {
                 .map(Map.Entry::getValue)
                 .findFirst()
                 .orElse("Check the indentation, quotes and brackets here and just above.");
-        return text.location(line + 1) + ": not valid YAML: "
+        return text.location(line + 1) + ": not valid " + format(text) + ": "
                 + String.valueOf(e.getProblem()).strip() + ". " + remedy;
     }
 }

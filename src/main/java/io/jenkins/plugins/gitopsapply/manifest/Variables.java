@@ -4,6 +4,7 @@ import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 
 import io.jenkins.plugins.gitopsapply.Failure;
 import java.io.Serializable;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -14,6 +15,12 @@ import java.util.stream.Stream;
 /** The values that replace {@code ${NAME}}. Names that are not given are left unchanged, because Argo CD has its own. */
 public record Variables(Map<String, String> plain, Map<String, String> secret) implements Serializable {
     public static final Variables NONE = new Variables(Map.of(), Map.of());
+
+    /**
+     * Stands for the value of a secret variable that was named without one, which only a plan may have. Digits pass as a
+     * number, a name, a label and Base64.
+     */
+    public static final String NO_VALUE = "7309146283055172";
 
     private static final String NAME = "[A-Za-z_][A-Za-z0-9_]*";
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{(" + NAME + ")}");
@@ -39,8 +46,32 @@ public record Variables(Map<String, String> plain, Map<String, String> secret) i
                     "\"" + name + "\" is not a valid variable name.", "Use letters, digits and underscores.");
         }
         if (value.isBlank()) {
-            throw Failure.invalid("The variable " + name + " is blank.", "Check where its value comes from.");
+            throw blank(name);
         }
+    }
+
+    private static Failure blank(String name) {
+        return Failure.invalid("The variable " + name + " is blank.", "Check where its value comes from.");
+    }
+
+    /** Whether a secret variable that has no value went into this text. */
+    public static boolean lacksValue(String text) {
+        return text.contains(NO_VALUE);
+    }
+
+    /** The names of the secret variables that have no value. */
+    public List<String> unset() {
+        return expected().stream()
+                .filter(name -> NO_VALUE.equals(secret.get(name)))
+                .sorted()
+                .toList();
+    }
+
+    /** For a run that writes. */
+    public void requireValues() {
+        unset().stream().findFirst().ifPresent(name -> {
+            throw blank(name);
+        });
     }
 
     boolean usedIn(String text) {

@@ -1,17 +1,14 @@
 package io.jenkins.plugins.gitopsapply.cli;
 
-import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.ApplyOperation;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
 import io.jenkins.plugins.gitopsapply.cli.connection.ConnectionFlags;
+import io.jenkins.plugins.gitopsapply.cli.input.InputFlags;
+import io.jenkins.plugins.gitopsapply.cli.input.MergeFlags;
 import io.jenkins.plugins.gitopsapply.manifest.ManifestInput;
-import io.jenkins.plugins.gitopsapply.manifest.Variables;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -26,36 +23,8 @@ final class ManifestCommand implements Callable<Integer> {
     private final ProcessEnvironment process;
     private final ActionCommand verb;
 
-    @Option(
-            names = {"-f", "--file"},
-            arity = "1..*",
-            paramLabel = "PATH",
-            description = "Manifest files, folders or globs.")
-    List<String> paths = new ArrayList<>();
-
-    @Option(
-            names = "--var",
-            paramLabel = "NAME=VALUE",
-            description = "Replace $${NAME} in the manifests' values. May be repeated.")
-    Map<String, String> variables = new LinkedHashMap<>();
-
-    @Option(
-            names = "--secret-var",
-            paramLabel = "NAME",
-            description = "As --var, with the value taken from the environment and masked.")
-    List<String> secretVariables = new ArrayList<>();
-
-    @Option(
-            names = "--secret-file",
-            paramLabel = "NAME=FILE",
-            description = "As --secret-var, with the text of a file, such as an SSH key or a kubeconfig.")
-    Map<String, String> secretFiles = new LinkedHashMap<>();
-
-    @Option(
-            names = "--ignore",
-            paramLabel = "PATH",
-            description = "Leave the live value at this path alone. May be repeated.")
-    List<String> ignore = new ArrayList<>();
+    @Mixin
+    InputFlags input;
 
     @Option(names = "--sync", description = "Sync each application that is not deployed at its current commit.")
     boolean sync;
@@ -72,6 +41,13 @@ final class ManifestCommand implements Callable<Integer> {
 
     @Option(names = "--prune", description = "Delete the owner's objects that are no longer declared.")
     boolean prune;
+
+    @Option(
+            names = "--rename",
+            paramLabel = "OLD=NEW",
+            description =
+                    "Keep the resources of the application OLD when --prune deletes it, for NEW to take over. May be repeated.")
+    Map<String, String> rename = new LinkedHashMap<>();
 
     @Option(
             names = "--release-ownership",
@@ -93,9 +69,6 @@ final class ManifestCommand implements Callable<Integer> {
             names = "--no-validate",
             description = "Save even what Argo CD cannot render or generate, and update an unreachable repository.")
     boolean skipValidation;
-
-    @Option(names = "--strict", description = "Fail if the plan has warnings. An apply then writes nothing.")
-    boolean strict;
 
     @Option(
             names = "--cascade",
@@ -128,32 +101,20 @@ final class ManifestCommand implements Callable<Integer> {
         return reporting.run(
                 process,
                 verb.action(),
-                () -> new ApplyOperation(connection.connection(process), input(), null, settings()));
+                () -> new ApplyOperation(connection.connection(process), manifests(), null, settings()));
     }
 
-    private ManifestInput input() {
-        var secret = new HashMap<String, String>();
-        for (String name : secretVariables) {
-            if (name.contains("=")) {
-                throw Failure.invalid(
-                        "--secret-var was given a value, which others on this machine can see.",
-                        "Give only the name of an environment variable.");
-            }
-            secret.put(name, process.environment().getOrDefault(name, ""));
-        }
-        secretFiles.forEach((name, file) -> secret.put(name, process.read("--secret-file", file)));
-        return new ManifestInput(
-                process.directory().toString(),
-                false,
-                reporting.reports.withoutCleared(paths, process),
-                merge.manifests(paths),
-                new Variables(variables, secret));
+    private ManifestInput manifests() {
+        return input.input(
+                reporting.reports.withoutCleared(input.paths(), process),
+                merge.manifests(input.paths(), verb.action()),
+                process);
     }
 
     private ApplyOptions settings() {
         Set<ApplyOptions.Switch> switches = ApplyOptions.on(Map.of(
                 ApplyOptions.Switch.MERGE,
-                merge.merges(),
+                merge.merges(verb.action()),
                 ApplyOptions.Switch.PRUNE,
                 prune,
                 ApplyOptions.Switch.RELEASE_OWNERSHIP,
@@ -163,7 +124,7 @@ final class ManifestCommand implements Callable<Integer> {
                 ApplyOptions.Switch.SKIP_VALIDATION,
                 skipValidation,
                 ApplyOptions.Switch.STRICT,
-                strict));
+                input.strict()));
         DeployOptions options = deploy.options(Map.of(
                 DeployOption.SYNC,
                 sync,
@@ -172,7 +133,7 @@ final class ManifestCommand implements Callable<Integer> {
                 DeployOption.WAIT,
                 await,
                 DeployOption.ROLLBACK_ON_FAILURE,
-                merge.rollbackOnFailure));
-        return new ApplyOptions(switches, options, ignore, cascade, owner, maxDeletes);
+                merge.rollsBack()));
+        return new ApplyOptions(switches, options, input.ignore(), cascade, owner, maxDeletes, rename);
     }
 }

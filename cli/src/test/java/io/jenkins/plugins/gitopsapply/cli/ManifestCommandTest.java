@@ -3,15 +3,21 @@ package io.jenkins.plugins.gitopsapply.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
+import io.jenkins.plugins.gitopsapply.argocd.kind.Declarations;
+import io.jenkins.plugins.gitopsapply.argocd.token.Roles;
+import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Program;
+import io.jenkins.plugins.gitopsapply.manifest.Variables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
@@ -141,5 +147,57 @@ class ManifestCommandTest {
         assertThat(folder.resolve("gitops-apply-report/report.md"))
                 .content(UTF_8)
                 .contains("apply failed");
+    }
+
+    @Test
+    void aPlanWithoutTheValuesOfSecretsAssumesThatTheyStay() throws IOException {
+        String name = Lab.unique("unset");
+        String server = Declarations.newServer();
+        Files.writeString(
+                folder.resolve("in.yaml"),
+                String.join(
+                        "---\n",
+                        Manifests.application(
+                                name,
+                                "annotations: {note: 'a ${HUSH} b'}",
+                                "targetRevision: '${REVISION}'",
+                                "info: [{name: a, value: '${HUSH}'}]"),
+                        Declarations.cluster(server, name, "", Declarations.login("${TOKEN}"))));
+        Terminal trusted = new Terminal(folder)
+                .connected()
+                .set("HUSH", Declarations.SECRET)
+                .set("TOKEN", Lab.setting("KUBERNETES_TOKEN"));
+        Terminal fork = new Terminal(folder).connected().set("HUSH", "");
+        String flags = " -f in.yaml --no-validate --secret-var HUSH --secret-var TOKEN -o json --var REVISION=";
+        BiFunction<Terminal, String, JsonNode> plan = (terminal, revision) -> Json.parse(
+                terminal.run(("plan --strict" + flags + revision).split(" ")).succeeded());
+
+        assertThat(plan.apply(fork, "v1").path("digest"))
+                .isEqualTo(plan.apply(trusted, "v1").path("digest"));
+        trusted.run(("apply" + flags + "v1").split(" ")).succeeded();
+        try {
+            JsonNode next = plan.apply(fork, "v2");
+            assertThat(next.path("digest")).isEqualTo(plan.apply(trusted, "v2").path("digest"));
+            assertThat(Json.text(next, "/summary")).isEqualTo("1 to update");
+            assertThat(next.toString())
+                    .contains("have no value")
+                    .doesNotContain(Declarations.SECRET, Variables.NO_VALUE);
+            assertThat(fork.run(("apply" + flags + "v2").split(" ")).errors()).contains("The variable HUSH is blank");
+        } finally {
+            Declarations.remove(server);
+        }
+    }
+
+    @Test
+    void destroysAnObjectByItsName() {
+        String project = Roles.newProject();
+        Terminal terminal = new Terminal(folder).connected();
+
+        assertThat(terminal.run("plan", "--destroy", "--kind", "proj", "--name", project)
+                        .succeeded())
+                .contains("Plan: 1 to delete.");
+        assertThat(terminal.run("destroy", "--kind", "proj", "--name", project).succeeded())
+                .contains("Result: 1 deleted.");
+        assertThat(Cluster.project(project).isMissingNode()).isTrue();
     }
 }

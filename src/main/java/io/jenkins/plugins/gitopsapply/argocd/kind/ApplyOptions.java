@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param cascade whether deleting an Application deletes its workloads; null follows its finalizer
  * @param owner the name that is recorded on the objects, so that another owner does not take them by accident
  * @param maxDeletes the most objects that pruning may delete
+ * @param rename the new name of each Application that pruning is to delete without its resources
  */
 public record ApplyOptions(
         Set<Switch> switches,
@@ -26,13 +27,20 @@ public record ApplyOptions(
         List<String> ignore,
         @Nullable Boolean cascade,
         @Nullable String owner,
-        int maxDeletes)
+        int maxDeletes,
+        Map<String, String> rename)
         implements Serializable {
     public static final int DEFAULT_MAX_DELETES = 10;
 
     public ApplyOptions {
         switches = Set.copyOf(switches);
         ignore = List.copyOf(ignore);
+        rename = Map.copyOf(rename);
+        if (!rename.isEmpty() && !switches.contains(Switch.PRUNE)) {
+            throw Failure.invalid(
+                    argument("rename") + " needs " + argument("prune") + ", which deletes the old application.",
+                    "Add " + argument("prune") + " and " + argument("owner") + ".");
+        }
         if (switches.contains(Switch.MERGE) && owner != null) {
             throw Failure.invalid(
                     argument("owner") + " cannot be used with " + argument("merge")
@@ -58,6 +66,16 @@ public record ApplyOptions(
                     argument("maxDeletes") + " must be 0 or greater, but is " + maxDeletes + ".",
                     "Set it to the most objects that pruning may delete.");
         }
+    }
+
+    public ApplyOptions(
+            Set<Switch> switches,
+            DeployOptions deploy,
+            List<String> ignore,
+            @Nullable Boolean cascade,
+            @Nullable String owner,
+            int maxDeletes) {
+        this(switches, deploy, ignore, cascade, owner, maxDeletes, Map.of());
     }
 
     public ApplyOptions(Set<Switch> switches, DeployOptions deploy, List<String> ignore, @Nullable Boolean cascade) {

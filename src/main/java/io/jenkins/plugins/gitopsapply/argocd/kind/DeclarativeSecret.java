@@ -13,6 +13,7 @@ import io.jenkins.plugins.gitopsapply.argocd.schema.SchemaType;
 import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
+import io.jenkins.plugins.gitopsapply.manifest.Variables;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
 import io.jenkins.plugins.gitopsapply.plan.masking.Redaction;
 import java.util.Base64;
@@ -86,7 +87,7 @@ public final class DeclarativeSecret {
         String pointer = Json.pointer("/" + map, key);
         if (value.isContainerNode() || value.isNull()) {
             problem(pointer, "must be text. Put it in quotes, or after a \"|\".");
-        } else if (map.equals("stringData")) {
+        } else if (map.equals("stringData") || Variables.lacksValue(value.asText())) {
             values.put(key, value.isNumber() ? document.origin(pointer).spelling() : value.asText());
         } else {
             try {

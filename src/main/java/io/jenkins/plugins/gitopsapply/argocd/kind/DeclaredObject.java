@@ -69,6 +69,9 @@ public record DeclaredObject(
      * @param compared names the metadata keys to compare
      */
     public Draft draft(JsonNode live, ObjectNode object, OwnershipRecord compared) {
+        if (!document.secretPointers().isEmpty()) {
+            UnsetSecrets.keepLive(object, live);
+        }
         JsonNode before = view(live, compared);
         JsonNode after = view(object, compared);
         if (before instanceof ObjectNode old && after instanceof ObjectNode wanted) {
@@ -92,7 +95,11 @@ public record DeclaredObject(
     /** Decides to create, update or keep the object. */
     public PlannedChange decide(JsonNode live, Draft draft, WriteOrder order, Runnable save) {
         AdoptionCheck.check(this, live, draft);
-        checkValues(live, draft);
+        // An object that another tool made, and that stays as it is, only gets warnings: its export must apply.
+        checkValues(
+                live,
+                draft.object(),
+                !draft.needsWrite() && OwnershipRecord.recordedOn(live).isEmpty());
         Change.Action action = Change.Action.toReach(!live.isMissingNode(), draft.comparison());
         OwnershipRecord declared = ownership();
         String goal =
@@ -101,15 +108,13 @@ public record DeclaredObject(
         return new PlannedChange(Change.of(subject, action, draft.comparison()), goal, writes);
     }
 
-    /** An object that another tool made, and that stays as it is, only gets warnings: its export must apply. */
-    private void checkValues(JsonNode live, Draft draft) {
+    void checkValues(JsonNode live, JsonNode object, boolean warnOnly) {
         Optional<OwnershipRecord> record = OwnershipRecord.recordedOn(live);
-        boolean warnOnly = !draft.needsWrite() && record.isEmpty();
         var valueProblems = new ValueProblems(
                 document, planning.problems(), planning.context().log(), warnOnly);
         new VariableCheck(
                         valueProblems,
-                        draft.object(),
+                        object,
                         live,
                         Set.copyOf(record.orElse(OwnershipRecord.NONE).secrets()))
                 .check();

@@ -10,6 +10,7 @@ import io.jenkins.plugins.gitopsapply.argocd.schema.Schema;
 import io.jenkins.plugins.gitopsapply.argocd.schema.SchemaType;
 import io.jenkins.plugins.gitopsapply.kube.LabelSelector;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.manifest.Variables;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
@@ -81,19 +82,10 @@ public abstract class ListedKind implements ObjectKind {
     @Override
     public final List<PlannedChange> plan(List<Document> documents, PlanningContext planning) {
         Map<String, JsonNode> live = observe(documents, planning);
-        var first = new HashMap<String, Document>();
+        checkOffline(documents, planning);
         var plannedChanges = new ArrayList<PlannedChange>();
         for (Document document : documents) {
             Subject subject = subject(document, planning.server());
-            Document duplicate = first.putIfAbsent(identity(subject), document);
-            if (duplicate != null) {
-                planning.problems()
-                        .add(
-                                document,
-                                "",
-                                "Argo CD treats it as the same object as the one at " + duplicate.location("")
-                                        + ". Keep one.");
-            }
             var entry = new ListEntry(
                     document, subject, live.getOrDefault(identity(subject), MissingNode.getInstance()), planning);
             if (!entry.exists()) {
@@ -102,6 +94,22 @@ public abstract class ListedKind implements ObjectKind {
             plannedChanges.add(planning.destroys() ? destroy(entry) : apply(entry));
         }
         return plannedChanges;
+    }
+
+    @Override
+    public final void checkOffline(List<Document> documents, PlanningContext planning) {
+        var first = new HashMap<String, Document>();
+        for (Document document : documents) {
+            Document duplicate = first.putIfAbsent(identity(subject(document, planning.server())), document);
+            if (duplicate != null && !Variables.lacksValue(document.name())) {
+                planning.problems()
+                        .add(
+                                document,
+                                "",
+                                "Argo CD treats it as the same object as the one at " + duplicate.location("")
+                                        + ". Keep one.");
+            }
+        }
     }
 
     private Map<String, JsonNode> observe(List<Document> documents, PlanningContext planning) {

@@ -1,9 +1,11 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind;
 
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Schema;
 import io.jenkins.plugins.gitopsapply.argocd.schema.SchemaType;
+import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.List;
@@ -39,6 +41,13 @@ public interface ObjectKind {
 
     /** Reads the objects, with as few calls as it can, and decides what to do with each. It writes nothing. */
     List<PlannedChange> plan(List<Document> documents, PlanningContext planning);
+
+    /** Makes those checks of {@link #plan} that need no live object. */
+    default void checkOffline(List<Document> documents, PlanningContext planning) {
+        documents.forEach(document -> new DeclaredObject(
+                        document, subject(document, planning.server()), SpecNormalizer::withoutZeros, planning)
+                .checkValues(MissingNode.getInstance(), document.tree(), false));
+    }
 
     /** The live objects that the query asks for, and perhaps more. */
     List<ObjectNode> list(ObjectQuery query, PlanningContext planning);

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,6 +25,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 /**
  * What the kinds share while one plan is made and applied.
  *
+ * @param connection empty where manifests are only checked, without a server
  * @param destroys whether the objects at hand are to be deleted
  * @param problems what forbids the apply
  * @param declared every object of the input
@@ -31,7 +33,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * @param waits gathers, during the apply, what is left to wait for
  */
 public record PlanningContext(
-        ArgoCdClient client,
+        RunContext context,
+        Optional<ArgoCdClient> connection,
         ServerInfo server,
         Schema schema,
         ApplyOptions settings,
@@ -46,16 +49,37 @@ public record PlanningContext(
 
     /** Connects to the server. */
     public static PlanningContext start(ArgoCdClient client, ApplyOptions settings, Problems problems) {
-        var ignore = new ArrayList<IgnoreRule>();
-        settings.ignore().forEach(path -> problems.collect(() -> ignore.add(new IgnoreRule(path))));
         ServerInfo server = client.connect();
-        return new PlanningContext(
-                client,
-                server,
-                Schema.of(client, server),
+        return of(client.context(), Optional.of(client), server, Schema.of(client, server), settings, problems);
+    }
+
+    /** For checks that need no server. They allow what any server might, such as applications in any namespace. */
+    public static PlanningContext offline(
+            RunContext context, Schema schema, String version, ApplyOptions settings, Problems problems) {
+        return of(
+                context,
+                Optional.empty(),
+                new ServerInfo("", "", version, "", "argocd", true, "", ""),
+                schema,
                 settings,
-                client.context().options().action().destroys(),
-                ignore,
+                problems);
+    }
+
+    private static PlanningContext of(
+            RunContext context,
+            Optional<ArgoCdClient> connection,
+            ServerInfo server,
+            Schema schema,
+            ApplyOptions settings,
+            Problems problems) {
+        return new PlanningContext(
+                context,
+                connection,
+                server,
+                schema,
+                settings,
+                context.options().action().destroys(),
+                ignoreRules(settings, problems),
                 problems,
                 new HashSet<>(),
                 new ConcurrentHashMap<>(),
@@ -64,13 +88,24 @@ public record PlanningContext(
                 new PlannedObjects());
     }
 
-    public RunContext context() {
-        return client.context();
+    private static List<IgnoreRule> ignoreRules(ApplyOptions settings, Problems problems) {
+        var rules = new ArrayList<IgnoreRule>();
+        settings.ignore().forEach(path -> problems.collect(() -> rules.add(new IgnoreRule(path))));
+        return rules;
+    }
+
+    public ArgoCdClient client() {
+        return connection.orElseThrow();
+    }
+
+    public boolean isOffline() {
+        return connection.isEmpty();
     }
 
     public PlanningContext deleting() {
         return new PlanningContext(
-                client,
+                context,
+                connection,
                 server,
                 schema,
                 settings,

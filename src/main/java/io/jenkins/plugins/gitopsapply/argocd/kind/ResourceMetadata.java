@@ -90,7 +90,7 @@ public final class ResourceMetadata {
     public static void checkInArgoCdNamespace(Document document, String plural, PlanningContext planning) {
         String namespace = Json.text(document.tree(), "/metadata/namespace");
         String argoCdNamespace = planning.server().namespace();
-        if (!namespace.isEmpty() && !namespace.equals(argoCdNamespace)) {
+        if (!planning.isOffline() && !namespace.isEmpty() && !namespace.equals(argoCdNamespace)) {
             planning.problems()
                     .add(
                             document,

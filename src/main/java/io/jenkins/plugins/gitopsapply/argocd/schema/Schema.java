@@ -7,6 +7,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import io.jenkins.plugins.gitopsapply.net.Cache;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.time.Duration;
@@ -15,6 +16,9 @@ import java.util.stream.Stream;
 /** The types of one server, from its {@code /swagger.json}. They match its version, so they know what it would drop. */
 public final class Schema {
     private static final Cache<String, Schema> CACHE = new Cache<>(Duration.ofMinutes(30));
+
+    /** The Argo CD whose types {@link #builtIn} has. */
+    public static final String BUILT_IN_VERSION = "3.5";
 
     private final JsonNode definitions;
 
@@ -42,6 +46,21 @@ public final class Schema {
             }
             return assumed();
         }
+    }
+
+    /** For checks without a server. */
+    public static Schema builtIn() {
+        return new Schema(BuiltInTypes.definitions());
+    }
+
+    /** From a copy of a server's {@code /swagger.json}. */
+    public static Schema of(InputText swagger) {
+        JsonNode definitions = Json.parse(swagger.content()).path("definitions");
+        if (!definitions.has("v1alpha1Application")) {
+            throw Failure.invalid(
+                    swagger.name() + " is not Argo CD's schema.", "Save it from /swagger.json on your Argo CD server.");
+        }
+        return new Schema(definitions);
     }
 
     static Schema assumed() {

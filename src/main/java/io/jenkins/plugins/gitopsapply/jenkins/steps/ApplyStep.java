@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import hudson.Extension;
 import hudson.Util;
+import hudson.model.Item;
+import hudson.util.FormValidation;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.StepArguments;
 import io.jenkins.plugins.gitopsapply.manifest.InputText;
@@ -12,8 +14,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.stapler.AncestorInPath;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
+import org.kohsuke.stapler.QueryParameter;
+import org.kohsuke.stapler.verb.POST;
 
 /** {@code argocdApply}. */
 public final class ApplyStep extends DeployStep {
@@ -22,6 +27,7 @@ public final class ApplyStep extends DeployStep {
     private @Nullable List<String> files;
     private @Nullable String owner;
     private boolean prune;
+    private @Nullable Map<String, String> rename;
     private boolean releaseOwnership;
     private int maxDeletes = ApplyOptions.DEFAULT_MAX_DELETES;
 
@@ -56,7 +62,8 @@ public final class ApplyStep extends DeployStep {
                 requireNonNullElse(getIgnore(), List.of()),
                 cascade().orElse(null),
                 owner,
-                maxDeletes);
+                maxDeletes,
+                requireNonNullElse(rename, Map.of()));
     }
 
     public @Nullable List<String> getFiles() {
@@ -84,6 +91,15 @@ public final class ApplyStep extends DeployStep {
     @DataBoundSetter
     public void setPrune(boolean prune) {
         this.prune = prune;
+    }
+
+    public @Nullable Map<String, String> getRename() {
+        return rename;
+    }
+
+    @DataBoundSetter
+    public void setRename(@Nullable Map<String, String> rename) {
+        this.rename = rename;
     }
 
     public boolean isReleaseOwnership() {
@@ -114,6 +130,11 @@ public final class ApplyStep extends DeployStep {
         @Override
         public String getDisplayName() {
             return "Plan or apply any Argo CD configuration";
+        }
+
+        @POST
+        public FormValidation doCheckRename(@AncestorInPath @Nullable Item item, @QueryParameter String value) {
+            return checkText(item, "rename", value);
         }
     }
 }

@@ -30,7 +30,7 @@ final class ApplicationDeletion {
 
     private ApplicationDeletion() {}
 
-    static PlannedChange decide(DeclaredObject declared, JsonNode live) {
+    static PlannedChange decide(DeclaredObject declared, JsonNode live, RenamedApplications renamed) {
         PlanningContext planning = declared.planning();
         planning.finalStates().put(declared.subject(), MissingNode.getInstance());
         if (live.isMissingNode()) {
@@ -50,21 +50,28 @@ final class ApplicationDeletion {
         Change change = declared.deletion(live)
                 .withField(new FieldChange("/cascade", NullNode.getInstance(), BooleanNode.valueOf(cascade)))
                 .withUrl(id.page(planning.server().pages()))
-                .withNotes(List.of(
-                        !cascade
-                                ? "Its resources are left running. To delete them too, set " + argument("cascade")
-                                        + " to true."
-                                : below.keepsAny()
-                                        ? "Its resources are deleted with it, except those that Argo CD keeps."
-                                        : "Its resources are deleted with it."));
+                .withNotes(renamed.notes(declared.subject(), live, cascade));
+        if (!RenamedApplications.keepsResources(declared.subject(), planning)) {
+            change = change.withNotes(List.of(describe(cascade, below)));
+        }
         return PlannedChange.delete(
                 below.addTo(change, declared),
                 List.of(WriteOrder.DELETE_APPLICATIONS.write(
                         id.subject(), () -> delete(declared, live, below, request))));
     }
 
+    private static String describe(boolean cascade, CascadeEffects below) {
+        if (!cascade) {
+            return "Its resources are left running. To delete them too, set " + argument("cascade") + " to true.";
+        }
+        return below.keepsAny()
+                ? "Its resources are deleted with it, except those that Argo CD keeps."
+                : "Its resources are deleted with it.";
+    }
+
     private static boolean cascades(JsonNode live, PlanningContext planning) {
-        return requireNonNullElse(planning.settings().cascade(), CascadeEffects.hasFinalizer(live));
+        return !RenamedApplications.keepsResources(ApplicationFinder.subject(live, planning.server()), planning)
+                && requireNonNullElse(planning.settings().cascade(), CascadeEffects.hasFinalizer(live));
     }
 
     private static void delete(DeclaredObject declared, JsonNode observed, CascadeEffects planned, ApiRoute request) {

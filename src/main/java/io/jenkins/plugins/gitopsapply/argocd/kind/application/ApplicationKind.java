@@ -28,6 +28,7 @@ import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Application. */
 public final class ApplicationKind implements ObjectKind {
@@ -93,13 +94,18 @@ public final class ApplicationKind implements ObjectKind {
             PartialManifest.check(all, observed, planning);
         }
         var access = new ApplicationAccess(planning);
-        return Parallel.map(all, declared -> {
-            JsonNode live = observed.getOrDefault(declared.subject(), MissingNode.getInstance());
-            if (live.isMissingNode()) {
+        Function<DeclaredObject, JsonNode> live = declared -> {
+            JsonNode found = observed.getOrDefault(declared.subject(), MissingNode.getInstance());
+            if (found.isMissingNode()) {
                 access.checkVisible(declared);
             }
-            return planning.destroys() ? ApplicationDeletion.decide(declared, live) : apply(declared, live, access);
-        });
+            return found;
+        };
+        if (planning.destroys()) {
+            var renamed = new RenamedApplications(planning);
+            return Parallel.map(all, declared -> ApplicationDeletion.decide(declared, live.apply(declared), renamed));
+        }
+        return Parallel.map(all, declared -> apply(declared, live.apply(declared), access));
     }
 
     private static PlannedChange apply(DeclaredObject declared, JsonNode live, ApplicationAccess access) {

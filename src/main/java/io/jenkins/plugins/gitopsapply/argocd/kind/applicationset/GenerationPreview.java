@@ -24,6 +24,7 @@ import io.jenkins.plugins.gitopsapply.argocd.kind.repository.RepositoryCredentia
 import io.jenkins.plugins.gitopsapply.argocd.kind.repository.RepositoryKind;
 import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationSetState;
+import io.jenkins.plugins.gitopsapply.manifest.Variables;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import io.jenkins.plugins.gitopsapply.plan.FieldChange;
@@ -56,6 +57,7 @@ record GenerationPreview(DeclaredObject declared, JsonNode live, ObjectNode set)
         } catch (ApiError e) {
             // The server generates from what it has now, without the rest of this input.
             boolean expected = e.denied()
+                    || Variables.lacksValue(set.at("/spec/generators").toString())
                     || planning.settings().has(ApplyOptions.Switch.SKIP_VALIDATION)
                     || planning.declares(
                             ArgoCdCrds.PROJECT, RepositoryKind.NAME, RepositoryCredentialsKind.NAME, ClusterKind.NAME);

@@ -8,6 +8,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.manifest.Variables;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
 import io.jenkins.plugins.gitopsapply.plan.Leaves;
 import io.jenkins.plugins.gitopsapply.plan.masking.Redaction;
@@ -27,6 +28,9 @@ public final class ClusterFingerprints {
     public static final String ANNOTATION = "gitops-apply.jenkins.io/fingerprints";
 
     private static final String NO_HASH = "";
+    /** In place of the hash of a secret variable that has no value, which a plan takes to be unchanged. */
+    private static final String ANY_HASH = "*";
+
     private static final int UNGUESSABLE_TOKEN = 20;
     private static final Pattern PASSWORD = Pattern.compile("(?i)pass|pwd");
     private static final List<String> LOGINS =
@@ -100,7 +104,11 @@ public final class ClusterFingerprints {
     /** Whether the live cluster is known to have each hidden value that is declared. */
     boolean isPartOf(JsonNode live) {
         JsonNode stored = stored(live);
-        return hashes().properties().stream().allMatch(hash -> hash.getValue().equals(stored.path(hash.getKey())));
+        return hashes().properties().stream().allMatch(hash -> agree(hash.getValue(), stored.path(hash.getKey())));
+    }
+
+    private static boolean agree(JsonNode declared, JsonNode stored) {
+        return declared.equals(stored) || declared.asText().equals(ANY_HASH);
     }
 
     /** The declared values that have no hash, so that no plan can compare them. */
@@ -130,7 +138,7 @@ public final class ClusterFingerprints {
                 cluster.withObject(pointer.head())
                         .set(
                                 pointer.last().getMatchingProperty(),
-                                stored.path(path).equals(hashes.path(path))
+                                agree(hashes.path(path), stored.path(path))
                                         ? config.at(path)
                                         : TextNode.valueOf(Secrets.MASK));
             }
@@ -143,7 +151,9 @@ public final class ClusterFingerprints {
         JsonNode normalized = SpecNormalizer.withoutZeros(config);
         for (String path : hidden) {
             JsonNode value = config.at(path);
-            if (!normalized.at(path).isMissingNode()) {
+            if (Variables.lacksValue(value.toString())) {
+                hashes.put(path, ANY_HASH);
+            } else if (!normalized.at(path).isMissingNode()) {
                 hashes.put(
                         path,
                         guessable(path, value)

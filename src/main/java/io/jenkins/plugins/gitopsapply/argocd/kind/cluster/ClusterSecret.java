@@ -19,6 +19,7 @@ import io.jenkins.plugins.gitopsapply.kube.KubeLogin;
 import io.jenkins.plugins.gitopsapply.kube.Kubeconfig;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.InputText;
+import io.jenkins.plugins.gitopsapply.manifest.Variables;
 import io.jenkins.plugins.gitopsapply.net.Tls;
 import java.util.Base64;
 import java.util.List;
@@ -72,7 +73,7 @@ final class ClusterSecret {
     private static Optional<String> fromConfig(DeclarativeSecret secret, ObjectNode spec) {
         if (secret.has("config") && secret.json("config") instanceof ObjectNode config) {
             spec.set("config", config);
-        } else if (secret.has("config")) {
+        } else if (secret.has("config") && !Variables.lacksValue(secret.text("config"))) {
             secret.problem(secret.pointer("config"), "is not a JSON object. Check its quotes and commas.");
         }
         return secret.url("server");
@@ -82,6 +83,9 @@ final class ClusterSecret {
             DeclarativeSecret secret, ObjectNode spec, PlanningContext planning) {
         if (secret.has("config")) {
             secret.problem(secret.pointer("config"), "cannot be used together with kubeconfig. Keep one.");
+        }
+        if (Variables.lacksValue(secret.text("kubeconfig"))) {
+            return secret.has("server") ? secret.url("server") : Optional.of(Variables.NO_VALUE);
         }
         try {
             String context = secret.has("context") ? secret.text("context") : null;

@@ -43,7 +43,9 @@ public final class FailurePrediction {
 
     /** Masked, and with arguments as the user spells them. */
     public List<String> warnings() {
-        List<PlannedApplication> all = planning.planned().applications();
+        List<PlannedApplication> all = planning.planned().applications().stream()
+                .filter(PlannedApplication::isKnown)
+                .toList();
         Map<Boolean, List<PlannedApplication>> byStaying =
                 all.stream().collect(Collectors.partitioningBy(PlannedApplication::staysInPlace));
         List<PlannedApplication> staying = byStaying.getOrDefault(true, List.of());

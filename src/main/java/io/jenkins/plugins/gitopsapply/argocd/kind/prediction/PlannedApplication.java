@@ -8,10 +8,12 @@ import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
 import io.jenkins.plugins.gitopsapply.argocd.sync.PredictedSync;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.manifest.Variables;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * An Application as this run would leave it.
@@ -23,6 +25,16 @@ import java.util.Optional;
 public record PlannedApplication(Document document, ApplicationId id, JsonNode live, JsonNode spec, boolean refreshed) {
     boolean generated() {
         return !document.kind().equals(ArgoCdCrds.APPLICATION);
+    }
+
+    /** Whether all that is checked of it has a value. */
+    boolean isKnown() {
+        return Stream.concat(
+                        Stream.of(spec.path("project"), spec.path("destination")),
+                        sources().stream()
+                                .flatMap(source -> Stream.of("repoURL", "path", "chart", "targetRevision")
+                                        .map(source::path)))
+                .noneMatch(value -> Variables.lacksValue(value.isValueNode() ? value.asText() : value.toString()));
     }
 
     /** The project that it is in now; empty for one that is to be created. */

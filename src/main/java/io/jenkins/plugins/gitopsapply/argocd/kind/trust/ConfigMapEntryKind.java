@@ -8,8 +8,10 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ListedKind;
 import io.jenkins.plugins.gitopsapply.argocd.kind.PlanningContext;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ResourceMetadata;
+import io.jenkins.plugins.gitopsapply.argocd.kind.UnsetSecrets;
 import io.jenkins.plugins.gitopsapply.argocd.kind.WriteOrder;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.manifest.Variables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.Lock;
@@ -51,6 +53,11 @@ public abstract class ConfigMapEntryKind extends ListedKind {
         JsonNode data = manifest.tree().path("data");
         for (String key : Json.keys(data)) {
             String pointer = Json.pointer("/data", key);
+            if (Variables.lacksValue(data.path(key).asText())) {
+                readable = false;
+                UnsetSecrets.refuseInPlan(manifest, pointer, planning);
+                continue;
+            }
             try {
                 read(key, data.path(key).asText())
                         .forEach(object -> objects.add(manifest.part(pointer, object.put("kind", name()))));

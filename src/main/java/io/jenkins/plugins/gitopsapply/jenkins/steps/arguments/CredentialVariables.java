@@ -6,6 +6,7 @@ import com.cloudbees.jenkins.plugins.sshcredentials.SSHUserPrivateKey;
 import com.cloudbees.plugins.credentials.common.StandardCredentials;
 import com.cloudbees.plugins.credentials.common.StandardUsernamePasswordCredentials;
 import com.cloudbees.plugins.credentials.common.UsernameCredentials;
+import hudson.Util;
 import hudson.util.Secret;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
@@ -32,6 +33,11 @@ public final class CredentialVariables {
         var plain = new HashMap<>(given);
         var secret = new HashMap<String, String>();
         ids.forEach((name, id) -> {
+            if (Util.fixEmptyAndTrim(id) == null) {
+                secret.put(name, Variables.NO_VALUE);
+                secret.put(name + "_USR", Variables.NO_VALUE);
+                return;
+            }
             StandardCredentials credential = source.require(id, "", WANTED, TYPES);
             secret.put(name, secretOf(credential));
             if (credential instanceof UsernameCredentials user
