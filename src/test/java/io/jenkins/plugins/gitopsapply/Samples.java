@@ -3,10 +3,13 @@ package io.jenkins.plugins.gitopsapply;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -26,6 +29,15 @@ public final class Samples {
                 throw new AssertionError("With the seed " + seed + ": " + e, e);
             }
         }
+    }
+
+    /** For a property that says whether its input was accepted. Without one in twenty accepted, it would prove little. */
+    public static void forEachAcceptingSome(int count, Predicate<Samples> property) {
+        var accepted = new ArrayList<Boolean>();
+        forEach(count, samples -> accepted.add(property.test(samples)));
+        assertThat(Collections.frequency(accepted, true))
+                .as("accepted of %d samples", accepted.size())
+                .isGreaterThan(accepted.size() / 20);
     }
 
     /** What a parser gives, or nothing where it refuses in the proper way. */

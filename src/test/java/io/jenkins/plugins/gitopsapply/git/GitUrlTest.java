@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Samples;
+import java.util.Optional;
 import okhttp3.HttpUrl;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,7 +47,7 @@ class GitUrlTest {
 
     @Test
     void anyUrlIsReadAsItsPartsAndAGarbledOneIsRefusedOrStable() {
-        Samples.forEach(2_000, samples -> {
+        Samples.forEachAcceptingSome(2_000, samples -> {
             String host = samples.pick("git.example.com", "10.0.0.7", "[::1]", "Host_1");
             String path = samples.join(3, "/ops", "/~me", "/My%20Fleet", "/v3") + samples.pick("", ".git");
             String user = samples.pick("", "git", samples.word());
@@ -60,15 +61,16 @@ class GitUrlTest {
 
             assertThat(GitUrl.parse("url", text))
                     .isEqualTo(new GitUrl(scheme, scheme.equals("ssh") ? user : "", host, port, path));
-            Samples.unlessRefused(() -> GitUrl.parse("url", samples.garbled(text)))
-                    .ifPresent(url -> {
-                        assertThat(GitUrl.parse("url", url.toString())).isEqualTo(url);
-                        assertThat(
-                                        url.isSsh()
-                                                ? url.sshPath()
-                                                : HttpUrl.get(url.toString()).encodedPath())
-                                .isNotEmpty();
-                    });
+            Optional<GitUrl> accepted = Samples.unlessRefused(() -> GitUrl.parse("url", samples.garbled(text)));
+            accepted.ifPresent(url -> {
+                assertThat(GitUrl.parse("url", url.toString())).isEqualTo(url);
+                assertThat(
+                                url.isSsh()
+                                        ? url.sshPath()
+                                        : HttpUrl.get(url.toString()).encodedPath())
+                        .isNotEmpty();
+            });
+            return accepted.isPresent();
         });
     }
 

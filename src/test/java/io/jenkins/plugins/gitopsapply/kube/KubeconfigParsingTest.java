@@ -93,13 +93,15 @@ class KubeconfigParsingTest {
                   user:
                     token: hush-hush
                 """;
-        Samples.forEach(2_000, samples -> {
+        Samples.forEachAcceptingSome(2_000, samples -> {
             var garbled =
                     new Kubeconfig(List.of(InputText.of("kubeconfig", samples.garbled(kubeconfig))), null, null, null);
             try {
                 assertThat(meaning(garbled.connection()).get(0)).startsWith("http");
+                return true;
             } catch (Failure e) {
                 assertThat(e.getMessage()).doesNotContain("hush-hush");
+                return false;
             }
         });
     }

@@ -50,12 +50,13 @@ class VariablesTest {
     void aGarbledManifestIsReadOrRefusedWithItsLine() {
         String manifest =
                 "kind: List\nitems:\n- &a {kind: X, spec: {n: 0x1F, t: '${A}'}}\n- <<: *a\n  text: |\n    ${A}\n  j: '{\"a\": \"${A}\"}'\n";
-        Samples.forEach(2_000, samples -> {
+        Samples.forEachAcceptingSome(2_000, samples -> {
             var problems = new Problems();
             ManifestInput.of(InputText.of("in", samples.garbled(manifest)), new Variables(Map.of("A", "1"), Map.of()))
                     .read(problems);
             problems.failure()
                     .ifPresent(failure -> assertThat(failure.getMessage()).containsPattern("in:\\d+: "));
+            return problems.isEmpty();
         });
     }
 }

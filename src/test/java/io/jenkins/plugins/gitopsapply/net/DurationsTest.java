@@ -7,6 +7,7 @@ import io.jenkins.plugins.gitopsapply.Samples;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class DurationsTest {
@@ -53,13 +54,15 @@ class DurationsTest {
 
     @Test
     void anythingElseIsRefusedOrAboveZero() {
-        Samples.forEach(2_000, samples -> {
+        Samples.forEachAcceptingSome(2_000, samples -> {
             String text = samples.garbled(samples.pick("1h30m", "1.5s", "999999999999999999h", "2562047h", ".5ms"));
-            Samples.unlessRefused(() -> Durations.require("timeout", text)).ifPresent(duration -> {
+            Optional<Duration> accepted = Samples.unlessRefused(() -> Durations.require("timeout", text));
+            accepted.ifPresent(duration -> {
                 assertThat(text.strip()).matches("([\\d.]+[a-z]+)+");
                 assertThat(Deadline.after(duration).remaining()).isBetween(Duration.ZERO, duration);
                 assertThat(duration).isPositive();
             });
+            return accepted.isPresent();
         });
     }
 }

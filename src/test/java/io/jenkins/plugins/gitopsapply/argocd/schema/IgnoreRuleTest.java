@@ -14,6 +14,7 @@ import io.jenkins.plugins.gitopsapply.plan.TreeDiff;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class IgnoreRuleTest {
@@ -70,14 +71,16 @@ class IgnoreRuleTest {
     void aGarbledPathIsRefusedOrLeavesAnUnchangedObjectAlone() {
         JsonNode live =
                 Cluster.tree("spec: {sources: [{name: a, helm: {parameters: [{name: b, value: c}]}}, {path: d}]}");
-        Samples.forEach(2_000, samples -> {
+        Samples.forEachAcceptingSome(2_000, samples -> {
             String path = samples.garbled(samples.pick(
                     "/spec/sources/0/helm/parameters[name=b]", "spec.sources[*].path", "spec.sources[name=a].helm"));
-            Samples.unlessRefused(() -> new IgnoreRule(path)).ifPresent(rule -> {
+            Optional<IgnoreRule> accepted = Samples.unlessRefused(() -> new IgnoreRule(path));
+            accepted.ifPresent(rule -> {
                 ObjectNode declared = live.deepCopy();
                 rule.keepLive(declared, live);
                 assertThat(declared).as(path).isEqualTo(live);
             });
+            return accepted.isPresent();
         });
     }
 }

@@ -50,10 +50,10 @@ class RandomEditTest {
 
     @Test
     void replacesOnlyTheBytesOfTheValue() {
-        Samples.forEach(400, samples -> {
+        Samples.forEachAcceptingSome(400, samples -> {
             var yaml = new RandomYaml(samples);
             if (yaml.scalars().isEmpty()) {
-                return;
+                return false;
             }
             RandomYaml.GeneratedScalar scalar = samples.pick(yaml.scalars());
             String value = samples.pick(VALUES);
@@ -63,6 +63,7 @@ class RandomEditTest {
             assertThat(edited)
                     .startsWith(yaml.text().substring(0, scalar.start()))
                     .endsWith(yaml.text().substring(scalar.end()));
+            return true;
         });
     }
 
@@ -88,7 +89,7 @@ class RandomEditTest {
 
     @Test
     void removesAnyKeyAndNoOtherValue() {
-        Samples.forEach(400, samples -> {
+        Samples.forEachAcceptingSome(400, samples -> {
             var yaml = new RandomYaml(samples);
             YamlFile file = YamlFile.parse(FILE, yaml.text().getBytes(UTF_8));
             RandomYaml.GeneratedMapping mapping = samples.pick(yaml.mappings());
@@ -98,7 +99,7 @@ class RandomEditTest {
                     .filter(key -> !key.matches("merged|shared|last"))
                     .toList();
             if (parent.size() < 2 || keys.isEmpty()) {
-                return;
+                return false;
             }
             String key = samples.pick(keys);
             parent.remove(key);
@@ -107,12 +108,13 @@ class RandomEditTest {
                     List.of(new Assignment(mapping.document(), mapping.key().then(key), null)));
 
             assertThat(load(new String(edited.bytes(), UTF_8))).isEqualTo(expected);
+            return true;
         });
     }
 
     @Test
     void editsOrRefusesGarbledText() {
-        Samples.forEach(400, samples -> {
+        Samples.forEachAcceptingSome(400, samples -> {
             var yaml = new RandomYaml(samples);
             RandomYaml.GeneratedMapping mapping = samples.pick(yaml.mappings());
             RepositoryEditor editor =
@@ -123,6 +125,7 @@ class RandomEditTest {
                     () -> editor.set(SourceFiles.ofFolder(""), samples.oneIn(3) ? samples.garbled(key) : key, "x"));
 
             assertThat(editor.changedFiles().isEmpty()).isEqualTo(edits.isEmpty());
+            return edits.isPresent();
         });
     }
 
