@@ -5,6 +5,7 @@ import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -34,10 +35,11 @@ public record StepArguments(String step, DescribableModel<?> model) {
     public Map<String, Object> checked(Map<String, Object> arguments) {
         var problems = new Problems();
         var checked = new HashMap<String, Object>();
+        boolean plans = String.valueOf(arguments.get("action")).startsWith(RunAction.PLAN.word());
         arguments.forEach((name, value) -> problems.collect(() -> {
             DescribableParameter parameter = parameter(name);
             if (!OPTIONAL_TEXT.contains(name) || !isBlank(value)) {
-                checked.put(name, convert(parameter, value));
+                checked.put(name, convert(parameter, value, plans && name.equals("secretVars")));
             }
         }));
         model.getParameters().stream()
@@ -61,7 +63,8 @@ public record StepArguments(String step, DescribableModel<?> model) {
         return parameter;
     }
 
-    private Object convert(DescribableParameter parameter, @Nullable Object value) {
+    /** @param mayBeEmpty whether a value of a map may be, as a plan's secret variable */
+    private Object convert(DescribableParameter parameter, @Nullable Object value, boolean mayBeEmpty) {
         String name = argument(parameter.getName());
         Class<?> type = parameter.getErasedType();
         if (type == Map.class) {
@@ -70,7 +73,11 @@ public record StepArguments(String step, DescribableModel<?> model) {
             }
             return FormText.isTree(parameter)
                     ? tree(name, "", map, false)
-                    : entries(map, (key, each) -> text(key + " in " + name, each));
+                    : entries(
+                            map,
+                            (key, each) -> mayBeEmpty && String.valueOf(each).isEmpty()
+                                    ? ""
+                                    : text(key + " in " + name, each));
         }
         if (type == String[].class) {
             Collection<?> items = value instanceof Collection<?> several ? several : Collections.singleton(value);
