@@ -120,6 +120,7 @@ public final class Main {
                 "destroy",
                 () -> ActionCommand.command(
                         RunAction.DESTROY, "Delete the objects that the manifests name.", manifests));
+        commands.put("validate", () -> new ValidateCommand(process));
         commands.put("promote", () -> new PromoteCommand(process));
         commands.put("sync", () -> new SelectionCommand.SyncCommand(process));
         commands.put("rollback", () -> new SelectionCommand.RollbackCommand(process));
