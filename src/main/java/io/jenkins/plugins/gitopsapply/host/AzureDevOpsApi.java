@@ -101,13 +101,18 @@ final class AzureDevOpsApi extends HostApi {
     }
 
     @Override
+    HttpUrl.Builder pullUrl(long number) {
+        return url("pullrequests", number);
+    }
+
+    @Override
     JsonNode fetch(long number) {
-        return rest.get(url("pullrequests", number), READ);
+        return rest.get(pullUrl(number), READ);
     }
 
     @Override
     PullRequest parse(JsonNode pull) {
-        long number = pull.path("pullRequestId").asLong();
+        long number = number(pull, "/pullRequestId");
         RequestState state = switch (text(pull, "/status")) {
             case "completed" -> RequestState.MERGED;
             case "abandoned" -> RequestState.CLOSED;
@@ -177,7 +182,7 @@ final class AzureDevOpsApi extends HostApi {
     @Override
     void sendUpdate(long number, String title, String description) {
         JsonNode body = Json.object().put("title", title).put("description", description);
-        rest.call("PATCH", url("pullrequests", number), body, WRITE);
+        rest.call("PATCH", pullUrl(number), body, WRITE);
     }
 
     @Override
@@ -222,7 +227,7 @@ final class AzureDevOpsApi extends HostApi {
 
     @Override
     void sendClose(long number, JsonNode pull) {
-        rest.call("PATCH", url("pullrequests", number), Json.object().put("status", "abandoned"), WRITE);
+        rest.call("PATCH", pullUrl(number), Json.object().put("status", "abandoned"), WRITE);
     }
 
     @Override

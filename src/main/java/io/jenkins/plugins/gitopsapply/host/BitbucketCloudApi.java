@@ -73,8 +73,13 @@ final class BitbucketCloudApi extends HostApi {
     }
 
     @Override
+    HttpUrl.Builder pullUrl(long number) {
+        return rest.url(repository, "pullrequests", number);
+    }
+
+    @Override
     JsonNode fetch(long number) {
-        var url = rest.url(repository, "pullrequests", number);
+        var url = pullUrl(number);
         return rest.get(url.addQueryParameter("fields", "+destination.branch.default_merge_strategy"), READ);
     }
 
@@ -88,7 +93,7 @@ final class BitbucketCloudApi extends HostApi {
         boolean fork = differ(pull, "/source/repository/uuid", "/destination/repository/uuid");
         String source = text(pull, "/source/branch/name");
         return new PullRequest(
-                pull.path("id").asLong(),
+                number(pull, "/id"),
                 state,
                 text(pull, "/title"),
                 text(pull, "/summary/raw"),
@@ -146,7 +151,7 @@ final class BitbucketCloudApi extends HostApi {
         ObjectNode body = Json.object().put("title", title).put("description", description);
         ArrayNode reviewers = body.putArray("reviewers");
         fetch(number).path("reviewers").forEach(each -> reviewers.addObject().put("uuid", text(each, "/uuid")));
-        rest.call("PUT", rest.url(repository, "pullrequests", number), body, WRITE);
+        rest.call("PUT", pullUrl(number), body, WRITE);
     }
 
     /** It takes no expected head, so a push between the read and this call is merged too. The read after it tells. */

@@ -64,13 +64,18 @@ final class BitbucketDataCenterApi extends HostApi {
     }
 
     @Override
+    HttpUrl.Builder pullUrl(long number) {
+        return rest.url(repository, "pull-requests", number);
+    }
+
+    @Override
     JsonNode fetch(long number) {
-        return rest.get(rest.url(repository, "pull-requests", number), READ);
+        return rest.get(pullUrl(number), READ);
     }
 
     @Override
     PullRequest parse(JsonNode pull) {
-        long number = pull.path("id").asLong();
+        long number = number(pull, "/id");
         RequestState state = switch (text(pull, "/state")) {
             case "MERGED" -> RequestState.MERGED;
             case "OPEN" -> RequestState.OPEN;
@@ -162,7 +167,7 @@ final class BitbucketDataCenterApi extends HostApi {
         ArrayNode reviewers = body.putArray("reviewers");
         pull.path("reviewers")
                 .forEach(each -> reviewers.addObject().putObject("user").put("name", text(each, "/user/name")));
-        rest.body(unlessRaced(rest.send("PUT", rest.url(repository, "pull-requests", number), body), WRITE), WRITE);
+        rest.body(unlessRaced(rest.send("PUT", pullUrl(number), body), WRITE), WRITE);
     }
 
     private static ObjectNode versionOf(JsonNode pull) {

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import okhttp3.HttpUrl;
 
 /** GitHub and GitHub Enterprise Server. */
 final class GitHubApi extends HostApi {
@@ -68,13 +69,18 @@ final class GitHubApi extends HostApi {
     }
 
     @Override
+    HttpUrl.Builder pullUrl(long number) {
+        return rest.url(repository, "pulls", number);
+    }
+
+    @Override
     JsonNode fetch(long number) {
-        return rest.get(rest.url(repository, "pulls", number), READ);
+        return rest.get(pullUrl(number), READ);
     }
 
     @Override
     PullRequest parse(JsonNode pull) {
-        long number = pull.path("number").asLong();
+        long number = number(pull, "/number");
         boolean merged = !text(pull, "/merged_at").isEmpty();
         return new PullRequest(
                 number,
@@ -127,7 +133,7 @@ final class GitHubApi extends HostApi {
     @Override
     void sendUpdate(long number, String title, String description) {
         JsonNode body = Json.object().put("title", title).put("body", description);
-        rest.call("PATCH", rest.url(repository, "pulls", number), body, WRITE);
+        rest.call("PATCH", pullUrl(number), body, WRITE);
     }
 
     @Override
@@ -163,7 +169,7 @@ final class GitHubApi extends HostApi {
 
     @Override
     void sendClose(long number, JsonNode pull) {
-        rest.call("PATCH", rest.url(repository, "pulls", number), Json.object().put("state", "closed"), WRITE);
+        rest.call("PATCH", pullUrl(number), Json.object().put("state", "closed"), WRITE);
     }
 
     @Override

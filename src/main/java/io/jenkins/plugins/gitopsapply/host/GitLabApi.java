@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import okhttp3.HttpUrl;
 
 /** GitLab, where a pull request is a merge request. */
 final class GitLabApi extends HostApi {
@@ -56,13 +57,18 @@ final class GitLabApi extends HostApi {
     }
 
     @Override
+    HttpUrl.Builder pullUrl(long number) {
+        return rest.url(project, "merge_requests", number);
+    }
+
+    @Override
     JsonNode fetch(long number) {
-        return rest.get(rest.url(project, "merge_requests", number), READ);
+        return rest.get(pullUrl(number), READ);
     }
 
     @Override
     PullRequest parse(JsonNode pull) {
-        long number = pull.path("iid").asLong();
+        long number = number(pull, "/iid");
         RequestState state = switch (text(pull, "/state")) {
             case "merged" -> RequestState.MERGED;
             case "closed" -> RequestState.CLOSED;
@@ -123,7 +129,7 @@ final class GitLabApi extends HostApi {
     @Override
     void sendUpdate(long number, String title, String description) {
         JsonNode body = Json.object().put("title", title).put("description", withoutQuickActions(description));
-        rest.call("PUT", rest.url(project, "merge_requests", number), body, WRITE);
+        rest.call("PUT", pullUrl(number), body, WRITE);
     }
 
     @Override
@@ -146,11 +152,7 @@ final class GitLabApi extends HostApi {
 
     @Override
     void sendClose(long number, JsonNode pull) {
-        rest.call(
-                "PUT",
-                rest.url(project, "merge_requests", number),
-                Json.object().put("state_event", "close"),
-                WRITE);
+        rest.call("PUT", pullUrl(number), Json.object().put("state_event", "close"), WRITE);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.host;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,6 +12,7 @@ import io.jenkins.plugins.gitopsapply.net.HttpReply;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import java.util.List;
 import java.util.Optional;
+import okhttp3.HttpUrl;
 import okio.ByteString;
 
 /** What is the same on every host: each write reads first, so that it is never made twice. */
@@ -36,6 +38,8 @@ abstract class HostApi implements PullRequests {
     HostApi(RestClient rest) {
         this.rest = rest;
     }
+
+    abstract HttpUrl.Builder pullUrl(long number);
 
     abstract JsonNode fetch(long number);
 
@@ -136,6 +140,16 @@ abstract class HostApi implements PullRequests {
                     MergeOutcome.HEAD_MOVED, "The head of the pull request is " + request.head() + ".", request));
         }
         return request.isMerged() ? Optional.of(new MergeResult(MergeOutcome.MERGED, "", request)) : Optional.empty();
+    }
+
+    /** Any other JSON would otherwise be read as a request that is closed, or that never ends. */
+    final long number(JsonNode pull, String pointer) {
+        if (!pull.at(pointer).isIntegralNumber()) {
+            throw new Failure(
+                    "The answer of " + rest.product() + " is not a pull request.",
+                    "Check the kind of the Git host and " + argument("apiUrl") + ".");
+        }
+        return pull.at(pointer).asLong();
     }
 
     final MergeAnswer notYet(String reason) {
