@@ -95,6 +95,11 @@ INI
   publish LAB_GITEA_PASSWORD "$password"
   publish LAB_GITEA_TOKEN \
     "$("${gitea[@]}" admin user generate-access-token --username ops --scopes all --raw | tail -n 1)"
+  # A second person, who forks, approves and comments.
+  "${gitea[@]}" admin user create --username reviewer --password "$password" --email reviewer@example.com \
+    --must-change-password=false
+  publish LAB_GITEA_REVIEWER_TOKEN \
+    "$("${gitea[@]}" admin user generate-access-token --username reviewer --scopes all --raw | tail -n 1)"
 }
 
 # Two servers for the made-up user "deploy", whose keys are in openssh/authorized_keys. One has a host key of each type,
