@@ -1,8 +1,11 @@
 package io.jenkins.plugins.gitopsapply.flux;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.bootstrap.InstallPlanner;
+import io.jenkins.plugins.gitopsapply.flux.bootstrap.MergedBootstrap;
 import io.jenkins.plugins.gitopsapply.flux.bootstrap.UninstallPlanner;
 import io.jenkins.plugins.gitopsapply.flux.cluster.LiveCluster;
 import io.jenkins.plugins.gitopsapply.flux.render.InstallOptions;
@@ -15,6 +18,10 @@ import io.jenkins.plugins.gitopsapply.flux.wait.RolloutWait;
 import io.jenkins.plugins.gitopsapply.git.CommitAuthor;
 import io.jenkins.plugins.gitopsapply.git.GitRemote;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
+import io.jenkins.plugins.gitopsapply.git.HostTrust;
+import io.jenkins.plugins.gitopsapply.host.request.MergeWait;
+import io.jenkins.plugins.gitopsapply.host.request.ReportedWait;
+import io.jenkins.plugins.gitopsapply.host.request.RequestHosts;
 import io.jenkins.plugins.gitopsapply.kube.ClusterAccess;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
@@ -42,6 +49,7 @@ public record FluxBootstrap(
                         Stream.ofNullable(remote.credential()).flatMap(credential -> credential.secrets().stream()),
                         Stream.ofNullable(remote.proxy()).flatMap(proxy -> Stream.ofNullable(proxy.password())),
                         Stream.ofNullable(commits.author().signingKey()).map(CommitAuthor.SigningKey::passphrase),
+                        Stream.ofNullable(commits.pullRequest()).flatMap(request -> request.host().secrets().stream()),
                         pull.secrets())
                 .flatMap(values -> values)
                 .toList();
@@ -73,13 +81,19 @@ public record FluxBootstrap(
 
     @Override
     public List<Object> clients(RunContext context) {
-        return Stream.concat(Stream.of(this), FluxDiagnoser.with(cluster, context).stream())
+        return Stream.concat(Stream.of(this, hosts()), FluxDiagnoser.with(cluster, context).stream())
                 .toList();
     }
 
     @Override
     public List<Class<?>> conditionTypes() {
-        return List.of(RolloutWait.class, ReconciliationWait.class, RemovalWait.class);
+        return List.of(
+                RolloutWait.class,
+                ReconciliationWait.class,
+                RemovalWait.class,
+                MergeWait.class,
+                ReportedWait.class,
+                MergedBootstrap.class);
     }
 
     @Override
@@ -89,5 +103,31 @@ public record FluxBootstrap(
 
     public String target(LiveCluster live) {
         return remote.address("url") + " and " + live.kubernetes().server();
+    }
+
+    /** Only a run with a pull request may use it. */
+    public RequestHosts hosts() {
+        return (repository, deadline) ->
+                requireNonNull(commits.pullRequest()).host().pullRequestsForPoll(remote, deadline);
+    }
+
+    /** @param knownHosts the host keys that the run accepted before the merge */
+    public FluxBootstrap afterMerge(String knownHosts) {
+        HostTrust given = remote.trust();
+        var trust = new HostTrust(
+                given.caCertificate(),
+                given.allowInsecureHttp(),
+                given.knownHosts() + "\n" + knownHosts,
+                given.firstUse(),
+                given.hostKeyAlgorithms());
+        return new FluxBootstrap(
+                cluster,
+                new GitRemote(remote.url(), remote.credential(), trust, remote.proxy()),
+                commits.withoutReview(),
+                sync,
+                pull,
+                release,
+                installation,
+                options);
     }
 }

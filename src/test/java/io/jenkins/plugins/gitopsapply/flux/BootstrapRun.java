@@ -53,6 +53,11 @@ final class BootstrapRun {
     @Nullable
     String expectPlan;
 
+    @Nullable
+    String message;
+
+    CommitOptions.@Nullable ReviewRequest pullRequest;
+
     boolean submodules;
     boolean waits;
     boolean adopt;
@@ -86,7 +91,12 @@ final class BootstrapRun {
                         new HostTrust(Lab.certificate(), false, knownHosts, knownHosts.isEmpty(), List.of()),
                         null),
                 new CommitOptions(
-                        branch, reviewBranch, new CommitAuthor(CommitAuthor.DEFAULT_NAME, "", null), "[ci skip]"),
+                        branch,
+                        reviewBranch,
+                        new CommitAuthor(CommitAuthor.DEFAULT_NAME, "", null),
+                        message,
+                        "[ci skip]",
+                        pullRequest),
                 new SyncSettings(path, interval, secretName, submodules, kustomization),
                 pull,
                 new ReleaseSource(version, manifests, Lab.setting("DIR"), null, null),

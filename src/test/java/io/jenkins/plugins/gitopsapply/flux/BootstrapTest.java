@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.git.GitCredential;
 import io.jenkins.plugins.gitopsapply.lab.FluxCluster;
+import io.jenkins.plugins.gitopsapply.lab.FluxControllers;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
 import io.jenkins.plugins.gitopsapply.lab.SshRepository;
@@ -52,7 +53,9 @@ class BootstrapTest {
                 .extracting(Progress::summary)
                 .isEqualTo("is Ready at main@sha1:" + repository.head().substring(0, 7));
         assertThat(applied.console())
-                .contains("on first use: ssh-ed25519 SHA256:", "The credential that pushes is stored in the cluster");
+                .contains("on first use: ssh-ed25519 SHA256:", "The credential that pushes is stored in the cluster")
+                .containsPattern("(?s)\\+ create \\d+ objects: .*Deployment \\(2\\).*Created \\d+ objects")
+                .doesNotContain("create Deployment", "Created Deployment");
         assertThat(plan.everything() + applied.everything())
                 .doesNotContain(
                         "open-sesame",
@@ -70,8 +73,11 @@ class BootstrapTest {
                         .toString())
                 .contains("\"manager\":\"flux\",\"operation\":\"Apply\"");
 
-        RunResult again = flux.run(RunAction.PLAN);
+        String requested = FluxControllers.requested(FluxCluster.get(FluxCluster.root(flux.namespace)));
+        RunResult again = flux.applyAndWait();
         assertThat(flux.changes(again)).isEmpty();
+        assertThat(FluxControllers.requested(FluxCluster.get(FluxCluster.root(flux.namespace))))
+                .isEqualTo(requested);
         assertThat(again.console()).doesNotContain("first use");
     }
 
@@ -157,6 +163,50 @@ class BootstrapTest {
                         "update Deployment kustomize-controller");
         assertThat(changed.report().effective())
                 .allSatisfy(change -> assertThat(change.diff()).containsPattern("(?m)^\\+ +- --log-level=debug"));
+
+        repository.commitEdit(flux.file("gotk-components.yaml"), "s/" + flux.version + "/v2.8.1/");
+        flux.apply().succeeded();
+        flux.kustomization = BootstrapRun.kustomization("");
+        flux.apply().succeeded();
+        assertThat(repository
+                        .git("log", "--author=Flux", "-3", "--format=%s", "main")
+                        .lines())
+                .containsExactly(
+                        "Patch Flux " + flux.version + " in ./clusters/prod",
+                        "Upgrade Flux from v2.8.1 to " + flux.version + " in ./clusters/prod",
+                        "Change the settings of Flux " + flux.version + " in ./clusters/prod");
+    }
+
+    @Test
+    void installsAShardWithTheComponentOfItsParentFolder() {
+        repository.commit(
+                "main",
+                Map.of(
+                        flux.file("kustomization.yaml"),
+                        "resources: [gotk-components.yaml, gotk-sync.yaml, shard]\n",
+                        flux.file("shard/kustomization.yaml"),
+                        """
+        resources: [../gotk-components.yaml]
+        nameSuffix: -b
+        patches:
+          - target: {kind: 'Namespace|Custom.*|Cluster.*|ServiceAccount|NetworkPolicy|ResourceQuota'}
+            patch: '{apiVersion: v1, kind: any, metadata: {name: any}, $patch: delete}'
+        """,
+                        flux.path + "/kustomization.yaml",
+                        "{resources: [" + flux.namespace + "], components: [../../large]}",
+                        "large/kustomization.yaml",
+                        """
+        kind: Component
+        patches: [{target: {kind: Deployment, name: kustomize-controller}, patch: '- {op: replace, path: /spec/replicas, value: 2}'}]
+        """));
+
+        assertThat(flux.changes(flux.apply())).contains("create Service source-controller-b");
+
+        assertThat(Stream.of("kustomize-controller", "kustomize-controller-b", "source-controller-b")
+                        .map(name -> FluxCluster.get(FluxCluster.deployment(flux.namespace, name))
+                                .at("/spec/replicas")
+                                .asInt()))
+                .containsExactly(2, 2, 1);
     }
 
     @Test

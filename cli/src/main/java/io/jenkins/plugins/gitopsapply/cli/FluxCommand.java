@@ -1,9 +1,16 @@
 package io.jenkins.plugins.gitopsapply.cli;
 
+import io.jenkins.plugins.gitopsapply.cli.git.GitReadFlags;
 import io.jenkins.plugins.gitopsapply.flux.BootstrapOptions;
 import io.jenkins.plugins.gitopsapply.flux.FluxBootstrap;
+import io.jenkins.plugins.gitopsapply.kube.ClusterAccess;
 import io.jenkins.plugins.gitopsapply.kube.Kubeconfig;
+import io.jenkins.plugins.gitopsapply.promote.flux.FluxReconcile;
+import io.jenkins.plugins.gitopsapply.promote.flux.FluxSelection;
+import io.jenkins.plugins.gitopsapply.promote.flux.ReconcileOptions;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +18,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** {@code flux plan}, {@code apply} and {@code destroy}, with the flags of {@code flux bootstrap git}. */
 @Command(sortOptions = false, abbreviateSynopsis = true, showDefaultValues = true)
@@ -24,16 +32,8 @@ final class FluxCommand implements Callable<Integer> {
     @Mixin
     FluxInstallFlags install;
 
-    @Option(
-            names = "--kubeconfig",
-            paramLabel = "FILE",
-            description = "Default: $$KUBECONFIG, ~/.kube/config, then the Pod's service account.")
-    @Nullable
-    String kubeconfig;
-
-    @Option(names = "--context", paramLabel = "NAME", description = "The kubeconfig's context.")
-    @Nullable
-    String context;
+    @Mixin
+    FluxClusterFlags cluster;
 
     @Option(names = "--no-wait", description = "Do not wait for Flux to sync the commit, or to be gone.")
     boolean noWait;
@@ -77,7 +77,8 @@ final class FluxCommand implements Callable<Integer> {
                         ActionCommand.command(
                                 RunAction.DESTROY,
                                 "Remove Flux and its files. What it deployed keeps running.",
-                                command));
+                                command))
+                .addSubcommand("reconcile", new ReconcileCommand(process));
     }
 
     @Override
@@ -86,9 +87,9 @@ final class FluxCommand implements Callable<Integer> {
                 process,
                 verb.action(),
                 () -> new FluxBootstrap(
-                        Kubeconfig.discover(kubeconfig, context, process.machine()),
+                        cluster.access(process),
                         git.remote(process),
-                        git.commits(process),
+                        git.commits(process, !noWait),
                         install.sync(process),
                         git.pull(process, install.registryLogin(process)),
                         install.release(process),
@@ -96,6 +97,97 @@ final class FluxCommand implements Callable<Integer> {
                         new BootstrapOptions(!noWait, adopt, keepNamespace, keepGitFiles, deleteUserObjects)));
     }
 
-    @Command(description = "Plan, apply or destroy a Flux installation and its files in Git.")
+    @Command(description = "Plan, apply or destroy a Flux installation and its files in Git, or have Flux reconcile.")
     static final class FluxGroup {}
+
+    static final class FluxClusterFlags {
+        @Option(
+                names = "--kubeconfig",
+                paramLabel = "FILE",
+                description = "Default: $$KUBECONFIG, ~/.kube/config, then the Pod's service account.")
+        @Nullable
+        String kubeconfig;
+
+        @Option(names = "--context", paramLabel = "NAME", description = "The kubeconfig's context.")
+        @Nullable
+        String context;
+
+        ClusterAccess access(ProcessEnvironment process) {
+            return Kubeconfig.discover(kubeconfig, context, process.machine());
+        }
+    }
+
+    @Command(
+            description = "Have Flux fetch and apply now, and wait until that is healthy.",
+            sortOptions = false,
+            abbreviateSynopsis = true)
+    static final class ReconcileCommand implements Callable<Integer> {
+        private final ProcessEnvironment process;
+
+        @Parameters(
+                paramLabel = "KIND/NAMESPACE/NAME",
+                description = "A Kustomization (ks), a HelmRelease (hr), a source, an image object or a Receiver.")
+        List<String> names = new ArrayList<>();
+
+        @Option(
+                names = {"-l", "--selector"},
+                paramLabel = "LABELS",
+                description =
+                        "In place of names: the Kustomizations and HelmReleases with these labels, such as team=shop.")
+        @Nullable
+        String selector;
+
+        @Option(
+                names = {"-n", "--namespace"},
+                paramLabel = "NAME",
+                description = "Where --selector looks. Default: all namespaces.")
+        @Nullable
+        String namespace;
+
+        @Option(
+                names = "--revision",
+                paramLabel = "COMMIT",
+                description = "Wait for this commit, or a later one that contains it. Default: the head of the branch.")
+        @Nullable
+        String revision;
+
+        @Option(
+                names = "--no-request",
+                description = "Ask Flux for nothing, and only wait. It needs no permission to write.")
+        boolean noRequest;
+
+        @Option(names = "--force", description = "Upgrade a HelmRelease even if nothing has changed.")
+        boolean force;
+
+        @Option(names = "--reset", description = "Reset a HelmRelease's failure counts, so that Flux tries it again.")
+        boolean reset;
+
+        @Option(names = "--plan", description = "Show what it would reconcile, and write nothing.")
+        boolean plan;
+
+        @Mixin
+        FluxClusterFlags cluster;
+
+        @Mixin
+        GitReadFlags git;
+
+        @Mixin
+        ReportFlags reporting;
+
+        ReconcileCommand(ProcessEnvironment process) {
+            this.process = process;
+        }
+
+        @Override
+        public Integer call() {
+            return reporting.run(
+                    process,
+                    plan ? RunAction.PLAN : RunAction.APPLY,
+                    () -> new FluxReconcile(
+                            cluster.access(process),
+                            new FluxSelection(names, selector, namespace),
+                            new ReconcileOptions(revision, !noRequest, force, reset),
+                            git.access(process)));
+        }
+    }
 }

@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.jenkins.plugins.gitopsapply.cli.git.AuthorFlags;
 import io.jenkins.plugins.gitopsapply.cli.git.GitLoginFlags;
+import io.jenkins.plugins.gitopsapply.cli.git.HostApiFlags;
+import io.jenkins.plugins.gitopsapply.cli.git.PullRequestFlags;
 import io.jenkins.plugins.gitopsapply.flux.CommitOptions;
 import io.jenkins.plugins.gitopsapply.flux.PullCredentials;
 import io.jenkins.plugins.gitopsapply.git.CommitAuthor;
 import io.jenkins.plugins.gitopsapply.git.GitCredential;
 import io.jenkins.plugins.gitopsapply.git.GitRemote;
 import io.jenkins.plugins.gitopsapply.net.HttpProxy;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,7 +36,13 @@ final class FluxGitFlags {
     String reviewBranch;
 
     @Mixin
+    PullRequestFlags pullRequest;
+
+    @Mixin
     GitLoginFlags login;
+
+    @Mixin
+    HostApiFlags api;
 
     @Option(
             names = "--pull-url",
@@ -83,6 +92,13 @@ final class FluxGitFlags {
     @Mixin
     AuthorFlags author;
 
+    @Option(
+            names = "--message",
+            paramLabel = "TEXT",
+            description = "The commit's message. Default: one that says what has changed.")
+    @Nullable
+    String message;
+
     @Option(names = "--commit-message-appendix", paramLabel = "TEXT", description = "Such as [ci skip].")
     @Nullable
     String appendix;
@@ -113,8 +129,15 @@ final class FluxGitFlags {
         return new PullCredentials(!disableSecretCreation, pullUrl, own, null, registryLogin);
     }
 
-    CommitOptions commits(ProcessEnvironment process) {
-        return new CommitOptions(branch, reviewBranch, author.author(authorName, process), text(appendix));
+    CommitOptions commits(ProcessEnvironment process, boolean waits) {
+        CommitOptions.ReviewRequest request = Optional.ofNullable(pullRequest.options(waits))
+                .map(options -> new CommitOptions.ReviewRequest(
+                        options,
+                        api.settings(process),
+                        process.variable("BUILD_URL").orElse("")))
+                .orElse(null);
+        return new CommitOptions(
+                branch, reviewBranch, author.author(authorName, process), message, text(appendix), request);
     }
 
     private static String text(@Nullable String value) {

@@ -4,14 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jenkins.plugins.gitopsapply.flux.render.FluxVersion;
 import io.jenkins.plugins.gitopsapply.lab.FluxCluster;
+import io.jenkins.plugins.gitopsapply.lab.FluxNamespace;
 import io.jenkins.plugins.gitopsapply.lab.GiteaRepository;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Program;
 import io.jenkins.plugins.gitopsapply.lab.SshRepository;
+import io.jenkins.plugins.gitopsapply.promote.ConfigRepository;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -78,6 +81,27 @@ class FluxCommandTest {
                         .succeeded())
                 .contains("delete Namespace \"" + namespace + "\"")
                 .doesNotContain("delete File");
+    }
+
+    @Test
+    void reconcilesByLabelAndNamesItsOwnFlags() {
+        ConfigRepository repository = ConfigRepository.withDeployment();
+        Terminal terminal = new Terminal(folder).set("KUBECONFIG", Lab.setting("FLUX_KUBECONFIG"));
+        try (var flux = new FluxNamespace()) {
+            flux.follow(repository.url());
+            flux.deploy("staging", "staging");
+            flux.patch("Kustomization", "staging", "metadata: {labels: {team: shop}}");
+            String commit = repository.commit(Map.of("staging/kustomization.yaml", ConfigRepository.overlay("2")));
+
+            terminal.run("flux", "reconcile", "-l", "team=shop", "-n", flux.name(), "--revision", commit)
+                    .succeeded();
+
+            assertThat(flux.image("web")).endsWith(":2");
+        }
+        assertThat(terminal.run("flux", "reconcile", "hr/shop/web", "--no-request", "--reset")
+                        .errors())
+                .contains("--reset is part of a request, which --no-request");
+        assertThat(terminal.run("flux", "reconcile", "web").errors()).contains("does not name a Flux object");
     }
 
     /** In a JVM of its own, since JGit and MINA would read the real environment. */

@@ -4,6 +4,7 @@ import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNull;
 
 import io.jenkins.plugins.gitopsapply.flux.CommitOptions;
+import io.jenkins.plugins.gitopsapply.flux.FluxBootstrap;
 import io.jenkins.plugins.gitopsapply.git.GitClient;
 import io.jenkins.plugins.gitopsapply.git.GitRemote;
 import io.jenkins.plugins.gitopsapply.git.PushResult;
@@ -26,20 +27,25 @@ final class BootstrapCommit {
     private final GitFiles followed;
     private final GitFiles files;
     private final AtomicReference<String> revision;
+    private final Optional<BootstrapRequest> request;
 
     /** @param edit works out what a branch should hold, given that branch and the one that Flux follows */
     BootstrapCommit(
+            FluxBootstrap bootstrap,
             GitRemote remote,
-            CommitOptions commits,
             BiFunction<Snapshot, Snapshot, GitFiles> edit,
             RunContext context) {
-        this.commits = commits;
+        this.commits = bootstrap.commits();
         this.context = context;
         this.git = new GitClient(remote, context.retry());
         Snapshot head = git.fetchOrStart(commits.branch(), commits.branch());
         this.followed = edit.apply(head, head);
         String review = commits.reviewBranch();
-        this.files = review != null && followed.differ()
+        this.request = Optional.ofNullable(commits.pullRequest())
+                .filter(any -> followed.differ())
+                .map(options -> new BootstrapRequest(
+                        bootstrap, options, git.proposalBranch(requireNonNull(review)), followed, context));
+        this.files = review != null && followed.differ() && request.isEmpty()
                 ? edit.apply(git.fetchOrStart(review, commits.branch()), head)
                 : followed;
         this.revision = new AtomicReference<>(files.snapshot().revision().orElse(""));
@@ -55,7 +61,12 @@ final class BootstrapCommit {
     }
 
     boolean forReview() {
-        return !files.snapshot().branch().equals(commits.branch());
+        return request.isPresent() || !files.snapshot().branch().equals(commits.branch());
+    }
+
+    /** Empty where none was asked for, or nothing in Git changes. */
+    Optional<BootstrapRequest> request() {
+        return request;
     }
 
     /** After the push, the commit to wait for: this run's, or else the head that already had the files. */
@@ -63,12 +74,17 @@ final class BootstrapCommit {
         return requireNonNull(revision.get());
     }
 
-    BootstrapPhase phase(BootstrapPhase.Stage stage, String summary) {
+    BootstrapPhase phase(BootstrapPhase.Stage stage, String summary, BootstrapGuards guards) {
         Snapshot base = files.snapshot();
-        String message = summary + "\n\n" + commits.appendix();
+        String message = commits.message(summary);
         var changes = new ArrayList<Change>();
-        branchChange(stage == BootstrapPhase.Stage.PUSH || files.differ()).ifPresent(changes::add);
+        request.map(each -> each.plan(guards))
+                .or(() -> branchChange(stage == BootstrapPhase.Stage.PUSH || files.differ()))
+                .ifPresent(changes::add);
         changes.addAll(files.changes(context.secrets()));
+        if (request.isPresent()) {
+            return BootstrapPhase.of(changes, stage, () -> request.get().push(message));
+        }
         return BootstrapPhase.of(changes, stage, () -> {
             PushResult pushed = git.push(
                     base,

@@ -102,7 +102,8 @@ record BootstrapPhase(List<Change> changes, List<Write> writes, List<Preconditio
         REMOVE_FILES,
         REMOVE_OBJECTS,
         REMOVE_DEFINITIONS,
-        REMOVE_NAMESPACE;
+        REMOVE_NAMESPACE,
+        OPEN_REQUEST;
 
         static final Stage FIRST = PUSH;
 

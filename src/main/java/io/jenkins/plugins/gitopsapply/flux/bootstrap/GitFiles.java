@@ -11,6 +11,8 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.kustomize.Kustomize;
 import io.jenkins.plugins.gitopsapply.flux.kustomize.ParentOverlay;
+import io.jenkins.plugins.gitopsapply.flux.render.Components;
+import io.jenkins.plugins.gitopsapply.flux.render.FluxVersion;
 import io.jenkins.plugins.gitopsapply.git.CommitContent;
 import io.jenkins.plugins.gitopsapply.git.Snapshot;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
@@ -244,6 +246,21 @@ public final class GitFiles {
                             "Nothing was pushed. Run again to make a new plan.");
                 });
         return content;
+    }
+
+    /** What the edit does, as the start of a commit's subject. */
+    String summary(FluxVersion version) {
+        Optional<String> components = stored(path(COMPONENTS)).filter(text -> !text.isBlank());
+        if (components.isEmpty()) {
+            return "Set up Flux " + version;
+        }
+        FluxVersion earlier = Components.versionOf(components.get()).orElse(version);
+        if (!earlier.equals(version)) {
+            return (earlier.compareTo(version) < 0 ? "Upgrade" : "Downgrade") + " Flux from " + earlier + " to "
+                    + version;
+        }
+        boolean regenerated = Stream.of(COMPONENTS, SYNC).map(this::path).anyMatch(wanted::containsKey);
+        return (regenerated ? "Change the settings of Flux " : "Patch Flux ") + version;
     }
 
     boolean differ() {

@@ -16,6 +16,7 @@ import io.jenkins.plugins.gitopsapply.flux.wait.ReconciliationWait;
 import io.jenkins.plugins.gitopsapply.flux.wait.RolloutWait;
 import io.jenkins.plugins.gitopsapply.git.GitRemote;
 import io.jenkins.plugins.gitopsapply.net.BackgroundTask;
+import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.plan.masking.Redaction;
@@ -57,8 +58,8 @@ public record InstallPlanner(FluxBootstrap request, LiveCluster live, RunContext
         var secrets = new ClusterSecrets(request, live);
         GitRemote remote = secrets.pinned(request.remote());
         var commit = new BootstrapCommit(
+                request,
                 remote,
-                request.commits(),
                 (branch, followed) -> new GitFiles(branch, request.sync().folder(namespace))
                         .install(
                                 rendering.result().components(),
@@ -89,7 +90,9 @@ public record InstallPlanner(FluxBootstrap request, LiveCluster live, RunContext
         }
         BootstrapPhase git = commit.phase(
                 BootstrapPhase.Stage.PUSH,
-                "Set up Flux " + release.version() + " in ./" + request.sync().path());
+                commit.followed().summary(release.version()) + " in ./"
+                        + request.sync().path(),
+                guards);
         Supplier<Optional<String>> revision = () -> follows(source) ? Optional.of(commit.revision()) : Optional.empty();
         boolean appliedByFlux = !overlaid.unsupported().isEmpty()
                 && !git.changed()
@@ -111,9 +114,8 @@ public record InstallPlanner(FluxBootstrap request, LiveCluster live, RunContext
                 : BootstrapPhase.NOTHING;
 
         if (commit.forReview()) {
-            BootstrapPhase all =
-                    BootstrapPhase.all(List.of(git, pruning.postponed("Flux deletes it once the change is merged.")));
-            return prepare(own, all, guards, Optional::empty);
+            return forReview(
+                    commit, git, own, cluster, pruning, guards, remote.trust().knownHosts());
         }
         BootstrapPhase all = BootstrapPhase.all(List.of(sameSource, git, cluster, pruning));
         boolean requestsReconcile = all.changed()
@@ -127,6 +129,29 @@ public record InstallPlanner(FluxBootstrap request, LiveCluster live, RunContext
                 guards,
                 () -> reconcile(
                         remote, objects, requestsReconcile, revision.get().orElse(null)));
+    }
+
+    private PreparedPlan forReview(
+            BootstrapCommit commit,
+            BootstrapPhase git,
+            List<ObjectNode> objects,
+            BootstrapPhase cluster,
+            BootstrapPhase pruning,
+            BootstrapGuards guards,
+            String knownHosts) {
+        Optional<Change> afterMerge = commit.request()
+                .filter(BootstrapRequest::waitsForMerge)
+                .map(any -> MergedBootstrap.planned(
+                        request.installation().namespace(),
+                        BootstrapPhase.all(List.of(cluster, pruning)).changes()));
+        BootstrapPhase later = afterMerge
+                .map(change -> new BootstrapPhase(List.of(change), List.of(), List.of()))
+                .orElseGet(() -> pruning.postponed("Flux deletes it once the change is merged."));
+        PreparedPlan prepared = prepare(objects, BootstrapPhase.all(List.of(git, later)), guards, Optional::empty);
+        return commit.request()
+                .map(each -> each.addTo(
+                        prepared, afterMerge.map(change -> MergedBootstrap.of(change, prepared.plan(), knownHosts))))
+                .orElse(prepared);
     }
 
     private PreparedPlan prepare(

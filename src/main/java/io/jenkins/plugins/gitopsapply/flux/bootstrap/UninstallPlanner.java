@@ -77,7 +77,8 @@ public final class UninstallPlanner {
         Optional<BootstrapCommit> commit = request.options().keepGitFiles() ? Optional.empty() : Optional.of(commit());
         BootstrapPhase git = commit.map(each -> each.phase(
                         BootstrapPhase.Stage.REMOVE_FILES,
-                        "Remove Flux from ./" + request.sync().path()))
+                        "Remove Flux from ./" + request.sync().path(),
+                        guards))
                 .orElse(BootstrapPhase.NOTHING);
         if (git.changed()
                 && controllers.isEmpty()
@@ -92,7 +93,7 @@ public final class UninstallPlanner {
         BootstrapPhase all = BootstrapPhase.all(
                 List.of(awaitsMerge ? cluster.postponed("The run after the merge deletes it.") : cluster, git));
         boolean waits = request.options().waits() && !awaitsMerge && !removals.isEmpty();
-        return new PreparedPlan(
+        var prepared = new PreparedPlan(
                 Plan.of(
                         request.target(live),
                         List.of("no Flux in " + request.sync().folder(namespace)),
@@ -100,6 +101,9 @@ public final class UninstallPlanner {
                 guards.refusal(),
                 all.guardedWrites(),
                 () -> waits ? AllOf.of(removals) : Optional.empty());
+        return commit.flatMap(BootstrapCommit::request)
+                .map(each -> each.addTo(prepared, prepared.condition().get()))
+                .orElse(prepared);
     }
 
     private BootstrapPhase delete(List<LiveObject> objects) {
@@ -181,8 +185,8 @@ public final class UninstallPlanner {
     private BootstrapCommit commit() {
         String folder = request.sync().folder(namespace);
         return new BootstrapCommit(
+                request,
                 secrets.pinned(request.remote()),
-                request.commits(),
                 (branch, followed) -> request.commits().reviewBranch() != null
                                 && new GitFiles(followed, folder).holdsFlux()
                         ? new GitFiles(branch, folder).uninstallWhileRunning()

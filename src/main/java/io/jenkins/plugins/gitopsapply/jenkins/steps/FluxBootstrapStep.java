@@ -11,6 +11,7 @@ import io.jenkins.plugins.gitopsapply.flux.BootstrapOptions;
 import io.jenkins.plugins.gitopsapply.flux.FluxBootstrap;
 import io.jenkins.plugins.gitopsapply.flux.SyncSettings;
 import io.jenkins.plugins.gitopsapply.git.CommitAuthor;
+import io.jenkins.plugins.gitopsapply.git.GitRemote;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
@@ -18,8 +19,11 @@ import io.jenkins.plugins.gitopsapply.jenkins.GitCredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.NetworkSettings;
 import io.jenkins.plugins.gitopsapply.jenkins.config.git.AuthorForm;
 import io.jenkins.plugins.gitopsapply.jenkins.config.git.GitHost;
+import io.jenkins.plugins.gitopsapply.jenkins.promote.PromoteStep;
+import io.jenkins.plugins.gitopsapply.jenkins.promote.PullRequestForm;
 import io.jenkins.plugins.gitopsapply.kube.Kubeconfig;
 import io.jenkins.plugins.gitopsapply.manifest.InputText;
+import io.jenkins.plugins.gitopsapply.promote.repository.GitLogin;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import java.util.List;
 import java.util.stream.Stream;
@@ -64,12 +68,12 @@ public final class FluxBootstrapStep extends FluxInstallationStep {
                 requireNonNullElse(secretName, SyncSettings.DEFAULT_SECRET_NAME),
                 recurseSubmodules,
                 kustomizationOverride);
+        GitLogin login =
+                login(build, storesPushCredential() && !options().action().destroys());
         return new FluxBootstrap(
                 new Kubeconfig(List.of(kubeconfig), kubeContext, build.localAccess(), NetworkSettings.proxy()),
-                remote(
-                        credentials,
-                        storesPushCredential() && !options().action().destroys()),
-                commits(credentials),
+                new GitRemote(getUrl(), login.credential(), login.trust(), login.proxy()),
+                commits(login, build.run(), wait),
                 sync,
                 pull(credentials, installation().registry()),
                 release(build),
@@ -181,9 +185,11 @@ public final class FluxBootstrapStep extends FluxInstallationStep {
     }
 
     @Extension
-    public static final class DescriptorImpl extends GitOpsStepDescriptor implements AuthorForm {
+    public static final class DescriptorImpl extends GitOpsStepDescriptor implements AuthorForm, PullRequestForm {
         public DescriptorImpl() {
             SHARED_HELP.forEach(field -> addHelpFileRedirect(field, GitHost.class, field));
+            List.of("merge", "mergeTimeout", "gitHostKind")
+                    .forEach(field -> addHelpFileRedirect(field, PromoteStep.class, field));
         }
 
         @Override

@@ -1,25 +1,41 @@
 package io.jenkins.plugins.gitopsapply.jenkins.steps;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNullElse;
 
 import hudson.Util;
+import hudson.model.Run;
 import io.jenkins.plugins.gitopsapply.ArgumentNames;
+import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.flux.CommitOptions;
 import io.jenkins.plugins.gitopsapply.git.CommitAuthor;
-import io.jenkins.plugins.gitopsapply.git.GitCredential;
-import io.jenkins.plugins.gitopsapply.git.GitRemote;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.git.HostTrust;
+import io.jenkins.plugins.gitopsapply.host.GitHostKind;
+import io.jenkins.plugins.gitopsapply.host.HostSettings;
+import io.jenkins.plugins.gitopsapply.host.request.MergeOptions;
+import io.jenkins.plugins.gitopsapply.jenkins.AgentRunner;
+import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.GitCredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.NetworkSettings;
 import io.jenkins.plugins.gitopsapply.jenkins.config.git.AuthorArguments;
+import io.jenkins.plugins.gitopsapply.jenkins.config.git.RepositoryHost;
+import io.jenkins.plugins.gitopsapply.jenkins.promote.GitArguments;
+import io.jenkins.plugins.gitopsapply.jenkins.promote.StepRepositories;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.StepArguments;
+import io.jenkins.plugins.gitopsapply.promote.repository.GitLogin;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.Runner;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import jenkins.model.Jenkins;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.stapler.DataBoundSetter;
 
 /** The arguments of {@code fluxBootstrap} that say how Jenkins reaches the repository and commits. */
-public abstract class FluxRepositoryStep extends GitOpsStep implements AuthorArguments {
+public abstract class FluxRepositoryStep extends GitOpsStep implements AuthorArguments, GitArguments {
     private static final long serialVersionUID = 1;
 
     private final String url;
@@ -37,6 +53,11 @@ public abstract class FluxRepositoryStep extends GitOpsStep implements AuthorArg
     private @Nullable String gpgKeyRingCredentialsId;
     private @Nullable String gpgPassphraseCredentialsId;
     private @Nullable String gpgKeyId;
+    private boolean pullRequest;
+    private @Nullable String merge;
+    private @Nullable String mergeTimeout;
+    private @Nullable String gitHostKind;
+    private @Nullable String message;
 
     FluxRepositoryStep(String url) {
         this.url = url;
@@ -47,32 +68,90 @@ public abstract class FluxRepositoryStep extends GitOpsStep implements AuthorArg
         return usual.alias("gitCaCertificate", "caCertificate");
     }
 
-    /** @param stored whether the cluster is to keep the credential */
-    final GitRemote remote(GitCredentialSource credentials, boolean stored) {
-        GitUrl address = GitUrl.parse("url", url);
-        NetworkSettings.checkCompliance(address.toString(), false);
-        var trust = new HostTrust(
-                caCertificate,
-                allowInsecureHttp,
-                Util.fixNull(knownHosts),
-                trustOnFirstUse,
-                Util.fixNull(hostKeyAlgorithms));
-        GitCredential credential = gitCredentialsId == null ? null : credentials.git(gitCredentialsId, address, stored);
-        return new GitRemote(url, credential, trust, NetworkSettings.proxy());
+    @Override
+    public final Runner runner(Run<?, ?> run, Supplier<BuildContext> build, RunContext context) {
+        // Work that has moved to the controller stays there, so the console says that only once.
+        var onController = new AtomicBoolean();
+        Supplier<BuildContext> place = () -> {
+            BuildContext placed =
+                    repositories(run).place(onController.get() ? build.get().withoutAgent() : build.get());
+            onController.set(placed.controllerOnly());
+            return placed;
+        };
+        return new AgentRunner(run, place, this::operation);
     }
 
-    final CommitOptions commits(GitCredentialSource credentials) {
+    private StepRepositories repositories(Run<?, ?> run) {
+        return StepRepositories.of(this, run.getParent(), List.of(url));
+    }
+
+    /** @param stored whether the cluster is to keep the credential */
+    final GitLogin login(BuildContext build, boolean stored) {
+        Optional<RepositoryHost> configured =
+                repositories(build.run()).hosts().stream().findFirst();
+        if (configured.isEmpty()) {
+            return described(new GitCredentialSource(build.credentials()), stored);
+        }
+        GitLogin login = configured.get().login(build);
+        if (stored && login.credential() != null) {
+            throw Failure.invalid(
+                    "The credential of the " + configured.get().host().title()
+                            + " is never stored in a cluster, so Flux needs one of its own.",
+                    "Set " + argument("pullCredentialsId") + " to a read-only credential, or set "
+                            + argument("disableSecretCreation") + ".");
+        }
+        return login;
+    }
+
+    private GitLogin described(GitCredentialSource credentials, boolean stored) {
+        GitUrl address = GitUrl.parse("url", url);
+        NetworkSettings.checkCompliance(address.toString(), false);
+        return new GitLogin(
+                url,
+                HostSettings.of(
+                        gitHostKind == null
+                                ? GitHostKind.AUTO
+                                : GitHostKind.parse(argument("gitHostKind"), gitHostKind)),
+                gitCredentialsId == null ? null : credentials.git(gitCredentialsId, address, stored),
+                new HostTrust(
+                        caCertificate,
+                        allowInsecureHttp,
+                        Util.fixNull(knownHosts),
+                        trustOnFirstUse,
+                        Util.fixNull(hostKeyAlgorithms)),
+                NetworkSettings.proxy(),
+                author(credentials.source(), CommitAuthor.DEFAULT_NAME),
+                false);
+    }
+
+    final CommitOptions commits(GitLogin login, Run<?, ?> run, boolean waits) {
+        String root = Jenkins.get().getRootUrl();
+        CommitOptions.ReviewRequest request = Optional.ofNullable(
+                        MergeOptions.parse(pullRequest, merge, mergeTimeout, waits))
+                .map(options ->
+                        new CommitOptions.ReviewRequest(options, login.host(), root == null ? "" : root + run.getUrl()))
+                .orElse(null);
         return new CommitOptions(
                 requireNonNullElse(branch, CommitOptions.DEFAULT_BRANCH),
                 reviewBranch,
-                author(credentials.source(), CommitAuthor.DEFAULT_NAME),
-                Util.fixNull(commitMessageAppendix));
+                login.author(),
+                message,
+                Util.fixNull(commitMessageAppendix),
+                request);
     }
 
+    /** This step calls it {@code caCertificate}. */
+    @Override
+    public final @Nullable String getGitCaCertificate() {
+        return caCertificate;
+    }
+
+    @Override
     public String getUrl() {
         return url;
     }
 
+    @Override
     public @Nullable String getGitCredentialsId() {
         return gitCredentialsId;
     }
@@ -82,6 +161,7 @@ public abstract class FluxRepositoryStep extends GitOpsStep implements AuthorArg
         this.gitCredentialsId = Util.fixEmptyAndTrim(gitCredentialsId);
     }
 
+    @Override
     public @Nullable String getBranch() {
         return branch;
     }
@@ -91,6 +171,7 @@ public abstract class FluxRepositoryStep extends GitOpsStep implements AuthorArg
         this.branch = Util.fixEmptyAndTrim(branch);
     }
 
+    @Override
     public @Nullable String getKnownHosts() {
         return knownHosts;
     }
@@ -100,6 +181,7 @@ public abstract class FluxRepositoryStep extends GitOpsStep implements AuthorArg
         this.knownHosts = Util.fixEmptyAndTrim(knownHosts);
     }
 
+    @Override
     public boolean isTrustOnFirstUse() {
         return trustOnFirstUse;
     }
@@ -127,6 +209,7 @@ public abstract class FluxRepositoryStep extends GitOpsStep implements AuthorArg
         this.caCertificate = Util.fixEmptyAndTrim(caCertificate);
     }
 
+    @Override
     public boolean isAllowInsecureHttp() {
         return allowInsecureHttp;
     }
@@ -136,6 +219,7 @@ public abstract class FluxRepositoryStep extends GitOpsStep implements AuthorArg
         this.allowInsecureHttp = allowInsecureHttp;
     }
 
+    @Override
     public @Nullable List<String> getHostKeyAlgorithms() {
         return hostKeyAlgorithms;
     }
@@ -202,5 +286,51 @@ public abstract class FluxRepositoryStep extends GitOpsStep implements AuthorArg
     @DataBoundSetter
     public void setGpgKeyId(@Nullable String gpgKeyId) {
         this.gpgKeyId = Util.fixEmptyAndTrim(gpgKeyId);
+    }
+
+    public boolean isPullRequest() {
+        return pullRequest;
+    }
+
+    @DataBoundSetter
+    public void setPullRequest(boolean pullRequest) {
+        this.pullRequest = pullRequest;
+    }
+
+    public @Nullable String getMerge() {
+        return merge;
+    }
+
+    @DataBoundSetter
+    public void setMerge(@Nullable String merge) {
+        this.merge = Util.fixEmptyAndTrim(merge);
+    }
+
+    public @Nullable String getMergeTimeout() {
+        return mergeTimeout;
+    }
+
+    @DataBoundSetter
+    public void setMergeTimeout(@Nullable String mergeTimeout) {
+        this.mergeTimeout = Util.fixEmptyAndTrim(mergeTimeout);
+    }
+
+    @Override
+    public @Nullable String getGitHostKind() {
+        return gitHostKind;
+    }
+
+    @DataBoundSetter
+    public void setGitHostKind(@Nullable String gitHostKind) {
+        this.gitHostKind = Util.fixEmptyAndTrim(gitHostKind);
+    }
+
+    public @Nullable String getMessage() {
+        return message;
+    }
+
+    @DataBoundSetter
+    public void setMessage(@Nullable String message) {
+        this.message = Util.fixEmptyAndTrim(message);
     }
 }

@@ -4,7 +4,7 @@ import io.jenkins.plugins.gitopsapply.flux.cluster.LiveCluster;
 import io.jenkins.plugins.gitopsapply.flux.wait.FluxDiagnoser;
 import io.jenkins.plugins.gitopsapply.kube.ClusterAccess;
 import io.jenkins.plugins.gitopsapply.promote.repository.GitAccess;
-import io.jenkins.plugins.gitopsapply.run.Operation;
+import io.jenkins.plugins.gitopsapply.promote.repository.GitReadingOperation;
 import io.jenkins.plugins.gitopsapply.run.PreparedPlan;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** The job of {@code flux reconcile --with-source}, with a wait for the commit and for the workloads. */
 public record FluxReconcile(ClusterAccess cluster, FluxSelection selection, ReconcileOptions options, GitAccess git)
-        implements Operation {
+        implements GitReadingOperation {
 
     @Override
     public List<String> secrets() {
@@ -26,9 +26,11 @@ public record FluxReconcile(ClusterAccess cluster, FluxSelection selection, Reco
         return Set.of();
     }
 
-    /** The URLs of the repositories that the run may want to read. */
-    public List<String> repositories(RunContext context) {
-        return new ReconcilePlanner(this, new LiveCluster(cluster, context.silent())).repositories();
+    @Override
+    public ReadRepositories repositories(RunContext context) {
+        return options.mayReadGit()
+                ? new ReconcilePlanner(this, new LiveCluster(cluster, context.silent())).repositories()
+                : ReadRepositories.NONE;
     }
 
     @Override

@@ -35,7 +35,7 @@ public record ReconcileOptions(@Nullable String revision, boolean request, boole
     }
 
     /** With a request and no revision, the source's answer tells the head of the branch. */
-    public boolean mayReadGit() {
+    boolean mayReadGit() {
         return revision != null || !request;
     }
 

@@ -15,6 +15,7 @@ import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
+import io.jenkins.plugins.gitopsapply.promote.repository.GitReadingOperation;
 import io.jenkins.plugins.gitopsapply.run.PreparedPlan;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.util.ArrayList;
@@ -47,13 +48,14 @@ final class ReconcilePlanner {
         this.history = new SourceHistory(operation.git(), SourceHistory.GitAnswers.NONE, context);
     }
 
-    List<String> repositories() {
-        return orders().stream()
+    GitReadingOperation.ReadRepositories repositories() {
+        List<String> urls = orders().stream()
                 .flatMap(order -> order.sources().stream())
                 .filter(source -> SourceHistory.branch(source, read(source)).isPresent())
                 .map(source -> Json.text(read(source), "/spec/url"))
-                .distinct()
                 .toList();
+        return new GitReadingOperation.ReadRepositories(
+                urls, objects.values().stream().noneMatch(JsonNode::isMissingNode));
     }
 
     PreparedPlan plan() {
