@@ -17,14 +17,23 @@ public final class TextReport {
             return "Objects: " + report.summary() + ".";
         }
         var text = new StringBuilder();
+        PlainCreations counted = PlainCreations.among(report.changes());
         for (Change change : report.changes()) {
-            if (change.action() != Change.Action.NONE || !change.notes().isEmpty()) {
+            if ((change.action() != Change.Action.NONE || !change.notes().isEmpty()) && !counted.include(change)) {
                 text.append(section(change));
-                change.resources()
+                PlainCreations countedResources = PlainCreations.among(change.resources());
+                change.resources().stream()
+                        .filter(resource -> !countedResources.include(resource))
                         .forEach(resource -> text.append(section(resource).indent(4)));
+                countedResources
+                        .summary()
+                        .ifPresent(summary ->
+                                text.append("    + create ").append(summary).append('\n'));
                 text.append('\n');
             }
         }
+        counted.summary()
+                .ifPresent(summary -> text.append("+ create ").append(summary).append("\n\n"));
         report.warnings()
                 .forEach(warning -> text.append("Warning: ").append(warning).append('\n'));
         int unchanged = report.changes().size() - report.effective().size();

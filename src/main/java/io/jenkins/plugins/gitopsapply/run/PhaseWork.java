@@ -5,6 +5,8 @@ import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.plan.Applier;
 import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.plan.Plan;
+import io.jenkins.plugins.gitopsapply.report.PlainCreations;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
 import io.jenkins.plugins.gitopsapply.run.diagnosis.Diagnoses;
@@ -13,6 +15,8 @@ import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
 import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
 /** The part of each phase that talks to servers. It runs where the {@link Runner} sends it. */
 final class PhaseWork {
@@ -57,7 +61,7 @@ final class PhaseWork {
         try (RunLog log = context.log()) {
             log.doing("the plan is being applied");
             try {
-                applier.apply(context.deadline(), change -> announce(change, log));
+                applier.apply(context.deadline(), announcer(prepared.plan(), log));
             } catch (RuntimeException e) {
                 List<String> undone = applier.hasBegun()
                         ? prepared.condition().get().map(WaitCondition::undone).orElse(List.of())
@@ -79,6 +83,18 @@ final class PhaseWork {
                 return RunState.failed(applied, e, log);
             }
         }
+    }
+
+    private static Consumer<Change> announcer(Plan plan, RunLog log) {
+        PlainCreations counted = PlainCreations.among(plan.changes());
+        var created = new AtomicInteger();
+        return change -> {
+            if (!counted.include(change)) {
+                announce(change, log);
+            } else if (created.incrementAndGet() == counted.count()) {
+                log.event("Created " + counted.summary().orElseThrow());
+            }
+        };
     }
 
     private static void announce(Change change, RunLog log) {

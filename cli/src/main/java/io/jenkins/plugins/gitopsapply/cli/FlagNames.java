@@ -28,6 +28,7 @@ final class FlagNames {
             entry("kubeconfigCredentialsId", List.of("--kubeconfig")),
             entry("parameters", List.of("--param")),
             entry("registryCredentialsId", List.of("--registry-creds")),
+            entry("request", List.of("--no-request")),
             entry("resources", List.of("--resource")),
             entry("secretVars", List.of("--secret-var")),
             entry("serverUrl", List.of("--server")),

@@ -5,7 +5,7 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.argocd.selection.ApplicationSelection;
 import io.jenkins.plugins.gitopsapply.cli.connection.ConnectionFlags;
 import io.jenkins.plugins.gitopsapply.cli.git.GitHostFlags;
-import io.jenkins.plugins.gitopsapply.host.request.MergeOptions;
+import io.jenkins.plugins.gitopsapply.cli.git.PullRequestFlags;
 import io.jenkins.plugins.gitopsapply.net.Durations;
 import io.jenkins.plugins.gitopsapply.promote.FolderTarget;
 import io.jenkins.plugins.gitopsapply.promote.LocalFolder;
@@ -137,25 +137,8 @@ final class PromoteCommand implements Callable<Integer> {
             description = "Revert the commit if it does not become healthy. The run still fails.")
     boolean revertOnFailure;
 
-    @Option(names = "--pull-request", description = "Open or update a pull request, in place of a push to the branch.")
-    boolean pullRequest;
-
-    @Option(
-            names = "--merge",
-            paramLabel = "HOW",
-            description =
-                    "With --pull-request: wait (a person merges), auto (merge once the host allows it) or no (end once it is open). Default: wait, and no with --no-wait.")
-    @Nullable
-    String merge;
-
-    @Option(
-            names = "--merge-timeout",
-            paramLabel = "DURATION",
-            description =
-                    "How long to wait for the merge, before the request is closed. --timeout starts again at the merge. Default: "
-                            + MergeOptions.DEFAULT_TIMEOUT + ".")
-    @Nullable
-    String mergeTimeout;
+    @Mixin
+    PullRequestFlags pullRequest;
 
     @Mixin
     GitHostFlags git;
@@ -241,7 +224,7 @@ final class PromoteCommand implements Callable<Integer> {
                 syncPrune,
                 Checks.NONE,
                 build().orElse(null),
-                MergeOptions.parse(pullRequest, merge, mergeTimeout, !noWait));
+                pullRequest.options(!noWait));
     }
 
     /** Jenkins sets all three variables, and Jenkins X the job's name and BUILD_ID. */

@@ -3,8 +3,6 @@ package io.jenkins.plugins.gitopsapply.jenkins.promote;
 import hudson.model.Item;
 import hudson.util.FormValidation;
 import hudson.util.ListBoxModel;
-import io.jenkins.plugins.gitopsapply.host.GitHostKind;
-import io.jenkins.plugins.gitopsapply.host.request.MergeMode;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
 import io.jenkins.plugins.gitopsapply.jenkins.GitCredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.config.git.AuthorForm;
@@ -12,14 +10,14 @@ import io.jenkins.plugins.gitopsapply.jenkins.config.git.GitHost;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ArgoCdStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.FluxBootstrapStep;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.stapler.AncestorInPath;
 import org.kohsuke.stapler.QueryParameter;
 import org.kohsuke.stapler.verb.POST;
 
 /** The form of a {@link PromoteStep}. */
-public abstract class PromoteStepDescriptor extends ArgoCdStep.ArgoCdStepDescriptor implements AuthorForm {
+public abstract class PromoteStepDescriptor extends ArgoCdStep.ArgoCdStepDescriptor
+        implements AuthorForm, PullRequestForm {
     PromoteStepDescriptor() {
         SHARED_HELP.forEach(field -> addHelpFileRedirect(field, GitHost.class, field));
         addHelpFileRedirect("gitCaCertificate", GitHost.class, "caCertificate");
@@ -32,25 +30,6 @@ public abstract class PromoteStepDescriptor extends ArgoCdStep.ArgoCdStepDescrip
     @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
     public ListBoxModel doFillActionItems() {
         return new ListBoxModel().add(RunAction.APPLY.word()).add(RunAction.PLAN.word());
-    }
-
-    @POST
-    @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
-    public ListBoxModel doFillMergeItems() {
-        return new ListBoxModel(
-                new ListBoxModel.Option("- default -", ""),
-                new ListBoxModel.Option("Wait until a person merges", MergeMode.WAIT.word()),
-                new ListBoxModel.Option("Merge once the Git host allows it", MergeMode.AUTO.word()),
-                new ListBoxModel.Option("End once the request is open", MergeMode.NO.word()));
-    }
-
-    @POST
-    @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
-    public ListBoxModel doFillGitHostKindItems() {
-        var kinds = new ListBoxModel();
-        Stream.of(GitHostKind.values())
-                .forEach(kind -> kinds.add(kind.label(), kind == GitHostKind.AUTO ? "" : kind.word()));
-        return kinds;
     }
 
     @POST

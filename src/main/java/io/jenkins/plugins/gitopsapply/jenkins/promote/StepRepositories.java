@@ -53,7 +53,8 @@ public record StepRepositories(GitArguments step, List<RepositoryHost> hosts) {
                     "Change the host's own settings, or set " + argument("url") + " and " + argument("gitCredentialsId")
                             + ".");
         }
-        if (step.options().action().writes()) {
+        // A step without an author makes no commit.
+        if (step instanceof AuthorArguments && step.options().action().writes()) {
             hosts.forEach(RepositoryHost::checkMayWrite);
         }
         return new StepRepositories(step, hosts);
