@@ -9,7 +9,6 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.git.ResolvedRevision;
-import io.jenkins.plugins.gitopsapply.host.PullRequest;
 import io.jenkins.plugins.gitopsapply.kube.LabelSelector;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.plan.Change;
@@ -67,14 +66,9 @@ public record ReviewOperation(
         }
         Optional<ReviewedRequest> request =
                 Optional.ofNullable(revision.pullRequest()).map(number -> ReviewedRequest.read(this, number, context));
-        ConfigBranch base = ConfigBranch.resolve(
-                revision.repository(),
-                request.map(each -> each.found().targetBranch()).orElse(requireNonNullElse(revision.base(), "")),
-                git,
-                context,
-                what -> Failure.invalid(
-                        argument("base") + " is " + what + ".", "Name the branch that the change is merged into."));
-        String head = head(request, base);
+        ConfigBranch base = request.map(ReviewedRequest::base)
+                .orElseGet(() -> branch(requireNonNullElse(revision.base(), ""), context));
+        String head = request.map(ReviewedRequest::head).orElseGet(() -> namedHead(base));
         ComparedCommits commits;
         Findings findings;
         try {
@@ -97,20 +91,20 @@ public record ReviewOperation(
         return prepared(findings, commits, findings.failure().or(() -> notPublished), context.secrets());
     }
 
-    private String head(Optional<ReviewedRequest> request, ConfigBranch base) {
-        String named = revision.head();
-        if (request.isPresent()) {
-            PullRequest found = request.get().found();
-            if (named != null && !named.equals(found.head()) && !named.equals(found.sourceBranch())) {
-                throw new Failure(
-                        ErrorCode.SUPERSEDED,
-                        "Pull request " + found.number() + " is at " + Revisions.shortened(found.head())
-                                + ", and not at " + argument("head") + " \"" + Revisions.shortened(named) + "\".",
-                        "Leave out " + argument("head") + " to review the pull request as it is now.");
-            }
-            return found.head();
-        }
-        if (Revisions.isCommit(requireNonNull(named))) {
+    /** @param name empty for the default branch */
+    ConfigBranch branch(String name, RunContext context) {
+        return ConfigBranch.resolve(
+                revision.repository(),
+                name,
+                git,
+                context,
+                what -> Failure.invalid(
+                        argument("base") + " is " + what + ".", "Name the branch that the change is merged into."));
+    }
+
+    private String namedHead(ConfigBranch base) {
+        String named = requireNonNull(revision.head());
+        if (Revisions.isCommit(named)) {
             return named;
         }
         // The refs of pull requests are left out, since they may lead into a fork.
@@ -129,12 +123,12 @@ public record ReviewOperation(
             return;
         }
         boolean fork = revision.forkBuild()
-                || request.filter(each -> each.found().fromFork()).isPresent();
+                || request.filter(ReviewedRequest::isFromOutside).isPresent();
         if (fork || (request.isEmpty() && !base.client().isBranchHead(head))) {
             throw new Failure(
                     ErrorCode.ACCESS_DENIED,
                     (fork
-                                    ? "The pull request comes from a fork"
+                                    ? "The pull request comes from a fork, and not from a branch of the repository"
                                     : "No branch is at " + Revisions.shortened(head) + ", so it may come from a fork")
                             + ". It is not rendered, because Argo CD would run its plugins and use its decryption keys on those files.",
                     "Push the change to a branch of the repository, or ask an administrator to set "

@@ -9,6 +9,8 @@ import io.jenkins.plugins.gitopsapply.host.CommitStatus;
 import io.jenkins.plugins.gitopsapply.host.PullRequest;
 import io.jenkins.plugins.gitopsapply.host.PullRequests;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
+import io.jenkins.plugins.gitopsapply.promote.repository.ConfigBranch;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
 import io.jenkins.plugins.gitopsapply.review.render.Findings;
 import io.jenkins.plugins.gitopsapply.review.source.ComparedCommits;
@@ -16,8 +18,18 @@ import io.jenkins.plugins.gitopsapply.review.source.ReviewedRevision;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.util.Optional;
 
-/** The pull request that a review is about, and that gets its comment and commit status. */
-record ReviewedRequest(ReviewOperation operation, PullRequests host, PullRequest found, RunContext context) {
+/**
+ * The pull request that a review is about, and that gets its comment and commit status.
+ *
+ * @param branchHead where its branch is, which the host's API may learn seconds later; empty unless that is a branch of this repository
+ */
+record ReviewedRequest(
+        ReviewOperation operation,
+        PullRequests host,
+        PullRequest found,
+        ConfigBranch base,
+        Optional<String> branchHead,
+        RunContext context) {
 
     static ReviewedRequest read(ReviewOperation operation, int number, RunContext context) {
         ReviewedRevision revision = operation.revision();
@@ -41,7 +53,32 @@ record ReviewedRequest(ReviewOperation operation, PullRequests host, PullRequest
                             + argument("base") + " \"" + revision.base() + "\".",
                     "Leave out " + argument("base") + ".");
         }
-        return new ReviewedRequest(operation, host, found, context);
+        ConfigBranch base = operation.branch(found.targetBranch(), context);
+        var request = new ReviewedRequest(operation, host, found, base, headOfBranch(found, base), context);
+        String named = revision.head();
+        if (named != null && !named.equals(request.head()) && !named.equals(found.sourceBranch())) {
+            throw new Failure(
+                    ErrorCode.SUPERSEDED,
+                    "Pull request " + number + " is at " + Revisions.shortened(request.head()) + ", and not at "
+                            + argument("head") + " \"" + Revisions.shortened(named) + "\".",
+                    "Leave out " + argument("head") + " to review the pull request as it is now.");
+        }
+        return request;
+    }
+
+    private static Optional<String> headOfBranch(PullRequest request, ConfigBranch base) {
+        return request.fromFork()
+                ? Optional.empty()
+                : base.client().branchOf("refs/heads/" + request.sourceBranch()).id();
+    }
+
+    String head() {
+        return branchHead.orElse(found.head());
+    }
+
+    /** Gitea also lets an account that may only read open a pull request with no branch and no fork. */
+    boolean isFromOutside() {
+        return branchHead.isEmpty();
     }
 
     /** Returns why it could not be posted, so that the report still has the review. */
@@ -52,7 +89,7 @@ record ReviewedRequest(ReviewOperation operation, PullRequests host, PullRequest
     /** Otherwise the comment on an earlier commit would stand as if it were about this one. */
     void publishFailure(Failure failure) {
         post(
-                comment().ofFailure(found.head(), failure.explanation()),
+                comment().ofFailure(head(), failure.explanation()),
                 false,
                 "not reviewed: " + failure.explanation().cause());
     }
@@ -75,7 +112,9 @@ record ReviewedRequest(ReviewOperation operation, PullRequests host, PullRequest
         String name = context.log().shown("gitops-apply/review (" + scope() + ")");
         try {
             // The build of a newer commit may have finished first.
-            if (host.read(found.number()).head().equals(found.head())) {
+            if (headOfBranch(found, base)
+                    .orElseGet(() -> host.read(found.number()).head())
+                    .equals(head())) {
                 host.comment(found.number(), name, comment);
                 context.log().event("Posted the review on " + found.url());
             } else {
@@ -83,7 +122,7 @@ record ReviewedRequest(ReviewOperation operation, PullRequests host, PullRequest
                         .warn("The pull request has a newer commit, so its comment is left to the review of that one.");
             }
             host.setStatus(
-                    found.head(),
+                    head(),
                     new CommitStatus(
                             name,
                             success ? CommitStatus.CheckState.SUCCESS : CommitStatus.CheckState.FAILURE,

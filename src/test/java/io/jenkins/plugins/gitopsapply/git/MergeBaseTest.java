@@ -24,12 +24,14 @@ class MergeBaseTest {
                 git checkout -q --orphan unrelated; commit unrelated 1
                 git push -q origin request unrelated; git checkout -q main; touch b""");
         BranchHistory history = Clients.of(repository).history("main");
-        String main = repository.git("rev-parse", "main");
+        String main = repository.git("rev-parse", "main").strip();
 
-        assertThat(history.mergeBase(main, repository.git("rev-parse", "request")))
-                .contains(repository.git("merge-base", "main", "request"));
+        assertThat(history.mergeBase(
+                        main, repository.git("rev-parse", "request").strip()))
+                .contains(repository.git("merge-base", "main", "request").strip());
         assertThat(history.mergeBase(main, main)).contains(main);
-        assertThat(history.mergeBase(main, repository.git("rev-parse", "unrelated")))
+        assertThat(history.mergeBase(
+                        main, repository.git("rev-parse", "unrelated").strip()))
                 .isEmpty();
     }
 }

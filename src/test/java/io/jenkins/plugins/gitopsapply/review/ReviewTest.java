@@ -162,6 +162,8 @@ class ReviewTest {
                 Map.of(
                         "prod/kustomization.yaml",
                         ConfigRepository.overlay("2"),
+                        "values/same.yaml",
+                        "colour: white\n",
                         "newer/kustomization.yaml",
                         "resources: [../base]\n",
                         "other/map.yaml",
@@ -195,6 +197,7 @@ class ReviewTest {
                 .contains(
                         "Already OutOfSync without this pull request",
                         "Newer commits of `main`",
+                        "These render as before",
                         "Random in each render",
                         BUILD);
         assertThat(repository.statuses(number))
@@ -325,6 +328,11 @@ class ReviewTest {
                 .contains("is at " + Revisions.shortened(head));
         assertThat(refusal.apply(new ReviewedRevision(repository.url(), null, null, number, false)))
                 .contains("comes from a fork");
+        int branchless =
+                repository.openWithoutBranch(Map.of("prod/kustomization.yaml", ConfigRepository.overlay("forked")));
+        assertThat(branchless).isNotEqualTo(number);
+        assertThat(refusal.apply(new ReviewedRevision(repository.url(), null, null, branchless, false)))
+                .contains("not from a branch");
         assertThat(repository.comments(number)).isEmpty();
 
         assertThat(asViewer(repository, number).everything()).doesNotContain("forked");

@@ -25,7 +25,7 @@ public final class ReviewedRepository {
               case $2 in "") ;; "-> "*) ln -s "${2:3}" "$1" ;; *) printf %s "$2" >"$1" ;; esac; shift 2
             done
             git add --all; git -c user.name=Someone -c user.email=someone@example.com commit -q --allow-empty -m Change
-            git push -q origin "$branch"; git rev-parse HEAD
+            git push -q origin "HEAD:$REF"; git rev-parse HEAD
             """;
 
     private final ConfigRepository config;
@@ -44,17 +44,30 @@ public final class ReviewedRepository {
     }
 
     private static String commit(String url, String branch, Map<String, String> files) {
-        String withLogin = url.replace("://", "://" + GiteaRepository.USER + ":" + GiteaRepository.token() + "@");
-        var command = new ArrayList<>(List.of("bash", "-ec", COMMIT, withLogin, branch));
-        files.forEach((path, text) -> command.addAll(List.of(path, text)));
-        String commit = Program.run(Map.of("GIT_SSL_CAINFO", Lab.setting("CA")), "", command)
-                .succeeded()
-                .strip();
+        String commit = push(url, branch, "refs/heads/" + branch, files);
         // Gitea learns of a push in the background, and opens no pull request before.
         Lab.await(
                 "Gitea never listed the branch",
                 () -> read(url, "branches").toString().contains(commit));
         return commit;
+    }
+
+    private static String push(String url, String branch, String ref, Map<String, String> files) {
+        String withLogin = url.replace("://", "://" + GiteaRepository.USER + ":" + GiteaRepository.token() + "@");
+        var command = new ArrayList<>(List.of("bash", "-ec", COMMIT, withLogin, branch));
+        files.forEach((path, text) -> command.addAll(List.of(path, text)));
+        return Program.run(Map.of("GIT_SSL_CAINFO", Lab.setting("CA"), "REF", ref), "", command)
+                .succeeded()
+                .strip();
+    }
+
+    /** Opens a pull request by a push to refs/for, which makes no branch. */
+    int openWithoutBranch(Map<String, String> files) {
+        push(url(), "topic", "refs/for/main/topic", files);
+        return Json.items(read("pulls"))
+                .mapToInt(request -> request.path("number").asInt())
+                .max()
+                .orElseThrow();
     }
 
     /** Returns the number of the pull request. */

@@ -80,11 +80,8 @@ final class ApplicationReview {
             return;
         }
         compare(live, before, live, after);
-        if (behind && finding.effect() == Finding.Effect.UNCHANGED) {
-            notEvaluatedUntilUpdated();
-        } else if (behind) {
-            finding.remark(
-                    "Newer commits of %s change its files too. They are not part of this diff.", commits.branch());
+        if (behind && finding.effect() != Finding.Effect.UNCHANGED) {
+            finding.remark("Newer commits of %s may change it too. They are not part of this diff.", commits.branch());
         }
     }
 

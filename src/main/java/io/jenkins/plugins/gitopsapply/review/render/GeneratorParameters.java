@@ -20,6 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The parameters that an ApplicationSet's generators give at one commit, as far as Git and the set itself tell them. They
@@ -35,12 +36,18 @@ final class GeneratorParameters {
 
     private final ComparedCommits commits;
     private final Snapshot snapshot;
-    private final List<String> files;
+    private @Nullable List<String> files;
 
     GeneratorParameters(ComparedCommits commits, Snapshot snapshot) {
         this.commits = commits;
         this.snapshot = snapshot;
-        this.files = snapshot.walk("");
+    }
+
+    private Stream<String> files() {
+        if (files == null) {
+            files = snapshot.walk("");
+        }
+        return files.stream();
     }
 
     /** Placeholders that are more than the name of one of these parameters stay. */
@@ -133,8 +140,7 @@ final class GeneratorParameters {
         Stream<Map<String, String>> found;
         if (!git.path("directories").isEmpty()) {
             // Argo CD skips hidden folders, and matches as Go's path.Match does.
-            Stream<String> folders = files.stream()
-                    .flatMap(file -> Stream.iterate(
+            Stream<String> folders = files().flatMap(file -> Stream.iterate(
                             RepositoryPaths.parent(file), folder -> !folder.isEmpty(), RepositoryPaths::parent))
                     .distinct()
                     .filter(folder -> !folder.startsWith(".") && !folder.contains("/."));
@@ -147,7 +153,7 @@ final class GeneratorParameters {
         } else {
             // By default these are Git's pathspecs, in which * matches a slash too. An administrator can choose globs.
             List<String> matched = matching(
-                    files.stream(),
+                    files(),
                     git.path("files"),
                     (glob, file) -> RepositoryPaths.matchesGlob(glob, ".", file)
                             || RepositoryPaths.matchesGlob(glob, "[^/]", file)

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.review.render;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
@@ -113,7 +115,7 @@ public final class Reviewer {
                                 .thenComparing(finding -> finding.subject().toString()))
                         .toList(),
                 (int) untouched,
-                warnings(selected, readers));
+                warnings(selected, readers, touched));
     }
 
     private Stream<Subject> subjects(String kind) {
@@ -157,12 +159,22 @@ public final class Reviewer {
         return List.copyOf(next);
     }
 
-    private List<Remark> warnings(List<Subject> selected, List<Subject> readers) {
+    private List<Remark> warnings(List<Subject> selected, List<Subject> readers, List<Subject> touched) {
         var warnings = new ArrayList<Remark>();
         if (readers.isEmpty()) {
             warnings.add(Remark.of(
                     "No application that this account can see reads the branch %s of this repository.",
                     review.commits().branch()));
+        }
+        List<String> behind = touched.stream()
+                .filter(subject -> requireNonNull(findings.get(subject)).effect() == Finding.Effect.UNCHANGED
+                        && review.touched().isBehindFor(review.find(subject)))
+                .map(Subject::qualifiedName)
+                .toList();
+        if (!behind.isEmpty()) {
+            warnings.add(Remark.of(
+                    "These render as before, but may read both the changed files and newer commits of %s: %s. Update the pull request's branch to be sure.",
+                    review.commits().branch(), behind));
         }
         List<String> elsewhere = selected.stream()
                 .filter(subject -> ComparedCommits.sources(review.find(subject)).stream()
