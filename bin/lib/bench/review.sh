@@ -4,7 +4,7 @@
 reviewed_count=200
 reviewed_repository=reviewed
 
-reviewed_git() { git -C reviewed -c user.name=Shop -c user.email=shop@example.com -c "http.sslCAInfo=$LAB_CA" "$@"; }
+reviewed_git() { GIT_SSL_CAINFO=$LAB_CA git -C reviewed -c user.name=Shop -c user.email=shop@example.com "$@"; }
 
 reviewed_api() { # PATH CURL_OPTION…
   curl --silent --show-error --fail --noproxy '*' --cacert "$LAB_CA" --user "ops:$LAB_GITEA_TOKEN" "${@:2}" \
@@ -46,7 +46,7 @@ prepare_review() {
   local url
   new_config_repository "$reviewed_repository"
   url=$(config_url "$reviewed_repository")
-  git -c "http.sslCAInfo=$LAB_CA" clone --quiet "${url/:\/\//://ops:$LAB_GITEA_TOKEN@}" reviewed
+  GIT_SSL_CAINFO=$LAB_CA git clone --quiet "${url/:\/\//://ops:$LAB_GITEA_TOKEN@}" reviewed
   write_reviewed_applications
   reviewed_git add --all
   reviewed_git commit --quiet --message 'Add the applications'

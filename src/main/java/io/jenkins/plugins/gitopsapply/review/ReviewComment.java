@@ -1,10 +1,12 @@
 package io.jenkins.plugins.gitopsapply.review;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
 import io.jenkins.plugins.gitopsapply.host.HostLimits;
+import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.report.MarkdownReport;
@@ -31,14 +33,16 @@ record ReviewComment(
     /** For the last line, which says what is left out. */
     private static final int RESERVED = 300;
 
+    private static final int MOST_PLACES = 3;
+
     String of(Findings findings, ComparedCommits commits) {
         String others = findings.untouched() == 0
                 ? ""
                 : " " + findings.untouched() + (findings.all().isEmpty() ? "" : " other")
                         + (findings.untouched() == 1 ? " application is" : " applications are") + " untouched.";
         var text = new StringBuilder("### Argo CD review: " + findings.summary() + "\n\n")
-                .append("What " + commit(commits.after()) + " would change on " + code(scope)
-                        + " when it is merged into " + code(commits.branch()) + "." + others + "\n\n");
+                .append("Compares " + commit(commits.after()) + " with " + code(commits.branch()) + ", as rendered by "
+                        + code(scope) + "." + others + "\n\n");
         findings.warnings()
                 .forEach(warning ->
                         text.append("> **Warning:** ").append(sentence(warning)).append("\n\n"));
@@ -83,7 +87,7 @@ record ReviewComment(
         if (findings.all().isEmpty()) {
             return "";
         }
-        var table = new StringBuilder("| Application | Effect | Resources | Sync |\n|---|---|---|---|\n");
+        var table = new StringBuilder("| Application | Effect | Resources | After the merge |\n|---|---|---|---|\n");
         for (int shown = 0; shown < findings.all().size(); shown++) {
             Finding finding = findings.all().get(shown);
             String name = MarkdownReport.code(name(finding));
@@ -101,9 +105,13 @@ record ReviewComment(
         return table + "\n";
     }
 
-    /** It stands in a table and in HTML, so it keeps only the characters that are harmless in both. */
     private String name(Finding finding) {
-        return log.secrets().maskName(finding.subject().qualifiedName()).replaceAll("[^\\w./(){} -]", "?");
+        return harmless(finding.subject().qualifiedName());
+    }
+
+    /** A name stands in a table and in HTML, so it keeps only the characters that mean nothing in either. */
+    private String harmless(String name) {
+        return log.secrets().maskName(name).replaceAll("[^\\w./(){} -]", "?");
     }
 
     private static String kind(Finding finding) {
@@ -117,14 +125,18 @@ record ReviewComment(
                 : effect.words();
     }
 
-    private static String resources(Finding finding) {
+    private String resources(Finding finding) {
         var parts = new ArrayList<String>();
         for (Change.Action action : List.of(Change.Action.DELETE, Change.Action.CREATE, Change.Action.UPDATE)) {
-            long count = finding.resources().stream()
+            List<Change> resources = finding.resources().stream()
                     .filter(resource -> resource.action() == action)
-                    .count();
-            if (count > 0) {
-                parts.add(action == Change.Action.DELETE ? "**" + count + " deleted**" : count + " " + done(action));
+                    .toList();
+            if (!resources.isEmpty()) {
+                String which = resources.size() > 1
+                        ? Integer.toString(resources.size())
+                        : MarkdownReport.code(harmless(
+                                resources.get(0).kind() + " " + resources.get(0).name()));
+                parts.add(which + " " + (action == Change.Action.DELETE ? "**" + done(action) + "**" : done(action)));
             }
         }
         if (!finding.isComparable()) {
@@ -143,11 +155,12 @@ record ReviewComment(
     /** Whether the merge alone deploys it. */
     private static String sync(Finding finding) {
         if (!Findings.isApplication(finding)
-                || finding.live().isMissingNode()
-                || finding.effect() == Finding.Effect.DELETED) {
+                || finding.wanted().isMissingNode()
+                || finding.error().isPresent()
+                || finding.effect() == Finding.Effect.UNCHANGED) {
             return "";
         }
-        return new ApplicationState(finding.live()).automated() ? "automatic" : "manual";
+        return new ApplicationState(finding.wanted()).automated() ? "syncs by itself" : "needs a sync";
     }
 
     private String section(Finding finding) {
@@ -159,6 +172,7 @@ record ReviewComment(
             body.append(code(resource.kind() + " " + resource.subject().qualifiedName()))
                     .append(' ')
                     .append(done(resource.action()))
+                    .append(places(resource))
                     .append("\n\n")
                     .append(block("diff", TextReport.printable(resource.diff()).replaceFirst("^@@.*\n", "")));
         }
@@ -167,8 +181,18 @@ record ReviewComment(
                     + finding.effect().words() + "\n\n" + body;
         }
         return "<details" + (finding.error().isPresent() ? " open" : "") + "><summary><code>" + name(finding)
-                + "</code>" + kind(finding) + ": " + effect(finding, "<b>", "</b>") + "</summary>\n\n" + body
-                + "</details>\n\n";
+                + "</code>" + kind(finding) + ": " + effect(finding, "<b>", "</b>") + "</summary><blockquote>\n\n"
+                + body + "</blockquote></details>\n\n";
+    }
+
+    /** The lines around a change seldom show where in the resource it is. */
+    private String places(Change resource) {
+        if (resource.action() != Change.Action.UPDATE || resource.fields().size() > MOST_PLACES) {
+            return "";
+        }
+        return resource.fields().stream()
+                .map(field -> code(Document.dotted(field.path())))
+                .collect(joining(", ", " at ", ""));
     }
 
     private String sentence(Remark remark) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
@@ -26,11 +27,13 @@ import io.jenkins.plugins.gitopsapply.report.RunAction;
 import io.jenkins.plugins.gitopsapply.review.source.ReviewedRevision;
 import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -116,7 +119,7 @@ class ReviewTest {
     @Test
     void showsWhatTheRequestItselfChangesInOneCommentThatLaterRunsEdit() {
         var repository = new ReviewedRepository(new ConfigRepository());
-        repository.commit(
+        String base = repository.commit(
                 "main",
                 Map.of(
                         "chart/Chart.yaml",
@@ -136,12 +139,17 @@ class ReviewTest {
                 "prod",
                 "source: {repoURL: '" + repository.url().replace(".git", "")
                         + "', path: ./prod/, targetRevision: HEAD}");
+        var charts = new ArrayList<String>();
         for (String values : List.of("blue", "same")) {
-            ReviewedRepository.register(
+            charts.add(ReviewedRepository.register(
                     values,
                     "sources: [{%s, helm: {valueFiles: [$values/values/%s.yaml]}}, {repoURL: '%s', targetRevision: main, ref: values}]"
-                            .formatted(repository.source("chart"), values, repository.url()));
+                            .formatted(repository.source("chart"), values, repository.url())));
         }
+        ReviewedRepository.register(
+                "dry",
+                "sourceHydrator: {drySource: {" + repository.source("prod")
+                        + "}, syncSource: {targetBranch: hydrated, path: out}}");
         ReviewedRepository.register("vault", "source: {" + repository.source("vault") + "}");
         ReviewedRepository.register("other", "source: {" + repository.source("other") + "}");
         repository.commit(
@@ -173,6 +181,13 @@ class ReviewTest {
                 "staging was never compared",
                 () -> !Cluster.application(staging).at("/status/resources").isEmpty());
 
+        Supplier<JsonNode> cached = () -> ManifestRun.asAdmin(
+                "GET",
+                "applications/" + charts.get(0) + "/manifests?sourcePositions=1&sourcePositions=2"
+                        + ("&revisions=" + base).repeat(2),
+                null);
+        JsonNode deployable = cached.get();
+
         RunResult first = asViewer(repository, number);
 
         Map<String, Change> changes = byStem(first.succeeded());
@@ -182,28 +197,38 @@ class ReviewTest {
         assertThat(diffs(changes.get("blue")))
                 .contains("-    colour = blue", "+    colour = navy", "nonce = (random)")
                 .doesNotContain("1.0.1");
+        assertThat(cached.get())
+                .as("the random values that a sync would deploy")
+                .isEqualTo(deployable);
         assertThat(first.everything()).doesNotContain("s3cr3t");
         assertThat(requireNonNull(first.report().review()).untouched()).isEqualTo(2);
         String comment = repository.comments(number).get(0);
         assertThat(rows(comment))
+                .filteredOn(row -> row.startsWith("| dry "))
+                .singleElement()
+                .asString()
+                .contains(ManifestRun.atLeast(3, 4) ? "CronJob web changed" : "not evaluated");
+        assertThat(rows(comment))
+                .filteredOn(row -> !row.startsWith("| dry "))
                 .containsExactly(
-                        "| blue | changed | 1 changed | manual |",
-                        "| prod | changed | 1 changed | manual |",
-                        "| staging | changed | 1 changed | manual |",
-                        "| newer | not evaluated |  | manual |",
-                        "| vault | not comparable | Secrets not comparable | manual |",
-                        "| same | unchanged |  | manual |");
+                        "| blue | changed | ConfigMap blue changed | needs a sync |",
+                        "| prod | changed | CronJob web changed | needs a sync |",
+                        "| staging | changed | CronJob web changed | needs a sync |",
+                        "| newer | not evaluated |  | needs a sync |",
+                        "| vault | not comparable | Secrets not comparable | needs a sync |",
+                        "| same | unchanged |  |  |");
         assertThat(comment)
                 .contains(
                         "Already OutOfSync without this pull request",
                         "Newer commits of `main`",
+                        "changed at `spec.schedule`",
                         "These render as before",
                         "Random in each render",
                         BUILD);
         assertThat(repository.statuses(number))
                 .singleElement()
                 .satisfies(status -> assertThat(status.toString())
-                        .contains("\"success\"", "3 applications changed, 1 not evaluated, 1 not comparable", BUILD));
+                        .contains("\"success\"", "applications changed", "not evaluated, 1 not comparable", BUILD));
 
         repository.update(
                 number,
@@ -215,7 +240,7 @@ class ReviewTest {
                 .singleElement()
                 .satisfies(status -> assertThat(Json.text(status, "/status")).isEqualTo("failure"));
         assertThat(repository.comments(number)).singleElement().satisfies(edited -> {
-            assertThat(rows(edited)).startsWith("| staging | failed to render |  | manual |");
+            assertThat(rows(edited)).startsWith("| staging | failed to render |  |  |");
             String html = repository.asHtml(edited);
             assertThat(html).contains("@ops").doesNotContain("<img");
             assertThat(Pattern.compile("href=\"([^\"]*)")
@@ -282,13 +307,12 @@ class ReviewTest {
 
         assertThat(rows(repository.comments(number).get(0)))
                 .containsExactly(
-                        "| dropped | deleted | 1 deleted |  |",
-                        "| leaving | deleted | 1 deleted |  |",
+                        "| dropped | deleted | ConfigMap dropped deleted |  |",
+                        "| leaving | deleted | ConfigMap leaving deleted |  |",
                         "| joining | added | not evaluated |  |",
-                        "| moved | changed | not evaluated | manual |",
-                        "| parent | changed | 1 deleted, 2 changed | manual |",
-                        "| pinned | changed | 1 changed | manual |",
-                        "| teams (ApplicationSet) | changed |  |  |");
+                        "| moved | changed | not evaluated | needs a sync |",
+                        "| parent | changed | Application dropped deleted, 2 changed | needs a sync |",
+                        "| pinned | changed | ConfigMap pinned changed | needs a sync |");
         assertThat(diffs(byStem(readOnly).get("pinned"))).contains("-  value: \"1\"", "+  value: \"2\"");
 
         Map<String, Change> byCopy = byStem(review(
@@ -299,7 +323,7 @@ class ReviewTest {
                         RunAction.REVIEW)
                 .succeeded());
 
-        assertThat(byCopy.keySet()).isEqualTo(byStem(readOnly).keySet());
+        assertThat(byCopy).containsOnlyKeys("dropped", "leaving", "joining", "moved", "parent", "pinned", "teams");
         assertThat(requireNonNull(byCopy.get("leaving")).action()).isEqualTo(Change.Action.DELETE);
         assertThat(diffs(byCopy.get("teams"))).contains("path: teams/joining");
         assertThat(diffs(byCopy.get("joining"))).contains("+  name: joining");

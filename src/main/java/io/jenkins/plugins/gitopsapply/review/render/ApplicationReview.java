@@ -51,11 +51,15 @@ final class ApplicationReview {
         Stream.concat(Stream.of(live), declared.stream().flatMap(change -> Stream.of(change.before(), change.after())))
                 .forEach(application -> Redaction.of(application.path("spec"), review.secrets(), Set.of()));
         ApplicationFinder.learnSecrets(live, live, review.secrets());
-        if (declared.isEmpty()) {
-            compareFiles();
-        } else if (declared.get().action() == Change.Action.DELETE) {
+        if (declared.filter(change -> change.action() == Change.Action.DELETE).isPresent()) {
             delete();
             return;
+        }
+        if (live.path("spec").has("sourceHydrator")
+                && ServerInfo.isBefore(review.server().version(), 3, 4)) {
+            finding.notEvaluated("rendering the dry source of a source hydrator needs Argo CD 3.4 or later.");
+        } else if (declared.isEmpty()) {
+            compareFiles();
         } else if (declared.get().after().isMissingNode()) {
             finding.notEvaluated("its new spec is not known.");
             compareWithPresentSpec();

@@ -59,12 +59,9 @@ record ChildrenByPath(Finding finding, Map<Subject, JsonNode> children, Compared
                     ChildChange.named(subject, finding.subject(), certain ? action : Change.Action.UPDATE),
                     ChildChange::and));
         }
-        String why =
-                "Argo CD generates a set's applications only for an account that may create the set, and not for every set.";
-        if (complete && (!changes.isEmpty() || sameGenerators(old, wanted))) {
-            finding.remark("Its applications are listed by matching its generators against the files. " + why);
-        } else {
-            finding.notEvaluated("it may add, change or delete more applications than are listed. " + why);
+        if (!complete || (changes.isEmpty() && !sameGenerators(old, wanted))) {
+            finding.notEvaluated(
+                    "it may add, change or delete more applications than are listed. Argo CD tells them only to an account that may create the set, and not for every set.");
         }
         return List.copyOf(changes.values());
     }

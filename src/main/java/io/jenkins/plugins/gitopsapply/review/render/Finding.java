@@ -37,6 +37,7 @@ public final class Finding {
     private final JsonNode live;
     private final List<Remark> remarks = new ArrayList<>();
     private final List<ChildChange> children = new ArrayList<>();
+    private JsonNode wanted;
     private Change.Action action = Change.Action.NONE;
     private List<Change> resources = List.of();
     private @Nullable String error;
@@ -47,6 +48,7 @@ public final class Finding {
     Finding(Subject subject, JsonNode live) {
         this.subject = subject;
         this.live = live;
+        this.wanted = live;
     }
 
     void declaredBy(List<ChildChange> parents) {
@@ -55,7 +57,10 @@ public final class Finding {
                 .reduce(ChildChange::and)
                 .filter(change -> change.action() != Change.Action.UPDATE
                         || change.after().isObject())
-                .ifPresent(change -> action = change.action());
+                .ifPresent(change -> {
+                    action = change.action();
+                    wanted = change.after();
+                });
     }
 
     void remark(String sentence, Object... values) {
@@ -95,9 +100,7 @@ public final class Finding {
         if (action == Change.Action.DELETE || action == Change.Action.CREATE) {
             return action == Change.Action.DELETE ? Effect.DELETED : Effect.ADDED;
         }
-        if (action == Change.Action.UPDATE
-                || !resources.isEmpty()
-                || children.stream().anyMatch(child -> child.action() != Change.Action.UPDATE)) {
+        if (action == Change.Action.UPDATE || !resources.isEmpty()) {
             return Effect.CHANGED;
         }
         return !evaluated ? Effect.NOT_EVALUATED : comparable ? Effect.UNCHANGED : Effect.NOT_COMPARABLE;
@@ -123,6 +126,11 @@ public final class Finding {
 
     public JsonNode live() {
         return live;
+    }
+
+    /** The object as it would be; a missing node where it is deleted, or is new and not known. */
+    public JsonNode wanted() {
+        return wanted;
     }
 
     public List<Change> resources() {

@@ -70,15 +70,6 @@ final class SetReview {
                     "Its syncPolicy keeps %s as before.",
                     kept.stream().map(child -> child.subject().name()).toList());
         }
-        for (Change.Action action : List.of(Change.Action.DELETE, Change.Action.CREATE)) {
-            List<String> names = finding.children().stream()
-                    .filter(child -> child.action() == action)
-                    .map(child -> child.subject().name())
-                    .toList();
-            if (!names.isEmpty()) {
-                finding.remark(action == Change.Action.DELETE ? "It would delete %s." : "It would add %s.", names);
-            }
-        }
     }
 
     private void delete() {
