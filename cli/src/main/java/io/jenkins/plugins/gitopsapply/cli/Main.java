@@ -122,6 +122,7 @@ public final class Main {
                         RunAction.DESTROY, "Delete the objects that the manifests name.", manifests));
         commands.put("validate", () -> new ValidateCommand(process));
         commands.put("promote", () -> new PromoteCommand(process));
+        commands.put("review", () -> new ReviewCommand(process));
         commands.put("sync", () -> new SelectionCommand.SyncCommand(process));
         commands.put("rollback", () -> new SelectionCommand.RollbackCommand(process));
         commands.put("action", () -> new ResourceActionCommand(process));
