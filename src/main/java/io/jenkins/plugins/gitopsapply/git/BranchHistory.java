@@ -42,6 +42,37 @@ public final class BranchHistory {
                 .map(Optional::orElseThrow);
     }
 
+    /**
+     * The commit with which the branch got this one: itself, or the merge of its pull request. Only that has what others had
+     * committed by then.
+     *
+     * @param commit one that {@link #log} has given
+     */
+    public String arrival(String head, LoggedCommit commit) {
+        ObjectId id = ObjectId.fromString(commit.id());
+        Optional<ObjectId> parent = commit.parent().map(ObjectId::fromString);
+        var merges = new ArrayDeque<RevCommit>();
+        ObjectId next = ObjectId.fromString(head);
+        while (store.has(next) && !parent.equals(Optional.of(next))) {
+            if (next.equals(id)) {
+                return commit.id();
+            }
+            RevCommit each = store.commit(next);
+            if (each.getParentCount() == 0) {
+                break;
+            }
+            if (each.getParentCount() > 1) {
+                merges.push(each);
+            }
+            next = each.getParent(0);
+        }
+        return merges.stream()
+                .filter(merge -> search(merge, id, parent) == SearchResult.FOUND)
+                .findFirst()
+                .map(RevCommit::name)
+                .orElse(commit.id());
+    }
+
     /** How a revision relates to a commit, and which of these paths differ between them. */
     public Relation compare(String revision, String commit, List<String> paths) {
         if (!ObjectId.isId(revision)) {
@@ -119,16 +150,26 @@ public final class BranchHistory {
         INCOMPLETE
     }
 
-    /** The order of {@code git log}. A commit's parents are fetched only when the next commit is asked for. */
+    /**
+     * The order of {@code git log}, but what a merge has brought follows that merge, however long it had waited. A commit's
+     * parents are fetched only when the next commit is asked for.
+     */
     private final class NewestFirst {
         private final ObjectId start;
         private final Set<ObjectId> seen = new HashSet<>();
         private final List<RevCommit> pending = new ArrayList<>();
         private List<? extends ObjectId> parents;
 
+        /** The next commit on the line of first parents. */
+        private ObjectId firstParent;
+
+        /** What the last commit has merged into that line. */
+        private List<? extends ObjectId> merged = List.of();
+
         NewestFirst(ObjectId start) {
             this.start = start;
             this.parents = List.of(start);
+            this.firstParent = start;
         }
 
         Optional<LoggedCommit> next() {
@@ -138,9 +179,17 @@ public final class BranchHistory {
                     pending.add(store.commit(id));
                 }
             }
-            Optional<RevCommit> newest = pending.stream().max(Comparator.comparingInt(RevCommit::getCommitTime));
+            Optional<RevCommit> newest = pending.stream()
+                    .filter(merged::contains)
+                    .findFirst()
+                    .or(() -> pending.stream().max(Comparator.comparingInt(RevCommit::getCommitTime)));
             newest.ifPresent(pending::remove);
             parents = newest.map(commit -> List.of(commit.getParents())).orElse(List.of());
+            merged = List.of();
+            if (newest.filter(firstParent::equals).isPresent() && !parents.isEmpty()) {
+                firstParent = parents.get(0);
+                merged = parents.subList(1, parents.size());
+            }
             return newest.map(LoggedCommit::of);
         }
     }

@@ -24,7 +24,6 @@ import io.jenkins.plugins.gitopsapply.promote.edit.ValueLocation;
 import io.jenkins.plugins.gitopsapply.promote.edit.WorkspaceFile;
 import io.jenkins.plugins.gitopsapply.promote.repository.ConfigBranch;
 import io.jenkins.plugins.gitopsapply.promote.repository.PastPromotion;
-import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,10 +42,9 @@ final class EditPlan {
     private final Map<String, WorkspaceFile> files;
     private final Map<Subject, PastPromotion> lastPromotions = new ConcurrentHashMap<>();
 
-    EditPlan(RequestedEdits requested, RunContext context) {
+    /** @param from the target whose running images are promoted */
+    EditPlan(RequestedEdits requested, @Nullable PromotionTarget from) {
         this.requested = requested;
-        PromotionTarget from =
-                requested.from() == null ? null : requested.from().find(context).get(0);
         this.origin = from == null ? null : from.subject();
         this.running = from == null ? List.of() : from.runningImages();
         this.files = requested.files() == null ? Map.of() : requested.files().read();

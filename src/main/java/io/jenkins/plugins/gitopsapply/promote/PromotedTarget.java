@@ -52,8 +52,11 @@ record PromotedTarget(
         Optional<PastPromotion> origin = last.filter(past -> edit.locations().stream()
                 .allMatch(
                         value -> value.readIn(history.at(past.commit().id())).equals(value.readIn(history.at(head)))));
-        PromotedChange change =
-                change(edit, branch, origin.map(past -> past.commit().id()).orElse(head), edit.locations());
+        PromotedChange change = change(
+                edit,
+                branch,
+                origin.map(past -> history.arrival(head, past.commit())).orElse(head),
+                edit.locations());
         // Taking a revert back would deploy the very values that failed.
         return origin.filter(past -> !past.isRevert())
                 .map(past -> {

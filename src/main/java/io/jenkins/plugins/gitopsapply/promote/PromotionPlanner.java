@@ -35,8 +35,14 @@ import org.jspecify.annotations.Nullable;
 /** Plans one promotion: a commit on each branch, and what follows for each target. */
 record PromotionPlanner(PromoteOperation request, RunContext context) {
     PreparedPlan plan() {
-        var edits = new EditPlan(request.edits(), context);
         List<PromotionTarget> targets = request.findTargets(context);
+        TargetSelection from = request.edits().from();
+        var edits = new EditPlan(
+                request.edits(),
+                from == null
+                        ? null
+                        : from.findBeside(request.targets(), targets.get(0), context)
+                                .get(0));
         if (request.edits().files() != null && targets.size() > 1) {
             throw Failure.invalid(
                     argument("files") + " replaces the folder of one target, but " + targets.size() + " were selected.",

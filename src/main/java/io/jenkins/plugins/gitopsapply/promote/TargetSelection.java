@@ -19,6 +19,11 @@ public interface TargetSelection extends Serializable {
     /** Reads the targets, of which there is at least one. */
     List<PromotionTarget> find(RunContext context);
 
+    /** As {@link #find}, when other targets have just been read, whose connection it may use. */
+    default List<PromotionTarget> findBeside(TargetSelection other, PromotionTarget found, RunContext context) {
+        return find(context);
+    }
+
     /** By edited file, the others that read it and that the commit therefore reaches too. */
     default Map<String, List<Subject>> otherReaders(
             List<PromotionTarget> targets, ConfigBranch branch, Set<String> files, RunContext context) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.ErrorCode;
+import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
@@ -202,8 +203,6 @@ public final class RunDriver implements AutoCloseable {
         if (state.report().waits().isEmpty()) {
             context.log().doing("no status has been read yet");
         }
-        // A credential can expire during a wait of days, and be replaced.
-        boolean awaitsCredential = state.timeLimit() != null && runner.renewsCredentials();
         PollAttempt attempt;
         try {
             Operation operation = operation();
@@ -226,17 +225,28 @@ public final class RunDriver implements AutoCloseable {
                 tracker.notePollLost();
                 return pauseOrTimeOut(state, Duration.ZERO);
             }
-            if (awaitsCredential && attempt.wasDenied()) {
+            if (state.timeLimit() != null && mayPass(attempt.error())) {
                 attempt = attempt.toBeRetried();
             }
         } catch (Deadline.Aborted e) {
             throw e;
         } catch (Failure e) {
             PollAttempt failed = PollAttempt.failed(e, context.secrets());
-            attempt = awaitsCredential ? failed.toBeRetried() : failed;
+            // A credential may be missing only while someone replaces it.
+            attempt = state.timeLimit() != null && runner.renewsCredentials() ? failed.toBeRetried() : failed;
         }
         RunState next = followTimeLimit(state, tracker.accept(state, attempt));
         return next.phase() == RunPhase.WAIT ? pauseOrTimeOut(next, tracker.pause()) : Transition.now(next);
+    }
+
+    /** Over days a token expires, a certificate is renewed, or a host shows a maintenance page. Such a wait outlasts them. */
+    private boolean mayPass(@Nullable Explanation error) {
+        return error != null
+                && switch (error.code()) {
+                    case FAILED, UNAVAILABLE -> true;
+                    case ACCESS_DENIED -> runner.renewsCredentials();
+                    default -> false;
+                };
     }
 
     /** Starts the clock again where a {@link TimeLimit} begins or ends. The time is this JVM's, not an agent's. */

@@ -9,10 +9,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.host.GitHostKind;
+import io.jenkins.plugins.gitopsapply.host.HostSettings;
 import io.jenkins.plugins.gitopsapply.host.request.MergeOptions;
+import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
 import io.jenkins.plugins.gitopsapply.lab.SteppedRun;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.promote.repository.GitAccess;
+import io.jenkins.plugins.gitopsapply.promote.repository.GitLogin;
 import io.jenkins.plugins.gitopsapply.promote.wait.Checks;
 import io.jenkins.plugins.gitopsapply.report.MarkdownReport;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
@@ -22,8 +28,10 @@ import io.jenkins.plugins.gitopsapply.report.RunAction;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import io.jenkins.plugins.gitopsapply.run.RunDriver;
 import io.jenkins.plugins.gitopsapply.run.RunLog;
+import io.jenkins.plugins.gitopsapply.run.RunPhase;
 import io.jenkins.plugins.gitopsapply.run.RunState;
 import io.jenkins.plugins.gitopsapply.run.Runner;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -243,6 +251,57 @@ class PullRequestTest {
                 .asString()
                 .contains("The deploy has failed", "\n    Block \"checks\" failed: @everyone", "After the revert");
         assertThat(requests.comments(2)).singleElement().asString().contains("The change is live");
+    }
+
+    @Test
+    void aRerunAndARevertGoByTheMergeAndNotByTheProposedCommit() {
+        var repository = new ConfigRepository();
+        var requests = ProtectedBranch.of(repository);
+        toProd(repository, "2").byPullRequest("no").apply().succeeded();
+        PromotionRun.toFolder(repository, "prod")
+                .set("/base/web.yaml:spec.schedule", "@daily")
+                .byPullRequest("auto")
+                .apply()
+                .succeeded();
+        requests.merge(1, "merge");
+        String merge = repository.head();
+        requests.commitToMain(Map.of("README.md", "Later"));
+
+        Report rerun = toProd(repository, "2").byPullRequest("wait").apply().succeeded();
+        assertThat(rerun.promotions().get(0).commit())
+                .as("the commit that it would sync")
+                .isEqualTo(merge);
+        assertThat(requests.states()).containsExactly("merged", "merged");
+
+        Report revert =
+                PromotionRun.toFolder(repository, "prod").reverting().plan().succeeded();
+        assertThat(revert.effective()).map(Change::name).containsExactly(FILE);
+    }
+
+    @Test
+    void pausesForTheRateLimitAndOutlastsAMaintenancePage() throws IOException {
+        var repository = new ConfigRepository();
+        ProtectedBranch.of(repository);
+        PromotionRun run = toProd(repository, "2").byPullRequest("wait");
+        RunState waiting = stepped(run).start();
+        GitLogin usual = PromotionRun.login(repository.url());
+        try (var api = new FaultyRelay()) {
+            var host = new HostSettings(GitHostKind.GITEA, api.url(), null, false);
+            var login =
+                    new GitLogin(usual.prefix(), host, usual.credential(), usual.trust(), null, usual.author(), false);
+            run.through(new GitAccess(repository.url(), null, List.of(login)));
+            var driver = new RunDriver(
+                    new Runner.Local(run.operation()), RunContext.starting(run.options(RunAction.APPLY), log));
+
+            api.answerAllWhile(() -> true, 404);
+            assertThat(driver.advance(waiting).state().phase()).isEqualTo(RunPhase.WAIT);
+
+            api.answerAllWhile(() -> true, 429);
+            RunDriver.Transition throttled = driver.advance(waiting);
+            assertThat(throttled.pause()).isEqualTo(Duration.ofMinutes(1));
+            assertThat(driver.advance(throttled.state()).state().phase()).isEqualTo(RunPhase.WAIT);
+            assertThat(api.requests()).hasSize(2);
+        }
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.lab.FluxCluster;
 import io.jenkins.plugins.gitopsapply.lab.FluxNamespace;
 import io.jenkins.plugins.gitopsapply.lab.GiteaRepository;
@@ -10,6 +11,7 @@ import io.jenkins.plugins.gitopsapply.lab.Program;
 import io.jenkins.plugins.gitopsapply.promote.ConfigRepository;
 import io.jenkins.plugins.gitopsapply.promote.DeployedApplication;
 import io.jenkins.plugins.gitopsapply.promote.PromotionRun;
+import io.jenkins.plugins.gitopsapply.promote.ProtectedBranch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,6 +58,21 @@ class PromoteCommandTest {
 
         promote(terminal(), target + "--revert").succeeded();
         assertThat(repository.file("staging/kustomization.yaml")).isEqualTo(ConfigRepository.overlay("1"));
+    }
+
+    @Test
+    void opensAPullRequestOnlyWhereItKnowsTheKindOfHost() {
+        var requests = ProtectedBranch.of(repository);
+        String arguments = "--url " + repository.url() + " --path prod --image " + ConfigRepository.WEB + ":2 ";
+
+        assertThat(promote(terminal(), arguments).errors()).contains("is protected", "--pull-request");
+        assertThat(promote(terminal(), arguments + "--pull-request").errors()).contains("--git-host-kind");
+        assertThat(repository.gitea().git("branch", "--list", "gitops-apply/*")).isEmpty();
+
+        String output = promote(terminal(), arguments + "--pull-request --git-host-kind gitea --no-wait")
+                .succeeded();
+        assertThat(output).contains("Opened pull request #1. " + Json.text(requests.read(1), "/html_url"));
+        assertThat(requests.states()).containsExactly("open");
     }
 
     @Test

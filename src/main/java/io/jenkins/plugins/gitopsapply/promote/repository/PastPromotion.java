@@ -18,7 +18,16 @@ public record PastPromotion(LoggedCommit commit, PromotionMessage message, Promo
 
     /** Those of one target, the newest first. It fetches history only as far as it is read. */
     public static Stream<PastPromotion> of(String identity, BranchHistory history) {
-        return history.log().<PastPromotion>mapMulti((commit, found) -> {
+        return of(identity, history.log());
+    }
+
+    /** Those that the branch got after this commit, which may be a merge with no trailers of its own. */
+    public static Stream<PastPromotion> since(String commit, String identity, BranchHistory history) {
+        return of(identity, history.log().takeWhile(each -> !each.id().equals(commit)));
+    }
+
+    private static Stream<PastPromotion> of(String identity, Stream<LoggedCommit> log) {
+        return log.<PastPromotion>mapMulti((commit, found) -> {
             PromotionMessage message = PromotionMessage.parse(commit.message());
             Optional.ofNullable(message.targets().get(identity))
                     .filter(trailers -> commit.parent().isPresent())

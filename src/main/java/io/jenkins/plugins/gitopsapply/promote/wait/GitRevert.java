@@ -85,12 +85,11 @@ public record GitRevert(
                 continue;
             }
             // After a restart, or an answer that was lost, the commit is there already.
-            PastPromotion.of(item.identity(), history)
-                    .takeWhile(past -> !past.commit().id().equals(item.change().commit()))
+            PastPromotion.since(item.change().commit(), item.identity(), history)
                     .filter(PastPromotion::isRevert)
                     .findFirst()
-                    .ifPresent(past ->
-                            reverts.put(item, revertOf(item, past.commit().id(), past.values(history))));
+                    .ifPresent(past -> reverts.put(
+                            item, revertOf(item, history.arrival(pushed.head(), past.commit()), past.values(history))));
         }
         return reverts;
     }

@@ -4,7 +4,6 @@ import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
-import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.host.request.ReportedWait;
 import io.jenkins.plugins.gitopsapply.net.Retry;
@@ -59,15 +58,12 @@ public record RevertWait(
             }
             return proposed != null ? awaitMerge(proposed, context) : push(context);
         } catch (Failure e) {
-            // The driver decides whether to wait for a new credential.
-            if (Retry.isInconclusive(e) || (proposed != null && e.explanation().code() == ErrorCode.ACCESS_DENIED)) {
+            // During the wait for a merge, the driver decides which errors may pass.
+            if (Retry.isInconclusive(e) || proposed != null) {
                 throw e;
             }
-            String outcome = (back == null ? "It was not rolled back: " : "The revert could not be followed: ")
-                    + e.explanation().line();
-            return end(Stream.concat(
-                            Stream.of(outcome), Stream.ofNullable(proposed).flatMap(open -> cancel(context).stream()))
-                    .toList());
+            return end(List.of((back == null ? "It was not rolled back: " : "The revert could not be followed: ")
+                    + e.explanation().line()));
         }
     }
 

@@ -81,7 +81,9 @@ class ApplicationPromotionTest {
         DeployedApplication prod = repository.deploy("prod", true);
         PromotionRun.to(staging).tag("2").apply().succeeded();
 
-        PromotionRun.to(prod).from(staging).apply().succeeded();
+        RunResult promoted = PromotionRun.to(prod).from(staging).apply();
+        promoted.succeeded();
+        assertThat(promoted.console()).containsOnlyOnce("Connected to");
         assertThat(prod.image()).isEqualTo(WEB + ":2");
 
         PromotionRun.to(staging).tag("3").withoutWaiting().apply().succeeded();
