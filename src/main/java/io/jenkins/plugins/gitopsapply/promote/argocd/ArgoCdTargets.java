@@ -53,7 +53,17 @@ public record ArgoCdTargets(
     @Override
     public List<PromotionTarget> find(RunContext context) {
         var client = new ArgoCdClient(connection, context);
-        ServerInfo server = client.connect();
+        return find(client, client.connect());
+    }
+
+    @Override
+    public List<PromotionTarget> findBeside(TargetSelection other, PromotionTarget found, RunContext context) {
+        return other instanceof ArgoCdTargets applications && applications.connection.equals(connection)
+                ? find(reader(found).client(), reader(found).server())
+                : find(context);
+    }
+
+    private List<PromotionTarget> find(ArgoCdClient client, ServerInfo server) {
         return selection.find(client, server).stream()
                 .<PromotionTarget>map(live ->
                         new ApplicationTarget(live, SourceFiles.ofApplication(live, sourceName), server, client))
