@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -138,10 +139,18 @@ public final class Json {
                 .toList();
     }
 
+    public static ArrayNode mapItems(JsonNode array, UnaryOperator<JsonNode> change) {
+        ArrayNode changed = array();
+        for (JsonNode item : array) {
+            changed.add(change.apply(item));
+        }
+        return changed;
+    }
+
     /** A copy with each text value changed. */
     public static JsonNode mapText(JsonNode node, UnaryOperator<String> change) {
         if (node.isArray()) {
-            return array().addAll(items(node).map(item -> mapText(item, change)).toList());
+            return mapItems(node, item -> mapText(item, change));
         }
         if (!node.isObject()) {
             return node.isTextual() ? TextNode.valueOf(change.apply(node.asText())) : node;
@@ -156,6 +165,25 @@ public final class Json {
         var scalars = new LinkedHashMap<String, JsonNode>();
         collectScalars(tree, "", scalars);
         return scalars;
+    }
+
+    /** Those that pass a test. Where none does, as is usual, no pointer is built. */
+    public static Map<String, JsonNode> scalars(JsonNode tree, Predicate<JsonNode> test) {
+        if (!hasScalar(tree, test)) {
+            return Map.of();
+        }
+        Map<String, JsonNode> scalars = scalars(tree);
+        scalars.values().removeIf(test.negate());
+        return scalars;
+    }
+
+    private static boolean hasScalar(JsonNode node, Predicate<JsonNode> test) {
+        for (JsonNode child : node) {
+            if (hasScalar(child, test)) {
+                return true;
+            }
+        }
+        return node.isValueNode() && test.test(node);
     }
 
     private static void collectScalars(JsonNode node, String pointer, Map<String, JsonNode> scalars) {
@@ -194,7 +222,7 @@ public final class Json {
     /** A copy with every object's keys in order. */
     public static JsonNode sorted(JsonNode node) {
         if (node.isArray()) {
-            return array().addAll(items(node).map(Json::sorted).toList());
+            return mapItems(node, Json::sorted);
         }
         if (!node.isObject()) {
             return node;

@@ -94,11 +94,10 @@ public final class Document {
 
     /** Treats the values that hold a secret as if a secret variable had written them. */
     public void markSecrets(Predicate<String> holdsSecret) {
-        Json.scalars(tree).forEach((pointer, value) -> {
-            if ((value.isTextual() || value.isNumber()) && holdsSecret.test(value.asText())) {
-                origins.put(prefix + pointer, origin(pointer).asSecret());
-            }
-        });
+        Json.scalars(tree, value -> (value.isTextual() || value.isNumber()) && holdsSecret.test(value.asText()))
+                .keySet()
+                .forEach(
+                        pointer -> origins.put(prefix + pointer, origin(pointer).asSecret()));
     }
 
     /** A copy with another spec, whose problems are reported at this one's lines. */

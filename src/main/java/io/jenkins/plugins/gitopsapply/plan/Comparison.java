@@ -84,7 +84,7 @@ public record Comparison(List<FieldChange> fields, String diff) {
     }
 
     public boolean differs() {
-        return !equals(SAME);
+        return !fields.isEmpty() || !diff.isEmpty();
     }
 
     /** For a comparison of what a server kept with what it was sent: a line for each field that it did not keep. */

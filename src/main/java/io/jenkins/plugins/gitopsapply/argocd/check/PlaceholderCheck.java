@@ -30,10 +30,8 @@ public final class PlaceholderCheck {
     }
 
     private static void refuse(Document document, Predicate<String> test, String message, Problems problems) {
-        Json.scalars(document.tree()).forEach((pointer, value) -> {
-            if (test.test(value.asText())) {
-                problems.addAbout(document, pointer, message);
-            }
-        });
+        Json.scalars(document.tree(), value -> test.test(value.asText()))
+                .keySet()
+                .forEach(pointer -> problems.addAbout(document, pointer, message));
     }
 }

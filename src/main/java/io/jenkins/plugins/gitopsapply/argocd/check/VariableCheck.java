@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.check;
 
 import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
@@ -30,17 +31,11 @@ public record VariableCheck(ValueProblems valueProblems, JsonNode object, JsonNo
     public void check() {
         JsonNode declared = valueProblems.document().tree();
         Map<JsonNode, String> pointers = new HashMap<>();
-        Json.scalars(declared).forEach((pointer, value) -> {
-            if (value.asText().contains("$")) {
-                pointers.putIfAbsent(value, pointer);
-            }
-        });
-        Json.scalars(object).forEach((target, value) -> {
-            String first = pointers.get(value);
-            if (first != null) {
-                check(declared.at(target).equals(value) ? target : first, target);
-            }
-        });
+        Json.scalars(declared, value -> value.asText().contains("$"))
+                .forEach((pointer, value) -> pointers.putIfAbsent(value, pointer));
+        Json.scalars(object, pointers::containsKey)
+                .forEach((target, value) -> check(
+                        declared.at(target).equals(value) ? target : requireNonNull(pointers.get(value)), target));
     }
 
     /** The same value is at {@code pointer} in the manifest and at {@code target} in the object. */

@@ -27,6 +27,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An object as its manifest declares it.
@@ -155,11 +156,13 @@ public record DeclaredObject(
     }
 
     public OwnershipRecord ownership() {
-        return OwnershipRecord.declaredBy(
-                document,
-                planning.settings().has(ApplyOptions.Switch.RELEASE_OWNERSHIP)
-                        ? null
-                        : planning.settings().owner());
+        return OwnershipRecord.declaredBy(document, owner());
+    }
+
+    public @Nullable String owner() {
+        return planning.settings().has(ApplyOptions.Switch.RELEASE_OWNERSHIP)
+                ? null
+                : planning.settings().owner();
     }
 
     public Comparison compareObjects(JsonNode before, JsonNode after, OwnershipRecord ownership) {

@@ -139,8 +139,7 @@ public final class SpecNormalizer {
 
     private static JsonNode reduce(JsonNode value) {
         if (value.isArray()) {
-            return Json.array()
-                    .addAll(Json.items(value).map(SpecNormalizer::reduce).toList());
+            return Json.mapItems(value, SpecNormalizer::reduce);
         }
         return value.isObject() ? withoutZeros(value) : verbatim(value);
     }
@@ -148,8 +147,7 @@ public final class SpecNormalizer {
     /** Kubernetes stores a number as a 64-bit integer or a double, so 1.0 comes back as 1. */
     private static JsonNode verbatim(JsonNode value) {
         if (value.isArray()) {
-            return Json.array()
-                    .addAll(Json.items(value).map(SpecNormalizer::verbatim).toList());
+            return Json.mapItems(value, SpecNormalizer::verbatim);
         }
         if (value.isObject()) {
             ObjectNode copy = Json.object();

@@ -28,8 +28,7 @@ final class RecordedSources {
 
     static JsonNode lossy(JsonNode node) {
         if (node.isArray()) {
-            return Json.array()
-                    .addAll(Json.items(node).map(RecordedSources::lossy).toList());
+            return Json.mapItems(node, RecordedSources::lossy);
         }
         if (!node.isObject()) {
             return node.isNumber() ? DoubleNode.valueOf(node.asDouble()) : node;

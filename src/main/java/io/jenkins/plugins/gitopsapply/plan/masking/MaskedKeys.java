@@ -22,7 +22,7 @@ public final class MaskedKeys {
 
     public JsonNode inTree(JsonNode node) {
         if (node.isArray()) {
-            return Json.array().addAll(Json.items(node).map(this::inTree).toList());
+            return Json.mapItems(node, this::inTree);
         }
         if (!node.isObject()) {
             return node;

@@ -35,9 +35,11 @@ public final class AdoptionCheck {
             otherOwner(declared, live)
                     .filter(reason -> whole)
                     .or(() -> comparison.differs() ? revertReason(declared, live, draft) : Optional.empty())
-                    .or(() -> removals(comparison)
-                            .filter(reason ->
-                                    whole && OwnershipRecord.recordedOn(live).isEmpty()))
+                    .or(() -> whole
+                                    && comparison.differs()
+                                    && OwnershipRecord.recordedOn(live).isEmpty()
+                            ? removals(comparison)
+                            : Optional.empty())
                     .ifPresent(reason -> refuse(declared, reason));
         }
     }
@@ -72,7 +74,7 @@ public final class AdoptionCheck {
     public static OwnershipRecord staleTracking(DeclaredObject declared, JsonNode live) {
         PlanningContext planning = declared.planning();
         String kind = declared.subject().kind();
-        boolean stale = declared.ownership().owner() != null
+        boolean stale = declared.owner() != null
                 && List.of(ArgoCdCrds.APPLICATION, ArgoCdCrds.PROJECT).contains(kind)
                 && ParentObject.of(live, kind, planning.server(), planning.client())
                         .filter(parent -> !parent.isSet() && parent.dropped(live, kind))

@@ -46,8 +46,8 @@ public record OwnershipRecord(
     }
 
     public static Optional<OwnershipRecord> recordedOn(JsonNode object) {
-        JsonNode stored =
-                Json.parse(object.at("/metadata/annotations").path(ANNOTATION).asText());
+        JsonNode stored = Json.parse(
+                object.path("metadata").path("annotations").path(ANNOTATION).asText());
         if (!stored.has("formatVersion")) {
             return Optional.empty();
         }
@@ -171,6 +171,9 @@ public record OwnershipRecord(
     }
 
     private static List<String> union(List<String> some, List<String> more) {
+        if (some.isEmpty() && more.isEmpty()) {
+            return List.of();
+        }
         var all = new TreeSet<>(some);
         all.addAll(more);
         return List.copyOf(all);
