@@ -24,7 +24,8 @@ final class BitbucketCloudApi extends HostApi {
 
     private static final int KEY_LENGTH = 40;
 
-    private static final String WRITE_SCOPE = "the scope write:pullrequest:bitbucket (\"Pull requests: Write\")";
+    private static final String WRITE_SCOPE =
+            "the scopes read:pullrequest:bitbucket and write:pullrequest:bitbucket (\"Pull requests: Write\")";
     private static final ApiPurpose READ = purpose(
             "read pull requests",
             "the scopes read:pullrequest:bitbucket and read:repository:bitbucket (\"Pull requests: Read\")");
@@ -33,7 +34,7 @@ final class BitbucketCloudApi extends HostApi {
     private static final ApiPurpose COMMENT = purpose(
             "comment", "the scopes read:pullrequest:bitbucket and read:user:bitbucket (\"Pull requests: Read\")");
     private static final ApiPurpose STATUS =
-            purpose("set a commit status", "the scope write:repository:bitbucket (\"Repositories: Write\")");
+            purpose("set a commit status", "the scope read:repository:bitbucket (\"Repositories: Read\")");
 
     /** Spares each poll a second request. */
     private static final Cache<List<String>, String> FULL_HASHES = new Cache<>(Duration.ofHours(1));

@@ -29,7 +29,8 @@ final class BitbucketDataCenterApi extends HostApi {
     private static final String REPOSITORY_WRITE = "the permission \"Repository write\"";
     private static final ApiPurpose READ = new ApiPurpose("read pull requests", REPOSITORY_READ);
     private static final ApiPurpose WRITE = new ApiPurpose("write a pull request", REPOSITORY_WRITE);
-    private static final ApiPurpose MERGE = new ApiPurpose("merge", REPOSITORY_WRITE);
+    private static final ApiPurpose MERGE = new ApiPurpose(
+            "merge", REPOSITORY_WRITE, "The token of a project or repository cannot merge: use a user's.");
     private static final ApiPurpose COMMENT = new ApiPurpose("comment", REPOSITORY_READ);
     private static final ApiPurpose STATUS = new ApiPurpose("set a commit status", REPOSITORY_READ);
 

@@ -164,7 +164,7 @@ final class RestClient {
     Failure failure(HttpReply reply, ApiPurpose purpose) {
         String cause = "Could not " + purpose.action() + " in " + repository + ": " + product;
         String answer = " (" + answer(reply) + ").";
-        String permit = "Give the token " + purpose.permission() + ", and its account access to the repository.";
+        String permit = "Give the token " + purpose.permission() + ". Its account also needs access to the repository.";
         if (reply.redirects() || reply.successful()) {
             return new Failure(
                     cause + "'s API does not answer at " + endpoint + " (HTTP " + reply.status()
