@@ -3,10 +3,13 @@ package io.jenkins.plugins.gitopsapply.argocd.kind;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
+import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdAnnotations;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
 import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
@@ -19,6 +22,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -27,15 +32,66 @@ public final class ApplicationFinder {
     /** Up to this many are asked for by name, so that a small plan does not download a large server's every object. */
     private static final int FEW = 5;
 
+    private static final Set<String> PLANNED_STATUS = Set.of("conditions", "sourceType", "sourceTypes");
+
     private ApplicationFinder() {}
 
     public static Map<Subject, JsonNode> observe(List<Subject> subjects, PlanningContext planning) {
+        return observe(subjects, application -> withStatus(application, key -> true), planning);
+    }
+
+    /** With only as much of their status as a comparison of specs needs, since the rest would fill the heap. */
+    public static Map<Subject, JsonNode> observeSpecs(List<Subject> subjects, PlanningContext planning) {
+        return observe(
+                subjects,
+                application -> withStatus(
+                        application,
+                        key -> PLANNED_STATUS.contains(key)
+                                || (key.equals("history")
+                                        && application
+                                                .at("/metadata/annotations")
+                                                .has(ArgoCdAnnotations.ROLLBACK))),
+                planning);
+    }
+
+    private static Map<Subject, JsonNode> observe(
+            List<Subject> subjects, UnaryOperator<JsonNode> keep, PlanningContext planning) {
+        Set<Subject> wanted = Set.copyOf(subjects);
+        UnaryOperator<JsonNode> reduce = application -> wanted.contains(subject(application, planning.server()))
+                ? keep.apply(application)
+                : MissingNode.getInstance();
         Stream<JsonNode> found = subjects.size() <= FEW
                 ? subjects.stream()
                         .flatMap(subject -> named(subject.qualifiedName(), planning.server(), planning.client()))
-                : list(ApiRoute.to("applications"), planning.client());
+                        .map(reduce)
+                        .filter(JsonNode::isObject)
+                : list(ApiRoute.to("applications"), reduce, planning.client());
         return found.collect(
                 Collectors.toMap(application -> subject(application, planning.server()), application -> application));
+    }
+
+    /** All of them. Of their status, only the resources that are Argo CD's own objects are kept. */
+    public static List<ObjectNode> allAsParents(ArgoCdClient client) {
+        UnaryOperator<JsonNode> reduce = application -> {
+            if (application.at("/status/resources") instanceof ArrayNode resources) {
+                resources.removeIf(resource -> !ArgoCdCrds.API_VERSION.startsWith(Json.text(resource, "/group") + "/"));
+            }
+            return withStatus(application, "resources"::equals);
+        };
+        return list(ApiRoute.to("applications"), reduce, client)
+                .map(ObjectNode.class::cast)
+                .toList();
+    }
+
+    /** Removes the other keys of its status, and its managed fields. */
+    private static JsonNode withStatus(JsonNode application, Predicate<String> keys) {
+        if (application.path("metadata") instanceof ObjectNode metadata) {
+            metadata.remove("managedFields");
+        }
+        if (application.path("status") instanceof ObjectNode status) {
+            status.retain(Json.keys(status).stream().filter(keys).toList());
+        }
+        return application;
     }
 
     /** Named ones are read one by one, since a list leaves out the health of their resources. */
@@ -65,12 +121,20 @@ public final class ApplicationFinder {
                 client);
     }
 
+    /** Without their status. */
     public static Stream<JsonNode> inProject(String project, ArgoCdClient client) {
-        return list(ApiRoute.to("applications").with("projects", project), client);
+        return list(
+                ApiRoute.to("applications").with("projects", project),
+                application -> withStatus(application, key -> false),
+                client);
     }
 
     private static Stream<JsonNode> list(ApiRoute route, ArgoCdClient client) {
-        return Json.items(client.get("list applications", route).path("items"));
+        return list(route, UnaryOperator.identity(), client);
+    }
+
+    private static Stream<JsonNode> list(ApiRoute route, UnaryOperator<JsonNode> reduce, ArgoCdClient client) {
+        return client.list("list applications", route, reduce).stream();
     }
 
     public static Subject subject(JsonNode application, ServerInfo server) {

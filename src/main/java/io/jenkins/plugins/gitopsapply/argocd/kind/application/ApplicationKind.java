@@ -88,8 +88,11 @@ public final class ApplicationKind implements ObjectKind {
                         document, subject(document, planning.server()), SpecNormalizer::ofApplication, planning))
                 .toList();
 
-        Map<Subject, JsonNode> observed = ApplicationFinder.observe(
-                all.stream().map(DeclaredObject::subject).toList(), planning);
+        List<Subject> subjects = all.stream().map(DeclaredObject::subject).toList();
+        Map<Subject, JsonNode> observed =
+                planning.destroys() || !planning.settings().deploy().options().isEmpty()
+                        ? ApplicationFinder.observe(subjects, planning)
+                        : ApplicationFinder.observeSpecs(subjects, planning);
         if (planning.merges()) {
             PartialManifest.check(all, observed, planning);
         }

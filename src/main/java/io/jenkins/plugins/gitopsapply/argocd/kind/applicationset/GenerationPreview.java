@@ -11,7 +11,6 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.kind.DeclaredObject;
-import io.jenkins.plugins.gitopsapply.argocd.kind.ObjectQuery;
 import io.jenkins.plugins.gitopsapply.argocd.kind.PlanningContext;
 import io.jenkins.plugins.gitopsapply.argocd.kind.application.CascadeEffects;
 import io.jenkins.plugins.gitopsapply.argocd.kind.cluster.ClusterKind;
@@ -109,7 +108,7 @@ record GenerationPreview(DeclaredObject declared, JsonNode live, ObjectNode set)
                                             + CascadeEffects.HOW_TO_DETACH));
         }
         if (planning.settings().has(ApplyOptions.Switch.PRUNE)) {
-            ApplicationFinder.list(ObjectQuery.ALL, planning).stream()
+            ApplicationFinder.allAsParents(planning.client()).stream()
                     .filter(each -> OwnerPruning.isUndeclared(subject(each), each, planning) && mayGenerate(each))
                     .forEach(each -> problem(
                             "it may take over " + subject(each) + ", which pruning would delete. Apply once without "
@@ -160,7 +159,7 @@ record GenerationPreview(DeclaredObject declared, JsonNode live, ObjectNode set)
         PlanningContext planning = declared.planning();
         var state = new ApplicationSetState(set);
         var listing = new GeneratedApplications(declared);
-        Map<Subject, JsonNode> existing = ApplicationFinder.observe(List.copyOf(generated.keySet()), planning);
+        Map<Subject, JsonNode> existing = ApplicationFinder.observeSpecs(List.copyOf(generated.keySet()), planning);
         generated.forEach((subject, application) -> {
             JsonNode now = existing.get(subject);
             if (now == null) {

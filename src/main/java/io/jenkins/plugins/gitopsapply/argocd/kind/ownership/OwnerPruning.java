@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
-import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ObjectKind;
@@ -24,6 +24,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Plans the deletion of what an owner applied earlier and no longer declares. */
 public final class OwnerPruning {
@@ -61,12 +62,11 @@ public final class OwnerPruning {
         Set<Subject> kept = new HashSet<>(known);
         kept.add(UNDELETABLE);
         decided.forEach(plannedChange -> kept.add(plannedChange.change().subject()));
-        List<OwnedObject> left = new ArrayList<>(ownedObjects(kinds));
-        left.removeIf(each -> kept.contains(each.subject()));
+        List<OwnedObject> left = new ArrayList<>(ownedObjects(kinds, subject -> !kept.contains(subject)));
 
         var plannedChanges = new ArrayList<PlannedChange>();
         for (List<OwnedObject> next = next(left); !next.isEmpty(); next = next(left)) {
-            left.removeAll(next);
+            left.removeAll(Set.copyOf(next));
             next.get(0)
                     .kind()
                     .plan(next.stream().map(OwnedObject::document).toList(), planning.deleting())
@@ -119,11 +119,14 @@ public final class OwnerPruning {
 
     /** All of the owner's objects, declared or not. */
     public List<Subject> owned(List<ObjectKind> kinds) {
-        return ownedObjects(kinds).stream().map(OwnedObject::subject).toList();
+        return ownedObjects(kinds, subject -> true).stream()
+                .map(OwnedObject::subject)
+                .toList();
     }
 
-    private List<OwnedObject> ownedObjects(List<ObjectKind> kinds) {
-        List<ObjectNode> applications = ApplicationFinder.list(ObjectQuery.ALL, planning);
+    private List<OwnedObject> ownedObjects(List<ObjectKind> kinds, Predicate<Subject> wanted) {
+        List<ObjectNode> applications = ApplicationFinder.allAsParents(planning.client());
+        var parents = new ParentIndex(applications, planning);
         var ownedObjects = new ArrayList<OwnedObject>();
         for (ObjectKind kind : kinds) {
             if (!ObjectKinds.reachable(kind, planning.client())
@@ -132,34 +135,22 @@ public final class OwnerPruning {
             }
             for (ObjectNode live :
                     kind.name().equals(ArgoCdCrds.APPLICATION) ? applications : kind.list(ObjectQuery.ALL, planning)) {
-                if (OwnershipRecord.ownerOf(live).equals(Optional.of(owner))) {
-                    ObjectNode identity = live.deepCopy().put("kind", kind.name());
-                    identity.withObjectProperty("metadata").retain("name", "namespace");
-                    Document document = Document.generated("pruning", identity);
+                Subject subject = kind.subject(Document.generated("pruning", live), planning.server());
+                if (wanted.test(subject) && OwnershipRecord.ownerOf(live).equals(Optional.of(owner))) {
+                    ObjectNode identity = Json.object().put("kind", kind.name());
+                    identity.set(
+                            "metadata",
+                            live.withObjectProperty("metadata").deepCopy().retain("name", "namespace"));
+                    identity.set("spec", live.path("spec").deepCopy());
                     ownedObjects.add(new OwnedObject(
                             kind,
-                            kind.subject(document, planning.server()),
-                            document,
-                            parent(live, kind.name(), applications)));
+                            subject,
+                            Document.generated("pruning", identity),
+                            parents.parentOf(live, kind.name())));
                 }
             }
         }
         return ownedObjects;
-    }
-
-    /** An object that a set or a parent application has taken over still has its ownership record. In doubt, it is the parent's. */
-    private Optional<Subject> parent(JsonNode live, String kind, List<ObjectNode> applications) {
-        ServerInfo server = planning.server();
-        Optional<Subject> tracking = ParentObject.trackingId(live, server);
-        return ParentObject.set(live, server)
-                .or(() -> applications.stream()
-                        .map(application ->
-                                new ParentObject(ApplicationFinder.subject(application, server), application))
-                        .filter(parent ->
-                                tracking.equals(Optional.of(parent.subject())) || parent.has(live, kind, server))
-                        .map(ParentObject::subject)
-                        .findFirst())
-                .or(() -> tracking.filter(unseen -> !planning.client().may("get", "applications", "*/*")));
     }
 
     private record OwnedObject(ObjectKind kind, Subject subject, Document document, Optional<Subject> parent) {}

@@ -36,10 +36,6 @@ final class SourceCheck {
     /** Without {@code strict}, so that a large plan stays quick. */
     private static final int MOST_QUERIES = 50;
 
-    /** Argo CD's errors that show that it has read the repository, and that no new credential would end. */
-    private static final Pattern ABOUT_CONTENT = Pattern.compile(
-            "app path |unable to resolve .* to a commit SHA|kustomize\\S* build|helm template|[Ff]ailed to unmarshal");
-
     private static final Pattern HOST = Pattern.compile("(?:\\w+://)?(?:[^/@]*@)?([^/:]*)");
 
     private final ServerAfterRun server;
@@ -62,7 +58,7 @@ final class SourceCheck {
                 || application.sources().stream().anyMatch(source -> accessChanges(Json.text(source, "/repoURL")));
         return ApplicationConditions.messages(application.live(), "ComparisonError").stream()
                 .filter(error -> !ApiError.isTransientMessage(error))
-                .filter(error -> !mayBeFixed || ABOUT_CONTENT.matcher(error).find())
+                .filter(error -> !mayBeFixed || ApplicationConditions.isAboutContent(error))
                 .map(error -> warning(application, 0, error));
     }
 
@@ -92,8 +88,7 @@ final class SourceCheck {
                 .flatMap(query -> error(query)
                         .filter(SourceCheck::isAnswer)
                         .map(error -> ((ApiError) error).serverMessage())
-                        .filter(error -> isAsInTheApply(query)
-                                || ABOUT_CONTENT.matcher(error).find())
+                        .filter(error -> isAsInTheApply(query) || ApplicationConditions.isAboutContent(error))
                         .map(error -> warning(query.application(), query.position(), error))
                         .stream())
                 .toList();
@@ -140,9 +135,7 @@ final class SourceCheck {
         Optional<Failure> error = attempt(() -> query.send(planning));
         boolean mayBeStale = !query.rendered()
                 && error.filter(SourceCheck::isAnswer)
-                        .filter(answer -> ABOUT_CONTENT
-                                .matcher(((ApiError) answer).serverMessage())
-                                .find())
+                        .filter(answer -> ApplicationConditions.isAboutContent(((ApiError) answer).serverMessage()))
                         .isPresent();
         return mayBeStale
                         && refreshed.computeIfAbsent(query.repoUrl(), url -> new BranchCache(query, planning).refresh())

@@ -224,6 +224,14 @@ class FailurePredictionTest {
             assertThat(ManifestRun.given(manifest).apply().failure()).contains("is invalid");
         }
 
+        assertThat(warnings(
+                        ManifestRun.given(workload.manifest().replace("{name: " + workload.name(), "{name: " + name))
+                                .with(DeployOption.PREVIEW_BY_COPY)))
+                .as("a new application's plain YAML")
+                .singleElement()
+                .asString()
+                .contains("bad.yaml");
+
         ManifestRun.asAdmin("GET", "applications/" + workload.name() + "?refresh=normal", null);
         Lab.await(
                 "Argo CD has not noticed",
