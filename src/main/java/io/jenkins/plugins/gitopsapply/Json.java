@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -24,6 +26,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -58,6 +61,36 @@ public final class Json {
     public static JsonNode parse(InputStream bytes) {
         try {
             return MAPPER.readTree(bytes);
+        } catch (IOException e) {
+            return MissingNode.getInstance();
+        }
+    }
+
+    /**
+     * As {@link #parse(InputStream)}, for an object with a long list of {@code items}, which is never in memory as a whole.
+     *
+     * @param reduce gives what to keep of an item, or a missing node
+     */
+    public static JsonNode parseList(InputStream bytes, UnaryOperator<JsonNode> reduce) {
+        ObjectReader reader = MAPPER.reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+        try (JsonParser parser = reader.createParser(bytes)) {
+            if (parser.nextToken() != JsonToken.START_OBJECT) {
+                return MissingNode.getInstance();
+            }
+            ObjectNode list = object();
+            for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+                if (parser.nextToken() == JsonToken.START_ARRAY && key.equals("items")) {
+                    ArrayNode items = list.putArray(key);
+                    while (parser.nextToken() != JsonToken.END_ARRAY) {
+                        Optional.of(reduce.apply(reader.readTree(parser)))
+                                .filter(kept -> !kept.isMissingNode())
+                                .ifPresent(items::add);
+                    }
+                } else {
+                    list.set(key, reader.readTree(parser));
+                }
+            }
+            return parser.nextToken() == null ? list : MissingNode.getInstance();
         } catch (IOException e) {
             return MissingNode.getInstance();
         }

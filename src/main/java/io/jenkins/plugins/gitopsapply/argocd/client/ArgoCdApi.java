@@ -1,7 +1,11 @@
 package io.jenkins.plugins.gitopsapply.argocd.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import io.jenkins.plugins.gitopsapply.Json;
 import java.time.Duration;
+import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Answers the routes of Argo CD's REST API: its API server does, or in core mode the plugin does. */
 public interface ArgoCdApi {
@@ -11,6 +15,15 @@ public interface ArgoCdApi {
     JsonNode call(String attempt, String method, ApiRoute route, JsonNode body, Duration timeout);
 
     /** Opens a watch of one object that exists, and returns once it has begun or is known not to. */
+    /** Reads the items of a list. {@code reduce} gives what to keep of each, or a missing node. */
+    default List<JsonNode> list(String attempt, ApiRoute route, UnaryOperator<JsonNode> reduce, Duration timeout) {
+        return Json.items(call(attempt, "GET", route, MissingNode.getInstance(), timeout)
+                        .path("items"))
+                .map(reduce)
+                .filter(kept -> !kept.isMissingNode())
+                .toList();
+    }
+
     VersionWatch watch(ApiRoute route);
 
     JsonNode swagger();

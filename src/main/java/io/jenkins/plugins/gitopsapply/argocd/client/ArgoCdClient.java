@@ -7,7 +7,9 @@ import io.jenkins.plugins.gitopsapply.argocd.client.core.CoreApi;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** Calls to one Argo CD as one user, whichever way it is reached. */
 public final class ArgoCdClient {
@@ -67,6 +69,15 @@ public final class ArgoCdClient {
     /** Reads, and retries what is transient. {@code attempt} continues "Could not …". */
     public JsonNode get(String attempt, ApiRoute route) {
         return context.retry().call(() -> getOnce(attempt, route));
+    }
+
+    /**
+     * As {@link #get}, for the items of a list that may be too long to hold in memory.
+     *
+     * @param reduce gives what to keep of an item, or a missing node
+     */
+    public List<JsonNode> list(String attempt, ApiRoute route, UnaryOperator<JsonNode> reduce) {
+        return context.retry().call(() -> api.list(attempt, route, reduce, READ_TIMEOUT));
     }
 
     public JsonNode getOnce(String attempt, ApiRoute route) {

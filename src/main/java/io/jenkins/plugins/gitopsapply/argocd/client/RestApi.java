@@ -12,9 +12,11 @@ import io.jenkins.plugins.gitopsapply.net.Http;
 import io.jenkins.plugins.gitopsapply.net.HttpReply;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import okhttp3.Headers;
 import okhttp3.Request;
 
@@ -91,10 +93,33 @@ final class RestApi implements ArgoCdApi {
 
     @Override
     public JsonNode call(String attempt, String method, ApiRoute route, JsonNode body, Duration timeout) {
-        JsonNode answer = restartGuard.call(!method.equals("GET"), () -> {
-            HttpReply reply = sendAsUser(method, route, body, timeout);
-            return route.isLog() ? logEntries(attempt, reply) : answer(attempt, reply);
-        });
+        return call(
+                attempt,
+                method,
+                route,
+                body,
+                timeout,
+                reply -> route.isLog() ? logEntries(attempt, reply) : answer(attempt, reply));
+    }
+
+    @Override
+    public List<JsonNode> list(String attempt, ApiRoute route, UnaryOperator<JsonNode> reduce, Duration timeout) {
+        Function<HttpReply, JsonNode> read =
+                reply -> answer(attempt, reply, () -> Json.parseList(reply.stream(), reduce));
+        return Json.items(call(attempt, "GET", route, MissingNode.getInstance(), timeout, read)
+                        .path("items"))
+                .toList();
+    }
+
+    private JsonNode call(
+            String attempt,
+            String method,
+            ApiRoute route,
+            JsonNode body,
+            Duration timeout,
+            Function<HttpReply, JsonNode> read) {
+        JsonNode answer =
+                restartGuard.call(!method.equals("GET"), () -> read.apply(sendAsUser(method, route, body, timeout)));
         if (!ResponseCheck.of(method, route, body).test(answer)) {
             throw new Failure(
                     "Could not " + attempt + ": the answer is not Argo CD's, or not about what was asked for.",
@@ -157,10 +182,14 @@ final class RestApi implements ArgoCdApi {
     }
 
     private static JsonNode answer(String attempt, HttpReply reply) {
+        return answer(attempt, reply, reply::json);
+    }
+
+    private static JsonNode answer(String attempt, HttpReply reply, Supplier<JsonNode> parse) {
         if (!reply.successful()) {
             throw ApiError.of(attempt, reply);
         }
-        JsonNode body = reply.json();
+        JsonNode body = parse.get();
         if (!body.isObject()) {
             throw new Failure(
                     "Could not " + attempt + ": the answer is not JSON.",

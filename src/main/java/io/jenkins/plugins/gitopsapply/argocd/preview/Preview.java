@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationConditions;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
@@ -80,6 +81,10 @@ public record Preview(
             throw e;
         } catch (Failure e) {
             Explanation why = e.explanation().map(secrets::mask);
+            // Only a copy finds the mistakes in a new source's Helm templates or plain YAML.
+            if (copies.isPresent() && ApplicationConditions.isAboutContent(why.cause())) {
+                client.context().log().warn("Argo CD cannot render " + id.subject() + ": " + why.cause());
+            }
             return new Shown(
                     change.withNotes(List.of("No preview: " + why.cause().replaceFirst("\\.?$", ". ") + why.remedy())),
                     List.of());
