@@ -55,8 +55,9 @@ public final class FailurePrediction {
                 .flatMap(this::ofConditions)
                 .forEach(warnings::add);
         // An apply is about to get Argo CD's own answer, and should not wait for this one too.
-        if (!planning.context().options().action().writes()
-                || planning.settings().has(ApplyOptions.Switch.STRICT)) {
+        boolean wanted = !planning.context().options().action().writes()
+                || planning.settings().has(ApplyOptions.Switch.STRICT);
+        if (wanted && planning.problems().isEmpty()) {
             warnings.addAll(ask(byStaying.getOrDefault(false, List.of()), staying));
         }
         Stream<String> rest = Stream.of("And " + (warnings.size() - MOST_SHOWN) + " more like these.")
