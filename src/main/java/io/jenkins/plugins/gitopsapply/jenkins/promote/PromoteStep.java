@@ -4,8 +4,10 @@ import hudson.Extension;
 import hudson.Util;
 import hudson.model.Run;
 import io.jenkins.plugins.gitopsapply.ArgumentNames;
+import io.jenkins.plugins.gitopsapply.host.request.MergeOptions;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.config.git.AuthorArguments;
+import io.jenkins.plugins.gitopsapply.jenkins.steps.ArgoCdStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsExecution;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.StepArguments;
 import io.jenkins.plugins.gitopsapply.promote.PromoteOperation;
@@ -22,7 +24,7 @@ import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
 
 /** {@code gitopsPromote}. {@link PromotionRequest} makes the request from these arguments. */
-public class PromoteStep extends PullRequestStep implements AuthorArguments, GitArguments {
+public class PromoteStep extends ArgoCdStep implements AuthorArguments, GitArguments {
     static final String NAME = "gitopsPromote";
 
     private static final long serialVersionUID = 1;
@@ -58,6 +60,11 @@ public class PromoteStep extends PullRequestStep implements AuthorArguments, Git
     private @Nullable String healthyFor;
     private boolean revertOnFailure;
     private boolean syncPrune;
+
+    private boolean pullRequest;
+    private @Nullable String merge;
+    private @Nullable String mergeTimeout;
+    private @Nullable String gitHostKind;
 
     @DataBoundConstructor
     public PromoteStep() {}
@@ -374,6 +381,48 @@ public class PromoteStep extends PullRequestStep implements AuthorArguments, Git
     @DataBoundSetter
     public void setSyncPrune(boolean syncPrune) {
         this.syncPrune = syncPrune;
+    }
+
+    /** Null for a step that pushes to the branch itself. */
+    final @Nullable MergeOptions mergeOptions(boolean waits) {
+        return MergeOptions.parse(pullRequest, merge, mergeTimeout, waits);
+    }
+
+    public boolean isPullRequest() {
+        return pullRequest;
+    }
+
+    @DataBoundSetter
+    public void setPullRequest(boolean pullRequest) {
+        this.pullRequest = pullRequest;
+    }
+
+    public @Nullable String getMerge() {
+        return merge;
+    }
+
+    @DataBoundSetter
+    public void setMerge(@Nullable String merge) {
+        this.merge = Util.fixEmptyAndTrim(merge);
+    }
+
+    public @Nullable String getMergeTimeout() {
+        return mergeTimeout;
+    }
+
+    @DataBoundSetter
+    public void setMergeTimeout(@Nullable String mergeTimeout) {
+        this.mergeTimeout = Util.fixEmptyAndTrim(mergeTimeout);
+    }
+
+    @Override
+    public @Nullable String getGitHostKind() {
+        return gitHostKind;
+    }
+
+    @DataBoundSetter
+    public void setGitHostKind(@Nullable String gitHostKind) {
+        this.gitHostKind = Util.fixEmptyAndTrim(gitHostKind);
     }
 
     @Extension
