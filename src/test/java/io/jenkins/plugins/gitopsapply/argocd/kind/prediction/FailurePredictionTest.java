@@ -100,8 +100,15 @@ class FailurePredictionTest {
                     "repoURL: '" + git + "/team/none.git', path: app",
                     "name: in-cluster, namespace: kube-x"));
         }
+        String team = Cluster.newNamespace("team");
+        projects.add(Manifests.project(name + "-8", Manifests.OPEN_PROJECT + ", sourceNamespaces: ['/^team-.*$/']"));
+        projects.add(Manifests.project(name + "-9", Manifests.OPEN_PROJECT + ", sourceNamespaces: ['other-*']"));
         applications.add(application(name + "-missing", name + "-none", Manifests.nowhere()));
         applications.add(application(name + "-unregistered", "default", Manifests.nowhere(), "name: " + name));
+
+        for (String project : List.of(name + "-8", name + "-9")) {
+            applications.add(application(project + ", namespace: " + team, project, Manifests.nowhere()));
+        }
 
         List<String> together = warnings(ManifestRun.given(
                         Stream.concat(projects.stream(), applications.stream()).toArray(String[]::new))
@@ -111,7 +118,7 @@ class FailurePredictionTest {
                 warnings(ManifestRun.given(applications.toArray(String[]::new)).unvalidated());
 
         List<String> refused = refused(applications, false);
-        assertThat(refused).hasSize(11);
+        assertThat(refused).hasSize(12);
         assertThat(warned(together)).containsExactlyElementsOf(refused);
         assertThat(warned(alone)).containsExactlyElementsOf(refused);
         assertThat(String.join("\n", alone))
@@ -281,5 +288,48 @@ class FailurePredictionTest {
         assertThat(asViewer.succeeded().warnings()).isEmpty();
         assertThat(asViewer.console()).contains("1 source was not checked");
         remove(List.of(application(name, name, Manifests.nowhere())));
+    }
+
+    @Test
+    void aRoleSeesAPathThatWasJustPushedAndNoWarningQuotesASecret() {
+        var repository = new LabRepository();
+        repository.commit(Map.of(
+                "chart/Chart.yaml",
+                "{apiVersion: v2, name: a, version: 1.0.0}",
+                "chart/templates/a.yaml",
+                "{{ fail .Values.password }}"));
+        String role =
+                "roles: [{name: ci, policies: ['p, proj:%1$s:ci, applications, *, %1$s/*, allow', 'p, proj:%1$s:ci, repositories, get, %1$s/*, allow']}]"
+                        .formatted(name);
+        String at = "repoURL: '" + repository.url() + "', ";
+        String chart = application(
+                name,
+                name,
+                at + "path: chart, helm: {parameters: [{name: password, value: " + Declarations.SECRET + "}]}");
+        ManifestRun.given(
+                        Manifests.project(name, ANY_DESTINATION + ", " + role),
+                        Declarations.repository(repository.url(), "project: " + name),
+                        chart)
+                .unvalidated()
+                .apply()
+                .succeeded();
+        Lab.await(
+                "Argo CD has not noticed",
+                () -> ApplicationConditions.errors(Cluster.application(name))
+                        .toString()
+                        .contains(Declarations.SECRET));
+
+        RunResult unchanged = ManifestRun.given(chart).plan();
+        assertThat(unchanged.succeeded().warnings()).singleElement().asString().contains("helm template");
+        assertThat(unchanged.everything()).doesNotContain(Declarations.SECRET);
+
+        ManifestRun later = ManifestRun.given(application(name + "-later", name, at + "path: later"))
+                .through(ManifestRun.connection(new ArgoCdLogin.TokenLogin(Roles.issue(name, "ci"))));
+        assertThat(warnings(later)).singleElement().asString().contains("app path does not exist");
+        repository.commit(Map.of("later/a.yaml", Manifests.configMap("a", "1")));
+        // Argo CD 3.1 renders from its cache, whatever it is asked.
+        assertThat(warnings(later)).hasSize(ManifestRun.atLeast(3, 2) ? 0 : 1);
+        remove(List.of(chart));
+        Declarations.remove(repository.url());
     }
 }
