@@ -5,14 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.lab.FluxCluster;
 import io.jenkins.plugins.gitopsapply.lab.FluxControllers;
 import io.jenkins.plugins.gitopsapply.lab.SshRepository;
 import io.jenkins.plugins.gitopsapply.lab.SteppedRun;
+import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
+import io.jenkins.plugins.gitopsapply.run.RunContext;
 import io.jenkins.plugins.gitopsapply.run.RunLog;
 import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import io.jenkins.plugins.gitopsapply.run.RunState;
+import io.jenkins.plugins.gitopsapply.run.diagnosis.Diagnoses;
+import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -132,6 +137,12 @@ class FluxWaitTest {
         FluxCluster.patch(
                 "api/v1/namespaces/" + flux.namespace + "/pods/stuck/status",
                 "status: {containerStatuses: [{name: stuck, state: {waiting: {reason: ImagePullBackOff, message: denied}}}]}");
+        FluxCluster.create("api/v1/namespaces/" + flux.namespace + "/events", """
+        {metadata: {name: pull}, type: Warning, reason: Failed, message: no such image,
+         involvedObject: {kind: Pod, namespace: %s, name: stuck, uid: '%s'}}
+        """.formatted(
+                flux.namespace,
+                Json.text(FluxCluster.get("api/v1/namespaces/" + flux.namespace + "/pods/stuck"), "/metadata/uid")));
         FluxControllers.report(source, "GitOperationFailed", "no route to host", "");
 
         RunState polled = run().advance(started, flux.timeout);
@@ -144,5 +155,11 @@ class FluxWaitTest {
                     no route to host
                   Kustomization "NS/NS" has not been reconciled since this run asked.
                 """);
+        var poll = new PollContext(
+                flux.operation(), RunContext.starting(RunOptions.of(RunAction.APPLY, flux.timeout), log));
+        assertThat(Diagnoses.of(polled.report().waits(), Progress.State.WAITING, poll)
+                        .get(0)
+                        .diagnosisLines())
+                .containsExactly("Pod stuck:", "  Warning event Failed: no such image");
     }
 }

@@ -144,14 +144,15 @@ public final class FluxNamespace implements AutoCloseable {
         loop.getNow(null);
     }
 
-    /** Lets the service account {@code ci} use one more verb here, and returns a kubeconfig with its token. */
-    public String kubeconfigAllowing(String verb, String resources) {
+    /** Lets the service account {@code ci} use more verbs here, and returns a kubeconfig with its token. */
+    public String kubeconfigAllowing(String verbs, String resources) {
+        String role = Lab.unique("role");
         if (FluxCluster.get("api/v1/namespaces/" + name + "/serviceaccounts/ci").isMissingNode()) {
             FluxCluster.create("api/v1/namespaces/" + name + "/serviceaccounts", "metadata: {name: ci}");
         }
-        FluxCluster.kubectl("", "-n", name, "create", "role", verb, "--verb=" + verb, "--resource=" + resources);
+        FluxCluster.kubectl("", "-n", name, "create", "role", role, "--verb=" + verbs, "--resource=" + resources);
         FluxCluster.kubectl(
-                "", "-n", name, "create", "rolebinding", verb, "--role=" + verb, "--serviceaccount=" + name + ":ci");
+                "", "-n", name, "create", "rolebinding", role, "--role=" + role, "--serviceaccount=" + name + ":ci");
         String token =
                 FluxCluster.kubectl("", "-n", name, "create", "token", "ci").strip();
         return FluxCluster.kubeconfig().replace(Lab.setting("KUBERNETES_TOKEN"), token);

@@ -43,14 +43,22 @@ public record FluxDiagnoser(Kubernetes kubernetes, Secrets secrets) implements D
         if (subject.kind().equals(FluxResources.DEPLOYMENT)) {
             return kubernetes
                     .get(FluxResources.DEPLOYMENTS.in(subject.namespace()), subject.name())
-                    .map(deployment -> reader.of(ifUnhealthy(deployment, reader)));
+                    .map(deployment -> reader.of(withMore(ifUnhealthy(deployment, reader))));
         }
         return FluxObject.named(subject)
                 .map(name -> reader.of(fluxObject(name, ConcurrentHashMap.newKeySet(), reader)));
     }
 
+    /** For resources whose problems the wait has already told. */
+    private static List<Diagnosis.UnhealthyResource> withMore(List<Diagnosis.UnhealthyResource> resources) {
+        return resources.stream()
+                .filter(each -> !each.events().isEmpty() || !each.logs().isEmpty())
+                .toList();
+    }
+
     private List<Diagnosis.UnhealthyResource> fluxObject(
             FluxObject name, Set<FluxObject> seen, DiagnosisReader reader) {
+        boolean told = seen.isEmpty();
         if (seen.size() >= MOST_OBJECTS || !seen.add(name)) {
             return List.of();
         }
@@ -61,7 +69,9 @@ public record FluxDiagnoser(Kubernetes kubernetes, Secrets secrets) implements D
         return together(List.of(
                 () -> name.deploys() ? workloads(name, live, seen, reader) : List.of(),
                 () -> failedHooks(name, live, reader),
-                () -> ownEvents(name, live, reader),
+                () -> told
+                        ? withMore(ownEvents(name, live, "", reader))
+                        : ownEvents(name, live, ": " + FluxStatus.message(live), reader),
                 () -> FluxStatus.reason(live).equals("DependencyNotReady")
                         ? name.dependencies(live)
                                 .flatMap(other -> fluxObject(other, seen, reader).stream())
@@ -108,13 +118,14 @@ public record FluxDiagnoser(Kubernetes kubernetes, Secrets secrets) implements D
     }
 
     /** Flux repeats its message as an event, and only a release's has more: Helm's last log lines. */
-    private List<Diagnosis.UnhealthyResource> ownEvents(FluxObject name, JsonNode live, DiagnosisReader reader) {
+    private List<Diagnosis.UnhealthyResource> ownEvents(
+            FluxObject name, JsonNode live, String message, DiagnosisReader reader) {
         if (!FluxStatus.hasFailed(live)) {
             return List.of();
         }
         return List.of(reader.resource(
                 name.toString(),
-                "is not Ready: " + FluxStatus.reason(live),
+                "is not Ready: " + FluxStatus.reason(live) + message,
                 () -> kubernetes.events(live).stream()
                         .filter(event -> !Json.text(event, "/message").equals(FluxStatus.message(live)))
                         .toList()));
