@@ -10,9 +10,11 @@ import io.jenkins.plugins.gitopsapply.promote.flux.FluxSelection;
 import io.jenkins.plugins.gitopsapply.promote.flux.ReconcileOptions;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -62,23 +64,29 @@ final class FluxCommand implements Callable<Integer> {
         this.verb = verb;
     }
 
-    static CommandLine group(ProcessEnvironment process) {
+    /** @param asked the word after {@code flux}. If it names a command, the others are not built, which saves time. */
+    static CommandLine group(ProcessEnvironment process, String asked) {
         Function<ActionCommand, Object> command = verb -> new FluxCommand(process, verb);
-        return new CommandLine(new FluxGroup())
-                .addSubcommand("plan", ActionCommand.plan(command))
-                .addSubcommand(
-                        "apply",
-                        ActionCommand.command(
-                                RunAction.APPLY,
-                                "Commit Flux's files, install it, and wait until it has synced them.",
-                                command))
-                .addSubcommand(
-                        "destroy",
-                        ActionCommand.command(
-                                RunAction.DESTROY,
-                                "Remove Flux and its files. What it deployed keeps running.",
-                                command))
-                .addSubcommand("reconcile", new ReconcileCommand(process));
+        var commands = new LinkedHashMap<String, Supplier<Object>>();
+        commands.put("plan", () -> ActionCommand.plan(command));
+        commands.put(
+                "apply",
+                () -> ActionCommand.command(
+                        RunAction.APPLY,
+                        "Commit Flux's files, install it, and wait until it has synced them.",
+                        command));
+        commands.put(
+                "destroy",
+                () -> ActionCommand.command(
+                        RunAction.DESTROY, "Remove Flux and its files. What it deployed keeps running.", command));
+        commands.put("reconcile", () -> new ReconcileCommand(process));
+        var group = new CommandLine(new FluxGroup());
+        commands.forEach((name, each) -> {
+            if (name.equals(asked) || !commands.containsKey(asked)) {
+                group.addSubcommand(name, each.get());
+            }
+        });
+        return group;
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.cluster.DeclaredFluxObject;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxResources;
+import io.jenkins.plugins.gitopsapply.flux.cluster.ListedObjects;
 import io.jenkins.plugins.gitopsapply.flux.cluster.LiveCluster;
 import io.jenkins.plugins.gitopsapply.kube.ApiResource;
 import io.jenkins.plugins.gitopsapply.kube.KubernetesError;
@@ -14,21 +15,22 @@ import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Compares objects with the cluster by asking the server what applying each would store. */
 final class DriftDetector {
     private final LiveCluster live;
+    private final ListedObjects listed;
     private final BootstrapGuards guards;
     private final List<ObjectNode> objects;
     private final String generated;
     private final List<String> fluxOnlySettings;
-    private final Map<String, Map<String, ApiResource>> served = new HashMap<>();
+    private final Map<String, Map<String, ApiResource>> served = new ConcurrentHashMap<>();
     private @Nullable Set<JsonNode> unpatched;
 
     /**
@@ -37,6 +39,7 @@ final class DriftDetector {
      */
     DriftDetector(
             LiveCluster live,
+            ListedObjects listed,
             BootstrapGuards guards,
             List<ObjectNode> objects,
             String generated,
@@ -46,19 +49,35 @@ final class DriftDetector {
         this.guards = guards;
         this.objects = objects;
         this.generated = generated;
-        objects.forEach(object -> served.computeIfAbsent(
-                Json.text(object, "/apiVersion"), version -> live.call(client -> client.discover(version, ""))));
+        this.listed = listed;
     }
 
     BootstrapPhase plan() {
         return BootstrapPhase.all(Parallel.map(
-                objects, object -> guards.attempt(() -> plan(object.deepCopy())).orElse(BootstrapPhase.NOTHING)));
+                objects,
+                object -> unchanged(object)
+                        .or(() -> guards.attempt(() -> plan(object.deepCopy())))
+                        .orElse(BootstrapPhase.NOTHING)));
+    }
+
+    private Optional<BootstrapPhase> unchanged(ObjectNode wanted) {
+        return listed.find(wanted).flatMap(found -> {
+            var object = new DeclaredFluxObject(live, found.subject(), found.resource(), wanted);
+            return Optional.of((ObjectNode) found.json())
+                    .filter(object::isPlainlyUnchanged)
+                    .map(current -> update(object, current));
+        });
+    }
+
+    private Optional<ApiResource> served(String apiVersion, String kind) {
+        return Optional.ofNullable(served.computeIfAbsent(
+                        apiVersion, version -> live.call(client -> client.discover(version, "")))
+                .get(kind));
     }
 
     private BootstrapPhase plan(ObjectNode wanted) {
         String kind = Json.text(wanted, "/kind");
-        Optional<ApiResource> known = Optional.ofNullable(
-                served.getOrDefault(Json.text(wanted, "/apiVersion"), Map.of()).get(kind));
+        Optional<ApiResource> known = served(Json.text(wanted, "/apiVersion"), kind);
         ApiResource resource = locate(wanted, known.or(() -> defined(wanted)));
         var subject = new Subject(kind, FluxResources.name(wanted), resource.namespace());
         var object = new DeclaredFluxObject(live, subject, resource, wanted);

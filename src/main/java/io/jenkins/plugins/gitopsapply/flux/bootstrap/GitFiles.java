@@ -31,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -174,8 +175,13 @@ public final class GitFiles {
         return found;
     }
 
-    /** What Flux will make of the folder. */
-    List<ObjectNode> build(Consumer<String> warn) {
+    /**
+     * What Flux will make of the folder.
+     *
+     * @param documents those of the text {@code components}
+     */
+    List<ObjectNode> build(String components, Supplier<List<Document>> documents, Consumer<String> warn) {
+        builder.expect(components, documents);
         List<ObjectNode> objects = builder.build(folder);
         builder.warnings().forEach(warn);
         for (String name : List.of(COMPONENTS, SYNC)) {

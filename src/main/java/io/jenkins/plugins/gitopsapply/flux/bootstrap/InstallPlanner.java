@@ -7,6 +7,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.FluxBootstrap;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxResources;
 import io.jenkins.plugins.gitopsapply.flux.cluster.InstalledObjects;
+import io.jenkins.plugins.gitopsapply.flux.cluster.ListedObjects;
 import io.jenkins.plugins.gitopsapply.flux.cluster.LiveCluster;
 import io.jenkins.plugins.gitopsapply.flux.kustomize.ParentOverlay;
 import io.jenkins.plugins.gitopsapply.flux.render.Components;
@@ -15,7 +16,11 @@ import io.jenkins.plugins.gitopsapply.flux.render.FluxVersion;
 import io.jenkins.plugins.gitopsapply.flux.wait.ReconciliationWait;
 import io.jenkins.plugins.gitopsapply.flux.wait.RolloutWait;
 import io.jenkins.plugins.gitopsapply.git.GitRemote;
+import io.jenkins.plugins.gitopsapply.manifest.Document;
+import io.jenkins.plugins.gitopsapply.manifest.DocumentParser;
+import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import io.jenkins.plugins.gitopsapply.net.BackgroundTask;
+import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Plan;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -33,12 +38,28 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans a bootstrap: the first one, a repeat, a repair or an upgrade. */
 public record InstallPlanner(FluxBootstrap request, LiveCluster live, RunContext context) {
+    /** The release and the cluster are read while Git is, since each mostly waits for its server or for cold code. */
     public PreparedPlan plan() {
+        Deadline deadline = context.deadline();
         try (var rendering =
-                new BackgroundTask<>(context.deadline(), "Flux's manifests were still being rendered", this::render)) {
+                        new BackgroundTask<>(deadline, "Flux's manifests were still being rendered", this::render);
+                var parsing = new BackgroundTask<>(
+                        deadline, "Flux's manifests were still being parsed", () -> parse(rendering.result()))) {
             live.connect();
-            return plan(rendering);
+            var secrets = new ClusterSecrets(request, live);
+            try (var listing = new BackgroundTask<>(
+                    deadline,
+                    "Flux's objects were still being read",
+                    () -> new ListedObjects(
+                            new InstalledObjects(live, request.installation().namespace())))) {
+                return plan(secrets, rendering, parsing, listing);
+            }
         }
+    }
+
+    private List<Document> parse(Rendered release) {
+        String folder = request.sync().folder(request.installation().namespace());
+        return DocumentParser.parse(InputText.of(folder + "/" + GitFiles.COMPONENTS, release.components()));
     }
 
     private Rendered render() {
@@ -46,7 +67,11 @@ public record InstallPlanner(FluxBootstrap request, LiveCluster live, RunContext
         return new Rendered(release.version(), Components.render(release, request.installation()));
     }
 
-    private PreparedPlan plan(BackgroundTask<Rendered> rendering) {
+    private PreparedPlan plan(
+            ClusterSecrets secrets,
+            BackgroundTask<Rendered> rendering,
+            BackgroundTask<List<Document>> parsing,
+            BackgroundTask<ListedObjects> listing) {
         String namespace = request.installation().namespace();
         String sync = request.sync()
                 .render(
@@ -55,7 +80,6 @@ public record InstallPlanner(FluxBootstrap request, LiveCluster live, RunContext
                         request.commits().branch(),
                         request.pull().gitHubApp() != null);
 
-        var secrets = new ClusterSecrets(request, live);
         GitRemote remote = secrets.pinned(request.remote());
         var commit = new BootstrapCommit(
                 request,
@@ -67,7 +91,7 @@ public record InstallPlanner(FluxBootstrap request, LiveCluster live, RunContext
                                 request.sync().kustomization()),
                 context);
         Rendered release = rendering.result();
-        List<ObjectNode> own = commit.files().build(context.log()::warn);
+        List<ObjectNode> own = commit.files().build(release.components(), parsing::result, context.log()::warn);
         ParentOverlay.Overlaid overlaid = commit.files().overlay(own, root(own, FluxResources.KUSTOMIZATION));
         List<ObjectNode> objects = overlaid.objects();
         ObjectNode source = root(objects, FluxResources.SOURCE);
@@ -83,8 +107,10 @@ public record InstallPlanner(FluxBootstrap request, LiveCluster live, RunContext
             guards.requireNoSecondFlux(SyncSource.bootstrapped(live), wanted);
         }
         commit.followed().lostEdits(objects, context.secrets()).ifPresent(guards::refuse);
-        JsonNode liveNamespace = live.get(FluxResources.NAMESPACES, namespace);
-        guards.requireNotTerminating(new Subject("Namespace", namespace, null), liveNamespace);
+        ListedObjects listed = listing.result();
+        var ownNamespace = new Subject(FluxResources.NAMESPACE, namespace, null);
+        JsonNode liveNamespace = listed.get(ownNamespace);
+        guards.requireNotTerminating(ownNamespace, liveNamespace);
         if (request.release().version() == null) {
             guards.requireNoDowngrade(liveNamespace, release.version());
         }
@@ -96,10 +122,11 @@ public record InstallPlanner(FluxBootstrap request, LiveCluster live, RunContext
         Supplier<Optional<String>> revision = () -> follows(source) ? Optional.of(commit.revision()) : Optional.empty();
         boolean appliedByFlux = !overlaid.unsupported().isEmpty()
                 && !git.changed()
-                && ReconciliationWait.isCurrent(live, namespace, revision.get());
+                && ReconciliationWait.isCurrent(listed, namespace, revision.get());
         BootstrapPhase cluster = BootstrapPhase.all(List.of(
                 new DriftDetector(
                                 live,
+                                listed,
                                 guards,
                                 objects,
                                 release.components() + sync,
@@ -119,7 +146,7 @@ public record InstallPlanner(FluxBootstrap request, LiveCluster live, RunContext
         }
         BootstrapPhase all = BootstrapPhase.all(List.of(sameSource, git, cluster, pruning));
         boolean requestsReconcile = all.changed()
-                || (request.options().waits() && !ReconciliationWait.isCurrent(live, namespace, revision.get()));
+                || (request.options().waits() && !ReconciliationWait.isCurrent(listed, namespace, revision.get()));
         return prepare(
                 own,
                 requestsReconcile

@@ -33,17 +33,10 @@ public record DeclaredFluxObject(LiveCluster live, Subject subject, ApiResource 
         guards.requireNotTerminating(subject, current);
         boolean removesManagedBy = guards.checkOwner(subject, current)
                 && FluxLabels.of(wanted, FluxLabels.MANAGED_BY).isEmpty();
-        ObjectNode applied = wanted.deepCopy();
-        if (subject.kind().equals(FluxResources.DEFINITION)) {
-            // Two installations in one cluster share the definitions, and would keep relabelling them.
-            String instance = FluxLabels.of(current, FluxLabels.INSTANCE);
-            if (!instance.isEmpty()
-                    && !FluxLabels.of(applied, FluxLabels.INSTANCE).isEmpty()) {
-                applied.withObject("/metadata/labels").put(FluxLabels.INSTANCE, instance);
-            }
-            if (!guards.keepsStoredVersions(subject, current, applied) || isUnchangedCrd(current, applied)) {
-                return new Update(current, applied, Comparison.SAME, false);
-            }
+        ObjectNode applied = toApplyOver(current);
+        if ((isDefinition() && !guards.keepsStoredVersions(subject, current, applied))
+                || (!removesManagedBy && isPlainlyUnchanged(current))) {
+            return new Update(current, applied, Comparison.SAME, false);
         }
         var shared = new SharedFields(resource, current, applied);
         ObjectNode predicted = shared.any()
@@ -60,9 +53,42 @@ public record DeclaredFluxObject(LiveCluster live, Subject subject, ApiResource 
         return new Update(current, applied, comparison, removesManagedBy);
     }
 
+    private boolean isDefinition() {
+        return subject.kind().equals(FluxResources.DEFINITION);
+    }
+
+    /** Two installations in one cluster share the definitions, and would keep relabelling them. */
+    private ObjectNode toApplyOver(JsonNode current) {
+        String instance = FluxLabels.of(current, FluxLabels.INSTANCE);
+        if (!isDefinition()
+                || instance.isEmpty()
+                || FluxLabels.of(wanted, FluxLabels.INSTANCE).isEmpty()) {
+            return wanted;
+        }
+        ObjectNode applied = Json.object().setAll(wanted);
+        applied.set("metadata", wanted.path("metadata").deepCopy());
+        applied.withObject("/metadata/labels").put(FluxLabels.INSTANCE, instance);
+        return applied;
+    }
+
+    /** Whether it takes no dry run to see that an apply would change nothing. */
+    public boolean isPlainlyUnchanged(ObjectNode current) {
+        return isDefinition()
+                ? isUnchangedCrd(current, toApplyOver(current))
+                : AppliedFields.areAsDeclared(wanted, current);
+    }
+
     /** Avoids the slowest dry runs: the server adds only one default to a CRD, and Flux two labels. */
     private static boolean isUnchangedCrd(ObjectNode definition, ObjectNode wanted) {
-        ObjectNode bare = withoutServerFields(definition);
+        ObjectNode bare = Json.object()
+                .put("apiVersion", FluxResources.DEFINITIONS.apiVersion())
+                .put("kind", FluxResources.DEFINITION);
+        bare.set("metadata", definition.path("metadata").deepCopy());
+        bare.withObjectProperty("metadata").remove(SERVER_FIELDS);
+        definition
+                .path("spec")
+                .properties()
+                .forEach(field -> bare.withObjectProperty("spec").set(field.getKey(), field.getValue()));
         bare.withObject("/metadata/labels")
                 .remove(List.of(KustomizeController.NAME_LABEL, KustomizeController.NAMESPACE_LABEL));
         if (Json.text(bare, "/spec/conversion/strategy").equals("None")) {

@@ -6,12 +6,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.kube.ApiResource;
 import io.jenkins.plugins.gitopsapply.kube.ClusterAccess;
 import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
+import io.jenkins.plugins.gitopsapply.kube.KubernetesError;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** The cluster during a plan and its writes, where transient errors are retried. */
 public record LiveCluster(Kubernetes kubernetes, RunContext context) {
@@ -55,5 +57,17 @@ public record LiveCluster(Kubernetes kubernetes, RunContext context) {
     /** Waits for something that the next write depends on. */
     public void await(String waitingFor, BooleanSupplier done) {
         context.await(() -> done.getAsBoolean() ? Optional.empty() : Optional.of(waitingFor));
+    }
+
+    /** Empty where the account lacks the permission. */
+    public static <T> Optional<T> ifAllowed(Supplier<T> request) {
+        try {
+            return Optional.of(request.get());
+        } catch (KubernetesError e) {
+            if (e.status() != 403) {
+                throw e;
+            }
+            return Optional.empty();
+        }
     }
 }

@@ -7,11 +7,14 @@ import io.jenkins.plugins.gitopsapply.manifest.DocumentParser;
 import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Builds a folder of a repository as {@code kustomize build} would. */
 public final class Kustomize {
@@ -35,6 +38,7 @@ public final class Kustomize {
 
     private final Function<String, Optional<InputText>> files;
     private final Set<String> building = new HashSet<>();
+    private final Map<String, Supplier<List<Document>>> parsed = new HashMap<>();
     private final Renames renames = new Renames();
     private final List<String> warnings = new ArrayList<>();
 
@@ -53,6 +57,11 @@ public final class Kustomize {
     /** The settings that had no effect on what was built. kustomize ignores them without a warning. */
     public List<String> warnings() {
         return List.copyOf(warnings);
+    }
+
+    /** Gives the documents of a text that is being parsed elsewhere. The first file with that text takes them. */
+    public void expect(String text, Supplier<List<Document>> documents) {
+        parsed.put(text, documents);
     }
 
     Renames renames() {
@@ -131,7 +140,10 @@ public final class Kustomize {
         String path = resolve(folder, resource);
         Optional<InputText> file = files.apply(path);
         if (file.isPresent()) {
-            return DocumentParser.parse(file.get()).stream()
+            return Optional.ofNullable(parsed.remove(file.get().content()))
+                    .map(Supplier::get)
+                    .orElseGet(() -> DocumentParser.parse(file.get()))
+                    .stream()
                     .map(Kustomize::object)
                     .toList();
         }

@@ -47,9 +47,11 @@ public final class Components {
         var text = new StringWriter();
         text.append("---\n" + DO_NOT_EDIT + VERSION_LINE + release.version() + "\n");
         text.append("# Components: " + String.join(",", installation.components()) + "\n");
+        var yaml = new Yaml();
         String separator = "";
         for (YamlMap object : new Components(release, installation).objects()) {
-            new Yaml().serialize(object.node(), text.append(separator));
+            yaml.serialize(object.node(), text.append(separator));
+            text.append(release.specs().removedFrom(object));
             separator = "---\n";
         }
         return text.toString();

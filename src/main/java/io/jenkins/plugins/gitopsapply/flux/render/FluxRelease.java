@@ -16,11 +16,12 @@ import org.yaml.snakeyaml.nodes.MappingNode;
 public final class FluxRelease {
     private final String name;
     private final List<YamlMap> objects;
+    private final DefinitionSpecs specs = new DefinitionSpecs();
     private final FluxVersion version;
 
-    private FluxRelease(String name, List<YamlMap> objects, Optional<FluxVersion> named) {
+    private FluxRelease(String name, InputText text, Optional<FluxVersion> named) {
         this.name = name;
-        this.objects = objects;
+        this.objects = parse(new InputText(text.name(), specs.remove(text.content()), false));
         this.version = named.or(this::labelledVersion).orElse(FluxVersion.DEFAULT);
     }
 
@@ -34,7 +35,7 @@ public final class FluxRelease {
                                 .collect(joining("\n---\n")),
                         false)
                 : InputText.decode(name, bytes);
-        var release = new FluxRelease(name, parse(text), named);
+        var release = new FluxRelease(name, text, named);
         release.checkVersion();
         return release;
     }
@@ -89,6 +90,10 @@ public final class FluxRelease {
 
     public FluxVersion version() {
         return version;
+    }
+
+    DefinitionSpecs specs() {
+        return specs;
     }
 
     List<YamlMap> policies() {

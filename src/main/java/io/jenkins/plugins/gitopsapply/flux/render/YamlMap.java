@@ -32,6 +32,10 @@ record YamlMap(MappingNode node) {
                 .findFirst();
     }
 
+    boolean has(String key) {
+        return get(key).isPresent();
+    }
+
     /** The text at a path of keys; empty where there is none. */
     String text(String... path) {
         Node value = get(path[0]).orElse(null);

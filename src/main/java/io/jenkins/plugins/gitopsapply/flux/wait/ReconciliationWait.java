@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxResources;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxStatus;
+import io.jenkins.plugins.gitopsapply.flux.cluster.ListedObjects;
 import io.jenkins.plugins.gitopsapply.flux.cluster.LiveCluster;
 import io.jenkins.plugins.gitopsapply.git.RevisionMatch;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -50,9 +51,9 @@ public record ReconciliationWait(
     }
 
     /** Whether Flux is Ready at the commit already, or where it follows none of this run's, at what it has fetched. */
-    public static boolean isCurrent(LiveCluster live, String namespace, Optional<String> commit) {
-        JsonNode source = live.get(FluxResources.SOURCES.in(namespace), namespace);
-        JsonNode root = live.get(FluxResources.KUSTOMIZATIONS.in(namespace), namespace);
+    public static boolean isCurrent(ListedObjects listed, String namespace, Optional<String> commit) {
+        JsonNode source = listed.get(new Subject(FluxResources.SOURCE, namespace, namespace));
+        JsonNode root = listed.get(new Subject(FluxResources.KUSTOMIZATION, namespace, namespace));
         String fetched = Json.text(source, "/status/artifact/revision");
         return Stream.of(source, root).allMatch(FluxStatus::isReady)
                 && fetched.equals(Json.text(root, "/status/lastAppliedRevision"))

@@ -7,10 +7,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxObject;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxResources;
+import io.jenkins.plugins.gitopsapply.flux.cluster.LiveCluster;
 import io.jenkins.plugins.gitopsapply.kube.ApiResource;
 import io.jenkins.plugins.gitopsapply.kube.Conditions;
 import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
-import io.jenkins.plugins.gitopsapply.kube.KubernetesError;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -20,7 +20,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -96,7 +95,7 @@ public record Workloads(List<JsonNode> objects, List<WorkloadProblem> problems, 
     /** Empty if it may not be read. One that names no image is not a workload. */
     private static Optional<Optional<ObjectNode>> readCustom(
             InventoryEntry entry, Map<String, Map<String, ApiResource>> discovered, Kubernetes kubernetes) {
-        return ifAllowed(() -> Optional.ofNullable(discovered
+        return LiveCluster.ifAllowed(() -> Optional.ofNullable(discovered
                         .computeIfAbsent(entry.apiVersion, version -> kubernetes.discover(version, ""))
                         .get(entry.subject.kind()))
                 .flatMap(kind -> kubernetes.get(kind.in(entry.subject.namespace()), entry.subject.name()))
@@ -143,18 +142,6 @@ public record Workloads(List<JsonNode> objects, List<WorkloadProblem> problems, 
                         .toList();
     }
 
-    /** Empty where the account lacks the permission. */
-    public static <T> Optional<T> ifAllowed(Supplier<T> request) {
-        try {
-            return Optional.of(request.get());
-        } catch (KubernetesError e) {
-            if (e.status() != 403) {
-                throw e;
-            }
-            return Optional.empty();
-        }
-    }
-
     /** The first few problems with what their Pods say. The very first is left for the caller to name. */
     public List<String> details(Kubernetes kubernetes) {
         return problems.stream()
@@ -162,8 +149,8 @@ public record Workloads(List<JsonNode> objects, List<WorkloadProblem> problems, 
                 .flatMap(problem -> Stream.concat(
                         Stream.of(problem.toString()).filter(any -> !problem.equals(problems.get(0))),
                         objectOf(problem).stream()
-                                .flatMap(object ->
-                                        ifAllowed(() -> RolloutWait.reasons(object, kubernetes))
+                                .flatMap(
+                                        object -> LiveCluster.ifAllowed(() -> RolloutWait.reasons(object, kubernetes))
                                                 .orElse(List.of())
                                                 .stream())))
                 .toList();

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxObject;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxStatus;
+import io.jenkins.plugins.gitopsapply.flux.cluster.LiveCluster;
 import io.jenkins.plugins.gitopsapply.flux.wait.WorkloadProblem;
 import io.jenkins.plugins.gitopsapply.flux.wait.Workloads;
 import io.jenkins.plugins.gitopsapply.kube.Conditions;
@@ -112,7 +113,7 @@ record ControllerChecks(
     /** A version that was published a moment ago is not in the index that Flux has, until its repository is read again. */
     private Optional<Progress> checkFailedChart(FluxObject name, JsonNode chart) {
         FluxObject index = FluxObject.referredTo(chart, "/spec/sourceRef");
-        return Workloads.ifAllowed(() -> {
+        return LiveCluster.ifAllowed(() -> {
                     if (name.hasKind(FluxObject.HELM_CHART)
                             && read(index).isObject()
                             && index.takesRequests(read(index))) {

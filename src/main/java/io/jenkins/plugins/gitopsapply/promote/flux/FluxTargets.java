@@ -8,8 +8,8 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxObject;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxResources;
+import io.jenkins.plugins.gitopsapply.flux.cluster.LiveCluster;
 import io.jenkins.plugins.gitopsapply.flux.wait.FluxDiagnoser;
-import io.jenkins.plugins.gitopsapply.flux.wait.Workloads;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.kube.ApiResource;
 import io.jenkins.plugins.gitopsapply.kube.ClusterAccess;
@@ -112,7 +112,7 @@ public record FluxTargets(ClusterAccess cluster, String argumentName, List<Strin
 
     private List<ObjectNode> listAll(ApiResource kind, RunContext context) {
         return context.retry()
-                .call(() -> Workloads.ifAllowed(() -> client(context).list(kind, ""))
+                .call(() -> LiveCluster.ifAllowed(() -> client(context).list(kind, ""))
                         .orElse(List.of()));
     }
 
