@@ -90,7 +90,7 @@ public final class Main {
                 .getCommandSpec()
                 .version("gitops-apply " + Main.class.getPackage().getImplementationVersion());
         // Reading a command's annotations takes time, so only the one that is asked for is built.
-        Map<String, Supplier<Object>> commands = commands(process);
+        Map<String, Supplier<Object>> commands = commands(process, arguments.length > 1 ? arguments[1] : "");
         String asked = arguments.length > 0 && commands.containsKey(arguments[0]) && !arguments[0].equals(COMPLETION)
                 ? arguments[0]
                 : null;
@@ -110,7 +110,7 @@ public final class Main {
                 .setParameterExceptionHandler((e, all) -> badUsage(e, all, process));
     }
 
-    private static Map<String, Supplier<Object>> commands(ProcessEnvironment process) {
+    private static Map<String, Supplier<Object>> commands(ProcessEnvironment process, String secondWord) {
         var commands = new LinkedHashMap<String, Supplier<Object>>();
         Function<ActionCommand, Object> manifests = verb -> new ManifestCommand(process, verb);
         commands.put("plan", () -> ActionCommand.plan(manifests));
@@ -128,7 +128,7 @@ public final class Main {
         commands.put("action", () -> new ResourceActionCommand(process));
         commands.put("wait", () -> new WaitCommand(process));
         commands.put("get", () -> new GetCommand(process));
-        commands.put("flux", () -> FluxCommand.group(process));
+        commands.put("flux", () -> FluxCommand.group(process, secondWord));
         commands.put("token", () -> TokenCommand.group(process));
         commands.put(COMPLETION, CompletionCommand::new);
         return commands;

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.cli.git;
 
+import java.security.KeyFactory;
 import java.util.List;
 import javax.crypto.Cipher;
 import javax.crypto.KeyAgreement;
@@ -27,11 +28,12 @@ final class SshCryptography extends BouncyCastleSecurityProviderRegistrar {
         return false;
     }
 
-    /** Java's key agreement needs Java's keys. */
+    /** Java's key agreement needs Java's keys. Bouncy Castle would test each known RSA host key for primality, even an unused one. */
     @Override
     public boolean isSecurityEntitySupported(Class<?> type, String name) {
         return !List.of(Cipher.class, Mac.class, KeyAgreement.class).contains(type)
                 && !List.of("X25519", "X448").contains(name)
+                && !(type == KeyFactory.class && name.equals("RSA"))
                 && super.isSecurityEntitySupported(type, name);
     }
 }
