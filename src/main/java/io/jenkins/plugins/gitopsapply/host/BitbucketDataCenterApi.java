@@ -22,7 +22,7 @@ import okhttp3.HttpUrl;
 
 /** Bitbucket Data Center. A change to a request or a comment names the version that it is meant for. */
 final class BitbucketDataCenterApi extends HostApi {
-    private static final HostLimits LIMITS = new HostLimits(32_000, 32_000, false, Duration.ofSeconds(15));
+    private static final HostLimits LIMITS = new HostLimits(30_000, 30_000, false, Duration.ofSeconds(15));
     private static final String FORM = "scm/PROJECT/REPOSITORY";
 
     private static final String REPOSITORY_READ = "the permission \"Repository read\"";
@@ -31,7 +31,7 @@ final class BitbucketDataCenterApi extends HostApi {
     private static final ApiPurpose WRITE = new ApiPurpose("write a pull request", REPOSITORY_WRITE);
     private static final ApiPurpose MERGE = new ApiPurpose(
             "merge", REPOSITORY_WRITE, "The token of a project or repository cannot merge: use a user's.");
-    private static final ApiPurpose COMMENT = new ApiPurpose("comment", REPOSITORY_READ);
+    private static final ApiPurpose COMMENT = new ApiPurpose("comment", REPOSITORY_WRITE);
     private static final ApiPurpose STATUS = new ApiPurpose("set a commit status", REPOSITORY_READ);
 
     private final List<String> repository;

@@ -143,7 +143,9 @@ final class GitHubApi extends HostApi {
             return notYet(
                     switch (mergeableState(pull)) {
                         case "dirty" -> "it has a conflict";
-                        case "blocked" -> "a required review or check is missing";
+                        case "blocked" ->
+                            "a required review or check is missing, or a rule restricts who may update "
+                                    + request.targetBranch();
                         case "behind" -> "its branch must be up to date with " + request.targetBranch();
                         case "draft" -> "it is a draft";
                         default -> "it is still being checked";

@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.host.PullRequest.MergeReadiness;
 import io.jenkins.plugins.gitopsapply.host.PullRequest.RequestState;
 import io.jenkins.plugins.gitopsapply.host.RestClient.ApiPurpose;
 import io.jenkins.plugins.gitopsapply.net.HttpReply;
+import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -78,6 +79,7 @@ final class GitLabApi extends HostApi {
         String mergeCommit = Stream.of("/merge_commit_sha", "/squash_commit_sha", "/sha")
                 .map(field -> text(pull, field))
                 .filter(commit -> state == RequestState.MERGED && !commit.isEmpty())
+                .filter(commit -> !commit.equals(text(pull, "/sha")) || isOn(text(pull, "/target_branch"), commit))
                 .findFirst()
                 .orElse("");
         return new PullRequest(
@@ -100,6 +102,14 @@ final class GitLabApi extends HostApi {
                 });
     }
 
+    /** A rebase during the merge is not written back to the request. */
+    private boolean isOn(String branch, String commit) {
+        var url = rest.url(project, "repository", "merge_base")
+                .addQueryParameter("refs[]", commit)
+                .addQueryParameter("refs[]", HEADS + branch);
+        return text(rest.send("GET", url, null).json(), "/id").equals(commit);
+    }
+
     @Override
     List<JsonNode> listOpen(String sourceBranch, String targetBranch) {
         return rest.list(
@@ -118,7 +128,13 @@ final class GitLabApi extends HostApi {
                 .put("target_branch", targetBranch)
                 .put("title", title)
                 .put("description", withoutQuickActions(description));
-        return rest.call("POST", rest.url(project, "merge_requests"), body, WRITE);
+        HttpReply reply = rest.send("POST", rest.url(project, "merge_requests"), body);
+        // GitLab learns of a pushed branch in the background.
+        if (reply.status() == 400
+                && text(reply.json(), "/message/source_branch/0").equals("does not exist")) {
+            throw new TransientFailure(rest.failure(reply, WRITE));
+        }
+        return rest.body(unlessRaced(reply, WRITE), WRITE);
     }
 
     /** GitLab runs a line such as "/merge" as a command of this account, unless it is indented. */
@@ -192,8 +208,9 @@ final class GitLabApi extends HostApi {
                 .put("description", status.description());
         status.link(255).ifPresent(url -> body.put("target_url", url));
         HttpReply reply = rest.send("POST", rest.url(project, "statuses", commit), body);
-        // This is GitLab's answer to a status that is pending already.
-        if (reply.status() != 400 || !rest.message(reply).startsWith("Cannot transition status")) {
+        boolean pendingAlready = reply.status() == 400 && rest.message(reply).startsWith("Cannot transition status");
+        boolean onlyInFork = reply.status() == 404 && rest.message(reply).contains("References for commit");
+        if (!pendingAlready && !onlyInFork) {
             rest.body(unlessRaced(reply, STATUS), STATUS);
         }
     }

@@ -34,7 +34,10 @@ final class RateLimits {
     /** @throws Throttled if the host has refused this request for its rate limit */
     static void note(Endpoint endpoint, HttpReply reply) {
         boolean asksToWait = !reply.header("Retry-After").isEmpty();
+        // GitHub's GraphQL refuses with 200, and its limit on creating content with 422.
         boolean refused = reply.status() == 429
+                || (reply.status() == 200 && isUsedUp(reply) && reply.json().has("errors"))
+                || (reply.status() == 422 && reply.text().contains("was submitted too quickly"))
                 || (reply.status() == 503 && asksToWait)
                 || (reply.status() == 403
                         && (asksToWait

@@ -3,18 +3,22 @@ package io.jenkins.plugins.gitopsapply.host;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.host.PullRequest.RequestState;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import okhttp3.mockwebserver.MockResponse;
 
-/** GitLab below a path, with a project in a subgroup that merges by fast-forward. */
+/** GitLab below a path, with a project in a subgroup that squashes or rebases, and then merges by fast-forward. */
 final class GitLabStandIn extends StandInHost {
     private static final String PROJECT = " /gitlab/api/v4/projects/shop%2Fteam%2Fconfig";
     private static final String PULL = PROJECT + "/merge_requests/(\\d+)";
     private static final Pattern CLOSE_ACTION = Pattern.compile("(?md)^/close$");
 
+    private final Set<String> knownBranches = new HashSet<>();
+
     GitLabStandIn() {
+        on("GET" + PROJECT + "/repository/merge_base", call -> json(200, object("id", "0".repeat(40))));
         on("GET /gitlab/api/v4/user", call -> json(200, object("id", OWN_ID, "username", "project_1_bot")));
         on(
                 "GET" + PROJECT + "/merge_requests",
@@ -82,7 +86,7 @@ final class GitLabStandIn extends StandInHost {
                 "merge_commit_sha",
                 null,
                 "squash_commit_sha",
-                pull.mergeCommit.isEmpty() ? null : pull.mergeCommit,
+                pull.mergeCommit.isEmpty() || !onlySquashAfterApproval ? null : pull.mergeCommit,
                 "squash",
                 false,
                 "squash_on_merge",
@@ -102,6 +106,9 @@ final class GitLabStandIn extends StandInHost {
     private MockResponse create(ApiCall call) {
         String source = call.text("/source_branch");
         String target = call.text("/target_branch");
+        if (knownBranches.add(source) && source.startsWith("just-pushed")) {
+            return json(400, object("message.source_branch", List.of("does not exist")));
+        }
         if (call.text("/title").length() > 255) {
             return json(400, object("message.title", List.of("is too long (maximum is 255 characters)")));
         }
@@ -147,6 +154,10 @@ final class GitLabStandIn extends StandInHost {
         String state = call.text("/state");
         if (!state.matches("pending|running|success|failed|canceled|skipped")) {
             return json(400, object("error", "state does not have a valid value"));
+        }
+        if (pulls.stream()
+                .anyMatch(pull -> pull.fork && pull.head.equals(call.path().group(1)))) {
+            return error(404, "404 References for commit Not Found");
         }
         if (call.text("/target_url").length() > 255) {
             return json(400, object("message.target_url", List.of("is too long (maximum is 255 characters)")));

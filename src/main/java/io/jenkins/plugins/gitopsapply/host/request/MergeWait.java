@@ -85,6 +85,14 @@ public record MergeWait(OpenedRequest request, MergeOptions options) implements 
             return giveUp("It has a conflict with " + proposal.targetBranch() + ".", "Run again.", hosts, run);
         }
         MergeResult result = request.host(hosts, run).merge(request.number(), proposal.commit(), proposal.message());
+        if (result.outcome() == MergeResult.MergeOutcome.HEAD_MOVED
+                && result.request().isMerged()) {
+            // Failing would leave its deploy unchecked.
+            run.log()
+                    .warn(request.subject() + " was merged at commit "
+                            + Revisions.shortened(result.request().head())
+                            + ", which this run did not push. Check what else it has changed: " + request.url());
+        }
         return ended(result.request())
                 .orElseGet(() -> result.outcome() == MergeResult.MergeOutcome.REFUSED
                         ? giveUp(
