@@ -165,6 +165,32 @@ class FluxReconcileTest {
     }
 
     @Test
+    void findsTheCommitOfAnOciArtifactAndAsksNothingOfAnOciHelmRepository() {
+        String sources = "apis/source.toolkit.fluxcd.io/v1/namespaces/" + flux.name() + "/";
+        String manifest =
+                "{apiVersion: source.toolkit.fluxcd.io/v1, kind: %s, metadata: {name: web}, spec: {interval: 1h, url: 'oci://localhost/web'%s}}";
+        FluxCluster.create(sources + "ocirepositories", manifest.formatted("OCIRepository", ""));
+        FluxCluster.create(sources + "helmrepositories", manifest.formatted("HelmRepository", ", type: oci"));
+        String artifact = sources + "ocirepositories/web";
+        String commit = "0123456789".repeat(4);
+
+        reconcile.revision = commit;
+        reconcile.watcher = RunResult.once("has not been reconciled", () -> {
+            FluxControllers.report(artifact, "Succeeded", "stored artifact", "latest@sha256:" + "ab".repeat(32));
+            FluxCluster.patch(
+                    artifact + "/status",
+                    "status: {artifact: {metadata: {org.opencontainers.image.revision: 'main@sha1:" + commit + "'}}}");
+        });
+        assertThat(reconcile.apply("OCIRepository/web").console()).contains("is Ready: stored artifact");
+        assertThat(reconcile.apply("HelmRepository/web").failure()).contains("has no source that names a commit");
+
+        reconcile.revision = null;
+        reconcile.apply("HelmRepository/web").succeeded();
+        assertThat(FluxControllers.requested(FluxCluster.get(sources + "helmrepositories/web")))
+                .isEmpty();
+    }
+
+    @Test
     void waitsForAnObjectThatIsStillToComeWithOnlyItsOwnPermissions() {
         deploy();
         reconcile.kubeconfig = flux.kubeconfigAllowing("get", "kustomizations,gitrepositories,deployments,cronjobs");
