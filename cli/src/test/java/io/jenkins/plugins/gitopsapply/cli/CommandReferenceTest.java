@@ -32,8 +32,9 @@ class CommandReferenceTest {
             "Argo CD connection",
             "ReportFolder",
             "Report",
-            "DeployFlags",
-            "Sync",
+            "DeployFlags", "Sync",
+"SelectionDeployFlags", "Selection",
+"HostApiFlags", "Git host API",
             "Main",
             "Run");
 
