@@ -112,7 +112,7 @@ final class FluxCommand implements Callable<Integer> {
         @Option(
                 names = "--kubeconfig",
                 paramLabel = "FILE",
-                description = "Default: $$KUBECONFIG, ~/.kube/config, then the Pod's service account.")
+                description = "The cluster. Default: $$KUBECONFIG, ~/.kube/config, then the Pod's service account.")
         @Nullable
         String kubeconfig;
 

@@ -75,7 +75,7 @@ final class FluxGitFlags {
     @Option(
             names = "--github-app-installation-owner",
             paramLabel = "NAME",
-            description = "Or the account that it is installed in.")
+            description = "In place of its id: the account that the App is installed in. It needs Flux 2.8.")
     @Nullable
     String appInstallationOwner;
 
@@ -86,7 +86,7 @@ final class FluxGitFlags {
     @Option(names = "--disable-secret-creation", description = "Leave the cluster's Git Secret to someone else.")
     boolean disableSecretCreation;
 
-    @Option(names = "--author-name", paramLabel = "NAME", description = "Of commits.")
+    @Option(names = "--author-name", paramLabel = "NAME", description = "The name on commits.")
     String authorName = CommitAuthor.DEFAULT_NAME;
 
     @Mixin
@@ -99,7 +99,10 @@ final class FluxGitFlags {
     @Nullable
     String message;
 
-    @Option(names = "--commit-message-appendix", paramLabel = "TEXT", description = "Such as [ci skip].")
+    @Option(
+            names = "--commit-message-appendix",
+            paramLabel = "TEXT",
+            description = "Text for the end of each commit message, such as [ci skip].")
     @Nullable
     String appendix;
 

@@ -69,14 +69,14 @@ final class FluxInstallFlags {
     @Option(
             names = "--registry-creds",
             paramLabel = "USER:PASSWORD",
-            description = "Stored in that Secret. Default: $$REGISTRY_CREDS.")
+            description = "The login to store in the image pull Secret. Default: $$REGISTRY_CREDS.")
     @Nullable
     String registryCredentials;
 
     @Option(names = "--cluster-domain", paramLabel = "DOMAIN", description = "The cluster's DNS domain.")
     String clusterDomain = InstallOptions.DEFAULT_CLUSTER_DOMAIN;
 
-    @Option(names = "--log-level", paramLabel = "info|debug|error", description = "Of the controllers.")
+    @Option(names = "--log-level", paramLabel = "info|debug|error", description = "The controllers' log level.")
     String logLevel = InstallOptions.DEFAULT_LOG_LEVEL;
 
     @Option(

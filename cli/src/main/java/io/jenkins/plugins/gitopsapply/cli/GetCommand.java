@@ -29,7 +29,7 @@ final class GetCommand implements Callable<Integer> {
                     "Application, ApplicationSet, AppProject, Cluster, Repository, RepositoryCredentials, TLSCertificate, SSHKnownHost, GPGKey, or all.")
     String kind = "";
 
-    @Parameters(index = "1..*", paramLabel = "NAME", description = "Default: all of that kind.")
+    @Parameters(index = "1..*", paramLabel = "NAME", description = "The objects' names. Default: all of that kind.")
     List<String> names = new ArrayList<>();
 
     @Option(

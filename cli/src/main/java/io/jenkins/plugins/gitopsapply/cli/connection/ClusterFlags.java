@@ -59,11 +59,14 @@ final class ClusterFlags {
     @Option(
             names = "--kubeconfig",
             paramLabel = "FILE",
-            description = "Default: KUBECONFIG, ~/.kube/config, or the Pod's account.")
+            description = "The cluster. Default: $$KUBECONFIG, ~/.kube/config, or the Pod's account.")
     @Nullable
     String kubeconfig;
 
-    @Option(names = "--kube-context", paramLabel = "NAME", description = "Default: KUBE_CTX, or the current one.")
+    @Option(
+            names = "--kube-context",
+            paramLabel = "NAME",
+            description = "The kubeconfig's context. Default: KUBE_CTX, or the current one.")
     @Nullable
     String context;
 

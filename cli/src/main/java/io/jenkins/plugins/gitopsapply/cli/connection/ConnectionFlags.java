@@ -54,7 +54,7 @@ public final class ConnectionFlags {
     @Nullable
     String clientCertificate;
 
-    @Option(names = "--client-crt-key", paramLabel = "FILE", description = "The client certificate's key.")
+    @Option(names = "--client-crt-key", paramLabel = "FILE", description = "The client certificate's RSA or EC key.")
     @Nullable
     String clientKey;
 
@@ -98,7 +98,7 @@ public final class ConnectionFlags {
     @Option(
             names = "--argocd-context",
             paramLabel = "NAME",
-            description = "A context in it. Default: ARGOCD_CONTEXT, or the current one.")
+            description = "A context in the config file. Default: ARGOCD_CONTEXT, or the current one.")
     @Nullable
     String context;
 

@@ -10,7 +10,7 @@ import picocli.CommandLine.Option;
 
 /** The address and signature of commits. The author's name has another default in each command. */
 public final class AuthorFlags {
-    @Option(names = "--author-email", paramLabel = "ADDRESS", description = "Of commits.")
+    @Option(names = "--author-email", paramLabel = "ADDRESS", description = "The e-mail address on commits.")
     @Nullable
     String authorEmail;
 
@@ -21,11 +21,17 @@ public final class AuthorFlags {
     @Nullable
     String gpgKeyRing;
 
-    @Option(names = "--gpg-passphrase", paramLabel = "SECRET", description = "Default: $$GPG_PASSPHRASE.")
+    @Option(
+            names = "--gpg-passphrase",
+            paramLabel = "SECRET",
+            description = "Unlocks the GPG key. Default: $$GPG_PASSPHRASE.")
     @Nullable
     String gpgPassphrase;
 
-    @Option(names = "--gpg-key-id", paramLabel = "ID", description = "Default: the ring's first key.")
+    @Option(
+            names = "--gpg-key-id",
+            paramLabel = "ID",
+            description = "The primary key's id or fingerprint. Default: the ring's first key.")
     @Nullable
     String gpgKeyId;
 

@@ -49,7 +49,7 @@ public final class GitHostFlags {
     @Option(
             names = "--author-name",
             paramLabel = "NAME",
-            description = "Of commits. Default: " + GitLogin.DEFAULT_AUTHOR + ".")
+            description = "The name on commits. Default: " + GitLogin.DEFAULT_AUTHOR + ".")
     String authorName = GitLogin.DEFAULT_AUTHOR;
 
     @Mixin
