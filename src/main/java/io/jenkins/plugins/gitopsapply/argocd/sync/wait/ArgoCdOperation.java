@@ -26,7 +26,8 @@ public interface ArgoCdOperation extends Operation {
 
     @Override
     default List<Object> clients(RunContext context) {
-        return ApplicationDiagnoser.with(new ArgoCdClient(connection(), context));
+        var client = new ArgoCdClient(connection(), context);
+        return List.of(client, new ApplicationDiagnoser(client), new ListedApplications(connection(), client));
     }
 
     @Override

@@ -1,10 +1,12 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync.wait;
 
+import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationRefresh;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Hydration;
+import io.jenkins.plugins.gitopsapply.argocd.sync.OperationState;
 import io.jenkins.plugins.gitopsapply.argocd.sync.RenderedManifests;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncParameters;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncPruning;
@@ -26,10 +28,16 @@ final class DeployPoll {
         this.client = client;
     }
 
-    PollResult run() {
+    /** @param listed the application as a list has it, which may spare reading it */
+    PollResult run(Optional<ApplicationState> listed) {
         Progress progress;
         try {
-            progress = advance(refreshIfStuck(deploy.read(client)));
+            ApplicationState state = listed.filter(this::suffices).orElseGet(() -> deploy.read(client));
+            boolean rollsOut = deploy.syncStarted() && needsResourceHealth(state);
+            progress = advance(refreshIfStuck(state));
+            String repository = Json.text(state.sources().get(0), "/repoURL");
+            boolean storable = client.context().secrets().mask(repository).equals(repository);
+            deploy = deploy.listedUnder(storable && !rollsOut ? repository : null);
             if (progress.state() == Progress.State.READY
                     && !deploy.goal().images().isEmpty()) {
                 progress = ImageCheck.of(deploy, client).orElse(progress);
@@ -44,6 +52,24 @@ final class DeployPoll {
             progress = evaluator().superseded(deploy.read(client)).orElseThrow(() -> e);
         }
         return new PollResult(deploy, progress);
+    }
+
+    /** This run's sync shows that it is newer than this run's writes. No failure is decided by it. */
+    private boolean suffices(ApplicationState listed) {
+        OperationState operation = listed.operation();
+        return operation.startedBy(deploy.run())
+                && !operation.failed()
+                && !operation.retrying()
+                && !order().partial()
+                && !needsResourceHealth(listed)
+                && (operation.busy() || !listed.current() || listed.synced())
+                && evaluator().superseded(listed).isEmpty();
+    }
+
+    private static boolean needsResourceHealth(ApplicationState state) {
+        return state.operation().busy()
+                ? state.health().equals("Suspended")
+                : state.current() && !state.health().equals("Healthy");
     }
 
     private ApplicationState refreshIfStuck(ApplicationState state) {

@@ -20,6 +20,7 @@ import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
 import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param revisions the commit of each source; none until they are known
  * @param head the newer commits that the sources were last seen at, if they have moved on
  * @param lastRequestMillis when the controller was last given something to do, in epoch milliseconds
+ * @param listedUnder the repository by which it is listed with others; null where it must be read by itself
  */
 @JsonTypeName("deploy")
 public record DeployWait(
@@ -41,7 +43,8 @@ public record DeployWait(
         Phase phase,
         List<String> revisions,
         List<String> head,
-        @JsonProperty("stirred") long lastRequestMillis)
+        @JsonProperty("stirred") long lastRequestMillis,
+        @Nullable String listedUnder)
         implements ArgoCdCondition {
     public static DeployWait start(ApplicationId id, String page, Goal goal, List<String> revisions) {
         return new DeployWait(
@@ -52,7 +55,8 @@ public record DeployWait(
                 Phase.RESOLVE,
                 revisions,
                 List.of(),
-                System.currentTimeMillis());
+                System.currentTimeMillis(),
+                null);
     }
 
     @Override
@@ -62,7 +66,17 @@ public record DeployWait(
 
     @Override
     public PollResult poll(ArgoCdClient client) {
-        return new DeployPoll(this, client).run();
+        return new DeployPoll(this, client).run(Optional.empty());
+    }
+
+    @Override
+    public PollResult poll(PollContext context) {
+        Optional<ApplicationState> listed = Optional.ofNullable(listedUnder)
+                .filter(repository -> syncStarted())
+                .flatMap(repository -> context.clients(ListedApplications.class).stream()
+                        .findFirst()
+                        .flatMap(lists -> lists.find(id, repository)));
+        return new DeployPoll(this, context.client(ArgoCdClient.class)).run(listed);
     }
 
     /** It asks for no refresh, since a controller that does not answer may be what the time went on. */
@@ -117,7 +131,7 @@ public record DeployWait(
                 goal.order(),
                 goal.images(),
                 content);
-        return new DeployWait(id, page, bound, run, phase, revisions, head, lastRequestMillis);
+        return new DeployWait(id, page, bound, run, phase, revisions, head, lastRequestMillis, listedUnder);
     }
 
     /** The same deploy, of this application's spec. */
@@ -133,7 +147,7 @@ public record DeployWait(
                 goal.order(),
                 goal.images(),
                 goal.approved());
-        return new DeployWait(id, page, changed, run, phase, revisions, head, lastRequestMillis);
+        return new DeployWait(id, page, changed, run, phase, revisions, head, lastRequestMillis, listedUnder);
     }
 
     boolean syncStarted() {
@@ -148,11 +162,15 @@ public record DeployWait(
     }
 
     DeployWait at(Phase next, List<String> commits) {
-        return new DeployWait(id, page, goal, run, next, commits, head, System.currentTimeMillis());
+        return new DeployWait(id, page, goal, run, next, commits, head, System.currentTimeMillis(), listedUnder);
     }
 
     DeployWait withHead(List<String> commits) {
-        return new DeployWait(id, page, goal, run, phase, revisions, commits, lastRequestMillis);
+        return new DeployWait(id, page, goal, run, phase, revisions, commits, lastRequestMillis, listedUnder);
+    }
+
+    DeployWait listedUnder(@Nullable String repository) {
+        return new DeployWait(id, page, goal, run, phase, revisions, head, lastRequestMillis, repository);
     }
 
     /**

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.promote.argocd.wait;
 
+import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
@@ -55,6 +56,12 @@ final class AwaitedApplicationPoll {
             progress = judge(refreshIfNeeded(read));
         } catch (ApplicationRefresh.Unanswered e) {
             progress = waiting(ApplicationRefresh.Unanswered.SUMMARY, List.of(), ApplicationRefresh.Unanswered.REMEDY);
+        } catch (ApiError e) {
+            if (!e.notFound()) {
+                throw e;
+            }
+            // The next poll finds out whether it is gone.
+            progress = waiting("was not found", List.of(), "Find out who deleted or moved it.");
         } catch (Hydration.Failed e) {
             progress = progress(
                     Progress.State.FAILED,

@@ -67,7 +67,7 @@ class DeployPollTest {
                     false,
                     SyncParameters.PLAIN);
             var deploy = new DeployWait(
-                    id, "", goal, "run", DeployWait.Phase.FOLLOW, List.of("v1"), List.of(), lastRequestMillis);
+                    id, "", goal, "run", DeployWait.Phase.FOLLOW, List.of("v1"), List.of(), lastRequestMillis, null);
 
             assertThat(deploy.poll(client).waiting()).isTrue();
 

@@ -13,6 +13,7 @@ import io.jenkins.plugins.gitopsapply.promote.ConfigRepository;
 import io.jenkins.plugins.gitopsapply.promote.DeployedApplication;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.report.Report;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -50,6 +51,22 @@ class AwaitedApplicationTest {
                 "/commit/sha");
         assertThat(WaitRun.named(shop.name()).readingGit().revision(elsewhere).staysWaiting("does not contain"))
                 .contains("main of " + repository.url());
+    }
+
+    @Test
+    void findsTheCommitInASecondSourceAndInAHydratorsDrySource() {
+        var values = new ConfigRepository(Map.of("prod/values.yaml", "replicas: 2\n"));
+        DeployedApplication helm = new ConfigRepository(ConfigRepository.CHART).deployChart(values, true);
+        var dry = new ConfigRepository();
+        DeployedApplication hydrated = dry.hydrate("prod", true);
+        String inValues = values.commit(Map.of("prod/values.yaml", "image: {tag: '2'}\n"));
+        values.commit(Map.of("notes.txt", "x"));
+        String inDry = dry.commit(Map.of("prod/kustomization.yaml", ConfigRepository.overlay("2")));
+
+        WaitRun.named(helm.name()).readingGit().revision(inValues).run().succeeded();
+        WaitRun.named(hydrated.name()).revision(inDry).run().succeeded();
+
+        assertThat(List.of(helm.image(), hydrated.image())).containsOnly(ConfigRepository.WEB + ":2");
     }
 
     @Test

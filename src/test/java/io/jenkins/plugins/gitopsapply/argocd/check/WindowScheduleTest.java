@@ -1,4 +1,4 @@
-package io.jenkins.plugins.gitopsapply.argocd.sync;
+package io.jenkins.plugins.gitopsapply.argocd.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

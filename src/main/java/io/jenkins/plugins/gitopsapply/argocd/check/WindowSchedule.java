@@ -1,8 +1,7 @@
-package io.jenkins.plugins.gitopsapply.argocd.sync;
+package io.jenkins.plugins.gitopsapply.argocd.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.check.CronSchedule;
 import io.jenkins.plugins.gitopsapply.net.Durations;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,16 +11,16 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** When one sync window is open. Argo CD shifts the clock by the zone's present offset, and takes an unknown zone for UTC. */
-record WindowSchedule(JsonNode window, Instant now) {
+public record WindowSchedule(JsonNode window, Instant now) {
     /** How far ahead a start or an end is looked for. */
     private static final Duration HORIZON = Duration.ofDays(35);
 
-    boolean isOpen() {
+    public boolean isOpen() {
         return starts(now.minus(duration()), now).findAny().isPresent();
     }
 
     /** Empty where it starts again before it ends, for as far as is looked. */
-    Optional<Instant> end() {
+    public Optional<Instant> end() {
         Duration duration = duration();
         Instant end = now;
         Instant horizon = now.plus(HORIZON);
@@ -38,7 +37,7 @@ record WindowSchedule(JsonNode window, Instant now) {
                         && (last.isBefore(horizon) || !last.minus(duration()).isAfter(now)));
     }
 
-    Optional<Instant> nextStart() {
+    public Optional<Instant> nextStart() {
         return starts(now, now.plus(HORIZON)).findFirst();
     }
 
