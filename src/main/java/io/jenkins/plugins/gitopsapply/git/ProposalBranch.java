@@ -85,7 +85,7 @@ public final class ProposalBranch {
      * Makes the branch one commit on top of the base, unless it has that change already.
      *
      * @param open whether it has an open request. Without one, its commit may be a change that was merged and reverted.
-     * @param check is given each commit of {@link #isOwn its own} before that is replaced, and may throw to keep it
+     * @param check is given each commit of {@link #isOwn its own} before that is replaced or taken over, and may throw to keep it
      * @return the branch's head
      */
     public LoggedCommit replace(
@@ -99,6 +99,7 @@ public final class ProposalBranch {
                                 && (open || commit.parent().equals(base.revision()))
                                 && has(commit, content))
                         .isPresent()) {
+                    check.accept(head.get());
                     return head.get();
                 }
                 head.ifPresent(commit -> {

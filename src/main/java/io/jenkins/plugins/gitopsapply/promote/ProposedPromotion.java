@@ -50,13 +50,6 @@ final class ProposedPromotion {
     /** Finds the request's branch, and says why it cannot be used. Only an apply does that, so a plan needs no token. */
     Optional<Failure> prepare(EditPlan edits) {
         try {
-            if (commit.editedFiles().isEmpty()) {
-                // The revert would need the API, and it is too late to find that out then.
-                if (operation.options().revertOnFailure()) {
-                    operation.hosts().of(commit.branch().address().url(), context.deadline());
-                }
-                return Optional.empty();
-            }
             branch = RequestBranch.find(
                     commit.branch(),
                     operation.edits().revert(),
@@ -64,7 +57,13 @@ final class ProposedPromotion {
                     commit.planned().stream().map(edits::topic).toList(),
                     operation.hosts(),
                     context);
-            return branch.refusal();
+            return commit.editedFiles().isEmpty()
+                    ? branch.open()
+                            .map(open -> new Failure(
+                                    "The branch has these values already, but " + open.url()
+                                            + " is open and would replace them.",
+                                    "Close that pull request, and run again."))
+                    : branch.refusal();
         } catch (Failure e) {
             return Optional.of(e);
         }

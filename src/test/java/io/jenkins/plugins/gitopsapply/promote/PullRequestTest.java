@@ -102,8 +102,20 @@ class PullRequestTest {
                         .apply()
                         .failure())
                 .contains("the later build shop/deploy #4");
+        assertThat(toProd(repository, "3")
+                        .byPullRequest("no")
+                        .inBuild(3)
+                        .apply()
+                        .failure())
+                .as("with equal values too")
+                .contains("the later build shop/deploy #4");
+        assertThat(toProd(repository, "1")
+                        .byPullRequest("wait")
+                        .inBuild(5)
+                        .apply()
+                        .failure())
+                .contains("has these values already", "/pulls/1 is open");
         assertThat(requests.states()).containsExactly("open");
-
         assertThat(toProd(repository, "3")
                         .byPullRequest("wait")
                         .mergedWithin("1ms")
@@ -214,6 +226,8 @@ class PullRequestTest {
                 .apply()
                 .failure();
         assertThat(failure).contains("Someone changed base/web.yaml after the plan was made");
+        assertThat(requests.comments(4)).singleElement().asString().contains("merged, but was not synced");
+        assertThat(requests.statuses(repository.head())).containsExactly("failure");
         assertThat(prod.image()).isEqualTo(WEB + ":rebase");
     }
 

@@ -34,6 +34,7 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -330,6 +331,33 @@ class ReviewTest {
         assertThat(diffs(byCopy.get("moved")))
                 .contains("-  value: \"1\"", "+  value: \"2\"")
                 .doesNotContain("-preview-");
+    }
+
+    @Test
+    void aChildIsNotDeletedWhereItsSetFollowsTheFolderThatMoves() {
+        var repository = new ReviewedRepository(new ConfigRepository(Map.of("README.md", "The shop\n")));
+        String suffix = Lab.unique("");
+        UnaryOperator<String> set = folder -> """
+                {apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: teams%1$s, namespace: argocd}, spec: {
+                 generators: [{git: {repoURL: '%2$s', revision: HEAD, directories: [{path: '%5$s/*'}]}}],
+                 template: {metadata: {name: '{{path.basename}}%1$s'}, spec: {project: default, %3$s, source: {%4$s}}}}}""".formatted(
+                suffix, repository.url(), Manifests.destination("default"), repository.source("{{path}}"), folder);
+        String map = Manifests.configMap("kept", "1");
+        repository.commit("main", Map.of("root/set.yaml", set.apply("teams"), "teams/kept/map.yaml", map));
+        Cluster.create("applicationsets", "argocd", set.apply("teams"));
+        ReviewedRepository.register("root", "source: {" + repository.source("root") + "}");
+        Cluster.await("applications", "argocd", "kept" + suffix);
+        repository.commit("change", Map.of("root/set.yaml", set.apply("apps"), "teams", "", "apps/kept/map.yaml", map));
+
+        Map<String, Change> changes = byStem(review(
+                        new ReviewedRevision(repository.url(), "change", null, null, false),
+                        "CI",
+                        false,
+                        false,
+                        RunAction.PLAN)
+                .succeeded());
+
+        assertThat(requireNonNull(changes.get("kept")).action()).isEqualTo(Change.Action.UPDATE);
     }
 
     @Test

@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 
 /** Renders any spec through a temporary Application that is never synced. Closing deletes all that were made. */
 public final class CopyRenderer implements AutoCloseable {
@@ -68,12 +69,21 @@ public final class CopyRenderer implements AutoCloseable {
                 copy.state().revisions());
     }
 
-    /** The manifests, hooks included, that the original would have with this spec. */
+    /** The manifests, hooks included, that the original would have with this spec, which need not have been checked. */
     public List<JsonNode> manifests(ApplicationId original, JsonNode spec) {
-        ComparedCopy copy = compared(original, spec);
+        ComparedCopy copy = compared(original, withOnlyInputs(spec));
         return RenderedManifests.of(copy.id(), client).all().stream()
                 .map(manifest -> Json.parse(copy.renamed(Json.write(manifest))))
                 .toList();
+    }
+
+    /** Argo CD reads a key in any letter case, so removing {@code automated} would not keep such a copy from syncing. */
+    static JsonNode withOnlyInputs(JsonNode spec) {
+        ObjectNode inputs = Json.object();
+        Stream.of("project", "source", "sources", "destination")
+                .filter(spec::has)
+                .forEach(key -> inputs.set(key, spec.get(key)));
+        return inputs;
     }
 
     private record ComparedCopy(ApplicationId id, ApplicationState state, String originalName) {

@@ -90,7 +90,7 @@ public record ReportedWait(
                 .toList();
     }
 
-    private void tell(boolean live, String sentence, List<String> details, PollContext context) {
+    public void tell(boolean live, String sentence, List<String> details, PollContext context) {
         RunContext run = context.run().within(context.run().deadline().atMost(LONGEST_REPORT));
         RequestHosts hosts = context.client(RequestHosts.class);
         var status = new CommitStatus(

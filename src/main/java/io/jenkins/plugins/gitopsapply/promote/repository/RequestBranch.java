@@ -100,7 +100,7 @@ public record RequestBranch(
                 throw new Failure(
                         ErrorCode.SUPERSEDED,
                         "This promotion was superseded: the later build " + message.build()
-                                + " has proposed other values on the branch " + branch.name() + ".",
+                                + " has proposed its values on the branch " + branch.name() + ".",
                         "Nothing was pushed. Start a new build if this change is still wanted.");
             }
         });

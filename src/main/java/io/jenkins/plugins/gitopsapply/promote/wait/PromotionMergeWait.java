@@ -70,7 +70,9 @@ public record PromotionMergeWait(ProposedChange proposed, String planned, Promot
                         head.changedPaths(before).stream().filter(file -> !edited.contains(file)))
                 .toList();
         context.client(ApprovalCheck.class).unapproved(head, others).ifPresent(cause -> {
-            throw new Failure(ErrorCode.PLAN_CHANGED, cause, "The change is merged, but was not synced. Plan again.");
+            String outcome = "The change is merged, but was not synced.";
+            ReportedWait.of(proposed.request(), merged, this).tell(false, outcome, List.of(cause), context);
+            throw new Failure(ErrorCode.PLAN_CHANGED, cause, outcome + " Plan again.");
         });
     }
 

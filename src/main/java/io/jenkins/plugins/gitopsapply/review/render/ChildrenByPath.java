@@ -30,8 +30,7 @@ record ChildrenByPath(Finding finding, Map<Subject, JsonNode> children, Compared
         Map<ChildName, Set<Map<String, String>>> after = names(wanted, commits.head());
         boolean sameTemplate = settings(old).equals(settings(wanted));
         boolean filtered = Stream.of(old, wanted)
-                .flatMap(set -> set.path("spec").findValues("generators").stream())
-                .flatMap(Json::items)
+                .flatMap(set -> SetReview.generators(set.path("spec")))
                 .anyMatch(generator -> generator.has("selector"));
         var changes = new LinkedHashMap<Subject, ChildChange>();
         boolean complete = !filtered;

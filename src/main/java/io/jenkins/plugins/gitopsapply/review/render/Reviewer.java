@@ -30,10 +30,18 @@ import java.util.stream.Stream;
 
 /** Reviews the applications and sets that a request touches, then the children that those would add, change or delete. */
 public final class Reviewer {
+    /** Ends a cycle of parents that keep changing each other. */
+    private static final int MOST_REVIEWS = 10;
+
     private final ReviewContext review;
     private final Map<Subject, Finding> findings = new HashMap<>();
     /** By the child, then by its parent. */
     private final Map<Subject, Map<Subject, ChildChange>> declared = new HashMap<>();
+
+    /** Those that the changed files reach, whatever their parents do. */
+    private final Set<Subject> roots = new LinkedHashSet<>();
+
+    private final Map<Subject, Integer> timesReviewed = new HashMap<>();
 
     private Reviewer(ReviewContext review) {
         this.review = review;
@@ -98,7 +106,8 @@ public final class Reviewer {
                 .status("Rendering " + touched.size() + " of the " + readers.size() + " applications that read "
                         + review.commits().branch() + ".");
 
-        List<Subject> pending = Stream.concat(touched.stream(), sets).toList();
+        Stream.concat(touched.stream(), sets).forEach(roots::add);
+        List<Subject> pending = List.copyOf(roots);
         while (!pending.isEmpty()) {
             pending = record(Parallel.map(pending, this::reviewOne));
         }
@@ -133,6 +142,9 @@ public final class Reviewer {
         var finding = new Finding(subject, review.find(subject));
         List<ChildChange> parents =
                 List.copyOf(declared.getOrDefault(subject, Map.of()).values());
+        if (parents.isEmpty() && !roots.contains(subject)) {
+            return finding;
+        }
         finding.declaredBy(parents);
         Optional<ChildChange> change = parents.stream().reduce(ChildChange::and);
         if (Findings.isApplication(finding)) {
@@ -143,20 +155,29 @@ public final class Reviewer {
         return finding;
     }
 
-    /** Returns the children that must be reviewed, or reviewed again. Each parent names a child once, so a cycle ends. */
+    /** Returns the children that must be reviewed, or reviewed again because a parent now does something else to them. */
     private List<Subject> record(List<Finding> latest) {
         var next = new LinkedHashSet<Subject>();
         for (Finding finding : latest) {
             findings.put(finding.subject(), finding);
+            Set<Subject> named =
+                    finding.children().stream().map(ChildChange::subject).collect(Collectors.toSet());
+            declared.forEach((child, parents) -> {
+                if (!named.contains(child) && parents.remove(finding.subject()) != null) {
+                    next.add(child);
+                }
+            });
             for (ChildChange child : finding.children()) {
-                if (declared.computeIfAbsent(child.subject(), any -> new LinkedHashMap<>())
-                                .put(child.parent(), child)
-                        == null) {
+                ChildChange earlier = declared.computeIfAbsent(child.subject(), any -> new LinkedHashMap<>())
+                        .put(child.parent(), child);
+                if (!child.equals(earlier)) {
                     next.add(child.subject());
                 }
             }
         }
-        return List.copyOf(next);
+        return next.stream()
+                .filter(child -> timesReviewed.merge(child, 1, Integer::sum) <= MOST_REVIEWS)
+                .toList();
     }
 
     private List<Remark> warnings(List<Subject> selected, List<Subject> readers, List<Subject> touched) {

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -93,7 +94,7 @@ final class SetReview {
     /** Empty where Argo CD cannot be asked. */
     private Optional<List<ChildChange>> generated(JsonNode old, JsonNode wanted) {
         if (Stream.of(old, wanted)
-                .anyMatch(set -> new ApplicationSetState(set).hasTemplatedProject() || !mayBeRun(set))) {
+                .anyMatch(set -> new ApplicationSetState(set).hasTemplatedProject() || !mayBeRun(set, live))) {
             return Optional.empty();
         }
         List<JsonNode> before;
@@ -117,15 +118,22 @@ final class SetReview {
         }
     }
 
-    private boolean mayBeRun(JsonNode set) {
-        return set.path("spec").findValues("generators").stream()
-                        .flatMap(Json::items)
-                        .flatMap(generator -> Json.keys(generator).stream())
-                        .allMatch(HARMLESS_GENERATORS::contains)
-                || SpecNormalizer.ofApplicationSet(set.path("spec"))
-                        .path("generators")
-                        .equals(SpecNormalizer.ofApplicationSet(live.path("spec"))
-                                .path("generators"));
+    /** Those inside a matrix or a merge too. Argo CD reads a key in any letter case. */
+    static Stream<JsonNode> generators(JsonNode node) {
+        return Stream.concat(
+                node.properties().stream()
+                        .filter(field -> field.getKey().equalsIgnoreCase("generators"))
+                        .flatMap(field -> Json.items(field.getValue())),
+                Json.items(node).flatMap(SetReview::generators));
+    }
+
+    /** Any other generator is run only as it is live, together with all that can give it parameters. */
+    static boolean mayBeRun(JsonNode set, JsonNode live) {
+        Function<JsonNode, List<JsonNode>> all = each -> generators(each.path("spec"))
+                .<JsonNode>map(SpecNormalizer::withoutZeros)
+                .toList();
+        return generators(set.path("spec")).allMatch(generator -> HARMLESS_GENERATORS.containsAll(Json.keys(generator)))
+                || all.apply(set).equals(all.apply(live));
     }
 
     private String namespace() {
