@@ -4,6 +4,7 @@ import io.jenkins.plugins.gitopsapply.argocd.get.GetFilter;
 import io.jenkins.plugins.gitopsapply.argocd.get.GetOperation;
 import io.jenkins.plugins.gitopsapply.argocd.get.GetOutput;
 import io.jenkins.plugins.gitopsapply.cli.connection.ConnectionFlags;
+import io.jenkins.plugins.gitopsapply.cli.run.ReportFlags;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,6 +2,10 @@ package io.jenkins.plugins.gitopsapply.cli;
 
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.cli.console.CompletionCommand;
+import io.jenkins.plugins.gitopsapply.cli.flux.FluxCommand;
+import io.jenkins.plugins.gitopsapply.cli.run.ActionCommand;
+import io.jenkins.plugins.gitopsapply.cli.run.ReportFlags;
+import io.jenkins.plugins.gitopsapply.cli.run.ReportFolder;
 import io.jenkins.plugins.gitopsapply.net.Http;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.report.Report;

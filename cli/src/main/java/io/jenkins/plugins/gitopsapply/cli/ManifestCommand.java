@@ -7,6 +7,8 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
 import io.jenkins.plugins.gitopsapply.cli.connection.ConnectionFlags;
 import io.jenkins.plugins.gitopsapply.cli.input.InputFlags;
 import io.jenkins.plugins.gitopsapply.cli.input.MergeFlags;
+import io.jenkins.plugins.gitopsapply.cli.run.ActionCommand;
+import io.jenkins.plugins.gitopsapply.cli.run.ReportFlags;
 import io.jenkins.plugins.gitopsapply.manifest.ManifestInput;
 import java.util.LinkedHashMap;
 import java.util.Map;

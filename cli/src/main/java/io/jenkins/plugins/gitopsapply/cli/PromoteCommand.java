@@ -6,6 +6,7 @@ import io.jenkins.plugins.gitopsapply.argocd.selection.ApplicationSelection;
 import io.jenkins.plugins.gitopsapply.cli.connection.ConnectionFlags;
 import io.jenkins.plugins.gitopsapply.cli.git.GitHostFlags;
 import io.jenkins.plugins.gitopsapply.cli.git.PullRequestFlags;
+import io.jenkins.plugins.gitopsapply.cli.run.ReportFlags;
 import io.jenkins.plugins.gitopsapply.net.Durations;
 import io.jenkins.plugins.gitopsapply.promote.FolderTarget;
 import io.jenkins.plugins.gitopsapply.promote.LocalFolder;

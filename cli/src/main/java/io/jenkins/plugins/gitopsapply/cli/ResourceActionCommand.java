@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.cli;
 import io.jenkins.plugins.gitopsapply.argocd.action.ActionOperation;
 import io.jenkins.plugins.gitopsapply.argocd.action.ActionRequest;
 import io.jenkins.plugins.gitopsapply.cli.connection.ConnectionFlags;
+import io.jenkins.plugins.gitopsapply.cli.run.ReportFlags;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -8,6 +8,7 @@ import io.jenkins.plugins.gitopsapply.argocd.selection.SyncRequest;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
 import io.jenkins.plugins.gitopsapply.cli.connection.ConnectionFlags;
+import io.jenkins.plugins.gitopsapply.cli.run.ReportFlags;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import java.util.ArrayList;

@@ -11,6 +11,8 @@ import io.jenkins.plugins.gitopsapply.argocd.token.TokenOwner;
 import io.jenkins.plugins.gitopsapply.argocd.token.TokenRecord;
 import io.jenkins.plugins.gitopsapply.argocd.token.TokenRenewal;
 import io.jenkins.plugins.gitopsapply.cli.connection.ConnectionFlags;
+import io.jenkins.plugins.gitopsapply.cli.run.ReportFlags;
+import io.jenkins.plugins.gitopsapply.cli.run.RunFlags;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
 import io.jenkins.plugins.gitopsapply.report.TextReport;
 import io.jenkins.plugins.gitopsapply.run.RunContext;

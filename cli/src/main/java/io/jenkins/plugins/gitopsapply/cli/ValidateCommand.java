@@ -8,6 +8,8 @@ import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
 import io.jenkins.plugins.gitopsapply.argocd.schema.Schema;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
 import io.jenkins.plugins.gitopsapply.cli.input.InputFlags;
+import io.jenkins.plugins.gitopsapply.cli.run.ReportFlags;
+import io.jenkins.plugins.gitopsapply.cli.run.RunFlags;
 import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.RunAction;

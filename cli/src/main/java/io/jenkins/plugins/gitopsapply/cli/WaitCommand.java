@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.cli;
 import io.jenkins.plugins.gitopsapply.argocd.selection.ApplicationSelection;
 import io.jenkins.plugins.gitopsapply.cli.connection.ConnectionFlags;
 import io.jenkins.plugins.gitopsapply.cli.git.GitReadFlags;
+import io.jenkins.plugins.gitopsapply.cli.run.ReportFlags;
 import io.jenkins.plugins.gitopsapply.promote.argocd.wait.AwaitedState;
 import io.jenkins.plugins.gitopsapply.promote.argocd.wait.WaitGoal;
 import io.jenkins.plugins.gitopsapply.promote.argocd.wait.WaitOperation;

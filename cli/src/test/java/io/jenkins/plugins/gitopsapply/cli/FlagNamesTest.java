@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.Promised;
+import io.jenkins.plugins.gitopsapply.cli.run.FlagNames;
 import io.jenkins.plugins.gitopsapply.lab.Program;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -1,6 +1,7 @@
-package io.jenkins.plugins.gitopsapply.cli;
+package io.jenkins.plugins.gitopsapply.cli.run;
 
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.cli.ProcessEnvironment;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.report.ReportFiles;
 import java.io.IOException;
@@ -12,8 +13,8 @@ import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /** Where a run's report goes. It never holds an earlier run's, even if this one dies before it has written its own. */
-final class ReportFolder {
-    static final String FLAG = "--report-dir";
+public final class ReportFolder {
+    public static final String FLAG = "--report-dir";
     private static final String REMEDY = "Give " + FLAG + " a folder that can be written.";
 
     @Option(
@@ -23,7 +24,7 @@ final class ReportFolder {
     String path = "gitops-apply-report";
 
     /** The command's own parser may have stopped before it reached the flag. */
-    static void clearAfterBadUsage(String[] arguments, ProcessEnvironment process) {
+    public static void clearAfterBadUsage(String[] arguments, ProcessEnvironment process) {
         var folder = new ReportFolder();
         try {
             new CommandLine(folder)
@@ -46,7 +47,7 @@ final class ReportFolder {
     }
 
     /** A shell's wildcard names the earlier report too, or its folder, before {@link #clear} empties that. */
-    List<String> withoutCleared(List<String> paths, ProcessEnvironment process) {
+    public List<String> withoutCleared(List<String> paths, ProcessEnvironment process) {
         Path folder = process.directory().resolve(path).normalize();
         List<String> rest =
                 paths.stream().filter(each -> !isCleared(each, folder, process)).toList();

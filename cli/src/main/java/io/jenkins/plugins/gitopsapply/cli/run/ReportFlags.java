@@ -1,7 +1,8 @@
-package io.jenkins.plugins.gitopsapply.cli;
+package io.jenkins.plugins.gitopsapply.cli.run;
 
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.cli.ProcessEnvironment;
 import io.jenkins.plugins.gitopsapply.cli.console.TerminalConsole;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
@@ -24,8 +25,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** The flags of the commands that write a report, and the running of an operation under them. */
-final class ReportFlags {
-    static final int FAILURE = 1;
+public final class ReportFlags {
+    public static final int FAILURE = 1;
     private static final int CHANGES = 2;
 
     @Spec(Spec.Target.MIXEE)
@@ -35,7 +36,7 @@ final class ReportFlags {
     RunFlags flags;
 
     @Mixin
-    ReportFolder reports;
+    public ReportFolder reports;
 
     @Option(
             names = "--expect-plan",
@@ -52,7 +53,7 @@ final class ReportFlags {
     boolean detailedExitCode;
 
     /** Runs an operation, and returns the exit code. A failure to build it is reported like any other. */
-    int run(ProcessEnvironment process, RunAction action, Supplier<Operation> operation) {
+    public int run(ProcessEnvironment process, RunAction action, Supplier<Operation> operation) {
         Report report;
         try (var log = flags.openLog(
                 command, flags.json() || action == RunAction.GET ? process.err() : process.out(), process)) {

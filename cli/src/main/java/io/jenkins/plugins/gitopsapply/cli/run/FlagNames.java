@@ -1,4 +1,4 @@
-package io.jenkins.plugins.gitopsapply.cli;
+package io.jenkins.plugins.gitopsapply.cli.run;
 
 import static java.util.Map.entry;
 
@@ -12,7 +12,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 
 /** How a command spells the arguments that the engine's messages name. Most are the Pipeline's name with hyphens. */
-final class FlagNames {
+public final class FlagNames {
     /** The others. Of several flags, the first that the command has is meant. */
     private static final Map<String, List<String>> OTHER_FLAGS = Map.ofEntries(
             entry("caCertificate", List.of("--server-crt", "--ca-file")),
@@ -62,7 +62,7 @@ final class FlagNames {
 
     private FlagNames() {}
 
-    static ArgumentNames of(CommandSpec command) {
+    public static ArgumentNames of(CommandSpec command) {
         var spellings = new HashMap<>(OTHER_INPUTS);
         OTHER_FLAGS.forEach((argument, flags) -> flags.stream()
                 .filter(command.optionsMap()::containsKey)

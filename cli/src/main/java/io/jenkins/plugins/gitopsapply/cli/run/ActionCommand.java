@@ -1,4 +1,4 @@
-package io.jenkins.plugins.gitopsapply.cli;
+package io.jenkins.plugins.gitopsapply.cli.run;
 
 import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.util.function.Function;
@@ -6,7 +6,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /** {@code plan}, {@code apply} or {@code destroy}, for commands that differ in nothing else. */
-class ActionCommand {
+public class ActionCommand {
     private final RunAction action;
 
     private ActionCommand(RunAction action) {
@@ -14,18 +14,18 @@ class ActionCommand {
     }
 
     /** @param command makes the command, which asks the verb what to do once its flags are parsed */
-    static CommandLine command(RunAction action, String description, Function<ActionCommand, Object> command) {
+    public static CommandLine command(RunAction action, String description, Function<ActionCommand, Object> command) {
         ActionCommand verb = action == RunAction.PLAN ? new PlanCommand() : new ActionCommand(action);
         var line = new CommandLine(command.apply(verb));
         line.getCommandSpec().usageMessage().description(description);
         return verb instanceof PlanCommand ? line.addMixin("verb", verb) : line;
     }
 
-    static CommandLine plan(Function<ActionCommand, Object> command) {
+    public static CommandLine plan(Function<ActionCommand, Object> command) {
         return command(RunAction.PLAN, "Show what apply would do, and write nothing.", command);
     }
 
-    RunAction action() {
+    public RunAction action() {
         return action;
     }
 
@@ -38,7 +38,7 @@ class ActionCommand {
         }
 
         @Override
-        RunAction action() {
+        public RunAction action() {
             return destroy ? RunAction.PLAN_DESTROY : RunAction.PLAN;
         }
     }

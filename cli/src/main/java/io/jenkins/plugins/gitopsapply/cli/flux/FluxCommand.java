@@ -1,6 +1,9 @@
-package io.jenkins.plugins.gitopsapply.cli;
+package io.jenkins.plugins.gitopsapply.cli.flux;
 
+import io.jenkins.plugins.gitopsapply.cli.ProcessEnvironment;
 import io.jenkins.plugins.gitopsapply.cli.git.GitReadFlags;
+import io.jenkins.plugins.gitopsapply.cli.run.ActionCommand;
+import io.jenkins.plugins.gitopsapply.cli.run.ReportFlags;
 import io.jenkins.plugins.gitopsapply.flux.BootstrapOptions;
 import io.jenkins.plugins.gitopsapply.flux.FluxBootstrap;
 import io.jenkins.plugins.gitopsapply.kube.ClusterAccess;
@@ -24,7 +27,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code flux plan}, {@code apply} and {@code destroy}, with the flags of {@code flux bootstrap git}. */
 @Command(sortOptions = false, abbreviateSynopsis = true, showDefaultValues = true)
-final class FluxCommand implements Callable<Integer> {
+public final class FluxCommand implements Callable<Integer> {
     private final ProcessEnvironment process;
     private final ActionCommand verb;
 
@@ -65,7 +68,7 @@ final class FluxCommand implements Callable<Integer> {
     }
 
     /** @param asked the word after {@code flux}. If it names a command, the others are not built, which saves time. */
-    static CommandLine group(ProcessEnvironment process, String asked) {
+    public static CommandLine group(ProcessEnvironment process, String asked) {
         Function<ActionCommand, Object> command = verb -> new FluxCommand(process, verb);
         var commands = new LinkedHashMap<String, Supplier<Object>>();
         commands.put("plan", () -> ActionCommand.plan(command));

@@ -1,5 +1,6 @@
-package io.jenkins.plugins.gitopsapply.cli;
+package io.jenkins.plugins.gitopsapply.cli.run;
 
+import io.jenkins.plugins.gitopsapply.cli.ProcessEnvironment;
 import io.jenkins.plugins.gitopsapply.cli.console.TerminalConsole;
 import io.jenkins.plugins.gitopsapply.net.Durations;
 import io.jenkins.plugins.gitopsapply.run.RunConsole;
@@ -11,12 +12,12 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** The flags that every command has. */
-final class RunFlags {
+public final class RunFlags {
     @Option(
             names = "--timeout",
             paramLabel = "DURATION",
             description = "One deadline for the whole run. Default: " + RunOptions.DEFAULT_TIMEOUT + ".")
-    String timeout = RunOptions.DEFAULT_TIMEOUT;
+    public String timeout = RunOptions.DEFAULT_TIMEOUT;
 
     @Option(
             names = {"-o", "--output"},
@@ -27,12 +28,12 @@ final class RunFlags {
     @Option(names = "--verbose", description = "Print each request, and the causes of an error, on standard error.")
     boolean verbose;
 
-    Duration timeout() {
+    public Duration timeout() {
         return Durations.require("--timeout", timeout);
     }
 
     /** A log that prints on this stream, and spells arguments as this command's flags. */
-    RunLog openLog(CommandSpec command, PrintWriter console, ProcessEnvironment process) {
+    public RunLog openLog(CommandSpec command, PrintWriter console, ProcessEnvironment process) {
         RunConsole plain = console::println;
         if (verbose) {
             VerboseLog.printTo(process.err());
@@ -47,7 +48,7 @@ final class RunFlags {
                 FlagNames.of(command));
     }
 
-    boolean json() {
+    public boolean json() {
         return output == Output.JSON;
     }
 

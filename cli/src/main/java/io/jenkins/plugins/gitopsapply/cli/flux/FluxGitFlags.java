@@ -1,8 +1,9 @@
-package io.jenkins.plugins.gitopsapply.cli;
+package io.jenkins.plugins.gitopsapply.cli.flux;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.jenkins.plugins.gitopsapply.cli.ProcessEnvironment;
 import io.jenkins.plugins.gitopsapply.cli.git.AuthorFlags;
 import io.jenkins.plugins.gitopsapply.cli.git.GitLoginFlags;
 import io.jenkins.plugins.gitopsapply.cli.git.HostApiFlags;
