@@ -5,6 +5,8 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * How one front end spells the arguments that messages name: {@code maxDeletes} in a Pipeline is {@code --max-deletes}
@@ -13,6 +15,7 @@ import java.util.regex.Pattern;
  *
  * @param spellings by the arguments' names in a Pipeline; any other is shown as in a Pipeline
  */
+@Restricted(NoExternalUse.class)
 public record ArgumentNames(Map<String, String> spellings) implements Serializable {
     public static final ArgumentNames PIPELINE = new ArgumentNames(Map.of());
 

@@ -2,8 +2,11 @@ package io.jenkins.plugins.gitopsapply;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The sort of a failure, for programs that decide by it. A report's JSON has it, so no code may be changed or removed. */
+@Restricted(NoExternalUse.class)
 public enum ErrorCode {
     /** An argument or a manifest is wrong, and nothing was written. */
     INVALID_INPUT,

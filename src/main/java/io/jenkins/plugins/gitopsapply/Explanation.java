@@ -9,8 +9,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Why something failed and what to do about it. */
+@Restricted(NoExternalUse.class)
 public record Explanation(String cause, List<String> details, String remedy, ErrorCode code) implements Serializable {
     private static final int MOST_FRAMES = 5;
     private static final int MOST_CAUSES = 5;

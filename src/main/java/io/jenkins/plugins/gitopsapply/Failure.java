@@ -1,11 +1,14 @@
 package io.jenkins.plugins.gitopsapply;
 
 import java.util.List;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * An expected way to fail, told as its cause, any details, and what to do. Users never see its stack trace. Its
  * exception message spells arguments as a Pipeline does; other front ends show its {@link #explanation}.
  */
+@Restricted(NoExternalUse.class)
 public class Failure extends RuntimeException {
     private static final long serialVersionUID = 1;
 

@@ -4,8 +4,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The most that a run takes in. Each is far above real use, and low enough to be refused within a heap of 256 MB. */
+@Restricted(NoExternalUse.class)
 public enum InputLimit {
     FILE(16, true),
     /** SnakeYAML's time grows with the square of this. */

@@ -1,5 +1,4 @@
 /** What every other package shares: failures and JSON. */
-@Internal
 @NullMarked
 package io.jenkins.plugins.gitopsapply;
 

@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply;
 import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,6 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
+import org.kohsuke.accmod.Restricted;
 
 /** The rules of docs/architecture.md. */
 class ArchitectureTest {
@@ -49,7 +51,8 @@ class ArchitectureTest {
                 .resideOutsideOfPackage(ROOT + ".jenkins..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("hudson..", "jenkins..", "org.jenkinsci..", "org.kohsuke..", "com.cloudbees..")
+                .resideInAnyPackage(
+                        "hudson..", "jenkins..", "org.jenkinsci..", "org.kohsuke.stapler..", "com.cloudbees..")
                 .check(CLASSES);
     }
 
@@ -116,13 +119,25 @@ class ArchitectureTest {
     }
 
     @Test
-    void everyPackageIsMarkedInternalAndNullChecked() {
+    void everyPackageIsNullChecked() {
         assertThat(CLASSES.stream().map(JavaClass::getPackage).distinct())
                 .isNotEmpty()
-                .allSatisfy(each -> assertThat(
-                                each.isAnnotatedWith(Internal.class) && each.isAnnotatedWith(NullMarked.class))
+                .allSatisfy(each -> assertThat(each.isAnnotatedWith(NullMarked.class))
                         .as(each.getName())
                         .isTrue());
+    }
+
+    /** Jenkins' access checker then fails the build of a plugin that uses one. It ignores the annotation on a package. */
+    @Test
+    void everyPublicClassIsInternal() {
+        classes()
+                .that()
+                .areTopLevelClasses()
+                .and()
+                .arePublic()
+                .should()
+                .beAnnotatedWith(Restricted.class)
+                .check(CLASSES);
     }
 
     @Test

@@ -37,12 +37,15 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Plans, applies or destroys the objects that manifests declare.
  *
  * @param onlyKind the one kind that the input may hold, and need not name; null for any
  */
+@Restricted(NoExternalUse.class)
 public record ApplyOperation(
         ArgoCdConnection connection,
         ManifestInput input,

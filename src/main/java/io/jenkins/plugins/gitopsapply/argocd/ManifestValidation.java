@@ -13,12 +13,15 @@ import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * All checks of manifests that need no server.
  *
  * @param swagger a copy of a server's /swagger.json; null for the built-in types
  */
+@Restricted(NoExternalUse.class)
 public record ManifestValidation(
         ManifestInput input,
         ApplyOptions settings,

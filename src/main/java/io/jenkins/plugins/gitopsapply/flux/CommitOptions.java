@@ -10,6 +10,8 @@ import io.jenkins.plugins.gitopsapply.host.request.MergeOptions;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Where changes are committed, and by whom.
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param message null for one that says what has changed
  * @param pullRequest null where the run opens none for the review branch
  */
+@Restricted(NoExternalUse.class)
 public record CommitOptions(
         String branch,
         @Nullable String reviewBranch,

@@ -31,8 +31,11 @@ import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The job of {@code flux bootstrap git} and of Terraform's {@code flux_bootstrap_git}. */
+@Restricted(NoExternalUse.class)
 public record FluxBootstrap(
         ClusterAccess cluster,
         GitRemote remote,

@@ -12,6 +12,8 @@ import java.io.Serializable;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The credentials that the cluster is given.
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param credential null for the one that pushes
  * @param registryLogin for the controllers' images
  */
+@Restricted(NoExternalUse.class)
 public record PullCredentials(
         boolean createSecret,
         @Nullable String url,

@@ -17,6 +17,8 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What Flux syncs.
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param path the cluster's folder in the repository; empty for the root
  * @param kustomization the text of {@code kustomization.yaml}; null leaves that file to Git
  */
+@Restricted(NoExternalUse.class)
 public record SyncSettings(
         String path,
         String interval,

@@ -12,8 +12,11 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.revwalk.RevCommit;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The history of one branch. Only commits are fetched for it, and only as many as a question needs. */
+@Restricted(NoExternalUse.class)
 public final class BranchHistory {
     private final ObjectFetcher fetcher;
     private final GitObjects store;

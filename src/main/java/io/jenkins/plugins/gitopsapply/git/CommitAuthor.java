@@ -3,8 +3,11 @@ package io.jenkins.plugins.gitopsapply.git;
 import java.io.Serializable;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Who commits. The address may be empty, as it is for Flux's own commits. */
+@Restricted(NoExternalUse.class)
 public record CommitAuthor(
         String name, String email, @Nullable SigningKey signingKey) implements Serializable {
     public static final String DEFAULT_NAME = "Flux";

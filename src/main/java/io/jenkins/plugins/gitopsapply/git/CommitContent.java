@@ -2,12 +2,15 @@ package io.jenkins.plugins.gitopsapply.git;
 
 import java.util.HashMap;
 import java.util.Map;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What one commit changes.
  *
  * @param files by path
  */
+@Restricted(NoExternalUse.class)
 public record CommitContent(Map<String, FileContent> files, String message) {
     public CommitContent {
         files = Map.copyOf(files);

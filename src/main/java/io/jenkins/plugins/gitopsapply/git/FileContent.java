@@ -6,8 +6,11 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** What a commit makes of one file. */
+@Restricted(NoExternalUse.class)
 public final class FileContent {
     public static final FileContent DELETED = new FileContent(null, null);
 

@@ -11,8 +11,11 @@ import java.util.function.Function;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Reads a branch and adds commits to it. It retries transient errors and lost races, and forces a push only to a {@link ProposalBranch}. */
+@Restricted(NoExternalUse.class)
 public final class GitClient {
     private final RemoteRepository host;
     private final ObjectFetcher fetcher;

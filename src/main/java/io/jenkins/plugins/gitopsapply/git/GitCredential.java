@@ -3,8 +3,11 @@ package io.jenkins.plugins.gitopsapply.git;
 import io.jenkins.plugins.gitopsapply.git.transport.SshKeys;
 import java.io.Serializable;
 import java.util.List;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A login to a Git host. */
+@Restricted(NoExternalUse.class)
 public sealed interface GitCredential extends Serializable {
     /** The values that must never be shown. */
     List<String> secrets();

@@ -7,8 +7,11 @@ import io.jenkins.plugins.gitopsapply.git.transport.KnownHosts;
 import io.jenkins.plugins.gitopsapply.net.HttpProxy;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A repository and how to connect to it, as plain values that can be sent to an agent. */
+@Restricted(NoExternalUse.class)
 public record GitRemote(
         String url,
         @Nullable GitCredential credential,

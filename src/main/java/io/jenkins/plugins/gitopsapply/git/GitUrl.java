@@ -12,6 +12,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The address of a repository, in the form that Flux accepts.
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param user empty where the URL names none
  * @param port -1 for the scheme's own
  */
+@Restricted(NoExternalUse.class)
 public record GitUrl(String scheme, String user, String host, int port, String path) {
     private static final Pattern SCP = Pattern.compile("(?:([^@/:]+)@)?([^@/:\\\\]{2,}):/?([^/].*)");
     private static final Pattern URL = Pattern.compile(

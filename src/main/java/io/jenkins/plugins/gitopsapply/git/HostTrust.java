@@ -3,6 +3,8 @@ package io.jenkins.plugins.gitopsapply.git;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * How a Git host's identity is verified.
@@ -12,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param firstUse whether to accept the keys of an SSH host for which none is known
  * @param hostKeyAlgorithms the only ones to offer; empty for all
  */
+@Restricted(NoExternalUse.class)
 public record HostTrust(
         @Nullable String caCertificate,
         boolean allowInsecureHttp,

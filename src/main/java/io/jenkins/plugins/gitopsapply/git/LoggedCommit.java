@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Optional;
 import org.eclipse.jgit.revwalk.FooterLine;
 import org.eclipse.jgit.revwalk.RevCommit;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * One commit of a branch's history.
@@ -14,6 +16,7 @@ import org.eclipse.jgit.revwalk.RevCommit;
  * @param author the author's name
  * @param time when it was committed
  */
+@Restricted(NoExternalUse.class)
 public record LoggedCommit(String id, Optional<String> parent, String author, Instant time, String message) {
     static LoggedCommit of(RevCommit commit) {
         return new LoggedCommit(

@@ -18,12 +18,15 @@ import java.util.regex.Pattern;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.revwalk.RevCommit;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The branch of a pull request, which has one commit on top of its base. This is the only kind of branch that is ever
  * replaced, and only while nobody else has pushed to it. A trailer with a checksum of the commit tells that: it no longer
  * fits once a person has added a commit, or amended or rebased this one.
  */
+@Restricted(NoExternalUse.class)
 public final class ProposalBranch {
     private static final String CHECKSUM = "GitOps-Apply-Checksum: ";
     private static final Pattern ENDS_WITH_TRAILER = Pattern.compile("(?s).*\\n\\n(?:[A-Za-z-]+: [^\\n]*+\\n)++");

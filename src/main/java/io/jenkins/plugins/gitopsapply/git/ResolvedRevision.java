@@ -4,6 +4,8 @@ import io.jenkins.plugins.gitopsapply.git.transport.RemoteRef;
 import java.util.Optional;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.Repository;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What a revision, as Argo CD or Flux was given it, names in a repository.
@@ -11,6 +13,7 @@ import org.eclipse.jgit.lib.Repository;
  * @param name without {@code refs/heads/} or {@code refs/tags/}; for {@code HEAD}, the default branch's
  * @param id the object that the ref pointed at; empty where the revision is no ref
  */
+@Restricted(NoExternalUse.class)
 public record ResolvedRevision(RefKind kind, String name, Optional<String> id) {
     public enum RefKind {
         BRANCH,

@@ -1,8 +1,11 @@
 package io.jenkins.plugins.gitopsapply.git;
 
 import java.util.function.BooleanSupplier;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** How the revision that a system reports relates to the commit that a run waits for. Its names are stored. */
+@Restricted(NoExternalUse.class)
 public enum RevisionMatch {
     SAME,
     /** The revision comes after the commit. */

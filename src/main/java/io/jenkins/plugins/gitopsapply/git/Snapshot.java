@@ -30,11 +30,14 @@ import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.PersonIdent;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The files of a branch at one commit. Where the branch does not exist, those of the commit that it would start at.
  * Content is fetched when it is first read, within its client's deadline. Threads may share a snapshot.
  */
+@Restricted(NoExternalUse.class)
 public final class Snapshot {
     private final GitObjects store;
     private final @Nullable ObjectFetcher fetcher;

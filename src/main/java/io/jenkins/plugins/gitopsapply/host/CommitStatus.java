@@ -1,6 +1,8 @@
 package io.jenkins.plugins.gitopsapply.host;
 
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * A line among the checks of a commit.
@@ -9,6 +11,7 @@ import java.util.Optional;
  * @param description one line, which is cut to what the host takes
  * @param url where the line links to; empty for none
  */
+@Restricted(NoExternalUse.class)
 public record CommitStatus(String name, CheckState state, String description, String url) {
     public enum CheckState {
         PENDING,

@@ -7,8 +7,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The product that serves a Git host. Its names are stored in Jenkins' configuration. */
+@Restricted(NoExternalUse.class)
 public enum GitHostKind {
     AUTO("From the host name"),
     GITEA("Gitea or Forgejo"),

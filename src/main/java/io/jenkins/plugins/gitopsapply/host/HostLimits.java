@@ -1,6 +1,8 @@
 package io.jenkins.plugins.gitopsapply.host;
 
 import java.time.Duration;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What a Git host takes.
@@ -10,4 +12,5 @@ import java.time.Duration;
  * @param foldsDetails whether its Markdown has {@code <details>}; the other hosts show any HTML as text
  * @param pollPause the shortest pause between the polls of a long wait that stays far inside the host's rate limit
  */
+@Restricted(NoExternalUse.class)
 public record HostLimits(int commentLength, int descriptionLength, boolean foldsDetails, Duration pollPause) {}

@@ -13,6 +13,8 @@ import io.jenkins.plugins.gitopsapply.net.Retry;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What a Git host's API needs besides the settings for Git itself.
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param apiCredential without it, the API gets the credential for Git
  * @param allowForks whether a pull request from a fork may be rendered
  */
+@Restricted(NoExternalUse.class)
 public record HostSettings(
         GitHostKind kind, @Nullable String apiUrl, @Nullable GitCredential apiCredential, boolean allowForks)
         implements Serializable {

@@ -1,11 +1,15 @@
 package io.jenkins.plugins.gitopsapply.host;
 
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+
 /**
  * How an attempt to merge ended.
  *
  * @param reason a sentence, with the host's words where it gave any; empty for a merge
  * @param request as it was read last
  */
+@Restricted(NoExternalUse.class)
 public record MergeResult(MergeOutcome outcome, String reason, PullRequest request) {
     public enum MergeOutcome {
         /** With the expected head, by this call or before it. */

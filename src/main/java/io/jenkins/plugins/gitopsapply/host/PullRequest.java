@@ -1,5 +1,8 @@
 package io.jenkins.plugins.gitopsapply.host;
 
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+
 /**
  * A pull request as the host reports it. Commits are full hashes, and branches have no {@code refs/heads/}.
  *
@@ -12,6 +15,7 @@ package io.jenkins.plugins.gitopsapply.host;
  * @param author the name of an account, for messages
  * @param url of its web page
  */
+@Restricted(NoExternalUse.class)
 public record PullRequest(
         long number,
         RequestState state,

@@ -1,6 +1,8 @@
 package io.jenkins.plugins.gitopsapply.host;
 
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The pull requests of one repository. {@link HostSettings} makes an instance.
@@ -8,6 +10,7 @@ import java.util.Optional;
  * <p>Each method is safe to repeat, also when its answer was lost. Besides a final failure it may throw a transient one,
  * which is {@link Throttled} if the host has said how long to wait.
  */
+@Restricted(NoExternalUse.class)
 public interface PullRequests {
     /** Makes no request. */
     HostLimits limits();

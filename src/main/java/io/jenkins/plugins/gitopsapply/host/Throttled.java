@@ -3,8 +3,11 @@ package io.jenkins.plugins.gitopsapply.host;
 import io.jenkins.plugins.gitopsapply.net.Durations;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import java.time.Duration;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The host's rate limit is reached. Until the pause is over, this JVM sends the host nothing with that credential. */
+@Restricted(NoExternalUse.class)
 public final class Throttled extends TransientFailure {
     private static final long serialVersionUID = 1;
 

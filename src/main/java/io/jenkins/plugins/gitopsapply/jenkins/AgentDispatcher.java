@@ -24,8 +24,11 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Sends tasks to where a build's work runs: its agent if it has one, and never the controller in the agent's place. */
+@Restricted(NoExternalUse.class)
 public final class AgentDispatcher {
     private AgentDispatcher() {}
 

@@ -9,8 +9,11 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Executes a run on its build's agent, or on the controller where the credentials must stay there. */
+@Restricted(NoExternalUse.class)
 public final class AgentRunner implements Runner {
     private final String buildName;
     private final Supplier<BuildContext> build;

@@ -19,6 +19,8 @@ import java.io.IOException;
 import java.util.List;
 import org.jenkinsci.plugins.workflow.steps.StepContext;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The build that a step runs in.
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param arguments how its messages name the step's arguments
  * @param controllerOnly whether the work stays on the controller even where there is an agent
  */
+@Restricted(NoExternalUse.class)
 public record BuildContext(
         Run<?, ?> run,
         TaskListener listener,

@@ -17,8 +17,11 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jenkinsci.plugins.workflow.steps.EnvironmentExpander;
 import org.jenkinsci.plugins.workflow.steps.StepContext;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Finds the values that a build treats as secret. Jenkins masks them on the console at most, never in an artifact. */
+@Restricted(NoExternalUse.class)
 public final class BuildSecrets {
     private BuildSecrets() {}
 

@@ -13,8 +13,11 @@ import hudson.util.ListBoxModel;
 import java.util.List;
 import jenkins.model.Jenkins;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The choices of a credential picker. */
+@Restricted(NoExternalUse.class)
 public final class CredentialList {
     private CredentialList() {}
 

@@ -23,8 +23,11 @@ import jenkins.model.Jenkins;
 import org.jenkinsci.plugins.plaincredentials.FileCredentials;
 import org.jenkinsci.plugins.plaincredentials.StringCredentials;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Finds credentials by id, for a build or for a form. */
+@Restricted(NoExternalUse.class)
 public sealed interface CredentialSource {
     List<Class<? extends StandardCredentials>> TEXT_TYPES = List.of(FileCredentials.class, StringCredentials.class);
 

@@ -11,8 +11,11 @@ import io.jenkins.plugins.gitopsapply.git.GitCredential;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import java.util.List;
 import org.jenkinsci.plugins.plaincredentials.StringCredentials;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Turns the credentials of Git hosts and registries into plain values. */
+@Restricted(NoExternalUse.class)
 public record GitCredentialSource(CredentialSource source) {
     public static final List<Class<? extends StandardCredentials>> GIT_TYPES =
             List.of(SSHUserPrivateKey.class, StandardUsernamePasswordCredentials.class, StringCredentials.class);

@@ -13,8 +13,11 @@ import java.util.stream.Stream;
 import jenkins.model.Jenkins;
 import jenkins.security.FIPS140;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** What this Jenkins says about outgoing connections, as plain values. */
+@Restricted(NoExternalUse.class)
 public final class NetworkSettings {
     private NetworkSettings() {}
 

@@ -14,8 +14,11 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import jenkins.agents.ControllerToAgentCallable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Manifest files in an agent's workspace, for work that stays on the controller. */
+@Restricted(NoExternalUse.class)
 public record WorkspaceFiles(FilePath workspace, LocalFiles files) implements ManifestFiles {
     /** These paths in a build's workspace, as the machine that does its work can read them. */
     public static ManifestFiles of(BuildContext build, List<String> paths) {

@@ -3,12 +3,15 @@ package io.jenkins.plugins.gitopsapply.kube;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * A collection of the API, such as the Secrets of one namespace.
  *
  * @param namespace null for a kind that has none, or to list across all of them
  */
+@Restricted(NoExternalUse.class)
 public record ApiResource(
         String apiVersion, String plural, @Nullable String namespace) {
     public static ApiResource of(String apiVersion, String plural) {

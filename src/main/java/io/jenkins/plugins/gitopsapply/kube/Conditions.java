@@ -3,8 +3,11 @@ package io.jenkins.plugins.gitopsapply.kube;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Reads the conditions in an object's status. */
+@Restricted(NoExternalUse.class)
 public final class Conditions {
     private Conditions() {}
 

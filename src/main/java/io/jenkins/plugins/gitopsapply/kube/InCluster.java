@@ -8,12 +8,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The service account of the Pod that this program runs in.
  *
  * @param folder where the kubelet mounts the account's token
  */
+@Restricted(NoExternalUse.class)
 public record InCluster(String server, String folder) implements ClusterAccess {
     private static final String MOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
 

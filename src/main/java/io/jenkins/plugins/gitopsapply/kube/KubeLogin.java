@@ -5,8 +5,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A source of credentials, which may change from one request to the next. */
+@Restricted(NoExternalUse.class)
 public interface KubeLogin {
     Identity identity(Deadline deadline);
 

@@ -24,6 +24,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import okhttp3.Credentials;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Access through kubeconfig files, read as kubectl reads them.
@@ -33,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  * @param localAccess null forbids local files and credential plugins, as on a Jenkins controller
  * @param proxy used unless the cluster has a {@code proxy-url}
  */
+@Restricted(NoExternalUse.class)
 public record Kubeconfig(
         List<InputText> files,
         @Nullable String context,

@@ -23,11 +23,14 @@ import okhttp3.HttpUrl;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * A client for untyped objects. Each call is one attempt: it throws a {@link TransientFailure} where another may
  * succeed, and a {@link KubernetesError} where the server rejected the request.
  */
+@Restricted(NoExternalUse.class)
 public final class Kubernetes {
     private static final Duration FIRST_REQUEST_TIMEOUT = Duration.ofSeconds(10);
     private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(45);

@@ -6,8 +6,11 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.net.HttpReply;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A request that the API server rejected, with the server's message. Repeating it would not help. */
+@Restricted(NoExternalUse.class)
 public final class KubernetesError extends Failure {
     private static final long serialVersionUID = 1;
 

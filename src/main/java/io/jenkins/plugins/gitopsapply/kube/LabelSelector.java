@@ -9,8 +9,11 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A Kubernetes label selector, for objects that no server will filter. */
+@Restricted(NoExternalUse.class)
 public final class LabelSelector {
     private static final Pattern COMMA_OUTSIDE_BRACKETS = Pattern.compile(",(?![^(]*\\))");
     private static final Pattern PRESENCE = Pattern.compile("(!?)\\s*([\\w./-]+)");

@@ -14,11 +14,14 @@ import java.util.List;
 import javax.net.SocketFactory;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Makes sockets that end at a Pod's port, as {@code kubectl port-forward} does, but with no local listener that others
  * on the machine could use. Each socket picks a Pod anew, so a restarted one is found.
  */
+@Restricted(NoExternalUse.class)
 public final class PortForward extends SocketFactory {
     private final Target target;
     private final Kubernetes kubernetes;

@@ -4,8 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import java.util.List;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A kind that the cluster has, with its collection across all namespaces. */
+@Restricted(NoExternalUse.class)
 public record ServedKind(String name, ApiResource resource, boolean namespaced) {
     /** Reads one group of the aggregated discovery document, whose versions come in order of preference. */
     static Stream<ServedKind> deletable(JsonNode group) {

@@ -8,8 +8,11 @@ import io.jenkins.plugins.gitopsapply.Json;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** One manifest: a tree that checks may normalize in place, and the origin of each of its values. */
+@Restricted(NoExternalUse.class)
 public final class Document {
     private final InputText text;
     private final ObjectNode tree;

@@ -14,11 +14,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.reader.ReaderException;
 
 /** Parses YAML or JSON into documents. It only ever builds trees, so no tag can make it create an object. */
+@Restricted(NoExternalUse.class)
 public final class DocumentParser {
 
     private static final Pattern JSON_ESCAPE = Pattern.compile("\\\\(.)");

@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.io.StringWriter;
 import java.util.Map;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
@@ -15,6 +17,7 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
  * @param name what messages call it: a file's path, or a step's argument
  * @param written whether a person wrote exactly these lines, so that their numbers mean something
  */
+@Restricted(NoExternalUse.class)
 public record InputText(String name, String content, boolean written) implements Serializable {
     public static InputText of(String name, String content) {
         return new InputText(name, content, true);

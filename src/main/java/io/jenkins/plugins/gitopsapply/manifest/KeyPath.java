@@ -13,6 +13,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * A path into an object, written as {@code /spec/sources/0/helm/parameters[name=image.tag]} or {@code
@@ -20,6 +22,7 @@ import java.util.stream.Stream;
  *
  * @param steps keys and, for the items of a list, positions, {@code name=…} or {@code *}
  */
+@Restricted(NoExternalUse.class)
 public record KeyPath(List<String> steps) {
     public static final KeyPath ROOT = new KeyPath(List.of());
     public static final String BY_NAME = "name=";

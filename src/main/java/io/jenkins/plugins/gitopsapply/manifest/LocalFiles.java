@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Manifest files on the machine that reads them.
@@ -15,6 +17,7 @@ import java.util.stream.Stream;
  * @param directory what relative paths start from
  * @param confined whether files outside that directory are refused
  */
+@Restricted(NoExternalUse.class)
 public record LocalFiles(String directory, boolean confined, List<String> paths) implements ManifestFiles {
     public LocalFiles {
         paths = List.copyOf(paths);

@@ -4,8 +4,11 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The files of a {@link ManifestInput}, on this machine or on another. */
+@Restricted(NoExternalUse.class)
 public interface ManifestFiles extends Serializable {
     /** The files, folders and globs, as the user gave them. */
     List<String> paths();

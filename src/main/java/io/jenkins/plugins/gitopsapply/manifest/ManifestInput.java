@@ -6,8 +6,11 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Where manifests come from. */
+@Restricted(NoExternalUse.class)
 public record ManifestInput(ManifestFiles files, List<InputText> inline, Variables variables) implements Serializable {
     public ManifestInput {
         inline = List.copyOf(inline);

@@ -9,8 +9,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Suggests what a mistyped name was meant to be. */
+@Restricted(NoExternalUse.class)
 public final class NameSuggestions {
     private NameSuggestions() {}
 

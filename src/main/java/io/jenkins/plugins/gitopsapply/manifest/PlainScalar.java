@@ -11,8 +11,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** What an unquoted YAML scalar means to kubectl, which reads YAML 1.1 but has no times or base-60 numbers. */
+@Restricted(NoExternalUse.class)
 public final class PlainScalar {
     private static final Set<String> NULL = Set.of("", "~", "null", "Null", "NULL");
     private static final Set<String> TRUE =

@@ -8,8 +8,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** All that is wrong with the input, so that it can be reported at once. Each problem ends with its remedy. */
+@Restricted(NoExternalUse.class)
 public final class Problems {
     private static final int MAX_SHOWN = 100;
 

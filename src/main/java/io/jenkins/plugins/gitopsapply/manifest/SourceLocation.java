@@ -2,6 +2,8 @@ package io.jenkins.plugins.gitopsapply.manifest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Where a value came from.
@@ -12,6 +14,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
  * @param secret whether a secret variable is part of it
  * @param json a JSON object written as text, with its variables replaced after parsing; else a missing node
  */
+@Restricted(NoExternalUse.class)
 public record SourceLocation(
         int line, String spelling, String unreplaced, boolean substituted, boolean secret, JsonNode json) {
     static SourceLocation at(int line) {

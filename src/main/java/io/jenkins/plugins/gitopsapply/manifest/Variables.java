@@ -11,8 +11,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The values that replace {@code ${NAME}}. Names that are not given are left unchanged, because Argo CD has its own. */
+@Restricted(NoExternalUse.class)
 public record Variables(Map<String, String> plain, Map<String, String> secret) implements Serializable {
     public static final Variables NONE = new Variables(Map.of(), Map.of());
 

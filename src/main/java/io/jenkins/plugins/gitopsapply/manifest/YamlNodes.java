@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.YAMLException;
@@ -25,6 +27,7 @@ import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.resolver.Resolver;
 
 /** Has SnakeYAML read a text, and stops it at a limit before it has used the time or the memory. */
+@Restricted(NoExternalUse.class)
 public final class YamlNodes {
     private final InputText text;
     private final StreamReader stream = new StreamReader(new LookaheadLimitedReader());

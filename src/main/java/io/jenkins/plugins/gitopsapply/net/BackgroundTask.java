@@ -11,8 +11,11 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Work on another thread, so that its caller can do something else meanwhile, and can stop waiting for it. */
+@Restricted(NoExternalUse.class)
 public final class BackgroundTask<T> implements AutoCloseable {
     private final Deadline deadline;
     private final String doing;

@@ -5,8 +5,11 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentMap;
 import java.util.function.Supplier;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Keeps a few values for a while, so that the steps and polls of one JVM need not make them again. */
+@Restricted(NoExternalUse.class)
 public final class Cache<K, V> {
     private static final int CAPACITY = 64;
 

@@ -17,8 +17,11 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Turns a failed connection into words that say which of the usual things went wrong. */
+@Restricted(NoExternalUse.class)
 public final class ConnectionDiagnosis {
     private ConnectionDiagnosis() {}
 

@@ -13,8 +13,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Supplier;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The moment by which a whole step must end. Everything that can block waits through here. */
+@Restricted(NoExternalUse.class)
 public final class Deadline {
     private final Duration timeout;
     private final long endNanos;

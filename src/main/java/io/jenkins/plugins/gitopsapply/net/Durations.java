@@ -9,8 +9,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Durations as Go writes them: {@code 90s}, {@code 1h30m}, {@code 1.5h}. */
+@Restricted(NoExternalUse.class)
 public final class Durations {
     private static final Pattern PART = Pattern.compile("(\\d{1,18}(?:\\.\\d{0,9})?|\\.\\d{1,9})(ns|us|µs|ms|s|m|h)");
     private static final Map<String, Long> NANOS = Map.of(

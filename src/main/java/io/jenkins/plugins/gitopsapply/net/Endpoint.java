@@ -9,6 +9,8 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Where a server is and how to get there.
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param headers sent with every request
  * @param listHeaders are sent too, once for each value, and are not secret
  */
+@Restricted(NoExternalUse.class)
 public record Endpoint(
         String url,
         Tls tls,

@@ -41,8 +41,11 @@ import okhttp3.WebSocketListener;
 import okio.BufferedSink;
 import okio.BufferedSource;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Single requests to one endpoint, each within the deadline. All endpoints share one pool of connections. */
+@Restricted(NoExternalUse.class)
 public final class Http {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
     private static final ConnectionPool POOL = new ConnectionPool(16, Threads.IDLE_SECONDS, TimeUnit.SECONDS);

@@ -16,12 +16,15 @@ import java.util.stream.Stream;
 import okhttp3.Credentials;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * An HTTP proxy, as plain values that can travel to an agent.
  *
  * @param bypass the hosts that are reached directly: each an IP address, a range of them, or a regular expression
  */
+@Restricted(NoExternalUse.class)
 public record HttpProxy(
         String host,
         int port,

@@ -8,8 +8,11 @@ import java.io.InputStream;
 import okhttp3.Headers;
 import okio.Buffer;
 import okio.ByteString;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A server's whole answer. */
+@Restricted(NoExternalUse.class)
 public final class HttpReply {
     private final int status;
     private final Headers headers;

@@ -14,8 +14,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Does the same for many items at once, within a bound that spares the server. */
+@Restricted(NoExternalUse.class)
 public final class Parallel {
     private static final int BOUND = 8;
 

@@ -2,8 +2,11 @@ package io.jenkins.plugins.gitopsapply.net;
 
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Logs each request at FINE, for {@code --verbose} and Jenkins' log recorders. It is never given a query, header or body. */
+@Restricted(NoExternalUse.class)
 public final class RequestLog {
     private static final System.Logger LOGGER = System.getLogger(RequestLog.class.getName());
 

@@ -6,8 +6,11 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Repeats an attempt after transient failures, with growing, jittered pauses, until the deadline. */
+@Restricted(NoExternalUse.class)
 public record Retry(Deadline deadline, Consumer<String> status) {
     private static final Duration FIRST_CONTACT = Duration.ofSeconds(3);
     private static final long FIRST_PAUSE_MILLIS = 100;

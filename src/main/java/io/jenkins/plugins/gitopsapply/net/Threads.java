@@ -7,8 +7,11 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The few threads of the engine. All are daemons that end when idle, so an agent or a command line can exit. */
+@Restricted(NoExternalUse.class)
 public final class Threads {
     /** How long an unused thread or connection is kept: longer than the pause between two polls. */
     static final int IDLE_SECONDS = 5;

@@ -14,6 +14,8 @@ import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The CA to trust and the client certificate, as PEM text.
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param insecure whether to accept any server certificate
  * @param serverName the name to ask the server for and to find in its certificate, in place of the URL's host
  */
+@Restricted(NoExternalUse.class)
 public record Tls(
         @Nullable String authority,
         boolean insecure,

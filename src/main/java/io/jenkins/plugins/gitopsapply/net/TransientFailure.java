@@ -2,8 +2,11 @@ package io.jenkins.plugins.gitopsapply.net;
 
 import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Failure;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A failure that may pass. If it was a write that failed, the server may still have acted on it. */
+@Restricted(NoExternalUse.class)
 public class TransientFailure extends Failure {
     private static final long serialVersionUID = 1;
 

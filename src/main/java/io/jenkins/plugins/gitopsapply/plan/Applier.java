@@ -11,8 +11,11 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Carries out a plan's writes in order, and tracks the status of each change. */
+@Restricted(NoExternalUse.class)
 public final class Applier {
     private final Plan plan;
     private final List<Write> writes;

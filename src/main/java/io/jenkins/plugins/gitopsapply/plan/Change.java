@@ -12,6 +12,8 @@ import java.util.Locale;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What an apply would do to one object. Nothing in it is secret.
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param unverified whether it is an update only because declared values cannot be compared. Every plan of that
  *     manifest has it, so the digest's goal covers it.
  */
+@Restricted(NoExternalUse.class)
 public record Change(
         String kind,
         String name,

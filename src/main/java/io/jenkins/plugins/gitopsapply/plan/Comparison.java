@@ -19,8 +19,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** How two versions of an object differ, with secrets masked: as fields, and as the hunks of a unified diff. */
+@Restricted(NoExternalUse.class)
 public record Comparison(List<FieldChange> fields, String diff) {
     public static final Comparison SAME = new Comparison(List.of(), "");
 

@@ -10,12 +10,15 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Names a plan as {@code GOAL-CHANGES}. The first half stays the same once the plan is applied, which tells "already
  * done" from "done differently". Both are made from masked values, so neither helps to guess a secret.
  * {@link PreviewedContents} may add a third part.
  */
+@Restricted(NoExternalUse.class)
 public final class Digest {
     private static final int HALF = 20;
 

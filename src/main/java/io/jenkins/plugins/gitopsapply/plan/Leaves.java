@@ -5,8 +5,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Names each scalar of a tree by a path that picks list items by name, so that it outlasts a reordering. */
+@Restricted(NoExternalUse.class)
 public final class Leaves {
     private Leaves() {}
 

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Everything that an apply would do.
@@ -14,6 +16,7 @@ import java.util.stream.Stream;
  * @param bound the objects whose previewed content is part of the digest
  * @param warnings why the apply will probably fail, with secrets masked; they are no part of the digest
  */
+@Restricted(NoExternalUse.class)
 public record Plan(
         String target,
         List<Change> changes,

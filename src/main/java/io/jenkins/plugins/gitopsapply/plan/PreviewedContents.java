@@ -6,6 +6,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What previews have shown of sources whose commits a plan could not name. It is the third part of that plan's digest,
@@ -13,6 +15,7 @@ import java.util.stream.Stream;
  *
  * @param evidence for each object, a text that changes when its source does
  */
+@Restricted(NoExternalUse.class)
 public record PreviewedContents(Kind kind, Map<Subject, String> evidence) {
 
     private static final String SUFFIX = "-[cm][0-9a-f]{20}";

@@ -3,8 +3,11 @@ package io.jenkins.plugins.gitopsapply.plan;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Git revisions, as plans and messages spell them. */
+@Restricted(NoExternalUse.class)
 public final class Revisions {
     private static final Pattern COMMIT = Pattern.compile("\\b([0-9a-f]{7})(?:[0-9a-f]{33}|[0-9a-f]{57})\\b");
 

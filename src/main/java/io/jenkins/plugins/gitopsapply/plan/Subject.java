@@ -3,8 +3,11 @@ package io.jenkins.plugins.gitopsapply.plan;
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The identity of an object. */
+@Restricted(NoExternalUse.class)
 public record Subject(String kind, String name, @Nullable String namespace) implements Serializable {
     public String qualifiedName() {
         return namespace == null ? name : namespace + "/" + name;

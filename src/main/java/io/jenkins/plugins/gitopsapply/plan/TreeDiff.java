@@ -12,8 +12,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Finds where two trees differ. List items are paired by name, so that one insertion is one difference. */
+@Restricted(NoExternalUse.class)
 public final class TreeDiff {
     private final List<Difference> found = new ArrayList<>();
 

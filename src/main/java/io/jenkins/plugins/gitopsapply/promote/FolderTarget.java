@@ -15,8 +15,11 @@ import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWait;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.util.List;
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A folder of a repository, with no cluster. The run ends with the push. */
+@Restricted(NoExternalUse.class)
 public record FolderTarget(String path) implements TargetSelection, PromotionTarget {
     @Override
     public List<String> secrets() {

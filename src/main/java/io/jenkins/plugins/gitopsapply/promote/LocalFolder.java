@@ -18,6 +18,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * A folder on the machine that reads it.
@@ -25,6 +27,7 @@ import java.util.stream.Stream;
  * @param directory what a relative path starts from
  * @param confined whether a folder outside that directory is refused
  */
+@Restricted(NoExternalUse.class)
 public record LocalFolder(String directory, boolean confined, String path) implements WorkspaceFolder {
     @Override
     public Map<String, WorkspaceFile> read() {

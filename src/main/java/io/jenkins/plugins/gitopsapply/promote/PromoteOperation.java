@@ -21,8 +21,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Commits a change to the config repository, and waits until it is live. It never writes a target's own object. */
+@Restricted(NoExternalUse.class)
 public record PromoteOperation(TargetSelection targets, RequestedEdits edits, GitAccess git, PromoteOptions options)
         implements Operation {
     public PromoteOperation {

@@ -11,6 +11,8 @@ import io.jenkins.plugins.gitopsapply.run.wait.OnFailure;
 import java.io.Serializable;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * How a promotion is committed and followed.
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param pullRequest null to push to the branch itself
  * @param syncPrune whether the run's own sync deletes the resources that are no longer in the source
  */
+@Restricted(NoExternalUse.class)
 public record PromoteOptions(
         @Nullable String message,
         boolean waits,

@@ -10,8 +10,11 @@ import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWait;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** One thing that a promotion deploys: an Application, a Flux object, or a folder that no cluster is known to read. */
+@Restricted(NoExternalUse.class)
 public interface PromotionTarget {
     Subject subject();
 

@@ -11,6 +11,8 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What a promotion changes in each target's files.
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param set the new values by {@code FILE:KEY}
  * @param from the target whose running images are promoted
  */
+@Restricted(NoExternalUse.class)
 public record RequestedEdits(
         List<ImageReference> images,
         Map<String, String> set,

@@ -8,8 +8,11 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Says where a promotion goes, with the credentials for finding that. */
+@Restricted(NoExternalUse.class)
 public interface TargetSelection extends Serializable {
     List<String> secrets();
 

@@ -3,12 +3,15 @@ package io.jenkins.plugins.gitopsapply.report;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Why an object did not become ready, as its cluster told it when the wait failed.
  *
  * @param notes what could not be read, and why, a sentence each
  */
+@Restricted(NoExternalUse.class)
 public record Diagnosis(List<UnhealthyResource> resources, List<String> notes) {
     public static final Diagnosis EMPTY = new Diagnosis(List.of(), List.of());
 

@@ -9,8 +9,11 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A report as Markdown, short enough for a pull-request comment. */
+@Restricted(NoExternalUse.class)
 public final class MarkdownReport {
     /** GitHub takes 65,536 characters; the rest is room for the caller's own words. */
     private static final int LONGEST = 60_000;

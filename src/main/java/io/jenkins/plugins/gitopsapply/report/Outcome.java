@@ -2,8 +2,11 @@ package io.jenkins.plugins.gitopsapply.report;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** How a run ended, or that it has not. */
+@Restricted(NoExternalUse.class)
 public enum Outcome {
     RUNNING,
     SUCCEEDED,

@@ -9,11 +9,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The objects of a plan that are created with nothing to show but their names, as most of Flux's are. Where there are
  * many, the console counts them by kind. The reports list each.
  */
+@Restricted(NoExternalUse.class)
 public final class PlainCreations {
     private static final int MOST_LISTED = 5;
 

@@ -3,8 +3,11 @@ package io.jenkins.plugins.gitopsapply.report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A line of {@link TextReport#plan}, and what it stands for, so that a console can colour it. */
+@Restricted(NoExternalUse.class)
 public record PlanLine(String text, LineKind kind) {
     private static final int INDENT = 4;
     private static final Pattern RESOURCE_HEADING = Pattern.compile(" {4}[-+~>=] [a-z]+ \\w+ \".*");

@@ -14,6 +14,8 @@ import java.util.Locale;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Where the wait for one object stands.
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param code the sort of its failure or of its last poll's error, where that has a code of its own
  * @param diagnosis null until it has failed or timed out, and where its system tells nothing more
  */
+@Restricted(NoExternalUse.class)
 public record Progress(
         Subject subject,
         State state,

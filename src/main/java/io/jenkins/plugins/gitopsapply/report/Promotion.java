@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What a promotion does for one target.
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param previousImages the same images before
  * @param pullRequest null unless the run has opened or updated one
  */
+@Restricted(NoExternalUse.class)
 public record Promotion(
         Subject target,
         @Nullable String url,

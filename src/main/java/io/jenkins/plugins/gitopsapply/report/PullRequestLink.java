@@ -3,12 +3,15 @@ package io.jenkins.plugins.gitopsapply.report;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The pull request through which a promotion goes.
  *
  * @param head the commit that the run has proposed. A squash or a rebase puts another one on the branch.
  */
+@Restricted(NoExternalUse.class)
 public record PullRequestLink(
         long number, String url, String head, @Nullable String headUrl, boolean merged) {
     /** A request's name in a report's waits. Once it is merged, the revision there is the commit of the merge. */

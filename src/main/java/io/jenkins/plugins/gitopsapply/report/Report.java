@@ -23,6 +23,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Everything about a run, with nothing secret in it. Its JSON is a public format: keys may be added, never changed.
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param table what a get has found as a table, if one was asked for
  * @param writesUnknown whether Jenkins restarted or the agent was lost during the writes
  */
+@Restricted(NoExternalUse.class)
 public record Report(
         int formatVersion,
         RunAction action,

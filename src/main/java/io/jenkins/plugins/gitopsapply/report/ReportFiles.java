@@ -15,8 +15,11 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The files that every run leaves. Each is whole or absent, and where report.json is there, so are the others. */
+@Restricted(NoExternalUse.class)
 public final class ReportFiles {
     private static final List<Format> FORMATS = List.of(
             // Jenkins serves artifacts under a policy that allows stylesheets, but no inline style.

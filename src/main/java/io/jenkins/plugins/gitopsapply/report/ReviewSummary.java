@@ -1,6 +1,8 @@
 package io.jenkins.plugins.gitopsapply.report;
 
 import java.util.List;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What a review has found, beside the changes. Applications are named as in those.
@@ -12,6 +14,7 @@ import java.util.List;
  * @param notEvaluated those that may change in a way that is not shown
  * @param notComparable those with Secrets, whose values Argo CD hides
  */
+@Restricted(NoExternalUse.class)
 public record ReviewSummary(
         String base,
         String mergeBase,

@@ -6,8 +6,11 @@ import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** What a run was asked to do. */
+@Restricted(NoExternalUse.class)
 public enum RunAction {
     PLAN,
     APPLY,

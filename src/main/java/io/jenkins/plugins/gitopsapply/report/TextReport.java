@@ -4,8 +4,11 @@ import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import java.util.List;
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A report as plain text: for the console, and as a unified diff. */
+@Restricted(NoExternalUse.class)
 public final class TextReport {
     private static final int MOST_LINES_PER_CHANGE = 200;
 

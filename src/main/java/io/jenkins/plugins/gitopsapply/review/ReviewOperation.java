@@ -34,11 +34,14 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Shows what a change of a config repository would do to the applications. Nothing that is deployed changes, so all of it
  * is the plan phase. That may be repeated, since the comment and the status replace those of an earlier run.
  */
+@Restricted(NoExternalUse.class)
 public record ReviewOperation(
         ArgoCdConnection connection, GitAccess git, ReviewedRevision revision, ReviewOptions options)
         implements Operation {

@@ -7,8 +7,11 @@ import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A request, with its credentials, as plain values that can be sent to an agent but are never stored. */
+@Restricted(NoExternalUse.class)
 public interface Operation extends Serializable {
     /** The values that must never be shown. */
     List<String> secrets();

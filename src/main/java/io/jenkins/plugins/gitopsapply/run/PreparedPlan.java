@@ -19,6 +19,8 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * A plan and the means to carry it out. It cannot hold a write that the plan does not show.
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param condition gives, after the writes, what is left to wait for, if anything
  * @param outputs adds to a report, before the writes and after them, what the run has found or made
  */
+@Restricted(NoExternalUse.class)
 public record PreparedPlan(
         Plan plan,
         Optional<Failure> refusal,

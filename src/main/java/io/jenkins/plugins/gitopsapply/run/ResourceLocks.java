@@ -6,8 +6,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** One run's locks on the objects that it writes. Argo CD lets the last writer win, so the runs of a JVM write one after another. */
+@Restricted(NoExternalUse.class)
 public final class ResourceLocks {
     private static final Map<String, String> OWNERS = new HashMap<>();
 

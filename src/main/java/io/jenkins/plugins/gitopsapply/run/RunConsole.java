@@ -2,9 +2,12 @@ package io.jenkins.plugins.gitopsapply.run;
 
 import io.jenkins.plugins.gitopsapply.report.PlanLine;
 import java.time.Duration;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Where a front end shows a run. Every text has been masked, and has no control characters. */
 @FunctionalInterface
+@Restricted(NoExternalUse.class)
 public interface RunConsole {
     void print(String text);
 

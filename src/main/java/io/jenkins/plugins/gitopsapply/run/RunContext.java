@@ -6,8 +6,11 @@ import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** What an operation works with. */
+@Restricted(NoExternalUse.class)
 public record RunContext(RunOptions options, Deadline deadline, RunLog log) {
     private static final Duration PAUSE = Duration.ofMillis(250);
 

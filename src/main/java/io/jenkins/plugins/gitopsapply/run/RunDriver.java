@@ -22,12 +22,15 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The state machine of one run. It has no thread of its own: a front end calls {@link #advance} until the state is
  * finished, and pauses in between. A front end that stores the state must have done so before it advances a state of
  * a new phase. Nothing is thrown: every outcome is a report.
  */
+@Restricted(NoExternalUse.class)
 public final class RunDriver implements AutoCloseable {
     /** How long a run may clean up, so that a step still ends within two seconds of its deadline. */
     public static final Duration CLEANUP_TIME = Duration.ofMillis(1_400);

@@ -16,11 +16,14 @@ import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The console of one run. It masks secrets, keeps a timeline, and repeats what is being waited for after some
  * silence, even while a call is blocked.
  */
+@Restricted(NoExternalUse.class)
 public final class RunLog implements AutoCloseable {
     private static final System.Logger LOGGER = System.getLogger(RunLog.class.getName());
 

@@ -9,12 +9,15 @@ import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.io.Serializable;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What every operation is told.
  *
  * @param expectPlan the digest of the only plan that may be applied
  */
+@Restricted(NoExternalUse.class)
 public record RunOptions(
         RunAction action,
         Duration timeout,

@@ -1,6 +1,10 @@
 package io.jenkins.plugins.gitopsapply.run;
 
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+
 /** What a run does next. Its names are stored. */
+@Restricted(NoExternalUse.class)
 public enum RunPhase {
     /** Read, validate and compare. */
     PLAN,

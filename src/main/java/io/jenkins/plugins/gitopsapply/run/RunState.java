@@ -13,6 +13,8 @@ import io.jenkins.plugins.gitopsapply.run.wait.TimeLimit;
 import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * How far a run has come, with all that one phase hands to the next. It holds no secret, so Jenkins stores it as JSON.
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param endMillis the deadline in epoch milliseconds, once a time limit has moved it; until then 0
  * @param formatVersion 0 in a state of format 1, which had no such key
  */
+@Restricted(NoExternalUse.class)
 public record RunState(
         RunPhase phase,
         Report report,

@@ -2,8 +2,11 @@ package io.jenkins.plugins.gitopsapply.run;
 
 import java.time.Duration;
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Where a run executes, and where its credentials come from. Each front end gives the {@link RunDriver} one. */
+@Restricted(NoExternalUse.class)
 public interface Runner {
     /** How long after the deadline or an abort {@link #call} may still wait for an answer. */
     Duration GRACE = Duration.ofMillis(1_200);

@@ -18,6 +18,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -27,6 +29,7 @@ import picocli.CommandLine.Option;
         name = "gitops-apply",
         description = "Plans and applies Argo CD and Flux configuration.",
         footer = "%nExit codes: 0 success, 1 any failure, 2 a plan with changes under --detailed-exitcode.")
+@Restricted(NoExternalUse.class)
 public final class Main {
     private static final Duration ABORT_GRACE = TimeLimit.CLEANUP_TIME.plusSeconds(1);
     /** The one command that needs all others. */

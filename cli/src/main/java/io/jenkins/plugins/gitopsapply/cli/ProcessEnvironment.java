@@ -12,8 +12,11 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** What the program sees of the world that started it. */
+@Restricted(NoExternalUse.class)
 public record ProcessEnvironment(Map<String, String> environment, Path directory, PrintWriter out, PrintWriter err) {
     static ProcessEnvironment system() {
         var err = new PrintWriter(System.err, true, UTF_8);

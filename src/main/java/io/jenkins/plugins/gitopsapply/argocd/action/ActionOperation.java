@@ -25,12 +25,15 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Runs one of Argo CD's resource actions on resources of an application. None runs unless all of them can.
  *
  * @param await whether to wait for the result
  */
+@Restricted(NoExternalUse.class)
 public record ActionOperation(ArgoCdConnection connection, ActionRequest request, boolean await)
         implements ArgoCdOperation {
     @Override

@@ -8,6 +8,8 @@ import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * A resource action, and what to run it on.
@@ -15,6 +17,7 @@ import java.util.Map;
  * @param application {@code NAME} or {@code NAMESPACE/NAME}
  * @param resources as {@code GROUP:KIND:NAME} or {@code GROUP:KIND:NAMESPACE/NAME}; a name of {@code *} means all
  */
+@Restricted(NoExternalUse.class)
 public record ActionRequest(String application, String action, List<String> resources, Map<String, String> parameters)
         implements Serializable {
     public ActionRequest {

@@ -10,12 +10,15 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.ResourceId;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.Map;
 import java.util.TreeMap;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * A resource that an action runs on.
  *
  * @param version of its API group
  */
+@Restricted(NoExternalUse.class)
 public record ActionTarget(ApplicationId application, ResourceId resource, String version) {
     Subject subject() {
         return new Subject(

@@ -14,6 +14,8 @@ import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Waits for the result of an action on one resource.
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastRefreshMillis when Argo CD was last asked to compare the application, in epoch milliseconds
  */
 @JsonTypeName("action")
+@Restricted(NoExternalUse.class)
 public record ActionWait(
         ActionTarget target,
         String action,

@@ -11,8 +11,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The rules for an Application's spec. */
+@Restricted(NoExternalUse.class)
 public record ApplicationCheck(Document document, Problems problems) {
     private static final Set<String> SYNC_OPTIONS = Set.of(
             "ApplyOutOfSyncOnly",

@@ -4,8 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The rules for an ApplicationSet's spec. Argo CD would store most of these errors, and report them only in its status. */
+@Restricted(NoExternalUse.class)
 public record ApplicationSetCheck(Document document, Problems problems) {
     private static final String PROJECT = "/spec/template/spec/project";
 

@@ -13,8 +13,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The five-field cron dialect of Argo CD's sync windows, in which Sunday is only 0 and there is no {@code @daily}. */
+@Restricted(NoExternalUse.class)
 public final class CronSchedule {
     private static final Pattern RANGE = Pattern.compile("(?:[*?]|(\\w+)(?:-(\\w+))?)(?:/0*([1-9]\\d{0,8}))?");
     private static final Pattern ZONE = Pattern.compile("^(?:CRON_)?TZ=(\\S+) ");

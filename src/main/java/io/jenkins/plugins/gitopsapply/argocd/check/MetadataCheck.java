@@ -6,8 +6,11 @@ import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The rules that Kubernetes has for any object's names, labels and annotations. */
+@Restricted(NoExternalUse.class)
 public record MetadataCheck(Document document, Problems problems) {
     private static final String NAME_PART = "[a-z0-9](?:[-a-z0-9]*[a-z0-9])?";
     private static final Pattern NAMESPACE = Pattern.compile(Metadata.DNS_LABEL);

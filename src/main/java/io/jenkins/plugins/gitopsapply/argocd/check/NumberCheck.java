@@ -10,6 +10,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.ScalarNode;
@@ -19,6 +21,7 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
  * Finds the numbers whose spelling would change, such as 1.10. It runs after the type check, which makes text of a
  * number in a text field.
  */
+@Restricted(NoExternalUse.class)
 public record NumberCheck(ValueProblems valueProblems) {
     private static final Pattern VERSION_KEY = Pattern.compile(
             "(?:(?i:tag|version|revision)s?|(?:^|[^A-Za-z])(?i:sha|commit|ref|branch|release)|Sha|Commit|Branch|Release)$");

@@ -7,8 +7,11 @@ import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.util.function.Predicate;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Finds values that only stand for a secret, and would overwrite the real one. */
+@Restricted(NoExternalUse.class)
 public final class PlaceholderCheck {
     private PlaceholderCheck() {}
 

@@ -13,8 +13,11 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The rules for an AppProject's spec, which Argo CD would report one at a time and without a line. */
+@Restricted(NoExternalUse.class)
 public record ProjectCheck(Document document, Problems problems) {
     private static final Pattern ROLE_NAME = Pattern.compile("[a-zA-Z0-9]([-\\w]*[a-zA-Z0-9])?");
     private static final Pattern GROUP = Pattern.compile("\"[^\"\\t\\r\\n]+\"|[^\\s\",]([^\",\\t\\r\\n]*[^\\s\",])?");

@@ -8,8 +8,11 @@ import io.jenkins.plugins.gitopsapply.plan.masking.Redaction;
 import io.jenkins.plugins.gitopsapply.run.RunLog;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Reports the values of a manifest that would not arrive as they are written. Each sentence begins with the path. */
+@Restricted(NoExternalUse.class)
 public final class ValueProblems {
     private final Document document;
     private final Problems problems;

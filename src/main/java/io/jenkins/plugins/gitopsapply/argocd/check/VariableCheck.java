@@ -14,6 +14,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Finds the variables that a manifest uses and that were not given.
@@ -21,6 +23,7 @@ import java.util.regex.Pattern;
  * @param object what is to be written, in which a merge or an ignore path may have moved or replaced a declared value
  * @param secretPaths the {@link Leaves} of {@code live} that secret variables went into
  */
+@Restricted(NoExternalUse.class)
 public record VariableCheck(ValueProblems valueProblems, JsonNode object, JsonNode live, Set<String> secretPaths) {
     /** Without braces, only a name in capitals is likely to be meant as a variable. */
     private static final Pattern VARIABLE =

@@ -9,8 +9,11 @@ import java.time.ZoneId;
 import java.util.Iterator;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** When one sync window is open. Argo CD shifts the clock by the zone's present offset, and takes an unknown zone for UTC. */
+@Restricted(NoExternalUse.class)
 public record WindowSchedule(JsonNode window, Instant now) {
     /** How far ahead a start or an end is looked for. */
     private static final Duration HORIZON = Duration.ofDays(35);

@@ -9,8 +9,11 @@ import io.jenkins.plugins.gitopsapply.kube.KubernetesError;
 import io.jenkins.plugins.gitopsapply.net.HttpReply;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** An error response. Argo CD reports many permanent errors as HTTP 500, so its gRPC code and message decide. */
+@Restricted(NoExternalUse.class)
 public final class ApiError extends Failure {
     private static final long serialVersionUID = 1;
     private static final int CONFLICT = 10;

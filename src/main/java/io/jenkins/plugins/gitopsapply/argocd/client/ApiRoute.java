@@ -7,8 +7,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import okhttp3.HttpUrl;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A path below {@code /api/v1}, with its query. */
+@Restricted(NoExternalUse.class)
 public record ApiRoute(List<String> segments, Map<String, String> query, Map<String, List<String>> repeated) {
     public static ApiRoute to(String... segments) {
         return new ApiRoute(List.of(segments), Map.of(), Map.of());

@@ -4,8 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** What Argo CD's controller says is wrong with an Application. */
+@Restricted(NoExternalUse.class)
 public final class ApplicationConditions {
     private static final Pattern ABOUT_CONTENT = Pattern.compile(
             "app path |unable to resolve .* to a commit SHA|kustomize\\S* build|helm template|[Ff]ailed to unmarshal");

@@ -1,6 +1,10 @@
 package io.jenkins.plugins.gitopsapply.argocd.client;
 
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
+
 /** The annotations and the finalizer that Argo CD's controllers act on. */
+@Restricted(NoExternalUse.class)
 public final class ArgoCdAnnotations {
     /** Requests a refresh of an Application. The controller removes it when it is done. */
     public static final String REFRESH = "argocd.argoproj.io/refresh";

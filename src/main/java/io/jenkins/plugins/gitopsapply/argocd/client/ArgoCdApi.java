@@ -6,8 +6,11 @@ import io.jenkins.plugins.gitopsapply.Json;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Answers the routes of Argo CD's REST API: its API server does, or in core mode the plugin does. */
+@Restricted(NoExternalUse.class)
 public interface ArgoCdApi {
     ServerInfo readServerInfo();
 

@@ -10,8 +10,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Calls to one Argo CD as one user, whichever way it is reached. */
+@Restricted(NoExternalUse.class)
 public final class ArgoCdClient {
     public static final Duration READ_TIMEOUT = Duration.ofSeconds(30);
 

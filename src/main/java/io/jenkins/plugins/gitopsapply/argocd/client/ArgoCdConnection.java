@@ -8,6 +8,8 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * How to reach an Argo CD and log in to it.
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param awaitServer whether the first request waits, until the deadline, for a server that is still starting
  * @param cluster null for an Argo CD that is reached at its own address
  */
+@Restricted(NoExternalUse.class)
 public record ArgoCdConnection(
         Endpoint endpoint,
         ArgoCdLogin login,

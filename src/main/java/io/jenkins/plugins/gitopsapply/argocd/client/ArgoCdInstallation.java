@@ -10,6 +10,8 @@ import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Where an Argo CD is installed, for one that is reached through the Kubernetes API.
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param namespace null for that of the kubeconfig's context
  * @param serverName the {@code app.kubernetes.io/name} label of the API server's Pods
  */
+@Restricted(NoExternalUse.class)
 public record ArgoCdInstallation(
         ClusterAccess access, @Nullable String namespace, String serverName) implements Serializable {
     public static final String DEFAULT_SERVER_NAME = "argocd-server";

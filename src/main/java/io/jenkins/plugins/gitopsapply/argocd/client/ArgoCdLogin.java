@@ -2,8 +2,11 @@ package io.jenkins.plugins.gitopsapply.argocd.client;
 
 import io.jenkins.plugins.gitopsapply.Failure;
 import java.io.Serializable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** How to authenticate. */
+@Restricted(NoExternalUse.class)
 public sealed interface ArgoCdLogin extends Serializable {
     String secret();
 

@@ -17,11 +17,14 @@ import okhttp3.Headers;
 import okhttp3.Request;
 import okio.Buffer;
 import okio.ByteString;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Argo CD's test of a repository's credentials. Its REST route takes them in the query, which ingresses log. So this one
  * call goes as gRPC-Web, which is plain HTTP/1.1 too, and its answer is turned into the REST API's.
  */
+@Restricted(NoExternalUse.class)
 public final class RepositoryAccessCheck {
     /** To be sent a repository, as the REST API spells it. */
     public static final ApiRoute ROUTE = ApiRoute.to("repository.RepositoryService", "ValidateAccess");

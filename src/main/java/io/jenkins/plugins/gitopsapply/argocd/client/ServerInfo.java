@@ -4,6 +4,8 @@ import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What a server says about itself and the user.
@@ -15,6 +17,7 @@ import java.util.regex.Pattern;
  * @param trackingLabel the label with which a parent application may mark its resources
  * @param configuredUrl the one in its own settings, which is the same by whatever address it is reached; may be empty
  */
+@Restricted(NoExternalUse.class)
 public record ServerInfo(
         String url,
         String pages,

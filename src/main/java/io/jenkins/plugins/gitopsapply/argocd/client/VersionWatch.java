@@ -15,8 +15,11 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import okhttp3.Request;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The versions of one object, in order, as the API server's watch sends them. It is for one thread. */
+@Restricted(NoExternalUse.class)
 public final class VersionWatch implements AutoCloseable {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 

@@ -14,6 +14,8 @@ import io.jenkins.plugins.gitopsapply.kube.LabelSelector;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Which objects a get reads. With only a kind, it reads all of that kind.
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param kind a kind's name or alias, or {@link #ALL}
  * @param unowned whether to read only those that no owner, ApplicationSet or parent application manages
  */
+@Restricted(NoExternalUse.class)
 public record GetFilter(
         String kind,
         List<String> names,

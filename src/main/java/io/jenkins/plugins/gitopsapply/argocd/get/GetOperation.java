@@ -31,8 +31,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Reads live objects. */
+@Restricted(NoExternalUse.class)
 public record GetOperation(ArgoCdConnection connection, GetFilter filter, GetOutput output) implements Operation {
     @Override
     public List<String> secrets() {

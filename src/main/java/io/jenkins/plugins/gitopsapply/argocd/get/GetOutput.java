@@ -6,6 +6,8 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * How a get shows its objects.
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param includeGenerated whether an export also has what an ApplicationSet or a parent application manages
  * @param table {@code status}, {@code history} or {@code resources}
  */
+@Restricted(NoExternalUse.class)
 public record GetOutput(
         boolean export, boolean includeGenerated, @Nullable String table) implements Serializable {
     public GetOutput {

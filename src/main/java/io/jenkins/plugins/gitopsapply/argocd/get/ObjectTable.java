@@ -19,8 +19,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The tables that a get can show. They are made from masked objects, and leave out a column that is empty. */
+@Restricted(NoExternalUse.class)
 public enum ObjectTable {
     STATUS(List.of(
             "KIND",

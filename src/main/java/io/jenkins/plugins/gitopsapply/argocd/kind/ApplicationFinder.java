@@ -26,8 +26,11 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Finds Applications through lists, since reading a missing one gives the same 403 as reading a hidden one. */
+@Restricted(NoExternalUse.class)
 public final class ApplicationFinder {
     /** Up to this many are asked for by name, so that a small plan does not download a large server's every object. */
     private static final int FEW = 5;

@@ -12,6 +12,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * How manifests are to be applied.
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxDeletes the most objects that pruning may delete
  * @param rename the new name of each Application that pruning is to delete without its resources
  */
+@Restricted(NoExternalUse.class)
 public record ApplyOptions(
         Set<Switch> switches,
         DeployOptions deploy,

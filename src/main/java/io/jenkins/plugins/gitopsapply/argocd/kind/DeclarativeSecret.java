@@ -23,11 +23,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Reads the labelled Secret with which Argo CD's declarative setup describes a repository, a credential template or a
  * cluster. No Secret is written: its values go through Argo CD's API.
  */
+@Restricted(NoExternalUse.class)
 public final class DeclarativeSecret {
     public static final String LABEL = "argocd.argoproj.io/secret-type";
 

@@ -28,12 +28,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * An object as its manifest declares it.
  *
  * @param normalizer normalizes a spec of its kind
  */
+@Restricted(NoExternalUse.class)
 public record DeclaredObject(
         Document document, Subject subject, UnaryOperator<JsonNode> normalizer, PlanningContext planning) {
     /** The object to write in place of {@code live}, which is a missing node for one to create. */

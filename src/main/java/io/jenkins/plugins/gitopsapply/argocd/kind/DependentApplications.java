@@ -11,12 +11,15 @@ import java.util.HashMap;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The Applications that need a project, a cluster or a repository. Argo CD cannot finish deleting one once that is gone.
  *
  * @param project the only one that they can be in; empty for any
  */
+@Restricted(NoExternalUse.class)
 public record DependentApplications(
         Subject needed, String project, Predicate<JsonNode> needs, PlanningContext planning) {
     private static final int MOST_NAMED = 10;

@@ -5,12 +5,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * A declared object of a {@link ListedKind}, beside its live counterpart.
  *
  * @param live the spec that the server lists; a missing node where it lists none
  */
+@Restricted(NoExternalUse.class)
 public record ListEntry(Document document, Subject subject, JsonNode live, PlanningContext planning) {
     public ObjectNode spec() {
         return document.tree().withObjectProperty("spec");

@@ -24,11 +24,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * A kind that Argo CD keeps as entries in a list, with no metadata. Only the list tells whether one exists: a read of a
  * missing one gives 403 or 500.
  */
+@Restricted(NoExternalUse.class)
 public abstract class ListedKind implements ObjectKind {
     private final WriteOrder saveOrder;
     private final WriteOrder deleteOrder;

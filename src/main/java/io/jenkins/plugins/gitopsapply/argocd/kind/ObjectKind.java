@@ -10,11 +10,14 @@ import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.List;
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * A kind of object that can be declared. A new kind is one of these, and a line in {@link ObjectKinds}. Whatever form its
  * manifests have, an object of it is a tree of {@code metadata}, {@code spec} and, when live, {@code status}.
  */
+@Restricted(NoExternalUse.class)
 public interface ObjectKind {
     /** What plans call it. */
     String name();

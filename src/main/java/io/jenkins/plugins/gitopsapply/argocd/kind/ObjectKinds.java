@@ -18,8 +18,11 @@ import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Every kind, with those that others depend on first. */
+@Restricted(NoExternalUse.class)
 public final class ObjectKinds {
 
     private static final List<ObjectKind> ALL = List.of(

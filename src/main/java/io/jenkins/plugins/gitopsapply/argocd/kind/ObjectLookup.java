@@ -9,8 +9,11 @@ import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Finds live objects of one kind, and masks their secrets. */
+@Restricted(NoExternalUse.class)
 public record ObjectLookup(ObjectKind kind, ObjectQuery query, PlanningContext planning) {
     /** Fails where a name matches nothing. */
     public List<ObjectNode> find() {

@@ -5,6 +5,8 @@ import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.plan.Write;
 import java.util.List;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What is to be done about one object. It cannot hold a write that its change does not show.
@@ -12,6 +14,7 @@ import java.util.List;
  * @param goal the end state that was asked for, without secrets, for the plan's digest; empty where
  *     nothing was asked of this object
  */
+@Restricted(NoExternalUse.class)
 public record PlannedChange(Change change, String goal, List<Write> writes) {
     public PlannedChange {
         writes = List.copyOf(writes);

@@ -21,6 +21,8 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What the kinds share while one plan is made and applied.
@@ -32,6 +34,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * @param finalStates what this run makes of Applications, directly or not, and a missing node for each deleted object
  * @param waits gathers, during the apply, what is left to wait for
  */
+@Restricted(NoExternalUse.class)
 public record PlanningContext(
         RunContext context,
         Optional<ArgoCdClient> connection,

@@ -19,8 +19,11 @@ import io.jenkins.plugins.gitopsapply.plan.masking.Redaction;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** What Argo CD's own resources have around their spec: checks it, and removes what a server added to an export. */
+@Restricted(NoExternalUse.class)
 public final class ResourceMetadata {
     private static final List<String> FIELDS = List.of("apiVersion", "kind", "metadata", "spec");
     private static final List<String> SERVERS_METADATA = List.of(

@@ -13,8 +13,11 @@ import io.jenkins.plugins.gitopsapply.plan.Leaves;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** How a plan treats the secret variables that were named without values. */
+@Restricted(NoExternalUse.class)
 public final class UnsetSecrets {
     private UnsetSecrets() {}
 

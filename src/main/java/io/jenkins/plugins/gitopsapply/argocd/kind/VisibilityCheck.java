@@ -3,8 +3,11 @@ package io.jenkins.plugins.gitopsapply.argocd.kind;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Tells an absent repository or cluster from one that RBAC hides, which a list leaves out just the same. */
+@Restricted(NoExternalUse.class)
 public final class VisibilityCheck {
     private VisibilityCheck() {}
 

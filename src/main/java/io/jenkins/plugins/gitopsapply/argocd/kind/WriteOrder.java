@@ -2,8 +2,11 @@ package io.jenkins.plugins.gitopsapply.argocd.kind;
 
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.plan.Write;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The order of writes: what others need comes first, and goes last. */
+@Restricted(NoExternalUse.class)
 public enum WriteOrder {
     TRUST,
     CREDENTIAL_TEMPLATES,

@@ -14,6 +14,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The short forms of the commonest merges.
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param images Kustomize images, such as {@code nginx:1.27} or {@code web=registry.example.com/web@sha256:…}
  * @param sourceName which of several sources is meant
  */
+@Restricted(NoExternalUse.class)
 public record SourceOverrides(
         List<String> images,
         Map<String, String> helmParameters,

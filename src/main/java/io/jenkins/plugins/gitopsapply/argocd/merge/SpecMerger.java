@@ -12,11 +12,14 @@ import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Merges a partial spec into a whole one. Mappings merge by key, and null removes one. Lists of named things merge by
  * name, and a null value removes the item; any other list is replaced.
  */
+@Restricted(NoExternalUse.class)
 public final class SpecMerger {
     private static final Set<String> NAMED_LISTS = Set.of(
             "parameters", "fileParameters", "images", "replicas", "env", "extVars", "tlas", "info", "syncOptions");

@@ -4,8 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ResourceId;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Makes the manifests that Argo CD renders comparable with those of another render. */
+@Restricted(NoExternalUse.class)
 public final class ComparableManifests {
     private static final String HIDDEN = "hidden";
 

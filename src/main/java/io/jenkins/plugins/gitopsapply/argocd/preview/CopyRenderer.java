@@ -27,8 +27,11 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Renders any spec through a temporary Application that is never synced. Closing deletes all that were made. */
+@Restricted(NoExternalUse.class)
 public final class CopyRenderer implements AutoCloseable {
     /** Its value is the time, in epoch seconds, after which a copy can only be left over from a killed run. */
     private static final String EXPIRY = "gitops-apply.jenkins.io/preview-until";

@@ -26,6 +26,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Adds to an Application's change what a sync would then do to its resources, or why that cannot be shown.
@@ -36,6 +38,7 @@ import java.util.stream.Stream;
  * @param prune whether the sync that was asked for prunes
  * @param secretPaths the leaves of the spec that secret variables went into
  */
+@Restricted(NoExternalUse.class)
 public record Preview(
         Change change,
         ApplicationId id,

@@ -25,6 +25,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The changes of a run's Applications with their previews, and what an approved digest can cover of those previews. Argo CD
@@ -34,6 +36,7 @@ import java.util.stream.Collectors;
  * @param commits of the applications that were bound through a temporary copy
  * @param manifests of those that were bound by rendering them
  */
+@Restricted(NoExternalUse.class)
 public record PreviewedChanges(
         List<Change> changes, Map<Subject, List<String>> commits, Map<Subject, DeployWait.Approved> manifests) {
 

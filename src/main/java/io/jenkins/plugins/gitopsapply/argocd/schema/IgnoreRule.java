@@ -14,11 +14,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * A part of an object that another writer owns: once the object exists, its live value wins, absent or not. Written as
  * {@code /spec/sources/0/helm/parameters[name=image.tag]} or {@code spec.sources[*].targetRevision}.
  */
+@Restricted(NoExternalUse.class)
 public final class IgnoreRule {
     private static final Pattern IGNORABLE =
             Pattern.compile("spec( .+)?|metadata (labels|annotations|finalizers)( .+)?");

@@ -12,8 +12,11 @@ import io.jenkins.plugins.gitopsapply.net.Cache;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.time.Duration;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The types of one server, from its {@code /swagger.json}. They match its version, so they know what it would drop. */
+@Restricted(NoExternalUse.class)
 public final class Schema {
     private static final Cache<String, Schema> CACHE = new Cache<>(Duration.ofMinutes(30));
 

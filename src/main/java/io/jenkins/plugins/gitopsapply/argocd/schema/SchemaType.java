@@ -6,8 +6,11 @@ import io.jenkins.plugins.gitopsapply.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** One type of a {@link Schema}. */
+@Restricted(NoExternalUse.class)
 public final class SchemaType {
     private final JsonNode definitions;
     private final JsonNode definition;

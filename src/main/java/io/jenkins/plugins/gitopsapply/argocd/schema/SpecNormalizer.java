@@ -10,11 +10,14 @@ import io.jenkins.plugins.gitopsapply.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Normalizes a spec, so that two spellings of one thing compare equal. The result is only ever compared
  * and shown; what is sent is what the user wrote.
  */
+@Restricted(NoExternalUse.class)
 public final class SpecNormalizer {
     /** Users' own data, in which an empty value counts. */
     private static final Set<String> VERBATIM = Set.of(

@@ -11,6 +11,8 @@ import io.jenkins.plugins.gitopsapply.manifest.PlainScalar;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import io.jenkins.plugins.gitopsapply.manifest.SourceLocation;
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Checks a document against a type, and converts the scalars whose type only the schema knows: a number where text belongs keeps
@@ -18,6 +20,7 @@ import java.util.Optional;
  *
  * @param product names the server in messages
  */
+@Restricted(NoExternalUse.class)
 public record TypeCheck(Document document, String product, Problems problems) {
     /** Checks the named fields of the document's root. */
     public void check(SchemaType root, String... fields) {

@@ -15,6 +15,8 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Applications, by name or by label.
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param names each may start with a namespace and a slash
  * @param selector a Kubernetes label selector
  */
+@Restricted(NoExternalUse.class)
 public record ApplicationSelection(
         List<String> names, @Nullable String selector) implements Serializable {
     public ApplicationSelection {

@@ -36,6 +36,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Writes an earlier release into each application's spec, and syncs it. Argo CD's own rollback leaves the spec alone,
@@ -45,6 +47,7 @@ import org.jspecify.annotations.Nullable;
  * @param revision or the commit or targetRevision of that entry; with neither, the release before the present one,
  *     or the present one if a rollback restored it
  */
+@Restricted(NoExternalUse.class)
 public record RollbackOperation(
         ArgoCdConnection connection,
         ApplicationSelection selection,

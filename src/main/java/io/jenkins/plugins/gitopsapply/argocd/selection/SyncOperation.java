@@ -27,8 +27,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Syncs applications as they are, and writes no spec. One that is deployed already is only waited for. */
+@Restricted(NoExternalUse.class)
 public record SyncOperation(
         ArgoCdConnection connection, ApplicationSelection selection, SyncRequest request, DeployOptions options)
         implements SelectionOperation {

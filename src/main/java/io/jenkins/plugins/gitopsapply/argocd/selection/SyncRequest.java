@@ -11,6 +11,8 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * How applications are to be synced.
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param hardRefresh whether Argo CD first drops the manifests that it has cached
  * @param evenIfSynced whether to sync an application that is deployed already, and so run its hooks again
  */
+@Restricted(NoExternalUse.class)
 public record SyncRequest(
         @Nullable String revision,
         List<String> options,

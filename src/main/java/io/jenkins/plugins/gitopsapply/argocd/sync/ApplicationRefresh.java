@@ -5,8 +5,11 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import java.time.Duration;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Has the controller compare an Application against its sources as they are now. It needs only the permission to read. */
+@Restricted(NoExternalUse.class)
 public final class ApplicationRefresh {
     /** How long a wait leaves an application that seems stuck before it asks for a refresh. */
     public static final Duration MOST_IDLE_TIME = Duration.ofSeconds(10);

@@ -11,8 +11,11 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
 import java.util.List;
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Reads an ApplicationSet, and finds its Applications. */
+@Restricted(NoExternalUse.class)
 public record ApplicationSetState(JsonNode set) {
     public static ApiRoute route(String name, String namespace) {
         return ApiRoute.to("applicationsets", name).with("appsetNamespace", namespace);

@@ -11,8 +11,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Reads an Application's status, most of which may describe an earlier spec or commit. */
+@Restricted(NoExternalUse.class)
 public record ApplicationState(JsonNode application) {
     private static final int MOST_NAMED = 20;
     private static final Pattern STALLED =

@@ -3,11 +3,14 @@ package io.jenkins.plugins.gitopsapply.argocd.sync;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * A switch of the steps and commands that sync applications. One that has a label is the same in all of them: their
  * forms show it by that label, and the command line has it in one mixin.
  */
+@Restricted(NoExternalUse.class)
 public enum DeployOption {
     SYNC,
     /** Let the sync delete the resources that are no longer in the source. */

@@ -9,12 +9,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * How applications are synced and waited for, in every step and command that does so.
  *
  * @param retry null to leave that to each application
  */
+@Restricted(NoExternalUse.class)
 public record DeployOptions(
         Set<DeployOption> options, @Nullable SyncRetry retry) implements Serializable {
     public static final DeployOptions NONE = new DeployOptions(Set.of());

@@ -9,8 +9,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** An entry of an Application's history: the sources and commits of a sync that succeeded. */
+@Restricted(NoExternalUse.class)
 public record HistoryEntry(JsonNode entry) {
     /** Those that can be written back into the spec, newest first. A hydrator's commits are not the spec's to name. */
     public static List<HistoryEntry> history(JsonNode application) {

@@ -13,11 +13,14 @@ import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Waits for the source hydrator. A refresh only queues its work, and may return before the commit that it pushes
  * exists.
  */
+@Restricted(NoExternalUse.class)
 public final class Hydration {
     private static final Duration PAUSE = Duration.ofMillis(250);
     private static final Duration TIMEOUT = Duration.ofSeconds(30);

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import java.util.List;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * An Application's latest sync, whoever started it.
@@ -11,6 +13,7 @@ import java.util.List;
  * @param requested the operation that is queued or running, if any
  * @param state the controller's status of the last one that it started
  */
+@Restricted(NoExternalUse.class)
 public record OperationState(JsonNode requested, JsonNode state) {
     /** Operations have no id, so the plugin's carry one among their infos. */
     public static final String RUN_INFO = "GitOps Apply run";

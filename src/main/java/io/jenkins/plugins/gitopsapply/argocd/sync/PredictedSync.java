@@ -11,6 +11,8 @@ import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What a sync would deploy, as far as Argo CD will say without a write.
@@ -19,6 +21,7 @@ import java.util.stream.Stream;
  * @param deployed whether those commits are live already
  * @param compared the application as it will be saved, with the status of its sources; empty where that is not known
  */
+@Restricted(NoExternalUse.class)
 public record PredictedSync(List<String> revisions, boolean deployed, Optional<ApplicationState> compared) {
     public static PredictedSync at(List<String> revisions) {
         return new PredictedSync(revisions, false, Optional.empty());

@@ -11,8 +11,11 @@ import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** An Application's manifests, hooks included, as its repo server renders them. Argo CD hides the values of Secrets. */
+@Restricted(NoExternalUse.class)
 public record RenderedManifests(List<JsonNode> all) {
     /** Those of its spec, which Argo CD may have cached. */
     public static RenderedManifests of(ApplicationId id, ArgoCdClient client) {

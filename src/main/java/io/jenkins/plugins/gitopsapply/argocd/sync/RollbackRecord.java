@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What an Application's last rollback did, kept in an annotation. Argo CD's history cannot tell a rollback from any other
@@ -28,6 +30,7 @@ import java.util.stream.Stream;
  * @param unpinned those that they replaced
  * @param abandoned the releases that this and earlier rollbacks left, newest first
  */
+@Restricted(NoExternalUse.class)
 public record RollbackRecord(
         int formatVersion, long to, long after, List<String> pinned, List<String> unpinned, List<Abandoned> abandoned) {
     private static final int FORMAT_VERSION = 1;

@@ -11,6 +11,8 @@ import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Recognises an Application's spec later without holding it, since it may have secrets in it. This is a stored format.
@@ -18,6 +20,7 @@ import java.util.stream.Stream;
  * @param formatVersion says by which rules the spec was masked for the hash; 0 for {@link FingerprintV1}'s. A change
  *     to what is masked, or to {@link SpecNormalizer}, needs a new one.
  */
+@Restricted(NoExternalUse.class)
 public record SpecFingerprint(int formatVersion, String hash, Set<String> secretPaths, List<String> ignore) {
     private static final int FORMAT_VERSION = 1;
 

@@ -5,8 +5,11 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The sync options that decide whether a resource is pruned or deleted: its own, or else its Application's. */
+@Restricted(NoExternalUse.class)
 public final class SyncOptions {
 
     private final List<String> defaults;

@@ -15,6 +15,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What is special about one sync.
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param resources the only resources to sync; none means all
  * @param retry null for the Application's own
  */
+@Restricted(NoExternalUse.class)
 public record SyncParameters(
         @Nullable String revision,
         List<String> options,

@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Finds, before anything is written, what a plan must say of a deploy and what forbids it.
@@ -25,6 +27,7 @@ import java.util.function.Supplier;
  * @param desired the application as it will be saved
  * @param refuse takes a reason with its remedy, which continues a sentence that starts with the application
  */
+@Restricted(NoExternalUse.class)
 public record SyncPreflight(
         ApplicationId id,
         JsonNode live,

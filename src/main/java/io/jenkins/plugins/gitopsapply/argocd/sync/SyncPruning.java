@@ -14,6 +14,8 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What a sync does with the resources that have left an Application's source. Pruning that it inherits from
@@ -22,6 +24,7 @@ import java.util.stream.Collectors;
  * @param state compared just now
  * @param asked whether the user asked for pruning
  */
+@Restricted(NoExternalUse.class)
 public record SyncPruning(ApplicationState state, boolean asked, Supplier<SyncWindows> windows) {
     public static final String HOW = "sync with " + argument("syncPrune");
     public static final String EMPTIED =

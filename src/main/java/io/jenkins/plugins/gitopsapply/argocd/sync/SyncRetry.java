@@ -11,12 +11,15 @@ import java.io.Serializable;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * How often Argo CD repeats a sync that fails, in place of the Application's {@code syncPolicy.retry}.
  *
  * @param backoff the first pause, in Go's notation; null for Argo CD's 5s. It doubles, up to three minutes or itself.
  */
+@Restricted(NoExternalUse.class)
 public record SyncRetry(int limit, @Nullable String backoff) implements Serializable {
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(3);
 

@@ -11,8 +11,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Ends a running sync. Argo CD can only end "the current one", so callers first check who started that. */
+@Restricted(NoExternalUse.class)
 public final class SyncTermination {
     private static final Duration PAUSE = Duration.ofMillis(100);
 

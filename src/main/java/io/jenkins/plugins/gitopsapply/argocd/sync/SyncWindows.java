@@ -20,12 +20,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The sync windows that apply to one Application. Argo CD's refusal does not say which of them forbids a sync.
  *
  * @param active those of the assigned ones that are open now
  */
+@Restricted(NoExternalUse.class)
 public record SyncWindows(String project, List<JsonNode> assigned, List<JsonNode> active) {
     public static final String BLOCKED = "cannot be synced: blocked by sync window";
     public static final String REMEDY =

@@ -7,11 +7,14 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The tokens that are issued for one purpose. Their ids begin alike, so one whose answer was lost can still be found
  * and revoked. No id is used twice: Argo CD would accept the revoked token that had it again.
  */
+@Restricted(NoExternalUse.class)
 public record Series(String prefix) implements Serializable {
     private static final int LONGEST_NAME = 60;
     private static final Pattern ID = Pattern.compile("(.+-[0-9a-f]{12}-)[0-9a-f]{12}");

@@ -11,8 +11,11 @@ import java.io.Serializable;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A token itself, with what it says about itself. It travels between agent and controller, and is never logged. */
+@Restricted(NoExternalUse.class)
 public record Token(String secret, TokenOwner owner, TokenRecord metadata) implements Serializable {
     /** Empty for any text but a role's or account's token. Only the server can tell whether it is genuine. */
     public static Optional<Token> parse(String text) {

@@ -31,6 +31,8 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The tokens of one role or account.
@@ -38,6 +40,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Argo CD accepts a revoked role token for as long as the role has another that was issued in the same second. So a
  * role is given at most one token a second, and keeps each until that second is over.
  */
+@Restricted(NoExternalUse.class)
 public final class TokenClient {
     /** How long a token that is no longer wanted may take to revoke, whatever is left of the step's own timeout. */
     public static final Duration REVOCATION = Duration.ofMinutes(1);

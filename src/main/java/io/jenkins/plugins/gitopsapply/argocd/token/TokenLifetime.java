@@ -15,6 +15,8 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * How long a token lasts, and when a kept one is replaced. Null stands for never.
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param renewAfter replace it when it is older than this
  * @param overlap how long a replaced token stays valid
  */
+@Restricted(NoExternalUse.class)
 public record TokenLifetime(
         @Nullable Duration expiresIn,
         @Nullable Duration renewBefore,

@@ -14,12 +14,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Whose tokens: a project's role, or a local account.
  *
  * @param project null for an account
  */
+@Restricted(NoExternalUse.class)
 public record TokenOwner(@Nullable String project, String name) implements Serializable {
     private static final Pattern SUBJECT = Pattern.compile("proj:([^:]+):([^:]+)|([^:]+):apiKey");
 

@@ -5,12 +5,15 @@ import java.io.Serializable;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What Argo CD keeps of a token, none of which is secret. Times are in seconds since 1970.
  *
  * @param expiresAt zero for never
  */
+@Restricted(NoExternalUse.class)
 public record TokenRecord(String id, long issuedAt, long expiresAt) implements Serializable {
     static TokenRecord of(JsonNode token, String id, String issuedAt, String expiresAt) {
         return new TokenRecord(

@@ -8,6 +8,8 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Renews a stored token, in two steps between which the caller stores it. The token is the only state.
@@ -15,6 +17,7 @@ import java.util.function.Predicate;
  * @param name begins the ids of a new {@link Series}
  * @param stored what the store holds now, which need not be a token
  */
+@Restricted(NoExternalUse.class)
 public record TokenRenewal(
         ArgoCdConnection connection, TokenOwner owner, TokenLifetime lifetime, String name, String stored)
         implements Serializable {

@@ -6,8 +6,11 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.client.VersionWatch;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** An ApplicationSet. The API server has no guard for its writes, and no watch of it before 3.4. */
+@Restricted(NoExternalUse.class)
 public record ApplicationSetStore(Subject subject, String namespace, ArgoCdClient client) implements ObjectStore {
     @Override
     public JsonNode read() {

@@ -14,6 +14,8 @@ import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.List;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * An Application.
@@ -21,6 +23,7 @@ import java.util.stream.Stream;
  * @param nextProject the one to which a write may move it
  * @param validate whether Argo CD is to render a changed spec before it saves it
  */
+@Restricted(NoExternalUse.class)
 public record ApplicationStore(ApplicationId id, String nextProject, boolean validate, ArgoCdClient client)
         implements ObjectStore {
     /** For writes that leave it in its project, and need no rendering. */

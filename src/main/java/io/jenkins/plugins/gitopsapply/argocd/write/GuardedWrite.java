@@ -18,11 +18,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Changes an object without losing what others write at the same moment. The change is made on a fresh read, and made again if the store's precondition fails. Outside core mode no precondition is atomic, so a watch that was opened beforehand shows
  * the versions that the write replaced unseen, and their changes are restored.
  */
+@Restricted(NoExternalUse.class)
 public final class GuardedWrite {
     private static final int MOST_NAMED = 10;
 

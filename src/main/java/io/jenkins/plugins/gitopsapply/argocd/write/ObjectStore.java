@@ -4,8 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.argocd.client.VersionWatch;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Reads, writes and watches one object that exists. */
+@Restricted(NoExternalUse.class)
 public sealed interface ObjectStore permits ApplicationStore, ApplicationSetStore {
     Subject subject();
 

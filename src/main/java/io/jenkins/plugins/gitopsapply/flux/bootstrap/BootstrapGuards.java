@@ -25,8 +25,11 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The reasons to refuse a run. All are collected while planning, so that none is first found after a push. */
+@Restricted(NoExternalUse.class)
 public final class BootstrapGuards {
     private static final int MAX_SHOWN = 10;
 

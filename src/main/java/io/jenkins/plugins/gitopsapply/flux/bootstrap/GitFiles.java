@@ -36,8 +36,11 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Flux's folder on one branch: what it holds, and what it should. */
+@Restricted(NoExternalUse.class)
 public final class GitFiles {
     static final String COMPONENTS = "gotk-components.yaml";
     static final String SYNC = "gotk-sync.yaml";

@@ -35,8 +35,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Plans a bootstrap: the first one, a repeat, a repair or an upgrade. */
+@Restricted(NoExternalUse.class)
 public record InstallPlanner(FluxBootstrap request, LiveCluster live, RunContext context) {
     /** The release and the cluster are read while Git is, since each mostly waits for its server or for cold code. */
     public PreparedPlan plan() {

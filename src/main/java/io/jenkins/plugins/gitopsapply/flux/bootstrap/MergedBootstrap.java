@@ -22,6 +22,8 @@ import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Applies a bootstrap to the cluster once its pull request is merged. It plans again, since Flux may have applied a part
@@ -31,6 +33,7 @@ import java.util.TreeSet;
  * @param shown a fingerprint of each change to the cluster that the plan showed, and of each of its fields
  */
 @JsonTypeName("merged-bootstrap")
+@Restricted(NoExternalUse.class)
 public record MergedBootstrap(Subject subject, String knownHosts, String goal, Set<String> shown)
         implements WaitCondition {
 

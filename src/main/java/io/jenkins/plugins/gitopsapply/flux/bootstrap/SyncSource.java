@@ -15,8 +15,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Where a Flux syncs from. A part that is unknown is empty. */
+@Restricted(NoExternalUse.class)
 public record SyncSource(String namespace, String url, String branch, Optional<String> path) {
     static SyncSource of(JsonNode source, JsonNode root) {
         return new SyncSource(

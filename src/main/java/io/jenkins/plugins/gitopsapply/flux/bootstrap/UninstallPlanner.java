@@ -20,8 +20,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Plans the removal of Flux. What it deployed keeps running, and what bootstrap did not create is kept. */
+@Restricted(NoExternalUse.class)
 public final class UninstallPlanner {
     private static final String KEPT =
             "Bootstrap did not create it, so it is kept. To delete it too, set " + argument("deleteUserObjects") + ".";

@@ -18,8 +18,11 @@ import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** One object of Flux's folder: what applying it would change, and the apply that changes nothing else. */
+@Restricted(NoExternalUse.class)
 public record DeclaredFluxObject(LiveCluster live, Subject subject, ApiResource resource, ObjectNode wanted) {
     public static final String MANAGER = "flux";
 

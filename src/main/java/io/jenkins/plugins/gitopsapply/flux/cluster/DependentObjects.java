@@ -11,8 +11,11 @@ import io.jenkins.plugins.gitopsapply.net.Parallel;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Finds what Kubernetes deletes along with a CRD or a namespace. */
+@Restricted(NoExternalUse.class)
 public record DependentObjects(LiveCluster live) {
     /** Records that Kubernetes and controllers keep for themselves. */
     private static final Set<String> RECORDS = Set.of("Event", "Endpoints", "EndpointSlice", "Lease");

@@ -22,8 +22,11 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Names one of Flux's objects. */
+@Restricted(NoExternalUse.class)
 public record FluxObject(String kind, String namespace, String name) {
     public static final String HELM_RELEASE = "HelmRelease";
     public static final String HELM_CHART = "HelmChart";

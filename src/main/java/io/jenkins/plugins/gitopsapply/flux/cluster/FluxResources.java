@@ -5,8 +5,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.kube.ApiResource;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The collections that bootstrapping knows by name. */
+@Restricted(NoExternalUse.class)
 public final class FluxResources {
     static final ApiResource DEFINITIONS = ApiResource.of("apiextensions.k8s.io/v1", "customresourcedefinitions");
     public static final ApiResource DEPLOYMENTS = ApiResource.of("apps/v1", "deployments");

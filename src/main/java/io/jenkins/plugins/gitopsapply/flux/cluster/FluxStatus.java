@@ -7,8 +7,11 @@ import io.jenkins.plugins.gitopsapply.kube.Conditions;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Reads what all of Flux's controllers report in the same way. */
+@Restricted(NoExternalUse.class)
 public final class FluxStatus {
     public static final String REQUESTED_AT = "reconcile.fluxcd.io/requestedAt";
 

@@ -4,8 +4,11 @@ import io.jenkins.plugins.gitopsapply.flux.render.FluxLabels;
 import io.jenkins.plugins.gitopsapply.kube.ApiResource;
 import java.util.List;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Finds the objects of the Flux in one namespace by their labels. */
+@Restricted(NoExternalUse.class)
 public record InstalledObjects(LiveCluster live, String namespace) {
     public static final String FLUX = FluxLabels.PART_OF + "=flux";
 

@@ -7,8 +7,11 @@ import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** What kustomize-controller writes on the objects that it applies, and what it reads from them. */
+@Restricted(NoExternalUse.class)
 public final class KustomizeController {
     static final String MANAGER = "kustomize-controller";
     static final String NAME_LABEL = "kustomize.toolkit.fluxcd.io/name";

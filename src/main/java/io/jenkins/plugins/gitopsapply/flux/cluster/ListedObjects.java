@@ -9,11 +9,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Most of an installation, read in a few requests while Git is being fetched. It only serves to find objects unchanged:
  * one that may differ is read again.
  */
+@Restricted(NoExternalUse.class)
 public final class ListedObjects {
     private final Map<Subject, LiveObject> objects = new HashMap<>();
 

@@ -14,8 +14,11 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The cluster during a plan and its writes, where transient errors are retried. */
+@Restricted(NoExternalUse.class)
 public record LiveCluster(Kubernetes kubernetes, RunContext context) {
     public LiveCluster(ClusterAccess access, RunContext context) {
         this(new Kubernetes(access, context.deadline(), context.secrets()), context);

@@ -5,8 +5,11 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.render.FluxLabels;
 import io.jenkins.plugins.gitopsapply.kube.ApiResource;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** An object as it was read from the cluster. The items of a list do not name their kind. */
+@Restricted(NoExternalUse.class)
 public record LiveObject(String kind, ApiResource resource, JsonNode json) {
     public LiveObject {
         resource = resource.in(json.at("/metadata/namespace").textValue());

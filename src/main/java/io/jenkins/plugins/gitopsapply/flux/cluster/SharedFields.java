@@ -10,12 +10,15 @@ import io.jenkins.plugins.gitopsapply.kube.ApiResource;
 import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
 import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import java.util.List;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The fields that are no longer declared, but that kustomize-controller has applied too. Server-side apply keeps a field
  * while any manager has it, and the controller applies only what a dry run shows to have drifted, so each of the two
  * would leave such a field to the other forever.
  */
+@Restricted(NoExternalUse.class)
 public final class SharedFields {
     private final ArrayNode managers;
     private final ObjectNode patch;

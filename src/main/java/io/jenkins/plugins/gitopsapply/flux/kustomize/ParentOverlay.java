@@ -12,11 +12,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Applies to a built folder the patches and images that Flux adds when it builds the folder's parent. The parent's other
  * resources are not read, and so neither are the patches that are meant for them.
  */
+@Restricted(NoExternalUse.class)
 public final class ParentOverlay {
     /** Of a kustomization or of a Flux Kustomization. They can change objects, and only Flux applies them. */
     private static final List<String> UNSUPPORTED = List.of(

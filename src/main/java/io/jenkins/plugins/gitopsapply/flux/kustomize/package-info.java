@@ -1,7 +1,5 @@
 /** The part of kustomize that people use on Flux's own folder. Whatever lies outside it is refused, never ignored. */
-@Internal
 @NullMarked
 package io.jenkins.plugins.gitopsapply.flux.kustomize;
 
-import io.jenkins.plugins.gitopsapply.Internal;
 import org.jspecify.annotations.NullMarked;

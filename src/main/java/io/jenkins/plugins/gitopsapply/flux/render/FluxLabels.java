@@ -2,8 +2,11 @@ package io.jenkins.plugins.gitopsapply.flux.render;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The labels by which Flux's objects are known. */
+@Restricted(NoExternalUse.class)
 public final class FluxLabels {
     public static final String INSTANCE = "app.kubernetes.io/instance";
     public static final String PART_OF = "app.kubernetes.io/part-of";

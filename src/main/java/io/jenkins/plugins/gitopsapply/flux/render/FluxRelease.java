@@ -9,10 +9,13 @@ import io.jenkins.plugins.gitopsapply.manifest.YamlNodes;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
 
 /** The objects of one Flux release, from its archive, its {@code install.yaml}, or an export. Rendering changes them, so they can be rendered only once. */
+@Restricted(NoExternalUse.class)
 public final class FluxRelease {
     private final String name;
     private final List<YamlMap> objects;

@@ -7,8 +7,11 @@ import java.util.Comparator;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A release of Flux. */
+@Restricted(NoExternalUse.class)
 public record FluxVersion(int major, int minor, int patch) implements Comparable<FluxVersion> {
     public static final FluxVersion DEFAULT = new FluxVersion(2, 8, 5);
 

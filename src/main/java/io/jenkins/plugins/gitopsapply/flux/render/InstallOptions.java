@@ -7,6 +7,8 @@ import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
 import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import java.io.Serializable;
 import java.util.List;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Which of Flux's controllers run, and how.
@@ -14,6 +16,7 @@ import java.util.List;
  * @param components in the order in which they are written
  * @param imagePullSecret empty for none
  */
+@Restricted(NoExternalUse.class)
 public record InstallOptions(
         String namespace,
         List<String> components,

@@ -17,6 +17,8 @@ import java.util.Optional;
 import java.util.function.Function;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Where Flux's manifests come from.
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param folder where a relative file is looked for; null forbids local files, as on a Jenkins controller
  * @param cache a folder for downloads; null to keep them in memory only
  */
+@Restricted(NoExternalUse.class)
 public record ReleaseSource(
         @Nullable String version,
         @Nullable String manifests,

@@ -23,8 +23,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Tells why one of Flux's objects, or a controller's Deployment, is not healthy. */
+@Restricted(NoExternalUse.class)
 public record FluxDiagnoser(Kubernetes kubernetes, Secrets secrets) implements Diagnoser {
     /** Each has a Pod too. */
     private static final int MOST_WORKLOADS = DiagnosisReader.MOST_RESOURCES / 2;

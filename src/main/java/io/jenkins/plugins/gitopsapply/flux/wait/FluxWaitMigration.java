@@ -8,8 +8,11 @@ import io.jenkins.plugins.gitopsapply.run.wait.AllOf;
 import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.ArrayList;
 import java.util.Map;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Format 1 had a list of removals for a destroy, and for an apply one object that also listed the controllers. */
+@Restricted(NoExternalUse.class)
 public final class FluxWaitMigration {
     private FluxWaitMigration() {}
 

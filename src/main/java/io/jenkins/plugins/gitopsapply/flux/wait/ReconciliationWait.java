@@ -20,6 +20,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Waits until Flux has fetched and applied this run's commit. What it said before it was asked to reconcile does not count.
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param matches how each other commit that Flux has reported relates to that revision, so that Git is asked only once
  */
 @JsonTypeName("flux-reconciliation")
+@Restricted(NoExternalUse.class)
 public record ReconciliationWait(
         String namespace,
         String token,

@@ -13,9 +13,12 @@ import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
 import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.List;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** An object that was deleted, but goes only when all that it holds has gone. */
 @JsonTypeName("flux-removal")
+@Restricted(NoExternalUse.class)
 public record RemovalWait(Subject subject, ApiResource resource) implements WaitCondition {
     @Override
     public List<Subject> subjects() {

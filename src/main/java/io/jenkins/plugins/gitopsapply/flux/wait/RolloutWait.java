@@ -15,9 +15,12 @@ import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Waits for a Deployment, by the rules of {@code kubectl rollout status}. */
 @JsonTypeName("flux-rollout")
+@Restricted(NoExternalUse.class)
 public record RolloutWait(Subject subject) implements WaitCondition {
     @Override
     public List<Subject> subjects() {

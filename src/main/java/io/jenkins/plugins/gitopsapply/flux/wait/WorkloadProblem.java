@@ -7,6 +7,8 @@ import io.jenkins.plugins.gitopsapply.flux.cluster.FluxStatus;
 import io.jenkins.plugins.gitopsapply.kube.Conditions;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Why a workload is not healthy, by the rules of {@code kubectl rollout status} and of Flux's own health checks.
@@ -14,6 +16,7 @@ import java.util.Optional;
  * @param state continues a sentence that starts with the workload
  * @param isFinal whether its controller has given up
  */
+@Restricted(NoExternalUse.class)
 public record WorkloadProblem(Subject workload, String state, boolean isFinal) {
     public static Optional<WorkloadProblem> of(JsonNode object) {
         Subject subject = FluxResources.subject(Json.text(object, "/kind"), object);

@@ -24,6 +24,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The objects of a Kustomization or a release that run images. Flux's Ready alone says only that they were applied.
@@ -31,6 +33,7 @@ import java.util.stream.StreamSupport;
  * @param problems final ones first
  * @param unread the custom resources that the account may not read
  */
+@Restricted(NoExternalUse.class)
 public record Workloads(List<JsonNode> objects, List<WorkloadProblem> problems, List<Subject> unread) {
     private static final int MOST_EXPLAINED = 5;
     private static final List<String> LISTED = List.of("Deployment", "StatefulSet", "DaemonSet", "CronJob");

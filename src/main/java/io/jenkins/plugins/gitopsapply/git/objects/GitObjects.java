@@ -21,8 +21,11 @@ import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
 import org.eclipse.jgit.transport.PackParser;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Git objects in memory. Where it has a tree, it has all trees below that one too; blobs and parents may be missing. */
+@Restricted(NoExternalUse.class)
 public final class GitObjects {
     /** The key includes the credential, so that no run reads what only another's may. */
     private static final Map<GitRemote, GitObjects> SHARED = Caffeine.newBuilder()

@@ -10,8 +10,11 @@ import okio.ByteString;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectInserter;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The objects that a commit adds. Collecting them as they are made lets a push leave all other trees unopened. */
+@Restricted(NoExternalUse.class)
 public final class NewObjects {
     private static final int PACK_VERSION = 2;
 

@@ -6,8 +6,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Lets the threads of this JVM go one at a time, in order. That only saves requests: the work is correct without it. */
+@Restricted(NoExternalUse.class)
 public final class RequestQueue {
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
 

@@ -16,12 +16,15 @@ import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.lib.TreeFormatter;
 import org.eclipse.jgit.treewalk.CanonicalTreeParser;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * One name in a Git tree.
  *
  * @param raw the name with one character for each byte, so that a name in any encoding is kept as it is
  */
+@Restricted(NoExternalUse.class)
 public record TreeEntry(String raw, FileMode mode, ObjectId id) {
     public static String raw(String name) {
         return new String(name.getBytes(UTF_8), StandardCharsets.ISO_8859_1);

@@ -6,6 +6,8 @@ import java.util.Collection;
 import java.util.Optional;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.transport.PacketLineOut;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The objects to ask a host for.
@@ -14,6 +16,7 @@ import org.eclipse.jgit.transport.PacketLineOut;
  * @param filter what to leave out, on a host that can. A wanted object is never left out.
  * @param base a commit of which all that the filter lets through is already here, so that only differences are sent
  */
+@Restricted(NoExternalUse.class)
 public record FetchRequest(Collection<ObjectId> wants, int depth, String filter, Optional<ObjectId> base) {
     public static final String NO_BLOBS = "blob:none";
     public static final String NO_TREES = "tree:0";

@@ -5,8 +5,11 @@ import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import java.io.IOException;
 import java.util.List;
 import org.eclipse.jgit.errors.PackProtocolException;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A Git service ended an exchange with an error of its own. */
+@Restricted(NoExternalUse.class)
 public final class HostRefusal extends Failure {
     private static final long serialVersionUID = 1;
 

@@ -13,8 +13,11 @@ import java.security.PublicKey;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.sshd.client.config.hosts.KnownHostEntry;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Decides which host keys are accepted from an SSH host. */
+@Restricted(NoExternalUse.class)
 public final class KnownHosts {
     private static final List<String> KEY_TYPES = List.of("ssh-ed25519", "ecdsa-", "rsa-");
 

@@ -14,8 +14,11 @@ import okio.Buffer;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.transport.PacketLineOut;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** One exchange with the host's service for pushing: it says where its branches are, and takes at most one update. */
+@Restricted(NoExternalUse.class)
 public final class ReceivePack implements AutoCloseable {
     private final PackChannel.Exchange exchange;
     private final Advertisement advertisement;

@@ -3,12 +3,15 @@ package io.jenkins.plugins.gitopsapply.git.transport;
 import java.util.List;
 import java.util.Map;
 import org.eclipse.jgit.lib.ObjectId;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * A ref on the host.
  *
  * @param name in full; for a symbolic ref such as HEAD, that of its target
  */
+@Restricted(NoExternalUse.class)
 public record RemoteRef(String name, ObjectId id) {
     private static final String TARGET = "symref-target:";
 

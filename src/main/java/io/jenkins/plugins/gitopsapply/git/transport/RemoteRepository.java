@@ -13,8 +13,11 @@ import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Single attempts to fetch from a repository and push to it, each within the deadline. */
+@Restricted(NoExternalUse.class)
 public final class RemoteRepository {
     private final GitUrl url;
     private final PackChannel channel;

@@ -5,8 +5,11 @@ import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import io.jenkins.plugins.gitopsapply.Failure;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Who merges a run's pull request. A wait stores these names. */
+@Restricted(NoExternalUse.class)
 public enum MergeMode {
     /** A person does, and the run waits. */
     WAIT,

@@ -8,8 +8,11 @@ import io.jenkins.plugins.gitopsapply.net.Durations;
 import java.io.Serializable;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** What a run does once its pull request is open. */
+@Restricted(NoExternalUse.class)
 public record MergeOptions(MergeMode mode, long timeoutMillis) implements Serializable {
     /** Seven days. */
     public static final String DEFAULT_TIMEOUT = "168h";

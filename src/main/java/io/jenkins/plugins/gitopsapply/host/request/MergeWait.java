@@ -21,12 +21,15 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Waits until a pull request is merged, and with {@link MergeMode#AUTO} merges it. When it is ready, its progress has the
  * commit that the merge made as its revision, if the host names one. A request that it gives up is closed.
  */
 @JsonTypeName("merge")
+@Restricted(NoExternalUse.class)
 public record MergeWait(OpenedRequest request, MergeOptions options) implements WaitCondition {
     /** A host that does not answer must not keep a thread for the run's whole timeout. */
     private static final Duration LONGEST_POLL = Duration.ofMinutes(1);

@@ -10,8 +10,11 @@ import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A run's pull request, as a wait stores it. */
+@Restricted(NoExternalUse.class)
 public record OpenedRequest(Proposal proposal, long number, String url) {
     static final String BUILD_ENDED =
             "The build that waited for it was aborted, timed out or failed. Run it again to open a new one.";

@@ -12,6 +12,8 @@ import io.jenkins.plugins.gitopsapply.run.RunDriver;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * A commit that has been pushed to a branch of its own, and is to be merged.
@@ -20,6 +22,7 @@ import java.util.regex.Pattern;
  * @param run the same for every attempt of one run, and for no other run
  * @param buildUrl empty where it is not known
  */
+@Restricted(NoExternalUse.class)
 public record Proposal(
         String repository,
         String sourceBranch,

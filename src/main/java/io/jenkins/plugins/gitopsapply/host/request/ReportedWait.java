@@ -20,6 +20,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Waits for the deploy of a merged pull request, and tells its outcome as a comment and as a status of the merged commit.
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param failureTold whether a failure has been reported while its recovery still goes on
  */
 @JsonTypeName("reported-on-request")
+@Restricted(NoExternalUse.class)
 public record ReportedWait(
         OpenedRequest request, @Nullable String commit, WaitCondition deploy, List<Progress> seen, boolean failureTold)
         implements WaitCondition {

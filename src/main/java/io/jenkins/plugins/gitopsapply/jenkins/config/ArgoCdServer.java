@@ -11,10 +11,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jenkinsci.plugins.plaincredentials.StringCredentials;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
 
 /** An Argo CD and how to reach it. It holds the ids of credentials, never their values. */
+@Restricted(NoExternalUse.class)
 public final class ArgoCdServer extends ConfiguredServer implements Describable<ArgoCdServer> {
     /** A Secret text is a token; a user name and password log in. */
     public static final List<Class<? extends StandardCredentials>> LOGIN_TYPES =

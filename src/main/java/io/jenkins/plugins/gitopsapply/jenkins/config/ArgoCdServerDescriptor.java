@@ -18,6 +18,8 @@ import net.sf.json.JSONArray;
 import org.jenkinsci.Symbol;
 import org.jenkinsci.plugins.plaincredentials.StringCredentials;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.AncestorInPath;
 import org.kohsuke.stapler.QueryParameter;
 import org.kohsuke.stapler.StaplerRequest2;
@@ -26,6 +28,7 @@ import org.kohsuke.stapler.verb.POST;
 /** The form of an {@link ArgoCdServer}: its checks, its credential lists and Test connection. */
 @Extension
 @Symbol("argocdServer")
+@Restricted(NoExternalUse.class)
 public final class ArgoCdServerDescriptor extends ConfiguredServerDescriptor<ArgoCdServer> {
 
     public ArgoCdServerDescriptor() {

@@ -9,9 +9,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundSetter;
 
 /** An Argo CD server or a Git host, as far as its limits go. */
+@Restricted(NoExternalUse.class)
 public abstract class ConfiguredServer {
     private volatile List<String> folders = new ArrayList<>();
     private boolean readOnly;

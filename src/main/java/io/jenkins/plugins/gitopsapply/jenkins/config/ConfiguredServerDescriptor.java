@@ -20,8 +20,11 @@ import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import jenkins.model.Jenkins;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** What the forms of an Argo CD server and a Git host share. */
+@Restricted(NoExternalUse.class)
 public abstract class ConfiguredServerDescriptor<T extends ConfiguredServer & Describable<T>> extends Descriptor<T> {
     private static final Duration TEST_TIMEOUT = Duration.ofSeconds(15);
 

@@ -13,12 +13,15 @@ import java.util.List;
 import org.jenkinsci.Symbol;
 import org.jenkinsci.plugins.plaincredentials.StringCredentials;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.AncestorInPath;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.QueryParameter;
 import org.kohsuke.stapler.verb.POST;
 
 /** A header that is sent with every request to a server, with its value in a Secret text. */
+@Restricted(NoExternalUse.class)
 public final class ExtraHeader implements Describable<ExtraHeader> {
     private final String name;
     private final String valueCredentialsId;

@@ -11,9 +11,12 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import jenkins.model.Jenkins;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Keeps each server's {@code folders} on the folders and jobs that were meant, whatever becomes of their names. */
 @Extension
+@Restricted(NoExternalUse.class)
 public final class FolderMoveListener extends ItemListener {
     private static final Logger LOGGER = Logger.getLogger(FolderMoveListener.class.getName());
 

@@ -13,10 +13,13 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jenkinsci.Symbol;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
 
 /** The Argo CD servers and Git hosts that a folder defines for the jobs inside it. */
+@Restricted(NoExternalUse.class)
 public final class FolderServers extends AbstractFolderProperty<AbstractFolder<?>> {
     private final List<ArgoCdServer> argocdServers;
     private @Nullable List<GitHost> gitHosts;

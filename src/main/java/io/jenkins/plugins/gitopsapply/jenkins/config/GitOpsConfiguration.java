@@ -12,12 +12,15 @@ import jenkins.model.GlobalConfiguration;
 import jenkins.model.Jenkins;
 import net.sf.json.JSONObject;
 import org.jenkinsci.Symbol;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundSetter;
 import org.kohsuke.stapler.StaplerRequest2;
 
 /** The plugin's part of the system configuration. */
 @Extension
 @Symbol("gitOpsApply")
+@Restricted(NoExternalUse.class)
 public final class GitOpsConfiguration extends GlobalConfiguration {
     private List<ArgoCdServer> argocdServers = new ArrayList<>();
 

@@ -7,12 +7,15 @@ import io.jenkins.plugins.casc.model.CNode;
 import io.jenkins.plugins.casc.model.Mapping;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Refuses a limit that resolves to nothing. Configuration as Code makes an unset variable empty, which a server's setters
  * cannot tell from a form's empty field: it would open the server to every job, or to writes.
  */
 @SuppressWarnings("unchecked") // Its superclass has a raw getTarget().
+@Restricted(NoExternalUse.class)
 public abstract class LimitsConfigurator<T extends ConfiguredServer> extends DataBoundConfigurator<T> {
     private final String noun;
     private final String identityKey;

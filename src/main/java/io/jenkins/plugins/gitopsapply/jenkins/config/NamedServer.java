@@ -7,8 +7,11 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A configured server, and what its limits allow a build that has named it. */
+@Restricted(NoExternalUse.class)
 public record NamedServer(ArgoCdServer server, ServerCredentials credentials) {
     /**
      * The server of this name or, given none, the only one.

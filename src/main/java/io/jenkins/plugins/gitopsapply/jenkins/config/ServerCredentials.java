@@ -9,6 +9,8 @@ import io.jenkins.plugins.gitopsapply.run.RunLog;
 import java.util.List;
 import jenkins.model.Jenkins;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Where the credentials of a configured server come from, and whether they may be sent to an agent. Only a global server
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param ownIds those of the server's own credentials that the build needs
  * @param jobsOwn the id of a credential that the job has chosen
  */
+@Restricted(NoExternalUse.class)
 public record ServerCredentials(
         ConfiguredServer server,
         List<String> ownIds,

@@ -9,11 +9,14 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The servers that a job can name: its folders', the nearest first, and the global ones that are open to it. A folder's
  * server hides those of its name further out even from a job that it does not admit, which is then refused.
  */
+@Restricted(NoExternalUse.class)
 public record Servers(List<ArgoCdServer> all) {
     public static Servers visibleTo(@Nullable Item item) {
         Predicate<ArgoCdServer> open = server -> item == null || server.admits(item);

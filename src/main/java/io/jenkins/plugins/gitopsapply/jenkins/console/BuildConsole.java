@@ -13,12 +13,15 @@ import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * A build's console, on the controller or an agent. It prints also from a thread that has been interrupted.
  *
  * @param notes encoded on the controller, since Jenkins shows only notes that it has signed
  */
+@Restricted(NoExternalUse.class)
 public record BuildConsole(TaskListener listener, Map<PlanLine.LineKind, String> notes)
         implements RunConsole, Serializable {
     /** Call it on the controller. */

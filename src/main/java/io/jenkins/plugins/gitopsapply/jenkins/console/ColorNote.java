@@ -4,8 +4,11 @@ import hudson.MarkupText;
 import hudson.console.ConsoleAnnotator;
 import hudson.console.ConsoleNote;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Colours the rest of its line on the console's page, as the theme has that colour. Plain text leaves it out. */
+@Restricted(NoExternalUse.class)
 public final class ColorNote extends ConsoleNote<Object> {
     private static final long serialVersionUID = 1;
 

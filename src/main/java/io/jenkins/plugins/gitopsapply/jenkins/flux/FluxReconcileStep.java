@@ -32,6 +32,8 @@ import io.jenkins.plugins.gitopsapply.run.Runner;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.AncestorInPath;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
@@ -39,6 +41,7 @@ import org.kohsuke.stapler.QueryParameter;
 import org.kohsuke.stapler.verb.POST;
 
 /** {@code fluxReconcile}: has Flux fetch and apply now, and waits until that is healthy. */
+@Restricted(NoExternalUse.class)
 public final class FluxReconcileStep extends GitOpsStep implements GitArguments {
     private static final long serialVersionUID = 1;
 

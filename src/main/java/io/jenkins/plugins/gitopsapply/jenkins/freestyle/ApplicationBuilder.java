@@ -3,9 +3,12 @@ package io.jenkins.plugins.gitopsapply.jenkins.freestyle;
 import hudson.Extension;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ApplicationStep;
 import org.jenkinsci.Symbol;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundConstructor;
 
 /** {@code argocdApplication} in a freestyle job. */
+@Restricted(NoExternalUse.class)
 public final class ApplicationBuilder extends OperationBuilder {
     @DataBoundConstructor
     public ApplicationBuilder(ApplicationStep step) {

@@ -13,8 +13,11 @@ import io.jenkins.plugins.gitopsapply.run.RunDriver;
 import io.jenkins.plugins.gitopsapply.run.RunLog;
 import java.io.IOException;
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Runs a step's operation to its end, and archives its report. */
+@Restricted(NoExternalUse.class)
 public abstract class OperationBuilder extends StepBuilder<GitOpsStep> {
     OperationBuilder(GitOpsStep step) {
         super(step);

@@ -16,8 +16,11 @@ import java.io.IOException;
 import jenkins.model.Jenkins;
 import org.jenkinsci.plugins.workflow.steps.Step;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Does a Pipeline step's work in a freestyle build, with the build's variables expanded in its fields. */
+@Restricted(NoExternalUse.class)
 public abstract class StepBuilder<S extends Step> extends Builder {
     private final S step;
 

@@ -4,9 +4,12 @@ import hudson.Extension;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.token.KeepTokenStep;
 import org.jenkinsci.Symbol;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundConstructor;
 
 /** {@code argocdToken} in a freestyle job. */
+@Restricted(NoExternalUse.class)
 public final class TokenBuilder extends StepBuilder<KeepTokenStep> {
     @DataBoundConstructor
     public TokenBuilder(KeepTokenStep step) {

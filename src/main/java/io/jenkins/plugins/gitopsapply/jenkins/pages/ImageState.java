@@ -9,8 +9,11 @@ import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.report.Promotion;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** How far a {@link PromotedImage} came. Builds store these names. */
+@Restricted(NoExternalUse.class)
 public enum ImageState {
     PLANNED("planned", "quiet"),
     NOT_PUSHED("not pushed", "quiet"),

@@ -19,8 +19,11 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** What one run did to one image of one target. It is stored with the build, and XStream cannot load a record. */
+@Restricted(NoExternalUse.class)
 public final class PromotedImage {
     private final String target;
     private final @Nullable String url;

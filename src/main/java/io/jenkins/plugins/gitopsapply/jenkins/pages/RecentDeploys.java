@@ -10,8 +10,11 @@ import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 import jenkins.model.TransientActionFactory;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Lists a job's latest applies and destroys on its page, and the images that it has promoted. */
+@Restricted(NoExternalUse.class)
 public final class RecentDeploys extends InvisibleAction {
     private static final int BUILDS_SEARCHED = 20;
     private static final int MOST_SHOWN = 10;

@@ -26,8 +26,11 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import jenkins.util.BuildListenerAdapter;
 import jenkins.util.VirtualFile;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Keeps a run's report files among the build's artifacts, wherever those are stored. */
+@Restricted(NoExternalUse.class)
 public final class ReportArchive {
     private ReportArchive() {}
 

@@ -20,11 +20,14 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import jenkins.model.Jenkins;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.export.Exported;
 import org.kohsuke.stapler.export.ExportedBean;
 
 /** One run of a step, and its page. Only this summary is stored with the build; the report is an artifact. */
 @ExportedBean
+@Restricted(NoExternalUse.class)
 public final class ReportEntry implements ModelObject {
     private static final Logger LOGGER = Logger.getLogger(ReportEntry.class.getName());
 

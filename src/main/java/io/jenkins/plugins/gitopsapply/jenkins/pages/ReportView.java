@@ -18,8 +18,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A report, filtered and cut into pages, so that its page needs no script and stays quick however large it is. */
+@Restricted(NoExternalUse.class)
 public final class ReportView {
     private static final int PAGE_SIZE = 50;
     private static final int MOST_UNFOLDED = 10;

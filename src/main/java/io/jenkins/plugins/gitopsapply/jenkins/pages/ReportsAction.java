@@ -9,11 +9,14 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import jenkins.model.RunAction2;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.export.Exported;
 import org.kohsuke.stapler.export.ExportedBean;
 
 /** A build's list of its GitOps runs. */
 @ExportedBean
+@Restricted(NoExternalUse.class)
 public final class ReportsAction implements RunAction2 {
     static final String URL_NAME = "gitops-apply";
 

@@ -9,11 +9,14 @@ import io.jenkins.plugins.gitopsapply.jenkins.config.git.GitHost;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.FluxBootstrapStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStep;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.AncestorInPath;
 import org.kohsuke.stapler.QueryParameter;
 import org.kohsuke.stapler.verb.POST;
 
 /** The form of a step that only reads Git. Its fields are in {@code git.jelly} of {@link GitOpsStep}. */
+@Restricted(NoExternalUse.class)
 public interface GitForm {
     /** The class that has each field's help, as a descriptor's constructor passes it to {@code addHelpFileRedirect}. */
     static void redirectHelp(HelpRedirect redirect) {

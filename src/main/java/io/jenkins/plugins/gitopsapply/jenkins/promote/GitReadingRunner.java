@@ -16,11 +16,14 @@ import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Executes a step that only reads Git. It asks the operation for its repositories, so that only the credentials of those
  * hosts are resolved and sent.
  */
+@Restricted(NoExternalUse.class)
 public final class GitReadingRunner implements Runner {
     private final GitArguments step;
     private final Run<?, ?> run;

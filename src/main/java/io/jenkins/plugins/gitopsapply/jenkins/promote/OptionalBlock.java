@@ -11,12 +11,15 @@ import org.jenkinsci.plugins.workflow.cps.GlobalVariable;
 import org.jenkinsci.plugins.workflow.flow.FlowExecutionOwner;
 import org.jenkinsci.plugins.workflow.steps.StepDescriptor;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Lets {@code gitopsPromote} be called with a block or without. A Pipeline step either needs a block or refuses one, but a
  * script looks for a global variable first, and this one passes the call on to the step that fits.
  */
 @Extension(optional = true)
+@Restricted(NoExternalUse.class)
 public final class OptionalBlock extends GlobalVariable {
     @Override
     public String getName() {

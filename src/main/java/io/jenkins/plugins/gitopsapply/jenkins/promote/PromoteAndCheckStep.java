@@ -1,9 +1,12 @@
 package io.jenkins.plugins.gitopsapply.jenkins.promote;
 
 import hudson.Extension;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundConstructor;
 
 /** {@code gitopsPromoteAndCheck}, which {@link OptionalBlock} also runs for a {@code gitopsPromote} with a block. */
+@Restricted(NoExternalUse.class)
 public final class PromoteAndCheckStep extends PromoteStep {
     private static final long serialVersionUID = 1;
 

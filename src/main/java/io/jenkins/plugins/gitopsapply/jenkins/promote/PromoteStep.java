@@ -20,10 +20,13 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.jenkinsci.plugins.workflow.steps.StepContext;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
 
 /** {@code gitopsPromote}. {@link PromotionRequest} makes the request from these arguments. */
+@Restricted(NoExternalUse.class)
 public class PromoteStep extends ArgoCdStep implements AuthorArguments, GitArguments {
     static final String NAME = "gitopsPromote";
 

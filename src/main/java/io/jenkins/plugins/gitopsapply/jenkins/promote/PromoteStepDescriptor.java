@@ -11,11 +11,14 @@ import io.jenkins.plugins.gitopsapply.jenkins.steps.ArgoCdStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.FluxBootstrapStep;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.AncestorInPath;
 import org.kohsuke.stapler.QueryParameter;
 import org.kohsuke.stapler.verb.POST;
 
 /** The form of a {@link PromoteStep}. */
+@Restricted(NoExternalUse.class)
 public abstract class PromoteStepDescriptor extends ArgoCdStep.ArgoCdStepDescriptor
         implements AuthorForm, PullRequestForm {
     PromoteStepDescriptor() {

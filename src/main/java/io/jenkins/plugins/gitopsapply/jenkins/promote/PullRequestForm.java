@@ -4,9 +4,12 @@ import hudson.util.ListBoxModel;
 import io.jenkins.plugins.gitopsapply.host.GitHostKind;
 import io.jenkins.plugins.gitopsapply.host.request.MergeMode;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.verb.POST;
 
 /** The lists in the form of a step that can open a pull request. */
+@Restricted(NoExternalUse.class)
 public interface PullRequestForm {
     @POST
     @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.

@@ -23,12 +23,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * How a step reaches its repositories: through the configured Git hosts, or as its own arguments describe.
  *
  * @param hosts empty where the arguments describe the repository
  */
+@Restricted(NoExternalUse.class)
 public record StepRepositories(GitArguments step, List<RepositoryHost> hosts) {
     /** @param urls a repository that no host has gets no login, which the plan then refuses */
     public static StepRepositories of(GitArguments step, Item job, List<String> urls) {

@@ -20,11 +20,14 @@ import io.jenkins.plugins.gitopsapply.run.Runner;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
 import org.kohsuke.stapler.verb.POST;
 
 /** {@code gitopsReview}. {@link ReviewBinding} makes the request from these arguments. */
+@Restricted(NoExternalUse.class)
 public final class ReviewStep extends ArgoCdStep implements GitArguments {
     private static final long serialVersionUID = 1;
 

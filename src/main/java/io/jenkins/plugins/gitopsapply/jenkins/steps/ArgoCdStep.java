@@ -20,12 +20,15 @@ import java.util.Map;
 import java.util.stream.Stream;
 import jenkins.model.Jenkins;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.AncestorInPath;
 import org.kohsuke.stapler.DataBoundSetter;
 import org.kohsuke.stapler.QueryParameter;
 import org.kohsuke.stapler.verb.POST;
 
 /** A step that talks to one Argo CD: a named server, or one given by URL. */
+@Restricted(NoExternalUse.class)
 public abstract class ArgoCdStep extends GitOpsStep implements ConnectionArguments {
     private static final long serialVersionUID = 1;
 

@@ -8,10 +8,13 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.SyncRetry;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundSetter;
 import org.kohsuke.stapler.verb.POST;
 
 /** A step whose manifests may hold Applications, which can be synced and waited for. */
+@Restricted(NoExternalUse.class)
 public abstract class DeployStep extends ManifestStep {
     private static final long serialVersionUID = 1;
 

@@ -28,6 +28,8 @@ import io.jenkins.plugins.gitopsapply.run.Operation;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.AncestorInPath;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
@@ -35,6 +37,7 @@ import org.kohsuke.stapler.QueryParameter;
 import org.kohsuke.stapler.verb.POST;
 
 /** {@code fluxBootstrap}: plans, applies or destroys a Flux installation and its files in Git. */
+@Restricted(NoExternalUse.class)
 public final class FluxBootstrapStep extends FluxInstallationStep {
     private static final long serialVersionUID = 1;
 

@@ -14,9 +14,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundSetter;
 
 /** The arguments of {@code fluxBootstrap} that say which Flux is installed. */
+@Restricted(NoExternalUse.class)
 public abstract class FluxInstallationStep extends FluxPullStep {
     private static final long serialVersionUID = 1;
 

@@ -8,9 +8,12 @@ import io.jenkins.plugins.gitopsapply.git.GitCredential;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.jenkins.GitCredentialSource;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundSetter;
 
 /** The arguments of {@code fluxBootstrap} that give the cluster its credentials. */
+@Restricted(NoExternalUse.class)
 public abstract class FluxPullStep extends FluxRepositoryStep {
     private static final long serialVersionUID = 1;
 

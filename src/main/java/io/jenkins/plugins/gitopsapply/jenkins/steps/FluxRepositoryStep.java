@@ -32,9 +32,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import jenkins.model.Jenkins;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundSetter;
 
 /** The arguments of {@code fluxBootstrap} that say how Jenkins reaches the repository and commits. */
+@Restricted(NoExternalUse.class)
 public abstract class FluxRepositoryStep extends GitOpsStep implements AuthorArguments, GitArguments {
     private static final long serialVersionUID = 1;
 

@@ -19,11 +19,14 @@ import io.jenkins.plugins.gitopsapply.report.RunAction;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
 import org.kohsuke.stapler.verb.POST;
 
 /** {@code argocdGet}. */
+@Restricted(NoExternalUse.class)
 public final class GetStep extends ArgoCdStep {
     private static final long serialVersionUID = 1;
 

@@ -43,6 +43,8 @@ import org.jenkinsci.plugins.workflow.steps.StepContext;
 import org.jenkinsci.plugins.workflow.steps.StepExecution;
 import org.jenkinsci.plugins.workflow.steps.SynchronousResumeNotSupportedException;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Schedules a {@link RunDriver} for a Pipeline step, and stores its state. No thread is held between phases or polls.
@@ -52,6 +54,7 @@ import org.jspecify.annotations.Nullable;
  * the plan. While the agent is away, polls fail but the wait goes on.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Only the save before a new phase is waited for.
+@Restricted(NoExternalUse.class)
 public class GitOpsExecution extends StepExecution {
     private static final long serialVersionUID = 1;
 

@@ -24,9 +24,12 @@ import org.jenkinsci.plugins.workflow.steps.Step;
 import org.jenkinsci.plugins.workflow.steps.StepContext;
 import org.jenkinsci.plugins.workflow.steps.StepExecution;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundSetter;
 
 /** What all steps that run an operation have in common. A step holds only ids of credentials, so it can be stored. */
+@Restricted(NoExternalUse.class)
 public abstract class GitOpsStep extends Step implements Serializable {
     private static final long serialVersionUID = 1;
 

@@ -22,12 +22,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.AncestorInPath;
 import org.kohsuke.stapler.DataBoundSetter;
 import org.kohsuke.stapler.QueryParameter;
 import org.kohsuke.stapler.verb.POST;
 
 /** A step that plans, applies or destroys what manifests declare. */
+@Restricted(NoExternalUse.class)
 public abstract class ManifestStep extends ArgoCdStep {
     private static final long serialVersionUID = 1;
 

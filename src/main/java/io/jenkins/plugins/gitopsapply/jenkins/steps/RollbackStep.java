@@ -5,10 +5,13 @@ import io.jenkins.plugins.gitopsapply.argocd.selection.RollbackOperation;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
 
 /** {@code argocdRollback}. */
+@Restricted(NoExternalUse.class)
 public final class RollbackStep extends SelectionStep {
     private static final long serialVersionUID = 1;
 

@@ -13,10 +13,13 @@ import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundSetter;
 import org.kohsuke.stapler.verb.POST;
 
 /** A step that syncs applications which exist already, picked by name or by label. */
+@Restricted(NoExternalUse.class)
 public abstract class SelectionStep extends ArgoCdStep {
     private static final long serialVersionUID = 1;
 

@@ -10,6 +10,8 @@ import io.jenkins.plugins.gitopsapply.report.Report;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What a finished run means for its build, in a Pipeline and a freestyle job alike.
@@ -18,6 +20,7 @@ import java.util.Optional;
  * @param failure why the step must fail, if it must
  * @param warning why the build has been marked unstable, if it has
  */
+@Restricted(NoExternalUse.class)
 public record StepOutcome(Map<String, Object> result, Optional<String> failure, Optional<String> warning) {
     /** Archives the report, and marks the build if the step asks for that. */
     public static StepOutcome publish(

@@ -10,10 +10,13 @@ import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.StepArguments;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
 
 /** {@code argocdSync}. */
+@Restricted(NoExternalUse.class)
 public final class SyncStep extends SelectionStep {
     private static final long serialVersionUID = 1;
 

@@ -19,10 +19,13 @@ import org.jenkinsci.plugins.workflow.steps.StepContext;
 import org.jenkinsci.plugins.workflow.steps.StepExecution;
 import org.jenkinsci.plugins.workflow.steps.SynchronousNonBlockingStepExecution;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
 
 /** {@code argocdToken}: keeps a token in a credential, and replaces it when it is due. */
+@Restricted(NoExternalUse.class)
 public final class KeepTokenStep extends TokenStep {
     private static final long serialVersionUID = 1;
 

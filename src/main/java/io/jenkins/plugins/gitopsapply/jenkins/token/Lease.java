@@ -21,11 +21,14 @@ import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The token of one block or freestyle build. It can be stored, since it has only the prefix of the token's id.
  * Pipeline can only store a record that is public.
  */
+@Restricted(NoExternalUse.class)
 public record Lease(WithTokenStep step, Series series) implements Serializable {
     static Lease of(WithTokenStep step, Run<?, ?> run) {
         return new Lease(step, Series.start("jenkins-" + run.getExternalizableId()));

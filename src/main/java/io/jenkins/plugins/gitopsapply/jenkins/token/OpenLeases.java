@@ -24,6 +24,8 @@ import java.util.List;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import jenkins.model.Jenkins;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The leases whose tokens are not revoked yet, by id only. It revokes what a build has left because it lost its agent,
@@ -31,6 +33,7 @@ import jenkins.model.Jenkins;
  * only a named server: an address that a job gave may lead elsewhere from here.
  */
 @Extension
+@Restricted(NoExternalUse.class)
 public final class OpenLeases extends AsyncPeriodicWork {
     private static final Logger LOGGER = Logger.getLogger(OpenLeases.class.getName());
     private static final Duration ATTEMPT = Duration.ofSeconds(15);

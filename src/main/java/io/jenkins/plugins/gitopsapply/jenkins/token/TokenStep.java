@@ -18,9 +18,12 @@ import java.time.Duration;
 import jenkins.model.Jenkins;
 import org.jenkinsci.plugins.workflow.steps.Step;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundSetter;
 
 /** A step about the tokens of one role or account. It holds only names, so it can be stored. */
+@Restricted(NoExternalUse.class)
 public abstract class TokenStep extends Step implements ConnectionArguments, Serializable {
     private static final long serialVersionUID = 1;
 

@@ -20,10 +20,13 @@ import java.io.OutputStream;
 import java.util.Map;
 import java.util.Set;
 import org.jenkinsci.Symbol;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundConstructor;
 
 /** {@code withArgocdToken} for a whole freestyle build. A SimpleBuildWrapper would let a Pipeline store the token. */
 @SuppressWarnings("rawtypes") // As Jenkins declares these methods.
+@Restricted(NoExternalUse.class)
 public final class TokenWrapper extends BuildWrapper {
     private final WithTokenStep token;
 

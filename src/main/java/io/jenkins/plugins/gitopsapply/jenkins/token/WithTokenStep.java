@@ -11,10 +11,13 @@ import java.io.IOException;
 import java.time.Duration;
 import org.jenkinsci.plugins.workflow.steps.StepContext;
 import org.jenkinsci.plugins.workflow.steps.StepExecution;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
 
 /** {@code withArgocdToken}: gives a block a short-lived token. */
+@Restricted(NoExternalUse.class)
 public final class WithTokenStep extends TokenStep {
     private static final long serialVersionUID = 1;
 

@@ -27,11 +27,14 @@ import io.jenkins.plugins.gitopsapply.run.Runner;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
 import org.kohsuke.stapler.verb.POST;
 
 /** {@code argocdWait}. */
+@Restricted(NoExternalUse.class)
 public final class WaitStep extends ArgoCdStep implements GitArguments {
     private static final long serialVersionUID = 1;
 

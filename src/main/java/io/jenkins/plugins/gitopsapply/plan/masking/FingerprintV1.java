@@ -17,6 +17,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
@@ -27,6 +29,7 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
  * The first format of {@link Redaction#fingerprint}. Paused Pipelines hold such hashes, so it shares no rule with
  * today's masking, and none of its own may change.
  */
+@Restricted(NoExternalUse.class)
 public final class FingerprintV1 {
     private static final String MASK = "(masked)";
     private static final Pattern WORD_BREAK = Pattern.compile("[^A-Za-z0-9]+|(?<=[a-z0-9])(?=[A-Z])");

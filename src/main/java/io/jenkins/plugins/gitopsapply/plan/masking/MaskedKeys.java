@@ -9,8 +9,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Masks the secrets in the keys of trees. Keys that differ still do, so that no entry takes another's place. */
+@Restricted(NoExternalUse.class)
 public final class MaskedKeys {
     private final Secrets secrets;
     private final Map<String, String> shown = new HashMap<>();

@@ -15,8 +15,11 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Copies a tree, in the same shape, with its secret values masked. */
+@Restricted(NoExternalUse.class)
 public final class Redaction {
     private static final Set<String> YAML_TEXT_KEYS = Set.of("values", "patch");
     private static final Pattern DOCUMENT_START = Pattern.compile("(?m)^(?=---\\s*$)");

@@ -10,8 +10,11 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The secret values of one run, so that no text shows them, plain or encoded. */
+@Restricted(NoExternalUse.class)
 public final class Secrets {
     public static final String MASK = "(masked)";
 

@@ -9,8 +9,11 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
 import io.jenkins.plugins.gitopsapply.promote.wait.LiveImages;
 import java.util.List;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Reads the images that an Application's live resources name. Its own list of images is only that of its Pods. */
+@Restricted(NoExternalUse.class)
 public final class ApplicationImages {
     private ApplicationImages() {}
 

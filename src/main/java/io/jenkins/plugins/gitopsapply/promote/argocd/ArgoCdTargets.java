@@ -27,12 +27,15 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Applications of one Argo CD.
  *
  * @param sourceName which of several sources is edited, where that is not clear
  */
+@Restricted(NoExternalUse.class)
 public record ArgoCdTargets(
         ArgoCdConnection connection,
         ApplicationSelection selection,

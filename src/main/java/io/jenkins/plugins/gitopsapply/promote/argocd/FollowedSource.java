@@ -7,8 +7,11 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.Hydration;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The repository and branch that got the commit, as an Application spells them. Several of its sources may have them. */
+@Restricted(NoExternalUse.class)
 public record FollowedSource(String repoUrl, String targetRevision) {
     /** Those of an application's sources that people commit to. */
     public static List<FollowedSource> allInGit(JsonNode application) {

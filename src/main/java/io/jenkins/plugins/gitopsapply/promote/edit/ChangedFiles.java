@@ -9,8 +9,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Tells, for the files of one snapshot, which Applications a change cannot reach. It is for one thread. */
+@Restricted(NoExternalUse.class)
 public final class ChangedFiles {
     /** They decide what a checkout has in other files. */
     private static final Set<String> CHECKOUT_SETTINGS = Set.of(".gitattributes", ".gitmodules", ".lfsconfig");

@@ -9,8 +9,11 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A container image, such as {@code registry.example.com:5000/shop/web:1.4}. */
+@Restricted(NoExternalUse.class)
 public record ImageReference(
         String name, @Nullable String tag, @Nullable String digest) implements Serializable {
     private static final int LONGEST = 512;

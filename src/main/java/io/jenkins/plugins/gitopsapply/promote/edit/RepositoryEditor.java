@@ -23,11 +23,14 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Collects the edits of one commit on one snapshot. Later calls see earlier ones. Each edit returns every value that
  * must hold, also one that is right already, with what the snapshot has there as {@link ValueEdit#before}.
  */
+@Restricted(NoExternalUse.class)
 public final class RepositoryEditor {
     private static final String SETTER = "$imagepolicy";
 

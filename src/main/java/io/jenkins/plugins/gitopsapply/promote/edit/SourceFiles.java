@@ -15,8 +15,11 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** What one target reads from Git, and what its controller lays over that. */
+@Restricted(NoExternalUse.class)
 public final class SourceFiles {
     /** Exactly one of these is known: a folder, an Application, or a Flux Kustomization. */
     private final @Nullable String folder;

@@ -20,6 +20,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Where a value is, in a way that outlasts unrelated edits.
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param document kind, namespace and name; for a document without them its number, or empty if it is the first
  * @param key a {@link KeyPath} that picks list items by name where it can; empty for the whole file
  */
+@Restricted(NoExternalUse.class)
 public record ValueLocation(String file, String document, String key) {
     private static final String PIECE = "(?:[^\\s%#:]|%\\p{XDigit}{2})++";
     private static final Pattern LINE =

@@ -10,8 +10,11 @@ import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The job of {@code flux reconcile --with-source}, with a wait for the commit and for the workloads. */
+@Restricted(NoExternalUse.class)
 public record FluxReconcile(ClusterAccess cluster, FluxSelection selection, ReconcileOptions options, GitAccess git)
         implements GitReadingOperation {
 

@@ -10,6 +10,8 @@ import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Flux objects by name, or Kustomizations and HelmReleases by their labels.
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param names each as KIND/NAMESPACE/NAME
  * @param namespace where the selector looks; null for all namespaces
  */
+@Restricted(NoExternalUse.class)
 public record FluxSelection(
         List<String> names,
         @Nullable String selector,

@@ -28,6 +28,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Kustomizations and HelmReleases of one cluster.
@@ -35,6 +37,7 @@ import java.util.stream.Stream;
  * @param argumentName the argument that gave the names, for a refusal
  * @param targets each as KIND/NAMESPACE/NAME
  */
+@Restricted(NoExternalUse.class)
 public record FluxTargets(ClusterAccess cluster, String argumentName, List<String> targets) implements TargetSelection {
     public FluxTargets {
         targets = List.copyOf(targets);

@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What a reconciliation asks of Flux, and what it waits for.
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param force whether the selected releases are upgraded even if nothing has changed
  * @param reset whether the failure counts of the selected releases are cleared
  */
+@Restricted(NoExternalUse.class)
 public record ReconcileOptions(@Nullable String revision, boolean request, boolean force, boolean reset)
         implements Serializable {
     public ReconcileOptions {

@@ -2,6 +2,8 @@ package io.jenkins.plugins.gitopsapply.promote.repository;
 
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The build that makes a commit.
@@ -9,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param job its job's full name
  * @param startMillis when it started, in epoch milliseconds; 0 where that is not known
  */
+@Restricted(NoExternalUse.class)
 public record BuildIdentity(
         String job, int number, @Nullable String url, long startMillis) implements Serializable {
     public BuildIdentity {

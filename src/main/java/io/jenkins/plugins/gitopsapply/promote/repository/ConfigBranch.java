@@ -18,8 +18,11 @@ import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A branch of a config repository, with the login for it. It fetches the head and the history once each. */
+@Restricted(NoExternalUse.class)
 public final class ConfigBranch {
     private final BranchAddress address;
     private final GitLogin login;

@@ -14,6 +14,8 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The Git hosts that a run may use. Whoever can edit an Application chooses its URL, so a repository gets a credential
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param url where to push, in place of where the controller reads
  * @param branch in place of the one that the controller follows
  */
+@Restricted(NoExternalUse.class)
 public record GitAccess(@Nullable String url, @Nullable String branch, List<GitLogin> logins) implements Serializable {
     public GitAccess {
         logins = List.copyOf(logins);

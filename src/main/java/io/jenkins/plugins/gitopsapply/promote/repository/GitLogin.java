@@ -11,6 +11,8 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * How the repositories below one URL are reached, and who commits to them.
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param prefix a URL that the user or an administrator wrote; empty for any repository, which allows no credential
  * @param readOnly whether nothing may be pushed
  */
+@Restricted(NoExternalUse.class)
 public record GitLogin(
         String prefix,
         HostSettings host,

@@ -5,8 +5,11 @@ import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.run.Operation;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.util.List;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** An operation that pushes nothing, and reads Git only to learn which commit contains which. */
+@Restricted(NoExternalUse.class)
 public interface GitReadingOperation extends Operation {
     /** The repositories that it may read, so that a front end need bind only their hosts' credentials. It reads no Git. */
     ReadRepositories repositories(RunContext context);

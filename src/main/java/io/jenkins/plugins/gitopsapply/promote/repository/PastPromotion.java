@@ -10,8 +10,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A promotion of one target, or the revert of one, that is in a branch's history. */
+@Restricted(NoExternalUse.class)
 public record PastPromotion(LoggedCommit commit, PromotionMessage message, PromotionMessage.TargetTrailers trailers) {
     /** How far the clocks of the controller and of the agent that made a commit may differ. */
     private static final Duration CLOCK_DIFFERENCE = Duration.ofMinutes(5);

@@ -14,6 +14,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The message of a promotion's commit. Its trailers are a stored format: later runs read them to revert the promotion,
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param targets by their {@link SourceFiles#identity}
  * @param reverts the promotion that this commit takes back
  */
+@Restricted(NoExternalUse.class)
 public record PromotionMessage(
         Map<String, TargetTrailers> targets,
         @Nullable BuildIdentity build,

@@ -21,6 +21,8 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The branch from which a promotion is proposed to a {@link ConfigBranch}. Its name follows from the targets and from what
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param head as it was when the branch was found
  * @param open its request, if it has one
  */
+@Restricted(NoExternalUse.class)
 public record RequestBranch(
         ConfigBranch base, ProposalBranch branch, Optional<LoggedCommit> head, Optional<PullRequest> open) {
     private static final int LONGEST_NAME_PART = 40;

@@ -9,11 +9,14 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import okhttp3.HttpUrl;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The start of repositories' URLs, such as {@code https://git.example.com/shop}. A URL falls under it only with the same
  * scheme, host and port, and at a whole segment of the path.
  */
+@Restricted(NoExternalUse.class)
 public record UrlPrefix(String origin, List<String> segments) {
     /** A server may resolve these to a path outside the prefix. */
     private static final Pattern LEAVES_PATH =

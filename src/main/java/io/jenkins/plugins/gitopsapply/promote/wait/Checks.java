@@ -2,12 +2,15 @@ package io.jenkins.plugins.gitopsapply.promote.wait;
 
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.io.Serializable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Where the user's own checks stand: the block of a Pipeline step, which its front end runs.
  *
  * @param failure why they failed; empty unless they did
  */
+@Restricted(NoExternalUse.class)
 public record Checks(CheckStatus status, String failure) implements Serializable {
     public static final Checks NONE = new Checks(CheckStatus.NONE, "");
     public static final Checks PENDING = new Checks(CheckStatus.PENDING, "");

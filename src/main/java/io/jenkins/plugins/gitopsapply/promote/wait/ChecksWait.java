@@ -8,9 +8,12 @@ import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
 import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
 import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.List;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Waits until the front end, which binds the operation anew for each poll, gives it the outcome of the {@link Checks}. */
 @JsonTypeName("checks")
+@Restricted(NoExternalUse.class)
 public record ChecksWait() implements WaitCondition {
     /** Whether the front end should have the checks running. A revert after their failure waits under their name too. */
     public static boolean isRunning(RunState state) {

@@ -33,6 +33,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Recovers from a failed promotion with a {@link RevertWait}.
@@ -40,6 +42,7 @@ import org.jspecify.annotations.Nullable;
  * @param pullRequest null unless the revert is a pull request; then all items are on one branch
  */
 @JsonTypeName("git-revert")
+@Restricted(NoExternalUse.class)
 public record GitRevert(
         List<RevertItem> items,
         @Nullable BuildIdentity build,

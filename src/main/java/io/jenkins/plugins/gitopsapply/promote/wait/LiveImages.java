@@ -8,8 +8,11 @@ import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.List;
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The images that a target's live objects name. Operators take them in any field, so every text counts. */
+@Restricted(NoExternalUse.class)
 public record LiveImages(List<JsonNode> objects) {
     private static final int MOST_NAMED = 20;
 

@@ -13,12 +13,15 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What a promotion set for one target, and in which commit.
  *
  * @param images that the target's workloads must name once it is live
  */
+@Restricted(NoExternalUse.class)
 public record PromotedChange(BranchAddress branch, String commit, List<ValueLocation> values, List<String> images) {
     private static final int MOST_SEARCHED = 200;
 

@@ -22,6 +22,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Waits for the merge of a promotion's pull request, and then hands over to the waits for the commit that this has made.
@@ -29,6 +31,7 @@ import java.util.stream.Stream;
  * @param planned the head of the branch that the plan was made on
  */
 @JsonTypeName("promotion-merge")
+@Restricted(NoExternalUse.class)
 public record PromotionMergeWait(ProposedChange proposed, String planned, PromotionWaits then)
         implements WaitCondition {
     @Override

@@ -4,8 +4,11 @@ import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.function.UnaryOperator;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Waits until one target runs a revision that has a {@link PromotedChange}, and is healthy. */
+@Restricted(NoExternalUse.class)
 public interface PromotionWait extends WaitCondition {
     /** The wait of the same target for the commit that reverts this one's. It stops a sync of the reverted commit. */
     PromotionWait forRevert(PromotedChange revert);

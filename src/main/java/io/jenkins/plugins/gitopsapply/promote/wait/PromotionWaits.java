@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What follows once a promotion is on its branch.
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param checks whether the step has a block
  * @param revert null unless a failure is to be reverted
  */
+@Restricted(NoExternalUse.class)
 public record PromotionWaits(
         List<PromotionWait> live, boolean checks, @Nullable GitRevert revert) {
     public static final PromotionWaits NONE = new PromotionWaits(List.of(), false, null);

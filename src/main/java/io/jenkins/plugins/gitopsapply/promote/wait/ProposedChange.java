@@ -22,6 +22,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Values that are in a pull request. A squash or a rebase makes a new commit, and people can add theirs, so a merge counts
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param checksum of the proposed values. Their commit may be gone once it is squashed.
  */
+@Restricted(NoExternalUse.class)
 public record ProposedChange(MergeWait merge, BranchAddress branch, List<ValueLocation> values, String checksum) {
     private static final int MOST_COMMITS = 100;
 

@@ -5,6 +5,8 @@ import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.promote.edit.SourceFiles;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What it takes to revert the promotion of one target.
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param parent the commit before the promotion's, which has the earlier values
  * @param live null where the target has no cluster
  */
+@Restricted(NoExternalUse.class)
 public record RevertItem(
         Subject target,
         String identity,

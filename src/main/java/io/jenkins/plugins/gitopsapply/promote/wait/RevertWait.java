@@ -24,6 +24,8 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Reverts a failed promotion in Git, and waits until its targets are healthy again. However that goes, it ends as the
@@ -35,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  * @param outcomes what is known of the revert so far, a sentence each
  */
 @JsonTypeName(RevertWait.TYPE)
+@Restricted(NoExternalUse.class)
 public record RevertWait(
         GitRevert revert,
         Progress failure,

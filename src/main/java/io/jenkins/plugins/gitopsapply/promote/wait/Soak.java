@@ -6,6 +6,8 @@ import io.jenkins.plugins.gitopsapply.net.Durations;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.time.Duration;
 import java.util.List;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Keeps a target that is ready waiting until it has stayed so for a while.
@@ -14,6 +16,7 @@ import java.util.List;
  * @param revision what it ran at that moment
  * @param healthStamp changes whenever its health does, so that a break between two polls is seen too; may be empty
  */
+@Restricted(NoExternalUse.class)
 public record Soak(long millis, long sinceMillis, String revision, String healthStamp) {
     public static final Soak NONE = of(Duration.ZERO);
 

@@ -9,8 +9,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** What a request would do to one Application or ApplicationSet. One thread fills it in. */
+@Restricted(NoExternalUse.class)
 public final class Finding {
     /** In the order in which a reviewer should see them. */
     public enum Effect {

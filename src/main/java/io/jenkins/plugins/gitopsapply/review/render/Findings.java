@@ -11,6 +11,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What a request would do in one Argo CD.
@@ -19,6 +21,7 @@ import java.util.stream.Collectors;
  * @param untouched how many applications read the base branch, and render as before
  * @param warnings about what this account or this URL cannot show
  */
+@Restricted(NoExternalUse.class)
 public record Findings(ServerInfo server, List<Finding> all, int untouched, List<Remark> warnings) {
     public Findings {
         all = List.copyOf(all);

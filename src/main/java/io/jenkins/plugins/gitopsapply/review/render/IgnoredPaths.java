@@ -8,8 +8,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.manifest.KeyPath;
 import java.util.List;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The paths that are left out of every resource before it is compared. */
+@Restricted(NoExternalUse.class)
 public final class IgnoredPaths {
     private final List<KeyPath> paths;
 

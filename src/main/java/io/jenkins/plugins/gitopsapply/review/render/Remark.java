@@ -6,12 +6,15 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * A sentence about an application. Its values may come from the pull request, so they are kept apart from its own words.
  *
  * @param sentence has {@code %s} for each value
  */
+@Restricted(NoExternalUse.class)
 public record Remark(String sentence, List<List<String>> values) {
     private static final int MOST_LISTED = 10;
 

@@ -27,8 +27,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Reviews the applications and sets that a request touches, then the children that those would add, change or delete. */
+@Restricted(NoExternalUse.class)
 public final class Reviewer {
     /** Ends a cycle of parents that keep changing each other. */
     private static final int MOST_REVIEWS = 10;

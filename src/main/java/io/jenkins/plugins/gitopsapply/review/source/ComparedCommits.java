@@ -11,12 +11,15 @@ import io.jenkins.plugins.gitopsapply.git.Snapshot;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.promote.repository.ConfigBranch;
 import java.util.List;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The commits of one review. The request's own changes lie between the merge base and the head.
  *
  * @param tip where the base branch is now
  */
+@Restricted(NoExternalUse.class)
 public record ComparedCommits(
         RepositoryName repository,
         String branch,

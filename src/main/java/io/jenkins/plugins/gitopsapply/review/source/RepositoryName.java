@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A repository's host and path, which are the same however its URL is spelled. */
+@Restricted(NoExternalUse.class)
 public record RepositoryName(String host, String path) {
     private static final Pattern PARTS =
             Pattern.compile("(?:[a-z+]+://(?:[^/]*@)?(\\[[^]]*]|[^/:]*)(?::\\d*)?|(?:[^/]*@)?([^/:]*):)(.*)");

@@ -12,6 +12,8 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What is to be reviewed, as the user and the build name it.
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param base null for the pull request's, or else the default branch
  * @param forkBuild whether the build is one of a fork's pull request
  */
+@Restricted(NoExternalUse.class)
 public record ReviewedRevision(
         String url,
         @Nullable String head,

@@ -5,8 +5,11 @@ import io.jenkins.plugins.gitopsapply.git.Snapshot;
 import io.jenkins.plugins.gitopsapply.promote.edit.ChangedFiles;
 import java.util.List;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Which applications the files that a request changes can reach. Threads may share it. */
+@Restricted(NoExternalUse.class)
 public final class TouchedApplications {
     private final ComparedCommits commits;
     private final List<ChangedFiles> inRequest;

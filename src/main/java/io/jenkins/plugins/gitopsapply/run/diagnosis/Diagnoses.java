@@ -14,8 +14,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Adds to the progress of objects why they are not ready. */
+@Restricted(NoExternalUse.class)
 public final class Diagnoses {
     private static final int MOST_OBJECTS = 3;
     private static final Duration LONGEST = Duration.ofSeconds(10);

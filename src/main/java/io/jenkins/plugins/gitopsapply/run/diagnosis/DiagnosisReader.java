@@ -19,11 +19,14 @@ import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Makes one {@link Diagnosis} from Kubernetes' objects, however they are reached. A read that fails or is too slow leaves
  * only its own part out. It may be used from several threads.
  */
+@Restricted(NoExternalUse.class)
 public final class DiagnosisReader {
     /** How many resources a diagnosis has at most, and so how many are worth reading. */
     public static final int MOST_RESOURCES = 8;

@@ -6,6 +6,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * A container whose log may tell why its Pod is not healthy.
@@ -13,6 +15,7 @@ import java.util.stream.Stream;
  * @param state continues a sentence that starts with the container
  * @param previous whether the log to read is the one from before its last restart
  */
+@Restricted(NoExternalUse.class)
 public record FailingContainer(String name, String state, boolean previous) {
     /** One that has never started has no log, and its Pod's events tell why. */
     static List<FailingContainer> in(JsonNode pod) {

@@ -13,9 +13,12 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Polls its conditions at the same time. One that is ready or has failed is not polled again. */
 @JsonTypeName("all")
+@Restricted(NoExternalUse.class)
 public record AllOf(List<WaitCondition> conditions) implements WaitCondition {
     private static final int MOST_NAMED = 20;
 

@@ -11,12 +11,15 @@ import io.jenkins.plugins.gitopsapply.run.diagnosis.Diagnoses;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Waits for a condition, and starts a recovery if it fails. It gives the condition up while a third of the timeout is
  * left, so that one deadline covers both.
  */
 @JsonTypeName("on-failure")
+@Restricted(NoExternalUse.class)
 public record OnFailure(WaitCondition attempt, Recovery recovery) implements WaitCondition {
     private static final int RESERVED_PART = 3;
 

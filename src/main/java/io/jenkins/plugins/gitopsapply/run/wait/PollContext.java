@@ -4,8 +4,11 @@ import io.jenkins.plugins.gitopsapply.run.Operation;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.time.Duration;
 import java.util.List;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** What the conditions of one poll work with: the run, and a client for each system that the operation uses. */
+@Restricted(NoExternalUse.class)
 public final class PollContext {
     private final Operation operation;
     private final RunContext run;

@@ -1,8 +1,11 @@
 package io.jenkins.plugins.gitopsapply.run.wait;
 
 import java.time.Duration;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** How soon a condition wants its next poll. Between these bounds, the pause grows while nothing changes. */
+@Restricted(NoExternalUse.class)
 public record PollInterval(long shortestMillis, long longestMillis) {
     /** For what a controller does by itself. */
     public static final PollInterval FOR_CONTROLLER = new PollInterval(50, 2_000);

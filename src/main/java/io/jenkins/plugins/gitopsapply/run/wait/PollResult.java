@@ -4,12 +4,15 @@ import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What one poll saw.
  *
  * @param next what to poll next time, if any object is still waiting
  */
+@Restricted(NoExternalUse.class)
 public record PollResult(WaitCondition next, List<Progress> progress, PollInterval interval) {
     public PollResult {
         progress = List.copyOf(progress);

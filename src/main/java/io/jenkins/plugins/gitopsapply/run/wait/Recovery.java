@@ -3,9 +3,12 @@ package io.jenkins.plugins.gitopsapply.run.wait;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** How {@link OnFailure} rolls a change back. It is stored as a {@link WaitCondition} is. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@Restricted(NoExternalUse.class)
 public interface Recovery {
     /** Why it is known beforehand to be impossible, as the end of a sentence. */
     Optional<String> obstacle();

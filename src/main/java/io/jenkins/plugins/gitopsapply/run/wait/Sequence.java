@@ -8,9 +8,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Waits for one condition, and once that is ready for another, which is told the first one's last result. */
 @JsonTypeName("sequence")
+@Restricted(NoExternalUse.class)
 public record Sequence(WaitCondition first, WaitCondition then) implements WaitCondition {
     @Override
     public List<Subject> subjects() {

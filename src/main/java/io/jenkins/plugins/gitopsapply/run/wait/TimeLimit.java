@@ -1,6 +1,8 @@
 package io.jenkins.plugins.gitopsapply.run.wait;
 
 import java.time.Duration;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * How long a condition that waits for a person may take. The run's timeout does not cover that time, and starts again
@@ -8,6 +10,7 @@ import java.time.Duration;
  *
  * @param argument the Pipeline name of the argument that sets it
  */
+@Restricted(NoExternalUse.class)
 public record TimeLimit(String argument, long millis) {
     /** The cleanup after such a wait may take this long, since nobody watches what it leaves behind. */
     public static final Duration CLEANUP_TIME = Duration.ofSeconds(10);

@@ -11,12 +11,15 @@ import io.jenkins.plugins.gitopsapply.run.Operation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Something that a run waits for. It is a record without secrets, which is stored as JSON under its {@link
  * JsonTypeName} while a Pipeline waits. {@link AllOf}, {@link Sequence} and {@link OnFailure} join conditions.
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@Restricted(NoExternalUse.class)
 public interface WaitCondition {
     static WaitCondition read(JsonNode stored, Operation operation) {
         var types = new ArrayList<Class<?>>(List.of(AllOf.class, Sequence.class, OnFailure.class));

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.cli.console;
 
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -9,6 +11,7 @@ import picocli.CommandLine.Spec;
         name = "completion",
         description = "Print a script that completes commands and flags in Bash and Zsh.",
         footer = "%nPut this into ~/.bashrc or ~/.zshrc: source <(gitops-apply completion)")
+@Restricted(NoExternalUse.class)
 public final class CompletionCommand implements Runnable {
     @Spec
     CommandSpec command;

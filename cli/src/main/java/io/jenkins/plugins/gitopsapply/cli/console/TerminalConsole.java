@@ -10,9 +10,12 @@ import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import picocli.CommandLine.Help.Ansi.Style;
 
 /** Colours a plan, and keeps what the run is waiting for on one line that it rewrites. */
+@Restricted(NoExternalUse.class)
 public final class TerminalConsole implements RunConsole {
     /** Set by the launcher to the numbers of the streams that are terminals. Java cannot tell that for one stream. */
     private static final String STREAMS = "GITOPS_APPLY_TERMINALS";

@@ -19,6 +19,8 @@ import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -27,6 +29,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code flux plan}, {@code apply} and {@code destroy}, with the flags of {@code flux bootstrap git}. */
 @Command(sortOptions = false, abbreviateSynopsis = true, showDefaultValues = true)
+@Restricted(NoExternalUse.class)
 public final class FluxCommand implements Callable<Integer> {
     private final ProcessEnvironment process;
     private final ActionCommand verb;

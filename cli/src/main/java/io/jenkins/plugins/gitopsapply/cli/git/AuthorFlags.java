@@ -6,9 +6,12 @@ import io.jenkins.plugins.gitopsapply.cli.ProcessEnvironment;
 import io.jenkins.plugins.gitopsapply.git.CommitAuthor;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import picocli.CommandLine.Option;
 
 /** The address and signature of commits. The author's name has another default in each command. */
+@Restricted(NoExternalUse.class)
 public final class AuthorFlags {
     @Option(names = "--author-email", paramLabel = "ADDRESS", description = "The e-mail address on commits.")
     @Nullable

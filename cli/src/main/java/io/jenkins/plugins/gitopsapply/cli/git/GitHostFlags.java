@@ -14,10 +14,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The Git hosts of a command that may learn its repositories from a cluster. */
+@Restricted(NoExternalUse.class)
 public final class GitHostFlags {
     @Option(
             names = "--url",

@@ -7,10 +7,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /** The login to a Git host, and how the host is verified, in the flags of {@code flux bootstrap git}. */
+@Restricted(NoExternalUse.class)
 public final class GitLoginFlags {
     public static final String DEFAULT_USER = "git";
 

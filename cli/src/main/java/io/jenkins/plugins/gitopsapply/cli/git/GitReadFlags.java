@@ -9,10 +9,13 @@ import io.jenkins.plugins.gitopsapply.promote.repository.GitLogin;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The Git hosts of a command that reads Git only to learn which commit contains which. */
+@Restricted(NoExternalUse.class)
 public final class GitReadFlags {
     @Option(
             names = "--url",

@@ -7,9 +7,12 @@ import io.jenkins.plugins.gitopsapply.host.GitHostKind;
 import io.jenkins.plugins.gitopsapply.host.HostSettings;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import picocli.CommandLine.Option;
 
 /** How the API of a Git host is reached, for pull requests. */
+@Restricted(NoExternalUse.class)
 public final class HostApiFlags {
     @Option(
             names = "--git-host-kind",

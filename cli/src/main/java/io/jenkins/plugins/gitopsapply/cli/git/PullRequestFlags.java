@@ -2,9 +2,12 @@ package io.jenkins.plugins.gitopsapply.cli.git;
 
 import io.jenkins.plugins.gitopsapply.host.request.MergeOptions;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import picocli.CommandLine.Option;
 
 /** Whether a command opens a pull request, and what it does then. */
+@Restricted(NoExternalUse.class)
 public final class PullRequestFlags {
     @Option(names = "--pull-request", description = "Open or update a pull request, in place of a push to the branch.")
     boolean pullRequest;

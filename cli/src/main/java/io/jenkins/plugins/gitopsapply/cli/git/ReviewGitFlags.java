@@ -5,10 +5,13 @@ import io.jenkins.plugins.gitopsapply.promote.repository.GitAccess;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The repository of a review, and the login to its Git host. */
+@Restricted(NoExternalUse.class)
 public final class ReviewGitFlags {
     @Option(names = "--url", paramLabel = "URL", description = "The config repository. Default: that of $$CHANGE_URL.")
     @Nullable

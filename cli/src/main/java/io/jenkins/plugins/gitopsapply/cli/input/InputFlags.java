@@ -11,9 +11,12 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import picocli.CommandLine.Option;
 
 /** The flags that name manifests, and say how to read and check them. */
+@Restricted(NoExternalUse.class)
 public final class InputFlags {
     @Option(
             names = {"-f", "--file"},

@@ -11,9 +11,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import picocli.CommandLine.Option;
 
 /** The flags that change part of a live application, and roll the change back if it fails. */
+@Restricted(NoExternalUse.class)
 public final class MergeFlags {
     @Option(
             names = "--merge",

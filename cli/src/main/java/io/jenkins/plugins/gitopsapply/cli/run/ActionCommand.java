@@ -2,10 +2,13 @@ package io.jenkins.plugins.gitopsapply.cli.run;
 
 import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.util.function.Function;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /** {@code plan}, {@code apply} or {@code destroy}, for commands that differ in nothing else. */
+@Restricted(NoExternalUse.class)
 public class ActionCommand {
     private final RunAction action;
 

@@ -8,10 +8,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 
 /** How a command spells the arguments that the engine's messages name. Most are the Pipeline's name with hyphens. */
+@Restricted(NoExternalUse.class)
 public final class FlagNames {
     /** The others. Of several flags, the first that the command has is meant. */
     private static final Map<String, List<String>> OTHER_FLAGS = Map.ofEntries(

@@ -19,12 +19,15 @@ import io.jenkins.plugins.gitopsapply.run.Runner;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** The flags of the commands that write a report, and the running of an operation under them. */
+@Restricted(NoExternalUse.class)
 public final class ReportFlags {
     public static final int FAILURE = 1;
     private static final int CHANGES = 2;

@@ -9,10 +9,13 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /** Where a run's report goes. It never holds an earlier run's, even if this one dies before it has written its own. */
+@Restricted(NoExternalUse.class)
 public final class ReportFolder {
     public static final String FLAG = "--report-dir";
     private static final String REMEDY = "Give " + FLAG + " a folder that can be written.";

@@ -8,10 +8,13 @@ import io.jenkins.plugins.gitopsapply.run.RunLog;
 import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import java.io.PrintWriter;
 import java.time.Duration;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** The flags that every command has. */
+@Restricted(NoExternalUse.class)
 public final class RunFlags {
     @Option(
             names = "--timeout",

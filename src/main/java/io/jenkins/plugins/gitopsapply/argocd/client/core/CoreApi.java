@@ -30,8 +30,11 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import okhttp3.Request;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Core mode: answers the routes of projects, applications and ApplicationSets from their Kubernetes objects. */
+@Restricted(NoExternalUse.class)
 public final class CoreApi implements ArgoCdApi {
     private static final Pattern IMAGE_VERSION = Pattern.compile(":(v\\d+\\.\\d+\\.\\d+)");
 

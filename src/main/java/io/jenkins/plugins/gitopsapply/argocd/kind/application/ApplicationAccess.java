@@ -12,8 +12,11 @@ import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Checks what an Application needs on the server, asking about each project once. */
+@Restricted(NoExternalUse.class)
 public final class ApplicationAccess {
     private final PlanningContext planning;
     private final Map<String, Boolean> readable = new ConcurrentHashMap<>();

@@ -29,8 +29,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Application. */
+@Restricted(NoExternalUse.class)
 public final class ApplicationKind implements ObjectKind {
     private static final String TYPE = "v1alpha1Application";
 

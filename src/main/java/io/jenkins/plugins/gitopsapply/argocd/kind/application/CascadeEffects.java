@@ -28,8 +28,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.stream.Collectors;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** What is deleted and what is kept when an Application or an ApplicationSet is deleted, at any depth below it. */
+@Restricted(NoExternalUse.class)
 public final class CascadeEffects {
     public static final String HOW_TO_DETACH =
             "To delete an ApplicationSet and keep its applications, first apply it with the finalizer "

@@ -39,8 +39,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Plans what follows the saving of one run's Applications: their syncs, their waits and their previews. */
+@Restricted(NoExternalUse.class)
 public final class DeployPlanner {
     private final Map<String, JsonNode> declaredProjects = new HashMap<>();
     private final Map<String, List<JsonNode>> windowsOfProjects = new ConcurrentHashMap<>();

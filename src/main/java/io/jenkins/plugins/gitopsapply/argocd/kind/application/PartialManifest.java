@@ -20,8 +20,11 @@ import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A partial manifest that is merged into a live Application. The ownership record keeps its owner and keys. */
+@Restricted(NoExternalUse.class)
 public record PartialManifest(DeclaredObject declared) {
     private static final Map<String, String> TOOLS = Map.of("helm", "Helm", "kustomize", "Kustomize");
 

@@ -21,8 +21,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Pairs the Applications that pruning deletes with the declared ones that deploy the same source to the same place. */
+@Restricted(NoExternalUse.class)
 public final class RenamedApplications {
     private final PlanningContext planning;
     private final Map<JsonNode, List<PlannedApplication>> byPlace;

@@ -39,8 +39,11 @@ import io.jenkins.plugins.gitopsapply.plan.Write;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** ApplicationSet. */
+@Restricted(NoExternalUse.class)
 public final class ApplicationSetKind implements ObjectKind {
     private static final String TYPE = "v1alpha1ApplicationSet";
     private static final String PROJECT = "/spec/template/spec/project";

@@ -15,8 +15,11 @@ import io.jenkins.plugins.gitopsapply.argocd.write.GuardedWrite;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Saves one ApplicationSet, and has the run wait for its controller. */
+@Restricted(NoExternalUse.class)
 public record ApplicationSetWriter(DeclaredObject declared) {
     /**
      * A copy with the refresh annotation. A set has no observed generation, so only the removal of that annotation tells a

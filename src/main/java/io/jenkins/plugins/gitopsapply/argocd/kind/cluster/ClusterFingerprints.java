@@ -18,12 +18,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Remembers, in an annotation of a cluster, a hash of each part of its config that Argo CD hides, so that a plan can tell
  * a rotated credential from an unchanged one. A value that might be guessed from its hash gets none. This is a stored
  * format.
  */
+@Restricted(NoExternalUse.class)
 public final class ClusterFingerprints {
     public static final String ANNOTATION = "gitops-apply.jenkins.io/fingerprints";
 

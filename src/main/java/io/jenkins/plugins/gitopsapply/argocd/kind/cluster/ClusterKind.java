@@ -30,8 +30,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A cluster, named by its server's URL, since that is what Argo CD knows it by. */
+@Restricted(NoExternalUse.class)
 public final class ClusterKind implements ObjectKind {
     public static final String NAME = "Cluster";
 

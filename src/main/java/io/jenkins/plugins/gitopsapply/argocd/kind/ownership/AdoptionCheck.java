@@ -15,8 +15,11 @@ import io.jenkins.plugins.gitopsapply.manifest.Document;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import java.util.List;
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Refuses to take an existing object over where that would lose something, unless the user passes {@code adopt}. */
+@Restricted(NoExternalUse.class)
 public final class AdoptionCheck {
     public static final String ADOPT = "take it over with " + argument("adopt");
     private static final int MOST_NAMED = 5;

@@ -9,8 +9,11 @@ import io.jenkins.plugins.gitopsapply.argocd.client.VersionWatch;
 import io.jenkins.plugins.gitopsapply.argocd.kind.DeclaredObject;
 import io.jenkins.plugins.gitopsapply.argocd.write.ObjectStore;
 import java.util.function.Consumer;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Deletes an Application or a set only while it is the one that the plan saw. */
+@Restricted(NoExternalUse.class)
 public final class GuardedDeletion {
     private GuardedDeletion() {}
 

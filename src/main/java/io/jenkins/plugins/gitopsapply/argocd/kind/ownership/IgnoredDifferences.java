@@ -7,12 +7,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import java.util.List;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What a set or a parent application lets others change in one of its objects.
  *
  * @param rules each with {@code jsonPointers} and {@code jqPathExpressions}
  */
+@Restricted(NoExternalUse.class)
 public record IgnoredDifferences(List<JsonNode> rules) {
     public static IgnoredDifferences ofSet(JsonNode set, JsonNode application) {
         ObjectNode preserved = Json.object();

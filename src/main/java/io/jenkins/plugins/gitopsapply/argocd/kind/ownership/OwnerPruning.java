@@ -25,8 +25,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Plans the deletion of what an owner applied earlier and no longer declares. */
+@Restricted(NoExternalUse.class)
 public final class OwnerPruning {
     private static final Subject UNDELETABLE = new Subject(ArgoCdCrds.PROJECT, "default", null);
 

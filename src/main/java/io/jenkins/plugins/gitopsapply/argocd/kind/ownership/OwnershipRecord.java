@@ -16,6 +16,8 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The plugin's annotation on an object, in place of a state file: its owner, and the metadata keys that were declared, so that dropping one removes
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param secrets the {@link Leaves} that secret variables went into, so that their old values stay masked
  * @param formerSecrets those that a manifest has since given a plain value, each with the hash of that value
  */
+@Restricted(NoExternalUse.class)
 public record OwnershipRecord(
         @Nullable String owner,
         List<String> labels,

@@ -18,12 +18,15 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.ResourceId;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * The ApplicationSet or Application that manages one of Argo CD's objects.
  *
  * @param object a missing node where this credential cannot read it
  */
+@Restricted(NoExternalUse.class)
 public record ParentObject(Subject subject, JsonNode object) {
     public static final String GROUP = "argoproj.io";
 

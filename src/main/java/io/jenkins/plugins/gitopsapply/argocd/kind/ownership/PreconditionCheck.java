@@ -11,12 +11,15 @@ import io.jenkins.plugins.gitopsapply.argocd.kind.PlanningContext;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Checks again, just before a write or a deletion, what made it right when the plan was made.
  *
  * @param observed the object as the plan saw it
  */
+@Restricted(NoExternalUse.class)
 public record PreconditionCheck(DeclaredObject declared, JsonNode observed) {
     public void sameObject(JsonNode fresh) {
         if (!uid(observed).isEmpty() && !uid(observed).equals(uid(fresh))) {

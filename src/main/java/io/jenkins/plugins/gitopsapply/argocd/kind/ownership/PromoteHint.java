@@ -6,8 +6,11 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The way out of a refusal to change an Application that a set or a parent manages: the call that changes Git instead. */
+@Restricted(NoExternalUse.class)
 public final class PromoteHint {
     private PromoteHint() {}
 

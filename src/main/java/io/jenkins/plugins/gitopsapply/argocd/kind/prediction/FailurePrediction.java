@@ -15,11 +15,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Finds why Argo CD would refuse a run's Applications, or could not deploy them. These are warnings, since an earlier
  * step may be about to fix them. It writes nothing, and is silent about what this credential cannot check.
  */
+@Restricted(NoExternalUse.class)
 public final class FailurePrediction {
     private static final int MOST_SHOWN = 100;
     private static final Set<String> DEPLOYED_KINDS =

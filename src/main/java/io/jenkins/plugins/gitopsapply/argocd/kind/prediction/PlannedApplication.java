@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * An Application as this run would leave it.
@@ -22,6 +24,7 @@ import java.util.stream.Stream;
  * @param live a missing node for one that is to be created
  * @param refreshed whether this run has just seen Argo CD render it, which outdates the conditions of {@code live}
  */
+@Restricted(NoExternalUse.class)
 public record PlannedApplication(Document document, ApplicationId id, JsonNode live, JsonNode spec, boolean refreshed) {
     boolean generated() {
         return !document.kind().equals(ArgoCdCrds.APPLICATION);

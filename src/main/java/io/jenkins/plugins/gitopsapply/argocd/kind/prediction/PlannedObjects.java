@@ -8,8 +8,11 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Gathers, while the kinds plan, the Applications and projects as this run would leave them. */
+@Restricted(NoExternalUse.class)
 public final class PlannedObjects {
     private final Queue<PlannedApplication> applications = new ConcurrentLinkedQueue<>();
     private final Map<String, ChangedProject> projects = new ConcurrentSkipListMap<>();

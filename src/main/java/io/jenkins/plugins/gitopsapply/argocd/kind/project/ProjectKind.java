@@ -30,8 +30,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** AppProject. */
+@Restricted(NoExternalUse.class)
 public final class ProjectKind implements ObjectKind {
     private static final String TYPE = "v1alpha1AppProject";
 

@@ -20,11 +20,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * A credential template, which serves every repository whose URL starts with its own. Argo CD finds one by that prefix
  * for a write too, so an update or delete of an absent one would hit its parent.
  */
+@Restricted(NoExternalUse.class)
 public final class RepositoryCredentialsKind extends RepositorySecretKind {
     public static final String NAME = "RepositoryCredentials";
 

@@ -29,8 +29,11 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A repository. One URL may be there once for everyone and once in each project, which stands as its namespace. */
+@Restricted(NoExternalUse.class)
 public final class RepositoryKind extends RepositorySecretKind {
     public static final String NAME = "Repository";
 

@@ -29,6 +29,8 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What repositories and credential templates share. Argo CD hides their credentials, gives them no place for a
@@ -36,6 +38,7 @@ import java.util.stream.Stream;
  * fields that differ, so an apply starts with that. A plan may not, since it would create one that had just been deleted.
  * So it takes each hidden value that is declared for a change.
  */
+@Restricted(NoExternalUse.class)
 public abstract class RepositorySecretKind extends ListedKind {
     private static final Set<String> NOT_DECLARED = Set.of("repo", "url", "connectionState", "inheritedCreds");
     private static final Pattern DIFFERENCE = Pattern.compile("spec is different.*?keys \"([^\"]*)\"");

@@ -16,8 +16,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A kind whose objects are the entries of one of Argo CD's ConfigMaps. Entries that a manifest lacks are left alone. */
+@Restricted(NoExternalUse.class)
 public abstract class ConfigMapEntryKind extends ListedKind {
     /** Argo CD rewrites the whole ConfigMap for each entry, and runs gpg in one home folder for all requests. */
     private static final Lock LOCK = new ReentrantLock(true);

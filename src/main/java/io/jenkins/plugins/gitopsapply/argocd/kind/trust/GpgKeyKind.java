@@ -13,8 +13,11 @@ import io.jenkins.plugins.gitopsapply.argocd.kind.PlanningContext;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import java.util.ArrayList;
 import java.util.List;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A public key against which Argo CD verifies commits, named by its id. */
+@Restricted(NoExternalUse.class)
 public final class GpgKeyKind extends ConfigMapEntryKind {
     private static final ApiRoute ROUTE = ApiRoute.to("gpgkeys");
     private static final String ARMOUR = "armoured";

@@ -15,8 +15,11 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** One SSH host key, named by its host and its type. */
+@Restricted(NoExternalUse.class)
 public final class KnownHostKind extends ConfigMapEntryKind {
     public static final String NAME = "SSHKnownHost";
 

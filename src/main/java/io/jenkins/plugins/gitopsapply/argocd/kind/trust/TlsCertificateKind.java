@@ -18,8 +18,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The certificates that Argo CD trusts for one HTTPS host. It lists only their subjects, which a renewal keeps. */
+@Restricted(NoExternalUse.class)
 public final class TlsCertificateKind extends ConfigMapEntryKind {
     public static final String NAME = "TLSCertificate";
 

@@ -30,8 +30,11 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Tells why an Application, or the Applications below it or below a set, are not healthy. Core mode has no resource tree. */
+@Restricted(NoExternalUse.class)
 public record ApplicationDiagnoser(ArgoCdClient client) implements Diagnoser {
     private static final int MOST_CHILDREN = 2;
 

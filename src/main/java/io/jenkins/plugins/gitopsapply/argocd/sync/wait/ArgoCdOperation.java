@@ -11,8 +11,11 @@ import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** An operation on one Argo CD. */
+@Restricted(NoExternalUse.class)
 public interface ArgoCdOperation extends Operation {
     ArgoCdConnection connection();
 

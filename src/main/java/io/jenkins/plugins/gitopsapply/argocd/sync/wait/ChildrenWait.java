@@ -21,6 +21,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Waits until every Application below a set or a parent application is Synced and Healthy.
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param ready the parent's condition as it was when it was ready, to be polled again at the end
  */
 @JsonTypeName("children")
+@Restricted(NoExternalUse.class)
 public record ChildrenWait(
         Subject subject,
         ApiRoute route,

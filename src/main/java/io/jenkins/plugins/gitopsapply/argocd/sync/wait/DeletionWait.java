@@ -14,9 +14,12 @@ import io.jenkins.plugins.gitopsapply.run.wait.PollInterval;
 import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
 import java.util.ArrayList;
 import java.util.List;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Waits until an object is gone. Argo CD answers a delete long before that. */
 @JsonTypeName("deletion")
+@Restricted(NoExternalUse.class)
 public record DeletionWait(Subject subject, ApiRoute route) implements ArgoCdCondition {
     private static final int MOST_NAMED = 20;
 

@@ -24,6 +24,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Brings one Application to this spec at this commit.
@@ -35,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  * @param listedUnder the repository by which it is listed with others; null where it must be read by itself
  */
 @JsonTypeName("deploy")
+@Restricted(NoExternalUse.class)
 public record DeployWait(
         ApplicationId id,
         String page,

@@ -20,6 +20,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Waits until an ApplicationSet's controller has generated from the spec that was just saved.
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param saved null in a wait that a release without it stored
  */
 @JsonTypeName("generation")
+@Restricted(NoExternalUse.class)
 public record GenerationWait(
         Subject subject,
         ApiRoute route,

@@ -15,6 +15,8 @@ import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Recovers from a failed deploy with a {@link RollbackWait} for an entry of the application's history.
@@ -22,6 +24,7 @@ import java.util.Set;
  * @param release the number of the history entry to go back to; the entry itself may hold secrets
  */
 @JsonTypeName("rollback-to-history")
+@Restricted(NoExternalUse.class)
 public record RollbackToHistory(long release) implements Recovery {
     private static final long NO_RELEASE = -1;
 

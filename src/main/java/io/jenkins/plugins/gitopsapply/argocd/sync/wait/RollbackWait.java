@@ -16,6 +16,8 @@ import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
 import java.util.List;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Puts an earlier release back after a failed deploy. However that goes, it ends as the deploy's failure.
@@ -24,6 +26,7 @@ import java.util.List;
  * @param back the deploy of that release
  */
 @JsonTypeName("rollback")
+@Restricted(NoExternalUse.class)
 public record RollbackWait(DeployWait failed, Progress failure, long release, DeployWait back)
         implements ArgoCdCondition {
     @Override

@@ -13,6 +13,8 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.SyncWindows;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Starts one sync, for a deploy and a promotion alike, and puts a refusal into words.
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param run marks the sync, so that it is recognised even if the answer to starting it is lost
  * @param page the application's, in Argo CD
  */
+@Restricted(NoExternalUse.class)
 public record SyncStarter(ApplicationId id, String page, String run, SyncParameters parameters, ArgoCdClient client) {
     static final String QUEUED = "is busy with another operation, and will be synced after it";
 

@@ -7,8 +7,11 @@ import io.jenkins.plugins.gitopsapply.git.CommitAuthor;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The settings that say who commits. A paused Pipeline stores each field under its class, so each user has the fields. */
+@Restricted(NoExternalUse.class)
 public interface AuthorArguments {
     @Nullable
     String getAuthorName();

@@ -8,11 +8,14 @@ import io.jenkins.plugins.gitopsapply.promote.repository.GitLogin;
 import java.util.List;
 import org.jenkinsci.plugins.plaincredentials.StringCredentials;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.AncestorInPath;
 import org.kohsuke.stapler.QueryParameter;
 import org.kohsuke.stapler.verb.POST;
 
 /** The credential lists of {@code author.jelly}, for the descriptor of each class with {@link AuthorArguments}. */
+@Restricted(NoExternalUse.class)
 public interface AuthorForm {
     /** The fields of a step whose help is that of a Git host. */
     List<String> SHARED_HELP = List.of(

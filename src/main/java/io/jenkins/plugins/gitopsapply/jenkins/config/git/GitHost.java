@@ -21,10 +21,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
 
 /** The repositories below one URL, and how to push to them. It holds the ids of credentials, never their values. */
+@Restricted(NoExternalUse.class)
 public final class GitHost extends ConfiguredServer implements Describable<GitHost>, AuthorArguments {
     private final String url;
     private String kind = GitHostKind.AUTO.word();

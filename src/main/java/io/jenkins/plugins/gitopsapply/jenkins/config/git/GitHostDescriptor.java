@@ -25,6 +25,8 @@ import java.util.stream.Stream;
 import org.jenkinsci.Symbol;
 import org.jenkinsci.plugins.plaincredentials.StringCredentials;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.AncestorInPath;
 import org.kohsuke.stapler.QueryParameter;
 import org.kohsuke.stapler.StaplerRequest2;
@@ -33,6 +35,7 @@ import org.kohsuke.stapler.verb.POST;
 /** The form of a {@link GitHost}: its checks, its lists and Test connection. */
 @Extension
 @Symbol("gitHost")
+@Restricted(NoExternalUse.class)
 public final class GitHostDescriptor extends ConfiguredServerDescriptor<GitHost> implements AuthorForm {
     public GitHostDescriptor() {
         super(GitHost.class);

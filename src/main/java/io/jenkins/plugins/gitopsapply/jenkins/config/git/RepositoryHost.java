@@ -14,12 +14,15 @@ import io.jenkins.plugins.gitopsapply.promote.repository.GitLogin;
 import io.jenkins.plugins.gitopsapply.promote.repository.UrlPrefix;
 import java.util.List;
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * A repository, and the configured Git host that a job has for it.
  *
  * @param allowForks only a global host can allow them, since it takes no administrator to configure a folder
  */
+@Restricted(NoExternalUse.class)
 public record RepositoryHost(GitUrl repository, GitHost host, ServerCredentials credentials, boolean allowForks) {
     /**
      * The nearest folder with a host for the repository decides, even against a job that none of those hosts admits.

@@ -17,8 +17,11 @@ import java.util.List;
 import java.util.Map;
 import org.jenkinsci.plugins.plaincredentials.FileCredentials;
 import org.jenkinsci.plugins.plaincredentials.StringCredentials;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Turns {@code secretVars} into variables: NAME is a credential's secret, and NAME_USR its user name if it has one. */
+@Restricted(NoExternalUse.class)
 public final class CredentialVariables {
     private static final String WANTED = "a Secret text, Secret file, Username with password or SSH key";
     private static final List<Class<? extends StandardCredentials>> TYPES = List.of(

@@ -14,12 +14,15 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jenkins.util.xml.XMLUtils;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.lang.Klass;
 import org.w3c.dom.Element;
 import org.w3c.dom.NodeList;
 import org.xml.sax.SAXException;
 
 /** Reads the label of each field from a form's Jelly views, so that a message can name a field as the user sees it. */
+@Restricted(NoExternalUse.class)
 public final class FormLabels {
     private FormLabels() {}
 

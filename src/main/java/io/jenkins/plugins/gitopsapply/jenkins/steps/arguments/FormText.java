@@ -23,8 +23,11 @@ import net.sf.json.JSONObject;
 import org.jenkinsci.plugins.structs.describable.DescribableModel;
 import org.jenkinsci.plugins.structs.describable.DescribableParameter;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** How forms show what a Pipeline passes as a list (a line each), a map ({@code NAME=value} lines) or a tree (YAML). */
+@Restricted(NoExternalUse.class)
 public final class FormText {
     private FormText() {}
 

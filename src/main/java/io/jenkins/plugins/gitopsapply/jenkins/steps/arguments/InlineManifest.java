@@ -8,8 +8,11 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Builds a manifest from a step's {@code name} and its {@code spec} or form fields. */
+@Restricted(NoExternalUse.class)
 public final class InlineManifest {
     private final Map<String, Object> values = new LinkedHashMap<>();
 

@@ -11,8 +11,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Finds the Argo CD that a step's arguments choose, and connects to it. */
+@Restricted(NoExternalUse.class)
 public record ServerChoice(ConnectionArguments arguments) {
     /** Whether it is a configured server, and not one that the arguments describe. */
     public boolean isNamed() {

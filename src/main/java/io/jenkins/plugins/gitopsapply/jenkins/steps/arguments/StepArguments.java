@@ -18,8 +18,11 @@ import java.util.stream.Collectors;
 import org.jenkinsci.plugins.structs.describable.DescribableModel;
 import org.jenkinsci.plugins.structs.describable.DescribableParameter;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Refuses the arguments with which a step would do something other than what its author meant. */
+@Restricted(NoExternalUse.class)
 public record StepArguments(String step, DescribableModel<?> model) {
     /** Descriptive texts, which may be blank. */
     private static final Set<String> OPTIONAL_TEXT = Set.of("label", "description");

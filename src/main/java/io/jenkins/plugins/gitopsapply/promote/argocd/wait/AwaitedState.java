@@ -6,8 +6,11 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** What an application must be. These names are stored while a Pipeline waits. */
+@Restricted(NoExternalUse.class)
 public enum AwaitedState {
     /** Synced too: health alone says nothing of which commit runs. */
     HEALTHY,

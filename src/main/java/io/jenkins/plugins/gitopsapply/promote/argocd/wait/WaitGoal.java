@@ -8,6 +8,8 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * What is waited for.
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param revision a commit, perhaps shortened, that the application must contain; null for its branch's head as of now
  * @param images that its live resources must name
  */
+@Restricted(NoExternalUse.class)
 public record WaitGoal(AwaitedState state, @Nullable String revision, List<String> images) implements Serializable {
     public WaitGoal {
         images = List.copyOf(images);

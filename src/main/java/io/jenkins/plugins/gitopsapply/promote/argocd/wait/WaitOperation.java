@@ -27,8 +27,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Waits for applications. It starts no sync and writes nothing, and needs only the permission to get them. */
+@Restricted(NoExternalUse.class)
 public record WaitOperation(ArgoCdConnection connection, ApplicationSelection selection, WaitGoal goal, GitAccess git)
         implements ArgoCdOperation, GitReadingOperation {
     @Override

@@ -7,8 +7,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** The paths by which a repository's symbolic links lead to its files. */
+@Restricted(NoExternalUse.class)
 public final class LinkedPaths {
     /** Links to folders that contain each other give a file endlessly many paths. */
     private static final int MOST_ADDED = 10_000;

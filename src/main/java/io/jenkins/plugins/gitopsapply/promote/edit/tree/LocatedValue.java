@@ -15,6 +15,8 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * A value that may be missing, and where it is written.
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param file null for a value that no edit can reach: a field of a cluster's object, or YAML inside a string
  * @param places what a message calls the place of a path
  */
+@Restricted(NoExternalUse.class)
 public record LocatedValue(
         JsonNode value, @Nullable YamlFile file, int document, KeyPath path, Function<KeyPath, String> places) {
     public static final LocatedValue MISSING = ofObject("object", MissingNode.getInstance());

@@ -6,8 +6,11 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Paths from the root of a repository, which is the empty path. */
+@Restricted(NoExternalUse.class)
 public final class RepositoryPaths {
     private RepositoryPaths() {}
 

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.manifest.KeyPath;
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * Values that are laid over others: a patch, a values file or a Helm parameter.
@@ -13,6 +15,7 @@ import java.util.Optional;
  * @param mount where its content goes
  *
  */
+@Restricted(NoExternalUse.class)
 public record ValueLayer(KeyPath mount, LocatedValue content, Merging merging) {
     public enum Merging {
         /** As Helm merges values: lists are replaced. */

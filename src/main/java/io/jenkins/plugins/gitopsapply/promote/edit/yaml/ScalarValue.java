@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.jenkins.plugins.gitopsapply.manifest.PlainScalar;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /**
  * A value to write.
@@ -12,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param value what a parser must make of it
  * @param spelling how it is to be written, if that is known and still means the same
  */
+@Restricted(NoExternalUse.class)
 public record ScalarValue(
         String text, JsonNode value, @Nullable String spelling) {
     public static ScalarValue text(String text) {

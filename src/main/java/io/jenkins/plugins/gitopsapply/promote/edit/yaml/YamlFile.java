@@ -11,8 +11,11 @@ import java.nio.charset.CharacterCodingException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import org.kohsuke.accmod.Restricted;
+import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** A YAML or JSON file. An edit gives a new one, which has been parsed again and compared with what was meant. */
+@Restricted(NoExternalUse.class)
 public final class YamlFile {
     private final String name;
     private final SourceText source;
