@@ -32,6 +32,7 @@ class ArchitectureTest {
             "run",
             "kube",
             "git",
+            "host",
             "flux",
             "argocd",
             "promote",
