@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.git;
 
 import io.jenkins.plugins.gitopsapply.git.objects.GitObjects;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,6 +19,8 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
 /** The history of one branch. Only commits are fetched for it, and only as many as a question needs. */
 @Restricted(NoExternalUse.class)
 public final class BranchHistory {
+    private static final int MOST_SEARCHED = 1_000;
+
     private final ObjectFetcher fetcher;
     private final GitObjects store;
     private final String branch;
@@ -209,5 +212,16 @@ public final class BranchHistory {
                         common.stream().noneMatch(later -> !later.equals(candidate) && reaches(later, candidate)))
                 .findFirst()
                 .map(ObjectId::name);
+    }
+
+    /** As {@link #compare}, for a commit whose id may be shortened. That is looked for among the branch's recent commits. */
+    public RevisionMatch match(String revision, String commit) {
+        Optional<String> whole = Revisions.isCommit(commit)
+                ? Optional.of(commit)
+                : log().limit(MOST_SEARCHED)
+                        .map(LoggedCommit::id)
+                        .filter(id -> id.startsWith(commit))
+                        .findFirst();
+        return whole.map(id -> compare(revision, id, List.of()).match()).orElse(RevisionMatch.UNRELATED);
     }
 }

@@ -62,10 +62,11 @@ public record Variables(Map<String, String> plain, Map<String, String> secret) i
         return text.contains(NO_VALUE);
     }
 
-    /** The names of the secret variables that have no value. */
+    /** The names of the secret variables that have no value. A credential's NAME_USR is left out where NAME is among them. */
     public List<String> unset() {
-        return expected().stream()
+        return secret.keySet().stream()
                 .filter(name -> NO_VALUE.equals(secret.get(name)))
+                .filter(name -> !name.endsWith("_USR") || !NO_VALUE.equals(secret.get(name.replaceFirst("_USR$", ""))))
                 .sorted()
                 .toList();
     }

@@ -1,6 +1,10 @@
 package io.jenkins.plugins.gitopsapply.plan;
 
+import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+
+import io.jenkins.plugins.gitopsapply.Failure;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.accmod.Restricted;
@@ -30,5 +34,15 @@ public final class Revisions {
 
     public static String shortened(List<String> revisions) {
         return shortened(String.join(",", revisions));
+    }
+
+    /** Checks the argument {@code revision} of a wait, which is a whole or shortened commit id. */
+    public static @Nullable String awaited(@Nullable String revision) {
+        if (revision != null && !revision.matches("\\p{XDigit}{7,64}")) {
+            throw Failure.invalid(
+                    argument("revision") + " \"" + revision + "\" is not a commit id.",
+                    "Pass what \"git rev-parse HEAD\" prints after your push, or leave it out to wait for the branch's head.");
+        }
+        return revision == null ? null : revision.toLowerCase(Locale.ROOT);
     }
 }

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.manifest;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.Samples;
@@ -58,5 +59,12 @@ class VariablesTest {
                     .ifPresent(failure -> assertThat(failure.getMessage()).containsPattern("in:\\d+: "));
             return problems.isEmpty();
         });
+    }
+
+    @Test
+    void aUserNameWithoutAValueIsNeverWritten() {
+        var variables = new Variables(Map.of(), Map.of("GIT", "a-password", "GIT_USR", Variables.NO_VALUE));
+
+        assertThatThrownBy(variables::requireValues).hasMessageContaining("GIT_USR is blank");
     }
 }

@@ -179,7 +179,7 @@ abstract class TokenCommand implements Callable<Integer> {
                     TokenLifetime.parse("--expires-in", expiresIn),
                     TokenLifetime.parse("--renew-before", renewBefore),
                     TokenLifetime.parse("--renew-after", renewAfter),
-                    TokenLifetime.parse("--overlap", overlap));
+                    TokenLifetime.parseOverlap(overlap));
             var store = new TokenFile(process, file);
             store.whileLocked(context, () -> renew(store, owner, lifetime, context));
         }

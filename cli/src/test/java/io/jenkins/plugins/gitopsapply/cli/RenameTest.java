@@ -47,6 +47,8 @@ class RenameTest {
         assertThat(refused.errors()).contains("is a warning", "pass " + pair + " with --rename");
         assertThat(run(old, "apply --rename " + old + "=typo", renamed).errors())
                 .contains("does not declare");
+        assertThat(run(old, "apply --rename typo=" + old + "-new", renamed).errors())
+                .contains("Correct the old name");
         assertThat(run(old, "apply --rename " + pair, manifest, renamed).errors())
                 .contains("still declares");
 

@@ -126,6 +126,9 @@ class TokenCommandTest {
         Roles.awaitRefusal(first);
         assertThat(renewed.output() + renewed.errors()).doesNotContain(first, second);
 
+        assertThat(terminal.run("token renew --account viewer --file token --expires-in 3h --overlap never".split(" "))
+                        .errors())
+                .contains("--overlap must be a duration");
         Program overlapping = terminal.set("ARGOCD_AUTH_TOKEN", second)
                 .run("token renew --account viewer --file token --expires-in 3h --overlap 1d".split(" "));
         assertThat(overlapping.errors()).contains("Leaving the replaced token");

@@ -147,6 +147,14 @@ public final class ApplicationFinder {
                 ArgoCdCrds.APPLICATION, Json.text(application, "/metadata/name"), inArgoCdNamespace ? null : namespace);
     }
 
+    /** Takes NAME or NAMESPACE/NAME. */
+    public static Subject subject(String name, String homeNamespace) {
+        int slash = name.indexOf('/');
+        String namespace = slash < 0 ? homeNamespace : name.substring(0, slash);
+        return new Subject(
+                ArgoCdCrds.APPLICATION, name.substring(slash + 1), namespace.equals(homeNamespace) ? null : namespace);
+    }
+
     /** The paths in a live object that have ever held a secret variable's value. */
     public static Set<String> secretPaths(JsonNode live) {
         return Set.copyOf(

@@ -65,6 +65,16 @@ public record TokenLifetime(
         return Durations.require(option, days.matches() ? Integer.parseInt(days.group(1)) * 24 + "h" : text);
     }
 
+    /** An overlap must end. */
+    public static @Nullable Duration parseOverlap(@Nullable String text) {
+        if ("never".equals(text)) {
+            throw Failure.invalid(
+                    argument("overlap") + " must be a duration, such as 1d.",
+                    "Leave it out to revoke the replaced token at once.");
+        }
+        return parse(argument("overlap"), text);
+    }
+
     /** Whole days as {@link #parse} reads them. */
     private static String format(Duration duration) {
         return duration.toDays() > 0 && duration.equals(Duration.ofDays(duration.toDays()))

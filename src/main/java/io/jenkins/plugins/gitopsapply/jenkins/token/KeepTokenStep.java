@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.jenkins.token;
 
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 
 import hudson.Extension;
@@ -67,7 +68,7 @@ public final class KeepTokenStep extends TokenStep {
                 TokenLifetime.parse(argument("expiresIn"), expiresIn),
                 TokenLifetime.parse(argument("renewBefore"), renewBefore),
                 TokenLifetime.parse(argument("renewAfter"), renewAfter),
-                TokenLifetime.parse(argument("overlap"), overlap));
+                TokenLifetime.parseOverlap(overlap));
         KeptCredential credential = KeptCredential.find(tokenCredentialsId, work.build());
         var renewal = new TokenRenewal(
                 connectionToIssue(work.build()),

@@ -68,7 +68,7 @@ record CommitCheck(
         // Without Git, it is still known that a branch moves forward.
         boolean movedOn = match == RevisionMatch.UNKNOWN
                 && SourceHistory.branch(name, source).isPresent()
-                && (wasUpToDate.test(name) || hasApplied(commit));
+                && (wasUpToDate.test(name) || hasApplied(name, commit));
         if (match == RevisionMatch.CONTAINS || movedOn) {
             return Optional.empty();
         }
@@ -122,10 +122,12 @@ record CommitCheck(
         return revision.replaceFirst(".*[:/]", "");
     }
 
-    /** A Kustomization keeps the revisions of its last few distinct results.  */
-    private boolean hasApplied(String commit) {
+    /** A Kustomization keeps the revisions of its last few distinct results. One with another source says nothing of this one. */
+    private boolean hasApplied(FluxObject source, String commit) {
         return order.objects().stream()
-                .filter(name -> name.hasKind(FluxResources.KUSTOMIZATION))
+                .filter(name -> name.hasKind(FluxResources.KUSTOMIZATION)
+                        && read(name).isObject()
+                        && FluxObject.referredTo(read(name), "/spec/sourceRef").equals(source))
                 .flatMap(name -> Json.items(read(name).at("/status/history")))
                 .flatMap(entry -> Stream.of("revision", "originRevision").map(entry.path("metadata")::path))
                 .anyMatch(revision -> idIn(revision.asText()).startsWith(commit));

@@ -3,10 +3,10 @@ package io.jenkins.plugins.gitopsapply.promote.flux;
 import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
@@ -23,12 +23,7 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
 public record ReconcileOptions(@Nullable String revision, boolean request, boolean force, boolean reset)
         implements Serializable {
     public ReconcileOptions {
-        if (revision != null && !revision.matches("\\p{XDigit}{7,64}")) {
-            throw Failure.invalid(
-                    argument("revision") + " \"" + revision + "\" is not a commit id.",
-                    "Pass the output of `git rev-parse HEAD`, or leave it out to wait for the head of the branch.");
-        }
-        revision = revision == null ? null : revision.toLowerCase(Locale.ROOT);
+        revision = Revisions.awaited(revision);
         if (!request && (force || reset)) {
             throw Failure.invalid(
                     argument(force ? "force" : "reset") + " is part of a request, which " + argument("request")

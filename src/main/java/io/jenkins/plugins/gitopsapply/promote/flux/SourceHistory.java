@@ -1,24 +1,21 @@
 package io.jenkins.plugins.gitopsapply.promote.flux;
 
 import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxObject;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxResources;
-import io.jenkins.plugins.gitopsapply.git.BranchHistory;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
-import io.jenkins.plugins.gitopsapply.git.LoggedCommit;
 import io.jenkins.plugins.gitopsapply.git.RevisionMatch;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
-import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.promote.repository.BranchAddress;
 import io.jenkins.plugins.gitopsapply.promote.repository.ConfigBranch;
 import io.jenkins.plugins.gitopsapply.promote.repository.GitAccess;
 import io.jenkins.plugins.gitopsapply.promote.repository.GitLogin;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -28,7 +25,6 @@ import java.util.function.Function;
 /** Reads from Git what Flux does not tell: the head of a source's branch, and whether one commit contains another. */
 final class SourceHistory {
     private static final Duration WITHOUT_LOGIN = Duration.ofSeconds(10);
-    private static final int MOST_SEARCHED = 1_000;
 
     private final GitAccess git;
     private final RunContext context;
@@ -60,22 +56,13 @@ final class SourceHistory {
 
     /** How a fetched commit relates to the awaited one, whose id may be shortened. */
     RevisionMatch compare(String url, String branch, String fetched, String awaited) {
-        return matches.computeIfAbsent(
-                String.join(" ", url, fetched, awaited),
-                key -> ask(url, branch, open -> compare(open.history(), fetched, awaited))
-                        .orElse(RevisionMatch.UNKNOWN));
-    }
-
-    private static RevisionMatch compare(BranchHistory history, String fetched, String awaited) {
-        Optional<String> whole = Revisions.isCommit(awaited)
-                ? Optional.of(awaited)
-                : history.log()
-                        .limit(MOST_SEARCHED)
-                        .map(LoggedCommit::id)
-                        .filter(id -> id.startsWith(awaited))
-                        .findFirst();
-        return whole.map(commit -> history.compare(fetched, commit, List.of()).match())
-                .orElse(RevisionMatch.UNRELATED);
+        // A failure to read Git is not kept, so the next poll asks again.
+        return requireNonNullElse(
+                matches.computeIfAbsent(
+                        String.join(" ", url, fetched, awaited),
+                        key -> ask(url, branch, open -> open.history().match(fetched, awaited))
+                                .orElse(null)),
+                RevisionMatch.UNKNOWN);
     }
 
     /** A credential that does not work is an error. Without one, only a public repository can be read. */

@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.promote.flux;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.lab.FluxCluster;
 import io.jenkins.plugins.gitopsapply.lab.FluxControllers;
@@ -131,6 +132,21 @@ class FluxReconcileTest {
 
         reconcile.logins = List.of();
         assertThat(reconcile.apply(STAGING).console()).contains("Warning: Without access to Git", "and healthy");
+    }
+
+    @Test
+    void aCommitThatOnlyADependencyOnAnotherBranchHasAppliedDoesNotCount() {
+        ConfigRepository repository = deploy();
+        repository.gitea().git("branch", "release", "main");
+        ObjectNode source = flux.get("GitRepository", "config").path("spec").deepCopy();
+        source.putObject("ref").put("branch", "release");
+        flux.create("GitRepository", "release", Json.write(source));
+        flux.deploy("prod", "first");
+        flux.patch("Kustomization", "prod", "spec: {sourceRef: {name: release}, dependsOn: [{name: staging}]}");
+        reconcile.revision = push(repository, "2");
+        reconcile.apply(STAGING).succeeded();
+
+        assertThat(reconcile.waitsWith("cannot be told", "ks/prod")).contains("/release");
     }
 
     @Test

@@ -7,8 +7,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
 import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
 import io.jenkins.plugins.gitopsapply.argocd.kind.PlanningContext;
 import io.jenkins.plugins.gitopsapply.argocd.kind.prediction.PlannedApplication;
 import io.jenkins.plugins.gitopsapply.argocd.kind.repository.RepositorySecretKind;
@@ -68,12 +68,7 @@ public final class RenamedApplications {
     }
 
     private static Subject subject(String name, PlanningContext planning) {
-        int slash = name.indexOf('/');
-        String namespace = slash < 0 ? planning.server().namespace() : name.substring(0, slash);
-        return new Subject(
-                ArgoCdCrds.APPLICATION,
-                name.substring(slash + 1),
-                namespace.equals(planning.server().namespace()) ? null : namespace);
+        return ApplicationFinder.subject(name, planning.server().namespace());
     }
 
     /** The notes on a deletion. One that would take a declared application's resources with it also gets a warning. */
@@ -98,7 +93,14 @@ public final class RenamedApplications {
     }
 
     private String describe(Subject deleted, Subject other, boolean cascade) {
-        if (cascade) {
+        if (cascade
+                && planning.settings().rename().values().stream()
+                        .anyMatch(name -> subject(name, planning).equals(other))) {
+            planning.problems()
+                    .add(
+                            argument("rename") + " names " + other + ", but not " + deleted
+                                    + ", which has the same source and destination and would be deleted with its resources. Correct the old name.");
+        } else if (cascade) {
             planning.context()
                     .log()
                     .warn(deleted + " is deleted with its resources, but " + other

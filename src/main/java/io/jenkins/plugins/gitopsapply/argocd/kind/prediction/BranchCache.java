@@ -24,7 +24,7 @@ record BranchCache(SourceQuery query, PlanningContext planning) {
         // A set needs a permission that few accounts have, and the repository may not have an application yet.
         SourceCheck.attempt(this::generateSet)
                 .filter(error -> error instanceof ApiError api && api.denied())
-                .ifPresent(denied -> SourceCheck.attempt(this::renderAnApplication));
+                .ifPresent(denied -> SourceCheck.attempt(this::renderMissingBranch));
         return true;
     }
 
@@ -48,14 +48,23 @@ record BranchCache(SourceQuery query, PlanningContext planning) {
                         Json.object().set("applicationSet", ApplicationSetWriter.refreshing(set)));
     }
 
-    private void renderAnApplication() {
+    /**
+     * Argo CD lists the branches anew, and then fails to find this one. A render of a real one would replace the cached
+     * manifests, and auto-sync would deploy a chart's new random values.
+     */
+    private void renderMissingBranch() {
         ArgoCdClient client = planning.client();
         Json.items(client.getOnce(
                                 "list applications", ApiRoute.to("applications").with("repo", query.repoUrl()))
                         .path("items"))
+                .filter(live -> live.at("/spec/sources").isEmpty())
                 .findFirst()
                 .map(live -> ApplicationFinder.id(live, planning.server()))
                 .ifPresent(id -> client.getOnce(
-                        "render " + id.subject(), id.route().below("manifests").with("noCache", true)));
+                        "render " + id.subject(),
+                        id.route()
+                                .below("manifests")
+                                .with("noCache", true)
+                                .with("revision", "gitops-apply/no-such-branch")));
     }
 }

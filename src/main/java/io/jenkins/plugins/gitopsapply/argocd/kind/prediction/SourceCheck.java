@@ -133,10 +133,9 @@ final class SourceCheck {
     /** This request resolves a branch from a cache, which the apply does not. So a path may have been pushed since. */
     private Optional<Failure> confirmedError(SourceQuery query) {
         Optional<Failure> error = attempt(() -> query.send(planning));
-        boolean mayBeStale = !query.rendered()
-                && error.filter(SourceCheck::isAnswer)
-                        .filter(answer -> ApplicationConditions.isAboutContent(((ApiError) answer).serverMessage()))
-                        .isPresent();
+        boolean mayBeStale = error.filter(SourceCheck::isAnswer)
+                .filter(answer -> ApplicationConditions.isAboutContent(((ApiError) answer).serverMessage()))
+                .isPresent();
         return mayBeStale
                         && refreshed.computeIfAbsent(query.repoUrl(), url -> new BranchCache(query, planning).refresh())
                 ? attempt(() -> query.send(planning))

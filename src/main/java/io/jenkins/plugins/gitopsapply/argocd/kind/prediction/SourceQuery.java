@@ -84,7 +84,7 @@ record SourceQuery(PlannedApplication application, int position, String project,
             ApplicationId live = ApplicationFinder.id(application.live(), planning.server());
             String revision =
                     source.path("targetRevision").asText("").isEmpty() ? "HEAD" : Json.text(source, "/targetRevision");
-            ApiRoute route = live.route().below("manifests").with("noCache", true);
+            ApiRoute route = live.route().below("manifests");
             client.getOnce(
                     "render " + live.subject(),
                     application.spec().path("sources").isEmpty()

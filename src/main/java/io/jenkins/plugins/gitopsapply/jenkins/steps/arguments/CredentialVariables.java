@@ -38,7 +38,9 @@ public final class CredentialVariables {
         ids.forEach((name, id) -> {
             if (Util.fixEmptyAndTrim(id) == null) {
                 secret.put(name, Variables.NO_VALUE);
-                secret.put(name + "_USR", Variables.NO_VALUE);
+                if (!given.containsKey(name + "_USR") && !ids.containsKey(name + "_USR")) {
+                    secret.put(name + "_USR", Variables.NO_VALUE);
+                }
                 return;
             }
             StandardCredentials credential = source.require(id, "", WANTED, TYPES);

@@ -8,7 +8,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
-import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
+import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
 import io.jenkins.plugins.gitopsapply.argocd.sync.wait.DeletionWait;
 import io.jenkins.plugins.gitopsapply.kube.Metadata;
@@ -118,12 +118,7 @@ record AwaitedApplication(
     record WaitSettings(String homeNamespace, String pages, String user, WaitGoal goal) {
         /** Takes NAME or NAMESPACE/NAME. */
         Subject subject(String name) {
-            int slash = name.indexOf('/');
-            String namespace = slash < 0 ? homeNamespace : name.substring(0, slash);
-            return new Subject(
-                    ArgoCdCrds.APPLICATION,
-                    name.substring(slash + 1),
-                    namespace.equals(homeNamespace) ? null : namespace);
+            return ApplicationFinder.subject(name, homeNamespace);
         }
     }
 

@@ -11,6 +11,7 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.OperationState;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncWindows;
 import io.jenkins.plugins.gitopsapply.argocd.sync.wait.DeployWait;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import io.jenkins.plugins.gitopsapply.promote.argocd.ApplicationImages;
 import io.jenkins.plugins.gitopsapply.promote.argocd.FollowedSource;
 import io.jenkins.plugins.gitopsapply.promote.wait.LiveImages;
@@ -69,8 +70,15 @@ final class AwaitedApplicationPoll {
                     List.of(e.explanation().cause()),
                     e.explanation().remedy());
         }
+        // The findings are stored, and a source's URL may have a secret.
+        Secrets secrets = client.context().secrets();
+        reached.removeIf(source -> !secrets.mask(source.repoUrl()).equals(source.repoUrl()));
+        var stored = behind == null
+                ? null
+                : new AwaitedApplication.Behind(
+                        behind.revisions(), behind.progress().map(secrets::mask));
         return new PollResult(
-                wait.with(new AwaitedApplication.WaitFindings(refreshedMillis, accepted, reached, behind)), progress);
+                wait.with(new AwaitedApplication.WaitFindings(refreshedMillis, accepted, reached, stored)), progress);
     }
 
     /** The first refresh fixes which head "now" is. Later ones fetch a commit that was late, or wake a stuck controller. */

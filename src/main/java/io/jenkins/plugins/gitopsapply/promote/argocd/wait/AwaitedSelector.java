@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
+import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.run.wait.AllOf;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
 /**
  * Waits for every application that a selector matches, also for those that appear meanwhile.
  *
- * @param known all that it has matched so far
+ * @param known those that it has matched, and that are still there
  * @param pending those of them that are not ready yet
  */
 @JsonTypeName("awaited-selector")
@@ -38,13 +39,21 @@ record AwaitedSelector(String selector, AwaitedApplication.WaitSettings settings
                         "list applications",
                         ApiRoute.to("applications")
                                 .with("selector", selector)
-                                .with("fields", "items.metadata.name,items.metadata.namespace"));
-        List<Subject> added = Json.items(listed.path("items"))
+                                .with(
+                                        "fields",
+                                        "items.metadata.name,items.metadata.namespace,items.metadata.deletionTimestamp"));
+        boolean deletion = settings.goal().state() == AwaitedState.DELETED;
+        List<Subject> matching = Json.items(listed.path("items"))
+                .filter(live -> deletion || !Metadata.terminating(live))
                 .map(live -> settings.subject(
                         Json.text(live, "/metadata/namespace") + "/" + Json.text(live, "/metadata/name")))
-                .filter(subject -> !known.contains(subject))
                 .toList();
-        List<Subject> all = Stream.concat(known.stream(), added.stream()).toList();
+        List<Subject> added =
+                matching.stream().filter(subject -> !known.contains(subject)).toList();
+        // One that has gone is forgotten, so that its successor of the same name is waited for.
+        List<Subject> all = Stream.concat(matching.stream(), polled.next().subjects().stream())
+                .distinct()
+                .toList();
         Stream<WaitCondition> started =
                 added.stream().map(subject -> AwaitedApplication.start(subject, null, settings, true));
         var next = new AllOf(Stream.concat(((AllOf) polled.next()).conditions().stream(), started)
@@ -52,13 +61,13 @@ record AwaitedSelector(String selector, AwaitedApplication.WaitSettings settings
         var progress = new ArrayList<>(polled.progress());
         added.forEach(subject -> progress.add(
                 new Progress(subject, Progress.State.WAITING, "now matches the selector", List.of(), "", null)));
-        if (known.isEmpty()) {
+        if (known.isEmpty() || (all.isEmpty() && !deletion)) {
             progress.add(ofSelector(all.isEmpty()));
         }
         return new PollResult(new AwaitedSelector(selector, settings, all, next), progress, polled.interval());
     }
 
-    /** It has an entry in the report only where it matched nothing at first. */
+    /** It has an entry in the report only where it has matched nothing at some time. */
     private Progress ofSelector(boolean empty) {
         boolean waits = empty && settings.goal().state() != AwaitedState.DELETED;
         return new Progress(

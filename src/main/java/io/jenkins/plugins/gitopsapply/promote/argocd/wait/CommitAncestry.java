@@ -9,7 +9,6 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationRefresh;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
 import io.jenkins.plugins.gitopsapply.git.BranchHistory;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
-import io.jenkins.plugins.gitopsapply.git.LoggedCommit;
 import io.jenkins.plugins.gitopsapply.git.RevisionMatch;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
@@ -27,8 +26,6 @@ import java.util.Set;
 record CommitAncestry(GitAccess access, RunContext context) {
     /** A Git host that does not answer must not keep the wait from seeing the commit itself arrive. */
     private static final Duration GIT_TIME = Duration.ofSeconds(30);
-
-    private static final int MOST_SEARCHED = 1_000;
 
     /**
      * Empty where one of its sources has the commit.
@@ -127,18 +124,7 @@ record CommitAncestry(GitAccess access, RunContext context) {
                         limited,
                         found -> new Failure("Its targetRevision is " + found + ", so it has no branch to search.", ""))
                 .history();
-        if (Revisions.isCommit(commit)) {
-            return history.compare(revision, commit, List.of()).match();
-        }
-        List<String> recent = history.log()
-                .limit(MOST_SEARCHED)
-                .map(LoggedCommit::id)
-                .filter(id -> id.startsWith(commit))
-                .limit(1)
-                .toList();
-        return recent.isEmpty()
-                ? RevisionMatch.UNKNOWN
-                : history.compare(revision, recent.get(0), List.of()).match();
+        return history.match(revision, commit);
     }
 
     /**

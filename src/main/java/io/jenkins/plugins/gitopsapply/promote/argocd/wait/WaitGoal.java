@@ -3,10 +3,10 @@ package io.jenkins.plugins.gitopsapply.promote.argocd.wait;
 import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
 import java.io.Serializable;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
@@ -22,12 +22,7 @@ public record WaitGoal(AwaitedState state, @Nullable String revision, List<Strin
     public WaitGoal {
         images = List.copyOf(images);
         images.forEach(ImageReference::parse);
-        if (revision != null && !revision.matches("\\p{XDigit}{7,64}")) {
-            throw Failure.invalid(
-                    argument("revision") + " \"" + revision + "\" is not a commit id.",
-                    "Pass what \"git rev-parse HEAD\" prints after your push, or leave it out to wait for the branch's head.");
-        }
-        revision = revision == null ? null : revision.toLowerCase(Locale.ROOT);
+        revision = Revisions.awaited(revision);
         if (state == AwaitedState.DELETED && (revision != null || !images.isEmpty())) {
             throw Failure.invalid(
                     argument("revision") + " and " + argument("image") + " cannot be used in a wait for a deletion.",

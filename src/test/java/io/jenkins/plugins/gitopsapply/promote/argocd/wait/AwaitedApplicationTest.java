@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
+import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.SelectionRun;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
+import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Rollout;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
 import io.jenkins.plugins.gitopsapply.promote.ConfigRepository;
@@ -97,6 +99,27 @@ class AwaitedApplicationTest {
         SelectionRun.named(workload.name()).rollBack().succeeded();
         assertThat(workload.liveValue()).isEqualTo("1");
         WaitRun.named(workload.name()).revision(own).staysWaiting("cannot be told");
+    }
+
+    @Test
+    void anApplicationThatIsBeingDeletedIsNoMatchOfASelector() {
+        String name = Lab.unique("leaving");
+        Cluster.create(
+                "applications",
+                "argocd",
+                Manifests.application(
+                        name, "labels: {wait: " + name + "}, finalizers: [example.com/hold]", "", "project: default"));
+        Cluster.delete("applications", "argocd", name);
+        Lab.await(
+                "Argo CD has not noticed",
+                () -> ManifestRun.asAdmin("GET", "applications?name=" + name, null)
+                        .toString()
+                        .contains("deletionTimestamp"));
+
+        assertThat(WaitRun.labelled("wait=" + name).staysWaiting("matches no application"))
+                .contains("Check the labels");
+
+        Cluster.patch("applications", "argocd", name, "metadata: {finalizers: null}");
     }
 
     @Test
