@@ -32,9 +32,12 @@ class CommandReferenceTest {
             "Argo CD connection",
             "ReportFolder",
             "Report",
-            "DeployFlags", "Sync",
-"SelectionDeployFlags", "Selection",
-"HostApiFlags", "Git host API",
+            "DeployFlags",
+            "Sync",
+            "SelectionDeployFlags",
+            "Selection",
+            "HostApiFlags",
+            "Git host API",
             "Main",
             "Run");
 

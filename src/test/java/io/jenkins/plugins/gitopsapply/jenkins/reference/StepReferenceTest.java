@@ -33,17 +33,18 @@ import org.springframework.beans.BeanWrapperImpl;
 @SharedJenkins
 class StepReferenceTest {
     /** Parts of forms whose group is not named after their Jelly file. */
-    private static final Map<String, String> GROUPS = Map.ofEntries(Map.entry("action", "Run"),
-Map.entry("server", "Argo CD connection"),
-Map.entry("connection", "Argo CD connection"),
-Map.entry("input", "Manifest"),
-Map.entry("variables", "Manifest"),
-Map.entry("sync", "Deploy"),
-Map.entry("syncing", "Sync"),
-Map.entry("retries", "Sync"),
-Map.entry("method", "Selection"),
-Map.entry("owner", "Token"),
-Map.entry("request", "Token"));
+    private static final Map<String, String> GROUPS = Map.ofEntries(
+            Map.entry("action", "Run"),
+            Map.entry("server", "Argo CD connection"),
+            Map.entry("connection", "Argo CD connection"),
+            Map.entry("input", "Manifest"),
+            Map.entry("variables", "Manifest"),
+            Map.entry("sync", "Deploy"),
+            Map.entry("syncing", "Sync"),
+            Map.entry("retries", "Sync"),
+            Map.entry("method", "Selection"),
+            Map.entry("owner", "Token"),
+            Map.entry("request", "Token"));
 
     @Test
     void theReferenceOfStepsIsWhatTheirFormsSay(Controller jenkins) throws Exception {
