@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jenkins.plugins.gitopsapply.lab.SshRepository;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("concurrent")
 class ProposalBranchTest {
     private final SshRepository repository = new SshRepository();
     private final GitClient git = Clients.of(repository);

@@ -82,7 +82,11 @@ public final class GiteaRepository {
 
     public JsonNode get(String path) {
         HttpReply reply = Cluster.send(
-                Lab.setting("GITEA"), token(), "GET", "api/v1/repos/" + USER + "/" + name + "/" + path, null);
+                Lab.setting("GITEA"),
+                token(),
+                "GET",
+                "api/v1/repos/" + USER + "/" + name + (path.isEmpty() ? "" : "/" + path),
+                null);
         assertThat(reply.successful()).as(reply.text()).isTrue();
         return reply.json();
     }

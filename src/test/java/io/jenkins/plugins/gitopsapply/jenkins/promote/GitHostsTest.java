@@ -218,6 +218,9 @@ class GitHostsTest {
 
     @Test
     void testConnectionTriesTheApiWithItsOwnCredential() throws Exception {
+        Lab.await(
+                "Gitea still takes the repository for empty",
+                () -> !repository.gitea().get("").path("empty").asBoolean());
         var gitea = new NameValuePair("kind", "gitea");
         assertThat(testConnection(repository.url(), login, Lab.certificate(), gitea))
                 .contains("Pull requests can be read.");
