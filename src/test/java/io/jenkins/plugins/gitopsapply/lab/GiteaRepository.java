@@ -16,6 +16,7 @@ public final class GiteaRepository {
     public static final String USER = "ops";
 
     private final String name = Lab.unique("fleet");
+    private boolean hooksSkipped;
 
     public GiteaRepository() {
         call("POST", "user/repos", "{name: " + name + ", private: true, default_branch: main}");
@@ -75,8 +76,25 @@ public final class GiteaRepository {
                 .strip();
     }
 
+    /**
+     * Each push starts Gitea's program three times, for its hooks. A test of neither protection nor the API needs none of
+     * them, so they stay off until {@link #runHooks} or the next call to the API.
+     */
+    public synchronized void skipHooks() {
+        git("config", "core.hooksPath", "/dev/null");
+        hooksSkipped = true;
+    }
+
+    public synchronized void runHooks() {
+        if (hooksSkipped) {
+            git("config", "--unset", "core.hooksPath");
+            hooksSkipped = false;
+        }
+    }
+
     /** A call to this repository's API, with a body given as YAML. */
     public JsonNode api(String method, String path, String yaml) {
+        runHooks();
         return call(method, "repos/" + USER + "/" + name + "/" + path, yaml);
     }
 

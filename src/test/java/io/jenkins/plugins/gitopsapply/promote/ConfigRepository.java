@@ -49,6 +49,7 @@ public final class ConfigRepository {
 
     public ConfigRepository(Map<String, String> files) {
         commit(files);
+        gitea.skipHooks();
         register("repository");
     }
 

@@ -32,6 +32,7 @@ public final class ReviewedRepository {
 
     public ReviewedRepository(ConfigRepository config) {
         this.config = config;
+        config.gitea().runHooks();
     }
 
     public String url() {

@@ -1,6 +1,5 @@
 package io.jenkins.plugins.gitopsapply.jenkins.token;
 
-import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 
 import hudson.Extension;

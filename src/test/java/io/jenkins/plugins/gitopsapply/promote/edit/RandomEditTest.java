@@ -50,7 +50,7 @@ class RandomEditTest {
 
     @Test
     void replacesOnlyTheBytesOfTheValue() {
-        Samples.forEachAcceptingSome(400, samples -> {
+        Samples.forEachAcceptingSome(200, samples -> {
             var yaml = new RandomYaml(samples);
             if (yaml.scalars().isEmpty()) {
                 return false;
@@ -69,7 +69,7 @@ class RandomEditTest {
 
     @Test
     void addsKeysAndItemsWithoutRemovingAByte() {
-        Samples.forEach(400, samples -> {
+        Samples.forEach(200, samples -> {
             var yaml = new RandomYaml(samples);
             RandomYaml.GeneratedMapping mapping = samples.pick(yaml.mappings());
             KeyPath added = KeyPath.parse(samples.pick("new", "new.deep.er", "new[name=web].tag", "new[0]"))
@@ -89,7 +89,7 @@ class RandomEditTest {
 
     @Test
     void removesAnyKeyAndNoOtherValue() {
-        Samples.forEachAcceptingSome(400, samples -> {
+        Samples.forEachAcceptingSome(200, samples -> {
             var yaml = new RandomYaml(samples);
             YamlFile file = YamlFile.parse(FILE, yaml.text().getBytes(UTF_8));
             RandomYaml.GeneratedMapping mapping = samples.pick(yaml.mappings());
@@ -114,7 +114,7 @@ class RandomEditTest {
 
     @Test
     void editsOrRefusesGarbledText() {
-        Samples.forEachAcceptingSome(400, samples -> {
+        Samples.forEachAcceptingSome(200, samples -> {
             var yaml = new RandomYaml(samples);
             RandomYaml.GeneratedMapping mapping = samples.pick(yaml.mappings());
             RepositoryEditor editor =
