@@ -15,6 +15,7 @@ public class TransientFailure extends Failure {
     }
 
     /** For a failure that is final elsewhere, but may pass here. */
+    @SuppressWarnings("this-escape") // No subclass overrides initCause.
     public TransientFailure(Failure failure) {
         super(failure.explanation());
         initCause(failure);

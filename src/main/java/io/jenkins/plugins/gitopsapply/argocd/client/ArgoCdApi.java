@@ -17,7 +17,6 @@ public interface ArgoCdApi {
     /** One attempt. The body of a GET is a missing node. */
     JsonNode call(String attempt, String method, ApiRoute route, JsonNode body, Duration timeout);
 
-    /** Opens a watch of one object that exists, and returns once it has begun or is known not to. */
     /** Reads the items of a list. {@code reduce} gives what to keep of each, or a missing node. */
     default List<JsonNode> list(String attempt, ApiRoute route, UnaryOperator<JsonNode> reduce, Duration timeout) {
         return Json.items(call(attempt, "GET", route, MissingNode.getInstance(), timeout)
@@ -27,6 +26,7 @@ public interface ArgoCdApi {
                 .toList();
     }
 
+    /** Opens a watch of one object that exists, and returns once it has begun or is known not to. */
     VersionWatch watch(ApiRoute route);
 
     JsonNode swagger();

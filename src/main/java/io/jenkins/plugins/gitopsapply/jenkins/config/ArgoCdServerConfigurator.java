@@ -5,6 +5,7 @@ import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Reads an {@link ArgoCdServer} from Configuration as Code. */
+@SuppressWarnings("deprecation") // Its replacement would add the variant plugin as a dependency.
 @Extension(optional = true)
 @SuppressWarnings("unchecked") // Its superclass has a raw getTarget().
 @Restricted(NoExternalUse.class)

@@ -18,6 +18,7 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
  * Lets {@code gitopsPromote} be called with a block or without. A Pipeline step either needs a block or refuses one, but a
  * script looks for a global variable first, and this one passes the call on to the step that fits.
  */
+@SuppressWarnings("deprecation") // Its replacement would add the variant plugin as a dependency.
 @Extension(optional = true)
 @Restricted(NoExternalUse.class)
 public final class OptionalBlock extends GlobalVariable {

@@ -8,6 +8,7 @@ import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Reads a {@link GitHost} from Configuration as Code. Its URL is a limit too, which an unset variable must not widen. */
+@SuppressWarnings("deprecation") // Its replacement would add the variant plugin as a dependency.
 @Extension(optional = true)
 @SuppressWarnings("unchecked") // Its superclass has a raw getTarget().
 @Restricted(NoExternalUse.class)
