@@ -50,7 +50,7 @@ prepare_review() {
   write_reviewed_applications
   reviewed_git add --all
   reviewed_git commit --quiet --message 'Add the applications'
-  reviewed_git push --quiet origin main main:change
+  reviewed_git push --quiet origin main main:change 2>>reviewed.log
   timed prepare ours "$launcher" apply -f reviewed.yaml --sync --wait --timeout 20m
   reviewed_round=0
   push_reviewed_change
@@ -61,7 +61,7 @@ prepare_review() {
 push_reviewed_change() {
   write_canary $((++reviewed_round))
   reviewed_git commit --quiet --all --message "Round $reviewed_round"
-  reviewed_git push --quiet origin HEAD:change
+  reviewed_git push --quiet origin HEAD:change 2>>reviewed.log
   reviewed_head=$(reviewed_git rev-parse HEAD)
 }
 
