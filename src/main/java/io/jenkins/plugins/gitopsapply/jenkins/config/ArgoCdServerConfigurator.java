@@ -5,9 +5,9 @@ import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Reads an {@link ArgoCdServer} from Configuration as Code. */
-@SuppressWarnings("deprecation") // Its replacement would add the variant plugin as a dependency.
 @Extension(optional = true)
-@SuppressWarnings("unchecked") // Its superclass has a raw getTarget().
+// Its superclass has a raw getTarget(), and the replacement of "optional" would need the variant plugin.
+@SuppressWarnings({"unchecked", "deprecation"})
 @Restricted(NoExternalUse.class)
 public final class ArgoCdServerConfigurator extends LimitsConfigurator<ArgoCdServer> {
     public ArgoCdServerConfigurator() {

@@ -8,9 +8,9 @@ import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
 
 /** Reads a {@link GitHost} from Configuration as Code. Its URL is a limit too, which an unset variable must not widen. */
-@SuppressWarnings("deprecation") // Its replacement would add the variant plugin as a dependency.
 @Extension(optional = true)
-@SuppressWarnings("unchecked") // Its superclass has a raw getTarget().
+// Its superclass has a raw getTarget(), and the replacement of "optional" would need the variant plugin.
+@SuppressWarnings({"unchecked", "deprecation"})
 @Restricted(NoExternalUse.class)
 public final class GitHostConfigurator extends LimitsConfigurator<GitHost> {
     public GitHostConfigurator() {
