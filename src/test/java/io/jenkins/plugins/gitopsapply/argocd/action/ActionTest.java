@@ -43,7 +43,7 @@ class ActionTest {
         awaitHealth("Healthy");
 
         assertThat(plan("restart", "apps:Deployment:wbe").failure()).contains("no live resource", app.name() + "/web");
-        assertThat(plan("restrat", WEB).failure()).contains("has no action", "It offers: pause, restart, scale.");
+        assertThat(plan("restrat", WEB).failure()).contains("has no action", "It offers: ", "restart, scale.");
         assertThat(plan("resume", WEB).succeeded().changed()).isFalse();
         assertThat(plan("scale", WEB).failure()).contains("has parameters: replicas");
         assertThat(plan("restart", "apps:Deployment:*").console()).contains("action: restart", "1 to update");
@@ -155,12 +155,15 @@ class ActionTest {
 
         assertThat(run.failure()).contains("has created Job", "Degraded: the backup failed");
         assertThat(run.everything()).contains("exceeded quota");
-        assertThat(result(apply("suspend", "batch:CronJob:nightly", line -> {})))
-                .contains("no Job to wait for");
-        assertThat(apply("suspend", "batch:CronJob:nightly", line -> {})
-                        .succeeded()
-                        .changed())
-                .isFalse();
+        // Argo CD 3.1 has no such action.
+        if (ManifestRun.atLeast(3, 2)) {
+            assertThat(result(apply("suspend", "batch:CronJob:nightly", line -> {})))
+                    .contains("no Job to wait for");
+            assertThat(apply("suspend", "batch:CronJob:nightly", line -> {})
+                            .succeeded()
+                            .changed())
+                    .isFalse();
+        }
 
         connection = Installations.core(Installations.administrator(), null);
         assertThat(plan("resume", "batch:CronJob:nightly").failure()).contains("core mode does not use");

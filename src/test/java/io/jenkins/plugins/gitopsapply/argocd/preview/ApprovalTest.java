@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.preview;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.Chart;
@@ -38,6 +39,9 @@ class ApprovalTest {
     @ParameterizedTest
     @EnumSource(names = {"PREVIEW", "PREVIEW_BY_COPY"})
     void aPushAfterThePreviewIsRefusedAlsoByAnApplyThatAsksForNone(DeployOption preview) {
+        if (preview == DeployOption.PREVIEW) {
+            assumeRenderedAnew();
+        }
         deployFirstCommit();
         Report stale = release().with(preview).plan().succeeded();
         workload.set("3");
@@ -70,6 +74,7 @@ class ApprovalTest {
 
     @Test
     void aSyncToABranchIsBoundTheSameWay() {
+        assumeRenderedAnew();
         deployFirstCommit();
         var branch = new SyncRequest("main", List.of(), List.of(), false, false);
         Report stale = SelectionRun.named(workload.name())
@@ -100,6 +105,7 @@ class ApprovalTest {
 
     @Test
     void aChartThatNeverRendersTheSameTwiceCanStillBeApproved() {
+        assumeRenderedAnew();
         Chart.in(workload);
         workload.commit(
                 "templates/random.yaml",
@@ -111,5 +117,9 @@ class ApprovalTest {
 
         assertThat(plan.console()).contains("This plan is not binding");
         sync.expecting(plan.succeeded()).apply().succeeded();
+    }
+
+    private static void assumeRenderedAnew() {
+        assumeTrue(ManifestRun.atLeast(3, 2), "Argo CD 3.1 renders from its cache, whatever it is asked.");
     }
 }
