@@ -51,7 +51,7 @@ public final class SyncTermination {
                 var request =
                         new BackgroundTask<>(deadline, "it was not terminated", () -> request(deploy.id(), client));
                 requests.add(request);
-                if (request.resultWithin(TIMEOUT).orElse(false)) {
+                if (request.resultWithin(TIMEOUT).orElse(false) && !runsAgain(deploy, client)) {
                     return true;
                 }
                 deadline.sleep(PAUSE);
@@ -59,6 +59,18 @@ public final class SyncTermination {
             return false;
         } finally {
             requests.forEach(BackgroundTask::close);
+        }
+    }
+
+    /** The controller can overwrite an accepted request with the status that it was about to write. */
+    private static boolean runsAgain(DeployWait deploy, ArgoCdClient client) {
+        try {
+            ArgoCdClient brief = client.within(client.context().deadline().atMost(TIMEOUT));
+            brief.context().deadline().sleep(PAUSE.multipliedBy(2));
+            OperationState operation = deploy.read(brief).operation();
+            return operation.startedBy(deploy.run()) && operation.busy() && !operation.terminated();
+        } catch (Failure e) {
+            return false;
         }
     }
 
