@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.client;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.jenkins.plugins.gitopsapply.net.Http;
 import java.util.Collection;
 import java.util.List;
@@ -13,6 +15,11 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
 /** A path below {@code /api/v1}, with its query. */
 @Restricted(NoExternalUse.class)
 public record ApiRoute(List<String> segments, Map<String, String> query, Map<String, List<String>> repeated) {
+    public ApiRoute {
+        // A wait of format 1 has stored a route without it.
+        repeated = requireNonNullElse(repeated, Map.of());
+    }
+
     public static ApiRoute to(String... segments) {
         return new ApiRoute(List.of(segments), Map.of(), Map.of());
     }

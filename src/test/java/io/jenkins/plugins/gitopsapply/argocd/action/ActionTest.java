@@ -44,7 +44,10 @@ class ActionTest {
 
         assertThat(plan("restart", "apps:Deployment:wbe").failure()).contains("no live resource", app.name() + "/web");
         assertThat(plan("restrat", WEB).failure()).contains("has no action", "It offers: ", "restart, scale.");
-        assertThat(plan("resume", WEB).succeeded().changed()).isFalse();
+        // Before 3.3, Argo CD does not list the opposite action, which tells that this one is done.
+        if (ManifestRun.atLeast(3, 3)) {
+            assertThat(plan("resume", WEB).succeeded().changed()).isFalse();
+        }
         assertThat(plan("scale", WEB).failure()).contains("has parameters: replicas");
         assertThat(plan("restart", "apps:Deployment:*").console()).contains("action: restart", "1 to update");
         assertThat(deployment().at("/metadata/generation").asInt()).isOne();
