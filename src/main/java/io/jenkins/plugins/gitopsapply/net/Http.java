@@ -108,6 +108,11 @@ public final class Http {
                 .build();
     }
 
+    /** Closes the connections that are kept for later requests, and with them their tunnels. */
+    public static void closeIdleConnections() {
+        POOL.evictAll();
+    }
+
     private OkHttpClient newClient() {
         var builder = new OkHttpClient.Builder()
                 .connectionPool(POOL)

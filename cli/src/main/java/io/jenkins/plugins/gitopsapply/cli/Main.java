@@ -6,6 +6,7 @@ import io.jenkins.plugins.gitopsapply.cli.flux.FluxCommand;
 import io.jenkins.plugins.gitopsapply.cli.run.ActionCommand;
 import io.jenkins.plugins.gitopsapply.cli.run.ReportFlags;
 import io.jenkins.plugins.gitopsapply.cli.run.ReportFolder;
+import io.jenkins.plugins.gitopsapply.git.transport.SshClients;
 import io.jenkins.plugins.gitopsapply.net.Http;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.report.Report;
@@ -54,7 +55,16 @@ public final class Main {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> abort(main, finished)));
         int exitCode = run(ProcessEnvironment.system(), arguments);
         finished.countDown();
+        closeConnections();
         System.exit(exitCode);
+    }
+
+    /** Java puts off its exit by 0.3 s while any thread waits for a socket, as those of SSH and of a port forward do. */
+    private static void closeConnections() {
+        // The run is over, so an error in a thread that is stopped here concerns nobody.
+        Thread.setDefaultUncaughtExceptionHandler((thread, error) -> {});
+        SshClients.stopAll();
+        Http.closeIdleConnections();
     }
 
     /** Has the libraries start on a second core while the flags are parsed, in the order in which a run needs them. */

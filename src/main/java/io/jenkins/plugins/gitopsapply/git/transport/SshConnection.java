@@ -13,7 +13,6 @@ import io.jenkins.plugins.gitopsapply.net.ConnectionDiagnosis;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Durations;
 import io.jenkins.plugins.gitopsapply.net.RequestLog;
-import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -26,7 +25,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
@@ -86,7 +84,7 @@ final class SshConnection implements AutoCloseable {
                 sessions.add(created);
             }
         });
-        client.start();
+        SshClients.start(client);
     }
 
     /** Runs one exchange with the host, and logs it. An SSH URL has no password. */
@@ -201,11 +199,9 @@ final class SshConnection implements AutoCloseable {
                 .anyMatch(cause -> cause instanceof SshException ssh && ssh.getDisconnectCode() == code);
     }
 
-    /** The client's threads are stopped a moment later: one that is stopped during a read prints a stack trace. */
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // Nothing depends on when that is done.
     public void close() {
         sessions.forEach(session -> session.close(true));
-        Threads.timer().schedule(() -> Threads.workers().execute(() -> client.close(true)), 1, TimeUnit.SECONDS);
+        SshClients.stopSoon(client);
     }
 }

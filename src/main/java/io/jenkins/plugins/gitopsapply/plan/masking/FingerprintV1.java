@@ -72,7 +72,12 @@ public final class FingerprintV1 {
             return TextNode.valueOf(MASK);
         }
         String text = key.equals("values") || key.equals("patch") ? maskedYaml(node.asText()) : node.asText();
-        return node.isTextual() ? TextNode.valueOf(URL_PASSWORD.matcher(text).replaceAll("$1" + MASK + "@")) : node;
+        return node.isTextual() ? TextNode.valueOf(maskedUrls(text)) : node;
+    }
+
+    /** The test spares the pattern most of a CRD's long descriptions. */
+    private static String maskedUrls(String text) {
+        return text.contains("://") ? URL_PASSWORD.matcher(text).replaceAll("$1" + MASK + "@") : text;
     }
 
     private static String maskedYaml(String text) {
