@@ -15,8 +15,8 @@ jobs:
     strategy:
       matrix:
         include:
-          - {java: 17, argocd: 3.1.9}
-          - {java: 25, argocd: 3.4.3}
+          - {java: 17, argocd: 3.4.3}
+          - {java: 25, argocd: 3.1.9}
     env:
       ARGOCD_VERSION: ${{ matrix.argocd }}
     steps:

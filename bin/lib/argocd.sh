@@ -48,7 +48,7 @@ YAML
 # ARGOCD_CRDS may name a folder of Argo CD's own gzipped definitions; without it, ones that accept any field do.
 argocd_crds() {
   local file
-  if [[ -d ${ARGOCD_CRDS:-} ]]; then
+  if [[ -n ${ARGOCD_CRDS:-} ]]; then
     for file in "$ARGOCD_CRDS"/*.yaml.gz; do echo --- && gzip -dc "$file"; done
   else
     open_crd Application applications '{}'
