@@ -27,6 +27,8 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
  * @param sync how far its sync has come; null where it has none, or that has not been started
  * @param code the sort of its failure or of its last poll's error, where that has a code of its own
  * @param diagnosis null until it has failed or timed out, and where its system tells nothing more
+ * @param failure why it is being rolled back or reverted, for as long as that lasts. It stands apart from the summary,
+ *     so that the console says it once.
  */
 @Restricted(NoExternalUse.class)
 public record Progress(
@@ -38,7 +40,8 @@ public record Progress(
         @Nullable String revision,
         Change.@Nullable Status sync,
         @Nullable ErrorCode code,
-        @Nullable Diagnosis diagnosis) {
+        @Nullable Diagnosis diagnosis,
+        @Nullable Explanation failure) {
 
     public Progress {
         details = List.copyOf(details);
@@ -51,7 +54,7 @@ public record Progress(
             List<String> details,
             String remedy,
             @Nullable String revision) {
-        this(subject, state, summary, details, remedy, revision, null, null, null);
+        this(subject, state, summary, details, remedy, revision, null, null, null, null);
     }
 
     /** The failure of an object that someone else has changed since this run did. */
@@ -69,24 +72,44 @@ public record Progress(
     }
 
     public Progress withSync(Change.@Nullable Status value) {
-        return new Progress(subject, state, summary, details, remedy, revision, value, code, diagnosis);
+        return new Progress(subject, state, summary, details, remedy, revision, value, code, diagnosis, failure);
     }
 
     public Progress withCode(ErrorCode value) {
-        return new Progress(subject, state, summary, details, remedy, revision, sync, value, diagnosis);
+        return new Progress(subject, state, summary, details, remedy, revision, sync, value, diagnosis, failure);
     }
 
     public Progress withDiagnosis(@Nullable Diagnosis value) {
-        return new Progress(subject, state, summary, details, remedy, revision, sync, code, value);
+        return new Progress(subject, state, summary, details, remedy, revision, sync, code, value, failure);
     }
 
-    /** What its diagnosis adds to its summary and details. */
+    /** This step of a rollback or a revert, with the failure that led to it. */
+    public Progress recoveringFrom(Progress failed) {
+        return new Progress(
+                subject, state, summary, details, remedy, revision, sync, code, failed.diagnosis, failed.explanation());
+    }
+
+    /** Its failure, as lines that can follow its summary and details. */
+    public List<String> failureLines() {
+        return failure == null
+                ? List.of()
+                : Stream.concat(
+                                Stream.of("Before that, " + failure.cause()),
+                                failure.details().stream().map(line -> "  " + line))
+                        .toList();
+    }
+
+    /** What its diagnosis adds to its summary, details and failure. */
     public List<String> diagnosisLines() {
-        return diagnosis == null ? List.of() : diagnosis.lines(summary + "\n" + String.join("\n", details));
+        return diagnosis == null
+                ? List.of()
+                : diagnosis.lines(
+                        String.join("\n", summary, String.join("\n", details), String.join("\n", failureLines())));
     }
 
     public Progress failing(String newSummary) {
-        return new Progress(subject, State.FAILED, newSummary, details, remedy, revision, sync, code, diagnosis);
+        return new Progress(
+                subject, State.FAILED, newSummary, details, remedy, revision, sync, code, diagnosis, failure);
     }
 
     public Explanation explanation() {
@@ -107,7 +130,8 @@ public record Progress(
                 revision,
                 sync,
                 code,
-                diagnosis);
+                diagnosis,
+                failure);
     }
 
     public Progress map(UnaryOperator<String> change) {
@@ -120,12 +144,14 @@ public record Progress(
                 revision,
                 sync,
                 code,
-                diagnosis == null ? null : diagnosis.map(change));
+                diagnosis == null ? null : diagnosis.map(change),
+                failure == null ? null : failure.map(change));
     }
 
     Progress withMaskedNames(Secrets secrets) {
         String shown = revision == null ? null : secrets.maskName(revision);
-        return new Progress(subject.masked(secrets), state, summary, details, remedy, shown, sync, code, diagnosis);
+        return new Progress(
+                subject.masked(secrets), state, summary, details, remedy, shown, sync, code, diagnosis, failure);
     }
 
     public enum State {

@@ -6,13 +6,16 @@ import static java.util.stream.Collectors.joining;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.run.wait.PollInterval;
 import io.jenkins.plugins.gitopsapply.run.wait.TimeLimit;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -84,12 +87,16 @@ final class WaitTracker {
 
     private RunState judge(Report earlier, PollAttempt attempt) {
         Set<String> known = earlier.waits().stream().map(WaitTracker::describe).collect(Collectors.toSet());
+        Map<Subject, Explanation> toldFailures = new HashMap<>();
+        earlier.waits()
+                .forEach(each ->
+                        Optional.ofNullable(each.failure()).ifPresent(why -> toldFailures.put(each.subject(), why)));
         for (Progress progress : attempt.progress()) {
             // A failure that ends the run is told by its error.
             if (!known.contains(describe(progress))
                     && (progress.state() != Progress.State.FAILED || attempt.mustFinish())) {
                 pause = FIRST_PAUSE;
-                announce(progress);
+                announce(progress, toldFailures.get(progress.subject()));
             }
         }
         Report report = context.log().addTo(earlier.withProgress(attempt.progress()));
@@ -121,14 +128,34 @@ final class WaitTracker {
         context.log().close();
     }
 
-    /** What goes on from the last line of the console adds only its new details. */
-    private void announce(Progress progress) {
-        Explanation last = lastAnnounced;
-        lastAnnounced = progress.explanation();
-        if (last == null || !last.cause().equals(lastAnnounced.cause())) {
-            context.log().event(describe(progress));
+    /**
+     * The console says a failure when its recovery begins, and not again before the run's error.
+     *
+     * @param told the failure that this object was recovering from before this poll
+     */
+    private void announce(Progress progress, @Nullable Explanation told) {
+        Explanation failure = progress.failure();
+        if (told == null && failure != null) {
+            context.log().event(describe(failure.cause(), failure.details()));
+        }
+        if (told != null && progress.state() == Progress.State.FAILED) {
+            List<String> outcome = progress.details().stream()
+                    .filter(line -> !told.details().contains(line))
+                    .toList();
+            announce(new Explanation(progress.subject() + " has failed.", outcome, ""));
         } else {
-            progress.details().stream()
+            announce(progress.explanation());
+        }
+    }
+
+    /** What goes on from the last line of the console adds only its new details. */
+    private void announce(Explanation news) {
+        Explanation last = lastAnnounced;
+        lastAnnounced = news;
+        if (last == null || !last.cause().equals(news.cause())) {
+            context.log().event(describe(news.cause(), news.details()));
+        } else {
+            news.details().stream()
                     .filter(line -> !last.details().contains(line))
                     .forEach(line -> context.log().print("  " + line));
         }
@@ -145,9 +172,18 @@ final class WaitTracker {
 
     private RunState fail(RunState state, Throwable why, List<String> details) {
         Report report = pollWasLost ? state.report().withUnreachedSyncsUnknown() : state.report();
+        Stream<String> recovering = inState(report, Progress.State.WAITING).stream()
+                .filter(each -> each.failure() != null)
+                .limit(MOST_NAMED)
+                .flatMap(each -> each.failureLines().stream());
+        List<String> said = Explanation.of(why).details();
+        Stream<String> undone = state.undone().stream().filter(line -> !said.contains(line));
         return RunState.failed(report, why, context.log())
                 .withErrorDetails(
-                        Stream.concat(details.stream(), state.undone().stream()).toList(), context.log());
+                        Stream.of(details.stream(), recovering, undone)
+                                .flatMap(lines -> lines)
+                                .toList(),
+                        context.log());
     }
 
     /** The error for a wait that has reached its deadline. */
@@ -189,8 +225,11 @@ final class WaitTracker {
     }
 
     private static String describe(Progress progress) {
-        return progress.explanation().cause()
-                + progress.details().stream().map(line -> "\n  " + line).collect(joining());
+        return describe(progress.explanation().cause(), progress.details());
+    }
+
+    private static String describe(String cause, List<String> details) {
+        return cause + details.stream().map(line -> "\n  " + line).collect(joining());
     }
 
     private static List<Progress> inState(Report report, Progress.State state) {

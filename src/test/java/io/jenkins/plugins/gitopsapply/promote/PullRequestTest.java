@@ -253,11 +253,13 @@ class PullRequestTest {
                 })
                 .when("\"#2\" is waiting to be merged", () -> {
                     assertThat(requests.statuses(failed.get(0))).containsExactly("failure");
+                    assertThat(requests.comments(1)).singleElement().asString().contains("the smoke test");
                     requests.merge(2, "rebase");
                 })
                 .apply();
 
         assertThat(result.failure()).contains("the smoke test", "/pulls/2", "It was reverted in Git", "and Healthy");
+        assertThat(result.console()).containsOnlyOnce("the smoke test");
         assertThat(prod.image()).isEqualTo(WEB + ":hotfix");
         assertThat(requests.statuses(failed.get(0))).containsExactly("failure");
         assertThat(requests.comments(1))

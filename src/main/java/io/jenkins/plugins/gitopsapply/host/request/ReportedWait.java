@@ -88,7 +88,8 @@ public record ReportedWait(
                 .filter(each -> ready || each.state() != Progress.State.READY)
                 .flatMap(each -> Stream.concat(
                         Stream.of(each.explanation().cause()),
-                        each.details().stream().map(line -> "  " + line)))
+                        Stream.concat(each.details().stream(), each.failureLines().stream())
+                                .map(line -> "  " + line)))
                 .limit(MOST_LINES)
                 .toList();
     }

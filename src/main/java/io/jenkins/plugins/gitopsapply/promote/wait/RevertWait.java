@@ -147,7 +147,7 @@ public record RevertWait(
         var next = new RevertWait(revert, failure, others, null, wrap.apply(new AllOf(waits)), List.copyOf(told));
         List<Progress> progress =
                 waits.isEmpty() ? next.end(List.of()).progress() : next.describe("is being reverted", List.of());
-        return new PollResult(next, Progress.latest(progress, entries));
+        return new PollResult(next, Progress.latest(entries, progress));
     }
 
     private PollResult end(List<String> more) {
@@ -164,12 +164,12 @@ public record RevertWait(
         var own = new Progress(
                 failure.subject(),
                 Progress.State.WAITING,
-                failure.summary() + ", and the promotion " + state,
-                details.isEmpty() ? failure.details() : details,
+                "has failed, and the promotion " + state,
+                details,
                 failure.remedy(),
                 failure.revision());
         return Progress.latest(
-                othersDropped(), List.of(own.withSync(failure.sync()).withDiagnosis(failure.diagnosis())));
+                othersDropped(), List.of(own.withSync(failure.sync()).recoveringFrom(failure)));
     }
 
     /** They must not stay WAITING in the report, or the run would not end. */

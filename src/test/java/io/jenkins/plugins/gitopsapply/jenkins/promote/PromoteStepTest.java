@@ -131,7 +131,12 @@ class PromoteStepTest {
                 job,
                 Result.FAILURE,
                 "gitopsPromote(" + toStaging + ":3', revertOnFailure: true) { error 'the shop is down' }");
-        assertThat(JenkinsRule.getLog(reverted)).contains("failed: the shop is down", "It was reverted in Git");
+        String[] aroundError = JenkinsRule.getLog(reverted).split("ERROR: ", -1);
+        assertThat(aroundError)
+                .hasSize(2)
+                .allSatisfy(part -> assertThat(part)
+                        .containsOnlyOnce("failed: the shop is down")
+                        .contains("It was reverted in Git"));
         assertThat(staging.image()).isEqualTo(WEB + ":2");
         assertThat(shop.imageRows(job.getUrl()))
                 .filteredOn(row -> row.get(0).contains(staging.name()))

@@ -37,15 +37,19 @@ class RevertOnFailureTest {
     void revertsInGitWaitsForTheEarlierStateAndFailsWithTheFirstCause(boolean automated) {
         DeployedApplication staging = healthy("staging", automated);
 
-        String failure = PromotionRun.to(staging)
+        RunResult result = PromotionRun.to(staging)
                 .tag("2")
                 .revertingOnFailure()
                 .when("Pushed", meanwhile(() -> staging.stall("2")))
                 .when("It was reverted", meanwhile(() -> staging.rollOut("1")))
-                .apply()
-                .failure();
+                .apply();
+        String failure = result.failure();
 
         assertThat(failure.lines().findFirst().orElseThrow()).contains("is Degraded", "progress deadline");
+        assertThat(failure).containsOnlyOnce("is Degraded");
+        assertThat(result.console())
+                .containsOnlyOnce("is Degraded")
+                .containsSubsequence("is Degraded", "will be reverted");
         assertThat(failure)
                 .contains(
                         "It was reverted in Git",

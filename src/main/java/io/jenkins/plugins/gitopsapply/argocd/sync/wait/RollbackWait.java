@@ -85,15 +85,13 @@ public record RollbackWait(DeployWait failed, Progress failure, long release, De
     }
 
     Progress starting(HistoryEntry earlier) {
-        return new Progress(
-                        failure.subject(),
-                        Progress.State.WAITING,
-                        "will be rolled back to " + earlier + ", because it " + failure.summary(),
-                        failure.details(),
-                        failure.remedy(),
-                        failure.revision())
+        return underWay("will be rolled back to " + earlier, List.of(), failure.remedy());
+    }
+
+    private Progress underWay(String summary, List<String> details, String remedy) {
+        return new Progress(failure.subject(), Progress.State.WAITING, summary, details, remedy, failure.revision())
                 .withSync(Change.Status.FAILED)
-                .withDiagnosis(failure.diagnosis());
+                .recoveringFrom(failure);
     }
 
     private Progress describe(Progress undoing) {
@@ -110,16 +108,7 @@ public record RollbackWait(DeployWait failed, Progress failure, long release, De
                                 Progress::withDetail,
                                 (first, second) -> second);
             case WAITING ->
-                new Progress(
-                                failure.subject(),
-                                Progress.State.WAITING,
-                                "is being rolled back, and " + undoing.summary(),
-                                undoing.details(),
-                                undoing.remedy(),
-                                failure.revision())
-                        .withSync(Change.Status.FAILED)
-                        .withDiagnosis(failure.diagnosis())
-                        .withDetail("Its deploy " + failure.summary());
+                underWay("is being rolled back, and " + undoing.summary(), undoing.details(), undoing.remedy());
         };
     }
 

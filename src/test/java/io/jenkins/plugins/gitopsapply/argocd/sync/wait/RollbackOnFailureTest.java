@@ -46,12 +46,16 @@ class RollbackOnFailureTest {
                 "auto-sync did not deploy it",
                 () -> Cluster.application(workload.name()).at("/status/history").size() == 2);
 
-        String failure = deploy.expecting(plan.succeeded())
+        RunResult result = deploy.expecting(plan.succeeded())
                 .when("but Progressing", () -> workload.stall("web"))
-                .apply()
-                .failure();
+                .apply();
 
-        assertThat(failure).contains("exceeded its progress deadline", "It was rolled back to " + good.substring(0, 7));
+        assertThat(result.failure())
+                .containsOnlyOnce("is Degraded")
+                .contains("exceeded its progress deadline", "It was rolled back to " + good.substring(0, 7));
+        assertThat(result.console())
+                .containsOnlyOnce("is Degraded")
+                .containsSubsequence("is Degraded", "will be rolled back");
         assertThat(Cluster.get("deployments", workload.name(), "web").isMissingNode())
                 .isTrue();
         assertThat(SelectionRun.named(workload.name())
@@ -82,10 +86,26 @@ class RollbackOnFailureTest {
                     .apply();
 
             assertThat(Thread.interrupted()).isEqualTo(status != 400);
+            assertThat(result.console()).containsOnlyOnce("failed to sync");
             assertThat(requireNonNull(result.report().error()).text())
                     .contains("It was rolled back to", unread.name(), "not rolled back");
             assertThat(workload.liveValue()).isEqualTo("1");
         }
+    }
+
+    @Test
+    void anAbortDuringTheRollbackStillNamesTheCause() {
+        guarded(workload.manifest()).apply().succeeded();
+        workload.commit("bad.yaml", Manifests.configMap("Not_Valid", "x"));
+
+        RunResult result = guarded(workload.manifest())
+                .when("will be rolled back", Thread.currentThread()::interrupt)
+                .apply();
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(requireNonNull(result.report().error()).text())
+                .containsOnlyOnce("failed to sync")
+                .contains("may not have been rolled back");
     }
 
     @Test
