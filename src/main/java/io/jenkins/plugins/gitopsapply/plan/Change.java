@@ -28,6 +28,8 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
  *     cannot be rendered. It is no part of the digest.
  * @param unverified whether it is an update only because declared values cannot be compared. Every plan of that
  *     manifest has it, so the digest's goal covers it.
+ * @param proposed whether it goes through a pull request that is not merged. Its status is then that of the push to the
+ *     request's branch. It is no part of the digest.
  */
 @Restricted(NoExternalUse.class)
 public record Change(
@@ -42,7 +44,8 @@ public record Change(
         List<String> notes,
         @Nullable String url,
         @Nullable List<Change> preview,
-        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean unverified) {
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean unverified,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean proposed) {
 
     public Change {
         fields = List.copyOf(fields);
@@ -63,6 +66,7 @@ public record Change(
                 List.of(),
                 null,
                 null,
+                false,
                 false);
     }
 
@@ -87,42 +91,99 @@ public record Change(
 
     public Change withAction(Action value) {
         return new Change(
-                kind, name, namespace, value, status, fields, diff, revision, notes, url, preview, unverified);
+                kind,
+                name,
+                namespace,
+                value,
+                status,
+                fields,
+                diff,
+                revision,
+                notes,
+                url,
+                preview,
+                unverified,
+                proposed);
     }
 
     public Change withStatus(Status value) {
         return new Change(
-                kind, name, namespace, action, value, fields, diff, revision, notes, url, preview, unverified);
+                kind,
+                name,
+                namespace,
+                action,
+                value,
+                fields,
+                diff,
+                revision,
+                notes,
+                url,
+                preview,
+                unverified,
+                proposed);
     }
 
     public Change withRevision(@Nullable String value) {
-        return new Change(kind, name, namespace, action, status, fields, diff, value, notes, url, preview, unverified);
+        return new Change(
+                kind, name, namespace, action, status, fields, diff, value, notes, url, preview, unverified, proposed);
     }
 
     public Change withNotes(List<String> more) {
         List<String> all = Stream.concat(notes.stream(), more.stream()).toList();
-        return new Change(kind, name, namespace, action, status, fields, diff, revision, all, url, preview, unverified);
+        return new Change(
+                kind, name, namespace, action, status, fields, diff, revision, all, url, preview, unverified, proposed);
     }
 
     public Change withField(FieldChange field) {
         List<FieldChange> all = Stream.concat(fields.stream(), Stream.of(field)).toList();
-        return new Change(kind, name, namespace, action, status, all, diff, revision, notes, url, preview, unverified);
+        return new Change(
+                kind, name, namespace, action, status, all, diff, revision, notes, url, preview, unverified, proposed);
     }
 
     public Change withUrl(@Nullable String value) {
         return new Change(
-                kind, name, namespace, action, status, fields, diff, revision, notes, value, preview, unverified);
+                kind,
+                name,
+                namespace,
+                action,
+                status,
+                fields,
+                diff,
+                revision,
+                notes,
+                value,
+                preview,
+                unverified,
+                proposed);
     }
 
     public Change withPreview(List<Change> value) {
-        return new Change(kind, name, namespace, action, status, fields, diff, revision, notes, url, value, unverified);
+        return new Change(
+                kind, name, namespace, action, status, fields, diff, revision, notes, url, value, unverified, proposed);
+    }
+
+    public Change withProposed(boolean value) {
+        return new Change(
+                kind, name, namespace, action, status, fields, diff, revision, notes, url, preview, unverified, value);
     }
 
     /** With a note on values that cannot be compared, for which even an unchanged object has to be updated. */
     public Change withUnverified(String note) {
         Change update = action == Action.NONE
                 ? new Change(
-                        kind, name, namespace, Action.UPDATE, status, fields, diff, revision, notes, url, preview, true)
+                        kind,
+                        name,
+                        namespace,
+                        Action.UPDATE,
+                        status,
+                        fields,
+                        diff,
+                        revision,
+                        notes,
+                        url,
+                        preview,
+                        true,
+                        proposed)
                 : this;
         return update.withNotes(List.of(note));
     }
@@ -151,15 +212,24 @@ public record Change(
                         : preview.stream()
                                 .map(resource -> resource.masked(secrets, showNote))
                                 .toList(),
-                unverified);
+                unverified,
+                proposed);
     }
 
     /** Such as "create", or "created" once it is done. */
     public String verb() {
-        if (status == Status.DONE) {
+        if (status == Status.DONE && !proposed) {
             return action.pastTense();
         }
         return action == Action.NONE ? "keep" : action.word();
+    }
+
+    /** Its status as people read it, such as "not reached" or "proposed"; empty in a plan. */
+    public String statusText() {
+        if (status == null) {
+            return "";
+        }
+        return status == Status.DONE && proposed ? "proposed" : status.word().replace('-', ' ');
     }
 
     /** The preview, or nothing. */

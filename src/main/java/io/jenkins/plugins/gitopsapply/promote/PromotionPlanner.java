@@ -62,7 +62,8 @@ record PromotionPlanner(PromoteOperation request, RunContext context) {
         for (BranchPromotion commit : commits) {
             List<Change> files = fileChanges(commit, commits.size() > 1);
             files.forEach(file -> changes.add(file.withNotes(
-                    proposed.map(ProposedPromotion::note).stream().toList())));
+                            proposed.map(ProposedPromotion::note).stream().toList())
+                    .withProposed(proposed.isPresent())));
             if (!files.isEmpty()) {
                 edited.put(commit, files.stream().map(Change::subject).toList());
             }

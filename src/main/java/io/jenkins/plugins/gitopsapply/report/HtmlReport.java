@@ -39,7 +39,8 @@ final class HtmlReport {
                         ? ""
                         : ", commit " + link(Revisions.shortened(promotion.commit()), promotion.commitUrl()))
                 + Optional.ofNullable(promotion.pullRequest())
-                        .map(request -> ", pull request " + link("#" + request.number(), request.url()))
+                        .map(request ->
+                                ", pull request " + link("#" + request.number(), request.url()) + request.stateNote())
                         .orElse("")
                 + "</p>\n";
     }

@@ -62,7 +62,8 @@ public final class MarkdownReport {
                         ? ""
                         : ", commit " + link(Revisions.shortened(promotion.commit()), promotion.commitUrl()))
                 + Optional.ofNullable(promotion.pullRequest())
-                        .map(request -> ", pull request " + link("#" + request.number(), request.url()))
+                        .map(request ->
+                                ", pull request " + link("#" + request.number(), request.url()) + request.stateNote())
                         .orElse("")
                 + "\n\n";
     }

@@ -14,9 +14,21 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
 @Restricted(NoExternalUse.class)
 public record PullRequestLink(
         long number, String url, String head, @Nullable String headUrl, boolean merged) {
+    private static final String KIND = "Pull request";
+
     /** A request's name in a report's waits. Once it is merged, the revision there is the commit of the merge. */
     public static Subject subject(long number) {
-        return new Subject("Pull request", "#" + number, null);
+        return new Subject(KIND, "#" + number, null);
+    }
+
+    /** A run waits for one request under that name. The request of a revert is among the details of the failed target. */
+    static boolean tellsOfMerge(Progress wait) {
+        return wait.subject().kind().equals(KIND) && wait.state() == Progress.State.READY;
+    }
+
+    /** What follows its link in a report. */
+    String stateNote() {
+        return merged ? "" : " (not merged)";
     }
 
     PullRequestLink afterMerge() {

@@ -117,17 +117,19 @@ public record Report(
         return with(copy -> copy.changes = value);
     }
 
-    /** Takes in the latest of each wait. It gives its change the commit, and decides whether a sync was done. */
+    /** Takes in the latest of each wait. It gives its change the commit, and decides whether a sync was done or a proposal merged. */
     public Report withProgress(List<Progress> latest) {
         List<Progress> all = Progress.latest(waits, latest);
         Map<Subject, Progress> bySubject =
                 all.stream().collect(Collectors.toMap(Progress::subject, progress -> progress));
+        boolean merged = all.stream().anyMatch(PullRequestLink::tellsOfMerge);
         return with(copy -> {
             copy.waits = all;
             copy.promotions =
                     promotions.stream().map(promotion -> promotion.after(all)).toList();
             copy.changes = changes.stream()
                     .map(change -> settle(change, bySubject.get(change.subject())))
+                    .map(change -> merged ? change.withProposed(false) : change)
                     .toList();
         });
     }
@@ -265,10 +267,10 @@ public record Report(
         return count(change -> "to " + change.action().word());
     }
 
-    /** As {@link #summary}, with what has happened in the past tense, such as "2 created, 1 failed, 1 to update". */
+    /** As {@link #summary}, with what has happened in the past tense, such as "2 created, 1 proposed, 1 failed, 1 to update". */
     public String result() {
         return count(change -> change.status() == Change.Status.DONE
-                ? change.action().pastTense()
+                ? (change.proposed() ? change.statusText() : change.action().pastTense())
                 : change.status() == Change.Status.FAILED
                         ? "failed"
                         : "to " + change.action().word());

@@ -102,9 +102,9 @@ public final class TextReport {
         Change.Status status = change.status();
         return change.verb() + " " + change.subject()
                 + (revision == null ? "" : " at " + Revisions.shortened(revision))
-                + (status == null || status == Change.Status.DONE
+                + (status == null || (status == Change.Status.DONE && !change.proposed())
                         ? ""
-                        : " (" + status.word().replace('-', ' ') + ")");
+                        : " (" + change.statusText() + ")");
     }
 
     /** Replaces the control characters with which a text could move the cursor, hide lines or forge a console link. */

@@ -98,6 +98,10 @@ final class PhaseWork {
     }
 
     private static void announce(Change change, RunLog log) {
+        if (change.proposed()) {
+            log.event("Proposed to " + change.action().word() + " " + change.subject());
+            return;
+        }
         switch (change.action()) {
             case CREATE -> log.event("Created " + change.subject());
             case UPDATE -> log.event((change.unverified() ? "Applied " : "Updated ") + change.subject());

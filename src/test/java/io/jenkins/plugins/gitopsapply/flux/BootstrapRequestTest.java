@@ -14,6 +14,7 @@ import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Program;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
 import io.jenkins.plugins.gitopsapply.plan.Change;
+import io.jenkins.plugins.gitopsapply.report.Report;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceAccessMode;
@@ -69,6 +70,7 @@ class BootstrapRequestTest {
         RunResult installed = flux.applyAndWait();
 
         assertThat(installed.succeeded().effective()).extracting(Change::status).containsOnly(Change.Status.DONE);
+        assertThat(installed.report().result()).doesNotContain("proposed");
         assertThat(installed.console())
                 .contains("is Ready at main@sha1:" + repository.git("rev-parse", "--short=7", "main"));
         assertThat(Json.text(read("pulls/1"), "/title")).startsWith("Set up Flux");
@@ -79,7 +81,9 @@ class BootstrapRequestTest {
 
         request("no");
         flux.logLevel = "debug";
-        assertThat(flux.apply().succeeded().effective().get(0).url()).endsWith("/pulls/2");
+        Report proposal = flux.apply().succeeded();
+        assertThat(proposal.effective().get(0).url()).endsWith("/pulls/2");
+        assertThat(proposal.result()).isEqualTo("1 updated, 1 proposed");
 
         request("wait");
         flux.message = "Log more";

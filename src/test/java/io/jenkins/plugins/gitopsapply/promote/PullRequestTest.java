@@ -25,6 +25,7 @@ import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.PullRequestLink;
 import io.jenkins.plugins.gitopsapply.report.Report;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
+import io.jenkins.plugins.gitopsapply.report.TextReport;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import io.jenkins.plugins.gitopsapply.run.RunDriver;
 import io.jenkins.plugins.gitopsapply.run.RunLog;
@@ -77,8 +78,15 @@ class PullRequestTest {
 
         SteppedRun older = stepped(toProd(repository, "2").byPullRequest("wait").inBuild(1));
         RunState waiting = older.start();
-        Report same =
-                toProd(repository, "2").byPullRequest("no").inBuild(2).apply().succeeded();
+        RunResult proposal =
+                toProd(repository, "2").byPullRequest("no").inBuild(2).apply();
+        Report same = proposal.succeeded();
+        assertThat(proposal.console()).contains("Proposed to update File").doesNotContain("Updated File");
+        assertThat(TextReport.result(same)).contains("Result: 1 proposed.");
+        assertThat(MarkdownReport.of(same))
+                .contains(FILE + "\" (proposed)", "(not merged)")
+                .doesNotContain("updated");
+        assertThat(Json.text(Json.tree(same), "/changes/0/status")).isEqualTo("done");
         assertThat(link(same)).as("a rerun makes no commit").isEqualTo(link(waiting.report()));
         assertThat(same.promotions().get(0).commit()).isNull();
 
@@ -130,6 +138,7 @@ class PullRequestTest {
                 .apply();
         assertThat(Thread.interrupted()).isTrue();
         assertThat(aborted.report().outcome()).isEqualTo(Outcome.ABORTED);
+        assertThat(aborted.report().result()).isEqualTo("1 proposed");
 
         assertThat(toProd(repository, "3")
                         .byPullRequest("wait")
@@ -212,7 +221,9 @@ class PullRequestTest {
                     .isNotEqualTo(link(report).head());
             assertThat(report.promotions().get(0).commitUrl()).endsWith("/commit/" + repository.head());
             assertThat(link(report).merged()).isTrue();
-            assertThat(MarkdownReport.of(report)).contains("(" + link(report).url() + ")");
+            assertThat(MarkdownReport.of(report))
+                    .contains("(" + link(report).url() + ")", "1 updated")
+                    .doesNotContain("proposed", "not merged");
             assertThat(requests.comments(request)).singleElement().asString().contains("The change is live", "Healthy");
             assertThat(requests.statuses(repository.head())).containsExactly("success");
         }

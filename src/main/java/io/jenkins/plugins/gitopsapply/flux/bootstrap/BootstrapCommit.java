@@ -81,7 +81,9 @@ final class BootstrapCommit {
         request.map(each -> each.plan(guards))
                 .or(() -> branchChange(stage == BootstrapPhase.Stage.PUSH || files.differ()))
                 .ifPresent(changes::add);
-        changes.addAll(files.changes(context.secrets()));
+        files.changes(context.secrets())
+                .forEach(file ->
+                        changes.add(file.withProposed(request.isPresent() && file.action() != Change.Action.NONE)));
         if (request.isPresent()) {
             return BootstrapPhase.of(changes, stage, () -> request.get().push(message));
         }

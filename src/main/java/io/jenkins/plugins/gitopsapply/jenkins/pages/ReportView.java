@@ -16,7 +16,6 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
@@ -46,15 +45,9 @@ public final class ReportView {
 
     private static boolean mentions(Change change, String wanted) {
         String text = change.action().word() + " " + change.verb() + " " + change.kind() + " "
-                + change.subject().qualifiedName() + " " + status(change) + "\n" + change.diff();
+                + change.subject().qualifiedName() + " " + change.statusText() + "\n" + change.diff();
         return text.toLowerCase(Locale.ROOT).contains(wanted)
                 || change.resources().stream().anyMatch(resource -> mentions(resource, wanted));
-    }
-
-    private static String status(Change change) {
-        return Optional.ofNullable(change.status())
-                .map(status -> status.word().replace('-', ' '))
-                .orElse("");
     }
 
     public Report getReport() {
@@ -124,7 +117,7 @@ public final class ReportView {
     /** One object's change, as the page shows it. */
     public record Card(Change change, boolean unfolded) {
         public String status() {
-            return ReportView.status(change);
+            return change.statusText();
         }
 
         /** How many of its resources differ from their source although an apply would leave it alone. */

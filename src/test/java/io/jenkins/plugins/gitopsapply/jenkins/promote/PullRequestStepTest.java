@@ -13,6 +13,8 @@ import io.jenkins.plugins.gitopsapply.jenkins.freestyle.PromoteBuilder;
 import io.jenkins.plugins.gitopsapply.jenkins.harness.Controller;
 import io.jenkins.plugins.gitopsapply.jenkins.harness.SharedJenkins;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ImageState;
+import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportEntry;
+import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportsAction;
 import io.jenkins.plugins.gitopsapply.lab.GiteaRepository;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.promote.ConfigRepository;
@@ -20,6 +22,8 @@ import io.jenkins.plugins.gitopsapply.promote.ProtectedBranch;
 import java.io.IOException;
 import java.util.List;
 import jenkins.model.Jenkins;
+import org.htmlunit.html.DomNode;
+import org.htmlunit.html.HtmlPage;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
 import org.junit.jupiter.api.Test;
 import org.jvnet.hudson.test.JenkinsRule;
@@ -73,6 +77,14 @@ class PullRequestStepTest {
         List<List<String>> rows = shop.imageRows(build.getUrl());
         assertThat(rows.get(0)).contains(url);
         assertThat(rows.get(1)).contains(ImageState.NOT_MERGED.getLabel(), Json.text(requests.read(2), "/html_url"));
+        List<ReportEntry> runs = ReportsAction.of(build).getRuns();
+        assertThat(runs).map(ReportEntry::getResult).containsExactly("1 updated", "1 proposed");
+        try (JenkinsRule.WebClient browser = jenkins.browser(false)) {
+            HtmlPage page = browser.goTo(runs.get(1).getPath());
+            assertThat(page.querySelectorAll(".gitops-action, .gitops-status--proposed"))
+                    .map(DomNode::getTextContent)
+                    .containsExactly("update", "proposed");
+        }
     }
 
     @Test
