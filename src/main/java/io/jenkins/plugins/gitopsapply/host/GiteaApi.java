@@ -87,7 +87,7 @@ final class GiteaApi extends HostApi {
                         || text(pull, "/head/label").isEmpty(),
                 text(pull, "/user/login"),
                 text(pull, "/html_url"),
-                pull.path("mergeable").asBoolean() ? MergeReadiness.READY : MergeReadiness.NOT_YET);
+                pull.path("mergeable").asBoolean() ? MergeReadiness.READY : MergeReadiness.POSSIBLE_CONFLICT);
     }
 
     @Override

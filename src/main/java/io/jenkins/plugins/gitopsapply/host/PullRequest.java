@@ -40,8 +40,9 @@ public record PullRequest(
     /** Of an open request. Only a merge is sure to find everything that prevents it. */
     public enum MergeReadiness {
         READY,
-        /** Gitea reports a conflict as this too, since its API does not tell a conflict from a running check. */
         NOT_YET,
+        /** Gitea's API gives one answer for a conflict, a draft, and a check that is running or has failed. */
+        POSSIBLE_CONFLICT,
         CONFLICT
     }
 

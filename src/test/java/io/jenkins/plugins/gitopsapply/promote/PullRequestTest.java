@@ -198,6 +198,26 @@ class PullRequestTest {
     }
 
     @Test
+    void autoGivesUpWhenSomeoneElseHasSetTheValueButNotForADraft() {
+        var repository = new ConfigRepository();
+        var requests = ProtectedBranch.of(repository);
+        SteppedRun auto = stepped(toProd(repository, "2").byPullRequest("auto"));
+        RunState waiting = auto.start();
+
+        // To Gitea's API, a draft looks like a conflict or a running check.
+        repository.gitea().api("PATCH", "pulls/1", "{title: 'WIP: Promote'}");
+        requests.commitToMain(Map.of(FILE, "# Production\n" + overlay("1")));
+        waiting = auto.advance(waiting, Duration.ofMinutes(3));
+        assertThat(waiting.finished()).isFalse();
+
+        requests.commitToMain(Map.of(FILE, overlay("7")));
+        RunState ended = auto.advance(waiting, Duration.ofMinutes(3));
+        assertThat(ended.finished()).isTrue();
+        assertThat(end(auto, ended).text()).contains("It has a conflict with main", "was closed");
+        assertThat(requests.states()).containsExactly("closed");
+    }
+
+    @Test
     void followsAMergeASquashAndARebaseUntilTheyAreLive() {
         var repository = new ConfigRepository();
         DeployedApplication prod = repository.deploy("prod", false);

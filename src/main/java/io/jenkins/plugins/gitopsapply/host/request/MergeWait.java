@@ -20,6 +20,7 @@ import io.jenkins.plugins.gitopsapply.run.wait.WaitCondition;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
@@ -46,11 +47,16 @@ public record MergeWait(OpenedRequest request, MergeOptions options) implements 
 
     @Override
     public PollResult poll(PollContext context) {
+        return poll(context, () -> false);
+    }
+
+    /** @param conflictsInGit is asked where the host does not tell a conflict from a check that is still running */
+    public PollResult poll(PollContext context, BooleanSupplier conflictsInGit) {
         RunContext run = context.run().within(context.run().deadline().atMost(LONGEST_POLL));
         RequestHosts hosts = context.client(RequestHosts.class);
         PullRequests host = request.host(hosts, run);
         try {
-            Progress progress = judge(host.read(request.number()), hosts, run);
+            Progress progress = judge(host.read(request.number()), conflictsInGit, hosts, run);
             return new PollResult(this, List.of(progress), interval(host.limits()));
         } catch (Throttled e) {
             long pause = e.pause().toMillis();
@@ -67,7 +73,7 @@ public record MergeWait(OpenedRequest request, MergeOptions options) implements 
         return new PollInterval(usual / 5, usual * (options.mode() == MergeMode.AUTO ? 6 : 2));
     }
 
-    private Progress judge(PullRequest now, RequestHosts hosts, RunContext run) {
+    private Progress judge(PullRequest now, BooleanSupplier conflictsInGit, RequestHosts hosts, RunContext run) {
         Optional<Progress> ended = ended(now);
         if (ended.isPresent()) {
             return ended.get();
@@ -84,7 +90,8 @@ public record MergeWait(OpenedRequest request, MergeOptions options) implements 
                             + Revisions.shortened(proposal.commit()),
                     List.of());
         }
-        if (conflict) {
+        if (conflict
+                || (now.readiness() == PullRequest.MergeReadiness.POSSIBLE_CONFLICT && conflictsInGit.getAsBoolean())) {
             return giveUp("It has a conflict with " + proposal.targetBranch() + ".", "Run again.", hosts, run);
         }
         MergeResult result = request.host(hosts, run).merge(request.number(), proposal.commit(), proposal.message());

@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.git.Snapshot;
 import io.jenkins.plugins.gitopsapply.host.request.MergeOptions;
 import io.jenkins.plugins.gitopsapply.host.request.MergeWait;
 import io.jenkins.plugins.gitopsapply.host.request.OpenedRequest;
+import io.jenkins.plugins.gitopsapply.host.request.Proposal;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.promote.edit.ValueLocation;
@@ -54,10 +55,35 @@ public record ProposedChange(MergeWait merge, BranchAddress branch, List<ValueLo
 
     /** Its one progress is ready once the branch has the values, and then has that commit as its revision. */
     PollResult poll(PollContext context) {
-        PollResult result = merge.poll(context);
+        PollResult result = merge.poll(context, () -> conflicts(context));
         return result.ready()
                 ? new PollResult(merge, List.of(check(result.progress().get(0).revision(), context)), result.interval())
                 : result;
+    }
+
+    /**
+     * Whether the branch now has a third value where the request replaces one with another. Git cannot merge that. It may
+     * also refuse changes of neighbouring lines, which this does not find.
+     */
+    private boolean conflicts(PollContext context) {
+        ConfigBranch base = context.client(ConfigBranches.class).open(branch);
+        Proposal proposal = request().proposal();
+        return base.client()
+                .proposalBranch(proposal.sourceBranch())
+                .head()
+                .filter(commit -> commit.id().equals(proposal.commit()))
+                .flatMap(LoggedCommit::parent)
+                .filter(parent ->
+                        conflict(base.history().at(parent), base.history().at(proposal.commit()), base.head()))
+                .isPresent();
+    }
+
+    private boolean conflict(Snapshot before, Snapshot proposed, Snapshot head) {
+        // Git may be able to merge two changes of a whole file, and follows a file that was renamed.
+        return values.stream().filter(value -> !value.key().isEmpty()).anyMatch(value -> {
+            Optional<String> now = value.readIn(head);
+            return now.isPresent() && !now.equals(value.readIn(before)) && !now.equals(value.readIn(proposed));
+        });
     }
 
     private Progress check(@Nullable String named, PollContext context) {
