@@ -13,10 +13,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import okhttp3.HttpUrl;
 
 /** GitHub and GitHub Enterprise Server. */
-final class GitHubApi extends HostApi {
+final class GitHubApi extends GitHubStyleApi {
     private static final HostLimits LIMITS = new HostLimits(65_000, 65_000, true, Duration.ofSeconds(30));
     /** Later versions have no {@code merge_commit_sha}. */
     private static final Map<String, String> HEADERS =
@@ -33,18 +32,25 @@ final class GitHubApi extends HostApi {
     private static final Pattern NEVER = Pattern.compile("(?i)merge queue|not authorized");
 
     private final String owner;
-    private final List<String> repository;
 
     GitHubApi(ApiAddress address, ApiConnection connection) {
-        super(new RestClient("GitHub", address, connection, root(address), connection.bearer(), HEADERS));
+        super(
+                new RestClient("GitHub", address, connection, root(address), connection.bearer(), HEADERS),
+                path(address),
+                READ,
+                WRITE,
+                COMMENT);
+        this.owner = address.segments().get(0);
+    }
+
+    private static List<String> path(ApiAddress address) {
         List<String> name = address.segments();
         if (name.size() != 2) {
             throw address.notOfForm("OWNER/REPOSITORY");
         }
-        this.owner = name.get(0);
-        this.repository = root(address).endsWith("/api")
-                ? List.of("v3", "repos", owner, name.get(1))
-                : List.of("repos", owner, name.get(1));
+        return root(address).endsWith("/api")
+                ? List.of("v3", "repos", name.get(0), name.get(1))
+                : List.of("repos", name.get(0), name.get(1));
     }
 
     private static ApiPurpose purpose(String action, String permission) {
@@ -66,16 +72,6 @@ final class GitHubApi extends HostApi {
     @Override
     public HostLimits limits() {
         return LIMITS;
-    }
-
-    @Override
-    HttpUrl.Builder pullUrl(long number) {
-        return rest.url(repository, "pulls", number);
-    }
-
-    @Override
-    JsonNode fetch(long number) {
-        return rest.get(pullUrl(number), READ);
     }
 
     @Override
@@ -121,22 +117,6 @@ final class GitHubApi extends HostApi {
     }
 
     @Override
-    JsonNode sendCreate(String sourceBranch, String targetBranch, String title, String description) {
-        JsonNode body = Json.object()
-                .put("head", sourceBranch)
-                .put("base", targetBranch)
-                .put("title", title)
-                .put("body", description);
-        return rest.call("POST", rest.url(repository, "pulls"), body, WRITE);
-    }
-
-    @Override
-    void sendUpdate(long number, String title, String description) {
-        JsonNode body = Json.object().put("title", title).put("body", description);
-        rest.call("PATCH", pullUrl(number), body, WRITE);
-    }
-
-    @Override
     MergeAnswer sendMerge(PullRequest request, JsonNode pull, String squashMessage) {
         // GitHub would let an administrator's token merge past the branch's protection, without asking.
         if (request.readiness() != MergeReadiness.READY) {
@@ -170,11 +150,6 @@ final class GitHubApi extends HostApi {
     }
 
     @Override
-    void sendClose(long number, JsonNode pull) {
-        rest.call("PATCH", pullUrl(number), Json.object().put("state", "closed"), WRITE);
-    }
-
-    @Override
     List<PostedComment> comments(long number) {
         return rest
                 .list(rest.url(repository, "issues", number, "comments").addQueryParameter("per_page", "100"), COMMENT)
@@ -189,21 +164,6 @@ final class GitHubApi extends HostApi {
         JsonNode query = Json.object().put("query", "query { viewer { databaseId } }");
         HttpReply reply = rest.send("POST", rest.url(List.of("graphql")), query);
         return rest.require(reply, "/data/viewer/databaseId", COMMENT);
-    }
-
-    @Override
-    void sendComment(long number, String text) {
-        rest.call(
-                "POST",
-                rest.url(repository, "issues", number, "comments"),
-                Json.object().put("body", text),
-                COMMENT);
-    }
-
-    @Override
-    boolean sendEdit(long number, PostedComment comment, String text) {
-        var url = rest.url(repository, "issues", "comments", comment.id().get(0));
-        return edited(rest.send("PATCH", url, Json.object().put("body", text)), COMMENT);
     }
 
     @Override

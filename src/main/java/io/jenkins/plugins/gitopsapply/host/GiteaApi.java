@@ -13,10 +13,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import okhttp3.HttpUrl;
 
 /** Gitea and Forgejo. */
-final class GiteaApi extends HostApi {
+final class GiteaApi extends GitHubStyleApi {
     private static final String API = "/api/v1";
     private static final String FORM = "OWNER/REPOSITORY";
     /** Gitea has no limit of its own. */
@@ -36,33 +35,29 @@ final class GiteaApi extends HostApi {
             Map.entry("rebase-merge", "allow_rebase_explicit"),
             Map.entry("fast-forward-only", "allow_fast_forward_only_merge"));
 
-    private final List<String> repository;
-
     GiteaApi(ApiAddress address, ApiConnection connection) {
-        super(new RestClient(
-                "Gitea",
-                address,
-                connection,
-                address.site(address.name(2, FORM).size(), API) + API,
-                connection.hasAccountName() ? connection.basic() : connection.bearer(),
-                Map.of()));
+        super(
+                new RestClient(
+                        "Gitea",
+                        address,
+                        connection,
+                        address.site(address.name(2, FORM).size(), API) + API,
+                        connection.hasAccountName() ? connection.basic() : connection.bearer(),
+                        Map.of()),
+                path(address),
+                READ,
+                WRITE,
+                COMMENT);
+    }
+
+    private static List<String> path(ApiAddress address) {
         List<String> name = address.name(2, FORM);
-        this.repository = List.of("repos", name.get(0), name.get(1));
+        return List.of("repos", name.get(0), name.get(1));
     }
 
     @Override
     public HostLimits limits() {
         return LIMITS;
-    }
-
-    @Override
-    HttpUrl.Builder pullUrl(long number) {
-        return rest.url(repository, "pulls", number);
-    }
-
-    @Override
-    JsonNode fetch(long number) {
-        return rest.get(pullUrl(number), READ);
     }
 
     @Override
@@ -101,22 +96,6 @@ final class GiteaApi extends HostApi {
     }
 
     @Override
-    JsonNode sendCreate(String sourceBranch, String targetBranch, String title, String description) {
-        JsonNode body = Json.object()
-                .put("head", sourceBranch)
-                .put("base", targetBranch)
-                .put("title", title)
-                .put("body", description);
-        return rest.call("POST", rest.url(repository, "pulls"), body, WRITE);
-    }
-
-    @Override
-    void sendUpdate(long number, String title, String description) {
-        JsonNode body = Json.object().put("title", title).put("body", description);
-        rest.call("PATCH", pullUrl(number), body, WRITE);
-    }
-
-    @Override
     MergeAnswer sendMerge(PullRequest request, JsonNode pull, String squashMessage) {
         if (request.readiness() != MergeReadiness.READY) {
             return notYet("it has a conflict, is a draft, or is still being checked");
@@ -145,11 +124,6 @@ final class GiteaApi extends HostApi {
     }
 
     @Override
-    void sendClose(long number, JsonNode pull) {
-        rest.call("PATCH", pullUrl(number), Json.object().put("state", "closed"), WRITE);
-    }
-
-    @Override
     List<PostedComment> comments(long number) {
         return rest.list(rest.url(repository, "issues", number, "comments"), COMMENT).stream()
                 .map(each -> new PostedComment(List.of(text(each, "/id")), text(each, "/user/id"), text(each, "/body")))
@@ -159,21 +133,6 @@ final class GiteaApi extends HostApi {
     @Override
     String account() {
         return rest.require(rest.send("GET", rest.url(List.of("user")), null), "/id", COMMENT);
-    }
-
-    @Override
-    void sendComment(long number, String text) {
-        rest.call(
-                "POST",
-                rest.url(repository, "issues", number, "comments"),
-                Json.object().put("body", text),
-                COMMENT);
-    }
-
-    @Override
-    boolean sendEdit(long number, PostedComment comment, String text) {
-        var url = rest.url(repository, "issues", "comments", comment.id().get(0));
-        return edited(rest.send("PATCH", url, Json.object().put("body", text)), COMMENT);
     }
 
     @Override

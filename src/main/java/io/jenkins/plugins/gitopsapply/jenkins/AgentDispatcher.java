@@ -49,7 +49,7 @@ public final class AgentDispatcher {
                 context.options(),
                 remaining,
                 context.log().arguments(),
-                BuildConsole.of(build.listener()),
+                context.log().console(BuildConsole.class),
                 build.secrets());
         Future<String> answer = Threads.workers().submit(() -> channel.call(call));
         try {

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.run;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.net.Threads;
@@ -54,6 +56,11 @@ public final class RunLog implements AutoCloseable {
     /** A log that masks the same secrets, and prints nothing. */
     RunLog silent() {
         return new RunLog(null, arguments, secrets);
+    }
+
+    /** For a front end, which knows the type of the console that it has given. A silent log has none. */
+    public <T extends RunConsole> T console(Class<T> type) {
+        return type.cast(requireNonNull(console));
     }
 
     public ArgumentNames arguments() {

@@ -4,7 +4,7 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdConnection;
 import io.jenkins.plugins.gitopsapply.argocd.selection.ApplicationSelection;
 import io.jenkins.plugins.gitopsapply.cli.connection.ConnectionFlags;
-import io.jenkins.plugins.gitopsapply.cli.git.GitHostFlags;
+import io.jenkins.plugins.gitopsapply.cli.git.PromoteGitFlags;
 import io.jenkins.plugins.gitopsapply.cli.git.PullRequestFlags;
 import io.jenkins.plugins.gitopsapply.cli.run.ReportFlags;
 import io.jenkins.plugins.gitopsapply.net.Durations;
@@ -142,7 +142,7 @@ final class PromoteCommand implements Callable<Integer> {
     PullRequestFlags pullRequest;
 
     @Mixin
-    GitHostFlags git;
+    PromoteGitFlags git;
 
     @Mixin
     ReportFlags reporting;

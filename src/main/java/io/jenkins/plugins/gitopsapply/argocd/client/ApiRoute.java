@@ -43,10 +43,6 @@ public record ApiRoute(List<String> segments, Map<String, String> query, Map<Str
         return new ApiRoute(Stream.concat(segments.stream(), Stream.of(segment)).toList(), query, repeated);
     }
 
-    boolean isLog() {
-        return segments.size() == 3 && segments.get(2).equals("logs");
-    }
-
     HttpUrl on(Http http) {
         HttpUrl.Builder url = http.url(
                 Stream.concat(Stream.of("api", "v1"), segments.stream()).toArray(String[]::new));

@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.argocd.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import java.time.Duration;
 import java.util.List;
@@ -24,6 +25,12 @@ public interface ArgoCdApi {
                 .map(reduce)
                 .filter(kept -> !kept.isMissingNode())
                 .toList();
+    }
+
+    /** Reads the entries of a container's log, in one attempt. */
+    default List<ObjectNode> log(String attempt, ApiRoute route, Duration timeout) {
+        return Json.objects(
+                call(attempt, "GET", route, MissingNode.getInstance(), timeout).path("items"));
     }
 
     /** Opens a watch of one object that exists, and returns once it has begun or is known not to. */

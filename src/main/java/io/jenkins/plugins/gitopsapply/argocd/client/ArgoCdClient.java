@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.argocd.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.core.CoreApi;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
@@ -85,6 +86,11 @@ public final class ArgoCdClient {
 
     public JsonNode getOnce(String attempt, ApiRoute route) {
         return api.call(attempt, "GET", route, MissingNode.getInstance(), READ_TIMEOUT);
+    }
+
+    /** As {@link #getOnce}, for the entries of a container's log. */
+    public List<ObjectNode> log(String attempt, ApiRoute route) {
+        return api.log(attempt, route, READ_TIMEOUT);
     }
 
     /** As {@link #getOnce}, but gives a missing node for an object that is not found. */

@@ -93,13 +93,14 @@ final class RestApi implements ArgoCdApi {
 
     @Override
     public JsonNode call(String attempt, String method, ApiRoute route, JsonNode body, Duration timeout) {
-        return call(
-                attempt,
-                method,
-                route,
-                body,
-                timeout,
-                reply -> route.isLog() ? logEntries(attempt, reply) : answer(attempt, reply));
+        return call(attempt, method, route, body, timeout, reply -> answer(attempt, reply));
+    }
+
+    @Override
+    public List<ObjectNode> log(String attempt, ApiRoute route, Duration timeout) {
+        return Json.objects(
+                call(attempt, "GET", route, MissingNode.getInstance(), timeout, reply -> logEntries(attempt, reply))
+                        .path("items"));
     }
 
     @Override

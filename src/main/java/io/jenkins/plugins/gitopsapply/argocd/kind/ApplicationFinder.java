@@ -115,12 +115,11 @@ public final class ApplicationFinder {
 
     /** Takes NAME or NAMESPACE/NAME. Without a namespace, Argo CD would answer with any application of that name. */
     public static Stream<JsonNode> named(String name, ServerInfo server, ArgoCdClient client) {
-        int slash = name.indexOf('/');
-        String namespace = slash < 0 ? server.namespace() : name.substring(0, slash);
+        Subject subject = subject(name, server.namespace());
         return list(
                 ApiRoute.to("applications")
-                        .with("name", name.substring(slash + 1))
-                        .with("appNamespace", namespace),
+                        .with("name", subject.name())
+                        .with("appNamespace", requireNonNullElse(subject.namespace(), server.namespace())),
                 client);
     }
 

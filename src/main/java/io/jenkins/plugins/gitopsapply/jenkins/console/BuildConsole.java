@@ -24,7 +24,7 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
 @Restricted(NoExternalUse.class)
 public record BuildConsole(TaskListener listener, Map<PlanLine.LineKind, String> notes)
         implements RunConsole, Serializable {
-    /** Call it on the controller. */
+    /** Call it on the controller, once for a run: it signs the notes. */
     public static BuildConsole of(TaskListener listener) {
         return new BuildConsole(
                 listener,

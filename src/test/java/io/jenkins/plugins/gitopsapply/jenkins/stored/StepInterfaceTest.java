@@ -8,6 +8,7 @@ import hudson.model.TaskListener;
 import io.jenkins.plugins.gitopsapply.Promised;
 import io.jenkins.plugins.gitopsapply.argocd.token.Series;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
+import io.jenkins.plugins.gitopsapply.jenkins.console.ColorNote;
 import io.jenkins.plugins.gitopsapply.jenkins.harness.Controller;
 import io.jenkins.plugins.gitopsapply.jenkins.harness.SharedJenkins;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStepDescriptor;
@@ -70,10 +71,10 @@ class StepInterfaceTest {
         return String.valueOf(new BeanWrapperImpl(bean).getPropertyValue(property));
     }
 
-    /** A paused Pipeline keeps these objects in Java's serial form, which knows a field by its class, name and type. */
+    /** A paused Pipeline or a build's log keeps these objects in Java's serial form, which knows a field by its class, name and type. */
     @Test
     void whatAPausedPipelineKeepsHasTheSameFields(Controller jenkins) throws ClassNotFoundException {
-        var types = new ArrayList<Class<?>>(List.of(Lease.class, Series.class));
+        var types = new ArrayList<Class<?>>(List.of(Lease.class, Series.class, ColorNote.class));
         for (String name : List.of(
                 "steps.GitOpsExecution",
                 "promote.PromoteExecution",

@@ -7,7 +7,6 @@ import io.jenkins.plugins.gitopsapply.git.GitCredential;
 import io.jenkins.plugins.gitopsapply.git.HostTrust;
 import io.jenkins.plugins.gitopsapply.host.HostSettings;
 import io.jenkins.plugins.gitopsapply.net.HttpProxy;
-import io.jenkins.plugins.gitopsapply.promote.repository.GitAccess;
 import io.jenkins.plugins.gitopsapply.promote.repository.GitLogin;
 import io.jenkins.plugins.gitopsapply.promote.repository.UrlPrefix;
 import java.util.ArrayList;
@@ -19,23 +18,9 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The Git hosts of a command that may learn its repositories from a cluster. */
+/** The Git hosts of a command that may learn its repositories from a cluster. Its {@code --url} has another meaning and default in each command. */
 @Restricted(NoExternalUse.class)
 public final class GitHostFlags {
-    @Option(
-            names = "--url",
-            paramLabel = "URL",
-            description = "The repository to push to. Default: the one that the target reads.")
-    @Nullable
-    String url;
-
-    @Option(
-            names = "--branch",
-            paramLabel = "NAME",
-            description = "With --path: the branch. Default: the repository's default branch.")
-    @Nullable
-    String branch;
-
     @Option(
             names = "--git-host",
             paramLabel = "PREFIX",
@@ -44,35 +29,15 @@ public final class GitHostFlags {
     List<String> hosts = new ArrayList<>();
 
     @Mixin
-    HostApiFlags api;
-
-    @Mixin
     GitLoginFlags login;
 
-    @Option(
-            names = "--author-name",
-            paramLabel = "NAME",
-            description = "The name on commits. Default: " + GitLogin.DEFAULT_AUTHOR + ".")
-    String authorName = GitLogin.DEFAULT_AUTHOR;
-
-    @Mixin
-    AuthorFlags author;
-
-    public GitAccess access(ProcessEnvironment process) {
-        return new GitAccess(
-                url,
-                branch,
-                logins(url, hosts, login, api.settings(process), author.author(authorName, process), process));
+    /** For a command that makes no commit. */
+    List<GitLogin> readingLogins(@Nullable String url, HostSettings host, ProcessEnvironment process) {
+        return logins(url, host, new CommitAuthor(GitLogin.DEFAULT_AUTHOR, "", null), process);
     }
 
     /** One for each URL that the user wrote, or one without a credential for any repository. */
-    static List<GitLogin> logins(
-            @Nullable String url,
-            List<String> hosts,
-            GitLoginFlags login,
-            HostSettings host,
-            CommitAuthor committer,
-            ProcessEnvironment process) {
+    List<GitLogin> logins(@Nullable String url, HostSettings host, CommitAuthor committer, ProcessEnvironment process) {
         GitCredential credential = login.credential(process);
         List<String> prefixes =
                 Stream.concat(Stream.ofNullable(url), hosts.stream()).toList();

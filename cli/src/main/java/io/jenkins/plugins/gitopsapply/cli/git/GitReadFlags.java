@@ -1,13 +1,9 @@
 package io.jenkins.plugins.gitopsapply.cli.git;
 
 import io.jenkins.plugins.gitopsapply.cli.ProcessEnvironment;
-import io.jenkins.plugins.gitopsapply.git.CommitAuthor;
 import io.jenkins.plugins.gitopsapply.host.GitHostKind;
 import io.jenkins.plugins.gitopsapply.host.HostSettings;
 import io.jenkins.plugins.gitopsapply.promote.repository.GitAccess;
-import io.jenkins.plugins.gitopsapply.promote.repository.GitLogin;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
@@ -24,19 +20,11 @@ public final class GitReadFlags {
     @Nullable
     String url;
 
-    @Option(
-            names = "--git-host",
-            paramLabel = "PREFIX",
-            description =
-                    "In place of --url: the password or key may go to repositories below this URL. May be repeated.")
-    List<String> hosts = new ArrayList<>();
-
     @Mixin
-    GitLoginFlags login;
+    GitHostFlags hosts;
 
     public GitAccess access(ProcessEnvironment process) {
-        var author = new CommitAuthor(GitLogin.DEFAULT_AUTHOR, "", null);
-        return new GitAccess(
-                url, null, GitHostFlags.logins(url, hosts, login, HostSettings.of(GitHostKind.AUTO), author, process));
+
+        return new GitAccess(url, null, hosts.readingLogins(url, HostSettings.of(GitHostKind.AUTO), process));
     }
 }

@@ -2,8 +2,6 @@ package io.jenkins.plugins.gitopsapply.cli.git;
 
 import io.jenkins.plugins.gitopsapply.cli.ProcessEnvironment;
 import io.jenkins.plugins.gitopsapply.promote.repository.GitAccess;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
@@ -17,26 +15,13 @@ public final class ReviewGitFlags {
     @Nullable
     String url;
 
-    @Option(
-            names = "--git-host",
-            paramLabel = "PREFIX",
-            description =
-                    "In place of --url: the password or key may go to repositories below this URL. May be repeated.")
-    List<String> hosts = new ArrayList<>();
+    @Mixin
+    GitHostFlags hosts;
 
     @Mixin
     HostApiFlags api;
 
-    @Mixin
-    GitLoginFlags login;
-
     public GitAccess access(ProcessEnvironment process) {
-        var flags = new GitHostFlags();
-        flags.url = url;
-        flags.hosts = hosts;
-        flags.api = api;
-        flags.login = login;
-        flags.author = new AuthorFlags();
-        return flags.access(process);
+        return new GitAccess(url, null, hosts.readingLogins(url, api.settings(process), process));
     }
 }

@@ -132,8 +132,7 @@ public record ApplicationDiagnoser(ArgoCdClient client) implements Diagnoser {
                 .with("container", container.name())
                 .with("previous", container.previous())
                 .with("tailLines", DiagnosisReader.MOST_LOG_LINES);
-        List<ObjectNode> entries =
-                Json.objects(client.getOnce("read a log", logs).path("items"));
+        List<ObjectNode> entries = client.log("read a log", logs);
         String text =
                 entries.stream().map(entry -> Json.text(entry, "/content")).collect(joining("\n"));
         // Argo CD passes an error of Kubernetes on as a line that belongs to no Pod.
