@@ -212,6 +212,27 @@ class SyncTest {
     }
 
     @Test
+    void repeatsARequestToTerminateThatTheControllerHasOverwritten() throws IOException {
+        workload.commit("hook.yaml", Manifests.hook("migrate", "PreSync"));
+        declare("", "");
+        try (var relay = new FaultyRelay()) {
+            // The request is accepted, and the sync runs on as if it had never come.
+            relay.answer("DELETE /api/v1/applications/" + workload.name() + "/operation", 200, "{}");
+
+            it().through(ManifestRun.connection(relay.url(), ManifestRun.token()))
+                    .with(DeployOption.TERMINATE)
+                    .when("waiting for completion of hook", Thread.currentThread()::interrupt)
+                    .sync();
+
+            assertThat(Thread.interrupted()).isTrue();
+            assertThat(relay.requests())
+                    .filteredOn(request -> request.startsWith("DELETE"))
+                    .hasSizeGreaterThan(1);
+            Lab.await("it went on", () -> Json.text(operation(), "/message").contains("terminated"));
+        }
+    }
+
+    @Test
     void terminatesItsOwnSyncOnAbortAndNobodyElses() {
         workload.commit("hook.yaml", Manifests.hook("migrate", "PreSync"));
         declare("", "");

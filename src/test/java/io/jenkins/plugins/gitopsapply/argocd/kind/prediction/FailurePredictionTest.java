@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -329,6 +330,48 @@ class FailurePredictionTest {
         repository.commit(Map.of("later/a.yaml", Manifests.configMap("a", "1")));
         // Argo CD 3.1 renders from its cache, whatever it is asked.
         assertThat(warnings(later)).hasSize(ManifestRun.atLeast(3, 2) ? 0 : 1);
+        remove(List.of(chart));
+        Declarations.remove(repository.url());
+    }
+
+    @Test
+    void aPlanLeavesTheCachedManifestsThatAutoSyncWouldDeploy() {
+        var repository = new LabRepository();
+        repository.commit(Map.of(
+                "chart/Chart.yaml",
+                "{apiVersion: v2, name: a, version: 1.0.0}",
+                "chart/templates/a.yaml",
+                "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: x{{ randAlphaNum 20 }} }}"));
+        String role =
+                "roles: [{name: ci, policies: ['p, proj:%1$s:ci, applications, *, %1$s/*, allow', 'p, proj:%1$s:ci, repositories, get, %1$s/*, allow']}]"
+                        .formatted(name);
+        String at = "repoURL: '" + repository.url() + "', ";
+        String chart = application(name, name, at + "path: chart, targetRevision: main");
+        ManifestRun.given(
+                        Manifests.project(name, ANY_DESTINATION + ", " + role),
+                        Declarations.repository(repository.url(), "project: " + name),
+                        chart)
+                .unvalidated()
+                .apply()
+                .succeeded();
+        Lab.await(
+                "Argo CD has not rendered it",
+                () -> Cluster.application(name).at("/status/resources").size() == 1);
+        Supplier<String> cached = () ->
+                Json.text(ManifestRun.asAdmin("GET", "applications/" + name + "/manifests", null), "/manifests/0");
+        String before = cached.get();
+        assertThat(before).contains("ConfigMap");
+
+        assertThat(warnings(ManifestRun.given(chart.replace("targetRevision: main", "targetRevision: HEAD"))))
+                .isEmpty();
+        assertThat(cached.get()).as("after the check of another revision").isEqualTo(before);
+
+        // A role may not generate a set, so it renews the branches through an application.
+        assertThat(warnings(ManifestRun.given(application(name + "-later", name, at + "path: later"))
+                        .through(ManifestRun.connection(new ArgoCdLogin.TokenLogin(Roles.issue(name, "ci"))))))
+                .hasSize(1);
+        assertThat(cached.get()).as("after the check of a missing path").isEqualTo(before);
+
         remove(List.of(chart));
         Declarations.remove(repository.url());
     }

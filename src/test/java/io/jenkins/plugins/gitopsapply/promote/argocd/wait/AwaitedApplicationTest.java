@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.promote.argocd.wait;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jenkins.plugins.gitopsapply.Json;
@@ -11,12 +12,16 @@ import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Rollout;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
+import io.jenkins.plugins.gitopsapply.lab.SteppedRun;
 import io.jenkins.plugins.gitopsapply.promote.ConfigRepository;
 import io.jenkins.plugins.gitopsapply.promote.DeployedApplication;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.report.Report;
+import io.jenkins.plugins.gitopsapply.run.RunLog;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 
 class AwaitedApplicationTest {
@@ -99,6 +104,31 @@ class AwaitedApplicationTest {
         SelectionRun.named(workload.name()).rollBack().succeeded();
         assertThat(workload.liveValue()).isEqualTo("1");
         WaitRun.named(workload.name()).revision(own).staysWaiting("cannot be told");
+    }
+
+    @Test
+    void whatItStoresBetweenPollsHasNoSecret() {
+        var repository = new ConfigRepository();
+        DeployedApplication shop = repository.deploy("prod", true);
+        String inUrl = repository.url().replaceFirst(".*/(.*)\\.git$", "$1");
+
+        try (var log = new RunLog(line -> {})) {
+            List.of(inUrl, ConfigRepository.WEB + ":1").forEach(log.secrets()::addIndirect);
+            SteppedRun run = WaitRun.named(shop.name())
+                    .revision(repository.head())
+                    .image("other:2")
+                    .stepped(log);
+            var last = new AtomicReference<>(run.start());
+            Lab.await(
+                    "it never looked for the image",
+                    () -> last.updateAndGet(state -> run.advance(state, Duration.ofMinutes(1)))
+                            .pending()
+                            .toString()
+                            .contains("It runs"));
+
+            assertThat(requireNonNull(last.get()).pending().toString())
+                    .doesNotContain(inUrl, ConfigRepository.WEB + ":1");
+        }
     }
 
     @Test
