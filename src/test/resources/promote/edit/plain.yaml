@@ -37,7 +37,7 @@ cases:
     app/sub/pod.json
     -{"kind": "Pod", "spec": {"containers": [{"image": "web"}]}}
     +{"kind": "Pod", "spec": {"containers": [{"image": "web:2"}]}}
-- {name: an unused image, files: *files, folder: app, image: "we:2", refused: [It uses web, It uses web-worker, app/secret.yaml is passed over]}
+- {name: an unused image, files: *files, folder: app, image: "we:2", refused: [It uses web., It uses web-worker., app/secret.yaml is passed over]}
 - name: Flux builds a kustomization in a subfolder
   files: &nested {app/a/pod.yaml: *pod, app/b/kustomization.yaml: "resources: [pod.yaml]\n", app/b/pod.yaml: *pod}
   flux: {path: ./app}

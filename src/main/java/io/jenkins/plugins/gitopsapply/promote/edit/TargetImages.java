@@ -201,7 +201,7 @@ final class TargetImages {
             }
         }
         Stream<String> used =
-                inUse().stream().map(ImageReference::name).distinct().sorted().map(name -> "It uses " + name);
+                inUse().stream().map(ImageReference::name).distinct().sorted().map(name -> "It uses " + name + ".");
         return new Failure(new Explanation(
                 RepositoryPaths.describe(folder.path()) + " does not use the image " + wanted.name()
                         + (unread.isEmpty() ? "." : ", as far as its files show."),
