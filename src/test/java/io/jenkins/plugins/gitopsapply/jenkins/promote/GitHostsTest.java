@@ -225,7 +225,10 @@ class GitHostsTest {
         assertThat(testConnection(repository.url(), login, Lab.certificate(), gitea))
                 .contains("Pull requests can be read.");
         assertThat(testConnection(repository.url(), login, Lab.certificate()))
-                .contains("Pull requests will not work", "\"Kind\"");
+                .contains("Pull requests will not work", "Choose it under \"Kind\"");
+        assertThat(testConnection(repository.url(), login, Lab.certificate(), new NameValuePair("kind", "other")))
+                .contains("Connected.")
+                .doesNotContain("Pull requests");
         var narrow = new NameValuePair(
                 "apiCredentialsId",
                 ShopFolder.addLogin(CredentialsScope.GLOBAL, GiteaRepository.newToken("read:user")));

@@ -48,7 +48,7 @@ public final class GitHostDescriptor extends ConfiguredServerDescriptor<GitHost>
 
     @Override
     protected ArgumentNames labels() {
-        return super.labels().alias("gitCaCertificate", "caCertificate").alias("gitHostKind", "kind");
+        return super.labels().alias("gitCaCertificate", "caCertificate");
     }
 
     @POST
@@ -135,6 +135,15 @@ public final class GitHostDescriptor extends ConfiguredServerDescriptor<GitHost>
                             "Connected, but " + url + " has no default branch.", "Push a first commit to it."));
             String main = branch.address().branch();
             String connected = "Connected. The default branch is " + main + ". Pushing was not tested.";
+            GitHostKind kind = login.host().kind().of(url);
+            if (kind == GitHostKind.OTHER) {
+                return FormValidation.ok(connected);
+            }
+            if (kind == GitHostKind.AUTO) {
+                return FormValidation.warning(connected
+                        + "\nPull requests will not work, because the host name does not show which product this is."
+                        + " Choose it under \"Kind\".");
+            }
             try {
                 // A branch has no request into itself, so this reads little.
                 login.host()
