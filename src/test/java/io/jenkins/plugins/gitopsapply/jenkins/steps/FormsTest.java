@@ -47,8 +47,22 @@ import org.yaml.snakeyaml.Yaml;
 class FormsTest {
     /** Values for the arguments whose form offers a choice. */
     private static final Map<String, String> CHOICES = Map.of(
-            "action", "plan", "onDrift", "fail", "server", "lab", "kind", "Cluster", "table", "history", "for",
-            "synced");
+            "action",
+            "plan",
+            "onDrift",
+            "fail",
+            "server",
+            "lab",
+            "kind",
+            "Cluster",
+            "table",
+            "history",
+            "for",
+            "synced",
+            "merge",
+            "auto",
+            "gitHostKind",
+            "gitea");
 
     private static final Set<Class<?>> ONLY_READ = Set.of(GetStep.class, WaitStep.class);
 
