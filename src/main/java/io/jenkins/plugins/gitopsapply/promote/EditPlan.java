@@ -113,15 +113,9 @@ final class EditPlan {
         Snapshot after = history.at(last.commit().id());
         List<ValueLocation> locations = last.values(history);
         String commit = Revisions.shortened(last.commit().id());
-        List<ValueEdit> edits = last.isRevert()
-                ? locations.stream()
-                        .filter(location -> location.readIn(after).equals(location.readIn(branch.head())))
-                        .map(location -> new ValueEdit(
-                                location,
-                                location.readIn(after).orElse(null),
-                                location.readIn(after).orElse(null)))
-                        .toList()
-                : editor.restore(history.at(last.parent()), after, locations);
+        Snapshot before = history.at(last.parent());
+        List<ValueEdit> edits =
+                last.isRevert() ? editor.standing(before, after, locations) : editor.restore(before, after, locations);
         if (edits.isEmpty()) {
             throw new Failure(
                     ErrorCode.SUPERSEDED,

@@ -168,6 +168,13 @@ class CommitTest {
 
     @Test
     void revertRefusesValuesThatSomeoneHasChangedSince() {
+        staging().image(WEB + ":2@sha256:" + "a".repeat(64)).apply().succeeded();
+        staging().reverting().apply().succeeded();
+        repository.commit(Map.of(FILE, overlay("3")));
+        assertThat(staging().reverting().apply().failure())
+                .as("after a revert")
+                .contains("Someone has changed the values");
+
         staging().tag("2").apply().succeeded();
         repository.commit(Map.of(FILE, overlay("3")));
 

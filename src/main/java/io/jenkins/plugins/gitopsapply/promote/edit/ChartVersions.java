@@ -171,7 +171,8 @@ final class ChartVersions {
 
     /** Helm refuses to download dependencies where Chart.lock does not fit Chart.yaml. */
     private List<LocatedValue.Rewrite> lock(LocatedValue metadata, LocatedValue changed) {
-        Optional<LocatedValue> found = folder.files().document(RepositoryPaths.join(folder.path(), "Chart.lock"));
+        Optional<LocatedValue> found =
+                folder.files().document(RepositoryPaths.join(folder.path(), RepositoryFiles.CHART_LOCK));
         if (found.isEmpty()) {
             return List.of();
         }

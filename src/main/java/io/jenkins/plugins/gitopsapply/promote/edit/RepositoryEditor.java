@@ -168,7 +168,10 @@ public final class RepositoryEditor {
         return record(made);
     }
 
-    /** Puts back the values of {@code before}, only where those of {@code after} still stand, and returns only those. */
+    /**
+     * Puts back the values of {@code before}, only where those of {@code after} still stand, and returns only those. An
+     * image's tag and digest are put back together or not at all.
+     */
     public List<ValueEdit> restore(Snapshot before, Snapshot after, List<ValueLocation> locations) {
         var old = new RepositoryFiles(before);
         var promoted = new RepositoryFiles(after);
@@ -188,8 +191,12 @@ public final class RepositoryEditor {
                         whole, written.orElse(null), old.hash(path).orElse(null)));
                 return;
             }
-            List<ValueLocation> values =
-                    inFile.stream().filter(each -> !each.equals(whole)).toList();
+            List<ValueLocation> values = inFile.stream()
+                    .filter(each -> !each.equals(whole))
+                    .flatMap(each -> Stream.concat(Stream.of(each), partner(each, old, promoted).stream()))
+                    .filter(each -> each.file().equals(path) && partnerStands(each, old, promoted))
+                    .distinct()
+                    .toList();
             List<YamlFile> versions = Stream.of(old, promoted, files)
                     .filter(any -> !values.isEmpty())
                     .flatMap(each -> each.search(path).stream())
@@ -200,6 +207,30 @@ public final class RepositoryEditor {
             }
         });
         return made;
+    }
+
+    /** Those of a commit's values that the snapshot still has, each along with its {@link ValueLocation#partner}. */
+    public List<ValueEdit> standing(Snapshot before, Snapshot after, List<ValueLocation> locations) {
+        var old = new RepositoryFiles(before);
+        var promoted = new RepositoryFiles(after);
+        return locations.stream()
+                .filter(each ->
+                        each.textIn(promoted).equals(each.textIn(original)) && partnerStands(each, old, promoted))
+                .map(each -> {
+                    String text = each.textIn(promoted).orElse(null);
+                    return new ValueEdit(each, text, text);
+                })
+                .toList();
+    }
+
+    private boolean partnerStands(ValueLocation location, RepositoryFiles old, RepositoryFiles promoted) {
+        return partner(location, old, promoted).stream()
+                .allMatch(partner -> Restoration.same(partner.readIn(promoted), partner.readIn(original)));
+    }
+
+    private Optional<ValueLocation> partner(ValueLocation location, RepositoryFiles old, RepositoryFiles promoted) {
+        return location.partner(other -> Stream.of(old, promoted, original)
+                .anyMatch(each -> other.readIn(each).isPresent()));
     }
 
     private List<ValueEdit> restore(Restoration restoration, List<ValueLocation> locations, boolean untouched) {

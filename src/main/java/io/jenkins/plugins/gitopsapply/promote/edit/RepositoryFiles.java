@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** The files of a snapshot, with the changes that have been made to them. */
 final class RepositoryFiles {
     static final String CHART = "Chart.yaml";
+    static final String CHART_LOCK = "Chart.lock";
     static final List<String> KUSTOMIZATIONS = List.of("kustomization.yaml", "kustomization.yml", "Kustomization");
 
     private final Snapshot snapshot;

@@ -24,7 +24,7 @@ record Restoration(YamlFile before, YamlFile after, YamlFile current) {
                         .isPresent();
     }
 
-    private static boolean same(Optional<ScalarValue> one, Optional<ScalarValue> other) {
+    static boolean same(Optional<ScalarValue> one, Optional<ScalarValue> other) {
         return one.isEmpty()
                 ? other.isEmpty()
                 : other.filter(one.get()::isSameAs).isPresent();

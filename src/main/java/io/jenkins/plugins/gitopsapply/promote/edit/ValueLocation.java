@@ -16,6 +16,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -37,6 +38,11 @@ public record ValueLocation(String file, String document, String key) {
     private static final String UNSAFE = "%\\p{Z}\\p{Cc}";
     private static final Set<KeyPath> NAMING_KEYS =
             Set.of(KeyPath.of("kind"), KeyPath.of("metadata", "name"), KeyPath.of("metadata", "namespace"));
+
+    /** Where Kustomize and Helm charts have an image's tag. Of several in one mapping, the first counts. */
+    private static final List<String> TAG_KEYS = List.of("newTag", "tag", "imageTag", "version");
+
+    private static final String DIGEST_KEY = "digest";
 
     static ValueLocation of(YamlFile file, int document, KeyPath path) {
         if (!KeyPath.parse(path.toString()).equals(Optional.of(path))) {
@@ -75,10 +81,15 @@ public record ValueLocation(String file, String document, String key) {
 
     /** The value as it is written, without quotes; for a whole file, a hash of its content and mode. */
     public Optional<String> readIn(Snapshot snapshot) {
-        var files = new RepositoryFiles(snapshot);
-        return key.isEmpty()
-                ? files.hash(file)
-                : files.search(file).flatMap(this::readIn).map(ScalarValue::text);
+        return textIn(new RepositoryFiles(snapshot));
+    }
+
+    Optional<String> textIn(RepositoryFiles files) {
+        return key.isEmpty() ? files.hash(file) : readIn(files).map(ScalarValue::text);
+    }
+
+    Optional<ScalarValue> readIn(RepositoryFiles files) {
+        return files.search(file).flatMap(this::readIn);
     }
 
     Optional<ScalarValue> readIn(YamlFile yaml) {
@@ -96,6 +107,32 @@ public record ValueLocation(String file, String document, String key) {
 
     KeyPath path() {
         return KeyPath.parse(key).orElseThrow();
+    }
+
+    /**
+     * The value without which this one means something else: the digest of an image's tag, the tag of its digest, or the
+     * digest in Chart.lock of a dependency.
+     */
+    Optional<ValueLocation> partner(Predicate<ValueLocation> exists) {
+        if (key.isEmpty()) {
+            return Optional.empty();
+        }
+        if (Set.of(RepositoryFiles.CHART, RepositoryFiles.CHART_LOCK).contains(RepositoryPaths.name(file))
+                && path().startsWith(KeyPath.of("dependencies"))) {
+            String lock = RepositoryPaths.join(RepositoryPaths.parent(file), RepositoryFiles.CHART_LOCK);
+            return Optional.of(new ValueLocation(lock, "", DIGEST_KEY));
+        }
+        ValueLocation digest = beside(DIGEST_KEY);
+        return TAG_KEYS.stream()
+                .map(this::beside)
+                .filter(exists)
+                .findFirst()
+                .filter(tag -> equals(tag) || equals(digest))
+                .map(tag -> equals(tag) ? digest : tag);
+    }
+
+    private ValueLocation beside(String name) {
+        return new ValueLocation(file, document, path().parent().then(name).toString());
     }
 
     /** {@code FILE#DOCUMENT:KEY}, without spaces. Characters that would be misread are encoded as in a URL. */

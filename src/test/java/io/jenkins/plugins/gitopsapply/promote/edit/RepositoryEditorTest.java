@@ -80,6 +80,38 @@ class RepositoryEditorTest {
     }
 
     @Test
+    void restoresATagAndItsDigestTogetherOrNotAtAll() {
+        String digest = "sha256:" + "b".repeat(64);
+        String entry = "resources: [pod.yaml]\nimages:\n- name: web\n";
+        String values = "image:\n  repository: web\n";
+        record Case(String file, String before, String later) {}
+        for (Case each : List.of(
+                new Case(KUSTOMIZATION, entry + "  newTag: v1\n  digest: " + digest + "\n", entry + "  newTag: v3\n"),
+                new Case(KUSTOMIZATION, entry + "  newTag: v1\n", entry + "  newTag: v2\n  digest: " + digest + "\n"),
+                new Case(
+                        "app/values.yaml",
+                        values + "  tag: v1\n  digest: " + digest + "\n",
+                        values + "  tag: v3\n  digest: ''\n"),
+                new Case(
+                        "app/values.yaml", values + "  tag: v1\n", values + "  tag: v2\n  digest: " + digest + "\n"))) {
+            Snapshot before = MemoryRepository.of(Map.of("app/pod.yaml", POD, each.file(), each.before()));
+            RepositoryEditor editor = MemoryRepository.editor(before);
+            List<ValueEdit> edits = editor.setImage(APP, ImageReference.parse("web:v2")).stream()
+                    .filter(edit -> edit.changes() && edit.location().file().equals(each.file()))
+                    .toList();
+            Snapshot after = before.with(editor.changedFiles());
+            Snapshot later = MemoryRepository.with(after, Map.of(each.file(), each.later()));
+
+            assertThat(MemoryRepository.text(MemoryRepository.restored(later, before, after, edits), each.file()))
+                    .isEqualTo(each.later());
+            assertThat(MemoryRepository.text(
+                            MemoryRepository.restored(after, before, after, edits.subList(0, 1)), each.file()))
+                    .as("where only the tag is named")
+                    .isEqualTo(each.before());
+        }
+    }
+
+    @Test
     void refusesTwoValuesForOneKey() {
         RepositoryEditor editor = MemoryRepository.editor(MemoryRepository.of(Map.of("app/pod.yaml", POD)));
         editor.setImage(APP, ImageReference.parse("web:2"));
@@ -191,7 +223,7 @@ class RepositoryEditorTest {
                     "app/Chart.yaml", metadata, "app/Chart.lock", Files.readString(chart.resolve("Chart.lock"))));
             RepositoryEditor editor = MemoryRepository.editor(before);
 
-            editor.setChartVersion(APP, "2.0.0");
+            List<ValueEdit> edits = editor.setChartVersion(APP, "2.0.0");
 
             Snapshot after = before.with(editor.changedFiles());
             Files.writeString(chart.resolve("Chart.yaml"), MemoryRepository.text(after, "app/Chart.yaml"));
@@ -199,6 +231,16 @@ class RepositoryEditorTest {
             assertThat(MemoryRepository.text(after, "app/Chart.lock").replaceAll("generated: .*", ""))
                     .contains("version: 2.0.0")
                     .isEqualTo(Files.readString(chart.resolve("Chart.lock")).replaceAll("generated: .*", ""));
+
+            Snapshot lockedAgain = MemoryRepository.with(
+                    after,
+                    Map.of(
+                            "app/Chart.lock",
+                            MemoryRepository.text(after, "app/Chart.lock").replace("sha256:", "sha256:0")));
+            assertThat(MemoryRepository.restored(lockedAgain, before, after, edits)
+                            .changedPaths(lockedAgain))
+                    .as("a revert that the lock's digest would not fit")
+                    .isEmpty();
         }
     }
 
