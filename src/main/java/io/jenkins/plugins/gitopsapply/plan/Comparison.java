@@ -27,7 +27,7 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
 public record Comparison(List<FieldChange> fields, String diff) {
     public static final Comparison SAME = new Comparison(List.of(), "");
 
-    private static final String CHANGED_MASK = "(masked, changed)";
+    public static final String CHANGED_MASK = "(masked, changed)";
     private static final int CONTEXT_LINES = 3;
 
     public Comparison {

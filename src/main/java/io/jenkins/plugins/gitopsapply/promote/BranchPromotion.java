@@ -83,7 +83,7 @@ final class BranchPromotion {
             }
         }
         problems.throwIfAny();
-        return new EditedHead(head, made, editor.changedFiles());
+        return new EditedHead(head, made, editor.changedFiles(), editor);
     }
 
     ConfigBranch branch() {
@@ -103,7 +103,7 @@ final class BranchPromotion {
     }
 
     List<Change> fileChanges(Function<String, Subject> label) {
-        return FileChanges.of(planned.head(), planned.files(), planned.values(), label, context.secrets());
+        return FileChanges.of(planned.head(), planned.editor(), planned.values(), label, context.secrets());
     }
 
     /** Why the commit must not be made: an older build never overwrites what a later one of its job has set. */
@@ -230,7 +230,8 @@ final class BranchPromotion {
                 .toList();
     }
 
-    private record EditedHead(Snapshot head, List<TargetEdit> edits, Map<String, FileContent> files) {
+    private record EditedHead(
+            Snapshot head, List<TargetEdit> edits, Map<String, FileContent> files, RepositoryEditor editor) {
         List<ValueEdit> values() {
             return edits.stream().flatMap(edit -> edit.values().stream()).toList();
         }

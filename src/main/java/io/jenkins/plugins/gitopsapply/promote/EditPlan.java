@@ -25,6 +25,7 @@ import io.jenkins.plugins.gitopsapply.promote.edit.WorkspaceFile;
 import io.jenkins.plugins.gitopsapply.promote.repository.ConfigBranch;
 import io.jenkins.plugins.gitopsapply.promote.repository.PastPromotion;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,13 +65,17 @@ final class EditPlan {
             images.forEach(image -> values.addAll(editor.setImage(source, image)));
             names = images.stream().map(ImageReference::name).toList();
         }
-        requested.set().forEach((place, value) -> values.addAll(editor.set(source, place, value)));
+        var set = new LinkedHashMap<String, List<ValueEdit>>();
+        requested.set().forEach((place, value) -> set.put(place, editor.set(source, place, value)));
+        set.values().forEach(values::addAll);
+        set.values().removeIf(made -> made.stream().map(ValueEdit::location).noneMatch(editor::isSecret));
         Optional.ofNullable(requested.chartVersion())
                 .ifPresent(version -> values.addAll(editor.setChartVersion(source, version)));
         if (!files.isEmpty()) {
             values.addAll(editor.replaceFolder(source, files));
         }
-        return new TargetEdit(target, values, imagesOf(names, source, editor), imagesOf(names, source, untouched));
+        return new TargetEdit(
+                target, values, imagesOf(names, source, editor), imagesOf(names, source, untouched), set.keySet());
     }
 
     private static List<ImageReference> imagesOf(List<String> names, SourceFiles source, RepositoryEditor editor) {
@@ -152,7 +157,10 @@ final class EditPlan {
                 .ifPresentOrElse(
                         commit -> wanted.put("revert", commit),
                         () -> wanted.put("images", edit.images().toString()));
-        requested.set().forEach(wanted.putObject("set")::put);
+        ObjectNode set = wanted.putObject("set");
+        requested
+                .set()
+                .forEach((place, value) -> set.put(place, edit.secretPlaces().contains(place) ? Secrets.MASK : value));
         Stream<String> contents = files.entrySet().stream()
                 .map(file -> file.getKey() + " "
                         + Digest.sha256(

@@ -3,18 +3,18 @@ package io.jenkins.plugins.gitopsapply.promote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.jenkins.plugins.gitopsapply.Json;
-import io.jenkins.plugins.gitopsapply.git.FileContent;
 import io.jenkins.plugins.gitopsapply.git.Snapshot;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import io.jenkins.plugins.gitopsapply.plan.FieldChange;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
+import io.jenkins.plugins.gitopsapply.promote.edit.RepositoryEditor;
 import io.jenkins.plugins.gitopsapply.promote.edit.ValueEdit;
 import io.jenkins.plugins.gitopsapply.promote.edit.ValueLocation;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -28,11 +28,11 @@ final class FileChanges {
     /** @param label names a file by its path */
     static List<Change> of(
             Snapshot head,
-            Map<String, FileContent> files,
+            RepositoryEditor editor,
             List<ValueEdit> values,
             Function<String, Subject> label,
             Secrets secrets) {
-        return new TreeMap<>(files)
+        return new TreeMap<>(editor.changedFiles())
                 .entrySet().stream()
                         .map(file -> withFields(
                                 change(
@@ -44,6 +44,7 @@ final class FileChanges {
                                         .filter(value -> value.changes()
                                                 && value.location().file().equals(file.getKey()))
                                         .toList(),
+                                editor,
                                 secrets))
                         .toList();
     }
@@ -60,7 +61,7 @@ final class FileChanges {
     }
 
     /** A whole file that is replaced has no fields, and so its diff goes into the digest. */
-    private static Change withFields(Change change, List<ValueEdit> values, Secrets secrets) {
+    private static Change withFields(Change change, List<ValueEdit> values, RepositoryEditor editor, Secrets secrets) {
         Change described = change;
         for (ValueEdit value : values) {
             ValueLocation location = value.location();
@@ -69,7 +70,11 @@ final class FileChanges {
                 for (FieldChange field : Comparison.of(
                                 leaf(key, value.before()), leaf(key, value.after()), secrets, Set.of())
                         .fields()) {
-                    described = described.withField(field);
+                    // The key alone does not show what else in the file makes its value a secret.
+                    described = described.withField(new FieldChange(
+                            field.path(),
+                            editor.wasSecret(location) ? TextNode.valueOf(Secrets.MASK) : field.before(),
+                            editor.isSecret(location) ? TextNode.valueOf(Comparison.CHANGED_MASK) : field.after()));
                 }
             }
         }

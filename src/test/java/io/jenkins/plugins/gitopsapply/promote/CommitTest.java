@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -199,15 +200,38 @@ class CommitTest {
 
     @Test
     void aSecretValueIsInNoReportOrDigest() {
-        repository.commit(Map.of("staging/values.yaml", "database:\n  password: first-planted\n"));
+        repository.commit(Map.of("staging/values.yaml", """
+                database:
+                  password: &shared first-planted
+                copy: *shared
+                args: [--password, old-planted, --port, "80"]
+                ---
+                kind: Secret
+                stringData:
+                  KEY_FILE: |
+                    key-planted
+                  DB_NAME: postgres://app:url-planted@host-planted/db
+                """));
+        Function<String, PromotionRun> setting = value -> staging()
+                .set("values.yaml:copy", "plain")
+                .set("values.yaml:database.password", value + "-planted")
+                .set("values.yaml:args[1]", value + "-argument-planted")
+                .set("values.yaml:args[3]", "81")
+                .set("values.yaml:stringData.KEY_FILE", value + "-key-planted")
+                .set("values.yaml:stringData.DB_NAME", value + "-name-planted")
+                .set("values.yaml:stringData.NEW_ARN", value + "-new-planted");
 
-        RunResult one =
-                staging().set("values.yaml:database.password", "second-planted").plan();
-        RunResult other =
-                staging().set("values.yaml:database.password", "third-planted").apply();
+        RunResult one = setting.apply("second").plan();
+        RunResult other = setting.apply("third").apply();
+        RunResult back = staging().reverting().plan();
 
-        assertThat(one.everything() + other.everything()).doesNotContain("planted");
+        assertThat(one.everything() + other.everything() + back.everything()).doesNotContain("planted");
+        assertThat(repository.gitea().git("log", "-1", "--format=%B", "main")).doesNotContain("planted");
         assertThat(other.succeeded().digest()).isEqualTo(one.succeeded().digest());
+        assertThat(back.succeeded().changes().get(0).fields())
+                .extracting(
+                        field -> field.before().asText() + " > " + field.after().asText())
+                .contains("81 > 80", "plain > (masked, changed)", "(masked) > (masked, changed)", "(masked) > null");
         assertThat(repository.file("staging/values.yaml")).contains("third-planted");
     }
 

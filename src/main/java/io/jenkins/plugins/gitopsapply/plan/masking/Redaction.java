@@ -12,6 +12,7 @@ import io.jenkins.plugins.gitopsapply.plan.Leaves;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -57,13 +58,29 @@ public final class Redaction {
             hidden.accept(value);
             return Secrets.MASK;
         });
-        // A schema has fields with names such as "password", but no values for them.
         return DOCUMENT_START
                 .splitAsStream(text)
-                .map(document -> CRD.matcher(document).find()
-                        ? redaction.replace(document, List.of())
-                        : redaction.inText(document, true))
+                .map(document ->
+                        isSchema(document) ? redaction.replace(document, List.of()) : redaction.inText(document, true))
                 .collect(joining());
+    }
+
+    /** Tells whether {@link #ofYaml} masks all from one offset to another of this text, because of where that stands. */
+    public static BiPredicate<Integer, Integer> secretPartsOfYaml(String text) {
+        var spans = new ArrayList<SecretSpan>();
+        int offset = 0;
+        for (String document : DOCUMENT_START.splitAsStream(text).toList()) {
+            for (SecretSpan span : isSchema(document) ? List.<SecretSpan>of() : TextSecrets.find(document, true, 0)) {
+                spans.add(new SecretSpan(offset + span.start(), offset + span.end(), span.value()));
+            }
+            offset += document.length();
+        }
+        return (start, end) -> spans.stream().anyMatch(span -> span.start() <= start && end <= span.end());
+    }
+
+    /** A schema has fields with names such as "password", but no values for them. */
+    private static boolean isSchema(String document) {
+        return CRD.matcher(document).find();
     }
 
     /** A hash that tells trees apart by all but their secrets, and is safe to store. */

@@ -251,6 +251,16 @@ public final class RepositoryEditor {
                 .toList();
     }
 
+    /** Whether the value's place in the snapshot's file makes it a secret. */
+    public boolean wasSecret(ValueLocation location) {
+        return location.isSecretIn(original);
+    }
+
+    /** The same, after the edits so far. */
+    public boolean isSecret(ValueLocation location) {
+        return location.isSecretIn(files);
+    }
+
     /** Empty if nothing changes. */
     public Map<String, FileContent> changedFiles() {
         return files.changed();

@@ -96,6 +96,13 @@ public record ValueLocation(String file, String document, String key) {
         return documentIn(yaml).flatMap(index -> yaml.read(index, path()));
     }
 
+    boolean isSecretIn(RepositoryFiles files) {
+        return !key.isEmpty()
+                && files.search(file)
+                        .flatMap(yaml -> documentIn(yaml).filter(index -> yaml.isSecret(index, path())))
+                        .isPresent();
+    }
+
     Optional<Integer> documentIn(YamlFile yaml) {
         List<JsonNode> documents = yaml.documents();
         return IntStream.range(0, documents.size())

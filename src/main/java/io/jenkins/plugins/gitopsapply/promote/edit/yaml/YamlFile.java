@@ -6,11 +6,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.manifest.KeyPath;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
+import io.jenkins.plugins.gitopsapply.plan.masking.Redaction;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
 
@@ -20,6 +23,7 @@ public final class YamlFile {
     private final String name;
     private final SourceText source;
     private final List<TextSpan> roots;
+    private @Nullable BiPredicate<Integer, Integer> secretParts;
 
     private YamlFile(String name, String text) {
         this.name = name;
@@ -77,6 +81,25 @@ public final class YamlFile {
             String written = source.text().substring(node.content(), node.end());
             return new ScalarValue(node.text(), node.value(), written);
         });
+    }
+
+    /** Whether a diff masks the whole value because of its place: a key above it, the flag before it, or its document's kind. */
+    public boolean isSecret(int document, KeyPath path) {
+        if (secretParts == null) {
+            secretParts = Redaction.secretPartsOfYaml(source.text());
+        }
+        BiPredicate<Integer, Integer> masked = secretParts;
+        return roots.get(document)
+                .find(path)
+                .map(TextSpan::resolved)
+                .filter(node -> {
+                    String written =
+                            source.text().substring(node.content(), node.end()).stripTrailing();
+                    // Of a quoted value, only what is between the quotes may be masked.
+                    int quote = written.startsWith("\"") || written.startsWith("'") ? 1 : 0;
+                    return masked.test(node.content() + quote, node.content() + written.length() - quote);
+                })
+                .isPresent();
     }
 
     /** The file and line of a value, or of the nearest one above it that exists. */
