@@ -198,7 +198,8 @@ final class BranchPromotion {
 
     private String message(List<TargetEdit> changing) {
         var trailers = new LinkedHashMap<String, PromotionMessage.TargetTrailers>();
-        changing.forEach(edit -> trailers.put(edit.identity(), edit.trailers()));
+        changing.forEach(
+                edit -> trailers.merge(edit.identity(), edit.trailers(), PromotionMessage.TargetTrailers::plus));
         String reverts = changing.stream()
                 .flatMap(edit -> edits.reverted(edit.target()).stream())
                 .findFirst()

@@ -25,6 +25,7 @@ import io.jenkins.plugins.gitopsapply.promote.edit.WorkspaceFile;
 import io.jenkins.plugins.gitopsapply.promote.repository.ConfigBranch;
 import io.jenkins.plugins.gitopsapply.promote.repository.PastPromotion;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -133,12 +134,27 @@ final class EditPlan {
     private PastPromotion last(PromotionTarget target, ConfigBranch branch) {
         return lastPromotions.computeIfAbsent(
                 target.subject(),
-                subject -> PastPromotion.of(target.files().identity(), branch.history())
+                subject -> promotionsOf(target.files(), branch.history())
                         .findFirst()
                         .orElseThrow(() -> Failure.invalid(
                                 "No recent commit on " + branch.address()
                                         + " is a promotion of it, so there is nothing to revert.",
                                 "Promote the values that it should have.")));
+    }
+
+    /** The newest first, and without the values that other targets of the same identity got. */
+    private static Stream<PastPromotion> promotionsOf(SourceFiles target, BranchHistory history) {
+        // A file is judged at its newest promotion only, or each promotion of another target would cost a fetch.
+        var own = new HashMap<String, Boolean>();
+        return PastPromotion.of(target.identity(), history)
+                .flatMap(past -> past
+                        .narrowedTo(
+                                value -> own.computeIfAbsent(
+                                        value.file(),
+                                        file -> Stream.of(past.commit().id(), past.parent())
+                                                .anyMatch(commit -> target.mayEdit(history.at(commit), file))),
+                                history)
+                        .stream());
     }
 
     /** The promotion that a revert takes back; empty for any other edit. */

@@ -168,6 +168,26 @@ class CommitTest {
     }
 
     @Test
+    void revertTellsApartApplicationsThatShareAFolder() {
+        repository.commit(Map.of(
+                "envs/staging.yaml", ConfigRepository.cronJob("web", WEB + ":1"),
+                "envs/prod.yaml", ConfigRepository.cronJob("web", WEB + ":1")));
+        Function<String, DeployedApplication> including = file -> DeployedApplication.of(
+                "source: {repoURL: '%s', path: envs, targetRevision: main, directory: {include: %s}}"
+                        .formatted(repository.url(), file),
+                false);
+        DeployedApplication staging = including.apply("staging.yaml");
+        DeployedApplication prod = including.apply("prod.yaml");
+        PromotionRun.to(staging, prod).tag("2").withoutWaiting().apply().succeeded();
+        PromotionRun.to(prod).tag("3").withoutWaiting().apply().succeeded();
+
+        PromotionRun.to(staging).reverting().withoutWaiting().apply().succeeded();
+
+        assertThat(repository.file("envs/staging.yaml")).contains(WEB + ":1");
+        assertThat(repository.file("envs/prod.yaml")).contains(WEB + ":3");
+    }
+
+    @Test
     void revertRefusesValuesThatSomeoneHasChangedSince() {
         staging().image(WEB + ":2@sha256:" + "a".repeat(64)).apply().succeeded();
         staging().reverting().apply().succeeded();

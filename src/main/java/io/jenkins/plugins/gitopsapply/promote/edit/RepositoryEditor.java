@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -206,7 +207,19 @@ public final class RepositoryEditor {
                 made.addAll(restore(restoration, values, original.hash(path).equals(written)));
             }
         });
-        return made;
+        made.forEach(edit -> edits.put(edit.location(), edit));
+        // Another target of this commit may have put back the same values already.
+        return Stream.concat(
+                        made.stream(),
+                        locations.stream()
+                                .map(edits::get)
+                                .filter(Objects::nonNull)
+                                .filter(edit -> edit.location()
+                                                .textIn(promoted)
+                                                .equals(Optional.ofNullable(edit.before()))
+                                        && edit.location().textIn(old).equals(Optional.ofNullable(edit.after()))))
+                .distinct()
+                .toList();
     }
 
     /** Those of a commit's values that the snapshot still has, each along with its {@link ValueLocation#partner}. */

@@ -82,13 +82,21 @@ public final class SourceFiles {
         return application().map(sources -> sources.edited().value());
     }
 
-    /** One line that names the target within its repository. It is not the application's name, which may change. */
+    /**
+     * One line that names the target within its repository. It is not the application's name, which may change, so
+     * targets that read different files of one folder share it.
+     */
     public String identity() {
         String detail = declared.isMissingNode()
                 ? application().flatMap(ApplicationSources::lastValuesFile).orElse("")
                 : ValueLocation.nameOf(declared);
         String name = folder().isEmpty() ? "." : folder();
         return (detail.isEmpty() ? name : name + " (" + detail + ")").replaceAll("\\p{Cc}", "?");
+    }
+
+    /** Whether a promotion of this target could set a value in the file. That of a mere folder may set any. */
+    public boolean mayEdit(Snapshot snapshot, String file) {
+        return isOnlyFolder() || reads(snapshot, file);
     }
 
     /** Whether the file could reach the render, if all of the target's Git sources are in this repository. */

@@ -112,6 +112,11 @@ public record ValueLocation(String file, String document, String key) {
                 .findFirst();
     }
 
+    /** Whether it is the same value, or one of the two is the whole file of the other. */
+    public boolean overlaps(ValueLocation other) {
+        return equals(other) || (file.equals(other.file) && (key.isEmpty() || other.key.isEmpty()));
+    }
+
     KeyPath path() {
         return KeyPath.parse(key).orElseThrow();
     }

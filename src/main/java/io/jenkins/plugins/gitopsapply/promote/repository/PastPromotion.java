@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.accmod.Restricted;
@@ -52,6 +53,20 @@ public record PastPromotion(LoggedCommit commit, PromotionMessage message, Promo
                 : history.at(commit.id()).changedPaths(history.at(parent())).stream()
                         .map(file -> new ValueLocation(file, "", ""))
                         .toList();
+    }
+
+    /**
+     * The same with only some of its values, since targets may share an identity. Empty if it has none of them. Whole
+     * files were replaced for one target, so all of those stay.
+     */
+    public Optional<PastPromotion> narrowedTo(Predicate<ValueLocation> wanted, BranchHistory history) {
+        if (trailers.values().isEmpty()) {
+            return Optional.of(this).filter(any -> values(history).stream().anyMatch(wanted));
+        }
+        return Optional.of(trailers.values().stream().filter(wanted).toList())
+                .filter(values -> !values.isEmpty())
+                .map(values -> new PastPromotion(
+                        commit, message, new PromotionMessage.TargetTrailers(trailers.images(), values)));
     }
 
     public boolean touches(Collection<ValueLocation> locations) {

@@ -118,5 +118,18 @@ public record PromotionMessage(
                                     .map(ValueEdit::location)
                                     .toList());
         }
+
+        /** For two targets of one identity, such as Applications that include different files of one folder. */
+        public TargetTrailers plus(TargetTrailers other) {
+            return new TargetTrailers(
+                    Stream.concat(images.stream(), other.images.stream())
+                            .distinct()
+                            .toList(),
+                    values.isEmpty() || other.values.isEmpty()
+                            ? List.of()
+                            : Stream.concat(values.stream(), other.values.stream())
+                                    .distinct()
+                                    .toList());
+        }
     }
 }

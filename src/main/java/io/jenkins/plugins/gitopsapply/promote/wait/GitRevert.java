@@ -90,6 +90,13 @@ public record GitRevert(
             // After a restart, or an answer that was lost, the commit is there already.
             PastPromotion.since(item.change().commit(), item.identity(), history)
                     .filter(PastPromotion::isRevert)
+                    .flatMap(past ->
+                            past
+                                    .narrowedTo(
+                                            value -> item.change().values().stream()
+                                                    .anyMatch(value::overlaps),
+                                            history)
+                                    .stream())
                     .findFirst()
                     .ifPresent(past -> reverts.put(
                             item, revertOf(item, history.arrival(pushed.head(), past.commit()), past.values(history))));
@@ -176,13 +183,14 @@ public record GitRevert(
 
     private String message(Map<RevertItem, List<ValueEdit>> restored) {
         var targets = new LinkedHashMap<String, PromotionMessage.TargetTrailers>();
-        restored.forEach((item, edits) -> targets.put(
+        restored.forEach((item, edits) -> targets.merge(
                 item.identity(),
                 PromotionMessage.TargetTrailers.of(
                         item.change().images().stream()
                                 .map(image -> ImageReference.parse(image).name())
                                 .toList(),
-                        edits)));
+                        edits),
+                PromotionMessage.TargetTrailers::plus));
         String reverted = restored.keySet().stream()
                 .map(item -> item.change().commit())
                 .findFirst()

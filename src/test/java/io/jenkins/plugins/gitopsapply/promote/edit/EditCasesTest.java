@@ -136,6 +136,10 @@ class EditCasesTest {
             assertThat(ValueLocation.parse(edit.location().toString())).contains(edit.location());
             assertThat(edit.location().readIn(before)).isEqualTo(Optional.ofNullable(edit.before()));
             assertThat(edit.location().readIn(after)).isEqualTo(Optional.ofNullable(edit.after()));
+            assertThat(!(each.has("application") || each.has("flux"))
+                            || target(each).reads(after, edit.location().file()))
+                    .as("%s: a revert finds the promotion by the files that the target reads", name)
+                    .isTrue();
         });
 
         RepositoryEditor rerun = editor(each, after);

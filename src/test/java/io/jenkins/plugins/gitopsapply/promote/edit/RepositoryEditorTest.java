@@ -62,6 +62,10 @@ class RepositoryEditorTest {
                         new ValueLocation("app/pod.yaml", "Pod/web", "containers[name=a].image"), "web:2", "web:1"));
         assertThat(MemoryRepository.text(later.with(reverting.changedFiles()), "app/pod.yaml"))
                 .isEqualTo(moved.replace("web:2", "web:1"));
+        assertThat(reverting.restore(
+                        before, after, edits.stream().map(ValueEdit::location).toList()))
+                .as("for a second target with the same files")
+                .isEqualTo(restored);
     }
 
     @Test
