@@ -111,7 +111,7 @@ final class BranchPromotion {
         return planned.edits().stream()
                 .filter(edit -> edit.changes() && options.build() != null)
                 .flatMap(edit -> lastPromotion(edit)
-                        .filter(past -> past.isByBuildAfter(options.build()))
+                        .filter(past -> past.isByBuildAfter(options.build(), context.secrets()))
                         .map(past -> new Failure(
                                 ErrorCode.SUPERSEDED,
                                 edit.target().subject() + " was superseded: the later build "
@@ -133,7 +133,7 @@ final class BranchPromotion {
         return editedFiles().isEmpty()
                 && planned.edits().stream()
                         .flatMap(edit -> lastPromotion(edit).stream())
-                        .anyMatch(past -> past.isBy(options.build()));
+                        .anyMatch(past -> past.isBy(options.build(), context.secrets()));
     }
 
     void push() {
@@ -161,8 +161,7 @@ final class BranchPromotion {
         // Quoting a tag such as 1.10 changes a file, and no value.
         List<TargetEdit> changing =
                 now.edits().stream().filter(TargetEdit::changes).toList();
-        return new CommitContent(
-                now.files(), context.secrets().mask(message(changing.isEmpty() ? now.edits() : changing)));
+        return commit(changing.isEmpty() ? now.edits() : changing, now.files());
     }
 
     /** In place of {@link #push}: that commit is on the branch of a pull request. */
@@ -196,7 +195,7 @@ final class BranchPromotion {
         return now;
     }
 
-    private String message(List<TargetEdit> changing) {
+    private CommitContent commit(List<TargetEdit> changing, Map<String, FileContent> files) {
         var trailers = new LinkedHashMap<String, PromotionMessage.TargetTrailers>();
         changing.forEach(
                 edit -> trailers.merge(edit.identity(), edit.trailers(), PromotionMessage.TargetTrailers::plus));
@@ -205,7 +204,7 @@ final class BranchPromotion {
                 .findFirst()
                 .orElse(null);
         return new PromotionMessage(trailers, options.build(), reverts)
-                .text(requireNonNullElse(options.message(), edits.describe(changing)));
+                .commit(requireNonNullElse(options.message(), edits.describe(changing)), files, context.secrets());
     }
 
     /** The commit of each target; none while the commit is still to be pushed. */

@@ -75,11 +75,11 @@ final class ProposedPromotion {
                 .push(
                         commit.content(),
                         operation.options().build(),
-                        UUID.randomUUID().toString());
-        String description = MarkdownReport.of(plan.shown(context.secrets(), context.log()::shown))
-                + RequestBranch.trailersNote(proposal);
+                        UUID.randomUUID().toString(),
+                        context.secrets());
+        String description = MarkdownReport.of(plan.shown(context.secrets(), context.log()::shown));
         proposed = ProposedChange.of(
-                proposal.open(description, options, operation.hosts(), context),
+                proposal.open(description, RequestBranch.trailersNote(proposal), options, operation.hosts(), context),
                 options,
                 commit.branch(),
                 commit.planned().stream()

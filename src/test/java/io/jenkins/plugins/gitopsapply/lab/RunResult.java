@@ -14,6 +14,7 @@ import io.jenkins.plugins.gitopsapply.run.RunDriver;
 import io.jenkins.plugins.gitopsapply.run.RunLog;
 import io.jenkins.plugins.gitopsapply.run.RunOptions;
 import io.jenkins.plugins.gitopsapply.run.Runner;
+import java.util.List;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -26,8 +27,15 @@ public record RunResult(Report report, String console) {
 
     /** @param watcher sees each piece of console output as it is printed */
     public static RunResult of(Operation operation, RunOptions options, Consumer<String> watcher) {
+        return of(operation, options, watcher, List.of());
+    }
+
+    /** @param secrets the values that the build treats as secret */
+    public static RunResult of(
+            Operation operation, RunOptions options, Consumer<String> watcher, List<String> secrets) {
         var lines = new ConcurrentLinkedQueue<String>();
         try (var log = new RunLog(watcher.andThen(lines::add)::accept)) {
+            secrets.forEach(log.secrets()::addIndirect);
             Report report = RunDriver.run(new Runner.Local(operation), RunContext.starting(options, log));
             return new RunResult(report, String.join("\n", lines));
         }

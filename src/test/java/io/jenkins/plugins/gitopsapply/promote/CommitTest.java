@@ -6,10 +6,12 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jenkins.plugins.gitopsapply.ErrorCode;
+import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.lab.RunResult;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.promote.wait.Checks;
 import io.jenkins.plugins.gitopsapply.report.Report;
+import io.jenkins.plugins.gitopsapply.report.RunAction;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -253,6 +255,30 @@ class CommitTest {
                         field -> field.before().asText() + " > " + field.after().asText())
                 .contains("81 > 80", "plain > (masked, changed)", "(masked) > (masked, changed)", "(masked) > null");
         assertThat(repository.file("staging/values.yaml")).contains("third-planted");
+    }
+
+    @Test
+    void aBuildSecretIsInTheTrailersOnlyWhereTheFilesHaveIt() {
+        List<String> secrets = List.of("registry.example.com:5000", "staging", "shop/deploy");
+        Function<PromotionRun, RunResult> apply =
+                run -> RunResult.of(run.operation(), run.options(RunAction.APPLY), line -> {}, secrets);
+        apply.apply(staging().tag("8").inBuild(8)).succeeded();
+        assertThat(repository.gitea().git("log", "-1", "--format=%B", "main"))
+                .contains("Promote (masked)/shop/web:8", "Promoted-By: (masked) #8", "images[name=" + WEB + "].newTag");
+
+        assertThat(apply.apply(staging().tag("7").inBuild(7)).failure()).contains("the later build");
+        apply.apply(staging().tag("9").checked(Checks.failed("a 500")).revertingOnFailure())
+                .failure();
+        assertThat(apply.apply(staging().reverting()).succeeded().changed())
+                .as("after the run's own revert")
+                .isFalse();
+        assertThat(repository.file(FILE)).isEqualTo(overlay("8"));
+
+        var requests = ProtectedBranch.of(repository);
+        apply.apply(staging().tag("10").byPullRequest("no")).succeeded();
+        assertThat(Json.text(requests.read(1), "/body"))
+                .as("what a squash keeps")
+                .contains("- name: (masked)/shop/web", "Promoted-Target: staging", "images[name=" + WEB + "].newTag");
     }
 
     @Test

@@ -7,6 +7,7 @@ import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Durations;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import io.jenkins.plugins.gitopsapply.report.Promotion;
+import io.jenkins.plugins.gitopsapply.report.TextReport;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import io.jenkins.plugins.gitopsapply.run.RunDriver;
 import java.time.Duration;
@@ -42,8 +43,14 @@ public record Proposal(
      * @param description in Markdown
      */
     public OpenedRequest open(String description, MergeOptions options, RequestHosts hosts, RunContext context) {
+        return open(description, "", options, hosts, context);
+    }
+
+    /** @param quotation ends the text, and is not masked again. It may have only what the commit's message has. */
+    public OpenedRequest open(
+            String description, String quotation, MergeOptions options, RequestHosts hosts, RunContext context) {
         try {
-            return write(description, options, hosts, context);
+            return write(description, quotation, options, hosts, context);
         } catch (Deadline.Aborted | Deadline.TimedOut e) {
             if (options.waitsForMerge()) {
                 Threads.runDespiteInterrupt(() -> closeUnanswered(hosts, context.within(RunDriver.CLEANUP_TIME)));
@@ -65,10 +72,12 @@ public record Proposal(
         }
     }
 
-    private OpenedRequest write(String description, MergeOptions options, RequestHosts hosts, RunContext context) {
+    private OpenedRequest write(
+            String description, String quotation, MergeOptions options, RequestHosts hosts, RunContext context) {
         PullRequests host = hosts.of(repository, context.deadline());
         String title = message.lines().findFirst().orElse("");
-        String text = MARKER.replace("%s", run) + "\n\n" + context.log().shown(introduction(options) + description);
+        String text = MARKER.replace("%s", run) + "\n\n" + context.log().shown(introduction(options) + description)
+                + TextReport.printable(quotation);
         PullRequest request = context.retry().call(() -> host.create(sourceBranch, targetBranch, title, text));
         boolean created = runOf(request).equals(Optional.of(run));
         if (!created) {

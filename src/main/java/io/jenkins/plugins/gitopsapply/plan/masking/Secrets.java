@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.kohsuke.accmod.Restricted;
@@ -85,8 +86,14 @@ public final class Secrets {
     }
 
     public String mask(String text) {
+        return maskExcept(text, part -> false);
+    }
+
+    /** @param known whether the text's readers have this secret part of it anyway */
+    public String maskExcept(String text, Predicate<String> known) {
         List<SecretSpan> spans = find(text, all);
         spans.addAll(UrlSecrets.find(text));
+        spans.removeIf(span -> known.test(text.substring(span.start(), span.end())));
         return SecretSpan.replace(text, spans, value -> MASK);
     }
 

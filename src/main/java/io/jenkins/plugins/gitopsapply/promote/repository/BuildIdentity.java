@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.promote.repository;
 
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.accmod.Restricted;
@@ -16,6 +17,10 @@ public record BuildIdentity(
         String job, int number, @Nullable String url, long startMillis) implements Serializable {
     public BuildIdentity {
         job = job.replaceAll("\\s+", " ").strip();
+    }
+
+    BuildIdentity masked(Secrets secrets) {
+        return new BuildIdentity(secrets.maskName(job), number, url == null ? null : secrets.mask(url), startMillis);
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.promote.repository;
 
 import io.jenkins.plugins.gitopsapply.git.BranchHistory;
 import io.jenkins.plugins.gitopsapply.git.LoggedCommit;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import io.jenkins.plugins.gitopsapply.promote.edit.ValueLocation;
 import java.time.Duration;
 import java.util.Collection;
@@ -33,7 +34,7 @@ public record PastPromotion(LoggedCommit commit, PromotionMessage message, Promo
     private static Stream<PastPromotion> of(String identity, Stream<LoggedCommit> log) {
         return log.<PastPromotion>mapMulti((commit, found) -> {
             PromotionMessage message = PromotionMessage.parse(commit.message());
-            Optional.ofNullable(message.targets().get(identity))
+            message.trailersOf(identity)
                     .filter(trailers -> commit.parent().isPresent())
                     .ifPresent(trailers -> found.accept(new PastPromotion(commit, message, trailers)));
         });
@@ -73,20 +74,20 @@ public record PastPromotion(LoggedCommit commit, PromotionMessage message, Promo
         return trailers.values().isEmpty() || !Collections.disjoint(trailers.values(), locations);
     }
 
-    public boolean isBy(@Nullable BuildIdentity build) {
-        return compareTo(build).filter(order -> order == 0).isPresent();
+    public boolean isBy(@Nullable BuildIdentity build, Secrets secrets) {
+        return compareTo(build, secrets).filter(order -> order == 0).isPresent();
     }
 
-    public boolean isByBuildAfter(@Nullable BuildIdentity build) {
-        return compareTo(build).filter(order -> order > 0).isPresent();
+    public boolean isByBuildAfter(@Nullable BuildIdentity build, Secrets secrets) {
+        return compareTo(build, secrets).filter(order -> order > 0).isPresent();
     }
 
     /** A commit from before the build started is that of an earlier job of the same name, whose numbers mean nothing. */
-    private Optional<Integer> compareTo(@Nullable BuildIdentity build) {
+    private Optional<Integer> compareTo(@Nullable BuildIdentity build, Secrets secrets) {
         BuildIdentity other = message.build();
         if (build == null
                 || other == null
-                || !other.job().equals(build.job())
+                || !List.of(build.job(), build.masked(secrets).job()).contains(other.job())
                 || commit.time().plus(CLOCK_DIFFERENCE).toEpochMilli() < build.startMillis()) {
             return Optional.empty();
         }

@@ -1,5 +1,11 @@
 package io.jenkins.plugins.gitopsapply.promote.repository;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.jenkins.plugins.gitopsapply.git.CommitContent;
+import io.jenkins.plugins.gitopsapply.git.FileContent;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import io.jenkins.plugins.gitopsapply.promote.edit.SourceFiles;
 import io.jenkins.plugins.gitopsapply.promote.edit.ValueEdit;
 import io.jenkins.plugins.gitopsapply.promote.edit.ValueLocation;
@@ -9,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -47,10 +54,9 @@ public record PromotionMessage(
         for (MatchResult trailer : trailers(message)) {
             String value = trailer.group(2);
             switch (trailer.group(1)) {
-                case TARGET -> {
-                    entry = new TargetTrailers(new ArrayList<>(), new ArrayList<>());
-                    targets.put(value, entry);
-                }
+                case TARGET ->
+                    entry = targets.computeIfAbsent(
+                            value, any -> new TargetTrailers(new ArrayList<>(), new ArrayList<>()));
                 case IMAGE -> entry.images().add(value);
                 case VALUE -> ValueLocation.parse(value).ifPresent(entry.values()::add);
                 case REVERTS -> reverts = value;
@@ -84,7 +90,52 @@ public record PromotionMessage(
                 .reduce(List.of(), (earlier, later) -> later);
     }
 
-    public String text(String description) {
+    /**
+     * The commit of these files. Its message has a secret only where the repository has that very text too, since later
+     * runs cannot use a masked trailer. Folders and the places of values are taken from the repository, so they are never masked.
+     */
+    public CommitContent commit(String description, Map<String, FileContent> files, Secrets secrets) {
+        UnaryOperator<String> shown = text -> secrets.maskExcept(text, part -> isIn(files, part));
+        var masked = new LinkedHashMap<String, TargetTrailers>();
+        targets.forEach((identity, entry) -> {
+            String folder = folderOf(identity);
+            masked.merge(
+                    folder + shown.apply(identity.substring(folder.length())),
+                    new TargetTrailers(entry.images().stream().map(shown).toList(), entry.values()),
+                    TargetTrailers::plus);
+        });
+        return new CommitContent(
+                files,
+                new PromotionMessage(masked, build == null ? null : build.masked(secrets), reverts)
+                        .text(secrets.mask(description)));
+    }
+
+    private static boolean isIn(Map<String, FileContent> files, String part) {
+        return files.entrySet().stream()
+                .anyMatch(file -> file.getKey().contains(part)
+                        || file.getValue()
+                                .bytes()
+                                .filter(bytes -> new String(bytes, UTF_8).contains(part))
+                                .isPresent());
+    }
+
+    private static String folderOf(String identity) {
+        return identity.split(" \\(", 2)[0];
+    }
+
+    /** Those of one target. What follows its folder may be masked in part, such as a namespace that only the cluster knows. */
+    Optional<TargetTrailers> trailersOf(String identity) {
+        return Optional.ofNullable(targets.get(identity))
+                .or(() -> targets.entrySet().stream()
+                        .filter(target -> folderOf(target.getKey()).equals(folderOf(identity))
+                                && identity.matches(Stream.of(target.getKey().split(Pattern.quote(Secrets.MASK), -1))
+                                        .map(Pattern::quote)
+                                        .collect(joining(".+"))))
+                        .map(Map.Entry::getValue)
+                        .findFirst());
+    }
+
+    String text(String description) {
         var text = new StringBuilder(description.strip()).append("\n\n");
         BiConsumer<String, Object> add = (key, value) -> text.append(key)
                 .append(": ")

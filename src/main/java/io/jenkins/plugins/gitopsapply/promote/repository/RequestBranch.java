@@ -14,6 +14,7 @@ import io.jenkins.plugins.gitopsapply.host.request.Proposal;
 import io.jenkins.plugins.gitopsapply.host.request.RequestHosts;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.util.Collections;
 import java.util.List;
@@ -94,12 +95,13 @@ public record RequestBranch(
      *
      * @param run see {@link Proposal#run}
      */
-    public Proposal push(CommitContent content, @Nullable BuildIdentity build, String run) {
+    public Proposal push(CommitContent content, @Nullable BuildIdentity build, String run, Secrets secrets) {
         base.checkMayPush();
         LoggedCommit pushed = branch.replace(base.head(), content, base.author(), open.isPresent(), earlier -> {
             PromotionMessage message = PromotionMessage.parse(earlier.message());
             if (message.targets().values().stream()
-                    .anyMatch(trailers -> new PastPromotion(earlier, message, trailers).isByBuildAfter(build))) {
+                    .anyMatch(
+                            trailers -> new PastPromotion(earlier, message, trailers).isByBuildAfter(build, secrets))) {
                 throw new Failure(
                         ErrorCode.SUPERSEDED,
                         "This promotion was superseded: the later build " + message.build()

@@ -5,12 +5,14 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.jenkins.plugins.gitopsapply.git.BranchHistory;
 import io.jenkins.plugins.gitopsapply.git.CommitContent;
+import io.jenkins.plugins.gitopsapply.git.FileContent;
 import io.jenkins.plugins.gitopsapply.git.PushResult;
 import io.jenkins.plugins.gitopsapply.git.Snapshot;
 import io.jenkins.plugins.gitopsapply.host.request.MergeOptions;
 import io.jenkins.plugins.gitopsapply.host.request.Proposal;
 import io.jenkins.plugins.gitopsapply.host.request.RequestHosts;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
 import io.jenkins.plugins.gitopsapply.promote.edit.RepositoryEditor;
 import io.jenkins.plugins.gitopsapply.promote.edit.ValueEdit;
@@ -128,11 +130,11 @@ public record GitRevert(
                                 .toList(),
                         hosts,
                         run)
-                .push(content, build, "revert-" + failed.commit());
+                .push(content, build, "revert-" + failed.commit(), run.secrets());
         String description = "It restores the values from before a promotion that has failed:\n\n"
-                + failure.explanation().cause().indent(4) + RequestBranch.trailersNote(proposal);
+                + failure.explanation().cause().indent(4);
         return Optional.of(ProposedChange.of(
-                proposal.open(description, pullRequest, hosts, run),
+                proposal.open(description, RequestBranch.trailersNote(proposal), pullRequest, hosts, run),
                 pullRequest,
                 base,
                 restored.values().stream()
@@ -172,7 +174,7 @@ public record GitRevert(
                         history.at(item.change().commit()),
                         item.change().values())));
         restored.values().removeIf(List::isEmpty);
-        return new CommitContent(editor.changedFiles(), run.secrets().mask(message(restored)));
+        return commit(restored, editor.changedFiles(), run.secrets());
     }
 
     /** Where someone has changed some of the values since, the images that result are not known. */
@@ -181,7 +183,8 @@ public record GitRevert(
         return new PromotedChange(item.change().branch(), commit, values, whole ? item.previousImages() : List.of());
     }
 
-    private String message(Map<RevertItem, List<ValueEdit>> restored) {
+    private CommitContent commit(
+            Map<RevertItem, List<ValueEdit>> restored, Map<String, FileContent> files, Secrets secrets) {
         var targets = new LinkedHashMap<String, PromotionMessage.TargetTrailers>();
         restored.forEach((item, edits) -> targets.merge(
                 item.identity(),
@@ -199,6 +202,9 @@ public record GitRevert(
                 .map(item -> item.target().qualifiedName())
                 .collect(joining(", "));
         return new PromotionMessage(targets, build, reverted)
-                .text("Revert the failed promotion " + Revisions.shortened(reverted) + " of " + names);
+                .commit(
+                        "Revert the failed promotion " + Revisions.shortened(reverted) + " of " + names,
+                        files,
+                        secrets);
     }
 }

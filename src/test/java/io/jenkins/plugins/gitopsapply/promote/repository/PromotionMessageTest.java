@@ -2,6 +2,8 @@ package io.jenkins.plugins.gitopsapply.promote.repository;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jenkins.plugins.gitopsapply.git.FileContent;
+import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import io.jenkins.plugins.gitopsapply.promote.edit.ValueLocation;
 import java.util.List;
 import java.util.Map;
@@ -22,5 +24,25 @@ class PromotionMessageTest {
                 .as("squashed")
                 .isEqualTo(message);
         assertThat(PromotionMessage.parse("Promoted-Target: prod").targets()).isEmpty();
+    }
+
+    @Test
+    void masksASecretThatTheFilesLackAndStillFindsItsTarget() {
+        var secrets = new Secrets();
+        List.of("in-the-file", "in-the-cluster").forEach(secrets::addIndirect);
+        String identity = "apps (HelmRelease/in-the-cluster/web)";
+        var trailers = new PromotionMessage.TargetTrailers(List.of("in-the-file/web", "in-the-cluster/api"), List.of());
+
+        String text = new PromotionMessage(Map.of(identity, trailers), null, null)
+                .commit(
+                        "Release in-the-file",
+                        Map.of("apps/web.yaml", FileContent.keepingMode("image: in-the-file/web:2")),
+                        secrets)
+                .message();
+
+        assertThat(text).startsWith("Release (masked)").doesNotContain("in-the-cluster");
+        PromotionMessage read = PromotionMessage.parse(text);
+        assertThat(read.trailersOf(identity).orElseThrow().images()).containsExactly("in-the-file/web", "(masked)/api");
+        assertThat(read.trailersOf(identity.replace("/web", "/api"))).isEmpty();
     }
 }
