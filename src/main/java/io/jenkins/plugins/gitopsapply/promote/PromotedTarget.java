@@ -58,13 +58,14 @@ record PromotedTarget(
                 origin.map(past -> history.arrival(head, past.commit())).orElse(head),
                 edit.locations());
         // Taking a revert back would deploy the very values that failed.
-        return origin.filter(past -> !past.isRevert())
+        return origin.filter(past ->
+                        !past.isRevert() && !valuesSetBy(past, edit, history).isEmpty())
                 .map(past -> {
                     var before = new RepositoryEditor(history.at(past.parent()), otherSources);
                     List<ImageReference> previous = edit.images().stream()
                             .flatMap(image -> before.imageOf(edit.target().files(), image.name()).stream())
                             .toList();
-                    List<ValueLocation> values = past.values(history);
+                    List<ValueLocation> values = valuesSetBy(past, edit, history);
                     return new PromotedTarget(
                             edit,
                             change,
@@ -73,6 +74,23 @@ record PromotedTarget(
                             texts(previous));
                 })
                 .orElseGet(() -> new PromotedTarget(edit, change, Optional.empty(), head, change.images()));
+    }
+
+    /** Those of this run's values that an earlier commit changed. Its other values are in no plan of this run. */
+    private static List<ValueLocation> valuesSetBy(PastPromotion past, TargetEdit edit, BranchHistory history) {
+        List<ValueLocation> set = past.values(history);
+        // A run that replaces the folder also means the files that the commit deleted, which are no longer there to
+        // list.
+        if (edit.locations().stream().anyMatch(value -> value.key().isEmpty())) {
+            return set;
+        }
+        Snapshot before = history.at(past.parent());
+        Snapshot after = history.at(past.commit().id());
+        return edit.locations().stream()
+                .filter(value -> set.stream().anyMatch(value::overlaps)
+                        && before.read(value.file()).isPresent()
+                        && !value.readIn(before).equals(value.readIn(after)))
+                .toList();
     }
 
     private static PromotedChange change(

@@ -303,4 +303,19 @@ class CommitTest {
                         "It was reverted in Git by commit " + repository.head().substring(0, 7));
         assertThat(repository.file(FILE)).isEqualTo(overlay("1"));
     }
+
+    @Test
+    void aRerunRevertsOnlyTheValuesThatItNames(@TempDir Path rendered) throws IOException {
+        PromotionRun rerun = staging().tag("2").checked(Checks.failed("a 500")).revertingOnFailure();
+        staging().tag("2").set("kustomization.yaml:namePrefix", "s-").apply().succeeded();
+
+        assertThat(rerun.apply().failure()).contains("It was reverted in Git");
+        assertThat(repository.file(FILE)).contains("newTag: \"1\"", "namePrefix");
+
+        Files.writeString(rendered.resolve("kustomization.yaml"), overlay("2") + "nameSuffix: -s\n");
+        staging().files(rendered).apply().succeeded();
+
+        assertThat(rerun.apply().failure()).contains("It was reverted in Git");
+        assertThat(repository.file(FILE)).as("after whole files").isEqualTo(overlay("1") + "nameSuffix: -s\n");
+    }
 }

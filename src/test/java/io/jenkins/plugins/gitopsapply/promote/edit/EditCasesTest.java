@@ -143,10 +143,15 @@ class EditCasesTest {
         });
 
         RepositoryEditor rerun = editor(each, after);
-        assertThat(edit(each, rerun)).as(name).noneMatch(ValueEdit::changes);
+        List<ValueEdit> again = edit(each, rerun);
+        assertThat(again).as(name).noneMatch(ValueEdit::changes);
         assertThat(rerun.changedFiles()).as(name).isEmpty();
         assertThat(diff(before, MemoryRepository.restored(after, before, after, edits)))
                 .as(name)
+                .isEmpty();
+
+        assertThat(diff(before, MemoryRepository.restored(after, before, after, again)))
+                .as("%s: reverted by a rerun", name)
                 .isEmpty();
 
         if (each.has("renders")) {
