@@ -10,9 +10,11 @@ config_folder() { # NAME
 }
 
 # Makes a repository with the files of examples/promote/config, and lets Argo CD read it.
+# Without a first commit of its own, Gitea would take the repository for empty, and refuse pull requests.
 new_config_repository() { # NAME
   curl --silent --show-error --fail --noproxy '*' --cacert "$LAB_CA" --user "ops:$LAB_GITEA_TOKEN" --output /dev/null \
-    --json "{\"name\": \"$1\", \"private\": true, \"default_branch\": \"main\"}" "$LAB_GITEA/api/v1/user/repos"
+    --json "{\"name\": \"$1\", \"private\": true, \"default_branch\": \"main\", \"auto_init\": true}" \
+    "$LAB_GITEA/api/v1/user/repos"
   commit_folder "$1" "$root/examples/promote/config"
   kubectl --namespace argocd create secret generic "config-$1" --from-literal "url=$(config_url "$1")" \
     --from-literal username=ops --from-literal "password=$LAB_GITEA_TOKEN" --from-literal insecure=true >/dev/null
