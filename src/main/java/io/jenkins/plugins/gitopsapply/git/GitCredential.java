@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.git;
 
+import io.jenkins.plugins.gitopsapply.ByteOrderMarks;
 import io.jenkins.plugins.gitopsapply.git.transport.SshKeys;
 import java.io.Serializable;
 import java.util.List;
@@ -43,7 +44,9 @@ public sealed interface GitCredential extends Serializable {
      */
     record SshKey(String username, String privateKey, String passphrase) implements GitCredential {
         public SshKey {
-            privateKey = privateKey.replace("\uFEFF", "").replace("\r\n", "\n").strip() + "\n";
+            privateKey = ByteOrderMarks.remove(privateKey.strip())
+                            .replace("\r\n", "\n")
+                            .strip() + "\n";
         }
 
         @Override

@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.ByteOrderMarks;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -18,7 +18,6 @@ import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
-import org.yaml.snakeyaml.reader.ReaderException;
 
 /** Parses YAML or JSON into documents. It only ever builds trees, so no tag can make it create an object. */
 @Restricted(NoExternalUse.class)
@@ -63,17 +62,6 @@ public final class DocumentParser {
             problems.add(e.explanation().line());
         } catch (MarkedYAMLException e) {
             problems.add(asJson(text, content).orElseGet(() -> syntax(text, content, e)));
-        } catch (ReaderException e) {
-            long line = 1
-                    + content.codePoints()
-                            .takeWhile(c -> c != e.getCodePoint())
-                            .filter(c -> c == '\n')
-                            .count();
-            problems.add(String.format(
-                    Locale.ROOT,
-                    "%s: the character U+%04X is not allowed. Remove it.",
-                    text.location((int) line),
-                    e.getCodePoint()));
         } catch (YAMLException e) {
             problems.add(text.name() + ": cannot be read as " + format(text) + ": " + e.getMessage()
                     + ". Simplify the file.");
@@ -81,9 +69,9 @@ public final class DocumentParser {
         return documents;
     }
 
-    /** Files joined with {@code cat} have byte order marks inside. JSON allows tabs and {@code \/}; YAML 1.1 does not. */
+    /** JSON allows tabs and {@code \/}; YAML 1.1 does not. */
     private static String normalize(String content) {
-        String text = content.indexOf('\uFEFF') < 0 ? content : content.replaceAll("(?m)^\uFEFF", "");
+        String text = ByteOrderMarks.remove(content);
         String start = text.stripLeading();
         if (!(start.startsWith("{") || start.startsWith("[")) || !Json.isValid(text)) {
             return text;

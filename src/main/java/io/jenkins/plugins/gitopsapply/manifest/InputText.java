@@ -34,18 +34,12 @@ public record InputText(String name, String content, boolean written) implements
         try (var reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
             reader.transferTo(text);
         } catch (IOException e) {
-            throw notText(name).causedBy(e);
-        }
-        // Text in another Unicode encoding can be valid UTF-8, with a zero between its letters.
-        if (text.getBuffer().indexOf("\0") >= 0) {
-            throw notText(name);
+            throw Failure.invalid(
+                            name + ": this is not UTF-8 text, or UTF-16 text with a byte order mark.",
+                            "Save the file as UTF-8.")
+                    .causedBy(e);
         }
         return of(name, text.toString());
-    }
-
-    private static Failure notText(String name) {
-        return Failure.invalid(
-                name + ": this is not UTF-8 text, or UTF-16 text with a byte order mark.", "Save the file as UTF-8.");
     }
 
     String location(int line) {

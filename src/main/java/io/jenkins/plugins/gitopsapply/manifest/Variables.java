@@ -51,6 +51,12 @@ public record Variables(Map<String, String> plain, Map<String, String> secret) i
         if (value.isBlank()) {
             throw blank(name);
         }
+        // A value does not pass through the YAML parser, which refuses this in a manifest.
+        if (value.contains("\0")) {
+            throw Failure.invalid(
+                    "The variable " + name + " contains the character U+0000, which is not allowed.",
+                    "Remove it, or save the file that the value comes from as UTF-8.");
+        }
     }
 
     private static Failure blank(String name) {

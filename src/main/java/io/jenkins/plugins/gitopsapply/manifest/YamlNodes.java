@@ -6,6 +6,7 @@ import io.jenkins.plugins.gitopsapply.net.Deadline;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.kohsuke.accmod.Restricted;
@@ -23,6 +24,7 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.parser.Parser;
 import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.resolver.Resolver;
 
@@ -84,9 +86,30 @@ public final class YamlNodes {
         LoaderOptions options = options();
         var composer =
                 new Composer(new YamlNodes(text).new LimitedParser(options, oneAtATime), new Resolver(), options);
-        while (composer.checkNode()) {
-            document.accept(composer.getNode());
+        try {
+            while (composer.checkNode()) {
+                document.accept(composer.getNode());
+            }
+        } catch (ReaderException e) {
+            throw forbiddenCharacter(text, e);
         }
+    }
+
+    /** The parser does not tell the line, and its position counts from its buffer's start. */
+    public static Failure forbiddenCharacter(InputText text, ReaderException e) {
+        long breaks = text.content()
+                .codePoints()
+                .takeWhile(c -> c != e.getCodePoint())
+                .filter(c -> c == '\n')
+                .count();
+        return Failure.invalid(
+                        String.format(
+                                Locale.ROOT,
+                                "%s: the character U+%04X is not allowed.",
+                                text.location((int) breaks + 1),
+                                e.getCodePoint()),
+                        "Remove it, or save the file as UTF-8.")
+                .causedBy(e);
     }
 
     private static LoaderOptions options() {

@@ -63,9 +63,10 @@ class SshTest {
         "-t ed25519 -a 2, sesame"
     })
     void pushesWithEachKindOfKeyAsWindowsSavesIt(String options, String passphrase) {
-        String key = SshRepository.newKey(options + " -N '" + passphrase + "'")
-                .replace("\n", "\r\n")
-                .strip();
+        String key = "\uFEFF"
+                + SshRepository.newKey(options + " -N '" + passphrase + "'")
+                        .replace("\n", "\r\n")
+                        .strip();
 
         String revision = Clients.write(Clients.of(repository.url(), Clients.key(key, passphrase)), "a", "a");
 
@@ -92,7 +93,7 @@ class SshTest {
         String revoked = linesFor("SSH").lines().findFirst().orElseThrow();
 
         String lines = KnownHosts.resolve(
-                remote(Files.readString(file) + "@revoked " + revoked + "\nnonsense\n", false),
+                remote(Files.readString(file) + "\uFEFF@revoked " + revoked + "\nnonsense\n", false),
                 "",
                 Clients.deadline(),
                 line -> {});

@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -133,22 +134,29 @@ class ManifestInputTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"ISO-8859-1", "UTF-16LE", "UTF-32", "X-UTF-32LE-BOM"})
+    @ValueSource(strings = {"ISO-8859-1", "UTF-16LE", "UTF-16BE", "UTF-32", "X-UTF-32LE-BOM"})
     void refusesAnotherEncodingInsteadOfGuessing(String encoding) {
         for (String text : List.of(CLEAN, "kind: Application\n" + "# padding\n".repeat(2000) + "name: é")) {
             assertThatThrownBy(() -> read(text.getBytes(Charset.forName(encoding))))
-                    .hasMessageStartingWith("in.yaml: this is not UTF-8 text");
+                    .hasMessageStartingWith("in.yaml:")
+                    .hasMessageContaining("ave the file as UTF-8.");
         }
     }
 
     @Test
     void refusesUtf16ThatIsCutOrHasNoByteOrderMark() {
         byte[] marked = CLEAN.getBytes(StandardCharsets.UTF_16);
+        byte[] unmarked = "kind: A".getBytes(StandardCharsets.UTF_16LE);
 
-        for (byte[] bytes :
-                List.of(Arrays.copyOf(marked, marked.length - 1), "kind: A".getBytes(StandardCharsets.UTF_16LE))) {
-            assertThatThrownBy(() -> read(bytes)).hasMessageStartingWith("in.yaml: this is not UTF-8 text");
-        }
+        assertThatThrownBy(() -> read(Arrays.copyOf(marked, marked.length - 1)))
+                .hasMessageStartingWith("in.yaml: this is not UTF-8 text");
+        assertThatThrownBy(() -> read(unmarked))
+                .hasMessageStartingWith(
+                        "in.yaml:1: the character U+0000 is not allowed. Remove it, or save the file as UTF-8.");
+        assertThatThrownBy(() -> new Variables(
+                        Map.of(),
+                        Map.of("KEY", InputText.decode("key", unmarked).content())))
+                .hasMessageContainingAll("KEY contains the character U+0000", "as UTF-8");
     }
 
     @Test

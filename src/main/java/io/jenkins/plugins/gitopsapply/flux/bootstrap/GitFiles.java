@@ -225,6 +225,7 @@ public final class GitFiles {
         return new Kustomize(before::read).build(folder);
     }
 
+    /** A file that the folder is built from. A person may have saved it, and Kustomize accepts a kustomization in UTF-16. */
     private Optional<InputText> read(String path) {
         String text = wanted.get(path);
         if (text != null) {
@@ -234,6 +235,10 @@ public final class GitFiles {
         return snapshot.read(path).map(bytes -> InputText.decode(path, bytes));
     }
 
+    /**
+     * A file that may be replaced, as the UTF-8 that would be written. One in another encoding must count as different, not
+     * as equal or as an error: Kustomize reads only the first document of a UTF-16 file.
+     */
     private Optional<String> stored(String path) {
         return snapshot.read(path).map(bytes -> new String(bytes, UTF_8));
     }

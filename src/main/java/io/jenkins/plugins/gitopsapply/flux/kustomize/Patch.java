@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.flux.kustomize;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.gitopsapply.ByteOrderMarks;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.manifest.Document;
@@ -91,7 +92,7 @@ record Patch(KustomizationValue entry, InputText text, Renames renames) {
 
     /** Documents are mappings, so a list is parsed as the value of a key. */
     private Optional<List<KustomizationValue>> operations() {
-        String list = text.content().replace("\uFEFF", "").replaceAll("(?m)^---\\s*$", "");
+        String list = ByteOrderMarks.remove(text.content()).replaceAll("(?m)^---\\s*$", "");
         boolean isList = list.lines()
                 .map(String::strip)
                 .filter(line -> !line.isEmpty() && !line.startsWith("#"))

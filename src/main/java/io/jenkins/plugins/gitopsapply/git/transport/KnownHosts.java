@@ -4,6 +4,7 @@ import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import io.jenkins.plugins.gitopsapply.ByteOrderMarks;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.git.GitRemote;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
@@ -54,8 +55,9 @@ public final class KnownHosts {
 
     static List<PublicKey> keys(GitUrl url, String knownHosts) {
         List<KnownHostEntry> entries = knownHosts
-                .replace("\uFEFF", "")
                 .lines()
+                .map(String::strip)
+                .map(ByteOrderMarks::remove)
                 .flatMap(line -> SshKeys.knownHost(line).stream())
                 .filter(entry -> entry.isHostMatch(url.bareHost(), url.sshPort()))
                 .toList();

@@ -13,6 +13,7 @@ import io.jenkins.plugins.gitopsapply.git.SymbolicLinks;
 import io.jenkins.plugins.gitopsapply.lab.Program;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -174,11 +175,21 @@ class RepositoryEditorTest {
     @Test
     void editsOnlyUtf8AndPassesOverTheRest() {
         Snapshot snapshot = MemoryRepository.of(Map.of("app/pod.yaml", POD))
-                .with(Map.of("app/old.yaml", FileContent.keepingMode("a: é".getBytes(ISO_8859_1))));
+                .with(Map.of(
+                        "app/old.yaml",
+                        FileContent.keepingMode("a: é".getBytes(ISO_8859_1)),
+                        "app/wide.yaml",
+                        FileContent.keepingMode(POD.getBytes(StandardCharsets.UTF_16LE)),
+                        "app/zero.yaml",
+                        FileContent.keepingMode((POD + "---\n#\0").getBytes(ISO_8859_1))));
         RepositoryEditor editor = MemoryRepository.editor(snapshot);
 
         assertThatThrownBy(() -> editor.set(APP, "old.yaml:a", "x"))
                 .hasMessageContaining("app/old.yaml: this is not UTF-8");
+        assertThatThrownBy(() -> editor.set(APP, "wide.yaml:kind", "x"))
+                .hasMessageContainingAll("app/wide.yaml:1: the character U+0000", "save the file as UTF-8");
+        assertThatThrownBy(() -> editor.set(APP, "zero.yaml:kind", "x"))
+                .hasMessageContaining("app/zero.yaml:" + (POD.lines().count() + 2) + ": the character U+0000");
         assertThat(editor.setImage(APP, ImageReference.parse("web:2"))).hasSize(1);
     }
 

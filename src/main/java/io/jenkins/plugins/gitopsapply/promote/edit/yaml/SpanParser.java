@@ -32,6 +32,7 @@ import org.yaml.snakeyaml.events.NodeEvent;
 import org.yaml.snakeyaml.events.ScalarEvent;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.parser.Parser;
+import org.yaml.snakeyaml.reader.ReaderException;
 
 /** Reads YAML or JSON into nodes that know their place in the text. */
 final class SpanParser {
@@ -74,6 +75,8 @@ final class SpanParser {
     static List<TextSpan> documents(String name, SourceText source) {
         try {
             return new SpanParser(name, source).documents();
+        } catch (ReaderException e) {
+            throw YamlNodes.forbiddenCharacter(InputText.of(name, source.text()), e);
         } catch (YAMLException e) {
             // The parser's own message quotes the line, which may hold a secret.
             Mark mark = e instanceof MarkedYAMLException marked ? marked.getProblemMark() : null;

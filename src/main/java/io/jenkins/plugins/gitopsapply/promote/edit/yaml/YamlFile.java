@@ -32,16 +32,12 @@ public final class YamlFile {
     }
 
     public static YamlFile parse(String name, byte[] content) {
-        String cause = name + ": this is not UTF-8 text.";
-        String remedy = "Save the file as UTF-8.";
         try {
-            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(content)).toString();
-            if (text.contains("\0")) {
-                throw Failure.invalid(cause, remedy);
-            }
-            return new YamlFile(name, text);
+            return new YamlFile(
+                    name, UTF_8.newDecoder().decode(ByteBuffer.wrap(content)).toString());
         } catch (CharacterCodingException e) {
-            throw Failure.invalid(cause, remedy).causedBy(e);
+            throw Failure.invalid(name + ": this is not UTF-8 text.", "Save the file as UTF-8.")
+                    .causedBy(e);
         }
     }
 
