@@ -25,7 +25,15 @@ public enum InputLimit {
     /** What a Git host sends for one commit, compressed. */
     FETCH(64, true),
     /** A release's archive, unpacked. */
-    ARCHIVE(16, true);
+    ARCHIVE(16, true),
+    /** What a kubeconfig's credential plugin prints. */
+    PLUGIN_OUTPUT(1, true),
+    /** Of one list from a Git host's API. */
+    PAGES(200, false),
+    /** The symbolic links in one path, as on Linux. */
+    LINKS(40, false),
+    /** The further paths that symbolic links give files. Links to folders that contain each other give endlessly many. */
+    LINKED_PATHS(10_000, false);
 
     private final int amount;
     private final boolean mebibytes;

@@ -5,6 +5,7 @@ import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.InputLimit;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Endpoint;
@@ -28,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 /** Single requests to a Git host's API, and its errors as failures. It follows no redirect and no link. */
 final class RestClient {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
-    private static final int MOST_PAGES = 200;
     private static final int MOST_QUOTED = 400;
     private static final Pattern NEXT_LINK = Pattern.compile("<([^>]*)>\\s*;\\s*rel=\"next\"");
     /** Bitbucket Cloud's answer to work that took too long. */
@@ -139,9 +139,9 @@ final class RestClient {
         var items = new ArrayList<JsonNode>();
         Optional<HttpUrl> page = Optional.of(first.build());
         for (int count = 0; page.isPresent(); count++) {
-            if (count == MOST_PAGES) {
+            if (count == InputLimit.PAGES.most()) {
                 throw new Failure(
-                        "Could not " + purpose.action() + ": " + product + " sent over " + MOST_PAGES + " pages.",
+                        "Could not " + purpose.action() + ": " + product + " sent over " + InputLimit.PAGES + " pages.",
                         "Close the pull requests of " + repository + " that are no longer needed.");
             }
             HttpReply reply = send("GET", page.get().newBuilder(), null);

@@ -5,12 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.InputLimit;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.net.Cache;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Threads;
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,8 +31,9 @@ import java.util.stream.Stream;
 record ExecPlugin(List<String> command, LocalAccess localAccess, String installHint) implements KubeLogin {
     private static final Cache<ExecPlugin, Issued> ISSUED = new Cache<>(Duration.ofMinutes(10));
     private static final Duration CLOCK_SKEW = Duration.ofSeconds(10);
-    private static final int MAX_OUTPUT_BYTES = 1 << 20;
     private static final int MAX_ERROR_LINES = 10;
+    private static final String PRINT_ONE_CREDENTIAL =
+            "It must print one ExecCredential as JSON, and nothing else, on standard output.";
     private static final String CONFIG_EXTENSION = "client.authentication.k8s.io/exec";
     private static final List<String> CLUSTER_SETTINGS =
             List.of("server", "tls-server-name", "insecure-skip-tls-verify", "proxy-url", "disable-compression");
@@ -132,9 +135,18 @@ record ExecPlugin(List<String> command, LocalAccess localAccess, String installH
 
     private JsonNode output(Process process) throws IOException, InterruptedException, ExecutionException {
         process.getOutputStream().close();
-        Future<byte[]> errors =
-                Threads.workers().submit(() -> process.getErrorStream().readNBytes(MAX_OUTPUT_BYTES));
-        byte[] output = process.getInputStream().readNBytes(MAX_OUTPUT_BYTES);
+        Future<byte[]> errors = Threads.workers().submit(() -> {
+            byte[] start = process.getErrorStream().readNBytes(InputLimit.PLUGIN_OUTPUT.most());
+            // A program cannot end while its pipe is full.
+            process.getErrorStream().transferTo(OutputStream.nullOutputStream());
+            return start;
+        });
+        byte[] output = process.getInputStream().readNBytes(InputLimit.PLUGIN_OUTPUT.most() + 1);
+        if (InputLimit.PLUGIN_OUTPUT.isExceededBy(output.length)) {
+            throw new Failure(
+                    "The credential plugin " + this + " printed over " + InputLimit.PLUGIN_OUTPUT + ".",
+                    PRINT_ONE_CREDENTIAL);
+        }
         if (process.waitFor() != 0) {
             throw new Failure(
                     "The credential plugin " + this + " exited with " + process.exitValue() + ".",
@@ -154,8 +166,7 @@ record ExecPlugin(List<String> command, LocalAccess localAccess, String installH
                 status.path("clientKeyData").textValue());
         if (identity.secrets().isEmpty()) {
             throw new Failure(
-                    "The credential plugin " + this + " printed no token or client key.",
-                    "It must print one ExecCredential as JSON, and nothing else, on standard output.");
+                    "The credential plugin " + this + " printed no token or client key.", PRINT_ONE_CREDENTIAL);
         }
         try {
             return new Issued(identity, Instant.parse(Json.text(status, "/expirationTimestamp")));

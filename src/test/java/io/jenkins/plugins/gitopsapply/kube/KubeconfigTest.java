@@ -170,6 +170,9 @@ class KubeconfigTest {
                 .hasMessageContainingAll("exited with 3", "no profile");
         assertThatThrownBy(() -> whoAmI(onAgent("exec: {command: absent, installHint: Get it.}")))
                 .hasMessageContainingAll("cannot be started", "Get it.");
+
+        plugin("#!/bin/sh\nhead -c 2000000 /dev/zero >&2; head -c 2000000 /dev/zero\n");
+        assertThatThrownBy(() -> whoAmI(onAgent("exec: {command: plugin}"))).hasMessageContaining("printed over 1 MiB");
     }
 
     @ParameterizedTest

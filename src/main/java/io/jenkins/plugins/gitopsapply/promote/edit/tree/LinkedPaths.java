@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.promote.edit.tree;
 
+import io.jenkins.plugins.gitopsapply.InputLimit;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,11 +14,6 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
 /** The paths by which a repository's symbolic links lead to its files. */
 @Restricted(NoExternalUse.class)
 public final class LinkedPaths {
-    /** Links to folders that contain each other give a file endlessly many paths. */
-    private static final int MOST_ADDED = 10_000;
-    /** As on Linux. */
-    private static final int MOST_LINKS_FOLLOWED = 40;
-
     private final Map<String, String> written;
     /** The file or folder that each link ends at. */
     private final Map<String, String> targets = new HashMap<>();
@@ -38,7 +34,8 @@ public final class LinkedPaths {
                 String target = link.getValue();
                 if (path.equals(target) || RepositoryPaths.contains(target, path)) {
                     String other = link.getKey() + (target.isEmpty() ? "/" : "") + path.substring(target.length());
-                    if (other.split("/", -1).length > MOST_LINKS_FOLLOWED || all.size() > files.size() + MOST_ADDED) {
+                    if (InputLimit.LINKS.isExceededBy(other.split("/", -1).length)
+                            || InputLimit.LINKED_PATHS.isExceededBy((long) all.size() - files.size())) {
                         return Optional.empty();
                     }
                     if (all.add(other)) {
@@ -66,7 +63,7 @@ public final class LinkedPaths {
             String target = written.get(RepositoryPaths.join(String.join("/", reached), name));
             if (target == null) {
                 reached.add(name);
-            } else if (target.startsWith("/") || ++followed > MOST_LINKS_FOLLOWED) {
+            } else if (target.startsWith("/") || InputLimit.LINKS.isExceededBy(++followed)) {
                 return Optional.empty();
             } else {
                 new ArrayDeque<>(List.of(target.split("/", -1)))
