@@ -5,6 +5,7 @@ import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.ShortList;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.client.ServerInfo;
@@ -65,13 +66,11 @@ public record SyncPruning(ApplicationState state, boolean asked, Supplier<SyncWi
                         .allMatch(resource -> options.reason(NEVER, resource).isEmpty())) {
             notes.add("Nothing will be left: its source has no manifests.");
         }
-        leftovers.stream()
-                .limit(MOST_NAMED)
-                .forEach(resource -> notes.add(ApplicationState.name(resource) + " is no longer in the source"
+        notes.addAll(ShortList.asLines(
+                leftovers,
+                MOST_NAMED,
+                resource -> ApplicationState.name(resource) + " is no longer in the source"
                         + (prunes ? outcome(object.apply(resource), options, client) : ".")));
-        if (leftovers.size() > MOST_NAMED) {
-            notes.add("And " + (leftovers.size() - MOST_NAMED) + " more.");
-        }
         return notes;
     }
 

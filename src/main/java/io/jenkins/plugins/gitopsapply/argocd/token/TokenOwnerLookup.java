@@ -1,11 +1,11 @@
 package io.jenkins.plugins.gitopsapply.argocd.token;
 
 import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
-import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.ShortList;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.manifest.NameSuggestions;
@@ -62,8 +62,7 @@ record TokenOwnerLookup(ArgoCdClient client, TokenOwner owner) {
     }
 
     private static Failure missing(String place, String kind, String name, List<String> existing) {
-        String named = existing.stream().sorted().limit(MOST_NAMED).collect(joining(", "))
-                + (existing.size() > MOST_NAMED ? " and " + (existing.size() - MOST_NAMED) + " more" : "");
+        String named = ShortList.inSentence(existing.stream().sorted().toList(), MOST_NAMED, each -> each);
         return new Failure(
                 place + " has no " + kind + " \"" + name + "\".",
                 List.of("The " + kind + "s that this credential can see: " + (named.isEmpty() ? "none" : named) + "."),

@@ -1,11 +1,10 @@
 package io.jenkins.plugins.gitopsapply.argocd.write;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.ShortList;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.client.VersionWatch;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
@@ -209,8 +208,7 @@ public final class GuardedWrite {
     }
 
     private static String names(Collection<List<String>> paths) {
-        return paths.stream().limit(MOST_NAMED).map(ObjectFields::name).collect(joining(", "))
-                + (paths.size() > MOST_NAMED ? " and more" : "");
+        return ShortList.inSentence(paths, MOST_NAMED, ObjectFields::name);
     }
 
     /**

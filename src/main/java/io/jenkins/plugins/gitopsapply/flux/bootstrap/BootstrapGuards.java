@@ -1,13 +1,13 @@
 package io.jenkins.plugins.gitopsapply.flux.bootstrap;
 
 import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
-import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.ShortList;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxResources;
 import io.jenkins.plugins.gitopsapply.flux.cluster.LiveCluster;
 import io.jenkins.plugins.gitopsapply.flux.render.FluxLabels;
@@ -51,8 +51,7 @@ public final class BootstrapGuards {
 
     /** The first few, for a sentence. The plan lists them all. */
     static String firstFew(List<Subject> subjects) {
-        return subjects.stream().limit(MAX_SHOWN).map(Subject::toString).collect(joining(", "))
-                + (subjects.size() > MAX_SHOWN ? " and " + (subjects.size() - MAX_SHOWN) + " more" : "");
+        return ShortList.inSentence(subjects, MAX_SHOWN, Subject::toString);
     }
 
     /** Runs a check, and records the server's rejection as a refusal. */
@@ -187,11 +186,8 @@ public final class BootstrapGuards {
 
     Optional<Failure> refusal() {
         List<Explanation> all = refusals.stream().distinct().toList();
-        var others = new ArrayList<String>();
-        all.stream().skip(1).limit(MAX_SHOWN).forEach(other -> others.add("Also: " + other.cause()));
-        if (all.size() > MAX_SHOWN + 1) {
-            others.add("and " + (all.size() - MAX_SHOWN - 1) + " more");
-        }
+        List<String> others =
+                ShortList.asLines(all.stream().skip(1).toList(), MAX_SHOWN, other -> "Also: " + other.cause());
         return all.stream()
                 .findFirst()
                 .map(first -> new Failure(new Explanation(

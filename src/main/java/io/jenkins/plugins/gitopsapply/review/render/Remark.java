@@ -1,7 +1,6 @@
 package io.jenkins.plugins.gitopsapply.review.render;
 
-import static java.util.stream.Collectors.joining;
-
+import io.jenkins.plugins.gitopsapply.ShortList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -35,8 +34,7 @@ public record Remark(String sentence, List<List<String>> values) {
     public String text(UnaryOperator<String> words, UnaryOperator<String> quote) {
         return words.apply(sentence)
                 .formatted(values.stream()
-                        .map(list -> list.stream().limit(MOST_LISTED).map(quote).collect(joining(", "))
-                                + (list.size() > MOST_LISTED ? " and " + (list.size() - MOST_LISTED) + " more" : ""))
+                        .map(list -> ShortList.inSentence(list, MOST_LISTED, quote))
                         .toArray());
     }
 }

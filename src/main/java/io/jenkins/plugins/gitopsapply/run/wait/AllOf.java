@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.run.wait;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.jenkins.plugins.gitopsapply.Explanation;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.ShortList;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.net.Retry;
@@ -12,7 +13,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
 
@@ -93,13 +93,7 @@ public record AllOf(List<WaitCondition> conditions) implements WaitCondition {
 
     @Override
     public List<String> undone() {
-        List<String> all = ofEach(WaitCondition::undone);
-        return all.size() <= MOST_NAMED
-                ? all
-                : Stream.concat(
-                                all.stream().limit(MOST_NAMED),
-                                Stream.of((all.size() - MOST_NAMED) + " more were not rolled back."))
-                        .toList();
+        return ShortList.asLines(ofEach(WaitCondition::undone), MOST_NAMED, line -> line, " were not rolled back");
     }
 
     @Override

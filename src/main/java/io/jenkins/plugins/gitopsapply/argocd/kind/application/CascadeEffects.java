@@ -5,6 +5,7 @@ import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.ShortList;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdAnnotations;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
@@ -86,13 +87,8 @@ public final class CascadeEffects {
     public Change addTo(Change change, DeclaredObject cause) {
         refuseForbiddenDeletions(cause);
         deleted.keySet().forEach(subject -> planning.finalStates().put(subject, MissingNode.getInstance()));
-        Change noted = change.withNotes(notes.stream()
-                .limit(MOST_NAMED)
-                .map(note -> planning.context().secrets().mask(note.text()))
-                .toList());
-        return notes.size() <= MOST_NAMED
-                ? noted
-                : noted.withNotes(List.of("And " + (notes.size() - MOST_NAMED) + " more."));
+        return change.withNotes(ShortList.asLines(
+                notes, MOST_NAMED, note -> planning.context().secrets().mask(note.text())));
     }
 
     private void refuseForbiddenDeletions(DeclaredObject cause) {

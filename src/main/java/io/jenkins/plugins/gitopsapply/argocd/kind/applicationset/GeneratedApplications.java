@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.ShortList;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
 import io.jenkins.plugins.gitopsapply.argocd.kind.DeclaredObject;
@@ -99,12 +100,10 @@ final class GeneratedApplications {
     Change addTo(Change change) {
         Change listed = cascade()
                 .addTo(change, set)
-                .withNotes(notes.values().stream().limit(MOST_NAMED).toList());
+                .withNotes(ShortList.asLines(notes.values(), MOST_NAMED, note -> note, ", which report.json lists"));
         for (FieldChange field : fields.values()) {
             listed = listed.withField(field);
         }
-        return notes.size() <= MOST_NAMED
-                ? listed
-                : listed.withNotes(List.of("And " + (notes.size() - MOST_NAMED) + " more, which report.json lists."));
+        return listed;
     }
 }

@@ -1,9 +1,9 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind.ownership;
 
 import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
-import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.ShortList;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdAnnotations;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
@@ -113,8 +113,7 @@ public final class AdoptionCheck {
                 .filter(field -> field.after().isNull())
                 .map(field -> Document.dotted(field.path()))
                 .toList();
-        String named = removed.stream().limit(MOST_NAMED).collect(joining(", "))
-                + (removed.size() > MOST_NAMED ? " and more" : "");
+        String named = ShortList.inSentence(removed, MOST_NAMED, field -> field);
         return removed.isEmpty()
                 ? Optional.empty()
                 : Optional.of("it exists already, and this first apply would remove " + named

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind.prediction;
 
+import io.jenkins.plugins.gitopsapply.ShortList;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationConditions;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdCrds;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplyOptions;
@@ -63,14 +64,7 @@ public final class FailurePrediction {
         if (wanted && planning.problems().isEmpty()) {
             warnings.addAll(ask(byStaying.getOrDefault(false, List.of()), staying));
         }
-        Stream<String> rest = Stream.of("And " + (warnings.size() - MOST_SHOWN) + " more like these.")
-                .filter(text -> warnings.size() > MOST_SHOWN);
-        return Stream.concat(
-                        warnings.stream()
-                                .limit(MOST_SHOWN)
-                                .map(planning.context().log()::shown),
-                        rest)
-                .toList();
+        return ShortList.asLines(warnings, MOST_SHOWN, planning.context().log()::shown, " like these");
     }
 
     private Stream<String> ofConditions(PlannedApplication application) {

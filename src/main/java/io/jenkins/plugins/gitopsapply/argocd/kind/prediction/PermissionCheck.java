@@ -1,9 +1,8 @@
 package io.jenkins.plugins.gitopsapply.argocd.kind.prediction;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.ShortList;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
 import io.jenkins.plugins.gitopsapply.argocd.kind.PlanningContext;
 import io.jenkins.plugins.gitopsapply.argocd.kind.application.ApplicationAccess;
@@ -113,10 +112,7 @@ record PermissionCheck(ServerAfterRun server, PlanningContext planning) {
                         .about(
                                 "/spec",
                                 "it would no longer permit the source or the destination of these applications: "
-                                        + names.stream().limit(MOST_NAMED).collect(joining(", "))
-                                        + (names.size() > MOST_NAMED
-                                                ? " and " + (names.size() - MOST_NAMED) + " more"
-                                                : "")
+                                        + ShortList.inSentence(names, MOST_NAMED, name -> name)
                                         + ". Move or destroy them first."));
     }
 
