@@ -2,7 +2,6 @@ package io.jenkins.plugins.gitopsapply.argocd.check;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
@@ -47,7 +46,7 @@ class ValidationTest {
 
     @Test
     void refusesAFieldThatThisVersionWouldDrop() {
-        assumeFalse(ManifestRun.atLeast(3, 5), "The field is new in Argo CD 3.5.");
+        // The field is new in Argo CD 3.5.
         String name = Lab.unique("newer");
 
         RunResult result = ManifestRun.given(Manifests.application(name, "", "tagPrefix: web/", ""))

@@ -1,7 +1,6 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
@@ -120,7 +119,6 @@ class SyncWindowTest {
 
     @Test
     void aRefusalGivesTheWindowsDescriptionAndItsEnd() {
-        assumeTrue(ManifestRun.atLeast(3, 1), "A window has a description since Argo CD 3.1.");
         ZonedDateTime start = ZonedDateTime.now(ZoneId.of("Asia/Tokyo")).minusHours(2);
         String window =
                 "{kind: deny, schedule: '0 %d * * *', duration: 6h, timeZone: Asia/Tokyo, description: Sales week, applications: ['*']}";

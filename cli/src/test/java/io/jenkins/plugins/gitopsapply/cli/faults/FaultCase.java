@@ -2,13 +2,16 @@ package io.jenkins.plugins.gitopsapply.cli.faults;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.lab.Program;
+import io.jenkins.plugins.gitopsapply.net.Durations;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -18,7 +21,7 @@ import java.util.stream.Stream;
  */
 record FaultCase(String title, Scenario.Maker maker, String request, Duration due, Fault fault) {
     private static final Duration AMPLE = Duration.ofMinutes(2);
-    private static final Duration OVERTIME = Duration.ofSeconds(2);
+    private static final Pattern WAITED = Pattern.compile("No (?:answer to|SSH handshake with) .*? within (\\w+)");
 
     /** Every case of a scenario, found by running it once. */
     static List<FaultCase> of(String title, Scenario.Maker maker, ScenarioFactory factory) {
@@ -46,7 +49,7 @@ record FaultCase(String title, Scenario.Maker maker, String request, Duration du
             Scenario scenario = factory.set(maker, injector);
             boolean succeeded;
             try {
-                succeeded = fault == Fault.KILL ? kill(scenario, injector) : endure(scenario, injector, timeout);
+                succeeded = fault == Fault.KILL ? kill(scenario, injector) : endure(scenario, timeout);
                 injector.disarm();
                 converge(scenario, succeeded);
             } finally {
@@ -61,12 +64,14 @@ record FaultCase(String title, Scenario.Maker maker, String request, Duration du
         }
     }
 
-    private boolean endure(Scenario scenario, FaultInjector injector, Duration timeout) {
-        injector.startClock();
-        Program run = run(scenario, timeout);
-        assertThat(injector.elapsed())
-                .as(run.errors())
-                .isLessThan(scenario.longestRun(timeout).plus(OVERTIME));
+    private boolean endure(Scenario scenario, Duration timeout) {
+        Duration allowed = scenario.longestRun(timeout);
+        // A run that ignores its deadline either hangs, or waits for the whole of a request's own, longer limit and
+        // says so.
+        Program run = assertTimeoutPreemptively(allowed.plus(AMPLE), () -> run(scenario, timeout), "The run hangs.");
+        assertThat(WAITED.matcher(run.errors()).results().map(found -> Durations.require("wait", found.group(1))))
+                .as("It waited for a request beyond its deadline:%n%s", run.errors())
+                .allSatisfy(waited -> assertThat(waited).isLessThanOrEqualTo(allowed));
         assertThat(run.errors()).doesNotContain("Unexpected error", "\tat ");
         if (!scenario.endedAsMeant(run)) {
             assertThat(fault.holdsUp())

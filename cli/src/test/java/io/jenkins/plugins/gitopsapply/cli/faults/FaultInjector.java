@@ -31,17 +31,13 @@ final class FaultInjector {
         start = System.nanoTime();
     }
 
-    synchronized Duration elapsed() {
-        return Duration.ofNanos(System.nanoTime() - start);
-    }
-
     synchronized Optional<Fault> meet(String request) {
         if (!armed) {
             return Optional.empty();
         }
         String stable = Lab.withoutUnique(request).replaceAll("[0-9a-f]{12,}|(?<=%3A)\\d{4,}", "");
         String name = stable + " #" + counts.merge(stable, 1, Integer::sum);
-        met.put(name, elapsed());
+        met.put(name, Duration.ofNanos(System.nanoTime() - start));
         return Optional.of(fault).filter(any -> name.equals(target));
     }
 

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.parallel.Isolated;
  * Breaks each request of a run in each way. It runs a seeded sample of those cases, or with {@code -Dfaults=all} every
  * one, or with any other value those whose description has a match for it.
  */
-@Isolated("It looks at the threads of the whole JVM, and at the clock.")
+@Isolated("It looks at the threads of the whole JVM.")
 class FaultTest {
     private static final int SAMPLE_PER_SCENARIO = 2;
     private static final long SEED = Long.getLong("faults.seed", 1);
