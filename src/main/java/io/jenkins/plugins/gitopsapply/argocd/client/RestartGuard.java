@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * caches, and until then it denies requests and leaves objects out of lists.
  */
 record RestartGuard(String url, Deadline deadline) {
-    /** Argo CD 3.4 was seen to need up to 50 ms, on a busy machine. */
+    /** Argo CD gives no sign that it has finished loading. That takes tens of milliseconds, so this allows for a busy server. */
     private static final Duration STARTUP_TIME = Duration.ofSeconds(1);
 
     /** Kept by address, since each poll of a wait has a client of its own. */
