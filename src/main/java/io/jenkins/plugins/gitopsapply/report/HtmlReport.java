@@ -3,7 +3,6 @@ package io.jenkins.plugins.gitopsapply.report;
 import static java.util.stream.Collectors.joining;
 
 import io.jenkins.plugins.gitopsapply.plan.Change;
-import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -26,23 +25,13 @@ final class HtmlReport {
                         .append(escape(error.text()))
                         .append("</pre>\n"));
         report.warnings().forEach(warning -> page.append(element("p", "Warning: " + warning)));
-        report.promotions().forEach(promotion -> page.append(paragraph(promotion)));
+        report.promotions()
+                .forEach(promotion -> page.append("<p>")
+                        .append(promotion.line(HtmlReport::escape, HtmlReport::link))
+                        .append("</p>\n"));
         report.noteworthy().forEach(change -> page.append(section(change)));
         Optional.ofNullable(report.digest()).ifPresent(digest -> page.append(element("footer", "Digest: " + digest)));
         return page.append("</html>\n").toString();
-    }
-
-    private static String paragraph(Promotion promotion) {
-        return "<p>" + link(promotion.target().toString(), promotion.url())
-                + promotion.images().stream().map(image -> ", " + escape(image)).collect(joining())
-                + (promotion.commit() == null
-                        ? ""
-                        : ", commit " + link(Revisions.shortened(promotion.commit()), promotion.commitUrl()))
-                + Optional.ofNullable(promotion.pullRequest())
-                        .map(request ->
-                                ", pull request " + link("#" + request.number(), request.url()) + request.stateNote())
-                        .orElse("")
-                + "</p>\n";
     }
 
     private static String link(String text, @Nullable String address) {

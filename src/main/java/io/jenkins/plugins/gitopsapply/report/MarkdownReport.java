@@ -1,9 +1,6 @@
 package io.jenkins.plugins.gitopsapply.report;
 
-import static java.util.stream.Collectors.joining;
-
 import io.jenkins.plugins.gitopsapply.plan.Change;
-import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -51,21 +48,11 @@ public final class MarkdownReport {
     }
 
     private static List<String> sections(Report report) {
-        return Stream.concat(report.promotions().stream().map(MarkdownReport::line), changes(report).stream())
+        return Stream.concat(
+                        report.promotions().stream()
+                                .map(promotion -> promotion.line(MarkdownReport::code, MarkdownReport::link) + "\n\n"),
+                        changes(report).stream())
                 .toList();
-    }
-
-    private static String line(Promotion promotion) {
-        return link(promotion.target().toString(), promotion.url())
-                + promotion.images().stream().map(image -> ", " + code(image)).collect(joining())
-                + (promotion.commit() == null
-                        ? ""
-                        : ", commit " + link(Revisions.shortened(promotion.commit()), promotion.commitUrl()))
-                + Optional.ofNullable(promotion.pullRequest())
-                        .map(request ->
-                                ", pull request " + link("#" + request.number(), request.url()) + request.stateNote())
-                        .orElse("")
-                + "\n\n";
     }
 
     private static String link(String text, @Nullable String address) {

@@ -1,9 +1,14 @@
 package io.jenkins.plugins.gitopsapply.report;
 
+import static java.util.stream.Collectors.joining;
+
+import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.accmod.Restricted;
@@ -91,6 +96,17 @@ public record Promotion(
 
     private static Subject revertOf(Subject target) {
         return new Subject("Revert of " + target.kind(), target.name(), target.namespace());
+    }
+
+    /** Its line in a report file, whose format says how a text and a link are written. */
+    String line(UnaryOperator<String> text, BiFunction<String, @Nullable String, String> link) {
+        return link.apply(target.toString(), url)
+                + images.stream().map(image -> ", " + text.apply(image)).collect(joining())
+                + (commit == null ? "" : ", commit " + link.apply(Revisions.shortened(commit), commitUrl))
+                + (pullRequest == null
+                        ? ""
+                        : ", pull request " + link.apply("#" + pullRequest.number(), pullRequest.url())
+                                + pullRequest.stateNote());
     }
 
     /** A report comes from an agent, so only a plain web address may become a link. */
