@@ -10,9 +10,11 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.schema.SpecNormalizer;
 import io.jenkins.plugins.gitopsapply.net.Deadline;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
+import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
 
@@ -119,6 +121,17 @@ public final class Hydration {
             super(
                     id.subject() + " cannot be hydrated: " + message,
                     "Fix its drySource or the hydrator's access to the repository, and run again.");
+        }
+
+        /** The end of a wait for this revision. */
+        public Progress progress(ApplicationId id, @Nullable String revision) {
+            return new Progress(
+                    id.subject(),
+                    Progress.State.FAILED,
+                    "could not be hydrated",
+                    List.of(explanation().cause()),
+                    explanation().remedy(),
+                    revision);
         }
     }
 }

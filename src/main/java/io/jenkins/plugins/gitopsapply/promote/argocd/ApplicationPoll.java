@@ -62,11 +62,7 @@ final class ApplicationPoll {
         } catch (ApplicationRefresh.Unanswered e) {
             progress = waiting(ApplicationRefresh.Unanswered.SUMMARY, List.of(), ApplicationRefresh.Unanswered.REMEDY);
         } catch (Hydration.Failed e) {
-            progress = progress(
-                    Progress.State.FAILED,
-                    "could not be hydrated",
-                    List.of(e.explanation().cause()),
-                    e.explanation().remedy());
+            progress = e.progress(wait.id(), commit());
         }
         return new PollResult(wait.with(accepted, refreshedMillis, syncIsDue, soak), progress);
     }

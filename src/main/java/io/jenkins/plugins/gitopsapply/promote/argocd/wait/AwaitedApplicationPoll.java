@@ -64,11 +64,7 @@ final class AwaitedApplicationPoll {
             // The next poll finds out whether it is gone.
             progress = waiting("was not found", List.of(), "Find out who deleted or moved it.");
         } catch (Hydration.Failed e) {
-            progress = progress(
-                    Progress.State.FAILED,
-                    "could not be hydrated",
-                    List.of(e.explanation().cause()),
-                    e.explanation().remedy());
+            progress = e.progress(id, goal.revision());
         }
         // The findings are stored, and a source's URL may have a secret.
         Secrets secrets = client.context().secrets();
