@@ -2,12 +2,14 @@ package io.jenkins.plugins.gitopsapply.promote.flux;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.flux.cluster.FluxObject;
 import io.jenkins.plugins.gitopsapply.flux.wait.Workloads;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
 import io.jenkins.plugins.gitopsapply.promote.wait.LiveImages;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** The images that a Flux target's workloads name. */
@@ -17,8 +19,14 @@ record WorkloadImages(Workloads workloads) {
     }
 
     private LiveImages images() {
-        return new LiveImages(
-                workloads.objects().stream().map(WorkloadImages::specOf).toList());
+        return images(object -> true);
+    }
+
+    private LiveImages images(Predicate<JsonNode> wanted) {
+        return new LiveImages(workloads.objects().stream()
+                .filter(wanted)
+                .map(WorkloadImages::specOf)
+                .toList());
     }
 
     private static JsonNode specOf(JsonNode object) {
@@ -27,19 +35,43 @@ record WorkloadImages(Workloads workloads) {
 
     /** A chart's hooks are in no inventory, so for an image that no workload has, the release's own values count. */
     Progress check(Progress ready, List<String> promoted, JsonNode owner) {
-        List<String> running = running().stream().map(ImageReference::name).toList();
-        var withValues = new LiveImages(List.of(owner.at("/spec/values")));
-        List<String> expected = promoted.stream()
-                .filter(image -> running.contains(ImageReference.parse(image).name())
-                        || withValues.check(ready, List.of(image)).state() != Progress.State.READY)
+        var values = new LiveImages(List.of(owner.at("/spec/values")));
+        List<String> rendered = promoted.stream()
+                .map(image -> values.has(image) ? asRendered(image) : image)
                 .toList();
-        Progress checked = images().check(ready, expected);
-        return checked.state() == Progress.State.READY || workloads.unread().isEmpty()
+        Progress checked = images().check(
+                        ready,
+                        rendered.stream()
+                                .filter(image -> runs(image) || !values.has(image))
+                                .toList());
+        if (checked.state() == Progress.State.READY) {
+            return images(object -> !Json.text(object, "/kind").equals(FluxObject.HELM_RELEASE))
+                    .firstMissing(rendered)
+                    .map(image -> LiveImages.withCaveat(
+                            checked, "only Helm values name " + image + ", so no workload was seen to run it"))
+                    .orElse(checked);
+        }
+        return workloads.unread().isEmpty()
                 ? checked
                 : checked.withDetail("The account may not read "
                         + workloads.unread().stream()
                                 .map(Subject::toString)
                                 .sorted()
                                 .collect(Collectors.joining(", ")) + ".");
+    }
+
+    private boolean runs(String image) {
+        return running().stream()
+                .anyMatch(live -> live.hasName(ImageReference.split(image).name()));
+    }
+
+    /** A chart may put a registry of its own before the name that the values give. */
+    private String asRendered(String image) {
+        ImageReference given = ImageReference.split(image);
+        return running().stream()
+                .filter(live -> !runs(image) && live.name().endsWith("/" + given.name()))
+                .findFirst()
+                .map(live -> given.withName(live.name()).toString())
+                .orElse(image);
     }
 }

@@ -40,6 +40,22 @@ public record LiveImages(List<JsonNode> objects) {
                 .orElse(ready);
     }
 
+    /** The same progress, with what the check of its images leaves open. */
+    public static Progress withCaveat(Progress ready, String caveat) {
+        return new Progress(
+                        ready.subject(),
+                        ready.state(),
+                        ready.summary() + ", but " + caveat,
+                        ready.details(),
+                        ready.remedy(),
+                        ready.revision())
+                .withSync(ready.sync());
+    }
+
+    public boolean has(String image) {
+        return firstMissing(List.of(image)).isEmpty();
+    }
+
     /** The first of these images that no live object names. */
     public Optional<String> firstMissing(List<String> wanted) {
         List<String> texts = objects.stream()
@@ -62,7 +78,7 @@ public record LiveImages(List<JsonNode> objects) {
 
     /** A custom resource may have the name and the tag in fields of their own. */
     private boolean names(List<String> texts, ImageReference image) {
-        boolean inContainers = running().stream().anyMatch(live -> live.name().equals(image.name()));
+        boolean inContainers = running().stream().anyMatch(live -> image.hasName(live.name()));
         return texts.stream()
                         .flatMap(text -> ImageReference.tryParse(text).stream())
                         .anyMatch(image::isRunAs)
