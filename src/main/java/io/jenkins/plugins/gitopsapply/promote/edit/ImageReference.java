@@ -30,7 +30,7 @@ public record ImageReference(
                         argument("image") + " \"" + text + "\" is not an image reference.",
                         "Write it like registry.example.com/shop/web:1.4, and check any variable in it."));
         // Groovy writes a variable that is not set as "null".
-        if ((image.tag == null && image.digest == null) || "null".equals(image.tag)) {
+        if (!image.hasVersion() || "null".equals(image.tag)) {
             throw Failure.invalid(
                     argument("image") + " \"" + text + "\" has no tag or digest.",
                     "Write it like " + image.name + ":1.4, and check any variable in it.");
@@ -51,6 +51,11 @@ public record ImageReference(
         return parts.matches()
                 ? new ImageReference(parts.group(1), parts.group(2), parts.group(3))
                 : new ImageReference(text, null, null);
+    }
+
+    /** Whether it has a tag or a digest. */
+    public boolean hasVersion() {
+        return tag != null || digest != null;
     }
 
     /** Whether a container's image is this one. A digest decides where this has one, as it does for the runtime. */

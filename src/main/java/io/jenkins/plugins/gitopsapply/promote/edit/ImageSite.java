@@ -64,14 +64,14 @@ record ImageSite(ImageReference image, String alias, Function<ImageReference, Li
     private static boolean isWholeImage(LocatedValue merged, LocatedValue text) {
         KeyPath path = text.path();
         ImageReference image = ImageReference.split(text.text());
-        boolean versioned = image.tag() != null || image.digest() != null;
+
         if (path.size() == 0
                 || ImageReference.tryParse(image.name()).isEmpty()
                 || nameKey(merged.at(path.parent())).filter(path.last()::equals).isPresent()) {
             return false;
         }
         return IMAGE_KEY.matcher(path.last()).matches()
-                || (versioned
+                || (image.hasVersion()
                         && (image.name().contains("/")
                                 || IMAGE_KEY.matcher(path.parent().last()).matches()));
     }
@@ -88,7 +88,7 @@ record ImageSite(ImageReference image, String alias, Function<ImageReference, Li
                     default -> tagged;
                 })
                 .filter(key -> ImageReference.tryParse(mapping.at(key).text())
-                        .filter(image -> image.tag() == null && image.digest() == null)
+                        .filter(image -> !image.hasVersion())
                         .isPresent())
                 .findFirst();
     }

@@ -56,7 +56,10 @@ public record LiveImages(List<JsonNode> objects) {
         return firstMissing(List.of(image)).isEmpty();
     }
 
-    /** The first of these images that no live object names. */
+    /**
+     * The first of these images that no live object names. A revert may bring back one with a placeholder or with no tag,
+     * for which a chart has a default. What that runs as is not known, so it is never missing.
+     */
     public Optional<String> firstMissing(List<String> wanted) {
         List<String> texts = objects.stream()
                 .flatMap(object -> Json.scalars(object).values().stream())
@@ -64,7 +67,9 @@ public record LiveImages(List<JsonNode> objects) {
                 .distinct()
                 .toList();
         return wanted.stream()
-                .filter(image -> !names(texts, ImageReference.parse(image)))
+                .filter(image -> ImageReference.tryParse(image)
+                        .filter(parsed -> parsed.hasVersion() && !names(texts, parsed))
+                        .isPresent())
                 .findFirst();
     }
 

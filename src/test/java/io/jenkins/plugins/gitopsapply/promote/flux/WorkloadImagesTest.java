@@ -21,6 +21,8 @@ class WorkloadImagesTest {
             shop/web:42 | Pod         | {image: 'r.test/shop/web:42'}                    | READY  | is Ready$
             shop/web:42 | Pod         | {image: 'workshop/web:41'}                       | READY  | only Helm values name shop/web:42
             shop/web:42 | HelmRelease | {values: {image: 'shop/web:42'}}                 | READY  | only Helm values name shop/web:42
+            shop/web    | Pod         | {image: 'shop/web:1.16.0'}                       | READY  | is Ready$
+            shop/web:$V | Pod         | {image: 'shop/web:1.16.0'}                       | READY  | is Ready$
             """)
     void theValuesOfAReleaseCountOnlyForAnImageThatNoWorkloadRuns(
             String promoted, String kind, String spec, Progress.State state, String summary) {
