@@ -121,6 +121,11 @@ public record ApplicationState(JsonNode application) {
         return automated.isObject() && automated.path("enabled").asBoolean(true);
     }
 
+    /** Whether only a sync by hand can complete it. A failed hook leaves it Synced. */
+    public boolean needsManualSync() {
+        return !automated() && (!synced() || operation().failed());
+    }
+
     public boolean prunesAutomatically() {
         return automated() && application.at("/spec/syncPolicy/automated/prune").asBoolean();
     }

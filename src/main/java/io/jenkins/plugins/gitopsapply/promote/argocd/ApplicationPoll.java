@@ -156,15 +156,18 @@ final class ApplicationPoll {
             return ofStatus(state, evaluate(state, state.revisions(), false));
         }
         List<String> deployed = state.lastDeployed();
-        if (!state.deployed(deployed)
-                || !presence(wait.source().revisionOf(deployed, state)).holds()) {
-            return own
-                    ? Progress.superseded(
+        String last = wait.source().revisionOf(deployed, state);
+        boolean holds = presence(last).holds();
+        if (!holds || !state.deployed(deployed)) {
+            PlannedSync planned = wait.planned();
+            boolean due = planned != null && planned.shown() && !planned.isOvertaken(state);
+            return !own && (!holds || due)
+                    ? sync(state, holds ? last : commit())
+                    : Progress.superseded(
                             wait.id().subject(),
                             "another sync has taken the place of this one",
                             "Run again. " + see(),
-                            commit())
-                    : sync(state);
+                            commit());
         }
         return ofStatus(
                 state,
@@ -224,13 +227,19 @@ final class ApplicationPoll {
                 : progress(Progress.State.FAILED, SyncWindows.BLOCKED, blocking, SyncWindows.REMEDY);
     }
 
-    private Progress sync(ApplicationState state) {
+    /** @param otherwise the commit to sync unless the plan showed the branch's head */
+    private Progress sync(ApplicationState state, String otherwise) {
         if (!mayAct) {
             return waiting("has not been synced to " + shortCommit() + " yet", List.of(), see());
         }
+        PlannedSync planned = wait.planned();
+        String revision =
+                planned != null && presence(planned.head()).holds() && planned.coversHead(wait.change(), context)
+                        ? planned.head()
+                        : otherwise;
         var revisions = new ArrayList<>(state.revisions());
         if (!Hydration.isUsedBy(state.application())) {
-            wait.source().positionsIn(state.application()).forEach(position -> revisions.set(position, commit()));
+            wait.source().positionsIn(state.application()).forEach(position -> revisions.set(position, revision));
         }
         SyncStarter.StartResult result = new SyncStarter(
                         wait.id(), wait.page(), wait.run(), SyncParameters.PLAIN, client)

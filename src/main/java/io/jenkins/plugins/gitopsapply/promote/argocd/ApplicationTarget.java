@@ -27,15 +27,31 @@ import io.jenkins.plugins.gitopsapply.promote.PromoteOptions;
 import io.jenkins.plugins.gitopsapply.promote.PromotionTarget;
 import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
 import io.jenkins.plugins.gitopsapply.promote.edit.SourceFiles;
+import io.jenkins.plugins.gitopsapply.promote.repository.BuildIdentity;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotedChange;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWait;
 import io.jenkins.plugins.gitopsapply.promote.wait.Soak;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
-/** An Application, as it was when the plan was made. */
-record ApplicationTarget(JsonNode live, SourceFiles files, ServerInfo server, ArgoCdClient client)
+/**
+ * An Application, as it was when the plan was made.
+ *
+ * @param planned set by {@link #plan} if no commit will be made
+ */
+record ApplicationTarget(
+        JsonNode live,
+        SourceFiles files,
+        ServerInfo server,
+        ArgoCdClient client,
+        AtomicReference<@Nullable PlannedSync> planned)
         implements PromotionTarget {
+    ApplicationTarget(JsonNode live, SourceFiles files, ServerInfo server, ArgoCdClient client) {
+        this(live, files, server, client, new AtomicReference<>());
+    }
+
     /** The sources that people commit to. A hydrator's other source is made from its dry one. */
     static List<JsonNode> readSources(JsonNode application) {
         return Hydration.isUsedBy(application)
@@ -142,7 +158,12 @@ record ApplicationTarget(JsonNode live, SourceFiles files, ServerInfo server, Ar
                 && listed.current()
                 && waitSource().revisionIn(listed).equals(head);
         ApplicationState state = fresh ? listed : ApplicationRefresh.upToDateWithRetries(id(), client);
-        if (!edited && state.synced()) {
+        boolean syncs = edited || !state.synced() || state.needsManualSync();
+        if (!edited) {
+            BuildIdentity approved = client.context().options().expectPlan() == null ? null : options.build();
+            planned.set(new PlannedSync(head, syncs, PlannedSync.lastEntryOf(live), files.identity(), approved));
+        }
+        if (!syncs) {
             return change;
         }
         Change sync = change.withAction(Change.Action.SYNC);
@@ -197,6 +218,7 @@ record ApplicationTarget(JsonNode live, SourceFiles files, ServerInfo server, Ar
     }
 
     PromotionWait waitFor(PromotedChange change, boolean prune, Soak soak) {
-        return ApplicationWait.start(id(), id().page(server.pages()), waitSource(), change, prune, false, soak);
+        return ApplicationWait.start(
+                id(), id().page(server.pages()), waitSource(), change, prune, false, planned.get(), soak);
     }
 }

@@ -13,12 +13,14 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Waits until an Application runs a revision that has the promoted change. Without an automated sync, it syncs that commit.
  *
  * @param run marks this run's sync, so that it is recognised even if the answer to starting it was lost
  * @param reverts whether the commit is a revert, for which a sync of an earlier commit is terminated
+ * @param planned null where the run has made the commit
  * @param accepted the revisions that Git has shown to have the change
  * @param syncIsDue false once the application is known to have an automated sync, or this run's
  * @param refreshedMillis when a refresh was last asked for, in epoch milliseconds; 0 until it has fetched the commit
@@ -31,6 +33,7 @@ record ApplicationWait(
         PromotedChange change,
         boolean prune,
         boolean reverts,
+        @Nullable PlannedSync planned,
         String run,
         Set<String> accepted,
         long refreshedMillis,
@@ -45,24 +48,47 @@ record ApplicationWait(
             PromotedChange change,
             boolean prune,
             boolean reverts,
+            @Nullable PlannedSync planned,
             Soak soak) {
         return new ApplicationWait(
-                id, page, source, change, prune, reverts, UUID.randomUUID().toString(), Set.of(), 0, true, soak);
+                id,
+                page,
+                source,
+                change,
+                prune,
+                reverts,
+                planned,
+                UUID.randomUUID().toString(),
+                Set.of(),
+                0,
+                true,
+                soak);
     }
 
     ApplicationWait with(Set<String> revisions, long refreshed, boolean maySync, Soak next) {
         return new ApplicationWait(
-                id, page, source, change, prune, reverts, run, new TreeSet<>(revisions), refreshed, maySync, next);
+                id,
+                page,
+                source,
+                change,
+                prune,
+                reverts,
+                planned,
+                run,
+                new TreeSet<>(revisions),
+                refreshed,
+                maySync,
+                next);
     }
 
     @Override
     public PromotionWait forRevert(PromotedChange revert) {
-        return start(id, page, source, revert, prune, true, Soak.NONE);
+        return start(id, page, source, revert, prune, true, null, Soak.NONE);
     }
 
     @Override
     public PromotionWait withChange(UnaryOperator<PromotedChange> moved) {
-        return start(id, page, source, moved.apply(change), prune, reverts, soak);
+        return start(id, page, source, moved.apply(change), prune, reverts, planned, soak);
     }
 
     @Override

@@ -99,7 +99,7 @@ record DeclaredChildWait(
         ApplicationState state = ApplicationRefresh.upToDate(id, context.client(ArgoCdClient.class));
         var goal = new DeployWait.Goal(
                 SpecFingerprint.of(state.application(), ApplicationFinder.secretPaths(state.application()), List.of()),
-                !state.automated() && !state.synced(),
+                state.needsManualSync(),
                 prune,
                 true,
                 false,

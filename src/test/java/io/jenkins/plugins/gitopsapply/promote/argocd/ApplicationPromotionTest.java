@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
+import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
 import io.jenkins.plugins.gitopsapply.git.GitCredential;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
@@ -32,6 +33,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -160,11 +162,22 @@ class ApplicationPromotionTest {
                 .succeeded();
 
         assertThat(prod.image()).isEqualTo(WEB + ":2");
-        assertThat(Cluster.get("cronjobs", prod.name(), "worker")
-                        .path("spec")
-                        .findValue("image")
-                        .asText())
-                .endsWith(":2");
+        Supplier<String> worker = () -> Cluster.get("cronjobs", prod.name(), "worker")
+                .path("spec")
+                .findValue("image")
+                .asText();
+        assertThat(worker.get()).endsWith(":2");
+
+        Cluster.patch("applications", "argocd", prod.name(), "operation: {sync: {revision: absent}}");
+        Lab.await(
+                "the sync never failed",
+                () -> new ApplicationState(Cluster.application(prod.name()))
+                        .operation()
+                        .failed());
+        Report rerun = PromotionRun.to(prod).tag("2").apply().succeeded();
+
+        assertThat(worker.get()).as("after a rerun that follows a failed sync").endsWith(":2");
+        assertThat(rerun.summary()).isEqualTo("1 to sync");
     }
 
     @Test
@@ -262,6 +275,7 @@ class ApplicationPromotionTest {
             RunState stored = steps.advance(RunState.planning(options), options.timeout());
             assertThat(steps.advance(stored, options.timeout()).phase()).isEqualTo(RunPhase.WAIT);
 
+            repository.commit(Map.of("base/web.yaml", ConfigRepository.cronJob("unapproved", WEB + ":0")));
             RunState state =
                     new RunDriver(new Runner.Local(run.operation()), RunContext.starting(options, log)).resume(stored);
             for (Deadline deadline = Deadline.after(options.timeout());
@@ -273,6 +287,8 @@ class ApplicationPromotionTest {
             assertThat(state.report().error()).isNull();
         }
         assertThat(prod.image()).isEqualTo(WEB + ":2");
-        assertThat(repository.log()).hasSize(2);
+        assertThat(Cluster.get("cronjobs", prod.name(), "unapproved").isMissingNode())
+                .isTrue();
+        assertThat(repository.log()).hasSize(3);
     }
 }

@@ -1,0 +1,51 @@
+package io.jenkins.plugins.gitopsapply.promote.argocd;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
+import io.jenkins.plugins.gitopsapply.promote.edit.SourceFiles;
+import io.jenkins.plugins.gitopsapply.promote.repository.BuildIdentity;
+import io.jenkins.plugins.gitopsapply.promote.repository.ConfigBranches;
+import io.jenkins.plugins.gitopsapply.promote.repository.PastPromotion;
+import io.jenkins.plugins.gitopsapply.promote.wait.PromotedChange;
+import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the plan of a run that makes no commit showed of an application's sync.
+ *
+ * @param head the branch's last commit, with which the plan compared the application
+ * @param shown whether the plan had a sync
+ * @param lastEntry the id of the newest entry of the application's history before the plan
+ * @param identity see {@link SourceFiles#identity}
+ * @param approvedBuild the build, if it runs under an approved digest
+ */
+record PlannedSync(
+        String head,
+        boolean shown,
+        long lastEntry,
+        String identity,
+        @Nullable BuildIdentity approvedBuild) {
+    static long lastEntryOf(JsonNode application) {
+        JsonNode history = application.at("/status/history");
+        return history.path(history.size() - 1).path("id").asLong(-1);
+    }
+
+    /** Whether a sync has succeeded since the run began. */
+    boolean isOvertaken(ApplicationState state) {
+        return lastEntryOf(state.application()) != lastEntry;
+    }
+
+    /** A build that has pushed the change itself keeps its approval after a restart, and that covers no later commit. */
+    boolean coversHead(PromotedChange change, PollContext context) {
+        return approvedBuild == null
+                || PastPromotion.of(
+                                identity,
+                                context.client(ConfigBranches.class)
+                                        .open(change.branch())
+                                        .history())
+                        .filter(past -> past.touches(change.values()))
+                        .findFirst()
+                        .filter(past -> past.isBy(approvedBuild, context.run().secrets()))
+                        .isEmpty();
+    }
+}
