@@ -158,9 +158,9 @@ final class ApplicationPoll {
         List<String> deployed = state.lastDeployed();
         String last = wait.source().revisionOf(deployed, state);
         boolean holds = presence(last).holds();
-        if (!holds || !state.deployed(deployed)) {
-            PlannedSync planned = wait.planned();
-            boolean due = planned != null && planned.shown() && !planned.isOvertaken(state);
+        PlannedSync planned = wait.planned();
+        boolean due = planned != null && planned.isDue(state);
+        if (!holds || due || !state.deployed(deployed)) {
             return !own && (!holds || due)
                     ? sync(state, holds ? last : commit())
                     : Progress.superseded(

@@ -30,9 +30,9 @@ record PlannedSync(
         return history.path(history.size() - 1).path("id").asLong(-1);
     }
 
-    /** Whether a sync has succeeded since the run began. */
-    boolean isOvertaken(ApplicationState state) {
-        return lastEntryOf(state.application()) != lastEntry;
+    /** Whether the plan had a sync, and none has succeeded since the run began. An earlier one says nothing of what is live now. */
+    boolean isDue(ApplicationState state) {
+        return shown && lastEntryOf(state.application()) == lastEntry;
     }
 
     /** A build that has pushed the change itself keeps its approval after a restart, and that covers no later commit. */

@@ -139,6 +139,17 @@ class ApplicationPromotionTest {
         assertThat(prod.image()).isEqualTo(WEB + ":2");
         assertThat(Cluster.get("configmaps", prod.name(), "more").isMissingNode())
                 .isTrue();
+
+        Cluster.delete("cronjobs", prod.name(), "web");
+        RunResult rerun = PromotionRun.to(prod)
+                .set("kustomization.yaml:images[0].newTag", "2")
+                .apply();
+
+        assertThat(rerun.succeeded().summary()).isEqualTo("1 to sync");
+        assertThat(rerun.console())
+                .contains(
+                        "create ConfigMap", "is Synced at " + repository.head().substring(0, 7));
+        assertThat(prod.image()).isEqualTo(WEB + ":2");
     }
 
     @Test
