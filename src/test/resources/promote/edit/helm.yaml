@@ -50,6 +50,16 @@ cases:
   files: {<<: *chart, chart/common.yaml: "image: {digest: 'OLD_DIGEST'}\n"}
   diff: "envs/prod.yaml\n+image:\n+  tag: \"1.10\"\n+  digest: \"\"\n"
   renders: ["r.test/shop/web:1.10", "r.test/job:1", "db:v1"]
+- <<: *case
+  name: clears a digest under another key, but not a commit's id
+  files: {<<: *chart, envs/prod.yaml: "store:\n  image:\n    imageSha: abc123\n    sha: OLD_DIGEST\n    tag: v1\n"}
+  image: db:v2
+  diff: "envs/prod.yaml\n-    sha: OLD_DIGEST\n-    tag: v1\n+    sha: \"\"\n+    tag: v2\n"
+- <<: *case
+  name: sets a digest that is written without its algorithm
+  files: {<<: *chart, envs/prod.yaml: "store:\n  image:\n    sha: bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb\n"}
+  image: db@DIGEST
+  diff: "envs/prod.yaml\n-    sha: bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb\n+    sha: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa\n"
 - {<<: *case, name: sets a digest, image: "r.test/shop/web@DIGEST", diff: "envs/prod.yaml\n+image:\n+  digest: DIGEST\n", renders: ["r.test/shop/web:v1@DIGEST", "r.test/job:1", "db:v1"]}
 - {<<: *case, name: one string, image: "r.test/job:2", diff: "envs/prod.yaml\n+job:\n+  image: r.test/job:2\n", renders: ["r.test/shop/web:v1", "r.test/job:2", "db:v1"]}
 - {<<: *case, name: a dependency's image, image: "db:v2@DIGEST", diff: "envs/prod.yaml\n+store:\n+  image:\n+    tag: v2@DIGEST\n", renders: ["r.test/shop/web:v1", "r.test/job:1", "db:v2@DIGEST"]}

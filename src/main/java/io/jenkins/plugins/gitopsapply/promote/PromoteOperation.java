@@ -7,6 +7,7 @@ import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.host.request.MergeWait;
 import io.jenkins.plugins.gitopsapply.host.request.ReportedWait;
 import io.jenkins.plugins.gitopsapply.host.request.RequestHosts;
+import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.promote.repository.ConfigBranches;
 import io.jenkins.plugins.gitopsapply.promote.repository.GitAccess;
@@ -51,14 +52,22 @@ public record PromoteOperation(TargetSelection targets, RequestedEdits edits, Gi
     public List<String> repositories(RunContext context) {
         return git.url() != null
                 ? List.of(git.url())
-                : findTargets(context.silent()).stream()
+                : select(context.silent()).stream()
                         .map(target -> TargetBranches.url(target, git).toString())
                         .distinct()
                         .toList();
     }
 
-    /** A chart's version may be declared by a target's parent, in another repository. */
+    /** The targets of a plan. */
     List<PromotionTarget> findTargets(RunContext context) {
+        boolean checksImages = context.options().action().writes()
+                && options.waits()
+                && (!edits.images().isEmpty() || edits.from() != null);
+        return checksImages ? Parallel.map(select(context), PromotionTarget::withPinnedImages) : select(context);
+    }
+
+    /** A chart's version may be declared by a target's parent, in another repository. */
+    private List<PromotionTarget> select(RunContext context) {
         return targets.find(context).stream()
                 .map(target -> edits.isOnlyChartVersion() ? target.forChartVersion() : target)
                 .toList();
@@ -104,7 +113,7 @@ public record PromoteOperation(TargetSelection targets, RequestedEdits edits, Gi
                                 new ConfigBranches(git, context),
                                 options.checks(),
                                 hosts(),
-                                new ManualSyncs(() -> findTargets(context.silent()))))
+                                new ManualSyncs(() -> select(context.silent()))))
                 .toList();
     }
 

@@ -5,6 +5,7 @@ import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
 import io.jenkins.plugins.gitopsapply.promote.edit.SourceFiles;
+import io.jenkins.plugins.gitopsapply.promote.wait.PinnedImages;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotedChange;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWait;
 import java.util.List;
@@ -30,6 +31,11 @@ public interface PromotionTarget {
 
     /** The target to edit for its chart's version: itself, or the parent whose folder has its manifest. */
     default PromotionTarget forChartVersion() {
+        return this;
+    }
+
+    /** This target with its {@link PinnedImages} as they are now, for its wait to compare with. */
+    default PromotionTarget withPinnedImages() {
         return this;
     }
 

@@ -6,7 +6,9 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
+import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
 import io.jenkins.plugins.gitopsapply.promote.wait.LiveImages;
+import io.jenkins.plugins.gitopsapply.promote.wait.PinnedImages;
 import java.util.List;
 import java.util.stream.Stream;
 import org.kohsuke.accmod.Restricted;
@@ -18,10 +20,26 @@ public final class ApplicationImages {
     private ApplicationImages() {}
 
     static LiveImages of(ApplicationId id, ArgoCdClient client) {
-        JsonNode answer = client.getOnce(
-                "read the resources of " + id.subject(), id.route().below("managed-resources"));
-        return new LiveImages(Json.items(answer.path("items"))
-                .map(item -> Json.parse(Json.text(item, "/liveState")))
+        return imagesIn(resources(id, client), "/liveState");
+    }
+
+    /** A digest that the rendered manifests lack is an admission webhook's, which follows the tag. */
+    static PinnedImages pinned(ApplicationId id, ArgoCdClient client) {
+        JsonNode resources = resources(id, client);
+        List<ImageReference> rendered = imagesIn(resources, "/targetState").running();
+        return PinnedImages.of(imagesIn(resources, "/liveState").running().stream()
+                .filter(live -> rendered.stream().anyMatch(live::isRunAs)));
+    }
+
+    private static JsonNode resources(ApplicationId id, ArgoCdClient client) {
+        return client.getOnce(
+                        "read the resources of " + id.subject(), id.route().below("managed-resources"))
+                .path("items");
+    }
+
+    private static LiveImages imagesIn(JsonNode resources, String state) {
+        return new LiveImages(Json.items(resources)
+                .map(item -> Json.parse(Json.text(item, state)))
                 .filter(JsonNode::isObject)
                 .<JsonNode>map(object -> object.<ObjectNode>deepCopy().without(List.of("metadata", "status")))
                 .toList());

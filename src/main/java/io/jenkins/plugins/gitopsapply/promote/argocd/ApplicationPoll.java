@@ -17,6 +17,7 @@ import io.jenkins.plugins.gitopsapply.git.RevisionMatch;
 import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
+import io.jenkins.plugins.gitopsapply.promote.wait.LiveImages;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotedChange;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWait;
 import io.jenkins.plugins.gitopsapply.promote.wait.Soak;
@@ -215,8 +216,9 @@ final class ApplicationPoll {
                 && !wait.change().images().isEmpty()
                 && !client.core()
                 && soak.sinceMillis() == 0) {
-            return ApplicationImages.withHooks(wait.id(), state, client)
-                    .check(progress, wait.change().images());
+            LiveImages live = ApplicationImages.withHooks(wait.id(), state, client);
+            List<String> promoted = wait.change().images();
+            return wait.pinned().check(live.check(progress, promoted), promoted, live.running());
         }
         List<String> blocking =
                 state.automated() && state.sync().equals("OutOfSync") && progress.state() == Progress.State.WAITING

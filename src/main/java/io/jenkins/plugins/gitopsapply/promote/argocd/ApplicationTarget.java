@@ -28,6 +28,7 @@ import io.jenkins.plugins.gitopsapply.promote.PromotionTarget;
 import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
 import io.jenkins.plugins.gitopsapply.promote.edit.SourceFiles;
 import io.jenkins.plugins.gitopsapply.promote.repository.BuildIdentity;
+import io.jenkins.plugins.gitopsapply.promote.wait.PinnedImages;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotedChange;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWait;
 import io.jenkins.plugins.gitopsapply.promote.wait.Soak;
@@ -46,10 +47,11 @@ record ApplicationTarget(
         SourceFiles files,
         ServerInfo server,
         ArgoCdClient client,
+        PinnedImages pinned,
         AtomicReference<@Nullable PlannedSync> planned)
         implements PromotionTarget {
     ApplicationTarget(JsonNode live, SourceFiles files, ServerInfo server, ArgoCdClient client) {
-        this(live, files, server, client, new AtomicReference<>());
+        this(live, files, server, client, PinnedImages.NONE, new AtomicReference<>());
     }
 
     /** The sources that people commit to. A hydrator's other source is made from its dry one. */
@@ -105,6 +107,17 @@ record ApplicationTarget(
                                 server,
                                 client)))
                 .orElse(this);
+    }
+
+    /** Argo CD has no resources to list for an application that it has not been able to compare. */
+    @Override
+    public PromotionTarget withPinnedImages() {
+        var state = new ApplicationState(live);
+        if (client.core() || !state.errors().isEmpty() || state.revisions().isEmpty()) {
+            return this;
+        }
+        PinnedImages now = client.context().retry().call(() -> ApplicationImages.pinned(id(), client));
+        return new ApplicationTarget(live, files, server, client, now, planned);
     }
 
     @Override
@@ -219,6 +232,6 @@ record ApplicationTarget(
 
     PromotionWait waitFor(PromotedChange change, boolean prune, Soak soak) {
         return ApplicationWait.start(
-                id(), id().page(server.pages()), waitSource(), change, prune, false, planned.get(), soak);
+                id(), id().page(server.pages()), waitSource(), change, prune, false, planned.get(), pinned, soak);
     }
 }

@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.promote.argocd;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.promote.wait.PinnedImages;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotedChange;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWait;
 import io.jenkins.plugins.gitopsapply.promote.wait.Soak;
@@ -34,6 +35,7 @@ record ApplicationWait(
         boolean prune,
         boolean reverts,
         @Nullable PlannedSync planned,
+        PinnedImages pinned,
         String run,
         Set<String> accepted,
         long refreshedMillis,
@@ -49,6 +51,7 @@ record ApplicationWait(
             boolean prune,
             boolean reverts,
             @Nullable PlannedSync planned,
+            PinnedImages pinned,
             Soak soak) {
         return new ApplicationWait(
                 id,
@@ -58,6 +61,7 @@ record ApplicationWait(
                 prune,
                 reverts,
                 planned,
+                pinned,
                 UUID.randomUUID().toString(),
                 Set.of(),
                 0,
@@ -74,6 +78,7 @@ record ApplicationWait(
                 prune,
                 reverts,
                 planned,
+                pinned,
                 run,
                 new TreeSet<>(revisions),
                 refreshed,
@@ -83,12 +88,12 @@ record ApplicationWait(
 
     @Override
     public PromotionWait forRevert(PromotedChange revert) {
-        return start(id, page, source, revert, prune, true, null, Soak.NONE);
+        return start(id, page, source, revert, prune, true, null, PinnedImages.NONE, Soak.NONE);
     }
 
     @Override
     public PromotionWait withChange(UnaryOperator<PromotedChange> moved) {
-        return start(id, page, source, moved.apply(change), prune, reverts, planned, soak);
+        return start(id, page, source, moved.apply(change), prune, reverts, planned, pinned, soak);
     }
 
     @Override

@@ -76,6 +76,10 @@ public record ImageReference(
         return name.replaceFirst("^((index\\.)?docker\\.io/)?(library/(?=[^/]+$))?", "");
     }
 
+    public ImageReference withoutDigest() {
+        return new ImageReference(name, tag, null);
+    }
+
     public ImageReference withName(String other) {
         return new ImageReference(other, tag, digest);
     }

@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.promote.edit;
 import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.manifest.KeyPath;
 import io.jenkins.plugins.gitopsapply.promote.edit.tree.LocatedValue;
 import io.jenkins.plugins.gitopsapply.promote.edit.tree.RepositoryPaths;
@@ -25,6 +26,9 @@ import java.util.stream.Stream;
  */
 record ImageSite(ImageReference image, String alias, Function<ImageReference, List<LocatedValue.Rewrite>> rewrite) {
     private static final Pattern IMAGE_KEY = Pattern.compile("(?i).*images?");
+    private static final Pattern OTHER_DIGEST_KEY = Pattern.compile("(?i)(image)?(digest|sha|sha256)");
+    private static final String SHA256 = "sha256:";
+    private static final Pattern SHA256_VALUE = Pattern.compile("(" + SHA256 + ")?[0-9a-f]{64}");
     private static final List<String> NAME_KEYS =
             List.of("repository", "imageRepository", "imageName", "image", "repo", "name");
 
@@ -99,7 +103,8 @@ record ImageSite(ImageReference image, String alias, Function<ImageReference, Li
                 .findFirst()
                 .orElse("tag");
         String tag = mapping.at(tagKey).text();
-        String digest = mapping.at("digest").text();
+        String written = mapping.at(digestKey(mapping)).text();
+        String digest = isBare(written) ? SHA256 + written : written;
         ImageReference current = ImageReference.split(
                 mapping.at(nameKey).text() + (tag.isEmpty() ? "" : ":" + tag) + (digest.isEmpty() ? "" : "@" + digest));
         Function<ImageReference, List<LocatedValue.Rewrite>> rewrite =
@@ -116,13 +121,28 @@ record ImageSite(ImageReference image, String alias, Function<ImageReference, Li
                 .map(name -> new ImageSite(current.withName(name), name, rewrite));
     }
 
+    /** Under another name than {@code digest}, only its value shows that a key is the image's digest, and in which form. */
+    private static String digestKey(LocatedValue mapping) {
+        return Json.keys(mapping.value()).stream()
+                .filter(key -> OTHER_DIGEST_KEY.matcher(key).matches()
+                        && SHA256_VALUE.matcher(mapping.at(key).text()).matches())
+                .findFirst()
+                .orElse("digest");
+    }
+
+    /** Whether the chart's templates put the algorithm before it. */
+    private static boolean isBare(String digest) {
+        return SHA256_VALUE.matcher(digest).matches() && !digest.startsWith(SHA256);
+    }
+
     private static List<LocatedValue.Rewrite> rewriteParts(
             HelmValues values, LocatedValue mapping, String tagKey, ImageReference wanted) {
         KeyPath tagPath = mapping.path().then(tagKey);
-        KeyPath digestPath = mapping.path().then("digest");
+        String digestKey = digestKey(mapping);
+        KeyPath digestPath = mapping.path().then(digestKey);
         String tag = wanted.tag();
         String digest = wanted.digest();
-        boolean apart = mapping.value().has("digest");
+        boolean apart = mapping.value().has(digestKey);
         if (tag == null && !apart) {
             throw Failure.invalid(
                     values.writable(tagPath).place() + ": the values have no " + digestPath
@@ -138,8 +158,10 @@ record ImageSite(ImageReference image, String alias, Function<ImageReference, Li
             rewrites.add(literal(values.writable(tagPath), old).becomes(text));
         }
         // A digest that stays would keep the old image running.
-        if (apart && (digest != null || !mapping.at("digest").text().isEmpty() || values.hasWritten(digestPath, ""))) {
-            rewrites.add(values.writable(digestPath).becomes(Objects.requireNonNullElse(digest, "")));
+        String oldDigest = mapping.at(digestKey).text();
+        if (apart && (digest != null || !oldDigest.isEmpty() || values.hasWritten(digestPath, ""))) {
+            String text = Objects.requireNonNullElse(digest, "");
+            rewrites.add(values.writable(digestPath).becomes(isBare(oldDigest) ? text.replace(SHA256, "") : text));
         }
         return rewrites;
     }

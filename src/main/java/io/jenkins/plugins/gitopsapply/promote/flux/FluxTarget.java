@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxObject;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxResources;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxStatus;
+import io.jenkins.plugins.gitopsapply.flux.cluster.LiveCluster;
 import io.jenkins.plugins.gitopsapply.flux.wait.Workloads;
 import io.jenkins.plugins.gitopsapply.kube.Conditions;
 import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
@@ -21,6 +22,7 @@ import io.jenkins.plugins.gitopsapply.promote.PromoteOptions;
 import io.jenkins.plugins.gitopsapply.promote.PromotionTarget;
 import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
 import io.jenkins.plugins.gitopsapply.promote.edit.SourceFiles;
+import io.jenkins.plugins.gitopsapply.promote.wait.PinnedImages;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotedChange;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWait;
 import io.jenkins.plugins.gitopsapply.promote.wait.Soak;
@@ -46,6 +48,7 @@ record FluxTarget(
         JsonNode live,
         JsonNode kustomization,
         JsonNode repository,
+        PinnedImages pinned,
         Kubernetes kubernetes,
         RunContext context)
         implements PromotionTarget {
@@ -65,7 +68,7 @@ record FluxTarget(
         FluxObject source = FluxObject.referredTo(kustomization, "/spec/sourceRef");
         JsonNode repository =
                 source.hasKind(FluxResources.SOURCE) ? source.read(kubernetes) : MissingNode.getInstance();
-        return new FluxTarget(name, live, kustomization, repository, kubernetes, context);
+        return new FluxTarget(name, live, kustomization, repository, PinnedImages.NONE, kubernetes, context);
     }
 
     @Override
@@ -160,6 +163,16 @@ record FluxTarget(
         return new WorkloadImages(workloads).running();
     }
 
+    /** A missing permission is left for the plan to name. */
+    @Override
+    public PromotionTarget withPinnedImages() {
+        PinnedImages now = LiveCluster.ifAllowed(
+                        () -> context.retry().call(() -> Workloads.read(name, live, kubernetes)))
+                .map(workloads -> new WorkloadImages(workloads).pinned())
+                .orElse(PinnedImages.NONE);
+        return new FluxTarget(name, live, kustomization, repository, now, kubernetes, context);
+    }
+
     /** A Kustomization's Ready is Unknown for a moment at each interval. */
     private JsonNode afterReconciliation() {
         Deadline patience = Deadline.after(context.deadline().atMost(Duration.ofSeconds(30)));
@@ -244,6 +257,7 @@ record FluxTarget(
 
     @Override
     public Optional<PromotionWait> waitFor(PromotedChange change, PromoteOptions options) {
-        return Optional.of(FluxTargetWait.start(name, applier(), sourceName(), change, Soak.of(options.healthyFor())));
+        return Optional.of(
+                FluxTargetWait.start(name, applier(), sourceName(), change, pinned, Soak.of(options.healthyFor())));
     }
 }

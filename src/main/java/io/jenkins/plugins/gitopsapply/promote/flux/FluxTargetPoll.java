@@ -131,7 +131,7 @@ final class FluxTargetPoll {
     /** Someone may have changed a workload since Flux applied it, which a reconciliation undoes. */
     private Progress checkImages(Workloads workloads, Progress ready) {
         Progress checked =
-                new WorkloadImages(workloads).check(ready, wait.change().images(), read(wait.target()));
+                new WorkloadImages(workloads).check(ready, wait.change().images(), wait.pinned(), read(wait.target()));
         if (checked.state() == Progress.State.READY || objects.isAnswered(wait.target())) {
             return checked;
         }

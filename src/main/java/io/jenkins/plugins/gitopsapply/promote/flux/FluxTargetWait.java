@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.promote.flux;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxObject;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.promote.wait.PinnedImages;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotedChange;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWait;
 import io.jenkins.plugins.gitopsapply.promote.wait.Soak;
@@ -27,29 +28,36 @@ record FluxTargetWait(
         FluxObject applier,
         FluxObject source,
         PromotedChange change,
+        PinnedImages pinned,
         Set<String> accepted,
         List<ReconcileRequest> requests,
         Soak soak)
         implements PromotionWait {
 
     static FluxTargetWait start(
-            FluxObject target, FluxObject applier, FluxObject source, PromotedChange change, Soak soak) {
-        return new FluxTargetWait(target, applier, source, change, Set.of(), List.of(), soak);
+            FluxObject target,
+            FluxObject applier,
+            FluxObject source,
+            PromotedChange change,
+            PinnedImages pinned,
+            Soak soak) {
+        return new FluxTargetWait(target, applier, source, change, pinned, Set.of(), List.of(), soak);
     }
 
     FluxTargetWait with(Set<String> commits, Collection<ReconcileRequest> made, Soak next) {
-        return new FluxTargetWait(target, applier, source, change, new TreeSet<>(commits), List.copyOf(made), next);
+        return new FluxTargetWait(
+                target, applier, source, change, pinned, new TreeSet<>(commits), List.copyOf(made), next);
     }
 
     /** Flux has no way to stop a reconciliation that is under way. */
     @Override
     public PromotionWait forRevert(PromotedChange revert) {
-        return start(target, applier, source, revert, Soak.NONE);
+        return start(target, applier, source, revert, PinnedImages.NONE, Soak.NONE);
     }
 
     @Override
     public PromotionWait withChange(UnaryOperator<PromotedChange> moved) {
-        return start(target, applier, source, moved.apply(change), soak);
+        return start(target, applier, source, moved.apply(change), pinned, soak);
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.jenkins.plugins.gitopsapply.flux.wait.Workloads;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
 import io.jenkins.plugins.gitopsapply.promote.wait.LiveImages;
+import io.jenkins.plugins.gitopsapply.promote.wait.PinnedImages;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.List;
 import java.util.function.Predicate;
@@ -16,6 +17,11 @@ import java.util.stream.Collectors;
 record WorkloadImages(Workloads workloads) {
     List<ImageReference> running() {
         return images().running();
+    }
+
+    /** The digests of Pods are often an admission webhook's, which follow the tag. */
+    PinnedImages pinned() {
+        return PinnedImages.of(images(object -> !Json.text(object, "/kind").equals("Pod")).running().stream());
     }
 
     private LiveImages images() {
@@ -34,16 +40,15 @@ record WorkloadImages(Workloads workloads) {
     }
 
     /** A chart's hooks are in no inventory, so for an image that no workload has, the release's own values count. */
-    Progress check(Progress ready, List<String> promoted, JsonNode owner) {
+    Progress check(Progress ready, List<String> promoted, PinnedImages before, JsonNode owner) {
         var values = new LiveImages(List.of(owner.at("/spec/values")));
         List<String> rendered = promoted.stream()
                 .map(image -> values.has(image) ? asRendered(image) : image)
                 .toList();
-        Progress checked = images().check(
-                        ready,
-                        rendered.stream()
-                                .filter(image -> runs(image) || !values.has(image))
-                                .toList());
+        List<String> expected = rendered.stream()
+                .filter(image -> runs(image) || !values.has(image))
+                .toList();
+        Progress checked = before.check(images().check(ready, expected), expected, running());
         if (checked.state() == Progress.State.READY) {
             return images(object -> !Json.text(object, "/kind").equals(FluxObject.HELM_RELEASE))
                     .firstMissing(rendered)

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.gitopsapply.promote.argocd;
 
 import static io.jenkins.plugins.gitopsapply.promote.ConfigRepository.WEB;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
@@ -9,6 +10,7 @@ import io.jenkins.plugins.gitopsapply.argocd.selection.ApplicationSelection;
 import io.jenkins.plugins.gitopsapply.promote.ConfigRepository;
 import io.jenkins.plugins.gitopsapply.promote.DeployedApplication;
 import io.jenkins.plugins.gitopsapply.promote.PromotionRun;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -48,6 +50,28 @@ class SourceKindsTest {
         repository.commit(Map.of("prod/values.yaml", "image: {tag: '1'}\n"));
 
         checkPromotes(repository.deployChart(repository, false));
+    }
+
+    @Test
+    void aChartThatKeepsTheOldDigestFailsAndIsRevertedToItsEmptyTag() {
+        String digest = "@sha256:" + "a".repeat(64);
+        var files = new HashMap<>(ConfigRepository.CHART);
+        files.put("chart/values.yaml", "image: {repository: '" + WEB + "', tag: ''}\n");
+        files.compute(
+                "chart/templates/web.yaml",
+                (path, text) -> requireNonNull(text).replace(".tag }}", ".tag | default 1 }}" + digest));
+        DeployedApplication application = new ConfigRepository(files).deploy("chart", false);
+
+        String failure = PromotionRun.to(application)
+                .tag("2")
+                .revertingOnFailure()
+                .apply()
+                .failure();
+
+        assertThat(failure)
+                .contains(WEB + ":2 still has the digest of " + WEB + ":1", "After the revert", "and Healthy");
+        assertThat(failure.substring(failure.indexOf("After the revert"))).doesNotContain("still has");
+        assertThat(application.image()).isEqualTo(WEB + ":1" + digest);
     }
 
     @Test

@@ -3,15 +3,21 @@ package io.jenkins.plugins.gitopsapply.promote.flux;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.wait.Workloads;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.promote.wait.PinnedImages;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class WorkloadImagesTest {
+    private static final Progress READY = new Progress(
+            new Subject("HelmRelease", "web", "shop"), Progress.State.READY, "is Ready", List.of(), "", null);
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             shop/web:42 | Pod         | {image: 'docker.io/shop/web:41'}                 | FAILED | no live resource has the image
@@ -26,15 +32,37 @@ class WorkloadImagesTest {
             """)
     void theValuesOfAReleaseCountOnlyForAnImageThatNoWorkloadRuns(
             String promoted, String kind, String spec, Progress.State state, String summary) {
-        var workloads =
-                new Workloads(List.of(Cluster.tree("{kind: " + kind + ", spec: " + spec + "}")), List.of(), List.of());
-        var ready = new Progress(
-                new Subject("HelmRelease", "web", "shop"), Progress.State.READY, "is Ready", List.of(), "", null);
         JsonNode release = Cluster.tree("spec: {values: {image: {repository: shop/web, tag: '42'}}}");
 
-        Progress checked = new WorkloadImages(workloads).check(ready, List.of(promoted), release);
+        Progress checked = workload(kind, spec).check(READY, List.of(promoted), PinnedImages.NONE, release);
 
         assertThat(checked.state()).isEqualTo(state);
         assertThat(checked.summary()).containsPattern(summary);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            web:2   | Deployment | web:1@a | web:2@a | FAILED | web:2 still has the digest of web:1
+            web:2   | Deployment | web:1@a | web:2@b | READY  | is Ready$
+            web:2@a | Deployment | web:1@a | web:2@a | READY  | is Ready$
+            web:2   | Pod        | web:1@a | web:2@a | READY  | is Ready$
+            web:2   | Deployment | web:2@a | web:2@a | READY  | whose digest was not promoted
+            """)
+    void aNewTagMustNotKeepTheOldDigest(
+            String promoted, String kind, String before, String after, Progress.State state, String summary) {
+        UnaryOperator<String> whole = image -> image.replaceFirst("@(.)", "@sha256:" + "$1".repeat(64));
+        PinnedImages pinned =
+                workload(kind, "{image: '" + whole.apply(before) + "'}").pinned();
+
+        Progress checked = workload(kind, "{image: '" + whole.apply(after) + "'}")
+                .check(READY, List.of(whole.apply(promoted)), pinned, Json.object());
+
+        assertThat(checked.state()).isEqualTo(state);
+        assertThat(checked.summary()).containsPattern(summary);
+    }
+
+    private static WorkloadImages workload(String kind, String spec) {
+        return new WorkloadImages(
+                new Workloads(List.of(Cluster.tree("{kind: " + kind + ", spec: " + spec + "}")), List.of(), List.of()));
     }
 }
