@@ -3,7 +3,6 @@ package io.jenkins.plugins.gitopsapply.promote.edit;
 import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 
 import io.jenkins.plugins.gitopsapply.Failure;
-import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.manifest.KeyPath;
 import io.jenkins.plugins.gitopsapply.promote.edit.tree.LocatedValue;
 import io.jenkins.plugins.gitopsapply.promote.edit.tree.RepositoryPaths;
@@ -26,9 +25,9 @@ import java.util.stream.Stream;
  */
 record ImageSite(ImageReference image, String alias, Function<ImageReference, List<LocatedValue.Rewrite>> rewrite) {
     private static final Pattern IMAGE_KEY = Pattern.compile("(?i).*images?");
-    private static final Pattern OTHER_DIGEST_KEY = Pattern.compile("(?i)(image)?(digest|sha|sha256)");
+
     private static final String SHA256 = "sha256:";
-    private static final Pattern SHA256_VALUE = Pattern.compile("(" + SHA256 + ")?[0-9a-f]{64}");
+
     private static final List<String> NAME_KEYS =
             List.of("repository", "imageRepository", "imageName", "image", "repo", "name");
 
@@ -68,7 +67,6 @@ record ImageSite(ImageReference image, String alias, Function<ImageReference, Li
     private static boolean isWholeImage(LocatedValue merged, LocatedValue text) {
         KeyPath path = text.path();
         ImageReference image = ImageReference.split(text.text());
-
         if (path.size() == 0
                 || ImageReference.tryParse(image.name()).isEmpty()
                 || nameKey(merged.at(path.parent())).filter(path.last()::equals).isPresent()) {
@@ -123,16 +121,17 @@ record ImageSite(ImageReference image, String alias, Function<ImageReference, Li
 
     /** Under another name than {@code digest}, only its value shows that a key is the image's digest, and in which form. */
     private static String digestKey(LocatedValue mapping) {
-        return Json.keys(mapping.value()).stream()
-                .filter(key -> OTHER_DIGEST_KEY.matcher(key).matches()
-                        && SHA256_VALUE.matcher(mapping.at(key).text()).matches())
+        return Stream.concat(Stream.of(ValueLocation.DIGEST_KEY), ValueLocation.OTHER_DIGEST_KEYS.stream())
+                .filter(key -> ValueLocation.SHA256_VALUE
+                        .matcher(mapping.at(key).text())
+                        .matches())
                 .findFirst()
-                .orElse("digest");
+                .orElse(ValueLocation.DIGEST_KEY);
     }
 
     /** Whether the chart's templates put the algorithm before it. */
     private static boolean isBare(String digest) {
-        return SHA256_VALUE.matcher(digest).matches() && !digest.startsWith(SHA256);
+        return ValueLocation.SHA256_VALUE.matcher(digest).matches() && !digest.startsWith(SHA256);
     }
 
     private static List<LocatedValue.Rewrite> rewriteParts(

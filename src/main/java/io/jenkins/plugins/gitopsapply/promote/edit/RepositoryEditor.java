@@ -194,7 +194,7 @@ public final class RepositoryEditor {
             }
             List<ValueLocation> values = inFile.stream()
                     .filter(each -> !each.equals(whole))
-                    .flatMap(each -> Stream.concat(Stream.of(each), partner(each, old, promoted).stream()))
+                    .flatMap(each -> Stream.concat(Stream.of(each), partners(each, old, promoted).stream()))
                     .filter(each -> each.file().equals(path) && partnerStands(each, old, promoted))
                     .distinct()
                     .toList();
@@ -222,7 +222,7 @@ public final class RepositoryEditor {
                 .toList();
     }
 
-    /** Those of a commit's values that the snapshot still has, each along with its {@link ValueLocation#partner}. */
+    /** Those of a commit's values that the snapshot still has, each along with its {@link ValueLocation#partners}. */
     public List<ValueEdit> standing(Snapshot before, Snapshot after, List<ValueLocation> locations) {
         var old = new RepositoryFiles(before);
         var promoted = new RepositoryFiles(after);
@@ -237,13 +237,13 @@ public final class RepositoryEditor {
     }
 
     private boolean partnerStands(ValueLocation location, RepositoryFiles old, RepositoryFiles promoted) {
-        return partner(location, old, promoted).stream()
+        return partners(location, old, promoted).stream()
                 .allMatch(partner -> Restoration.same(partner.readIn(promoted), partner.readIn(original)));
     }
 
-    private Optional<ValueLocation> partner(ValueLocation location, RepositoryFiles old, RepositoryFiles promoted) {
-        return location.partner(other -> Stream.of(old, promoted, original)
-                .anyMatch(each -> other.readIn(each).isPresent()));
+    private List<ValueLocation> partners(ValueLocation location, RepositoryFiles old, RepositoryFiles promoted) {
+        return location.partners(
+                other -> Stream.of(old, promoted, original).flatMap(each -> other.textIn(each).stream()));
     }
 
     private List<ValueEdit> restore(Restoration restoration, List<ValueLocation> locations, boolean untouched) {

@@ -16,10 +16,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
@@ -42,7 +43,13 @@ public record ValueLocation(String file, String document, String key) {
     /** Where Kustomize and Helm charts have an image's tag. Of several in one mapping, the first counts. */
     private static final List<String> TAG_KEYS = List.of("newTag", "tag", "imageTag", "version");
 
-    private static final String DIGEST_KEY = "digest";
+    static final String DIGEST_KEY = "digest";
+
+    /** Where other charts have an image's digest. They may also hold a commit's id, so the value decides. */
+    static final List<String> OTHER_DIGEST_KEYS =
+            List.of("sha", "sha256", "imageDigest", "imageSha", "imageSHA", "imageSha256", "imageSHA256");
+
+    static final Pattern SHA256_VALUE = Pattern.compile("(sha256:)?[0-9a-f]{64}");
 
     static ValueLocation of(YamlFile file, int document, KeyPath path) {
         if (!KeyPath.parse(path.toString()).equals(Optional.of(path))) {
@@ -122,25 +129,34 @@ public record ValueLocation(String file, String document, String key) {
     }
 
     /**
-     * The value without which this one means something else: the digest of an image's tag, the tag of its digest, or the
+     * The values without which this one means something else: the digest of an image's tag, the tag of its digest, or the
      * digest in Chart.lock of a dependency.
+     *
+     * @param texts what a location holds in each version of the repository that has it
      */
-    Optional<ValueLocation> partner(Predicate<ValueLocation> exists) {
+    List<ValueLocation> partners(Function<ValueLocation, Stream<String>> texts) {
         if (key.isEmpty()) {
-            return Optional.empty();
+            return List.of();
         }
         if (Set.of(RepositoryFiles.CHART, RepositoryFiles.CHART_LOCK).contains(RepositoryPaths.name(file))
                 && path().startsWith(KeyPath.of("dependencies"))) {
             String lock = RepositoryPaths.join(RepositoryPaths.parent(file), RepositoryFiles.CHART_LOCK);
-            return Optional.of(new ValueLocation(lock, "", DIGEST_KEY));
+            return List.of(new ValueLocation(lock, "", DIGEST_KEY));
         }
-        ValueLocation digest = beside(DIGEST_KEY);
+        Stream<ValueLocation> others = OTHER_DIGEST_KEYS.stream()
+                .map(this::beside)
+                .filter(other -> texts.apply(other)
+                        .anyMatch(text ->
+                                text.isEmpty() || SHA256_VALUE.matcher(text).matches()));
+        List<ValueLocation> digests =
+                Stream.concat(Stream.of(beside(DIGEST_KEY)), others).toList();
         return TAG_KEYS.stream()
                 .map(this::beside)
-                .filter(exists)
+                .filter(tag -> texts.apply(tag).findAny().isPresent())
                 .findFirst()
-                .filter(tag -> equals(tag) || equals(digest))
-                .map(tag -> equals(tag) ? digest : tag);
+                .filter(tag -> equals(tag) || digests.contains(this))
+                .map(tag -> equals(tag) ? digests : List.of(tag))
+                .orElse(List.of());
     }
 
     private ValueLocation beside(String name) {
