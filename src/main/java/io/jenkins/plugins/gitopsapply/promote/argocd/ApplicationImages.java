@@ -23,11 +23,15 @@ public final class ApplicationImages {
         return imagesIn(resources(id, client), "/liveState");
     }
 
-    /** A digest that the rendered manifests lack is an admission webhook's, which follows the tag. */
+    /**
+     * A digest that the rendered manifests lack is an admission webhook's, which follows the tag. The rendered images count
+     * too, since just after a sync Argo CD still lists the live objects from before it.
+     */
     static PinnedImages pinned(ApplicationId id, ArgoCdClient client) {
         JsonNode resources = resources(id, client);
         List<ImageReference> rendered = imagesIn(resources, "/targetState").running();
-        return PinnedImages.of(imagesIn(resources, "/liveState").running().stream()
+        return PinnedImages.of(Stream.concat(imagesIn(resources, "/liveState").running().stream(), rendered.stream())
+                .distinct()
                 .filter(live -> rendered.stream().anyMatch(live::isRunAs)));
     }
 

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.promote.argocd;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -42,6 +44,10 @@ record ApplicationWait(
         boolean syncIsDue,
         Soak soak)
         implements PromotionWait {
+    ApplicationWait {
+        // A stored wait may lack the key.
+        pinned = requireNonNullElse(pinned, PinnedImages.NONE);
+    }
 
     static ApplicationWait start(
             ApplicationId id,

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.promote.flux;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxObject;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -33,6 +35,10 @@ record FluxTargetWait(
         List<ReconcileRequest> requests,
         Soak soak)
         implements PromotionWait {
+    FluxTargetWait {
+        // A stored wait may lack the key.
+        pinned = requireNonNullElse(pinned, PinnedImages.NONE);
+    }
 
     static FluxTargetWait start(
             FluxObject target,
