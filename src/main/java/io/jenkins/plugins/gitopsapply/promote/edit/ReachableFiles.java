@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 final class ReachableFiles {
     static final String REQUIREMENTS = "requirements.yaml";
     private static final List<String> PLUGIN_FIELDS = List.of("transformers", "generators", "validators");
+    private static final String SCHEME = "[\\w+.-]+://";
     private static final Pattern OTHER_VALUES =
             Pattern.compile("(?!values\\.yaml$|templates/|charts/|crds/)(.*values.*|(envs?|environments)/.*)\\.ya?ml");
 
@@ -88,7 +89,8 @@ final class ReachableFiles {
                         folder.setting("helm", "valueFiles").items().stream(),
                         folder.setting("helm", "fileParameters").items().stream()
                                 .map(each -> each.at("path")))
-                .flatMap(entry -> sources.valuesFile(sources.rendered(), entry.text()).stream())
+                .flatMap(entry -> localPaths(entry.text()))
+                .flatMap(entry -> sources.valuesFile(sources.rendered(), entry).stream())
                 .filter(values -> ApplicationSources.isGit(values.source())
                         && isInSnapshot.test(values.source().value()))
                 .map(ApplicationSources.ValuesFile::path)
@@ -96,6 +98,13 @@ final class ReachableFiles {
                         || (needsProof && path.contains("$"))
                         || (path.matches(".*[*?\\[{].*")
                                 && sought.stream().anyMatch(file -> RepositoryPaths.matchesGlob(path, "[^/]", file))));
+    }
+
+    /** A Helm plugin may read any part of its URL as a file, as helm-secrets does in {@code secrets+age-import://KEY?FILE}. */
+    private static Stream<String> localPaths(String entry) {
+        return entry.matches("(?!https?:)" + SCHEME + ".*")
+                ? Pattern.compile(SCHEME + "|[?!#]").splitAsStream(entry)
+                : Stream.of(entry);
     }
 
     private boolean isInChart(String chart) {
