@@ -49,7 +49,11 @@ record ChildrenByPath(Finding finding, Map<Subject, JsonNode> children, Compared
             List<Subject> existing = action == Change.Action.CREATE ? List.of() : existing(name);
             // A name that is not whole may come out the same from another template, and a selector may leave a child
             // out.
-            boolean certain = !filtered && (name.isWhole() || sameTemplate);
+            boolean certain = !filtered
+                    && (name.isWhole() || sameTemplate)
+                    && Stream.of(before, after)
+                            .flatMap(side -> side.getOrDefault(name, Set.of()).stream())
+                            .noneMatch(parameters -> parameters.containsKey(GeneratorParameters.UNCERTAIN));
             complete &= certain && action != Change.Action.UPDATE && name.isWhole();
             List<Subject> subjects =
                     certain && action == Change.Action.CREATE ? List.of(name.subject(finding.subject())) : existing;

@@ -11,6 +11,7 @@ import io.jenkins.plugins.gitopsapply.git.Snapshot;
 import io.jenkins.plugins.gitopsapply.promote.edit.tree.RepositoryPaths;
 import io.jenkins.plugins.gitopsapply.promote.edit.yaml.YamlFile;
 import io.jenkins.plugins.gitopsapply.review.source.ComparedCommits;
+import io.jenkins.plugins.gitopsapply.review.source.RepositoryName;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -31,6 +32,9 @@ final class GeneratorParameters {
     static final String FOLDER = "{folder}";
 
     static final String NAME_TEMPLATE = "{name}";
+    /** Set where the generator has placeholders that only Argo CD can fill in, so it may not give this child at all. */
+    static final String UNCERTAIN = "{uncertain}";
+
     private static final String OTHER_INPUT = "{input}";
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{-?\\s*(.*?)\\s*-?}}");
 
@@ -62,6 +66,10 @@ final class GeneratorParameters {
                         found.group())));
     }
 
+    private static boolean isTemplated(String text) {
+        return text.contains("{{");
+    }
+
     /** Whether a template could give this text, whatever its placeholders stand for. */
     static boolean mayGive(String template, String text) {
         return text.matches(
@@ -89,15 +97,8 @@ final class GeneratorParameters {
                         : Json.items(settings.path("elements"))
                                 .map(GeneratorParameters::flat)
                                 .toList();
-            case "git" ->
-                commits.isBase(Json.text(settings, "/repoURL"), Json.text(settings, "/revision"))
-                        ? ofGit(settings)
-                        : unknown(settings);
-            case "matrix" ->
-                of(nested.path(0)).stream()
-                        .flatMap(first -> of(Json.mapText(nested.path(1), text -> fill(text, first))).stream()
-                                .map(second -> joined(second, first)))
-                        .toList();
+            case "git" -> mayReadBase(settings) ? ofGit(settings) : unknown(settings);
+            case "matrix" -> ofMatrix(nested.path(0), nested.path(1));
             case "merge" -> ofMerge(nested);
             default -> unknown(settings);
         };
@@ -107,6 +108,22 @@ final class GeneratorParameters {
                 : all.stream()
                         .map(each -> joined(each, Map.of(NAME_TEMPLATE, name)))
                         .toList();
+    }
+
+    private boolean mayReadBase(JsonNode git) {
+        String url = Json.text(git, "/repoURL");
+        String revision = Json.text(git, "/revision");
+        return (isTemplated(url) || RepositoryName.of(url).equals(commits.repository()))
+                && (isTemplated(revision) || commits.namesBranch(revision));
+    }
+
+    /** The second generator is a template. A merge may replace any parameter, so its own are not filled in. */
+    private List<Map<String, String>> ofMatrix(JsonNode first, JsonNode second) {
+        return of(first).stream()
+                .flatMap(outer ->
+                        of(first.has("merge") ? second : Json.mapText(second, text -> fill(text, outer))).stream()
+                                .map(inner -> joined(inner, outer)))
+                .toList();
     }
 
     /** The first generator decides which children there are, and the others may change any of them. */
@@ -154,7 +171,8 @@ final class GeneratorParameters {
             // By default these are Git's pathspecs, in which * matches a slash too. An administrator can choose globs.
             List<String> matched = matching(
                     files(),
-                    git.path("files"),
+                    // Git skips a leading "./", which {{path}}/ gives for the root.
+                    Json.mapText(git.path("files"), glob -> glob.replaceFirst("^\\./", "")),
                     (glob, file) -> RepositoryPaths.matchesGlob(glob, ".", file)
                             || RepositoryPaths.matchesGlob(glob, "[^/]", file)
                             || RepositoryPaths.contains(glob, file));
@@ -164,7 +182,10 @@ final class GeneratorParameters {
                             .map(content -> joined(
                                     content, ofPath(git, RepositoryPaths.parent(file), RepositoryPaths.name(file)))));
         }
-        return found.map(each -> joined(
+        boolean uncertain = Stream.of("repoURL", "revision", "directories", "files")
+                .anyMatch(field -> isTemplated(git.path(field).toString()));
+        return found.map(each -> uncertain ? joined(each, Map.of(UNCERTAIN, "")) : each)
+                .map(each -> joined(
                         each,
                         flat(Json.object().set("values", Json.mapText(git.path("values"), text -> fill(text, each))))))
                 .toList();
@@ -174,12 +195,17 @@ final class GeneratorParameters {
         BiPredicate<String, Boolean> matchesAny = (path, exclude) -> Json.items(patterns)
                 .filter(pattern -> pattern.path("exclude").asBoolean() == exclude)
                 .map(pattern -> Json.text(pattern, "/path"))
-                // Where a placeholder is left, only Argo CD knows what it stands for.
-                .map(glob -> exclude ? glob : PLACEHOLDER.matcher(glob).replaceAll("*"))
-                .anyMatch(glob -> path.startsWith(glob.split("[*?\\[{]", 2)[0]) && matches.test(glob, path));
+                .filter(glob -> path.startsWith(glob.split("[*?\\[{]", 2)[0]))
+                .anyMatch(glob -> isTemplated(glob) ? !exclude && mayMatch(glob, path) : matches.test(glob, path));
         return paths.filter(path -> matchesAny.test(path, false) && !matchesAny.test(path, true))
                 .sorted()
                 .toList();
+    }
+
+    /** Placeholders may stand for several folders, and may leave out the text between them. */
+    private static boolean mayMatch(String template, String path) {
+        String glob = template.replaceFirst("(?s)\\{\\{.*}}", "*").replace("**/", "*");
+        return RepositoryPaths.matchesGlob(glob + "{,/*}", ".", path);
     }
 
     private List<Map<String, String>> ofFile(String file) {

@@ -94,7 +94,10 @@ final class SetReview {
     /** Empty where Argo CD cannot be asked. */
     private Optional<List<ChildChange>> generated(JsonNode old, JsonNode wanted) {
         if (Stream.of(old, wanted)
-                .anyMatch(set -> new ApplicationSetState(set).hasTemplatedProject() || !mayBeRun(set, live))) {
+                .anyMatch(set -> new ApplicationSetState(set).hasTemplatedProject()
+                        || !mayBeRun(set, live)
+                        // A templated URL or revision is not pinned, so Argo CD would read the base branch both times.
+                        || isTouched(pinned(set, commits.after()), commits))) {
             return Optional.empty();
         }
         List<JsonNode> before;
@@ -140,11 +143,9 @@ final class SetReview {
         return requireNonNullElse(finding.subject().namespace(), review.server().namespace());
     }
 
-    /** It writes nothing, but Argo CD asks for the permission to create the set. */
-    private List<JsonNode> generate(JsonNode set, String commit) {
-        ObjectNode request = Json.object();
-        ObjectNode pinned =
-                request.putObject("applicationSet").set("spec", set.path("spec").deepCopy());
+    /** A copy whose Git generators read this commit where they name the base branch. */
+    private JsonNode pinned(JsonNode set, String commit) {
+        ObjectNode pinned = Json.object().set("spec", set.path("spec").deepCopy());
         pinned.putObject("metadata").put("name", finding.subject().name()).put("namespace", namespace());
         for (JsonNode git : pinned.at("/spec/generators").findValues("git")) {
             if (git instanceof ObjectNode generator
@@ -152,6 +153,12 @@ final class SetReview {
                 generator.put("revision", commit);
             }
         }
+        return pinned;
+    }
+
+    /** It writes nothing, but Argo CD asks for the permission to create the set. */
+    private List<JsonNode> generate(JsonNode set, String commit) {
+        ObjectNode request = Json.object().set("applicationSet", pinned(set, commit));
         JsonNode answer = review.client()
                 .context()
                 .retry()

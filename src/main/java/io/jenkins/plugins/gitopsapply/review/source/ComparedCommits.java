@@ -58,7 +58,7 @@ public record ComparedCommits(
         return namesBranch(revision) && RepositoryName.of(url).equals(repository);
     }
 
-    private boolean namesBranch(String revision) {
+    public boolean namesBranch(String revision) {
         return revision.equals(branch)
                 || revision.equals("refs/heads/" + branch)
                 || (isDefaultBranch && revision.matches("|HEAD"));

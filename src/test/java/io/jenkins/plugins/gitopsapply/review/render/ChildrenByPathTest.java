@@ -16,6 +16,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The generators of sets that a read-only account cannot run. */
 class ChildrenByPathTest {
@@ -108,6 +110,42 @@ class ChildrenByPathTest {
         assertThat(changes(set, set, "eu-old:apps/old/eu", "eu-very-old:apps/very-old"))
                 .containsExactlyInAnyOrder("delete eu-old", "create {{name}}-New_One (apps/New_One)");
         assertThat(finding.isEvaluated()).isFalse();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "repoURL: '{{.values.repo}}', revision: main, directories: [{path: 'apps/*'}]",
+                "repoURL: URL, revision: '{{if .dev}}dev{{else}}main{{end}}', directories: [{path: 'apps/*'}]",
+                "repoURL: URL, revision: main, directories: [{path: '{{.values.folder}}'}]",
+                "repoURL: URL, revision: main, directories: [{path: 'apps/*'}, {path: 'apps/{{old}}', exclude: true}]",
+                "repoURL: URL, revision: main, files: [{path: '{{if .dev}}dev{{else}}apps{{end}}/old/config.json'}]",
+                "repoURL: URL, revision: main, files: [{path: './{{.values.folder}}/old'}]"
+            })
+    void saysThatItCannotEvaluateAGitGeneratorThatOnlyArgoCdCanFillIn(String git) {
+        JsonNode set = set(
+                "{matrix: {generators: [{clusters: {}}, {git: {" + git.replace("URL,", "'" + URL + "',") + "}}]}}",
+                "{{path.basename}}");
+
+        assertThat(SetReview.isTouched(set, commits)).isTrue();
+        assertThat(changes(set, set, "old:apps/old", "web:apps/web")).containsExactly("update old");
+        assertThat(finding.isEvaluated()).isFalse();
+    }
+
+    @Test
+    void skipsATemplatedGitGeneratorOnlyWhereItCannotFindAChangedFile() {
+        String matrix = "{matrix: {generators: [%s, " + FOLDERS.replace("main", "'{{branch}}'") + "]}}";
+        String other = "{list: {elements: [{env: a, branch: other}]}}";
+        String merged =
+                "{merge: {mergeKeys: [env], generators: [" + other + ", " + other.replace("other", "main") + "]}}";
+
+        assertThat(SetReview.isTouched(set(matrix.formatted(other), "a"), commits))
+                .isFalse();
+        assertThat(SetReview.isTouched(
+                        set(matrix.formatted("{clusters: {}}").replace("apps/", "teams/"), "a"), commits))
+                .isFalse();
+        assertThat(SetReview.isTouched(set(matrix.formatted(merged), "a"), commits))
+                .isTrue();
     }
 
     @Test
