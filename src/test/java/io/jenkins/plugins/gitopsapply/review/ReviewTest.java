@@ -59,6 +59,8 @@ class ReviewTest {
               token-file: |
                 colour = {{ .Values.colour }}
                 nonce = {{ randAlphaNum 16 }}
+              seed: s{{ .Values.seed | default (randAlphaNum 4) }}
+              link: https://{{ .Values.colour }}.example.com/{{ randAlphaNum 16 }}
             ---
             apiVersion: v1
             kind: ConfigMap
@@ -162,7 +164,7 @@ class ReviewTest {
                         "chart/Chart.yaml",
                         CHART.formatted("1.0.1"),
                         "values/blue.yaml",
-                        "colour: navy\n",
+                        "colour: navy\nseed: ame1\n",
                         "vault/login.yaml",
                         SECRET.formatted("second-s3cr3t")));
         int number = repository.open("change");
@@ -197,6 +199,7 @@ class ReviewTest {
                 .doesNotContain("web:2");
         assertThat(diffs(changes.get("blue")))
                 .contains("-    colour = blue", "+    colour = navy", "nonce = (random)")
+                .contains("-  seed: (random)", "+  seed: same1", "+  link: https://navy.example.com/(random)")
                 .doesNotContain("1.0.1");
         assertThat(cached.get())
                 .as("the random values that a sync would deploy")
@@ -358,6 +361,31 @@ class ReviewTest {
                 .succeeded());
 
         assertThat(requireNonNull(changes.get("kept")).action()).isEqualTo(Change.Action.UPDATE);
+    }
+
+    @Test
+    void listsTheChildrenOfAGitGeneratorThatAnotherGeneratorPointsAtTheRepository() {
+        var repository = new ReviewedRepository(
+                new ConfigRepository(Map.of("teams/old/map.yaml", Manifests.configMap("old", "1"))));
+        String suffix = Lab.unique("");
+        Cluster.create("applicationsets", "argocd", """
+                {apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: teams%1$s}, spec: {
+                 generators: [{matrix: {generators: [{list: {elements: [{repo: '%2$s', branch: main}]}},
+                   {git: {repoURL: '{{repo}}', revision: '{{branch}}', directories: [{path: 'teams/*'}]}}]}}],
+                 template: {metadata: {name: '{{path.basename}}%1$s'}, spec: {project: default, %3$s, source: {%4$s}}}}}""".formatted(
+                        suffix, repository.url(), Manifests.destination("default"), repository.source("{{path}}")));
+        repository.commit("change", Map.of("teams/new/map.yaml", Manifests.configMap("new", "1")));
+
+        Map<String, Change> changes = byStem(review(
+                        new ReviewedRevision(repository.url(), "change", null, null, false),
+                        "CI",
+                        false,
+                        false,
+                        RunAction.PLAN)
+                .succeeded());
+
+        assertThat(changes).containsOnlyKeys("new");
+        assertThat(requireNonNull(changes.get("new")).action()).isEqualTo(Change.Action.CREATE);
     }
 
     @Test

@@ -206,17 +206,25 @@ final class ApplicationReview {
 
     /**
      * A render that skips Argo CD's cache also replaces what is cached, and auto-sync would then deploy the new random
-     * values. So the base is rendered again under its id in capitals, which Git takes and the cache keeps apart. Without
-     * a commit to name, the new side is rendered again, since nothing deploys that yet.
+     * values. So a commit is rendered again under its id in capitals, which Git takes and the cache keeps apart. Without
+     * a commit to name, only the new side is rendered again, since nothing deploys that yet.
      */
     private void discountRandom(ManifestDiff diff, JsonNode old, Render before, JsonNode wanted, Render after) {
-        if (commits.isReadBy(old)) {
-            Render again = render(commits.pinned(old, commits.before().toUpperCase(Locale.ROOT)), false);
-            diff.discountRandom(before.manifests(), again.failed() ? before.manifests() : again.manifests());
-        } else if (inputs(old, false).equals(inputs(wanted, false))) {
-            Render again = render(commits.pinned(wanted, commits.after()), true);
-            diff.discountRandom(after.manifests(), again.failed() ? after.manifests() : again.manifests());
-        }
+        boolean sameSources = inputs(old, false).equals(inputs(wanted, false));
+        diff.discountRandom(
+                renderAgain(old, commits.before(), before),
+                () -> !sameSources
+                        ? Optional.empty()
+                        : commits.isReadBy(old) || commits.isReadBy(wanted)
+                                ? renderAgain(wanted, commits.after(), after)
+                                : Optional.of(render(wanted, true).manifestsOr(after)));
+    }
+
+    private Optional<List<JsonNode>> renderAgain(JsonNode application, String commit, Render first) {
+        return commits.isReadBy(application)
+                ? Optional.of(render(commits.pinned(application, commit.toUpperCase(Locale.ROOT)), false)
+                        .manifestsOr(first))
+                : Optional.empty();
     }
 
     private static String namespace(JsonNode application) {
@@ -277,6 +285,10 @@ final class ApplicationReview {
     private record Render(List<JsonNode> manifests, String error) {
         boolean failed() {
             return !error.isEmpty();
+        }
+
+        List<JsonNode> manifestsOr(Render other) {
+            return failed() ? other.manifests : manifests;
         }
     }
 }

@@ -10,14 +10,15 @@ import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** How two renders of one application differ. */
@@ -57,7 +58,7 @@ final class ManifestDiff {
         return resources;
     }
 
-    private static ResourceId renamed(ResourceId id, String name) {
+    static ResourceId renamed(ResourceId id, String name) {
         return new ResourceId(id.group(), id.kind(), id.namespace(), name);
     }
 
@@ -68,46 +69,32 @@ final class ManifestDiff {
                 && !after.isEmpty();
     }
 
-    /** Stops counting what differs between two renders of the same source. */
-    void discountRandom(List<JsonNode> oneRender, List<JsonNode> otherRender) {
-        Map<ResourceId, JsonNode> one = byId(oneRender);
-        Map<ResourceId, JsonNode> other = byId(otherRender);
-        List<ResourceId> randomNames =
-                one.keySet().stream().filter(id -> !other.containsKey(id)).toList();
-        Set<ResourceId> fixedNames =
-                Set.copyOf(one.keySet().stream().filter(other::containsKey).toList());
-        for (ResourceId id : randomNames) {
-            Stream.of(before, after, other).forEach(render -> giveRandomName(render, id, fixedNames, randomNames));
+    /**
+     * Stops counting what is random on both sides.
+     *
+     * @param beforeAgain a second render of the same source; empty where there can be none
+     * @param afterAgain the same, asked for only if it can matter
+     */
+    void discountRandom(Optional<List<JsonNode>> beforeAgain, Supplier<Optional<List<JsonNode>>> afterAgain) {
+        var old = new RepeatedRender(before, beforeAgain.map(this::byId));
+        if (old.isKnownToBeFixed()) {
+            return;
         }
-        one.forEach((id, resource) -> {
-            var values = new RandomValues(resource, other.getOrDefault(id, resource));
-            if (before.containsKey(id)
-                    && after.containsKey(id)
-                    && !before.get(id).equals(after.get(id))) {
-                values.paths()
-                        .forEach(path -> random.add(id.kind() + " "
-                                + (fixedNames.contains(id) ? id.name() : RandomValues.MARK) + ": " + path));
-                Stream.of(before, after)
-                        .forEach(render -> render.computeIfPresent(id, (any, compared) -> {
-                            JsonNode marked = values.markIn(compared);
-                            whole.put(marked, whole.get(compared));
-                            return marked;
-                        }));
+        var wanted = new RepeatedRender(after, afterAgain.get().map(this::byId));
+        old.markNamesWith(wanted);
+        for (ResourceId id : before.keySet().stream().filter(after::containsKey).toList()) {
+            if (!side(before, id).equals(side(after, id))) {
+                RandomValues.Marked marked = old.values(id).markWith(wanted.values(id));
+                marked.paths().forEach(path -> random.add(id.kind() + " " + id.name() + ": " + path));
+                replace(before, id, marked.before());
+                replace(after, id, marked.after());
             }
-        });
+        }
     }
 
-    /** A resource with a random name is paired with the one of its kind whose name starts most like it. */
-    private static void giveRandomName(
-            Map<ResourceId, JsonNode> render, ResourceId id, Set<ResourceId> fixedNames, List<ResourceId> randomNames) {
-        if (!render.containsKey(id)) {
-            render.keySet().stream()
-                    .filter(each ->
-                            each.kind().equals(id.kind()) && !fixedNames.contains(each) && !randomNames.contains(each))
-                    .max(Comparator.comparingInt(each ->
-                            Arrays.mismatch(each.name().toCharArray(), id.name().toCharArray())))
-                    .ifPresent(match -> render.put(id, render.remove(match)));
-        }
+    private void replace(Map<ResourceId, JsonNode> render, ResourceId id, JsonNode marked) {
+        whole.put(marked, manifestOf(side(render, id)));
+        render.put(id, marked);
     }
 
     /** The resources that differ, in the order of their ids. */

@@ -1,8 +1,5 @@
 package io.jenkins.plugins.gitopsapply.review.render;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -10,19 +7,61 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jenkins.plugins.gitopsapply.manifest.KeyPath;
 import io.jenkins.plugins.gitopsapply.plan.TreeDiff;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
-/** The values of one resource that differ between two renders of the same source. */
-record RandomValues(JsonNode first, JsonNode second) {
-    static final String MARK = "(random)";
+/**
+ * The values of one resource that differ between two renders of the same source.
+ *
+ * @param second empty where there can be no second render
+ */
+record RandomValues(JsonNode first, Optional<JsonNode> second) {
 
-    List<KeyPath> paths() {
-        return TreeDiff.of(first, second).stream()
-                .filter(difference -> difference.from() != null)
-                .map(difference -> path(requireNonNull(difference.from())).namedIn(first))
-                .toList();
+    /**
+     * Both sides of a resource, each with marks for its own random values.
+     *
+     * @param paths those that are random on both sides
+     */
+    record Marked(JsonNode before, JsonNode after, List<KeyPath> paths) {}
+
+    Marked markWith(RandomValues after) {
+        Map<KeyPath, RandomText> old = texts();
+        Map<KeyPath, RandomText> wanted = after.texts();
+        complete(old, after, wanted);
+        after.complete(wanted, this, old);
+        if (!RandomText.movedWords(List.copyOf(old.values()))
+                .equals(RandomText.movedWords(List.copyOf(wanted.values())))) {
+            return new Marked(first, after.first, List.of());
+        }
+        JsonNode markedBefore = mark(old, wanted);
+        JsonNode markedAfter = after.mark(wanted, old);
+        boolean same = markedBefore.equals(markedAfter);
+        return new Marked(
+                markedBefore,
+                markedAfter,
+                wanted.keySet().stream()
+                        .filter(path -> same || old.containsKey(path))
+                        .toList());
+    }
+
+    private Map<KeyPath, RandomText> texts() {
+        var texts = new LinkedHashMap<KeyPath, RandomText>();
+        JsonNode again = second.orElse(first);
+        for (TreeDiff.Difference difference : TreeDiff.of(first, again)) {
+            String from = difference.from();
+            String to = difference.to();
+            if (from != null
+                    && to != null
+                    && first.at(from).isValueNode()
+                    && again.at(to).isValueNode()) {
+                texts.put(
+                        path(from).namedIn(first),
+                        RandomText.of(first.at(from).asText(), again.at(to).asText()));
+            }
+        }
+        return texts;
     }
 
     private static KeyPath path(String pointer) {
@@ -33,45 +72,36 @@ record RandomValues(JsonNode first, JsonNode second) {
         return new KeyPath(steps);
     }
 
-    /** A copy of any render of this resource, with a mark in place of each random value. */
-    JsonNode markIn(JsonNode resource) {
-        JsonNode copy = resource.deepCopy();
-        for (KeyPath path : paths()) {
-            JsonNode parent = path.parent().in(copy);
-            String marked = marked(
-                    path.in(copy).asText(),
-                    path.in(first).asText(),
-                    path.in(second).asText());
-            if (parent instanceof ArrayNode list) {
-                KeyPath.positions(list, path.last()).forEach(position -> list.set(position, marked));
-            } else if (parent instanceof ObjectNode object && object.has(path.last())) {
-                object.put(path.last(), marked);
+    /**
+     * Adds the values that have the form of the other side's random ones, where this side cannot tell: it has no second
+     * render, or the value is a time, which two renders in one second share.
+     */
+    private void complete(Map<KeyPath, RandomText> own, RandomValues other, Map<KeyPath, RandomText> others) {
+        others.forEach((path, known) -> {
+            if (!own.containsKey(path) && path.in(first).isValueNode()) {
+                RandomText guess = RandomText.of(
+                        path.in(first).asText(), path.in(other.first).asText());
+                if (guess.hasFormOf(known)
+                        && (second.isEmpty() || (guess.differsOnlyInTimes() && known.differsOnlyInTimes()))) {
+                    own.put(path, guess);
+                }
             }
-        }
-        return copy;
+        });
     }
 
-    /** A configuration file with one random setting may have real changes in its other lines. */
-    private static String marked(String text, String one, String other) {
-        List<String> lines = one.lines().toList();
-        List<String> others = other.lines().toList();
-        if (lines.size() < 2 || lines.size() != others.size()) {
-            return MARK;
-        }
-        List<String> keys = IntStream.range(0, lines.size())
-                .filter(i -> !lines.get(i).equals(others.get(i)))
-                .mapToObj(i -> Optional.of(lines.get(i).replaceFirst("^([^:=]*[:=](?=.*[^=])\\s*)?.*", "$1"))
-                        .filter(others.get(i)::startsWith)
-                        .orElse(""))
-                .toList();
-        return keys.contains("")
-                ? MARK
-                : text.lines()
-                        .map(line -> keys.stream()
-                                .filter(line::startsWith)
-                                .findFirst()
-                                .map(key -> key + MARK)
-                                .orElse(line))
-                        .collect(joining("\n", "", "\n"));
+    private JsonNode mark(Map<KeyPath, RandomText> own, Map<KeyPath, RandomText> others) {
+        JsonNode copy = first.deepCopy();
+        // A path may pick an item by a name that is marked too, so all are followed before any is written.
+        Map<KeyPath, JsonNode> parents = new LinkedHashMap<>();
+        own.keySet().forEach(path -> parents.put(path, path.parent().in(copy)));
+        own.forEach((path, text) -> {
+            String marked = text.markedBeside(others.getOrDefault(path, text));
+            if (parents.get(path) instanceof ArrayNode list) {
+                KeyPath.positions(list, path.last()).forEach(position -> list.set(position, marked));
+            } else if (parents.get(path) instanceof ObjectNode object) {
+                object.put(path.last(), marked);
+            }
+        });
+        return copy;
     }
 }
