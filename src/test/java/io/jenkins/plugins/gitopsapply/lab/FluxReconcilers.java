@@ -13,6 +13,7 @@ import io.jenkins.plugins.gitopsapply.manifest.DocumentParser;
 import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,11 +57,16 @@ final class FluxReconcilers {
         for (JsonNode object : namespace.list(collection)) {
             String inputs = FluxControllers.requested(object) + " " + object.at("/metadata/generation") + " "
                     + artifact.apply(object);
-            if (!object.at("/spec/suspend").asBoolean()
-                    && !inputs.equals(lastInputs.put(collection + name(object), inputs))) {
-                ObjectNode status = Json.object().put("lastHandledReconcileAt", FluxControllers.requested(object));
+            if (inputs.equals(lastInputs.put(collection + name(object), inputs))) {
+                continue;
+            }
+            ObjectNode status = Json.object().put("lastHandledReconcileAt", FluxControllers.requested(object));
+            if (!object.at("/spec/suspend").asBoolean()) {
                 reconcile.accept(object, status);
                 report(object, status);
+            } else if (collection.equals(FluxNamespace.RELEASES)) {
+                // helm-controller answers for a suspended release too, and leaves its conditions alone.
+                report(object, status.set("observedGeneration", object.at("/metadata/generation")));
             }
         }
     }
@@ -192,21 +198,18 @@ final class FluxReconcilers {
         }
         boolean forced = takesOption(release, "forceAt", "lastHandledForceAt", status);
         boolean reset = takesOption(release, "resetAt", "lastHandledResetAt", status);
-        boolean unchanged = revision(chart).equals(Json.text(release, "/status/lastAttemptedRevision"))
+        String values = values(release).toString();
+        String digest = "sha256:" + Digest.sha256(values.getBytes(UTF_8));
+        boolean unchanged = digest.equals(Json.text(release, "/status/lastAttemptedConfigDigest"))
+                && revision(chart).equals(Json.text(release, "/status/lastAttemptedRevision"))
                 && release.at("/metadata/generation").equals(release.at("/status/lastAttemptedGeneration"));
         if (unchanged && !forced && !reset && Conditions.holds(release, "Stalled")) {
             return;
         }
         status.put("lastAttemptedRevision", revision(chart))
+                .put("lastAttemptedConfigDigest", digest)
                 .set("lastAttemptedGeneration", release.at("/metadata/generation"));
-        Program template = Program.run(
-                release.at("/spec/values").toString(),
-                "helm",
-                "template",
-                name(release),
-                folder.toString(),
-                "--values",
-                "-");
+        Program template = Program.run(values, "helm", "template", name(release), folder.toString(), "--values", "-");
         Optional<String> error =
                 template.exitCode() == 0 ? applyAs(release, template.output(), status) : Optional.of(template.errors());
         String what = " for release " + namespace.name() + "/" + name(release) + " with chart " + revision(chart);
@@ -218,6 +221,22 @@ final class FluxReconcilers {
         setCondition(release, status, "Stalled", "True", "RetriesExceeded", "Failed to upgrade after 1 attempt(s)");
         setCondition(
                 release, status, "Ready", "False", "UpgradeFailed", "Helm upgrade failed" + what + ": " + error.get());
+    }
+
+    /** Only top-level keys are merged. */
+    private ObjectNode values(JsonNode release) {
+        ObjectNode values = Json.object();
+        for (JsonNode from : release.at("/spec/valuesFrom")) {
+            boolean secret = Json.text(from, "/kind").equals("Secret");
+            String text = Json.text(
+                    FluxCluster.get("api/v1/namespaces/" + namespace.name() + (secret ? "/secrets/" : "/configmaps/")
+                            + Json.text(from, "/name")),
+                    "/data/values.yaml");
+            values.setAll((ObjectNode)
+                    Cluster.tree(secret ? new String(Base64.getDecoder().decode(text), UTF_8) : text));
+        }
+        release.at("/spec/values").properties().forEach(field -> values.set(field.getKey(), field.getValue()));
+        return values;
     }
 
     /** An option counts once, and only with the value of the request itself. */

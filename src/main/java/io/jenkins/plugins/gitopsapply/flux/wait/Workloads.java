@@ -136,13 +136,28 @@ public record Workloads(List<JsonNode> objects, List<WorkloadProblem> problems, 
         return requireNonNull(BUILT_IN.get(kind)).in(target.isEmpty() ? name.namespace() : target);
     }
 
+    /** All that the object has applied to its own cluster, whether it runs images or not. */
+    public static List<Subject> applied(JsonNode owner) {
+        return entries(owner).map(InventoryEntry::subject).toList();
+    }
+
+    /** The HelmReleases among those. */
+    public static List<FluxObject> releases(JsonNode owner) {
+        return applied(owner).stream()
+                .flatMap(subject -> FluxObject.named(subject).stream())
+                .filter(object -> object.hasKind(FluxObject.HELM_RELEASE))
+                .toList();
+    }
+
     private static List<InventoryEntry> inventory(JsonNode owner) {
+        return entries(owner).filter(InventoryEntry::mayRunImages).toList();
+    }
+
+    private static Stream<InventoryEntry> entries(JsonNode owner) {
         return areElsewhere(owner)
-                ? List.of()
+                ? Stream.empty()
                 : Json.items(owner.at("/status/inventory/entries"))
-                        .flatMap(entry -> InventoryEntry.parse(entry).stream())
-                        .filter(InventoryEntry::mayRunImages)
-                        .toList();
+                        .flatMap(entry -> InventoryEntry.parse(entry).stream());
     }
 
     /** The first few problems with what their Pods say. The very first is left for the caller to name. */

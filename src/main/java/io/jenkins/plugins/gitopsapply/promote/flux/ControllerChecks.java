@@ -164,6 +164,10 @@ record ControllerChecks(
                 "See: " + name.describeCommand());
     }
 
+    Optional<Progress> suspended(FluxObject name) {
+        return obstacle(name, Progress.State.FAILED, "is suspended", List.of(), "Resume it: " + name.resumeCommand());
+    }
+
     Optional<Progress> unanswered(FluxObject name) {
         return waiting(
                 name,

@@ -231,7 +231,8 @@ record FluxTarget(
                         .equals(head);
         var notes = new ArrayList<String>();
         notes.add("Where needed, the run asks Flux to reconcile "
-                + chain.keySet().stream().map(FluxObject::toString).collect(Collectors.joining(", then ")) + ".");
+                + chain.keySet().stream().map(FluxObject::toString).collect(Collectors.joining(", then "))
+                + (isRelease() ? "." : ", then any HelmRelease that takes values or its chart from that."));
         if (Workloads.areElsewhere(live)) {
             notes.add(
                     "It deploys to another cluster, so only Flux's own health checks count, and its images are not checked.");

@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.git.RevisionMatch;
 import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
 import io.jenkins.plugins.gitopsapply.kube.Metadata;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
+import io.jenkins.plugins.gitopsapply.promote.repository.ConfigBranches;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotedChange;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWait;
 import io.jenkins.plugins.gitopsapply.promote.wait.Soak;
@@ -55,7 +56,7 @@ final class FluxTargetPoll {
                 .findFirst()
                 .or(this::checkSource)
                 .or(this::checkKustomization)
-                .or(() -> wait.target().equals(wait.applier()) ? Optional.empty() : checks.checkRelease(wait.target()));
+                .or(() -> wait.target().equals(wait.applier()) ? checkReleases() : checks.checkRelease(wait.target()));
         boolean soaking = wait.soak().sinceMillis() != 0;
         if (obstacle.filter(progress -> !soaking || progress.state() == Progress.State.FAILED)
                 .isPresent()) {
@@ -118,6 +119,13 @@ final class FluxTargetPoll {
         }
         objects.request(name);
         return checks.unapplied(name, commit());
+    }
+
+    private Optional<Progress> checkReleases() {
+        return new ReleaseChecks(checks, wait.change())
+                .firstObstacle(() -> context.client(ConfigBranches.class)
+                        .open(wait.change().branch())
+                        .history());
     }
 
     private Progress judge(Workloads workloads) {

@@ -76,10 +76,7 @@ final class ReconcilePoll {
             return checks.obstacle(
                     name, Progress.State.FAILED, "is being deleted", List.of(), "Find out who deleted it, and why.");
         }
-        return FluxStatus.isSuspended(live)
-                ? checks.obstacle(
-                        name, Progress.State.FAILED, "is suspended", List.of(), "Resume it: " + name.resumeCommand())
-                : Optional.empty();
+        return FluxStatus.isSuspended(live) ? checks.suspended(name) : Optional.empty();
     }
 
     private Optional<Progress> check(FluxObject name) {

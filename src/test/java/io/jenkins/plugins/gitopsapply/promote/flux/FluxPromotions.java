@@ -5,6 +5,7 @@ import io.jenkins.plugins.gitopsapply.lab.FluxCluster;
 import io.jenkins.plugins.gitopsapply.lab.FluxNamespace;
 import io.jenkins.plugins.gitopsapply.manifest.InputText;
 import io.jenkins.plugins.gitopsapply.promote.ConfigRepository;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -38,9 +39,13 @@ final class FluxPromotions {
 
     /** The release {@code web}, which the Kustomization {@code apps} applies, with its chart in the same repository. */
     static ConfigRepository deployRelease(FluxNamespace flux, String strategy) {
-        var repository = new ConfigRepository(Map.of(
-                "apps/web.yaml",
-                RELEASE.formatted(strategy),
+        return deployRelease(flux, Map.of("apps/web.yaml", RELEASE.formatted(strategy)));
+    }
+
+    /** @param apps the files of the Kustomization's folder */
+    static ConfigRepository deployRelease(FluxNamespace flux, Map<String, String> apps) {
+        var files = new HashMap<>(apps);
+        files.putAll(Map.of(
                 "charts/web/Chart.yaml",
                 "apiVersion: v2\nname: web\nversion: 1.0.0\n",
                 "charts/web/values.yaml",
@@ -49,7 +54,7 @@ final class FluxPromotions {
                 """
                         apiVersion: apps/v1
                         kind: Deployment
-                        metadata: {name: web}
+                        metadata: {name: '{{ .Release.Name }}'}
                         spec:
                           replicas: {{ .Values.replicas }}
                           selector: {matchLabels: {app: web}}
@@ -60,6 +65,7 @@ final class FluxPromotions {
                                 - name: {{ .Values.container }}
                                   image: '{{ .Values.image.repository }}:{{ .Values.image.tag }}'
                         """));
+        var repository = new ConfigRepository(files);
         flux.follow(repository.url());
         flux.deploy("apps", "apps");
         flux.awaitReady("HelmRelease", "web");

@@ -1,0 +1,163 @@
+package io.jenkins.plugins.gitopsapply.promote.flux;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.flux.cluster.FluxObject;
+import io.jenkins.plugins.gitopsapply.flux.cluster.FluxStatus;
+import io.jenkins.plugins.gitopsapply.flux.cluster.LiveCluster;
+import io.jenkins.plugins.gitopsapply.flux.wait.Workloads;
+import io.jenkins.plugins.gitopsapply.git.BranchHistory;
+import io.jenkins.plugins.gitopsapply.git.LoggedCommit;
+import io.jenkins.plugins.gitopsapply.git.Snapshot;
+import io.jenkins.plugins.gitopsapply.net.Parallel;
+import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.promote.edit.tree.RepositoryPaths;
+import io.jenkins.plugins.gitopsapply.promote.wait.LiveImages;
+import io.jenkins.plugins.gitopsapply.promote.wait.PromotedChange;
+import io.jenkins.plugins.gitopsapply.report.Progress;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * Whether the HelmReleases that a promotion to a Kustomization concerns have taken it up. Their status does not tell: a
+ * suspended one stays Ready at each new generation, and new {@code valuesFrom} or a new chart make no new generation.
+ */
+final class ReleaseChecks {
+    private final ControllerChecks checks;
+    private final PolledObjects objects;
+    private final PromotedChange change;
+    private final JsonNode kustomization;
+    private final List<Subject> applied;
+
+    /** @param checks those of a Kustomization that has applied the change */
+    ReleaseChecks(ControllerChecks checks, PromotedChange change) {
+        this.checks = checks;
+        this.objects = checks.objects();
+        this.change = change;
+        this.kustomization = objects.read(checks.target());
+        this.applied = Workloads.applied(kustomization);
+    }
+
+    /** It asks all the releases before it returns an obstacle, a final one if there is any. */
+    Optional<Progress> firstObstacle(Supplier<BranchHistory> history) {
+        List<FluxObject> releases = candidates();
+        if (Parallel.map(releases, this::readIfAllowed).stream()
+                .allMatch(read -> read.filter(this::followsItsManifest).isPresent())) {
+            return Optional.empty();
+        }
+        ChangedObjects changed = changedObjects(history.get());
+        return Parallel.map(releases, name -> check(name, changed)).stream()
+                .flatMap(Optional::stream)
+                .min(Comparator.comparing(progress -> progress.state() != Progress.State.FAILED));
+    }
+
+    /** A release that something else applies may read this Kustomization's values too, from its own namespace. */
+    private List<FluxObject> candidates() {
+        List<String> namespaces = applied.stream()
+                .filter(ReleaseChecks::holdsValues)
+                .flatMap(object -> Stream.ofNullable(object.namespace()))
+                .distinct()
+                .toList();
+        Stream<FluxObject> others = Parallel.map(
+                        namespaces,
+                        namespace -> LiveCluster.ifAllowed(() -> FluxObject.list(
+                                                FluxObject.HELM_RELEASE, namespace, "", objects.kubernetes())
+                                        .toList())
+                                .orElse(List.of()))
+                .stream()
+                .flatMap(List::stream);
+        return Stream.concat(Workloads.releases(kustomization).stream(), others)
+                .distinct()
+                .toList();
+    }
+
+    private Optional<JsonNode> readIfAllowed(FluxObject name) {
+        return LiveCluster.ifAllowed(() -> objects.read(name));
+    }
+
+    /** Such a release gets a new generation for any change, so Git need not be read for it. */
+    private boolean followsItsManifest(JsonNode release) {
+        return !FluxStatus.isSuspended(release) && unwatchedInputs(release).isEmpty();
+    }
+
+    private List<Subject> unwatchedInputs(JsonNode release) {
+        return inputs(release)
+                .filter(input -> applied.contains(input) && !ChangedObjects.isHashed(input))
+                .toList();
+    }
+
+    private ChangedObjects changedObjects(BranchHistory history) {
+        Snapshot after = history.at(change.commit());
+        Snapshot before =
+                change.values().stream().noneMatch(value -> value.key().isEmpty())
+                        ? after
+                        : history.log(change.commit())
+                                .findFirst()
+                                .flatMap(LoggedCommit::parent)
+                                .map(history::at)
+                                .orElse(after);
+        String folder = RepositoryPaths.resolve("", Json.text(kustomization, "/spec/path"))
+                .orElse("");
+        ChangedObjects changed = ChangedObjects.of(change, folder, applied, before, after);
+        // Flux may put a variable's value into any object.
+        boolean setsVariables = Json.items(kustomization.at("/spec/postBuild/substituteFrom"))
+                .map(from -> reference(kustomization, from))
+                .anyMatch(changed.objects()::contains);
+        return new ChangedObjects(changed.objects(), changed.isComplete() && !setsVariables);
+    }
+
+    private Optional<Progress> check(FluxObject name, ChangedObjects changed) {
+        boolean mayGetAValue = changed.objects().stream()
+                .anyMatch(object -> object.equals(name.subject())
+                        || (holdsValues(object) && name.namespace().equals(object.namespace())));
+        // A missing permission fails the run only where it hides whether a value was deployed.
+        return (mayGetAValue ? Optional.of(objects.read(name)) : readIfAllowed(name))
+                .filter(JsonNode::isObject)
+                .flatMap(release -> FluxStatus.isSuspended(release)
+                        ? checkSuspended(name, release, changed)
+                        : checkActive(name, release, changed));
+    }
+
+    private Optional<Progress> checkSuspended(FluxObject name, JsonNode release, ChangedObjects changed) {
+        // The suspension itself made one generation.
+        boolean behind = release.at("/metadata/generation").asLong()
+                > release.at("/status/lastAttemptedGeneration").asLong() + 1;
+        var values = new LiveImages(List.of(release.path("spec")));
+        boolean concerned = changed.objects().contains(name.subject())
+                || inputs(release).anyMatch(changed.objects()::contains)
+                || (applied.contains(name.subject())
+                        && ((behind && !changed.isComplete())
+                                || change.images().stream()
+                                        .anyMatch(image -> values.firstMissing(List.of(image))
+                                                .isEmpty())));
+        return concerned ? checks.suspended(name) : Optional.empty();
+    }
+
+    private Optional<Progress> checkActive(FluxObject name, JsonNode release, ChangedObjects changed) {
+        List<Subject> inputs = unwatchedInputs(release);
+        if (inputs.stream().anyMatch(changed.objects()::contains)) {
+            return checks.checkRelease(name);
+        }
+        return !inputs.isEmpty() && !changed.isComplete()
+                ? LiveCluster.ifAllowed(() -> checks.checkRelease(name)).flatMap(obstacle -> obstacle)
+                : Optional.empty();
+    }
+
+    /** What a release takes its values and its chart from. */
+    private static Stream<Subject> inputs(JsonNode release) {
+        return Stream.concat(
+                Json.items(release.at("/spec/valuesFrom")).map(from -> reference(release, from)),
+                Stream.of(FluxObject.chartOf(release).subject()));
+    }
+
+    private static Subject reference(JsonNode owner, JsonNode from) {
+        return new Subject(Json.text(from, "/kind"), Json.text(from, "/name"), Json.text(owner, "/metadata/namespace"));
+    }
+
+    private static boolean holdsValues(Subject object) {
+        return object.kind().matches("ConfigMap|Secret");
+    }
+}
