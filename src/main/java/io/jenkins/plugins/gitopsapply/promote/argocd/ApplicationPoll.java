@@ -6,9 +6,9 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ApplicationFinder;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationRefresh;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
+import io.jenkins.plugins.gitopsapply.argocd.sync.HistoryEntry;
 import io.jenkins.plugins.gitopsapply.argocd.sync.Hydration;
 import io.jenkins.plugins.gitopsapply.argocd.sync.OperationState;
-import io.jenkins.plugins.gitopsapply.argocd.sync.SyncParameters;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncTermination;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncWindows;
 import io.jenkins.plugins.gitopsapply.argocd.sync.wait.DeployWait;
@@ -24,7 +24,6 @@ import io.jenkins.plugins.gitopsapply.promote.wait.Soak;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
 import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -42,6 +41,7 @@ final class ApplicationPoll {
     private final Map<String, PromotedChange.Presence> asked = new HashMap<>();
     private long refreshedMillis;
     private boolean syncIsDue;
+    private HistoryMark mark;
     private Soak soak;
 
     /** @param mayAct false for a poll that only reads */
@@ -53,6 +53,7 @@ final class ApplicationPoll {
         this.accepted = new HashSet<>(wait.accepted());
         this.refreshedMillis = wait.refreshedMillis();
         this.syncIsDue = wait.syncIsDue();
+        this.mark = wait.mark();
         this.soak = wait.soak();
     }
 
@@ -65,7 +66,7 @@ final class ApplicationPoll {
         } catch (Hydration.Failed e) {
             progress = e.progress(wait.id(), commit());
         }
-        return new PollResult(wait.with(accepted, refreshedMillis, syncIsDue, soak), progress);
+        return new PollResult(wait.with(accepted, refreshedMillis, syncIsDue, mark, soak), progress);
     }
 
     private ApplicationState read() {
@@ -109,15 +110,24 @@ final class ApplicationPoll {
                     "Check that it reads the repository that was pushed to, and that no forced push has removed the commit.");
         }
         refreshedMillis = refreshedMillis == 0 ? System.currentTimeMillis() : refreshedMillis;
-        syncIsDue = !state.automated() && !state.operation().startedBy(wait.run());
+        syncIsDue &= !state.automated() && !state.operation().startedBy(wait.run());
         Progress progress = follow(state);
         Soak.SoakResult soaked = soak.next(
                 progress,
                 state.health().equals("Healthy"),
-                compared,
+                release(state, compared),
                 Json.text(state.application(), "/status/health/lastTransitionTime"));
         soak = soaked.soak();
         return soaked.progress();
+    }
+
+    /** What it runs or is about to deploy. A commit that deploys nothing leaves this as it is. */
+    private String release(ApplicationState state, String compared) {
+        if (state.automated() && !state.synced() && !wait.accepted().contains(compared)) {
+            return compared;
+        }
+        List<String> intended = HistoryEntry.intendedRevisions(state.application());
+        return String.join(",", intended.isEmpty() ? state.lastDeployed() : intended);
     }
 
     /** After a sync the controller compares by itself. But it can lose a request, and then only a refresh wakes it. */
@@ -153,22 +163,37 @@ final class ApplicationPoll {
         if (!state.current()) {
             return waiting("is being compared again", List.of(), ApplicationRefresh.Unanswered.REMEDY);
         }
+        if (state.automated() && FailedRelease.isLive(state, revisions -> holds(revisions, state))) {
+            return evaluate(state, operation.revisions(), false);
+        }
         if (state.automated() || (state.synced() && (own || !operation.failed()))) {
+            mark = state.synced() ? HistoryMark.of(state.application(), true) : mark;
             return ofStatus(state, evaluate(state, state.revisions(), false));
         }
+        return followManual(state);
+    }
+
+    /** For an idle application without an automated sync that is OutOfSync, or whose last sync failed. */
+    private Progress followManual(ApplicationState state) {
         List<String> deployed = state.lastDeployed();
         String last = wait.source().revisionOf(deployed, state);
         boolean holds = presence(last).holds();
         PlannedSync planned = wait.planned();
         boolean due = planned != null && planned.isDue(state);
-        if (!holds || due || !state.deployed(deployed)) {
-            return !own && (!holds || due)
+        if (!holds
+                && mark.showsRollback(
+                        state.application(),
+                        entry ->
+                                presence(wait.source().revisionInHistory(entry)).holds())) {
+            return wait.displaced("someone has rolled it back to " + Revisions.shortened(deployed));
+        }
+        if (!holds || due) {
+            return syncIsDue
                     ? sync(state, holds ? last : commit())
-                    : Progress.superseded(
-                            wait.id().subject(),
-                            "another sync has taken the place of this one",
-                            "Run again. " + see(),
-                            commit());
+                    : wait.displaced("someone has started another sync, or turned its automated sync off");
+        }
+        if (!state.deployed(deployed)) {
+            return wait.displaced("another sync has taken the place of this one");
         }
         return ofStatus(
                 state,
@@ -179,8 +204,8 @@ final class ApplicationPoll {
 
     private Progress whileBusy(ApplicationState state) {
         OperationState operation = state.operation();
-        String revision = wait.source().revisionOf(operation.revisions(), state);
-        if (operation.startedBy(wait.run()) || presence(revision).holds()) {
+        if (operation.startedBy(wait.run()) || holds(operation.revisions(), state)) {
+            mark = HistoryMark.of(state.application(), true);
             return evaluate(state, operation.revisions(), false);
         }
         // Auto-sync would retry the reverted commit for five minutes before it takes up the revert.
@@ -239,16 +264,16 @@ final class ApplicationPoll {
                 planned != null && presence(planned.head()).holds() && planned.coversHead(wait.change(), context)
                         ? planned.head()
                         : otherwise;
-        var revisions = new ArrayList<>(state.revisions());
-        if (!Hydration.isUsedBy(state.application())) {
-            wait.source().positionsIn(state.application()).forEach(position -> revisions.set(position, revision));
+        SyncStarter.StartResult result = new PromotionSync(wait, context).start(state, revision);
+        if (result instanceof SyncStarter.Started answer) {
+            syncIsDue = false;
+            return whileBusy(answer.state());
         }
-        SyncStarter.StartResult result = new SyncStarter(
-                        wait.id(), wait.page(), wait.run(), SyncParameters.PLAIN, client)
-                .start(state, wait.prune(), revisions, false);
-        return result instanceof SyncStarter.Started answer
-                ? whileBusy(answer.state())
-                : ((SyncStarter.NotStarted) result).at(commit());
+        return ((SyncStarter.NotStarted) result).at(commit());
+    }
+
+    private boolean holds(List<String> revisions, ApplicationState state) {
+        return presence(wait.source().revisionOf(revisions, state)).holds();
     }
 
     private PromotedChange.Presence presence(String revision) {

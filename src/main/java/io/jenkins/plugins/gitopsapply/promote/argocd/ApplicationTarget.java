@@ -174,7 +174,7 @@ record ApplicationTarget(
         boolean syncs = edited || !state.synced() || state.needsManualSync();
         if (!edited) {
             BuildIdentity approved = client.context().options().expectPlan() == null ? null : options.build();
-            planned.set(new PlannedSync(head, syncs, PlannedSync.lastEntryOf(live), files.identity(), approved));
+            planned.set(new PlannedSync(head, syncs, HistoryMark.of(live, false), files.identity(), approved));
         }
         if (!syncs) {
             return change;
@@ -231,7 +231,9 @@ record ApplicationTarget(
     }
 
     PromotionWait waitFor(PromotedChange change, boolean prune, Soak soak) {
+        PlannedSync sync = planned.get();
+        HistoryMark mark = HistoryMark.of(live, sync != null && !sync.shown());
         return ApplicationWait.start(
-                id(), id().page(server.pages()), waitSource(), change, prune, false, planned.get(), pinned, soak);
+                id(), id().page(server.pages()), waitSource(), change, prune, false, sync, pinned, mark, soak);
     }
 }

@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.promote.wait.PinnedImages;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotedChange;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWait;
 import io.jenkins.plugins.gitopsapply.promote.wait.Soak;
+import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.run.wait.PollContext;
 import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
 import java.util.List;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param planned null where the run has made the commit
  * @param accepted the revisions that Git has shown to have the change
  * @param syncIsDue false once the application is known to have an automated sync, or this run's
+ * @param mark where its history stood at the plan, or when the change was last seen live or being synced
  * @param refreshedMillis when a refresh was last asked for, in epoch milliseconds; 0 until it has fetched the commit
  */
 @JsonTypeName("promoted-application")
@@ -42,11 +44,13 @@ record ApplicationWait(
         Set<String> accepted,
         long refreshedMillis,
         boolean syncIsDue,
+        HistoryMark mark,
         Soak soak)
         implements PromotionWait {
     ApplicationWait {
-        // A stored wait may lack the key.
+        // A stored wait may lack these keys.
         pinned = requireNonNullElse(pinned, PinnedImages.NONE);
+        mark = requireNonNullElse(mark, HistoryMark.START);
     }
 
     static ApplicationWait start(
@@ -58,6 +62,7 @@ record ApplicationWait(
             boolean reverts,
             @Nullable PlannedSync planned,
             PinnedImages pinned,
+            HistoryMark mark,
             Soak soak) {
         return new ApplicationWait(
                 id,
@@ -72,10 +77,11 @@ record ApplicationWait(
                 Set.of(),
                 0,
                 true,
+                mark,
                 soak);
     }
 
-    ApplicationWait with(Set<String> revisions, long refreshed, boolean maySync, Soak next) {
+    ApplicationWait with(Set<String> revisions, long refreshed, boolean maySync, HistoryMark seen, Soak next) {
         return new ApplicationWait(
                 id,
                 page,
@@ -89,17 +95,34 @@ record ApplicationWait(
                 new TreeSet<>(revisions),
                 refreshed,
                 maySync,
+                seen,
                 next);
+    }
+
+    /** Its failure where someone else has decided what the application runs. */
+    Progress displaced(String how) {
+        return Progress.superseded(
+                id.subject(), how, "Run again if this change is still wanted. See " + page, change.commit());
     }
 
     @Override
     public PromotionWait forRevert(PromotedChange revert) {
-        return start(id, page, source, revert, prune, true, null, PinnedImages.NONE, Soak.NONE);
+        return start(
+                id,
+                page,
+                source,
+                revert,
+                prune,
+                true,
+                null,
+                PinnedImages.NONE,
+                new HistoryMark(mark.entry(), false),
+                Soak.NONE);
     }
 
     @Override
     public PromotionWait withChange(UnaryOperator<PromotedChange> moved) {
-        return start(id, page, source, moved.apply(change), prune, reverts, planned, pinned, soak);
+        return start(id, page, source, moved.apply(change), prune, reverts, planned, pinned, mark, soak);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.jenkins.plugins.gitopsapply.promote.argocd;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
 import io.jenkins.plugins.gitopsapply.promote.edit.SourceFiles;
 import io.jenkins.plugins.gitopsapply.promote.repository.BuildIdentity;
@@ -15,24 +14,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param head the branch's last commit, with which the plan compared the application
  * @param shown whether the plan had a sync
- * @param lastEntry the id of the newest entry of the application's history before the plan
+ * @param before the application's history before the plan
  * @param identity see {@link SourceFiles#identity}
  * @param approvedBuild the build, if it runs under an approved digest
  */
 record PlannedSync(
         String head,
         boolean shown,
-        long lastEntry,
+        HistoryMark before,
         String identity,
         @Nullable BuildIdentity approvedBuild) {
-    static long lastEntryOf(JsonNode application) {
-        JsonNode history = application.at("/status/history");
-        return history.path(history.size() - 1).path("id").asLong(-1);
-    }
 
     /** Whether the plan had a sync, and none has succeeded since the run began. An earlier one says nothing of what is live now. */
     boolean isDue(ApplicationState state) {
-        return shown && lastEntryOf(state.application()) == lastEntry;
+        return shown && !before.isPassedIn(state.application());
     }
 
     /** A build that has pushed the change itself keeps its approval after a restart, and that covers no later commit. */

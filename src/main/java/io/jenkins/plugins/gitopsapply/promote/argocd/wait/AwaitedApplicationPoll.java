@@ -13,6 +13,7 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.wait.DeployWait;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import io.jenkins.plugins.gitopsapply.promote.argocd.ApplicationImages;
+import io.jenkins.plugins.gitopsapply.promote.argocd.FailedRelease;
 import io.jenkins.plugins.gitopsapply.promote.argocd.FollowedSource;
 import io.jenkins.plugins.gitopsapply.promote.wait.LiveImages;
 import io.jenkins.plugins.gitopsapply.report.Progress;
@@ -150,6 +151,10 @@ final class AwaitedApplicationPoll {
                 && paused
                 && (operation.busy() || state.health().equals("Suspended"))) {
             return ready("is Suspended" + at + ": " + String.join(", ", state.suspended()), state.revisions());
+        }
+        if (FailedRelease.isLive(
+                state, revisions -> lacksCommit(revisions, state).isEmpty())) {
+            return DeployWait.evaluate(id, page(), state, operation.revisions(), false);
         }
         boolean settled =
                 !operation.busy() && !(operation.failed() && operation.covers(state.sources(), state.revisions()));
