@@ -11,6 +11,7 @@ import io.jenkins.plugins.gitopsapply.net.Retry;
 import io.jenkins.plugins.gitopsapply.net.TransientFailure;
 import io.jenkins.plugins.gitopsapply.plan.Digest;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -72,11 +73,26 @@ public final class ProposalBranch {
     }
 
     /** Whether this commit makes the same change, so that replacing it would only dismiss its reviews. */
-    public boolean has(LoggedCommit commit, CommitContent content) {
+    private boolean has(LoggedCommit commit, CommitContent content) {
         Snapshot files = at(commit.id());
         return content.isIn(files)
                 && commit.parent()
                         .filter(parent -> content.files().keySet().containsAll(files.changedPaths(at(parent))))
+                        .isPresent();
+    }
+
+    /**
+     * Whether a merge would bring this commit's change and nothing else: the base has left its files alone since, and has
+     * not lost its parent to a forced push.
+     */
+    private boolean stillFits(LoggedCommit commit, Snapshot base) {
+        Snapshot parent = at(commit.parent().orElseThrow());
+        ObjectId parentId = parent.commit().orElseThrow();
+        return Collections.disjoint(parent.changedPaths(at(commit.id())), parent.changedPaths(base))
+                && base.commit()
+                        .filter(head -> new BranchHistory(fetcher, base.source().orElseThrow())
+                                .contains(
+                                        head, parentId, read(parentId).parent().map(ObjectId::fromString)))
                         .isPresent();
     }
 
@@ -85,7 +101,7 @@ public final class ProposalBranch {
     }
 
     /**
-     * Makes the branch one commit on top of the base, unless it has that change already.
+     * Makes the branch one commit on top of the base, unless it has that change already and that can still be merged.
      *
      * @param open whether it has an open request. Without one, its commit may be a change that was merged and reverted.
      * @param check is given each commit of {@link #isOwn its own} before that is replaced or taken over, and may throw to keep it
@@ -99,8 +115,8 @@ public final class ProposalBranch {
                 Optional<LoggedCommit> head = expected.map(this::read);
                 // This also finds a push that got no answer.
                 if (head.filter(commit -> isOwn(commit)
-                                && (open || commit.parent().equals(base.revision()))
-                                && has(commit, content))
+                                && has(commit, content)
+                                && (commit.parent().equals(base.revision()) || (open && stillFits(commit, base))))
                         .isPresent()) {
                     check.accept(head.get());
                     return head.get();

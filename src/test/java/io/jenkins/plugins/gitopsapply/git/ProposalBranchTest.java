@@ -33,6 +33,20 @@ class ProposalBranchTest {
         assertThat(propose("2", true)).as("under review").isEqualTo(first);
         assertThat(propose("2", false)).as("left from an earlier request").isNotEqualTo(first);
 
+        repository.commit("main", Map.of("a", "hotfix"));
+        propose("2", true);
+        assertThat(repository.git("rev-parse", "proposal^"))
+                .as("after a conflict")
+                .isEqualTo(repository.git("rev-parse", "main"));
+
+        repository.commit("main", Map.of("unwanted", "1"));
+        propose("2", false);
+        repository.git("update-ref", "refs/heads/main", "main^");
+        propose("2", true);
+        assertThat(repository.git("rev-parse", "proposal^"))
+                .as("after its parent was removed from the base")
+                .isEqualTo(repository.git("rev-parse", "main"));
+
         String newer = propose("3", true);
         assertThat(repository.git("rev-parse", "proposal", "proposal^").lines())
                 .containsExactly(newer, repository.git("rev-parse", "main").strip());
