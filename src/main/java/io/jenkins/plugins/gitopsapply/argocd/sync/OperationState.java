@@ -52,16 +52,20 @@ public record OperationState(JsonNode requested, JsonNode state) {
 
     /** Whether auto-sync is syncing something other than these sources at these commits. */
     public boolean automatedForOther(List<JsonNode> sources, List<String> revisions) {
-        return phase().equals("Running")
-                && operation().at("/initiatedBy/automated").asBoolean()
-                && state.has("syncResult")
-                && !covers(sources, revisions);
+        return phase().equals("Running") && automated() && state.has("syncResult") && !covers(sources, revisions);
+    }
+
+    public boolean automated() {
+        return operation().at("/initiatedBy/automated").asBoolean();
+    }
+
+    public boolean dryRun() {
+        return operation().at("/sync/dryRun").asBoolean();
     }
 
     /** Such a sync is retried only if someone has asked for that. */
     boolean startedByHand() {
-        JsonNode initiator = operation().path("initiatedBy");
-        return initiator.has("username") && !initiator.path("automated").asBoolean();
+        return operation().path("initiatedBy").has("username") && !automated();
     }
 
     public boolean startedBy(String run) {
@@ -72,13 +76,11 @@ public record OperationState(JsonNode requested, JsonNode state) {
     /** Whether it is a real sync of every resource. A self-heal lists the ones that it repairs. */
     boolean whole() {
         JsonNode sync = operation().path("sync");
-        return sync.isObject()
-                && sync.path("resources").isEmpty()
-                && !sync.path("dryRun").asBoolean();
+        return sync.isObject() && sync.path("resources").isEmpty() && !dryRun();
     }
 
     public boolean covers(List<JsonNode> sources, List<String> revisions) {
-        return !operation().at("/sync/dryRun").asBoolean()
+        return !dryRun()
                 && ApplicationState.isOf(state.path("syncResult"), sources)
                 && revisions().equals(revisions);
     }

@@ -97,9 +97,11 @@ public record DeployWait(
 
     @Override
     public List<String> cancel(PollContext context) {
-        return goal.order().has(SyncParameters.Trait.TERMINATE)
-                ? SyncTermination.ofOwn(this, context.client(ArgoCdClient.class))
-                : List.of();
+        return cancel(context.client(ArgoCdClient.class));
+    }
+
+    List<String> cancel(ArgoCdClient client) {
+        return goal.order().has(SyncParameters.Trait.TERMINATE) ? SyncTermination.ofOwn(this, client) : List.of();
     }
 
     public ApplicationState read(ArgoCdClient client) {

@@ -87,7 +87,8 @@ public record RollbackToHistory(long release) implements Recovery {
     @Override
     public PollResult start(WaitCondition failed, Progress failure, PollContext context) {
         var deploy = (DeployWait) failed;
-        ApplicationState state = deploy.read(context.client(ArgoCdClient.class));
+        ArgoCdClient client = context.client(ArgoCdClient.class);
+        ApplicationState state = deploy.read(client);
         Optional<HistoryEntry> earlier = HistoryEntry.numbered(release, state.application());
         if (earlier.isEmpty()) {
             return new PollResult(failed, Recovery.declined(failure, "its history no longer has the earlier release."));
@@ -95,6 +96,10 @@ public record RollbackToHistory(long release) implements Recovery {
         if (earlier.get().is(state.sources(), deploy.revisions())) {
             return new PollResult(
                     failed, Recovery.declined(failure, "this source and commit were deployed before this run."));
+        }
+        Optional<String> later = new LaterDeploy(deploy, release, client).in(state, false);
+        if (later.isPresent()) {
+            return new PollResult(failed, Recovery.declined(failure, later.get()));
         }
         var rollback = new RollbackWait(
                 deploy,

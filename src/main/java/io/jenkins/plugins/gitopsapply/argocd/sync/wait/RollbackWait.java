@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.argocd.sync.wait;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.jenkins.plugins.gitopsapply.Explanation;
+import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
@@ -15,6 +16,7 @@ import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import io.jenkins.plugins.gitopsapply.run.wait.PollResult;
+import io.jenkins.plugins.gitopsapply.run.wait.Recovery;
 import java.util.List;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
@@ -44,6 +46,15 @@ public record RollbackWait(DeployWait failed, Progress failure, long release, De
             return new PollResult(
                     this,
                     failure.withDetail("Its rollback failed. " + e.explanation().cause()));
+        } catch (Declined e) {
+            // The sync that failed may still run, and the later commit would have to wait for it.
+            return new PollResult(
+                    this,
+                    failed.cancel(client).stream()
+                            .reduce(
+                                    Recovery.declined(failure, e.explanation().cause()),
+                                    Progress::withDetail,
+                                    (first, second) -> second));
         }
     }
 
@@ -72,12 +83,19 @@ public record RollbackWait(DeployWait failed, Progress failure, long release, De
     private void prepare(ApplicationState state, ArgoCdClient client) {
         SpecFingerprint spec = failed.goal().spec();
         if (back.phase() == DeployWait.Phase.RESOLVE && spec.matches(state.application())) {
+            var later = new LaterDeploy(failed, release, client);
+            boolean refreshed = later.refresh();
             GuardedWrite.apply(
                     new ApplicationStore(failed.id(), client),
                     client,
                     live -> HistoryEntry.numbered(release, live)
                             .filter(earlier -> spec.matches(live))
-                            .map(earlier -> earlier.replacing(live, failed.revisions(), spec.secretPaths())));
+                            .map(earlier -> {
+                                later.in(new ApplicationState(live), refreshed).ifPresent(reason -> {
+                                    throw new Declined(reason);
+                                });
+                                return earlier.replacing(live, failed.revisions(), spec.secretPaths());
+                            }));
         }
         if (state.operation().busy() && state.operation().startedBy(failed.run())) {
             SyncTermination.request(failed.id(), client);
@@ -115,5 +133,14 @@ public record RollbackWait(DeployWait failed, Progress failure, long release, De
     @Override
     public boolean mustFinish() {
         return true;
+    }
+
+    /** Ends the write of the spec before anything is sent. */
+    private static final class Declined extends Failure {
+        private static final long serialVersionUID = 1;
+
+        Declined(String reason) {
+            super(reason, "");
+        }
     }
 }
