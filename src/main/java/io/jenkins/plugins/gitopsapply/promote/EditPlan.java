@@ -62,7 +62,7 @@ final class EditPlan {
             values.addAll(revert(target, editor, branch));
             names = last(target, branch).trailers().images();
         } else {
-            List<ImageReference> images = images(source, untouched);
+            List<ImageReference> images = images(target, untouched);
             images.forEach(image -> values.addAll(editor.setImage(source, image)));
             names = images.stream().map(ImageReference::name).toList();
         }
@@ -86,17 +86,22 @@ final class EditPlan {
     }
 
     /** An image that is given by itself wins over the one that {@code from} runs. */
-    private List<ImageReference> images(SourceFiles source, RepositoryEditor editor) {
+    private List<ImageReference> images(PromotionTarget target, RepositoryEditor editor) {
         Set<String> given =
                 requested.images().stream().map(ImageReference::name).collect(Collectors.toSet());
         List<ImageReference> shared = running.stream()
-                .filter(image -> editor.imageOf(source, image.name()).isPresent())
+                .filter(image -> editor.imageOf(target.files(), image.name()).isPresent())
                 .toList();
         if (origin != null && shared.isEmpty()) {
             throw Failure.invalid(
                     "It uses none of the images that " + origin + " runs: " + running + ".",
                     "Check " + argument("from") + ".");
         }
+        requireNoneLeftBehind(
+                target,
+                running.stream()
+                        .filter(image -> !shared.contains(image) && !given.contains(image.name()))
+                        .toList());
         List<ImageReference> taken =
                 shared.stream().filter(image -> !given.contains(image.name())).toList();
         for (ImageReference image : taken) {
@@ -110,6 +115,29 @@ final class EditPlan {
             }
         }
         return Stream.concat(requested.images().stream(), taken.stream()).toList();
+    }
+
+    /**
+     * A target may run an image that its files do not name, as when a template holds the name. Promoting only the others
+     * would succeed without it. Where the run also sets values or the chart's version, those may be how it changes.
+     */
+    private void requireNoneLeftBehind(PromotionTarget target, List<ImageReference> notInFiles) {
+        if (notInFiles.isEmpty() || !requested.set().isEmpty() || requested.chartVersion() != null) {
+            return;
+        }
+        for (ImageReference live : target.workloadImages()) {
+            List<ImageReference> wanted = notInFiles.stream()
+                    .filter(image -> image.hasName(live.name()))
+                    .toList();
+            if (!wanted.isEmpty() && wanted.stream().noneMatch(image -> image.isRunAs(live) || live.isRunAs(image))) {
+                throw Failure.invalid(
+                        "It runs " + live + " and " + origin + " runs " + wanted.get(0)
+                                + ", but no value in its files names that image.",
+                        "Change it with " + argument("set") + " or " + argument("chartVersion")
+                                + " too, or pass the other images with " + argument("image") + " in place of "
+                                + argument("from") + ".");
+            }
+        }
     }
 
     /** After a revert there is nothing more to do, but its values must still hold. */

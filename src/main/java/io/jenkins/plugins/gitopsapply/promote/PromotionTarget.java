@@ -42,6 +42,11 @@ public interface PromotionTarget {
     /** The images that it runs now. It throws unless the target is synced and healthy. */
     List<ImageReference> runningImages();
 
+    /** The images of its workloads, whatever their health; empty where they cannot be read. */
+    default List<ImageReference> workloadImages() {
+        return List.of();
+    }
+
     /**
      * What the run does to it after the push. Whatever would stop that is added to the problems, so nothing is pushed.
      *

@@ -79,7 +79,7 @@ public final class ConfigRepository {
     }
 
     /** The CronJob {@code web} as a Helm template, in which no two braces of its own meet. */
-    static String template(String image) {
+    public static String template(String image) {
         return cronJob("web", image).replace("}}}}}}", "} } } } } }");
     }
 

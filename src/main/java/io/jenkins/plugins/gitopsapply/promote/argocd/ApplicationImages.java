@@ -49,9 +49,24 @@ public final class ApplicationImages {
                 .toList());
     }
 
+    /** Those of its workloads, and those that only the hooks of its last sync have run, such as a migration's. */
+    static List<ImageReference> running(ApplicationId id, ApplicationState state, ArgoCdClient client) {
+        List<ImageReference> workloads = of(id, client).running();
+        Stream<ImageReference> hooks = synced(state)
+                .filter(resource -> resource.has("hookType"))
+                .flatMap(hook -> Json.items(hook.path("images")))
+                .flatMap(image -> ImageReference.tryParse(image.asText()).stream())
+                .filter(image -> workloads.stream().noneMatch(running -> image.hasName(running.name())));
+        return Stream.concat(workloads.stream(), hooks).distinct().toList();
+    }
+
+    private static Stream<JsonNode> synced(ApplicationState state) {
+        return Json.items(state.application().at("/status/operationState/syncResult/resources"));
+    }
+
     /** A hook is not among the live resources, but the result of the sync that ran it has its images. Core mode has only that. */
     public static LiveImages withHooks(ApplicationId id, ApplicationState state, ArgoCdClient client) {
-        Stream<JsonNode> synced = Json.items(state.application().at("/status/operationState/syncResult/resources"))
+        Stream<JsonNode> synced = synced(state)
                 .filter(resource -> client.core() || resource.has("hookType"))
                 .map(resource -> resource.path("images"));
         return new LiveImages(Stream.concat(client.core() ? Stream.empty() : of(id, client).objects().stream(), synced)

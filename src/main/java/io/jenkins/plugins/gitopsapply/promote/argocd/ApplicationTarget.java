@@ -110,10 +110,14 @@ record ApplicationTarget(
     }
 
     /** Argo CD has no resources to list for an application that it has not been able to compare. */
+    private boolean listsResources() {
+        var state = new ApplicationState(live);
+        return !client.core() && state.errors().isEmpty() && !state.revisions().isEmpty();
+    }
+
     @Override
     public PromotionTarget withPinnedImages() {
-        var state = new ApplicationState(live);
-        if (client.core() || !state.errors().isEmpty() || state.revisions().isEmpty()) {
+        if (!listsResources()) {
             return this;
         }
         PinnedImages now = client.context().retry().call(() -> ApplicationImages.pinned(id(), client));
@@ -139,10 +143,17 @@ record ApplicationTarget(
                     "Nothing was pushed. Only what is Synced and Healthy is promoted. See "
                             + id().page(server.pages()));
         }
-        return client.context()
-                .retry()
-                .call(() -> ApplicationImages.of(id(), client))
-                .running();
+        return client.context().retry().call(() -> ApplicationImages.running(id(), state, client));
+    }
+
+    @Override
+    public List<ImageReference> workloadImages() {
+        return listsResources()
+                ? client.context()
+                        .retry()
+                        .call(() -> ApplicationImages.of(id(), client))
+                        .running()
+                : List.of();
     }
 
     @Override

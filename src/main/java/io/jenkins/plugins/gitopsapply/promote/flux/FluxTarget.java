@@ -163,13 +163,20 @@ record FluxTarget(
         return new WorkloadImages(workloads).running();
     }
 
+    @Override
+    public List<ImageReference> workloadImages() {
+        return readImages().map(WorkloadImages::running).orElse(List.of());
+    }
+
     /** A missing permission is left for the plan to name. */
+    private Optional<WorkloadImages> readImages() {
+        return LiveCluster.ifAllowed(() -> context.retry().call(() -> Workloads.read(name, live, kubernetes)))
+                .map(WorkloadImages::new);
+    }
+
     @Override
     public PromotionTarget withPinnedImages() {
-        PinnedImages now = LiveCluster.ifAllowed(
-                        () -> context.retry().call(() -> Workloads.read(name, live, kubernetes)))
-                .map(workloads -> new WorkloadImages(workloads).pinned())
-                .orElse(PinnedImages.NONE);
+        PinnedImages now = readImages().map(WorkloadImages::pinned).orElse(PinnedImages.NONE);
         return new FluxTarget(name, live, kustomization, repository, now, kubernetes, context);
     }
 
