@@ -102,6 +102,12 @@ public record ApplicationState(JsonNode application) {
         return application.at("/status/health/status").asText("Unknown");
     }
 
+    /** Whether it is Synced although its last sync of these sources, at whatever commit, has failed. */
+    public boolean syncedDespiteFailure() {
+        OperationState last = operation();
+        return synced() && last.failed() && last.covers(sources(), last.revisions());
+    }
+
     public boolean synced() {
         return sync().equals("Synced");
     }

@@ -37,6 +37,12 @@ public record OperationState(JsonNode requested, JsonNode state) {
         return !busy() && phase().equals("Succeeded");
     }
 
+    /** Whether it has applied all resources, so that they are live even if it has failed. */
+    public boolean reachedPostSync() {
+        return Json.items(state().at("/syncResult/resources"))
+                .anyMatch(result -> Json.text(result, "/syncPhase").equals("PostSync"));
+    }
+
     public boolean failed() {
         return !busy() && (phase().equals("Failed") || phase().equals("Error"));
     }

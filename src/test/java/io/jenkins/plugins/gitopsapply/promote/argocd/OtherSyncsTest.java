@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
 import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
+import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.promote.ConfigRepository;
@@ -102,6 +103,19 @@ class OtherSyncsTest {
 
         assertThat(failure).contains("failed to sync", "PostSync hook");
         assertThat(WaitRun.named(prod.name()).run().failure()).contains("failed to sync", "PostSync hook");
+        assertThat(ManifestRun.given(
+                                Manifests.object(
+                                        "Application",
+                                        prod.name(),
+                                        "labels: {shop: " + prod.name() + "}",
+                                        Manifests.destination(prod.name()) + ", source: {repoURL: '" + repository.url()
+                                                + "', path: prod, targetRevision: main}, syncPolicy: {automated: {}, retry: {limit: 0}}"))
+                        .with(DeployOption.WAIT)
+                        .apply()
+                        .failure())
+                .contains(
+                        "failed to sync to " + repository.gitea().git("rev-parse", "--short=7", "main^"),
+                        "PostSync hook");
     }
 
     @ParameterizedTest

@@ -59,7 +59,11 @@ record SyncEvaluator(DeployWait deploy) {
                                     .toList(),
                             see())));
         }
-        return operation.failed() && isThisDeploy(state) ? Optional.of(syncFailed(state)) : Optional.empty();
+        // Argo CD starts no sync for a later commit that renders nothing new, so a failed hook stays the last word.
+        boolean hookFailed = !deploy.goal().sync() && state.syncedDespiteFailure() && operation.reachedPostSync();
+        return hookFailed || (operation.failed() && isThisDeploy(state))
+                ? Optional.of(syncFailed(state))
+                : Optional.empty();
     }
 
     Optional<Progress> failedAttempt(ApplicationState state) {
@@ -253,7 +257,9 @@ record SyncEvaluator(DeployWait deploy) {
         List<String> failures = operation.failures();
         String cause = failures.isEmpty() ? operation.message() : failures.get(0);
         return failed(
-                "failed to sync" + at("to") + ": " + cause,
+                "failed to sync"
+                        + (isThisDeploy(state) ? at("to") : " to " + Revisions.shortened(operation.revisions())) + ": "
+                        + cause,
                 failures.stream().skip(1).toList(),
                 SyncRemedy.of(state) + " " + see());
     }
