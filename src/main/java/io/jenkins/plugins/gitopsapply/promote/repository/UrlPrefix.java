@@ -1,6 +1,9 @@
 package io.jenkins.plugins.gitopsapply.promote.repository;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
+import java.net.URLDecoder;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -50,6 +53,28 @@ public record UrlPrefix(String origin, List<String> segments) {
                 && !LEAVES_PATH.matcher(url.path()).find()
                 && path.size() >= segments.size()
                 && path.subList(0, segments.size()).equals(segments);
+    }
+
+    /**
+     * Whether it covers the URL on a server that takes other spellings of a path for the same repository, as most do. That
+     * is a reason to refuse a URL, never to give it a credential.
+     */
+    public boolean coversInAnySpelling(GitUrl url) {
+        List<String> path = normalized(segments(url));
+        List<String> start = normalized(segments);
+        return origin.equals(origin(url))
+                && path.size() >= start.size()
+                && path.subList(0, start.size()).equals(start);
+    }
+
+    /** Java's web servers ignore what follows a semicolon in a segment. */
+    private static List<String> normalized(List<String> segments) {
+        return segments.stream()
+                .map(segment -> URLDecoder.decode(segment.replace("+", "%2B"), UTF_8)
+                        .toLowerCase(Locale.ROOT)
+                        .replaceFirst("(\\.git)*(;.*)?$", ""))
+                .filter(segment -> !segment.isEmpty())
+                .toList();
     }
 
     private static String origin(GitUrl url) {

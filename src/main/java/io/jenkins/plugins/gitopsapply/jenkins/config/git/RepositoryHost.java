@@ -12,8 +12,10 @@ import io.jenkins.plugins.gitopsapply.jenkins.config.GitOpsConfiguration;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ServerCredentials;
 import io.jenkins.plugins.gitopsapply.promote.repository.GitLogin;
 import io.jenkins.plugins.gitopsapply.promote.repository.UrlPrefix;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
 
@@ -29,16 +31,48 @@ public record RepositoryHost(GitUrl repository, GitHost host, ServerCredentials 
      * Without such a folder, it is one of the global hosts that admit the job.
      */
     public static Optional<RepositoryHost> find(Item job, GitUrl repository) {
+        var nearer = new ArrayList<GitHost>();
         for (FolderServers folder : FolderServers.around(job)) {
             List<GitHost> hosts = covering(folder.getGitHosts(), repository);
             if (!hosts.isEmpty()) {
                 GitHost host = longest(hosts, job, repository).orElse(hosts.get(0));
                 host.checkAdmits(job, "To use an outer host, narrow the URL prefix of the folder's host.");
+                checkSpelling(repository, nearer, narrower(folder.getGitHosts(), host, job));
                 return Optional.of(of(repository, host, false, globalHostAllowsForks(job, repository)));
             }
+            nearer.addAll(folder.getGitHosts());
         }
-        return longest(covering(GitOpsConfiguration.get().getGitHosts(), repository), job, repository)
-                .map(host -> of(repository, host, true, host.isAllowForks()));
+        List<GitHost> global = GitOpsConfiguration.get().getGitHosts();
+        return longest(covering(global, repository), job, repository).map(host -> {
+            checkSpelling(repository, nearer, narrower(global, host, job));
+            return of(repository, host, true, host.isAllowForks());
+        });
+    }
+
+    private static List<GitHost> narrower(List<GitHost> hosts, GitHost found, Item job) {
+        int length = found.prefix().orElseThrow().segments().size();
+        return hosts.stream()
+                .filter(host -> host.admits(job))
+                .filter(host -> host.prefix()
+                        .filter(prefix -> prefix.segments().size() > length)
+                        .isPresent())
+                .toList();
+    }
+
+    /** Another spelling of the URL must not avoid the limits of a host that has priority over the one that was found. */
+    private static void checkSpelling(GitUrl repository, List<GitHost> nearer, List<GitHost> narrower) {
+        Stream.concat(nearer.stream(), narrower.stream())
+                .filter(host -> host.prefix()
+                        .filter(prefix -> prefix.coversInAnySpelling(repository))
+                        .isPresent())
+                .findFirst()
+                .ifPresent(host -> {
+                    throw new Failure(
+                            ErrorCode.ACCESS_DENIED,
+                            "The repository " + repository + " matches the URL prefix " + host.getUrl()
+                                    + " of a Git host only in another spelling, such as upper or lower case.",
+                            "Write the URL as that prefix does. If it is another repository, give it a Git host of its own in the same place.");
+                });
     }
 
     private static boolean globalHostAllowsForks(Item job, GitUrl repository) {
