@@ -20,11 +20,13 @@ import io.jenkins.plugins.gitopsapply.argocd.Manifests;
 import io.jenkins.plugins.gitopsapply.argocd.Workload;
 import io.jenkins.plugins.gitopsapply.jenkins.freestyle.ApplicationBuilder;
 import io.jenkins.plugins.gitopsapply.jenkins.freestyle.ProjectBuilder;
+import io.jenkins.plugins.gitopsapply.jenkins.freestyle.WaitBuilder;
 import io.jenkins.plugins.gitopsapply.jenkins.harness.Controller;
 import io.jenkins.plugins.gitopsapply.jenkins.harness.Gate;
 import io.jenkins.plugins.gitopsapply.jenkins.harness.SharedJenkins;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ApplicationStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ProjectStep;
+import io.jenkins.plugins.gitopsapply.jenkins.wait.WaitStep;
 import io.jenkins.plugins.gitopsapply.lab.FaultyRelay;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
@@ -46,6 +48,15 @@ class AgentLossTest {
         long pid = requireNonNull(agent.getChannel()).call(new ProcessId());
         ProcessHandle.of(pid).orElseThrow().destroyForcibly();
         Lab.await("it stayed online", () -> requireNonNull(agent.toComputer()).isOffline());
+    }
+
+    private static FreeStyleBuild startWait(Controller jenkins, String label, Workload workload) throws Exception {
+        var step = new WaitStep();
+        step.setName(new String[] {workload.name()});
+        step.setTimeout("100s");
+        FreeStyleBuild build = Controller.start(jenkins.freestyle(label, new WaitBuilder(step)));
+        jenkins.rule().waitForMessage("Progressing", build);
+        return build;
     }
 
     private static void assertUnknownWrites(Run<?, ?> build) throws IOException {
@@ -81,6 +92,7 @@ class AgentLossTest {
             deploy.setWait(true);
             FreeStyleBuild waiting = Controller.start(jenkins.freestyle(label, new ApplicationBuilder(deploy)));
             jenkins.rule().waitForMessage("but Progressing", waiting);
+            FreeStyleBuild orphaned = startWait(jenkins, label, workload);
 
             kill(agent);
 
@@ -90,8 +102,12 @@ class AgentLossTest {
             JsonNode report = Controller.report(jenkins.ends(Result.ABORTED, waiting));
             assertThat(Json.text(report, "/changes/0/status")).isEqualTo("done");
             assertThat(report.path("error").toString()).contains("may still be running");
+
+            jenkins.rule().jenkins.removeNode(agent);
+            jenkins.rule()
+                    .assertLogContains(
+                            "ERROR: The build's agent has been removed", jenkins.ends(Result.FAILURE, orphaned));
         }
-        jenkins.rule().jenkins.removeNode(agent);
     }
 
     @Test
@@ -105,6 +121,7 @@ class AgentLossTest {
         WorkflowRun waiting = jenkins.start("node('%s') { argocdApplication yaml: %s, sync: true, wait: true }"
                 .formatted(label, Controller.quote(workload.manifest())));
         rule.waitForMessage("but Progressing", waiting);
+        FreeStyleBuild freestyle = startWait(jenkins, label, workload);
         WorkflowRun expiring =
                 jenkins.start("node('%s') { argocdSync name: '%s', timeout: '15s' }".formatted(label, workload.name()));
         rule.waitForMessage("but Progressing", expiring);
@@ -136,6 +153,8 @@ class AgentLossTest {
             rule.assertLogContains("Plan: no changes", rule.buildAndAssertSuccess(writing));
         }
         rule.assertLogContains("and Healthy", rule.assertBuildStatusSuccess(rule.waitForCompletion(waiting)));
+        assertThat(Json.text(Controller.report(rule.waitForCompletion(freestyle)), "/outcome"))
+                .isEqualTo("succeeded");
         rule.jenkins.removeNode(agent);
     }
 

@@ -1,7 +1,11 @@
 package io.jenkins.plugins.gitopsapply.jenkins.freestyle;
 
 import hudson.AbortException;
+import hudson.FilePath;
+import hudson.model.AbstractBuild;
 import io.jenkins.plugins.gitopsapply.ArgumentNames;
+import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.jenkins.AgentDispatcher;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.pages.ReportArchive;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStep;
@@ -37,7 +41,7 @@ public abstract class OperationBuilder extends StepBuilder<GitOpsStep> {
             reportId = step.reserveReport(build.run(), context.options());
             String id = reportId;
             report = RunDriver.run(
-                    step.runner(build.run(), () -> build, context),
+                    step.runner(build.run(), () -> withCurrentChannel(build), context),
                     context,
                     planned -> ReportArchive.keepUntilPublished(planned, id, build.run(), build.listener()));
         }
@@ -50,5 +54,26 @@ public abstract class OperationBuilder extends StepBuilder<GitOpsStep> {
         if (failure.isPresent()) {
             throw new AbortException(failure.get());
         }
+    }
+
+    /** A workspace is tied to one connection, and an agent that comes back has a new one. */
+    private static BuildContext withCurrentChannel(BuildContext build) {
+        var run = (AbstractBuild<?, ?>) build.run();
+        if (run.getBuiltOn() == null) {
+            throw new Failure(
+                    "The build's agent has been removed.", "Run again. What is already done is not repeated.");
+        }
+        FilePath workspace = run.getWorkspace();
+        if (workspace == null) {
+            throw AgentDispatcher.lost(new IOException("it is offline"));
+        }
+        return new BuildContext(
+                run,
+                build.listener(),
+                workspace,
+                build.environment(),
+                build.secrets(),
+                build.arguments(),
+                build.controllerOnly());
     }
 }
