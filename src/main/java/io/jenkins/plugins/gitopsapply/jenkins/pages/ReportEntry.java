@@ -8,6 +8,7 @@ import hudson.Util;
 import hudson.model.Api;
 import hudson.model.ModelObject;
 import hudson.model.Run;
+import io.jenkins.plugins.gitopsapply.ShortList;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
@@ -30,6 +31,8 @@ import org.kohsuke.stapler.export.ExportedBean;
 @Restricted(NoExternalUse.class)
 public final class ReportEntry implements ModelObject {
     private static final Logger LOGGER = Logger.getLogger(ReportEntry.class.getName());
+
+    private static final int MOST_TARGETS = 3;
 
     private final String id;
     private final String title;
@@ -156,6 +159,15 @@ public final class ReportEntry implements ModelObject {
         return isRunning()
                 ? List.of()
                 : Util.fixNull(images).stream().map(image -> image.in(this)).toList();
+    }
+
+    /** The targets of a promotion, with what became of each; empty for any other run. */
+    public String getTargets() {
+        List<String> targets = getImages().stream()
+                .map(image -> image.getTarget() + " (" + image.getState().getLabel() + ")")
+                .distinct()
+                .toList();
+        return ShortList.inSentence(targets, MOST_TARGETS, target -> target);
     }
 
     public String getShortCommit() {
