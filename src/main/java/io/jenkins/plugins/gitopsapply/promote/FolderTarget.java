@@ -59,8 +59,7 @@ public record FolderTarget(String path) implements TargetSelection, PromotionTar
 
     @Override
     public Change plan(String head, boolean edited, PromoteOptions options, Problems problems) {
-        if (!options.healthyFor().isZero()
-                || (options.revertOnFailure() && options.checks().equals(Checks.NONE))) {
+        if (!options.healthyFor().isZero() || (options.revertOnFailure() && options.checks() == Checks.NONE)) {
             problems.add(argument(options.healthyFor().isZero() ? "revertOnFailure" : "healthyFor")
                     + " needs a cluster to watch, but " + argument("path")
                     + " names none. Name the Application or the Flux object instead.");

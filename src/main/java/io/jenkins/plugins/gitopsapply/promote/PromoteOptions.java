@@ -38,7 +38,7 @@ public record PromoteOptions(
     public PromoteOptions {
         String turnsOff = argument(waits ? "merge" : "wait");
         waits = waits && (pullRequest == null || pullRequest.waitsForMerge());
-        if (!waits && (revertOnFailure || syncPrune || !healthyFor.isZero() || !checks.equals(Checks.NONE))) {
+        if (!waits && (revertOnFailure || syncPrune || !healthyFor.isZero() || checks != Checks.NONE)) {
             String needs = revertOnFailure
                     ? argument("revertOnFailure")
                     : syncPrune

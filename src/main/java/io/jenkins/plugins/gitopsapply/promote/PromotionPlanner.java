@@ -188,7 +188,7 @@ record PromotionPlanner(PromoteOperation request, RunContext context) {
                 promoted.stream()
                         .flatMap(target -> target.live(options).stream())
                         .toList(),
-                !options.checks().equals(Checks.NONE),
+                options.checks() != Checks.NONE,
                 options.revertOnFailure()
                         ? new GitRevert(
                                 promoted.stream()

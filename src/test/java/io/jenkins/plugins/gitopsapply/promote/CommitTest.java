@@ -267,7 +267,7 @@ class CommitTest {
                 .contains("Promote (masked)/shop/web:8", "Promoted-By: (masked) #8", "images[name=" + WEB + "].newTag");
 
         assertThat(apply.apply(staging().tag("7").inBuild(7)).failure()).contains("the later build");
-        apply.apply(staging().tag("9").checked(Checks.failed("a 500")).revertingOnFailure())
+        apply.apply(staging().tag("9").checked(Checks.FAILED).revertingOnFailure())
                 .failure();
         assertThat(apply.apply(staging().reverting()).succeeded().changed())
                 .as("after the run's own revert")
@@ -292,13 +292,13 @@ class CommitTest {
     void failedChecksAreRevertedAlsoWithNoCluster() {
         String failure = staging()
                 .tag("2")
-                .checked(Checks.failed("the smoke test found a 500"))
+                .checked(Checks.FAILED)
                 .revertingOnFailure()
                 .apply()
                 .failure();
 
         assertThat(failure)
-                .startsWith("Block \"checks\" failed: the smoke test found a 500.")
+                .startsWith("Block \"checks\" failed.")
                 .contains(
                         "It was reverted in Git by commit " + repository.head().substring(0, 7));
         assertThat(repository.file(FILE)).isEqualTo(overlay("1"));
@@ -306,7 +306,7 @@ class CommitTest {
 
     @Test
     void aRerunRevertsOnlyTheValuesThatItNames(@TempDir Path rendered) throws IOException {
-        PromotionRun rerun = staging().tag("2").checked(Checks.failed("a 500")).revertingOnFailure();
+        PromotionRun rerun = staging().tag("2").checked(Checks.FAILED).revertingOnFailure();
         staging().tag("2").set("kustomization.yaml:namePrefix", "s-").apply().succeeded();
 
         assertThat(rerun.apply().failure()).contains("It was reverted in Git");

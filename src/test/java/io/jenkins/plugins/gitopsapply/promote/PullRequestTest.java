@@ -273,7 +273,7 @@ class PullRequestTest {
                 .tag("2")
                 .byPullRequest("wait")
                 .revertingOnFailure()
-                .checked(Checks.failed("@everyone the smoke test"))
+                .checked(Checks.FAILED)
                 .when("Opened pull request #1", () -> {
                     requests.pushTo(1, FILE, overlay("hotfix"));
                     requests.commitToMain(Map.of(FILE, overlay("hotfix")));
@@ -284,19 +284,20 @@ class PullRequestTest {
                 })
                 .when("\"#2\" is waiting to be merged", () -> {
                     assertThat(requests.statuses(failed.get(0))).containsExactly("failure");
-                    assertThat(requests.comments(1)).singleElement().asString().contains("the smoke test");
+                    assertThat(requests.comments(1)).singleElement().asString().contains("Block \"checks\" failed");
                     requests.merge(2, "rebase");
                 })
                 .apply();
 
-        assertThat(result.failure()).contains("the smoke test", "/pulls/2", "It was reverted in Git", "and Healthy");
-        assertThat(result.console()).containsOnlyOnce("the smoke test");
+        assertThat(result.failure())
+                .contains("Block \"checks\" failed", "/pulls/2", "It was reverted in Git", "and Healthy");
+        assertThat(result.console()).containsOnlyOnce("Block \"checks\" failed");
         assertThat(prod.image()).isEqualTo(WEB + ":hotfix");
         assertThat(requests.statuses(failed.get(0))).containsExactly("failure");
         assertThat(requests.comments(1))
                 .singleElement()
                 .asString()
-                .contains("The deploy has failed", "\n    Block \"checks\" failed: @everyone", "After the revert");
+                .contains("The deploy has failed", "\n    Block \"checks\" failed", "After the revert");
         assertThat(requests.comments(2)).singleElement().asString().contains("The change is live");
     }
 

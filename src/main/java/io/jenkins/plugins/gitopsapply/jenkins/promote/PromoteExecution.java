@@ -12,6 +12,7 @@ import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStep;
 import io.jenkins.plugins.gitopsapply.promote.wait.Checks;
 import io.jenkins.plugins.gitopsapply.promote.wait.ChecksWait;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
+import io.jenkins.plugins.gitopsapply.run.RunLog;
 import io.jenkins.plugins.gitopsapply.run.RunState;
 import io.jenkins.plugins.gitopsapply.run.Runner;
 import java.util.Optional;
@@ -42,7 +43,10 @@ final class PromoteExecution extends GitOpsExecution {
     private boolean blockEnded;
     private boolean blockPassed;
 
-    /** Encrypted, since an error's text may hold one of the build's secrets. */
+    /**
+     * The block's error may hold a secret that was bound inside the block, which this step cannot mask. So it is stored
+     * encrypted, and goes only where Jenkins would print it: to the console, and not to a report or a pull request.
+     */
     private @Nullable Secret blockFailure;
 
     /** What ends the step once its block has ended. After a restart, the run comes to its end again. */
@@ -60,7 +64,7 @@ final class PromoteExecution extends GitOpsExecution {
 
     private synchronized Checks checks() {
         if (blockFailure != null) {
-            return Checks.failed(blockFailure.getPlainText());
+            return Checks.FAILED;
         }
         return !hasBlock ? Checks.NONE : blockPassed ? Checks.PASSED : Checks.PENDING;
     }
@@ -74,6 +78,13 @@ final class PromoteExecution extends GitOpsExecution {
                     .newBodyInvoker()
                     .withCallback(new BlockCallback(this))
                     .start();
+        }
+    }
+
+    @Override
+    protected synchronized void beforeOutcome(RunLog log) {
+        if (blockFailure != null) {
+            log.print(blockFailure.getPlainText());
         }
     }
 
@@ -110,7 +121,8 @@ final class PromoteExecution extends GitOpsExecution {
             stop(thrown);
         } else if (!blockCancelled) {
             blockPassed = thrown == null;
-            blockFailure = thrown == null ? null : Secret.fromString(describe(thrown));
+            // Without the words before it, an error that is an encrypted value would be decrypted.
+            blockFailure = thrown == null ? null : Secret.fromString("The block's error: " + describe(thrown));
             getContext().saveState();
             pollNow();
         }

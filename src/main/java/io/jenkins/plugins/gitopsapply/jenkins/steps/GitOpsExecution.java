@@ -133,6 +133,9 @@ public class GitOpsExecution extends StepExecution {
     /** Called with each state of the wait that is not its last. */
     protected void onPoll(RunState state) {}
 
+    /** Called once the run has finished, before its outcome is shown. */
+    protected void beforeOutcome(RunLog log) {}
+
     /** Runs what ends the step, now or later. */
     protected void end(Runnable ending) {
         ending.run();
@@ -236,6 +239,7 @@ public class GitOpsExecution extends StepExecution {
 
     /** @param thrown what the step throws whatever its arguments say, unless it was aborted */
     private void finish(Report report, @Nullable Throwable thrown) throws IOException, InterruptedException {
+        beforeOutcome(run().log());
         run().log().close();
         var outcome =
                 StepOutcome.publish(step(), report, reportId(), required(Run.class), required(TaskListener.class));

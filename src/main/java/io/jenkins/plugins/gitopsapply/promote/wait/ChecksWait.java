@@ -30,17 +30,18 @@ public record ChecksWait() implements WaitCondition {
 
     @Override
     public PollResult poll(PollContext context) {
-        Checks checks = context.client(Checks.class);
+
         return new PollResult(
                 this,
-                switch (checks.status()) {
+                switch (context.client(Checks.class)) {
                     case NONE, PASSED -> progress(Progress.State.READY, "has passed");
                     case PENDING -> progress(Progress.State.WAITING, "is running");
-                    case FAILED -> progress(Progress.State.FAILED, "failed: " + checks.failure());
+                    case FAILED -> progress(Progress.State.FAILED, "failed");
                 });
     }
 
     private static Progress progress(Progress.State state, String summary) {
-        return new Progress(Checks.SUBJECT, state, summary, List.of(), "See the block's output in the console.", null);
+        return new Progress(
+                Checks.SUBJECT, state, summary, List.of(), "See the block's output and error in the console.", null);
     }
 }

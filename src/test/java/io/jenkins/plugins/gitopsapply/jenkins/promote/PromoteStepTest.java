@@ -135,8 +135,9 @@ class PromoteStepTest {
         assertThat(aroundError)
                 .hasSize(2)
                 .allSatisfy(part -> assertThat(part)
-                        .containsOnlyOnce("failed: the shop is down")
+                        .containsOnlyOnce("Block \"checks\" failed")
                         .contains("It was reverted in Git"));
+        assertThat(aroundError[0]).containsOnlyOnce("The block's error: the shop is down");
         assertThat(staging.image()).isEqualTo(WEB + ":2");
         assertThat(shop.imageRows(job.getUrl()))
                 .filteredOn(row -> row.get(0).contains(staging.name()))
@@ -147,6 +148,13 @@ class PromoteStepTest {
                                 ImageState.REVERTED.getLabel(),
                                 "#3",
                                 commitPage(repository, repository.head())));
+
+        try (JenkinsRule.WebClient browser = jenkins.browser(false)) {
+            assertThat(browser.goTo(job.getUrl())
+                            .querySelector(".gitops-runs:not(.gitops-images) tbody tr")
+                            .getTextContent())
+                    .contains("#3", staging.name() + "\" (" + ImageState.REVERTED.getLabel() + ")");
+        }
 
         rebuild(job, Result.FAILURE, "gitopsPromoteAndCheck(" + toStaging + ":4') { error 'still down' }");
         job.getLastBuild().reload();
@@ -237,7 +245,7 @@ class PromoteStepTest {
         assertThat(shop.build(
                         Result.FAILURE,
                         "gitopsPromote(" + target + ":2') { timeout(time: 1, unit: 'SECONDS') { sleep 600 } }"))
-                .contains("failed: Timeout has been exceeded", "It was reverted in Git");
+                .contains("The block's error: Timeout has been exceeded", "It was reverted in Git");
 
         WorkflowRun build = shop.start("gitopsPromote(" + target + ":3', failOnError: false) { sleep 600 }");
         jenkins.rule().waitForMessage("Sleeping for", build);

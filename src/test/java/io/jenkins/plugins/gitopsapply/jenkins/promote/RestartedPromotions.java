@@ -86,7 +86,7 @@ public final class RestartedPromotions {
         Controller.approve(checking);
         assertThat(JenkinsRule.getLog(rule.assertBuildStatus(Result.FAILURE, rule.waitForCompletion(checking))))
                 .containsOnlyOnce("block began")
-                .contains("failed: the shop is down", "It was reverted in Git");
+                .contains("The block's error: the shop is down", "It was reverted in Git");
     }
 
     public void checkOutcome() {
