@@ -260,10 +260,8 @@ public final class FluxReconcileStep extends GitOpsStep implements GitArguments 
         }
 
         @Override
-        @POST
-        @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
-        public ListBoxModel doFillActionItems() {
-            return new ListBoxModel().add(RunAction.APPLY.word()).add(RunAction.PLAN.word());
+        protected List<RunAction> offeredActions() {
+            return List.of(RunAction.APPLY, RunAction.PLAN);
         }
 
         @POST

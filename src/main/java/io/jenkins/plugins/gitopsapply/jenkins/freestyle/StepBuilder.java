@@ -5,6 +5,7 @@ import hudson.model.AbstractBuild;
 import hudson.model.AbstractProject;
 import hudson.model.BuildListener;
 import hudson.model.Descriptor;
+import hudson.model.TaskListener;
 import hudson.tasks.BuildStepDescriptor;
 import hudson.tasks.Builder;
 import io.jenkins.plugins.gitopsapply.ArgumentNames;
@@ -13,11 +14,15 @@ import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.GitOpsStepDescriptor;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.FormLabels;
 import java.io.IOException;
+import java.util.Map;
 import jenkins.model.Jenkins;
+import net.sf.json.JSONObject;
+import org.jenkinsci.plugins.structs.describable.DescribableModel;
 import org.jenkinsci.plugins.workflow.steps.Step;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
+import org.kohsuke.stapler.StaplerRequest2;
 
 /** Does a Pipeline step's work in a freestyle build, with the build's variables expanded in its fields. */
 @Restricted(NoExternalUse.class)
@@ -63,6 +68,13 @@ public abstract class StepBuilder<S extends Step> extends Builder {
 
         public Descriptor<?> getStepDescriptor() {
             return Jenkins.get().getDescriptorOrDie(step.clazz);
+        }
+
+        /** Jenkins' own binding of a nested form would drop the step's message about a wrong field. */
+        @Override
+        public Builder newInstance(@Nullable StaplerRequest2 request, JSONObject form) throws FormException {
+            Step bound = step.newInstance(request, form.getJSONObject("step"));
+            return DescribableModel.of(clazz).instantiate(Map.of("step", bound), TaskListener.NULL);
         }
 
         @Override

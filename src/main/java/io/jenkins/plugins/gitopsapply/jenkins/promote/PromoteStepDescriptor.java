@@ -10,6 +10,7 @@ import io.jenkins.plugins.gitopsapply.jenkins.config.git.GitHost;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.ArgoCdStep;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.FluxBootstrapStep;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
@@ -29,10 +30,8 @@ public abstract class PromoteStepDescriptor extends ArgoCdStep.ArgoCdStepDescrip
     }
 
     @Override
-    @POST
-    @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
-    public ListBoxModel doFillActionItems() {
-        return new ListBoxModel().add(RunAction.APPLY.word()).add(RunAction.PLAN.word());
+    protected List<RunAction> offeredActions() {
+        return List.of(RunAction.APPLY, RunAction.PLAN);
     }
 
     @POST

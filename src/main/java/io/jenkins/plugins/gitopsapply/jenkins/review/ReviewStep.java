@@ -5,7 +5,6 @@ import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import hudson.Extension;
 import hudson.Util;
 import hudson.model.Run;
-import hudson.util.ListBoxModel;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.jenkins.AgentRunner;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
@@ -24,7 +23,6 @@ import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
-import org.kohsuke.stapler.verb.POST;
 
 /** {@code gitopsReview}. {@link ReviewBinding} makes the request from these arguments. */
 @Restricted(NoExternalUse.class)
@@ -220,10 +218,8 @@ public final class ReviewStep extends ArgoCdStep implements GitArguments {
         }
 
         @Override
-        @POST
-        @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
-        public ListBoxModel doFillActionItems() {
-            return new ListBoxModel().add(RunAction.APPLY.word()).add(RunAction.PLAN.word());
+        protected List<RunAction> offeredActions() {
+            return List.of(RunAction.APPLY, RunAction.PLAN);
         }
     }
 }

@@ -8,6 +8,7 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOptions;
 import io.jenkins.plugins.gitopsapply.argocd.sync.SyncRetry;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
+import io.jenkins.plugins.gitopsapply.jenkins.ChoiceList;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
@@ -17,7 +18,6 @@ import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.ConnectionArgument
 import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.ServerChoice;
 import java.util.EnumMap;
 import java.util.Map;
-import java.util.stream.Stream;
 import jenkins.model.Jenkins;
 import org.jspecify.annotations.Nullable;
 import org.kohsuke.accmod.Restricted;
@@ -188,12 +188,10 @@ public abstract class ArgoCdStep extends GitOpsStep implements ConnectionArgumen
                     ? Jenkins.get().hasPermission(Jenkins.ADMINISTER)
                     : item.hasPermission(Item.EXTENDED_READ);
             var servers = new ListBoxModel(new ListBoxModel.Option("- default: the only configured server -", ""));
-            Stream.concat(
-                            permitted ? Servers.visibleTo(item).names().stream() : Stream.empty(),
-                            Stream.ofNullable(Util.fixEmpty(server)))
-                    .distinct()
-                    .forEach(servers::add);
-            return servers;
+            if (permitted) {
+                Servers.visibleTo(item).names().stream().distinct().forEach(servers::add);
+            }
+            return ChoiceList.of(server, servers);
         }
 
         @POST

@@ -14,6 +14,7 @@ import io.jenkins.plugins.gitopsapply.argocd.get.GetOutput;
 import io.jenkins.plugins.gitopsapply.argocd.get.ObjectTable;
 import io.jenkins.plugins.gitopsapply.argocd.kind.ObjectKinds;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
+import io.jenkins.plugins.gitopsapply.jenkins.ChoiceList;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.StepArguments;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
 import io.jenkins.plugins.gitopsapply.run.Operation;
@@ -23,6 +24,7 @@ import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
+import org.kohsuke.stapler.QueryParameter;
 import org.kohsuke.stapler.verb.POST;
 
 /** {@code argocdGet}. */
@@ -154,18 +156,18 @@ public final class GetStep extends ArgoCdStep {
 
         @POST
         @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
-        public ListBoxModel doFillKindItems() {
+        public ListBoxModel doFillKindItems(@QueryParameter String kind) {
             var kinds = new ListBoxModel();
             ObjectKinds.names().forEach(kinds::add);
-            return kinds.add(GetFilter.ALL);
+            return ChoiceList.of(kind, kinds.add(GetFilter.ALL));
         }
 
         @POST
         @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
-        public ListBoxModel doFillTableItems() {
+        public ListBoxModel doFillTableItems(@QueryParameter String table) {
             var tables = new ListBoxModel(new ListBoxModel.Option("- none -", ""));
             ObjectTable.words().forEach(tables::add);
-            return tables;
+            return ChoiceList.of(table, tables);
         }
     }
 }

@@ -10,11 +10,13 @@ import hudson.model.TaskListener;
 import hudson.util.FormValidation;
 import hudson.util.ListBoxModel;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.jenkins.ChoiceList;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.FormLabels;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.FormText;
 import io.jenkins.plugins.gitopsapply.jenkins.steps.arguments.StepArguments;
 import io.jenkins.plugins.gitopsapply.net.Durations;
 import io.jenkins.plugins.gitopsapply.report.RunAction;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -122,20 +124,20 @@ public abstract class GitOpsStepDescriptor extends StepDescriptor {
 
     @POST
     @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
-    public ListBoxModel doFillActionItems() {
-        var actions = new ListBoxModel();
-        Stream.of(RunAction.APPLY, RunAction.PLAN, RunAction.DESTROY, RunAction.PLAN_DESTROY)
-                .map(RunAction::word)
-                .forEach(actions::add);
-        return actions;
+    public ListBoxModel doFillActionItems(@QueryParameter String action) {
+        return ChoiceList.ofWords(
+                action, offeredActions().stream().map(RunAction::word).toList());
+    }
+
+    /** The actions that the form lists. */
+    protected List<RunAction> offeredActions() {
+        return List.of(RunAction.APPLY, RunAction.PLAN, RunAction.DESTROY, RunAction.PLAN_DESTROY);
     }
 
     @POST
     @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
-    public ListBoxModel doFillOnDriftItems() {
-        var choices = new ListBoxModel();
-        OnDrift.words().forEach(choices::add);
-        return choices;
+    public ListBoxModel doFillOnDriftItems(@QueryParameter String onDrift) {
+        return ChoiceList.ofWords(onDrift, OnDrift.words());
     }
 
     private DescribableModel<? extends Step> model() {

@@ -3,7 +3,6 @@ package io.jenkins.plugins.gitopsapply.jenkins.steps;
 import static java.util.Objects.requireNonNullElse;
 
 import hudson.Util;
-import hudson.util.ListBoxModel;
 import io.jenkins.plugins.gitopsapply.ArgumentNames;
 import io.jenkins.plugins.gitopsapply.argocd.selection.ApplicationSelection;
 import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
@@ -16,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundSetter;
-import org.kohsuke.stapler.verb.POST;
 
 /** A step that syncs applications which exist already, picked by name or by label. */
 @Restricted(NoExternalUse.class)
@@ -190,10 +188,8 @@ public abstract class SelectionStep extends ArgoCdStep {
 
     public abstract static class SelectionStepDescriptor extends ArgoCdStepDescriptor {
         @Override
-        @POST
-        @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
-        public ListBoxModel doFillActionItems() {
-            return new ListBoxModel().add(RunAction.APPLY.word()).add(RunAction.PLAN.word());
+        protected List<RunAction> offeredActions() {
+            return List.of(RunAction.APPLY, RunAction.PLAN);
         }
     }
 }

@@ -10,6 +10,7 @@ import hudson.util.ListBoxModel;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.argocd.selection.ApplicationSelection;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
+import io.jenkins.plugins.gitopsapply.jenkins.ChoiceList;
 import io.jenkins.plugins.gitopsapply.jenkins.promote.GitArguments;
 import io.jenkins.plugins.gitopsapply.jenkins.promote.GitForm;
 import io.jenkins.plugins.gitopsapply.jenkins.promote.GitReadingRunner;
@@ -31,6 +32,7 @@ import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
+import org.kohsuke.stapler.QueryParameter;
 import org.kohsuke.stapler.verb.POST;
 
 /** {@code argocdWait}. */
@@ -226,10 +228,8 @@ public final class WaitStep extends ArgoCdStep implements GitArguments {
 
         @POST
         @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
-        public ListBoxModel doFillForItems() {
-            var states = new ListBoxModel();
-            AwaitedState.words().forEach(states::add);
-            return states;
+        public ListBoxModel doFillForItems(@QueryParameter("for") String awaited) {
+            return ChoiceList.ofWords(awaited, AwaitedState.words());
         }
     }
 }

@@ -6,9 +6,11 @@ import hudson.ExtensionList;
 import hudson.model.Descriptor;
 import hudson.model.FreeStyleProject;
 import hudson.model.TaskListener;
+import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.jenkins.BuildContext;
 import io.jenkins.plugins.gitopsapply.jenkins.config.ArgoCdServer;
 import io.jenkins.plugins.gitopsapply.jenkins.config.git.GitHost;
+import io.jenkins.plugins.gitopsapply.jenkins.freestyle.ApplicationBuilder;
 import io.jenkins.plugins.gitopsapply.jenkins.freestyle.StepBuilder;
 import io.jenkins.plugins.gitopsapply.jenkins.harness.Controller;
 import io.jenkins.plugins.gitopsapply.jenkins.harness.SharedJenkins;
@@ -32,6 +34,7 @@ import org.htmlunit.HttpMethod;
 import org.htmlunit.WebRequest;
 import org.htmlunit.html.DomNode;
 import org.htmlunit.html.HtmlPage;
+import org.htmlunit.util.NameValuePair;
 import org.jenkinsci.plugins.structs.describable.DescribableModel;
 import org.jenkinsci.plugins.structs.describable.DescribableParameter;
 import org.jenkinsci.plugins.workflow.cps.SnippetizerTester;
@@ -45,31 +48,12 @@ import org.yaml.snakeyaml.Yaml;
 
 @SharedJenkins
 class FormsTest {
-    /** Values for the arguments whose form offers a choice. */
-    private static final Map<String, String> CHOICES = Map.of(
-            "action",
-            "plan",
-            "onDrift",
-            "fail",
-            "server",
-            "lab",
-            "kind",
-            "Cluster",
-            "table",
-            "history",
-            "for",
-            "synced",
-            "merge",
-            "auto",
-            "gitHostKind",
-            "gitea");
-
     private static final Set<Class<?>> ONLY_READ = Set.of(GetStep.class, WaitStep.class);
 
     /** A step that only reads refuses these, and its form lacks them. */
     private static final Set<String> NOT_FOR_READING = Set.of("action", "expectPlan", "onDrift");
 
-    /** A step in which every argument differs from its default. */
+    /** A step in which every argument differs from its default, and no text is among a list's choices. */
     static <T> T withEveryArgument(Class<T> type) {
         var model = DescribableModel.of(type);
         var required = new HashMap<String, Object>();
@@ -95,7 +79,8 @@ class FormsTest {
     private static Object sample(DescribableParameter parameter) {
         String type = parameter.getRawType().getTypeName().replaceAll("[a-z]+\\.", "");
         return switch (type) {
-            case "boolean", "Boolean" -> true;
+            case "boolean" -> true;
+            case "Boolean" -> false;
             case "int", "Integer" -> 7;
             case "String[]" -> new ArrayList<>(List.of("/spec/info", "a[name=b]"));
             case "Map<String, String>" -> new LinkedHashMap<>(Map.of("TAG", "a=b"));
@@ -103,7 +88,7 @@ class FormsTest {
                 new Yaml()
                         .load(
                                 "source: {targetRevision: '1.10', helm: {valuesObject: {'on': true, list: [1, 'a: b']}}}");
-            default -> CHOICES.getOrDefault(parameter.getName(), "<b>" + parameter.getName());
+            default -> "<b>$" + parameter.getName();
         };
     }
 
@@ -137,6 +122,27 @@ class FormsTest {
                         .toList())
                 .usingRecursiveComparison()
                 .isEqualTo(steps);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            vars       | TAG   | A line of "Variables" is not NAME=value
+            retryLimit | three | "Retries of a failed sync" is not a whole number
+            """)
+    void aFormWithATypoIsRefusedWithAMessage(String field, String typo, String message, Controller jenkins)
+            throws Exception {
+        FreeStyleProject job = jenkins.rule().createFreeStyleProject(Lab.unique("forms"));
+        Map<String, Object> builder = Map.of("$class", ApplicationBuilder.class.getName(), "step", Map.of(field, typo));
+        try (JenkinsRule.WebClient browser = jenkins.browser(false)) {
+            var request = new WebRequest(
+                    URI.create(job.getAbsoluteUrl() + "configSubmit").toURL(), HttpMethod.POST);
+            request.setRequestParameters(List.of(new NameValuePair("json", Json.write(Map.of("builder", builder)))));
+            HtmlPage answer = browser.getPage(browser.addCrumb(request));
+
+            assertThat(answer.getWebResponse().getStatusCode()).isEqualTo(400);
+            assertThat(answer.asNormalizedText()).contains(message);
+        }
+        assertThat(job.getBuildersList()).isEmpty();
     }
 
     @Test

@@ -12,6 +12,7 @@ import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.git.GitUrl;
 import io.jenkins.plugins.gitopsapply.host.GitHostKind;
 import io.jenkins.plugins.gitopsapply.host.HostSettings;
+import io.jenkins.plugins.gitopsapply.jenkins.ChoiceList;
 import io.jenkins.plugins.gitopsapply.jenkins.CredentialList;
 import io.jenkins.plugins.gitopsapply.jenkins.GitCredentialSource;
 import io.jenkins.plugins.gitopsapply.jenkins.NetworkSettings;
@@ -90,10 +91,10 @@ public final class GitHostDescriptor extends ConfiguredServerDescriptor<GitHost>
 
     @POST
     @SuppressWarnings("lgtm[jenkins/no-permission-check]") // The same few words for everyone.
-    public ListBoxModel doFillKindItems() {
+    public ListBoxModel doFillKindItems(@QueryParameter String kind) {
         var kinds = new ListBoxModel();
-        Stream.of(GitHostKind.values()).forEach(kind -> kinds.add(kind.label(), kind.word()));
-        return kinds;
+        Stream.of(GitHostKind.values()).forEach(known -> kinds.add(known.label(), known.word()));
+        return ChoiceList.of(kind, kinds);
     }
 
     @POST

@@ -70,12 +70,22 @@ public final class FormText {
         if (parameter.getErasedType() == String[].class) {
             return new ArrayList<>(lines);
         }
+        if (StepArguments.isWholeNumber(parameter)) {
+            return wholeNumber(parameter.getName(), text.strip());
+        }
         if (parameter.getErasedType() != Map.class) {
             return text;
         }
         return isTree(parameter)
                 ? tree(parameter.getName(), text)
                 : parameter.getName().equals("set") ? assignments(lines) : pairs(parameter.getName(), lines);
+    }
+
+    private static String wholeNumber(String field, String text) {
+        if (!text.matches(StepArguments.WHOLE_NUMBER)) {
+            throw Failure.invalid(argument(field) + " is not a whole number.", "Write only digits, such as 3.");
+        }
+        return text;
     }
 
     /** A key of {@code set} may have an equals sign of its own. */

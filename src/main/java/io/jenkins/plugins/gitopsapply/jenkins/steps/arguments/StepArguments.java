@@ -27,12 +27,18 @@ public record StepArguments(String step, DescribableModel<?> model) {
     /** Descriptive texts, which may be blank. */
     private static final Set<String> OPTIONAL_TEXT = Set.of("label", "description");
 
+    static final String WHOLE_NUMBER = "\\d{1,9}";
+
     /**
      * For the setter of an argument that is one value or a list. It takes an array, because Declarative Pipeline refuses a
      * single literal value for a {@code List} before the step sees it.
      */
     public static @Nullable List<String> list(String @Nullable [] values) {
         return values == null ? null : new ArrayList<>(List.of(values));
+    }
+
+    static boolean isWholeNumber(DescribableParameter parameter) {
+        return parameter.getErasedType() == int.class || parameter.getErasedType() == Integer.class;
     }
 
     public Map<String, Object> checked(Map<String, Object> arguments) {
@@ -90,7 +96,7 @@ public record StepArguments(String step, DescribableModel<?> model) {
         if ((type == boolean.class || type == Boolean.class) && !text.matches("true|false")) {
             throw wrong(name, "true or false");
         }
-        if ((type == int.class || type == Integer.class) && !text.matches("\\d{1,9}")) {
+        if (isWholeNumber(parameter) && !text.matches(WHOLE_NUMBER)) {
             throw wrong(name, "a whole number");
         }
         return text;
