@@ -64,6 +64,11 @@ public final class GiteaRepository {
                 "{title: " + Lab.unique("key") + ", key: '" + publicKey + "', read_only: " + readOnly + "}");
     }
 
+    /** Gitea learns of a push in the background. Until then, it answers 404 for the pull requests of an empty repository. */
+    public void awaitFirstPush() {
+        Lab.await("Gitea never saw the first push", () -> !get("").path("empty").asBoolean());
+    }
+
     /** Looks at the repository on Gitea's disk. */
     public String git(String... arguments) {
         String folder = Lab.setting("DIR") + "/gitea/data/gitea-repositories/" + USER + "/" + name + ".git";

@@ -13,9 +13,7 @@ import java.util.Map;
 public record ProtectedBranch(ConfigRepository repository) {
     public static ProtectedBranch of(ConfigRepository repository) {
         repository.gitea().api("POST", "branch_protections", "{rule_name: main, enable_push: false}");
-        Lab.await(
-                "Gitea never saw the first push",
-                () -> !repository.gitea().get("").path("empty").asBoolean());
+        repository.gitea().awaitFirstPush();
         return new ProtectedBranch(repository);
     }
 

@@ -38,6 +38,7 @@ class HostApiFlagsTest {
         assertThat(refused.errors()).contains("only an SSH key", "Set GIT_API_TOKEN");
         assertThat(gitea.git("branch")).isEqualTo("* main");
 
+        gitea.awaitFirstPush();
         String output = new Terminal(folder)
                 .set("GIT_API_TOKEN", GiteaRepository.token())
                 .run(arguments)

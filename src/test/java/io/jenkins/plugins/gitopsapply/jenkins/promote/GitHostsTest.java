@@ -218,9 +218,7 @@ class GitHostsTest {
 
     @Test
     void testConnectionTriesTheApiWithItsOwnCredential() throws Exception {
-        Lab.await(
-                "Gitea still takes the repository for empty",
-                () -> !repository.gitea().get("").path("empty").asBoolean());
+        repository.gitea().awaitFirstPush();
         var gitea = new NameValuePair("kind", "gitea");
         assertThat(testConnection(repository.url(), login, Lab.certificate(), gitea))
                 .contains("Pull requests can be read.");
