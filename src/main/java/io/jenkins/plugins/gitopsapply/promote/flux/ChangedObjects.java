@@ -3,6 +3,7 @@ package io.jenkins.plugins.gitopsapply.promote.flux;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.flux.kustomize.Kustomize;
 import io.jenkins.plugins.gitopsapply.git.Snapshot;
 import io.jenkins.plugins.gitopsapply.manifest.KeyPath;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -28,8 +29,6 @@ import java.util.stream.Stream;
  * @param isComplete false if a value may also go to others
  */
 record ChangedObjects(Set<Subject> objects, boolean isComplete) {
-    private static final List<String> KUSTOMIZATIONS =
-            List.of("kustomization.yaml", "kustomization.yml", "Kustomization");
     private static final Map<String, String> GENERATORS =
             Map.of("configMapGenerator", "ConfigMap", "secretGenerator", "Secret");
     private static final List<String> PATCHES = List.of("patches", "patchesJson6902", "patchesStrategicMerge");
@@ -103,7 +102,7 @@ record ChangedObjects(Set<Subject> objects, boolean isComplete) {
     }
 
     private static boolean isKustomization(String file) {
-        return KUSTOMIZATIONS.contains(RepositoryPaths.name(file));
+        return Kustomize.FILE_NAMES.contains(RepositoryPaths.name(file));
     }
 
     /** Kustomize reads only files below a kustomization. Flux lifts that limit, so the target's own counts too. */
@@ -114,7 +113,7 @@ record ChangedObjects(Set<Subject> objects, boolean isComplete) {
         }
         return folders.stream()
                 .distinct()
-                .flatMap(each -> KUSTOMIZATIONS.stream().map(name -> RepositoryPaths.join(each, name)));
+                .flatMap(each -> Kustomize.FILE_NAMES.stream().map(name -> RepositoryPaths.join(each, name)));
     }
 
     /** A kustomization's generators and patches. */

@@ -250,11 +250,12 @@ record FluxTarget(
 
     /** Nothing is pushed whose deploy could not be followed. */
     private void checkPermissions(Set<FluxObject> requested, Problems problems) {
-        Stream<KubernetesPermission> chart =
-                isRelease() ? Stream.of(KubernetesPermission.on("get", FluxObject.chartOf(live))) : Stream.empty();
+        Stream<KubernetesPermission> releases = isRelease()
+                ? Stream.of(KubernetesPermission.on("get", FluxObject.chartOf(live)))
+                : context.retry().call(() -> ReleaseChecks.permissions(live, kubernetes));
         List<KubernetesPermission> needed = Stream.of(
                         requested.stream().map(object -> KubernetesPermission.on("patch", object)),
-                        chart,
+                        releases,
                         KubernetesPermission.toReadWorkloads(name, live))
                 .flatMap(each -> each)
                 .toList();

@@ -9,6 +9,7 @@ import io.jenkins.plugins.gitopsapply.flux.wait.Workloads;
 import io.jenkins.plugins.gitopsapply.git.BranchHistory;
 import io.jenkins.plugins.gitopsapply.git.LoggedCommit;
 import io.jenkins.plugins.gitopsapply.git.Snapshot;
+import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.promote.edit.tree.RepositoryPaths;
@@ -39,6 +40,22 @@ final class ReleaseChecks {
         this.change = change;
         this.kustomization = objects.read(checks.target());
         this.applied = Workloads.applied(kustomization);
+    }
+
+    /** What it takes to ask a Kustomization's own releases that read one of its objects. */
+    static Stream<KubernetesPermission> permissions(JsonNode kustomization, Kubernetes kubernetes) {
+        List<Subject> applied = Workloads.applied(kustomization);
+        return Parallel.map(
+                        Workloads.releases(kustomization),
+                        name -> LiveCluster.ifAllowed(() -> name.read(kubernetes))
+                                .filter(release ->
+                                        !unwatchedInputs(release, applied).isEmpty())
+                                .map(release -> List.of(
+                                        KubernetesPermission.on("patch", name),
+                                        KubernetesPermission.on("get", FluxObject.chartOf(release))))
+                                .orElse(List.of()))
+                .stream()
+                .flatMap(List::stream);
     }
 
     /** It asks all the releases before it returns an obstacle, a final one if there is any. */
@@ -80,10 +97,11 @@ final class ReleaseChecks {
 
     /** Such a release gets a new generation for any change, so Git need not be read for it. */
     private boolean followsItsManifest(JsonNode release) {
-        return !FluxStatus.isSuspended(release) && unwatchedInputs(release).isEmpty();
+        return !FluxStatus.isSuspended(release)
+                && unwatchedInputs(release, applied).isEmpty();
     }
 
-    private List<Subject> unwatchedInputs(JsonNode release) {
+    private static List<Subject> unwatchedInputs(JsonNode release, List<Subject> applied) {
         return inputs(release)
                 .filter(input -> applied.contains(input) && !ChangedObjects.isHashed(input))
                 .toList();
@@ -130,14 +148,12 @@ final class ReleaseChecks {
                 || inputs(release).anyMatch(changed.objects()::contains)
                 || (applied.contains(name.subject())
                         && ((behind && !changed.isComplete())
-                                || change.images().stream()
-                                        .anyMatch(image -> values.firstMissing(List.of(image))
-                                                .isEmpty())));
+                                || change.images().stream().anyMatch(values::has)));
         return concerned ? checks.suspended(name) : Optional.empty();
     }
 
     private Optional<Progress> checkActive(FluxObject name, JsonNode release, ChangedObjects changed) {
-        List<Subject> inputs = unwatchedInputs(release);
+        List<Subject> inputs = unwatchedInputs(release, applied);
         if (inputs.stream().anyMatch(changed.objects()::contains)) {
             return checks.checkRelease(name);
         }

@@ -52,8 +52,10 @@ public record LiveImages(List<JsonNode> objects) {
                 .withSync(ready.sync());
     }
 
+    /** False for an image with no version, which is never missing either. */
     public boolean has(String image) {
-        return firstMissing(List.of(image)).isEmpty();
+        return ImageReference.tryParse(image).filter(ImageReference::hasVersion).isPresent()
+                && firstMissing(List.of(image)).isEmpty();
     }
 
     /**

@@ -112,9 +112,7 @@ class ReleasesOfKustomizationTest {
                 .within(90)
                 .set("web-values.yaml:container", "second");
 
-        assertThat(promotion.apply().failure())
-                .contains("patch", "helmreleases")
-                .doesNotContain("Timed out");
+        assertThat(promotion.apply().failure()).contains("must be allowed to patch helmreleases");
 
         flux.kubeconfigAllowing("patch", "helmreleases");
         promotion.apply().succeeded();

@@ -7,10 +7,12 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.wait.Workloads;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.promote.wait.LiveImages;
 import io.jenkins.plugins.gitopsapply.promote.wait.PinnedImages;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -64,5 +66,14 @@ class WorkloadImagesTest {
     private static WorkloadImages workload(String kind, String spec) {
         return new WorkloadImages(
                 new Workloads(List.of(Cluster.tree("{kind: " + kind + ", spec: " + spec + "}")), List.of(), List.of()));
+    }
+
+    @Test
+    void noValuesNameAnImageThatHasNoVersion() {
+        var values = new LiveImages(List.of(Json.object().put("image", "shop/web:2")));
+
+        assertThat(values.has("shop/web:2")).isTrue();
+        assertThat(values.has("shop/other")).isFalse();
+        assertThat(values.firstMissing(List.of("shop/other"))).isEmpty();
     }
 }
