@@ -108,7 +108,7 @@ final class EditPlan {
             List<ImageReference> versions = taken.stream()
                     .filter(other -> other.name().equals(image.name()))
                     .toList();
-            if (versions.size() > 1 || (image.tag() == null && image.digest() == null)) {
+            if (versions.size() > 1 || !image.hasVersion()) {
                 throw Failure.invalid(
                         origin + " runs no single version of " + image.name() + ": " + versions + ".",
                         "Pass that image with " + argument("image") + " too.");

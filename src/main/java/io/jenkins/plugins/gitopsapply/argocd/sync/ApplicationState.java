@@ -108,6 +108,11 @@ public record ApplicationState(JsonNode application) {
         return synced() && last.failed() && last.covers(sources(), last.revisions());
     }
 
+    /** Whether that sync has applied all resources, and a PostSync hook has failed. No sync follows for a commit that renders nothing new. */
+    public boolean failedInPostSync() {
+        return syncedDespiteFailure() && operation().reachedPostSync();
+    }
+
     public boolean synced() {
         return sync().equals("Synced");
     }
@@ -178,15 +183,22 @@ public record ApplicationState(JsonNode application) {
         if (last.whole()) {
             return last.succeeded() && last.covers(sources(), revisions);
         }
-        JsonNode history = application.at("/status/history");
-        JsonNode entry = history.path(history.size() - 1);
-        return isOf(entry, sources()) && revisions(entry).equals(revisions);
+        return isOf(newestEntry(), sources()) && revisions(newestEntry()).equals(revisions);
     }
 
     /** The commits of the newest entry of its history; none if it has none. */
     public List<String> lastDeployed() {
+        return revisions(newestEntry());
+    }
+
+    /** The commits whose hooks last ran to success. Where its sources have changed since, those that it is compared with. */
+    public List<String> released() {
+        return isOf(newestEntry(), sources()) ? lastDeployed() : revisions();
+    }
+
+    private JsonNode newestEntry() {
         JsonNode history = application.at("/status/history");
-        return revisions(history.path(history.size() - 1));
+        return history.path(history.size() - 1);
     }
 
     /** Why the controller cannot compare it at all. */

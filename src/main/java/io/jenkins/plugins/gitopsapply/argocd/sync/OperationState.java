@@ -38,7 +38,7 @@ public record OperationState(JsonNode requested, JsonNode state) {
     }
 
     /** Whether it has applied all resources, so that they are live even if it has failed. */
-    public boolean reachedPostSync() {
+    boolean reachedPostSync() {
         return Json.items(state().at("/syncResult/resources"))
                 .anyMatch(result -> Json.text(result, "/syncPhase").equals("PostSync"));
     }

@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync;
 
+import static java.util.stream.Collectors.toMap;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiRoute;
@@ -11,6 +13,7 @@ import io.jenkins.plugins.gitopsapply.plan.masking.Secrets;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
 
@@ -26,6 +29,16 @@ public record RenderedManifests(List<JsonNode> all) {
     public static RenderedManifests at(
             ApplicationId id, JsonNode live, int position, String revision, ArgoCdClient client) {
         return at(id, live, Map.of(position, revision), true, client);
+    }
+
+    /** Those at one commit for each source, which Argo CD may have cached. */
+    public static RenderedManifests at(ApplicationId id, JsonNode live, List<String> commits, ArgoCdClient client) {
+        return at(
+                id,
+                live,
+                IntStream.range(0, commits.size()).boxed().collect(toMap(i -> i, commits::get)),
+                false,
+                client);
     }
 
     /**

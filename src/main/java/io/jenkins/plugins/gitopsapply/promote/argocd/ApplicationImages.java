@@ -6,6 +6,7 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
+import io.jenkins.plugins.gitopsapply.argocd.sync.RenderedManifests;
 import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
 import io.jenkins.plugins.gitopsapply.promote.wait.LiveImages;
 import io.jenkins.plugins.gitopsapply.promote.wait.PinnedImages;
@@ -17,6 +18,8 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
 /** Reads the images that an Application's live resources name. Its own list of images is only that of its Pods. */
 @Restricted(NoExternalUse.class)
 public final class ApplicationImages {
+    private static final List<String> HOOK_ANNOTATIONS = List.of("argocd.argoproj.io/hook", "helm.sh/hook");
+
     private ApplicationImages() {}
 
     static LiveImages of(ApplicationId id, ArgoCdClient client) {
@@ -49,24 +52,28 @@ public final class ApplicationImages {
                 .toList());
     }
 
-    /** Those of its workloads, and those that only the hooks of its last sync have run, such as a migration's. */
+    /**
+     * Those of its workloads, and those that only its hooks have, such as a migration's. The last sync's result does not tell
+     * the latter: that sync may have failed and been reverted, or have been a self-heal, which runs no hooks.
+     */
     static List<ImageReference> running(ApplicationId id, ApplicationState state, ArgoCdClient client) {
-        List<ImageReference> workloads = of(id, client).running();
-        Stream<ImageReference> hooks = synced(state)
-                .filter(resource -> resource.has("hookType"))
-                .flatMap(hook -> Json.items(hook.path("images")))
-                .flatMap(image -> ImageReference.tryParse(image.asText()).stream())
-                .filter(image -> workloads.stream().noneMatch(running -> image.hasName(running.name())));
-        return Stream.concat(workloads.stream(), hooks).distinct().toList();
-    }
-
-    private static Stream<JsonNode> synced(ApplicationState state) {
-        return Json.items(state.application().at("/status/operationState/syncResult/resources"));
+        List<ImageReference> workloads =
+                client.context().retry().call(() -> of(id, client)).running();
+        List<JsonNode> hooks = RenderedManifests.at(id, state.application(), state.released(), client).all().stream()
+                .filter(object -> HOOK_ANNOTATIONS.stream().anyMatch(object.at("/metadata/annotations")::has))
+                .toList();
+        return Stream.concat(
+                        workloads.stream(),
+                        new LiveImages(hooks)
+                                .running().stream()
+                                        .filter(image ->
+                                                workloads.stream().noneMatch(running -> image.hasName(running.name()))))
+                .toList();
     }
 
     /** A hook is not among the live resources, but the result of the sync that ran it has its images. Core mode has only that. */
     public static LiveImages withHooks(ApplicationId id, ApplicationState state, ArgoCdClient client) {
-        Stream<JsonNode> synced = synced(state)
+        Stream<JsonNode> synced = Json.items(state.application().at("/status/operationState/syncResult/resources"))
                 .filter(resource -> client.core() || resource.has("hookType"))
                 .map(resource -> resource.path("images"));
         return new LiveImages(Stream.concat(client.core() ? Stream.empty() : of(id, client).objects().stream(), synced)

@@ -110,7 +110,7 @@ final class ApplicationPoll {
                     "Check that it reads the repository that was pushed to, and that no forced push has removed the commit.");
         }
         refreshedMillis = refreshedMillis == 0 ? System.currentTimeMillis() : refreshedMillis;
-        syncIsDue &= !state.automated() && !state.operation().startedBy(wait.run());
+        syncIsDue = syncIsDue && !state.automated() && !state.operation().startedBy(wait.run());
         Progress progress = follow(state);
         Soak.SoakResult soaked = soak.next(
                 progress,

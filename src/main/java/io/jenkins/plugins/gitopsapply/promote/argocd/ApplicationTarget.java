@@ -143,7 +143,13 @@ record ApplicationTarget(
                     "Nothing was pushed. Only what is Synced and Healthy is promoted. See "
                             + id().page(server.pages()));
         }
-        return client.context().retry().call(() -> ApplicationImages.running(id(), state, client));
+        if (state.failedInPostSync()) {
+            throw new Failure(
+                    argument("from") + " names " + subject() + ", whose last sync failed in a PostSync hook.",
+                    state.operation().failures(),
+                    "Nothing was pushed. Fix that and sync it again. See " + id().page(server.pages()));
+        }
+        return ApplicationImages.running(id(), state, client);
     }
 
     @Override

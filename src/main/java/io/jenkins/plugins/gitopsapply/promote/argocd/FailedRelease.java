@@ -1,7 +1,6 @@
 package io.jenkins.plugins.gitopsapply.promote.argocd;
 
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
-import io.jenkins.plugins.gitopsapply.argocd.sync.OperationState;
 import java.util.List;
 import java.util.function.Predicate;
 import org.kohsuke.accmod.Restricted;
@@ -19,9 +18,9 @@ public final class FailedRelease {
      * @param hasCommit whether these revisions of the sources have the awaited commit
      */
     public static boolean isLive(ApplicationState state, Predicate<List<String>> hasCommit) {
-        OperationState last = state.operation();
-        return state.syncedDespiteFailure()
-                && (last.reachedPostSync()
-                        || (hasCommit.test(last.revisions()) && !hasCommit.test(state.lastDeployed())));
+        return state.failedInPostSync()
+                || (state.syncedDespiteFailure()
+                        && hasCommit.test(state.operation().revisions())
+                        && !hasCommit.test(state.lastDeployed()));
     }
 }

@@ -4,6 +4,10 @@ import static io.jenkins.plugins.gitopsapply.promote.ConfigRepository.WEB;
 import static io.jenkins.plugins.gitopsapply.promote.ConfigRepository.WORKER;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jenkins.plugins.gitopsapply.argocd.ManifestRun;
+import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
+import io.jenkins.plugins.gitopsapply.lab.Cluster;
+import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.promote.ConfigRepository;
 import io.jenkins.plugins.gitopsapply.promote.DeployedApplication;
 import io.jenkins.plugins.gitopsapply.promote.PromotionRun;
@@ -40,12 +44,24 @@ class FromTest {
         DeployedApplication staging = deploy("staging");
         DeployedApplication prod = deploy("prod");
 
+        // A hook that has not run with its new image, and a last sync that ran no hook.
+        repository.commit(Map.of("chart/staging.yaml", values(2).replace("migration:2", "migration:3")));
+        ManifestRun.asAdmin(
+                "POST",
+                "applications/" + staging.name() + "/sync",
+                "{\"resources\": [{\"group\": \"batch\", \"kind\": \"CronJob\", \"name\": \"web\"}]}");
+        Lab.await(
+                "the sync never ended",
+                () -> !new ApplicationState(Cluster.application(staging.name()))
+                        .operation()
+                        .busy());
+
         assertThat(PromotionRun.to(prod).from(staging).apply().failure())
                 .contains(
                         "It runs " + WEB + ":1 and",
                         "runs " + WEB + ":2, but no value in its files names that image",
                         "`set`");
-        assertThat(repository.log()).hasSize(1);
+        assertThat(repository.log()).hasSize(2);
 
         PromotionRun.to(prod)
                 .from(staging)

@@ -103,6 +103,11 @@ class OtherSyncsTest {
 
         assertThat(failure).contains("failed to sync", "PostSync hook");
         assertThat(WaitRun.named(prod.name()).run().failure()).contains("failed to sync", "PostSync hook");
+        assertThat(PromotionRun.toFolder(repository, "staging")
+                        .from(prod)
+                        .plan()
+                        .failure())
+                .contains("`from` names", "failed in a PostSync hook");
         assertThat(ManifestRun.given(
                                 Manifests.object(
                                         "Application",

@@ -1,7 +1,5 @@
 package io.jenkins.plugins.gitopsapply.argocd.sync.wait;
 
-import static java.util.stream.Collectors.toMap;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.argocd.client.ApiError;
@@ -16,7 +14,6 @@ import io.jenkins.plugins.gitopsapply.plan.Revisions;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -105,8 +102,7 @@ record LaterDeploy(DeployWait failed, long release, ArgoCdClient client) {
     }
 
     private Set<JsonNode> manifests(ApplicationState state, List<String> commits) {
-        var byPosition = IntStream.range(0, commits.size()).boxed().collect(toMap(i -> i, commits::get));
-        return Set.copyOf(RenderedManifests.at(failed.id(), state.application(), byPosition, false, client)
+        return Set.copyOf(RenderedManifests.at(failed.id(), state.application(), commits, client)
                 .all());
     }
 }

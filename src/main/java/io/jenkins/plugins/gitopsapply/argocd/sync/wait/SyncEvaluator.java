@@ -59,8 +59,7 @@ record SyncEvaluator(DeployWait deploy) {
                                     .toList(),
                             see())));
         }
-        // Argo CD starts no sync for a later commit that renders nothing new, so a failed hook stays the last word.
-        boolean hookFailed = !deploy.goal().sync() && state.syncedDespiteFailure() && operation.reachedPostSync();
+        boolean hookFailed = !deploy.goal().sync() && state.failedInPostSync();
         return hookFailed || (operation.failed() && isThisDeploy(state))
                 ? Optional.of(syncFailed(state))
                 : Optional.empty();
