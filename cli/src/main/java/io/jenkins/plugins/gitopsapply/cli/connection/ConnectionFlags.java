@@ -74,7 +74,7 @@ public final class ConnectionFlags {
     @Nullable
     String rootPath;
 
-    @Option(names = "--grpc-web", description = "Accepted, and not needed: nothing here uses gRPC.")
+    @Option(names = "--grpc-web", description = "Accepted, and not needed: every call works over HTTP/1.1.")
     boolean grpcWeb;
 
     @Option(
