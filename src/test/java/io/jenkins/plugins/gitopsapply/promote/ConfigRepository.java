@@ -6,8 +6,6 @@ import io.jenkins.plugins.gitopsapply.argocd.sync.DeployOption;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.GiteaRepository;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
-import io.jenkins.plugins.gitopsapply.lab.Program;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -25,13 +23,6 @@ public final class ConfigRepository {
             "chart/templates/web.yaml",
             template("{{ .Values.image.repository }}:{{ .Values.image.tag }}"));
 
-    private static final String COMMIT = """
-            cd "$(mktemp -d -p "$HOME")"; git clone -q "$0" . 2>/dev/null; git checkout -q -B main
-            while (($#)); do mkdir -p "$(dirname "$1")"; printf %s "$2" >"$1"; shift 2; done
-            git add --all; git -c user.name=Someone -c user.email=someone@example.com commit -qm Change
-            until git push -q origin main; do git -c user.name=x -c user.email=x@example.com pull -q --rebase origin main; done; git rev-parse HEAD
-            """;
-
     private final GiteaRepository gitea = new GiteaRepository();
 
     /** A CronJob is Healthy with no kubelet. */
@@ -48,8 +39,8 @@ public final class ConfigRepository {
     }
 
     public ConfigRepository(Map<String, String> files) {
-        commit(files);
         gitea.skipHooks();
+        commit(files);
         register("repository");
     }
 
@@ -93,12 +84,7 @@ public final class ConfigRepository {
 
     /** Commits as someone else, and returns the commit. */
     public String commit(Map<String, String> files) {
-        String withLogin = url().replace("://", "://" + GiteaRepository.USER + ":" + GiteaRepository.token() + "@");
-        var command = new ArrayList<>(List.of("bash", "-ec", COMMIT, withLogin));
-        files.forEach((path, text) -> command.addAll(List.of(path, text)));
-        return Program.run(Map.of("GIT_SSL_CAINFO", Lab.setting("CA")), "", command)
-                .succeeded()
-                .strip();
+        return gitea.commit(files);
     }
 
     public String head() {
@@ -149,10 +135,11 @@ public final class ConfigRepository {
                   syncSource: {targetBranch: hydrated, path: %2$s}}""".formatted(url(), folder), automated);
     }
 
+    /** Without {@code forceHttpBasicAuth}, Git starts Argo CD's program twice for each fetch, to ask for the login. */
     private void register(String type) {
         Cluster.create("secrets", "argocd", """
         {apiVersion: v1, kind: Secret, metadata: {name: %s, labels: {argocd.argoproj.io/secret-type: %s}},
-          stringData: {url: '%s', username: %s, password: '%s', insecure: 'true'}}
+          stringData: {url: '%s', username: %s, password: '%s', insecure: 'true', forceHttpBasicAuth: 'true'}}
         """.formatted(
                         Lab.unique("config"), type, url(), GiteaRepository.USER, GiteaRepository.token()));
     }
