@@ -89,9 +89,11 @@ row_large() {
 }
 
 row_busy() {
+  local prepared
   prepare_busy_repository
+  prepared=$(git --git-dir "$(config_folder busy)" rev-parse main)
   run_timing_job busy
-  [[ $(git --git-dir "$(config_folder busy)" rev-list --count main) == $((2 + concurrent_builds * (3 + 2 * rounds))) ]] ||
+  [[ $(git --git-dir "$(config_folder busy)" rev-list --count "$prepared..main") == $((concurrent_builds * (3 + 2 * rounds))) ]] ||
     die "The branch does not have one commit for each promotion."
   report busy "$concurrent_builds promotions at once to one branch, until all have pushed, in Jenkins" ours script
 }
