@@ -258,6 +258,13 @@
             <include>**/gitopsapply/argocd/client/PortForwardTest.java</include>
             <include>**/gitopsapply/flux/render/*Test.java</include>
           </includes>
+          <!-- These rest on JGit, which is the same in both builds. -->
+          <excludes>
+            <exclude>**/gitopsapply/git/BranchHistoryTest.java</exclude>
+            <exclude>**/gitopsapply/git/MergeBaseTest.java</exclude>
+            <exclude>**/gitopsapply/git/PartialFetchTest.java</exclude>
+            <exclude>**/gitopsapply/git/ProposalBranchTest.java</exclude>
+          </excludes>
         </configuration>
         <executions>
           <!-- A JVM holds one Jenkins at a time. The tests that share one, and all that need the lab, are "concurrent". -->
