@@ -208,7 +208,7 @@ class WaitTest {
         Consumer<String> set = value -> Cluster.patch("configmaps", workload.name(), "settings", "data: " + value);
 
         RunResult result = deploy().when("but Progressing", () -> set.accept("{value: edited}"))
-                .when("is OutOfSync", () -> {
+                .when("settings: OutOfSync", () -> {
                     set.accept("{value: '1'}");
                     workload.rollOut("web");
                 })
@@ -339,6 +339,10 @@ class WaitTest {
         Report approved = deploy().plan().succeeded();
         RunResult raced = deploy().expecting(approved)
                 .when("Plan:", () -> workload.set("4"))
+                // Argo CD may drop the refresh that it plans after a sync, and then not see the commit for minutes.
+                .when(
+                        "is syncing",
+                        () -> ManifestRun.asAdmin("GET", "applications/" + workload.name() + "?refresh=normal", null))
                 .apply();
         assertThat(raced.failure()).contains("its source has moved on");
         assertThat(workload.liveValue()).isEqualTo("3");
