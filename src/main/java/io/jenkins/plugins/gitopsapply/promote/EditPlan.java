@@ -1,6 +1,5 @@
 package io.jenkins.plugins.gitopsapply.promote;
 
-import static io.jenkins.plugins.gitopsapply.ArgumentNames.argument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -24,31 +23,28 @@ import io.jenkins.plugins.gitopsapply.promote.edit.ValueLocation;
 import io.jenkins.plugins.gitopsapply.promote.edit.WorkspaceFile;
 import io.jenkins.plugins.gitopsapply.promote.repository.ConfigBranch;
 import io.jenkins.plugins.gitopsapply.promote.repository.PastPromotion;
+import io.jenkins.plugins.gitopsapply.promote.wait.UnnamedImages;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link RequestedEdits}, with what they take from elsewhere read once, so that they can be made on any head. */
 final class EditPlan {
     private final RequestedEdits requested;
-    private final List<ImageReference> running;
-    private final @Nullable Subject origin;
+    private final @Nullable FromImages from;
     private final Map<String, WorkspaceFile> files;
     private final Map<Subject, PastPromotion> lastPromotions = new ConcurrentHashMap<>();
 
     /** @param from the target whose running images are promoted */
     EditPlan(RequestedEdits requested, @Nullable PromotionTarget from) {
         this.requested = requested;
-        this.origin = from == null ? null : from.subject();
-        this.running = from == null ? List.of() : from.runningImages();
+        this.from = from == null ? null : new FromImages(from, requested);
         this.files = requested.files() == null ? Map.of() : requested.files().read();
     }
 
@@ -62,7 +58,10 @@ final class EditPlan {
             values.addAll(revert(target, editor, branch));
             names = last(target, branch).trailers().images();
         } else {
-            List<ImageReference> images = images(target, untouched);
+            var images = new ArrayList<>(requested.images());
+            if (from != null) {
+                images.addAll(from.takenBy(target, untouched));
+            }
             images.forEach(image -> values.addAll(editor.setImage(source, image)));
             names = images.stream().map(ImageReference::name).toList();
         }
@@ -76,68 +75,18 @@ final class EditPlan {
             values.addAll(editor.replaceFolder(source, files));
         }
         return new TargetEdit(
-                target, values, imagesOf(names, source, editor), imagesOf(names, source, untouched), set.keySet());
+                target,
+                values,
+                imagesOf(names, source, editor),
+                imagesOf(names, source, untouched),
+                from == null ? UnnamedImages.NONE : from.checkOthers(target, editor),
+                set.keySet());
     }
 
     private static List<ImageReference> imagesOf(List<String> names, SourceFiles source, RepositoryEditor editor) {
         return names.stream()
                 .flatMap(name -> editor.imageOf(source, name).stream())
                 .toList();
-    }
-
-    /** An image that is given by itself wins over the one that {@code from} runs. */
-    private List<ImageReference> images(PromotionTarget target, RepositoryEditor editor) {
-        Set<String> given =
-                requested.images().stream().map(ImageReference::name).collect(Collectors.toSet());
-        List<ImageReference> shared = running.stream()
-                .filter(image -> editor.imageOf(target.files(), image.name()).isPresent())
-                .toList();
-        if (origin != null && shared.isEmpty()) {
-            throw Failure.invalid(
-                    "It uses none of the images that " + origin + " runs: " + running + ".",
-                    "Check " + argument("from") + ".");
-        }
-        requireNoneLeftBehind(
-                target,
-                running.stream()
-                        .filter(image -> !shared.contains(image) && !given.contains(image.name()))
-                        .toList());
-        List<ImageReference> taken =
-                shared.stream().filter(image -> !given.contains(image.name())).toList();
-        for (ImageReference image : taken) {
-            List<ImageReference> versions = taken.stream()
-                    .filter(other -> other.name().equals(image.name()))
-                    .toList();
-            if (versions.size() > 1 || !image.hasVersion()) {
-                throw Failure.invalid(
-                        origin + " runs no single version of " + image.name() + ": " + versions + ".",
-                        "Pass that image with " + argument("image") + " too.");
-            }
-        }
-        return Stream.concat(requested.images().stream(), taken.stream()).toList();
-    }
-
-    /**
-     * A target may run an image that its files do not name, as when a template holds the name. Promoting only the others
-     * would succeed without it. Where the run also sets values or the chart's version, those may be how it changes.
-     */
-    private void requireNoneLeftBehind(PromotionTarget target, List<ImageReference> notInFiles) {
-        if (notInFiles.isEmpty() || !requested.set().isEmpty() || requested.chartVersion() != null) {
-            return;
-        }
-        for (ImageReference live : target.workloadImages()) {
-            List<ImageReference> wanted = notInFiles.stream()
-                    .filter(image -> image.hasName(live.name()))
-                    .toList();
-            if (!wanted.isEmpty() && wanted.stream().noneMatch(image -> image.isRunAs(live) || live.isRunAs(image))) {
-                throw Failure.invalid(
-                        "It runs " + live + " and " + origin + " runs " + wanted.get(0)
-                                + ", but no value in its files names that image.",
-                        "Change it with " + argument("set") + " or " + argument("chartVersion")
-                                + " too, or pass the other images with " + argument("image") + " in place of "
-                                + argument("from") + ".");
-            }
-        }
     }
 
     /** After a revert there is nothing more to do, but its values must still hold. */

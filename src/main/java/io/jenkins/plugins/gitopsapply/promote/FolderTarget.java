@@ -7,11 +7,8 @@ import io.jenkins.plugins.gitopsapply.manifest.Problems;
 import io.jenkins.plugins.gitopsapply.plan.Change;
 import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
-import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
 import io.jenkins.plugins.gitopsapply.promote.edit.SourceFiles;
 import io.jenkins.plugins.gitopsapply.promote.wait.Checks;
-import io.jenkins.plugins.gitopsapply.promote.wait.PromotedChange;
-import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWait;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.util.List;
 import java.util.Optional;
@@ -52,23 +49,18 @@ public record FolderTarget(String path) implements TargetSelection, PromotionTar
     }
 
     @Override
-    public List<ImageReference> runningImages() {
+    public ReleasedImages releasedImages() {
         throw Failure.invalid(
                 argument("from") + " needs a cluster, which says what runs.", "Name an Application or a Flux object.");
     }
 
     @Override
-    public Change plan(String head, boolean edited, PromoteOptions options, Problems problems) {
+    public TargetPlan plan(String head, boolean edited, PromoteOptions options, Problems problems) {
         if (!options.healthyFor().isZero() || (options.revertOnFailure() && options.checks() == Checks.NONE)) {
             problems.add(argument(options.healthyFor().isZero() ? "revertOnFailure" : "healthyFor")
                     + " needs a cluster to watch, but " + argument("path")
                     + " names none. Name the Application or the Flux object instead.");
         }
-        return Change.of(subject(), Change.Action.NONE, Comparison.SAME);
-    }
-
-    @Override
-    public Optional<PromotionWait> waitFor(PromotedChange change, PromoteOptions options) {
-        return Optional.empty();
+        return new TargetPlan(Change.of(subject(), Change.Action.NONE, Comparison.SAME), change -> Optional.empty());
     }
 }

@@ -60,10 +60,11 @@ public record PromoteOperation(TargetSelection targets, RequestedEdits edits, Gi
 
     /** The targets of a plan. */
     List<PromotionTarget> findTargets(RunContext context) {
-        boolean checksImages = context.options().action().writes()
-                && options.waits()
-                && (!edits.images().isEmpty() || edits.from() != null);
-        return checksImages ? Parallel.map(select(context), PromotionTarget::withPinnedImages) : select(context);
+        boolean checksImages = edits.from() != null
+                || (context.options().action().writes()
+                        && options.waits()
+                        && !edits.images().isEmpty());
+        return checksImages ? Parallel.map(select(context), PromotionTarget::withEarlierImages) : select(context);
     }
 
     /** A chart's version may be declared by a target's parent, in another repository. */

@@ -15,6 +15,7 @@ import io.jenkins.plugins.gitopsapply.promote.wait.RevertItem;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A target whose values are in Git.
@@ -95,24 +96,16 @@ record PromotedTarget(
 
     private static PromotedChange change(
             TargetEdit edit, ConfigBranch branch, String commit, List<ValueLocation> values) {
-        return new PromotedChange(branch.address(), commit, values, texts(edit.images()));
+        return new PromotedChange(branch.address(), commit, values, texts(edit.images()), edit.unnamed());
     }
 
     static List<String> texts(List<ImageReference> images) {
         return images.stream().map(ImageReference::toString).toList();
     }
 
-    Optional<PromotionWait> live(PromoteOptions options) {
-        return edit.target().waitFor(change, options);
-    }
-
-    Optional<RevertItem> revert(PromoteOptions options) {
-        return revertible.map(own -> new RevertItem(
-                edit.target().subject(),
-                edit.identity(),
-                own,
-                parent,
-                previousImages,
-                live(options).orElse(null)));
+    /** @param live its wait; null where it has no cluster */
+    Optional<RevertItem> revert(@Nullable PromotionWait live) {
+        return revertible.map(
+                own -> new RevertItem(edit.target().subject(), edit.identity(), own, parent, previousImages, live));
     }
 }

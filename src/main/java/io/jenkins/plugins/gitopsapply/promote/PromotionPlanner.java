@@ -16,6 +16,7 @@ import io.jenkins.plugins.gitopsapply.plan.Write;
 import io.jenkins.plugins.gitopsapply.promote.repository.ConfigBranch;
 import io.jenkins.plugins.gitopsapply.promote.wait.Checks;
 import io.jenkins.plugins.gitopsapply.promote.wait.GitRevert;
+import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWait;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWaits;
 import io.jenkins.plugins.gitopsapply.report.Outcome;
 import io.jenkins.plugins.gitopsapply.report.Promotion;
@@ -24,10 +25,12 @@ import io.jenkins.plugins.gitopsapply.report.RunAction;
 import io.jenkins.plugins.gitopsapply.run.PreparedPlan;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +61,7 @@ record PromotionPlanner(PromoteOperation request, RunContext context) {
 
         var problems = new Problems();
         var changes = new ArrayList<Change>();
+        var plans = new HashMap<Subject, PromotionTarget.TargetPlan>();
         var edited = new LinkedHashMap<BranchPromotion, List<Subject>>();
         for (BranchPromotion commit : commits) {
             List<Change> files = fileChanges(commit, commits.size() > 1);
@@ -69,8 +73,13 @@ record PromotionPlanner(PromoteOperation request, RunContext context) {
             }
             commit.targets().forEach(target -> problems.collect(() -> target.checkEdits(commit.editedFiles())));
             String head = commit.branch().head().revision().orElseThrow();
-            changes.addAll(Parallel.map(
-                    commit.planned(), edit -> edit.target().plan(head, edit.changes(), request.options(), problems)));
+            Parallel.map(
+                            commit.planned(),
+                            edit -> edit.target().plan(head, edit.changes(), request.options(), problems))
+                    .forEach(planned -> {
+                        plans.put(planned.change().subject(), planned);
+                        changes.add(planned.change());
+                    });
         }
         Plan plan = plan(commits, edits, changes);
         UnaryOperator<Report> outputs = report -> report.withPromotions(commits.stream()
@@ -93,9 +102,11 @@ record PromotionPlanner(PromoteOperation request, RunContext context) {
                                 .flatMap(each -> each.prepare(edits))),
                 writes,
                 () -> {
-                    PromotionWaits waits = waits(commits.stream()
-                            .flatMap(commit -> commit.outcome().stream())
-                            .toList());
+                    PromotionWaits waits = waits(
+                            commits.stream()
+                                    .flatMap(commit -> commit.outcome().stream())
+                                    .toList(),
+                            plans);
                     return proposed.map(each -> each.condition(waits)).orElseGet(waits::condition);
                 },
                 outputs);
@@ -179,20 +190,23 @@ record PromotionPlanner(PromoteOperation request, RunContext context) {
         return resumed ? new Plan(plan.target(), changes, requireNonNull(approved), plan.goals(), plan.bound()) : plan;
     }
 
-    private PromotionWaits waits(List<PromotedTarget> promoted) {
+    private PromotionWaits waits(List<PromotedTarget> promoted, Map<Subject, PromotionTarget.TargetPlan> plans) {
         PromoteOptions options = request.options();
         if (!options.waits()) {
             return PromotionWaits.NONE;
         }
+        Function<PromotedTarget, Optional<PromotionWait>> live =
+                target -> requireNonNull(plans.get(target.edit().target().subject()))
+                        .waitFor()
+                        .apply(target.change());
         return new PromotionWaits(
-                promoted.stream()
-                        .flatMap(target -> target.live(options).stream())
-                        .toList(),
+                promoted.stream().map(live).flatMap(Optional::stream).toList(),
                 options.checks() != Checks.NONE,
                 options.revertOnFailure()
                         ? new GitRevert(
                                 promoted.stream()
-                                        .flatMap(target -> target.revert(options).stream())
+                                        .flatMap(target ->
+                                                target.revert(live.apply(target).orElse(null)).stream())
                                         .toList(),
                                 options.build(),
                                 options.pullRequest())

@@ -11,6 +11,7 @@ import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWait;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
 
@@ -34,18 +35,17 @@ public interface PromotionTarget {
         return this;
     }
 
-    /** This target with its {@link PinnedImages} as they are now, for its wait to compare with. */
-    default PromotionTarget withPinnedImages() {
+    /** This target with its {@link #earlierImages} read. */
+    default PromotionTarget withEarlierImages() {
         return this;
     }
 
-    /** The images that it runs now. It throws unless the target is synced and healthy. */
-    List<ImageReference> runningImages();
-
-    /** The images of its workloads, whatever their health; empty where they cannot be read. */
-    default List<ImageReference> workloadImages() {
-        return List.of();
+    default EarlierImages earlierImages() {
+        return EarlierImages.NONE;
     }
+
+    /** The images that it runs now. It throws unless the target is synced and healthy. */
+    ReleasedImages releasedImages();
 
     /**
      * What the run does to it after the push. Whatever would stop that is added to the problems, so nothing is pushed.
@@ -53,7 +53,7 @@ public interface PromotionTarget {
      * @param head the branch's last commit
      * @param edited whether a commit will be made
      */
-    Change plan(String head, boolean edited, PromoteOptions options, Problems problems);
+    TargetPlan plan(String head, boolean edited, PromoteOptions options, Problems problems);
 
     /** Throws if its controller would not deploy an edit of these files. */
     default void checkEdits(Set<String> files) {}
@@ -63,8 +63,16 @@ public interface PromotionTarget {
         return false;
     }
 
-    /** Empty where there is no controller to wait for. */
-    Optional<PromotionWait> waitFor(PromotedChange change, PromoteOptions options);
+    /** @param waitFor the wait for a commit; empty where there is no controller to wait for */
+    record TargetPlan(Change change, Function<PromotedChange, Optional<PromotionWait>> waitFor) {}
+
+    /** What it runs before the push, whatever its health; none where that cannot be read. */
+    record EarlierImages(List<ImageReference> running, PinnedImages pinned) {
+        public static final EarlierImages NONE = new EarlierImages(List.of(), PinnedImages.NONE);
+    }
+
+    /** @param onlyInValues those in the values of its Helm releases, by a name that none of its workloads has */
+    record ReleasedImages(List<ImageReference> running, List<ImageReference> onlyInValues) {}
 
     /**
      * @param revision a branch, or whatever else the controller was given; empty or HEAD for the default branch

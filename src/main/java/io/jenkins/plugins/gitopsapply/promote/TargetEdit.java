@@ -4,6 +4,7 @@ import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
 import io.jenkins.plugins.gitopsapply.promote.edit.ValueEdit;
 import io.jenkins.plugins.gitopsapply.promote.edit.ValueLocation;
 import io.jenkins.plugins.gitopsapply.promote.repository.PromotionMessage;
+import io.jenkins.plugins.gitopsapply.promote.wait.UnnamedImages;
 import java.util.List;
 import java.util.Set;
 
@@ -20,6 +21,7 @@ record TargetEdit(
         List<ValueEdit> values,
         List<ImageReference> images,
         List<ImageReference> previousImages,
+        UnnamedImages unnamed,
         Set<String> secretPlaces) {
     boolean changes() {
         return values.stream().anyMatch(ValueEdit::changes);

@@ -196,7 +196,8 @@ public record ApplicationState(JsonNode application) {
         return isOf(newestEntry(), sources()) ? lastDeployed() : revisions();
     }
 
-    private JsonNode newestEntry() {
+    /** Missing where its history is empty. */
+    public JsonNode newestEntry() {
         JsonNode history = application.at("/status/history");
         return history.path(history.size() - 1);
     }

@@ -7,6 +7,7 @@ import io.jenkins.plugins.gitopsapply.argocd.client.ApplicationId;
 import io.jenkins.plugins.gitopsapply.argocd.client.ArgoCdClient;
 import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
 import io.jenkins.plugins.gitopsapply.argocd.sync.RenderedManifests;
+import io.jenkins.plugins.gitopsapply.promote.PromotionTarget;
 import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
 import io.jenkins.plugins.gitopsapply.promote.wait.LiveImages;
 import io.jenkins.plugins.gitopsapply.promote.wait.PinnedImages;
@@ -22,7 +23,7 @@ public final class ApplicationImages {
 
     private ApplicationImages() {}
 
-    static LiveImages of(ApplicationId id, ArgoCdClient client) {
+    private static LiveImages of(ApplicationId id, ArgoCdClient client) {
         return imagesIn(resources(id, client), "/liveState");
     }
 
@@ -30,12 +31,15 @@ public final class ApplicationImages {
      * A digest that the rendered manifests lack is an admission webhook's, which follows the tag. The rendered images count
      * too, since just after a sync Argo CD still lists the live objects from before it.
      */
-    static PinnedImages pinned(ApplicationId id, ArgoCdClient client) {
+    static PromotionTarget.EarlierImages earlier(ApplicationId id, ApplicationState state, ArgoCdClient client) {
         JsonNode resources = resources(id, client);
+        LiveImages workloads = imagesIn(resources, "/liveState");
         List<ImageReference> rendered = imagesIn(resources, "/targetState").running();
-        return PinnedImages.of(Stream.concat(imagesIn(resources, "/liveState").running().stream(), rendered.stream())
-                .distinct()
-                .filter(live -> rendered.stream().anyMatch(live::isRunAs)));
+        return new PromotionTarget.EarlierImages(
+                withHooks(workloads, state, client).running(),
+                PinnedImages.of(Stream.concat(workloads.running().stream(), rendered.stream())
+                        .distinct()
+                        .filter(live -> rendered.stream().anyMatch(live::isRunAs))));
     }
 
     private static JsonNode resources(ApplicationId id, ArgoCdClient client) {
@@ -57,26 +61,22 @@ public final class ApplicationImages {
      * the latter: that sync may have failed and been reverted, or have been a self-heal, which runs no hooks.
      */
     static List<ImageReference> running(ApplicationId id, ApplicationState state, ArgoCdClient client) {
-        List<ImageReference> workloads =
-                client.context().retry().call(() -> of(id, client)).running();
-        List<JsonNode> hooks = RenderedManifests.at(id, state.application(), state.released(), client).all().stream()
+        LiveImages workloads = client.context().retry().call(() -> of(id, client));
+        Stream<JsonNode> hooks = RenderedManifests.at(id, state.application(), state.released(), client).all().stream()
                 .filter(object -> HOOK_ANNOTATIONS.stream().anyMatch(object.at("/metadata/annotations")::has))
-                .toList();
-        return Stream.concat(
-                        workloads.stream(),
-                        new LiveImages(hooks)
-                                .running().stream()
-                                        .filter(image ->
-                                                workloads.stream().noneMatch(running -> image.hasName(running.name()))))
-                .toList();
+                .map(hook -> Json.tree(hook.path("spec").findValues("image")));
+        return workloads.withHooks(hooks).running();
     }
 
     /** A hook is not among the live resources, but the result of the sync that ran it has its images. Core mode has only that. */
     public static LiveImages withHooks(ApplicationId id, ApplicationState state, ArgoCdClient client) {
+        return withHooks(client.core() ? new LiveImages(List.of()) : of(id, client), state, client);
+    }
+
+    private static LiveImages withHooks(LiveImages workloads, ApplicationState state, ArgoCdClient client) {
         Stream<JsonNode> synced = Json.items(state.application().at("/status/operationState/syncResult/resources"))
                 .filter(resource -> client.core() || resource.has("hookType"))
                 .map(resource -> resource.path("images"));
-        return new LiveImages(Stream.concat(client.core() ? Stream.empty() : of(id, client).objects().stream(), synced)
-                .toList());
+        return workloads.withHooks(synced);
     }
 }

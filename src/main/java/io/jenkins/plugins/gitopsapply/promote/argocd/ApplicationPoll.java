@@ -243,7 +243,8 @@ final class ApplicationPoll {
                 && soak.sinceMillis() == 0) {
             LiveImages live = ApplicationImages.withHooks(wait.id(), state, client);
             List<String> promoted = wait.change().images();
-            return wait.pinned().check(live.check(progress, promoted), promoted, live.running());
+            Progress checked = wait.change().unnamed().check(live.check(progress, promoted), live.running());
+            return wait.pinned().check(checked, promoted, live.running());
         }
         List<String> blocking =
                 state.automated() && state.sync().equals("OutOfSync") && progress.state() == Progress.State.WAITING

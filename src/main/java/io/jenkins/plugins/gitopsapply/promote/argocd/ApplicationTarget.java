@@ -25,33 +25,21 @@ import io.jenkins.plugins.gitopsapply.plan.FieldChange;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.promote.PromoteOptions;
 import io.jenkins.plugins.gitopsapply.promote.PromotionTarget;
-import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
 import io.jenkins.plugins.gitopsapply.promote.edit.SourceFiles;
 import io.jenkins.plugins.gitopsapply.promote.repository.BuildIdentity;
-import io.jenkins.plugins.gitopsapply.promote.wait.PinnedImages;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotedChange;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWait;
 import io.jenkins.plugins.gitopsapply.promote.wait.Soak;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/**
- * An Application, as it was when the plan was made.
- *
- * @param planned set by {@link #plan} if no commit will be made
- */
+/** An Application, as it was when the plan was made. */
 record ApplicationTarget(
-        JsonNode live,
-        SourceFiles files,
-        ServerInfo server,
-        ArgoCdClient client,
-        PinnedImages pinned,
-        AtomicReference<@Nullable PlannedSync> planned)
+        JsonNode live, SourceFiles files, ServerInfo server, ArgoCdClient client, EarlierImages earlierImages)
         implements PromotionTarget {
     ApplicationTarget(JsonNode live, SourceFiles files, ServerInfo server, ArgoCdClient client) {
-        this(live, files, server, client, PinnedImages.NONE, new AtomicReference<>());
+        this(live, files, server, client, EarlierImages.NONE);
     }
 
     /** The sources that people commit to. A hydrator's other source is made from its dry one. */
@@ -109,19 +97,19 @@ record ApplicationTarget(
                 .orElse(this);
     }
 
-    /** Argo CD has no resources to list for an application that it has not been able to compare. */
-    private boolean listsResources() {
-        var state = new ApplicationState(live);
-        return !client.core() && state.errors().isEmpty() && !state.revisions().isEmpty();
-    }
-
     @Override
-    public PromotionTarget withPinnedImages() {
-        if (!listsResources()) {
+    public PromotionTarget withEarlierImages() {
+        var state = new ApplicationState(live);
+        // Argo CD has no resources to list for an application that it has not been able to compare.
+        if (client.core() || !state.errors().isEmpty() || state.revisions().isEmpty()) {
             return this;
         }
-        PinnedImages now = client.context().retry().call(() -> ApplicationImages.pinned(id(), client));
-        return new ApplicationTarget(live, files, server, client, now, planned);
+        return new ApplicationTarget(
+                live,
+                files,
+                server,
+                client,
+                client.context().retry().call(() -> ApplicationImages.earlier(id(), state, client)));
     }
 
     @Override
@@ -130,7 +118,7 @@ record ApplicationTarget(
     }
 
     @Override
-    public List<ImageReference> runningImages() {
+    public ReleasedImages releasedImages() {
         var listed = new ApplicationState(live);
         ApplicationState state = listed.current() ? listed : ApplicationRefresh.upToDateWithRetries(id(), client);
         if (!state.synced()
@@ -149,28 +137,29 @@ record ApplicationTarget(
                     state.operation().failures(),
                     "Nothing was pushed. Fix that and sync it again. See " + id().page(server.pages()));
         }
-        return ApplicationImages.running(id(), state, client);
+        return new ReleasedImages(ApplicationImages.running(id(), state, client), List.of());
     }
 
     @Override
-    public List<ImageReference> workloadImages() {
-        return listsResources()
-                ? client.context()
-                        .retry()
-                        .call(() -> ApplicationImages.of(id(), client))
-                        .running()
-                : List.of();
+    public TargetPlan plan(String head, boolean edited, PromoteOptions options, Problems problems) {
+        PlannedDeploy deploy = planDeploy(head, edited, options, problems);
+        return new TargetPlan(
+                deploy.change(),
+                change -> Optional.of(
+                        waitFor(change, deploy.sync(), options.syncPrune(), Soak.of(options.healthyFor()))));
     }
 
-    @Override
-    public Change plan(String head, boolean edited, PromoteOptions options, Problems problems) {
+    PlannedDeploy planDeploy(String head, boolean edited, PromoteOptions options, Problems problems) {
         Change change =
                 Change.of(subject(), Change.Action.NONE, Comparison.SAME).withUrl(id().page(server.pages()));
         if (!options.waits()) {
-            return isSyncedByHand()
-                    ? change.withNotes(List.of(
-                            "It has no automated sync, and this run does not wait, so the commit is not deployed."))
-                    : change;
+            return new PlannedDeploy(
+                    isSyncedByHand()
+                            ? change.withNotes(
+                                    List.of(
+                                            "It has no automated sync, and this run does not wait, so the commit is not deployed."))
+                            : change,
+                    null);
         }
         if (live.at("/spec/sourceHydrator/hydrateTo").isObject()) {
             problems.add(subject()
@@ -179,26 +168,24 @@ record ApplicationTarget(
         }
         var listed = new ApplicationState(live);
         if (edited && !isSyncedByHand()) {
-            return checked(
-                    change.withAction(Change.Action.SYNC).withNotes(List.of("Its automated sync deploys the commit.")),
-                    options,
-                    problems);
+            Change sync =
+                    change.withAction(Change.Action.SYNC).withNotes(List.of("Its automated sync deploys the commit."));
+            return new PlannedDeploy(checked(sync, options, problems), null);
         }
         boolean fresh = !head.isEmpty()
                 && listed.current()
                 && waitSource().revisionIn(listed).equals(head);
         ApplicationState state = fresh ? listed : ApplicationRefresh.upToDateWithRetries(id(), client);
         boolean syncs = edited || !state.synced() || state.needsManualSync();
-        if (!edited) {
-            BuildIdentity approved = client.context().options().expectPlan() == null ? null : options.build();
-            planned.set(new PlannedSync(head, syncs, HistoryMark.of(live, false), files.identity(), approved));
-        }
+        BuildIdentity approved = client.context().options().expectPlan() == null ? null : options.build();
+        PlannedSync planned =
+                edited ? null : new PlannedSync(head, syncs, HistoryMark.of(live, false), files.identity(), approved);
         if (!syncs) {
-            return change;
+            return new PlannedDeploy(change, planned);
         }
         Change sync = change.withAction(Change.Action.SYNC);
-        return checked(
-                isSyncedByHand() && !state.synced() ? withUnsynced(sync, state, options) : sync, options, problems);
+        Change shown = isSyncedByHand() && !state.synced() ? withUnsynced(sync, state, options) : sync;
+        return new PlannedDeploy(checked(shown, options, problems), planned);
     }
 
     /** The fields are for the digest. */
@@ -242,15 +229,21 @@ record ApplicationTarget(
         return new FollowedSource(gitSource().url(), gitSource().revision());
     }
 
-    @Override
-    public Optional<PromotionWait> waitFor(PromotedChange change, PromoteOptions options) {
-        return Optional.of(waitFor(change, options.syncPrune(), Soak.of(options.healthyFor())));
-    }
-
-    PromotionWait waitFor(PromotedChange change, boolean prune, Soak soak) {
-        PlannedSync sync = planned.get();
+    PromotionWait waitFor(PromotedChange change, @Nullable PlannedSync sync, boolean prune, Soak soak) {
         HistoryMark mark = HistoryMark.of(live, sync != null && !sync.shown());
         return ApplicationWait.start(
-                id(), id().page(server.pages()), waitSource(), change, prune, false, sync, pinned, mark, soak);
+                id(),
+                id().page(server.pages()),
+                waitSource(),
+                change,
+                prune,
+                false,
+                sync,
+                earlierImages.pinned(),
+                mark,
+                soak);
     }
+
+    /** @param sync null where a commit will be made */
+    record PlannedDeploy(Change change, @Nullable PlannedSync sync) {}
 }

@@ -6,7 +6,6 @@ import io.jenkins.plugins.gitopsapply.plan.FieldChange;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.promote.PromoteOptions;
 import io.jenkins.plugins.gitopsapply.promote.PromotionTarget;
-import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
 import io.jenkins.plugins.gitopsapply.promote.edit.SourceFiles;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotedChange;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWait;
@@ -14,6 +13,7 @@ import io.jenkins.plugins.gitopsapply.promote.wait.Soak;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** An Application whose own manifest is edited, in the folder of the parent application that declares it. */
 record DeclaredChild(ApplicationTarget child, ApplicationTarget parent) implements PromotionTarget {
@@ -38,8 +38,8 @@ record DeclaredChild(ApplicationTarget child, ApplicationTarget parent) implemen
     }
 
     @Override
-    public List<ImageReference> runningImages() {
-        return child.runningImages();
+    public ReleasedImages releasedImages() {
+        return child.releasedImages();
     }
 
     @Override
@@ -47,12 +47,17 @@ record DeclaredChild(ApplicationTarget child, ApplicationTarget parent) implemen
         return parent.isSyncedByHand();
     }
 
-    /** The change has the child's name, since several children may have one parent. */
     @Override
-    public Change plan(String head, boolean edited, PromoteOptions options, Problems problems) {
-        Change ofParent = parent.plan(head, edited, options, problems);
+    public TargetPlan plan(String head, boolean edited, PromoteOptions options, Problems problems) {
+        ApplicationTarget.PlannedDeploy ofParent = parent.planDeploy(head, edited, options, problems);
         // The child does not read the branch, so its head says nothing of it.
-        Change ofChild = child.plan("", edited, options, problems);
+        Change ofChild = child.planDeploy("", edited, options, problems).change();
+        return new TargetPlan(
+                combined(ofParent.change(), ofChild), change -> Optional.of(waitFor(change, ofParent.sync(), options)));
+    }
+
+    /** It has the child's name, since several children may have one parent. */
+    private Change combined(Change ofParent, Change ofChild) {
         Change change = (ofParent.action() == Change.Action.SYNC ? ofChild.withAction(Change.Action.SYNC) : ofChild)
                 .withNotes(List.of("Its parent, " + parent.subject() + ", is deployed first."))
                 .withNotes(ofParent.notes().stream()
@@ -67,14 +72,13 @@ record DeclaredChild(ApplicationTarget child, ApplicationTarget parent) implemen
                         .toList());
     }
 
-    @Override
-    public Optional<PromotionWait> waitFor(PromotedChange change, PromoteOptions options) {
-        return Optional.of(new DeclaredChildWait(
-                parent.waitFor(change, options.syncPrune(), Soak.NONE),
+    private PromotionWait waitFor(PromotedChange change, @Nullable PlannedSync sync, PromoteOptions options) {
+        return new DeclaredChildWait(
+                parent.waitFor(change, sync, options.syncPrune(), Soak.NONE),
                 child.id(),
                 child.id().page(child.server().pages()),
                 options.syncPrune(),
                 null,
-                Soak.of(options.healthyFor())));
+                Soak.of(options.healthyFor()));
     }
 }

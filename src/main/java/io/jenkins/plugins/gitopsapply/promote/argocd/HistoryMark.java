@@ -2,6 +2,7 @@ package io.jenkins.plugins.gitopsapply.promote.argocd;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
+import io.jenkins.plugins.gitopsapply.argocd.sync.ApplicationState;
 import java.util.function.Predicate;
 
 /**
@@ -14,8 +15,8 @@ record HistoryMark(long entry, boolean arrived) {
     static final HistoryMark START = new HistoryMark(-1, false);
 
     static HistoryMark of(JsonNode application, boolean arrived) {
-        JsonNode history = application.at("/status/history");
-        return new HistoryMark(history.path(history.size() - 1).path("id").asLong(-1), arrived);
+        return new HistoryMark(
+                new ApplicationState(application).newestEntry().path("id").asLong(-1), arrived);
     }
 
     /** Whether a sync has succeeded since. */

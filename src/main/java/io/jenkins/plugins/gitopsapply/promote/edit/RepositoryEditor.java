@@ -61,6 +61,13 @@ public final class RepositoryEditor {
         return images(target).named(imageName).stream().map(ImageSite::image).findFirst();
     }
 
+    /** The images in Helm values that are no part of a repository. */
+    public static List<ImageReference> imagesInValues(JsonNode values) {
+        return ImageSite.in(HelmValues.ofFile(LocatedValue.ofObject("values", values))).stream()
+                .map(ImageSite::image)
+                .toList();
+    }
+
     private TargetImages images(SourceFiles target) {
         return new TargetImages(new SourceFolder(files, target), otherSources);
     }

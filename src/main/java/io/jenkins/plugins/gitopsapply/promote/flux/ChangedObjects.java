@@ -3,7 +3,11 @@ package io.jenkins.plugins.gitopsapply.promote.flux;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.ErrorCode;
 import io.jenkins.plugins.gitopsapply.Failure;
+import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.kustomize.Kustomize;
+import io.jenkins.plugins.gitopsapply.flux.wait.Workloads;
+import io.jenkins.plugins.gitopsapply.git.BranchHistory;
+import io.jenkins.plugins.gitopsapply.git.LoggedCommit;
 import io.jenkins.plugins.gitopsapply.git.Snapshot;
 import io.jenkins.plugins.gitopsapply.manifest.KeyPath;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
@@ -29,9 +33,32 @@ import java.util.stream.Stream;
  * @param isComplete false if a value may also go to others
  */
 record ChangedObjects(Set<Subject> objects, boolean isComplete) {
+    /** For a commit that this run did not make. */
+    static final ChangedObjects UNKNOWN = new ChangedObjects(Set.of(), false);
+
     private static final Map<String, String> GENERATORS =
             Map.of("configMapGenerator", "ConfigMap", "secretGenerator", "Secret");
     private static final List<String> PATCHES = List.of("patches", "patchesJson6902", "patchesStrategicMerge");
+
+    static ChangedObjects of(PromotedChange change, JsonNode kustomization, BranchHistory history) {
+        Snapshot after = history.at(change.commit());
+        Snapshot before =
+                change.values().stream().noneMatch(value -> value.key().isEmpty())
+                        ? after
+                        : history.log(change.commit())
+                                .findFirst()
+                                .flatMap(LoggedCommit::parent)
+                                .map(history::at)
+                                .orElse(after);
+        String folder = RepositoryPaths.resolve("", Json.text(kustomization, "/spec/path"))
+                .orElse("");
+        ChangedObjects changed = of(change, folder, Workloads.applied(kustomization), before, after);
+        // Flux may put a variable's value into any object.
+        boolean setsVariables = Json.items(kustomization.at("/spec/postBuild/substituteFrom"))
+                .map(from -> ReleaseChecks.reference(kustomization, from))
+                .anyMatch(changed.objects()::contains);
+        return new ChangedObjects(changed.objects(), changed.isComplete() && !setsVariables);
+    }
 
     /**
      * @param folder the Kustomization's

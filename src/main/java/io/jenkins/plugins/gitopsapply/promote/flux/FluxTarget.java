@@ -20,11 +20,7 @@ import io.jenkins.plugins.gitopsapply.plan.Comparison;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.promote.PromoteOptions;
 import io.jenkins.plugins.gitopsapply.promote.PromotionTarget;
-import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
 import io.jenkins.plugins.gitopsapply.promote.edit.SourceFiles;
-import io.jenkins.plugins.gitopsapply.promote.wait.PinnedImages;
-import io.jenkins.plugins.gitopsapply.promote.wait.PromotedChange;
-import io.jenkins.plugins.gitopsapply.promote.wait.PromotionWait;
 import io.jenkins.plugins.gitopsapply.promote.wait.Soak;
 import io.jenkins.plugins.gitopsapply.run.RunContext;
 import java.time.Duration;
@@ -48,7 +44,7 @@ record FluxTarget(
         JsonNode live,
         JsonNode kustomization,
         JsonNode repository,
-        PinnedImages pinned,
+        EarlierImages earlierImages,
         Kubernetes kubernetes,
         RunContext context)
         implements PromotionTarget {
@@ -68,7 +64,7 @@ record FluxTarget(
         FluxObject source = FluxObject.referredTo(kustomization, "/spec/sourceRef");
         JsonNode repository =
                 source.hasKind(FluxResources.SOURCE) ? source.read(kubernetes) : MissingNode.getInstance();
-        return new FluxTarget(name, live, kustomization, repository, PinnedImages.NONE, kubernetes, context);
+        return new FluxTarget(name, live, kustomization, repository, EarlierImages.NONE, kubernetes, context);
     }
 
     @Override
@@ -134,7 +130,7 @@ record FluxTarget(
     }
 
     @Override
-    public List<ImageReference> runningImages() {
+    public ReleasedImages releasedImages() {
         String remedy =
                 "Nothing was pushed. Only what is Ready and healthy is promoted. See: " + name.describeCommand();
         String from = argument("from") + " names " + name;
@@ -160,23 +156,17 @@ record FluxTarget(
                             .toList(),
                     remedy);
         }
-        return new WorkloadImages(workloads).running();
-    }
-
-    @Override
-    public List<ImageReference> workloadImages() {
-        return readImages().map(WorkloadImages::running).orElse(List.of());
+        return new WorkloadImages(workloads).released(settled);
     }
 
     /** A missing permission is left for the plan to name. */
-    private Optional<WorkloadImages> readImages() {
-        return LiveCluster.ifAllowed(() -> context.retry().call(() -> Workloads.read(name, live, kubernetes)))
-                .map(WorkloadImages::new);
-    }
-
     @Override
-    public PromotionTarget withPinnedImages() {
-        PinnedImages now = readImages().map(WorkloadImages::pinned).orElse(PinnedImages.NONE);
+    public PromotionTarget withEarlierImages() {
+        EarlierImages now = LiveCluster.ifAllowed(
+                        () -> context.retry().call(() -> Workloads.read(name, live, kubernetes)))
+                .map(WorkloadImages::new)
+                .map(images -> new EarlierImages(images.running(), images.pinned()))
+                .orElse(EarlierImages.NONE);
         return new FluxTarget(name, live, kustomization, repository, now, kubernetes, context);
     }
 
@@ -214,7 +204,14 @@ record FluxTarget(
     }
 
     @Override
-    public Change plan(String head, boolean edited, PromoteOptions options, Problems problems) {
+    public TargetPlan plan(String head, boolean edited, PromoteOptions options, Problems problems) {
+        return new TargetPlan(
+                change(head, edited, options, problems),
+                change -> Optional.of(FluxTargetWait.start(
+                        name, applier(), sourceName(), change, earlierImages.pinned(), Soak.of(options.healthyFor()))));
+    }
+
+    private Change change(String head, boolean edited, PromoteOptions options, Problems problems) {
         var chain = new LinkedHashMap<FluxObject, JsonNode>();
         chain.put(sourceName(), repository);
         chain.put(applier(), kustomization);
@@ -239,7 +236,7 @@ record FluxTarget(
         var notes = new ArrayList<String>();
         notes.add("Where needed, the run asks Flux to reconcile "
                 + chain.keySet().stream().map(FluxObject::toString).collect(Collectors.joining(", then "))
-                + (isRelease() ? "." : ", then any HelmRelease that takes values or its chart from that."));
+                + (isRelease() ? "" : ReleaseChecks.PLAN_NOTE) + ".");
         if (Workloads.areElsewhere(live)) {
             notes.add(
                     "It deploys to another cluster, so only Flux's own health checks count, and its images are not checked.");
@@ -262,11 +259,5 @@ record FluxTarget(
         KubernetesPermission.missing(needed, kubernetes, context)
                 .forEach(each -> problems.add("To wait for " + name + ", the Kubernetes account must be allowed to "
                         + each + ". Grant that, or turn " + argument("wait") + " off."));
-    }
-
-    @Override
-    public Optional<PromotionWait> waitFor(PromotedChange change, PromoteOptions options) {
-        return Optional.of(
-                FluxTargetWait.start(name, applier(), sourceName(), change, pinned, Soak.of(options.healthyFor())));
     }
 }

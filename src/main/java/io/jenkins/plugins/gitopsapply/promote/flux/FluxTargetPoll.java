@@ -122,10 +122,13 @@ final class FluxTargetPoll {
     }
 
     private Optional<Progress> checkReleases() {
-        return new ReleaseChecks(checks, wait.change())
-                .firstObstacle(() -> context.client(ConfigBranches.class)
-                        .open(wait.change().branch())
-                        .history());
+        return new ReleaseChecks(checks, wait.change().images())
+                .firstObstacle(() -> ChangedObjects.of(
+                        wait.change(),
+                        read(wait.target()),
+                        context.client(ConfigBranches.class)
+                                .open(wait.change().branch())
+                                .history()));
     }
 
     private Progress judge(Workloads workloads) {
@@ -138,8 +141,12 @@ final class FluxTargetPoll {
 
     /** Someone may have changed a workload since Flux applied it, which a reconciliation undoes. */
     private Progress checkImages(Workloads workloads, Progress ready) {
-        Progress checked =
-                new WorkloadImages(workloads).check(ready, wait.change().images(), wait.pinned(), read(wait.target()));
+        var images = new WorkloadImages(workloads);
+        Progress checked = wait.change()
+                .unnamed()
+                .check(
+                        images.check(ready, wait.change().images(), wait.pinned(), read(wait.target())),
+                        images.running());
         if (checked.state() == Progress.State.READY || objects.isAnswered(wait.target())) {
             return checked;
         }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Failure;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxObject;
+import io.jenkins.plugins.gitopsapply.flux.cluster.FluxResources;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxStatus;
 import io.jenkins.plugins.gitopsapply.flux.cluster.LiveCluster;
 import io.jenkins.plugins.gitopsapply.flux.wait.Workloads;
@@ -156,7 +157,7 @@ final class ReconcilePlanner {
                             .filter(this::takesRequests)
                             .map(FluxObject::toString)
                             .collect(joining(", then "))
-                    + ".");
+                    + (target.hasKind(FluxResources.KUSTOMIZATION) ? ReleaseChecks.PLAN_NOTE : "") + ".");
         }
         if (target.hasKind(FluxObject.HELM_RELEASE) && options.force()) {
             notes.add("Helm upgrades it even if nothing has changed.");
@@ -196,11 +197,21 @@ final class ReconcilePlanner {
             Stream<KubernetesPermission> requests = all.stream()
                     .filter(name -> options.request() && takesRequests(name) && !leftAlone.containsKey(name))
                     .map(this::permission);
+            Stream<KubernetesPermission> releases = orders.stream()
+                    .map(ReconcileOrder::target)
+                    .filter(target -> options.request() && target.hasKind(FluxResources.KUSTOMIZATION))
+                    .flatMap(target ->
+                            context.retry().call(() -> ReleaseChecks.permissions(read(target), live.kubernetes())));
             Stream<KubernetesPermission> reads = orders.stream()
                     .map(ReconcileOrder::target)
                     .flatMap(target -> KubernetesPermission.toReadWorkloads(target, read(target)));
             KubernetesPermission.missing(
-                            Stream.concat(requests, reads).distinct().toList(), live.kubernetes(), context)
+                            Stream.of(requests, releases, reads)
+                                    .flatMap(each -> each)
+                                    .distinct()
+                                    .toList(),
+                            live.kubernetes(),
+                            context)
                     .forEach(missing ->
                             problems.add("The Kubernetes account must be allowed to " + missing + ". Grant that"
                                     + (missing.verb().equals("patch")

@@ -55,6 +55,7 @@ final class ReconcilePoll {
         Progress progress = firstObstacle(this::checkActive)
                 .or(() -> revision == null ? Optional.empty() : commits.inAnyRepository(revision))
                 .or(() -> firstObstacle(this::check))
+                .or(this::checkReleases)
                 .orElseGet(this::judge);
         return new Polled(new ReconcileWait.PendingObject(target, pending.heads(), accepted), progress);
     }
@@ -189,6 +190,19 @@ final class ReconcilePoll {
                                 "Flux has used all its retries. To try the same chart and values again, set "
                                         + argument("reset") + ".")
                         : progress);
+    }
+
+    /** A release's chart may have a source that this run does not follow. Any of its revisions will do. */
+    private Optional<Progress> checkReleases() {
+        if (!target.hasKind(FluxResources.KUSTOMIZATION)) {
+            return Optional.empty();
+        }
+        var ofReleases = new ControllerChecks(
+                target,
+                revision,
+                objects,
+                (source, reported) -> !order.objects().contains(source) || isAccepted(source, reported));
+        return new ReleaseChecks(ofReleases, List.of()).firstObstacle(() -> ChangedObjects.UNKNOWN);
     }
 
     private Progress judge() {

@@ -6,15 +6,10 @@ import io.jenkins.plugins.gitopsapply.flux.cluster.FluxObject;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxStatus;
 import io.jenkins.plugins.gitopsapply.flux.cluster.LiveCluster;
 import io.jenkins.plugins.gitopsapply.flux.wait.Workloads;
-import io.jenkins.plugins.gitopsapply.git.BranchHistory;
-import io.jenkins.plugins.gitopsapply.git.LoggedCommit;
-import io.jenkins.plugins.gitopsapply.git.Snapshot;
 import io.jenkins.plugins.gitopsapply.kube.Kubernetes;
 import io.jenkins.plugins.gitopsapply.net.Parallel;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
-import io.jenkins.plugins.gitopsapply.promote.edit.tree.RepositoryPaths;
 import io.jenkins.plugins.gitopsapply.promote.wait.LiveImages;
-import io.jenkins.plugins.gitopsapply.promote.wait.PromotedChange;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.Comparator;
 import java.util.List;
@@ -23,21 +18,27 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Whether the HelmReleases that a promotion to a Kustomization concerns have taken it up. Their status does not tell: a
+ * Whether the HelmReleases that a change of a Kustomization concerns have taken it up. Their status does not tell: a
  * suspended one stays Ready at each new generation, and new {@code valuesFrom} or a new chart make no new generation.
  */
 final class ReleaseChecks {
+    /** Follows a Kustomization in the list of what a run asks to reconcile. */
+    static final String PLAN_NOTE = ", then any HelmRelease that takes values or its chart from that";
+
     private final ControllerChecks checks;
     private final PolledObjects objects;
-    private final PromotedChange change;
+    private final List<String> images;
     private final JsonNode kustomization;
     private final List<Subject> applied;
 
-    /** @param checks those of a Kustomization that has applied the change */
-    ReleaseChecks(ControllerChecks checks, PromotedChange change) {
+    /**
+     * @param checks those of a Kustomization that has applied the change
+     * @param images the promoted ones
+     */
+    ReleaseChecks(ControllerChecks checks, List<String> images) {
         this.checks = checks;
         this.objects = checks.objects();
-        this.change = change;
+        this.images = images;
         this.kustomization = objects.read(checks.target());
         this.applied = Workloads.applied(kustomization);
     }
@@ -59,13 +60,13 @@ final class ReleaseChecks {
     }
 
     /** It asks all the releases before it returns an obstacle, a final one if there is any. */
-    Optional<Progress> firstObstacle(Supplier<BranchHistory> history) {
+    Optional<Progress> firstObstacle(Supplier<ChangedObjects> changes) {
         List<FluxObject> releases = candidates();
         if (Parallel.map(releases, this::readIfAllowed).stream()
                 .allMatch(read -> read.filter(this::followsItsManifest).isPresent())) {
             return Optional.empty();
         }
-        ChangedObjects changed = changedObjects(history.get());
+        ChangedObjects changed = changes.get();
         return Parallel.map(releases, name -> check(name, changed)).stream()
                 .flatMap(Optional::stream)
                 .min(Comparator.comparing(progress -> progress.state() != Progress.State.FAILED));
@@ -107,26 +108,6 @@ final class ReleaseChecks {
                 .toList();
     }
 
-    private ChangedObjects changedObjects(BranchHistory history) {
-        Snapshot after = history.at(change.commit());
-        Snapshot before =
-                change.values().stream().noneMatch(value -> value.key().isEmpty())
-                        ? after
-                        : history.log(change.commit())
-                                .findFirst()
-                                .flatMap(LoggedCommit::parent)
-                                .map(history::at)
-                                .orElse(after);
-        String folder = RepositoryPaths.resolve("", Json.text(kustomization, "/spec/path"))
-                .orElse("");
-        ChangedObjects changed = ChangedObjects.of(change, folder, applied, before, after);
-        // Flux may put a variable's value into any object.
-        boolean setsVariables = Json.items(kustomization.at("/spec/postBuild/substituteFrom"))
-                .map(from -> reference(kustomization, from))
-                .anyMatch(changed.objects()::contains);
-        return new ChangedObjects(changed.objects(), changed.isComplete() && !setsVariables);
-    }
-
     private Optional<Progress> check(FluxObject name, ChangedObjects changed) {
         boolean mayGetAValue = changed.objects().stream()
                 .anyMatch(object -> object.equals(name.subject())
@@ -146,9 +127,9 @@ final class ReleaseChecks {
         var values = new LiveImages(List.of(release.path("spec")));
         boolean concerned = changed.objects().contains(name.subject())
                 || inputs(release).anyMatch(changed.objects()::contains)
+                || (!changed.isComplete() && !unwatchedInputs(release, applied).isEmpty())
                 || (applied.contains(name.subject())
-                        && ((behind && !changed.isComplete())
-                                || change.images().stream().anyMatch(values::has)));
+                        && ((behind && !changed.isComplete()) || images.stream().anyMatch(values::has)));
         return concerned ? checks.suspended(name) : Optional.empty();
     }
 
@@ -169,7 +150,7 @@ final class ReleaseChecks {
                 Stream.of(FluxObject.chartOf(release).subject()));
     }
 
-    private static Subject reference(JsonNode owner, JsonNode from) {
+    static Subject reference(JsonNode owner, JsonNode from) {
         return new Subject(Json.text(from, "/kind"), Json.text(from, "/name"), Json.text(owner, "/metadata/namespace"));
     }
 

@@ -5,18 +5,32 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.cluster.FluxObject;
 import io.jenkins.plugins.gitopsapply.flux.wait.Workloads;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.promote.PromotionTarget;
 import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
+import io.jenkins.plugins.gitopsapply.promote.edit.RepositoryEditor;
 import io.jenkins.plugins.gitopsapply.promote.wait.LiveImages;
 import io.jenkins.plugins.gitopsapply.promote.wait.PinnedImages;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The images that a Flux target's workloads name. */
 record WorkloadImages(Workloads workloads) {
     List<ImageReference> running() {
         return images().running();
+    }
+
+    /** @param owner the object that has these workloads */
+    PromotionTarget.ReleasedImages released(JsonNode owner) {
+        return new PromotionTarget.ReleasedImages(
+                running(),
+                Stream.concat(Stream.of(owner), workloads.objects().stream())
+                        .filter(object -> Json.text(object, "/kind").equals(FluxObject.HELM_RELEASE))
+                        .flatMap(release -> RepositoryEditor.imagesInValues(release.at("/spec/values")).stream())
+                        .filter(image -> image.hasVersion() && !runs(asRendered(image.toString())))
+                        .toList());
     }
 
     /** The digests of Pods are often an admission webhook's, which follow the tag. */

@@ -180,7 +180,8 @@ public record GitRevert(
     /** Where someone has changed some of the values since, the images that result are not known. */
     private static PromotedChange revertOf(RevertItem item, String commit, List<ValueLocation> values) {
         boolean whole = values.containsAll(item.change().values());
-        return new PromotedChange(item.change().branch(), commit, values, whole ? item.previousImages() : List.of());
+        return new PromotedChange(
+                item.change().branch(), commit, values, whole ? item.previousImages() : List.of(), UnnamedImages.NONE);
     }
 
     private CommitContent commit(

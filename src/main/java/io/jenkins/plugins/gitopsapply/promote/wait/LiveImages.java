@@ -8,6 +8,7 @@ import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.kohsuke.accmod.Restricted;
 import org.kohsuke.accmod.restrictions.NoExternalUse;
 
@@ -16,28 +17,49 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
 public record LiveImages(List<JsonNode> objects) {
     private static final int MOST_NAMED = 20;
 
-    /** Those of its containers. */
+    /** Those of its containers, and those of its hooks by a name that no container has. */
     public List<ImageReference> running() {
-        return objects.stream()
-                .flatMap(object -> object.path("spec").findValues("image").stream())
-                .filter(JsonNode::isTextual)
-                .flatMap(image -> ImageReference.tryParse(image.asText()).stream())
-                .distinct()
+        List<ImageReference> containers = parsed(
+                        objects.stream().flatMap(object -> object.path("spec").findValues("image").stream()))
                 .toList();
+        Stream<ImageReference> hooks = parsed(
+                        objects.stream().filter(JsonNode::isArray).flatMap(Json::items))
+                .filter(image -> containers.stream().noneMatch(container -> image.hasName(container.name())));
+        return Stream.concat(containers.stream(), hooks).toList();
+    }
+
+    private static Stream<ImageReference> parsed(Stream<JsonNode> images) {
+        return images.filter(JsonNode::isTextual)
+                .flatMap(image -> ImageReference.tryParse(image.asText()).stream())
+                .distinct();
+    }
+
+    /** @param hooks a list of images for each */
+    public LiveImages withHooks(Stream<JsonNode> hooks) {
+        return new LiveImages(Stream.concat(objects.stream(), hooks).toList());
     }
 
     /** The progress of a target that is otherwise ready, or its failure if it lacks one of the promoted images. */
     public Progress check(Progress ready, List<String> promoted) {
         return firstMissing(promoted)
-                .map(image -> new Progress(
-                                ready.subject(),
-                                Progress.State.FAILED,
-                                ready.summary() + ", but no live resource has the image " + image,
+                .map(
+                        image -> failed(
+                                ready,
+                                "no live resource has the image " + image,
                                 describe(),
-                                "Look for what overrides or ignores that field: a patch, ignoreDifferences or an admission webhook.",
-                                ready.revision())
-                        .withSync(ready.sync()))
+                                "Look for what overrides or ignores that field: a patch, ignoreDifferences or an admission webhook."))
                 .orElse(ready);
+    }
+
+    static Progress failed(Progress ready, String cause, List<String> details, String remedy) {
+        return new Progress(
+                        ready.subject(),
+                        Progress.State.FAILED,
+                        ready.summary() + ", but " + cause,
+                        details,
+                        remedy,
+                        ready.revision())
+                .withSync(ready.sync());
     }
 
     /** The same progress, with what the check of its images leaves open. */

@@ -43,16 +43,13 @@ public record PinnedImages(List<String> images) {
                     .filter(before -> before.isRunAs(live) && !Objects.equals(before.tag(), live.tag()))
                     .findFirst();
             if (earlier.isPresent()) {
-                return new Progress(
-                                progress.subject(),
-                                Progress.State.FAILED,
-                                progress.summary() + ", but " + live.withoutDigest() + " still has the digest of "
-                                        + earlier.get().withoutDigest(),
-                                List.of("It runs " + live),
-                                "The digest decides which image runs. Add the new digest to " + argument("image")
-                                        + ", also if it is the same. If the chart has a key for the digest, add that key to the values in Git first.",
-                                progress.revision())
-                        .withSync(progress.sync());
+                return LiveImages.failed(
+                        progress,
+                        live.withoutDigest() + " still has the digest of "
+                                + earlier.get().withoutDigest(),
+                        List.of("It runs " + live),
+                        "The digest decides which image runs. Add the new digest to " + argument("image")
+                                + ", also if it is the same. If the chart has a key for the digest, add that key to the values in Git first.");
             }
         }
         // After an earlier run has deployed the tag, nothing tells whether the digest belongs to it.

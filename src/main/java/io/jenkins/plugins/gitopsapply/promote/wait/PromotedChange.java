@@ -1,5 +1,7 @@
 package io.jenkins.plugins.gitopsapply.promote.wait;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.jenkins.plugins.gitopsapply.git.BranchHistory;
 import io.jenkins.plugins.gitopsapply.git.LoggedCommit;
 import io.jenkins.plugins.gitopsapply.git.RevisionMatch;
@@ -22,12 +24,19 @@ import org.kohsuke.accmod.restrictions.NoExternalUse;
  * @param images that the target's workloads must name once it is live
  */
 @Restricted(NoExternalUse.class)
-public record PromotedChange(BranchAddress branch, String commit, List<ValueLocation> values, List<String> images) {
+public record PromotedChange(
+        BranchAddress branch, String commit, List<ValueLocation> values, List<String> images, UnnamedImages unnamed) {
     private static final int MOST_SEARCHED = 200;
 
     public PromotedChange {
         values = List.copyOf(values);
         images = List.copyOf(images);
+        // A stored wait may lack the key.
+        unnamed = requireNonNullElse(unnamed, UnnamedImages.NONE);
+    }
+
+    PromotedChange movedTo(String other) {
+        return new PromotedChange(branch, other, values, images, unnamed);
     }
 
     /** Whether a revision that a controller reports has this change. Git is asked unless it is this very commit. */

@@ -36,9 +36,8 @@ public record PromotionWaits(
     /** The same for the commit that a merge has made in place of the proposed one. */
     PromotionWaits mergedAs(String merged, ProposedChange proposed, BranchHistory history) {
         String commit = proposed.request().proposal().commit();
-        UnaryOperator<PromotedChange> moved = change -> change.commit().equals(commit)
-                ? new PromotedChange(change.branch(), merged, change.values(), change.images())
-                : change;
+        UnaryOperator<PromotedChange> moved =
+                change -> change.commit().equals(commit) ? change.movedTo(merged) : change;
         List<PromotionWait> waits =
                 live.stream().map(wait -> wait.withChange(moved)).toList();
         if (revert == null) {

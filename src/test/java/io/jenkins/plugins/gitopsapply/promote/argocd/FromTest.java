@@ -63,6 +63,13 @@ class FromTest {
                         "`set`");
         assertThat(repository.log()).hasSize(2);
 
+        assertThat(PromotionRun.to(prod)
+                        .from(staging)
+                        .set("prod.yaml:version", "3")
+                        .apply()
+                        .failure())
+                .contains("but it runs " + WEB + ":3, and `from` ran " + WEB + ":2");
+
         PromotionRun.to(prod)
                 .from(staging)
                 .set("prod.yaml:version", "2")

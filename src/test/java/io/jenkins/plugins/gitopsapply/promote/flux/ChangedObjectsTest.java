@@ -8,6 +8,7 @@ import io.jenkins.plugins.gitopsapply.plan.Subject;
 import io.jenkins.plugins.gitopsapply.promote.edit.ValueLocation;
 import io.jenkins.plugins.gitopsapply.promote.repository.BranchAddress;
 import io.jenkins.plugins.gitopsapply.promote.wait.PromotedChange;
+import io.jenkins.plugins.gitopsapply.promote.wait.UnnamedImages;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -68,7 +69,8 @@ class ChangedObjectsTest {
                 new BranchAddress("", "main", ""),
                 "",
                 List.of(ValueLocation.parse(place).orElseThrow()),
-                List.of());
+                List.of(),
+                UnnamedImages.NONE);
 
         ChangedObjects changed = ChangedObjects.of(change, "prod", APPLIED, files(1), files(2));
 

@@ -72,6 +72,9 @@ class HelmReleasePromotionTest {
     @Test
     void findsWorkloadsByLabelWithoutAnInventoryAndRefusesAReleaseThatIsNotInGit() {
         ConfigRepository repository = FluxPromotions.deployRelease(flux, "ChartVersion");
+        repository.commit(Map.of(
+                "apps/web.yaml",
+                repository.file("apps/web.yaml") + "    migration: {image: {repository: shop/migration, tag: '2'}}\n"));
         promotion().tag("2").apply().succeeded();
         flux.setControllersRunning(false);
         flux.patch("HelmRelease", "web/status", "status: {inventory: null}");
@@ -84,6 +87,14 @@ class HelmReleasePromotionTest {
                 .succeeded();
 
         assertThat(repository.file("prod/job.yaml")).contains(WEB + ":2");
+
+        // No workload has a hook's image.
+        repository.commit(Map.of("prod/migration.yaml", ConfigRepository.cronJob("migration", "shop/migration:1")));
+        PromotionRun withHook = PromotionRun.toFolder(repository, "prod").from(FluxPromotions.target(flux, "hr/web"));
+        assertThat(withHook.apply().failure())
+                .contains("It has shop/migration:1, and the Helm values of", "have shop/migration:2", "`image`");
+        withHook.image("shop/migration:2").apply().succeeded();
+        assertThat(repository.file("prod/migration.yaml")).contains("shop/migration:2");
         assertThat(promotion().tag("3").apply().failure()).contains("is not applied by a Flux Kustomization");
     }
 }

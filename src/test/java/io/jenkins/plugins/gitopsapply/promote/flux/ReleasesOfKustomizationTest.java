@@ -24,9 +24,11 @@ class ReleasesOfKustomizationTest {
     @AutoClose
     private final FluxNamespace flux = new FluxNamespace();
 
+    private ConfigRepository repository;
+
     @BeforeEach
     void deploy() {
-        FluxPromotions.deployRelease(
+        repository = FluxPromotions.deployRelease(
                 flux,
                 Map.of(
                         "apps/kustomization.yaml",
@@ -97,6 +99,18 @@ class ReleasesOfKustomizationTest {
                 .contains("web-admin\", which is not Ready: UpgradeFailed", "It was reverted in Git", "and healthy")
                 .doesNotContain("Timed out");
         assertThat(container("web-admin")).isEqualTo("first");
+    }
+
+    @Test
+    void aReconciliationWaitsForThoseReleasesToo() {
+        var reconcile = new ReconcileRun(flux);
+        repository.commit(Map.of("apps/web-values.yaml", "container: second\n"));
+        reconcile.apply("ks/apps").succeeded();
+        assertThat(container("web")).isEqualTo("second");
+
+        flux.patch("HelmRelease", "web", "spec: {suspend: true}");
+        repository.commit(Map.of("apps/web-values.yaml", "container: third\n"));
+        assertThat(reconcile.apply("ks/apps").failure()).contains("/web\", which is suspended");
     }
 
     @Test
