@@ -72,12 +72,12 @@ start_argocd_servers() { # API_PORT
     "ARGOCD_ASK_PASS_SOCK=$lab/askpass.sock" 'ARGOCD_APPLICATION_NAMESPACES=team-*')
   local metrics
   metrics=$(free_port)
-  local stores=(--redis "127.0.0.1:$redis" --repo-server "127.0.0.1:$repo" --loglevel warn)
+  local stores=(--redis "127.0.0.1:$redis" --repo-server "127.0.0.1:$repo" --repo-server-plaintext --loglevel warn)
 
   start redis redis-server --bind 127.0.0.1 --port "$redis" --save ''
   start repo-server "${settings[@]}" ARGOCD_BINARY_NAME=argocd-repo-server argocd --address 127.0.0.1 \
     --port "$repo" --metrics-address 127.0.0.1 --metrics-port "$(free_port)" --redis "127.0.0.1:$redis" \
-    --loglevel warn
+    --disable-tls --loglevel warn
   start commit-server "${settings[@]}" ARGOCD_BINARY_NAME=argocd-commit-server argocd --address 127.0.0.1 \
     --port "$commit" --metrics-address 127.0.0.1 --metrics-port "$(free_port)" --loglevel warn
   start argocd-server "${settings[@]}" ARGOCD_BINARY_NAME=argocd-server argocd --insecure --address 127.0.0.1 \
@@ -93,7 +93,8 @@ start_argocd_servers() { # API_PORT
     --hydrator-enabled --commit-server "127.0.0.1:$commit"
   start applicationset "${settings[@]}" ARGOCD_BINARY_NAME=argocd-applicationset-controller argocd \
     --metrics-addr "127.0.0.1:$(free_port)" --probe-addr "127.0.0.1:$(free_port)" \
-    --webhook-addr "127.0.0.1:$(free_port)" --argocd-repo-server "127.0.0.1:$repo" --loglevel warn
+    --webhook-addr "127.0.0.1:$(free_port)" --argocd-repo-server "127.0.0.1:$repo" --repo-server-plaintext \
+    --loglevel warn
 }
 
 # TLS ends at nginx and only HTTP/1.1 goes on, as in a default ingress-nginx, so gRPC does not pass.

@@ -8,6 +8,18 @@ begin() { # NAME COMMAND…
   background[$1]=$!
 }
 
+# For begin: starts the command when that one has ended.
+after() { # NAME COMMAND…
+  tail --pid "${background[$1]}" --follow /dev/null
+  "${@:2}"
+}
+
+# For begin: gives the command only the time that others leave. Linux divides that among sessions first, and each server
+# has one of its own.
+when_idle() { # COMMAND…
+  exec setsid bash -c '{ echo 19 >/proc/self/autogroup; } 2>/dev/null; exec nice -n 19 "$@"' - "$@"
+}
+
 finish() { # NAME
   local status=0
   wait "${background[$1]}" || status=$?

@@ -26,6 +26,15 @@ public final class Manifests {
                 destination("default") + ", source: {" + nowhere() + ", " + source + "}, " + spec);
     }
 
+    /** A spec whose syncs skip the check of each resource, for which Argo CD reads Kubernetes' whole schema every time. */
+    public static String syncedQuickly(String spec) {
+        String option = "syncPolicy: {syncOptions: [Validate=false], ";
+        if (spec.contains("syncOptions")) {
+            return spec;
+        }
+        return spec.contains("syncPolicy: {") ? spec.replace("syncPolicy: {", option) : option + "}, " + spec;
+    }
+
     public static String nowhere() {
         return "repoURL: '" + Lab.setting("GIT") + "/none', path: app";
     }

@@ -54,7 +54,7 @@ public final class Workload {
                 Manifests.destination(name)
                         + ", source: {repoURL: '%s', path: app, targetRevision: %s}, "
                                 .formatted(repository.url(), revision)
-                        + spec);
+                        + Manifests.syncedQuickly(spec));
     }
 
     /** The value that is live; empty where the ConfigMap is not. */

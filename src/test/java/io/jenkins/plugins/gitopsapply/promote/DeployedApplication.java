@@ -16,8 +16,8 @@ public record DeployedApplication(String name) {
                         "Application",
                         name,
                         "labels: {shop: " + name + "}",
-                        Manifests.destination(name) + ", " + source
-                                + (automated ? ", syncPolicy: {automated: {}}" : "")))
+                        Manifests.destination(name) + ", " + source + ", "
+                                + Manifests.syncedQuickly(automated ? "syncPolicy: {automated: {}}" : "")))
                 .with(DeployOption.SYNC)
                 .apply()
                 .succeeded();
