@@ -289,7 +289,6 @@
                 <configurationParameters>junit.jupiter.execution.parallel.enabled = true
                   junit.jupiter.execution.parallel.mode.default = concurrent
                   junit.jupiter.testclass.order.default = org.junit.jupiter.api.ClassOrderer$OrderAnnotation
-                  junit.jupiter.execution.parallel.config.executor-service = worker_thread_pool
                   junit.jupiter.execution.parallel.config.strategy = fixed
                   junit.jupiter.execution.parallel.config.fixed.parallelism = 5</configurationParameters>
               </properties>

@@ -7,7 +7,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.net.Http;
 import io.jenkins.plugins.gitopsapply.net.HttpReply;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +43,12 @@ public final class GiteaRepository {
 
     public GiteaRepository() {
         call("POST", "user/repos", "{name: " + name + ", private: true, default_branch: main}");
+        // This hook only keeps pushes out of refs/pull, and costs a start of Gitea's program for each push.
+        try {
+            Files.delete(Path.of(folder(), "hooks", "update"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public static String token() {
