@@ -46,7 +46,7 @@ CONF
 }
 
 start_gitea() {
-  local https ssh password gitea=(gitea --work-path "$lab/gitea" --config "$lab/gitea/app.ini")
+  local https ssh password
   https=$(free_port) ssh=$(free_port) password=$(openssl rand -hex 12)
   mkdir gitea
   ssh-keygen -q -t ed25519 -N '' -f gitea/host-key
@@ -86,20 +86,22 @@ MODE = file
 LEVEL = Info
 FILE_NAME = $lab/gitea/access.log
 INI
-  start gitea "${gitea[@]}" web
+  start gitea gitea --work-path "$lab/gitea" --config "$lab/gitea/app.ini" web
   await gitea curl -sf --cacert tls.crt "https://localhost:$https/api/healthz"
-  "${gitea[@]}" admin user create --username ops --password "$password" --email ops@example.com \
-    --must-change-password=false
   publish LAB_GITEA "https://localhost:$https"
   publish LAB_GITEA_SSH "ssh://git@localhost:$ssh"
   publish LAB_GITEA_PASSWORD "$password"
-  publish LAB_GITEA_TOKEN \
-    "$("${gitea[@]}" admin user generate-access-token --username ops --scopes all --raw | tail -n 1)"
+  add_gitea_user ops "$password" LAB_GITEA_TOKEN
   # A second person, who forks, approves and comments.
-  "${gitea[@]}" admin user create --username reviewer --password "$password" --email reviewer@example.com \
-    --must-change-password=false
-  publish LAB_GITEA_REVIEWER_TOKEN \
-    "$("${gitea[@]}" admin user generate-access-token --username reviewer --scopes all --raw | tail -n 1)"
+  add_gitea_user reviewer "$password" LAB_GITEA_REVIEWER_TOKEN
+}
+
+add_gitea_user() { # NAME PASSWORD TOKEN_VARIABLE
+  local token user=(gitea --work-path "$lab/gitea" --config "$lab/gitea/app.ini" admin user)
+  "${user[@]}" create --username "$1" --password "$2" --email "$1@example.com" --must-change-password=false
+  # Its log lines come before or after the token.
+  token=$("${user[@]}" generate-access-token --username "$1" --scopes all --raw | grep -xE '[0-9a-f]{40}')
+  publish "$3" "$token"
 }
 
 # Two servers for the made-up user "deploy", whose keys are in openssh/authorized_keys. One has a host key of each type,
