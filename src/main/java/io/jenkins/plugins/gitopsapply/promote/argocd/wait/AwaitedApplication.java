@@ -63,7 +63,7 @@ record AwaitedApplication(
         }
         // A front end learns the repositories between two polls, and only then binds their credentials.
         return project == null
-                ? result(found(live), Progress.State.WAITING, "exists now", "")
+                ? result(found(live), Progress.State.WAITING, "has appeared, and is being checked", "")
                 : new AwaitedApplicationPoll(this, context).run(new ApplicationState(live));
     }
 
