@@ -254,7 +254,7 @@
               junit.jupiter.execution.parallel.mode.default = concurrent
               junit.jupiter.execution.parallel.config.executor-service = worker_thread_pool
               junit.jupiter.execution.parallel.config.strategy = fixed
-              junit.jupiter.execution.parallel.config.fixed.parallelism = 11</configurationParameters>
+              junit.jupiter.execution.parallel.config.fixed.parallelism = 8</configurationParameters>
           </properties>
         </configuration>
       </plugin>
