@@ -11,10 +11,13 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** The outcome of one of the lab's programs, such as kubectl, git or argocd. */
 public record Program(int exitCode, String output, String errors) {
+    private static final int MOST_MINUTES = 5;
+
     public static Program run(String input, String... command) {
         return run(Map.of(), input, List.of(command));
     }
@@ -33,6 +36,10 @@ public record Program(int exitCode, String output, String errors) {
     public static Program run(ProcessBuilder builder, String input) {
         try {
             Process process = builder.start();
+            // A program that hangs fails its test, and does not hold up the others for ever.
+            var unused = process.onExit()
+                    .completeOnTimeout(process, MOST_MINUTES, TimeUnit.MINUTES)
+                    .thenAccept(ended -> ended.toHandle().destroyForcibly());
             var errors = CompletableFuture.supplyAsync(() -> drain(process.getErrorStream()), Threads.workers());
             try (OutputStream in = process.getOutputStream()) {
                 in.write(input.getBytes(UTF_8));

@@ -14,6 +14,7 @@ import io.jenkins.plugins.gitopsapply.argocd.kind.TrustMaterial;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.lab.Lab;
 import io.jenkins.plugins.gitopsapply.lab.Program;
+import io.jenkins.plugins.gitopsapply.net.Threads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +22,8 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -70,14 +73,24 @@ final class MigrationObjects {
             result.succeeded();
             Stream<String> start =
                     Stream.of("env", "--chdir", folder.toString(), "argocd", "--plaintext", "--grpc-web");
-            result = Program.run(
+            result = withRefreshes(() -> Program.run(
                     Map.of(
                             "ARGOCD_SERVER", Lab.setting("ARGOCD").replace("http://", ""),
                             "ARGOCD_AUTH_TOKEN", Lab.setting("CI_TOKEN")),
                     "",
-                    Stream.concat(start, Stream.of(fill(line).split(" "))).toList());
+                    Stream.concat(start, Stream.of(fill(line).split(" "))).toList()));
         }
         return result;
+    }
+
+    /** The argocd program can miss the end of its sync, and then waits until the application changes again. */
+    private Program withRefreshes(Supplier<Program> argocd) {
+        CompletableFuture<Program> running = CompletableFuture.supplyAsync(argocd, Threads.workers());
+        while (command.matches("app (sync|rollback) .*")
+                && running.copy().completeOnTimeout(null, 10, TimeUnit.SECONDS).join() == null) {
+            ManifestRun.asAdmin("GET", fill("applications/APP?refresh=normal"), null);
+        }
+        return running.join();
     }
 
     Program gitopsApply(String line) {
