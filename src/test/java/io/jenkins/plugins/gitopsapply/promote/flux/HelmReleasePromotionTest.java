@@ -70,6 +70,25 @@ class HelmReleasePromotionTest {
     }
 
     @Test
+    void failsIfAnImageThatOnlyATemplateNamesDoesNotFollowFrom() {
+        String release = FluxPromotions.RELEASE.formatted("ChartVersion");
+        FluxPromotions.deployRelease(
+                flux,
+                Map.of(
+                        "apps/web.yaml", release + "    job: 1\n",
+                        "apps/staging.yaml", release.replace("{name: web}", "{name: staging}") + "    job: 2\n",
+                        "charts/web/templates/job.yaml",
+                                ConfigRepository.template("shop/job:{{ .Values.job }}")
+                                        .replace("name: web", "name: '{{ .Release.Name }}'")));
+        flux.awaitReady("HelmRelease", "staging");
+        PromotionRun promotion = promotion().from(FluxPromotions.target(flux, "hr/staging"));
+
+        assertThat(promotion.set("web.yaml:spec.values.job", "3").apply().failure())
+                .contains("but it runs shop/job:3, and `from` ran shop/job:2");
+        promotion.set("web.yaml:spec.values.job", "2").apply().succeeded();
+    }
+
+    @Test
     void findsWorkloadsByLabelWithoutAnInventoryAndRefusesAReleaseThatIsNotInGit() {
         ConfigRepository repository = FluxPromotions.deployRelease(flux, "ChartVersion");
         repository.commit(Map.of(

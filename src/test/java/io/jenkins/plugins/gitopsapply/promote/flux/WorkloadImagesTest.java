@@ -7,11 +7,13 @@ import io.jenkins.plugins.gitopsapply.Json;
 import io.jenkins.plugins.gitopsapply.flux.wait.Workloads;
 import io.jenkins.plugins.gitopsapply.lab.Cluster;
 import io.jenkins.plugins.gitopsapply.plan.Subject;
+import io.jenkins.plugins.gitopsapply.promote.edit.ImageReference;
 import io.jenkins.plugins.gitopsapply.promote.wait.LiveImages;
 import io.jenkins.plugins.gitopsapply.promote.wait.PinnedImages;
 import io.jenkins.plugins.gitopsapply.report.Progress;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -66,6 +68,14 @@ class WorkloadImagesTest {
     private static WorkloadImages workload(String kind, String spec) {
         return new WorkloadImages(
                 new Workloads(List.of(Cluster.tree("{kind: " + kind + ", spec: " + spec + "}")), List.of(), List.of()));
+    }
+
+    @Test
+    void aHooksImageCountsOnlyByANameThatNoContainerHas() {
+        LiveImages images = new LiveImages(List.of(Cluster.tree("spec: {image: 'redis:7'}")))
+                .withHooks(Stream.of(Cluster.tree("['redis:6', 'migration:1']")));
+
+        assertThat(images.running()).map(ImageReference::toString).containsExactly("redis:7", "migration:1");
     }
 
     @Test
