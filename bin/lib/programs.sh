@@ -63,18 +63,18 @@ build_command_line() {
 
 require_servers() {
   [[ $(uname) == Linux ]] || die "The test servers run on Linux only." "Use a Linux machine, or WSL on Windows."
-  # The tests start Git tens of thousands of times. Later builds load OpenSSL, and take half as long again to start.
-  local git=git=2.49
-  install_packages servers kubernetes-server=1.34.3 kubernetes-client etcd redis-server nginx "$git" curl openssl \
+  install_packages servers kubernetes-server=1.34.3 kubernetes-client etcd redis-server nginx curl openssl \
     socat kustomize kubernetes-helm shellcheck
+  # The tests start Git tens of thousands of times. Later builds load OpenSSL, and take half as long again to start.
+  install_packages git git=2.49
   install_packages gnupg gnupg
   install_packages "argocd-$argocd_version" "argocd-cli=$argocd_version"
-  install_packages flux flux=2.8.8 gitea=1.25.5 "$git" openssh nss_wrapper
+  install_packages flux flux=2.8.8 gitea=1.25.5 openssh nss_wrapper
 }
 
 # Argo CD's repo server starts git, helm and kustomize by name, and its API server gpg.
 use_servers() {
-  PATH=$cache/gnupg/bin:$cache/flux/bin:$PATH
+  PATH=$cache/git/bin:$cache/gnupg/bin:$cache/flux/bin:$PATH
   PATH=$cache/argocd-$argocd_version/bin:$cache/servers/bin:$cache/servers/sbin:$PATH
 }
 
