@@ -40,6 +40,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import jenkins.model.Jenkins;
+import org.htmlunit.html.HtmlPage;
 import org.jenkinsci.plugins.plaincredentials.impl.StringCredentialsImpl;
 import org.jenkinsci.plugins.workflow.cps.CpsFlowDefinition;
 import org.jenkinsci.plugins.workflow.job.WorkflowJob;
@@ -179,7 +180,13 @@ public final class Controller implements AutoCloseable {
 
     public void submitUnchanged(String formPath) throws Exception {
         try (JenkinsRule.WebClient browser = browser(true)) {
-            assertThat(rule.submit(browser.goTo(formPath).getFormByName("config"))
+            HtmlPage page = browser.goTo(formPath);
+            // The harness waits only ten seconds. Unlike a browser, HtmlUnit can then submit a list that is half
+            // filled.
+            assertThat(browser.waitForBackgroundJavaScript(120_000))
+                    .as("unfinished scripts")
+                    .isZero();
+            assertThat(rule.submit(page.getFormByName("config"))
                             .getWebResponse()
                             .getStatusCode())
                     .isEqualTo(200);
